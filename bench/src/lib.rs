@@ -1,0 +1,1 @@
+//! Patchcue's benchmarks.

@@ -1,0 +1,67 @@
+use fearless_simd::{f32x16, prelude::*};
+
+/// Frames that every kernel renders at a time.
+pub const BLOCK: usize = 128;
+/// Frames in a [`Vector`].
+pub const LANES: usize = 16;
+/// Vectors in a [`Block`].
+pub const VECTORS: usize = BLOCK / LANES;
+
+/// Consecutive frames of one signal. The width is the same on every processor, and narrower ones
+/// use several registers, so a kernel does the same sums in the same order everywhere.
+pub type Vector<S> = f32x16<S>;
+
+/// One channel of one block.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(align(64))]
+pub struct Block([[f32; LANES]; VECTORS]);
+
+impl Block {
+    /// A block of zeros.
+    pub const SILENT: Self = Self::filled(0.0);
+
+    /// A block with one value on every frame.
+    pub const fn filled(value: f32) -> Self {
+        Self([[value; LANES]; VECTORS])
+    }
+
+    /// The frames, in order.
+    #[inline(always)]
+    pub const fn frames(&self) -> &[f32] {
+        self.0.as_flattened()
+    }
+
+    /// The frames, in order.
+    #[inline(always)]
+    pub const fn frames_mut(&mut self) -> &mut [f32] {
+        self.0.as_flattened_mut()
+    }
+
+    /// Loads vector `index`, which is below [`VECTORS`].
+    #[inline(always)]
+    pub fn vector<S: Simd>(&self, simd: S, index: usize) -> Vector<S> {
+        Vector::load_array_ref(simd, &self.0[index])
+    }
+
+    /// Stores vector `index`, which is below [`VECTORS`].
+    #[inline(always)]
+    pub fn set<S: Simd>(&mut self, index: usize, vector: Vector<S>) {
+        vector.store_array(&mut self.0[index]);
+    }
+
+    /// The largest magnitude.
+    #[inline(always)]
+    pub fn peak<S: Simd>(&self, simd: S) -> f32 {
+        let mut peak = self.vector(simd, 0).abs();
+        for i in 1..VECTORS {
+            peak = peak.max(self.vector(simd, i).abs());
+        }
+        peak.reduce_max()
+    }
+}
+
+impl Default for Block {
+    fn default() -> Self {
+        Self::SILENT
+    }
+}

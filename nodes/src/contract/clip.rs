@@ -1,0 +1,100 @@
+use std::sync::Arc;
+
+use super::{Io, Port};
+use crate::dsp::{Octaves, Random};
+
+/// A finite piece of mono or stereo audio.
+#[derive(Debug)]
+pub struct Clip {
+    rate: f32,
+    channels: Vec<Octaves>,
+}
+
+impl Clip {
+    /// A clip of one or two channels of the same length. An empty one is a frame of silence.
+    pub fn new(rate: f32, left: &[f32], right: Option<&[f32]>) -> Self {
+        let channels = [Some(left), right].into_iter().flatten().map(Octaves::new).collect();
+        Self { rate, channels }
+    }
+
+    /// The memory that a clip of this many samples takes, near enough to refuse one in advance.
+    pub const fn bytes_for(samples: usize) -> usize {
+        Octaves::bytes_for(samples)
+    }
+
+    /// The memory that it takes.
+    pub fn bytes(&self) -> usize {
+        Self::bytes_for(self.frames() * self.channels.len())
+    }
+
+    /// Frames a second at its true pitch.
+    #[inline(always)]
+    pub fn rate(&self) -> f32 {
+        self.rate
+    }
+
+    /// Its length.
+    #[inline(always)]
+    pub fn frames(&self) -> usize {
+        self.channels[0].samples().len()
+    }
+
+    /// Its one or two channels.
+    #[inline(always)]
+    pub fn channels(&self) -> &[Octaves] {
+        &self.channels
+    }
+}
+
+/// The clips that reach one field, and the morphs that choose among them.
+#[derive(Clone, Debug, Default)]
+pub struct Clips {
+    /// Every clip and morph, each once.
+    pub entries: Vec<ClipEntry>,
+    /// The entry at the end of each of the field's wires.
+    pub wires: Vec<usize>,
+}
+
+/// A clip, or a choice among others.
+#[derive(Clone, Debug)]
+pub enum ClipEntry {
+    /// Audio.
+    Clip(Arc<Clip>),
+    /// A choice that is made afresh for each use.
+    Morph {
+        /// From 0 for the first source to 1 for the last.
+        amount: Port,
+        /// At least one entry.
+        sources: Vec<usize>,
+    },
+}
+
+impl Clips {
+    /// Follows `wire` through its morphs, as they stand on `frame`, to the entry of a clip.
+    #[inline(always)]
+    pub fn pick(&self, wire: usize, io: &Io, frame: usize, random: Random) -> usize {
+        let mut entry = self.wires[wire];
+        let mut depth = 0;
+        while let ClipEntry::Morph { amount, sources } = &self.entries[entry] {
+            let last = sources.len() - 1;
+            let place = f64::from(io.input(*amount).frame(frame)) * last as f64;
+            entry = sources[((place + f64::from(random.unit(depth))) as usize).min(last)];
+            depth += 1;
+        }
+        entry
+    }
+
+    /// The clip of an entry. After a live edit, an entry that was picked earlier may have none.
+    #[inline(always)]
+    pub fn get(&self, entry: usize) -> Option<&Clip> {
+        match self.entries.get(entry)? {
+            ClipEntry::Clip(clip) => Some(clip),
+            ClipEntry::Morph { .. } => None,
+        }
+    }
+
+    /// Whether any clip is stereo.
+    pub fn is_stereo(&self) -> bool {
+        (0..self.entries.len()).filter_map(|entry| self.get(entry)).any(|clip| clip.channels.len() > 1)
+    }
+}

@@ -1,0 +1,155 @@
+use fearless_simd::prelude::*;
+
+use super::{BLOCK, Block, Life, Port, Signal, VECTORS, Vector};
+use crate::dsp::Random;
+use crate::host::{Inputs, Moment, Wire};
+
+/// A node's inputs and outputs for one block.
+pub struct Io<'a> {
+    inputs: Inputs<'a>,
+    outputs: &'a mut [Wire],
+    memory: &'a mut [f32],
+    moment: &'a Moment,
+}
+
+impl<'a> Io<'a> {
+    /// Connects a step. Only a host of kernels calls this.
+    #[inline(always)]
+    pub fn new(
+        inputs: Inputs<'a>,
+        outputs: &'a mut [Wire],
+        memory: &'a mut [f32],
+        moment: &'a Moment,
+    ) -> Self {
+        Self { inputs, outputs, memory, moment }
+    }
+
+    /// One input.
+    #[inline(always)]
+    pub fn input(&self, port: impl Into<Port>) -> Signal<'a> {
+        self.inputs.signal(port.into())
+    }
+
+    /// Seconds from one frame to the next. It includes the play's pitch and Doppler shift, so it
+    /// can change from block to block; while a voice is virtual it is many times longer.
+    #[inline(always)]
+    pub fn dt(&self) -> f64 {
+        self.moment.dt
+    }
+
+    /// Seconds in this block.
+    #[inline(always)]
+    pub fn block_seconds(&self) -> f32 {
+        (self.moment.dt * BLOCK as f64) as f32
+    }
+
+    /// Whether this is the node's first block.
+    #[inline(always)]
+    pub fn is_first_block(&self) -> bool {
+        self.inputs.is_first_block
+    }
+
+    /// The frame from which the voice is released: 0 in the blocks after the one it happened in.
+    #[inline(always)]
+    pub fn released_from(&self) -> Option<usize> {
+        self.moment.released_from
+    }
+
+    /// This node's random values for this play.
+    #[inline(always)]
+    pub fn random(&self) -> Random {
+        self.moment.random.fork(self.inputs.seed_key)
+    }
+
+    /// Takes the voice's [`Kernel::memory`](crate::Kernel::memory), which is zero when a play
+    /// starts. A second call in one block gives an empty slice.
+    #[inline(always)]
+    pub fn memory(&mut self) -> &'a mut [f32] {
+        std::mem::take(&mut self.memory)
+    }
+
+    /// The block of an output channel. The kernel must write every frame.
+    #[inline(always)]
+    pub fn output(&mut self, channel: usize) -> &mut Block {
+        self.outputs[channel].moving()
+    }
+
+    /// The blocks of the first two output channels.
+    #[inline(always)]
+    pub fn stereo_output(&mut self) -> [&mut Block; 2] {
+        let (left, right) = self.outputs.split_at_mut(1);
+        [left[0].moving(), right[0].moving()]
+    }
+
+    /// Gives an output channel one value for the whole block, which is cheaper for what reads it.
+    #[inline(always)]
+    pub fn set_steady(&mut self, channel: usize, value: f32) {
+        self.outputs[channel].set_steady(value);
+    }
+
+    /// Gives an output channel a value that will never change.
+    #[inline(always)]
+    pub fn set_settled(&mut self, channel: usize, value: f32) {
+        self.outputs[channel].set_settled(value);
+    }
+
+    /// Gives one output channel a shorter life than the kernel returns. Call it after writing.
+    #[inline(always)]
+    pub fn limit_life(&mut self, channel: usize, life: Life) {
+        self.outputs[channel].limit_life(life);
+    }
+
+    /// Makes every output steady at zero.
+    #[inline(always)]
+    pub fn silence(&mut self) {
+        for wire in self.outputs.iter_mut() {
+            wire.set_steady(0.0);
+        }
+    }
+
+    /// Renders a pure kind: writes `function` of the inputs to channel 0, and works out its life.
+    #[inline(always)]
+    pub fn pointwise<S: Simd, const N: usize>(
+        &mut self,
+        simd: S,
+        inputs: [Signal; N],
+        function: impl Fn([Vector<S>; N]) -> Vector<S>,
+    ) -> Life {
+        let zero = Vector::splat(simd, 0.0);
+        let mut values = [zero; N];
+        let is_steady = inputs.iter().all(|input| input.steady().is_some());
+        let out = self.output(0);
+        for i in 0..if is_steady { 1 } else { VECTORS } {
+            for (value, input) in values.iter_mut().zip(&inputs) {
+                *value = input.vector(simd, i);
+            }
+            out.set(i, function(values));
+        }
+        let first = out.frames()[0];
+        if inputs.iter().all(|input| input.is_settled) {
+            self.set_settled(0, first);
+        } else if is_steady {
+            self.set_steady(0, first);
+        }
+        if inputs.iter().all(|input| input.life != Life::Ending) {
+            return Life::Endless;
+        }
+        // It ends if it would be zero once the inputs that end have done so.
+        for (value, input) in values.iter_mut().zip(&inputs) {
+            if input.life == Life::Ending {
+                *value = Vector::splat(simd, 0.0f32.clamp(input.min, input.max));
+            }
+        }
+        if function(values).simd_eq(zero).all_true() { Life::Ending } else { Life::Endless }
+    }
+
+    #[inline(always)]
+    pub(crate) fn conclude(&mut self, life: Life) -> Life {
+        let mut longest = Life::Finished;
+        for wire in self.outputs.iter_mut() {
+            wire.limit_life(life);
+            longest = longest.or(wire.life());
+        }
+        longest
+    }
+}

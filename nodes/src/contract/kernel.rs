@@ -1,0 +1,62 @@
+use fearless_simd::Simd;
+
+use super::{Bounds, Field, Io, Life, Setup};
+
+/// The DSP of a node kind. One value is built at load and shared by all voices of the patch.
+///
+/// Only [`new`](Self::new) may allocate, lock or panic. Mark `render`, and every function and
+/// closure under it that handles vectors, `#[inline(always)]`: code that is not inlined loses the
+/// processor's vector instructions and runs ten times slower.
+pub trait Kernel: Sized + Send + Sync + 'static {
+    /// What one voice keeps between blocks; each play starts from the default. After a live edit
+    /// it may come from a node with other settings, so key cached values on all that they depend on
+    /// and check indices.
+    type State: Copy + Default + Send + 'static;
+
+    /// Reads the node's settings.
+    fn new(setup: &Setup) -> Result<Self, Problem>;
+
+    /// Renders one block to every output, and says whether more sound can follow.
+    fn render<S: Simd>(&self, simd: S, state: &mut Self::State, io: &mut Io) -> Life;
+
+    /// How many floats of [`Io::memory`] each voice needs.
+    fn memory(&self) -> usize {
+        0
+    }
+
+    /// Whether the first output is stereo. It then takes channels 0 and 1, and the other outputs
+    /// follow.
+    fn is_stereo(&self) -> bool {
+        false
+    }
+
+    /// The values that the outputs can take.
+    fn bounds(&self, _setup: &Setup) -> Bounds {
+        Bounds::ANY
+    }
+
+    /// Whether the node has a release of its own that has not yet run to its end. A released voice
+    /// waits for this before it fades what is left.
+    fn awaits_release(&self, _state: &Self::State) -> bool {
+        false
+    }
+
+    /// Called on state that a live edit has carried over.
+    fn adopt(&self, _state: &mut Self::State) {}
+}
+
+/// Why a node's settings cannot work.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Problem {
+    /// The name of the field at fault.
+    pub field: &'static str,
+    /// What is wrong with it.
+    pub message: String,
+}
+
+impl Problem {
+    /// A problem with one field.
+    pub fn new(field: Field, message: impl Into<String>) -> Self {
+        Self { field: field.name, message: message.into() }
+    }
+}

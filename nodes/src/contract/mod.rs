@@ -1,0 +1,25 @@
+//! What a node kind declares, and what it is given to render with.
+
+mod block;
+mod bounds;
+mod clip;
+mod field;
+mod io;
+mod kernel;
+mod kind;
+mod life;
+mod registry;
+mod setup;
+mod signal;
+
+pub use block::{BLOCK, Block, LANES, VECTORS, Vector};
+pub use bounds::Bounds;
+pub use clip::{Clip, ClipEntry, Clips};
+pub use field::{Choice, Field, Flow, Form, ItemKind, MAX_VALUE, Scale, Unit};
+pub use io::Io;
+pub use kernel::{Kernel, Problem};
+pub use kind::{Category, Kind, Output, PortType, Role};
+pub use life::{Life, SILENCE, Tail};
+pub use registry::Registry;
+pub use setup::{Item, MAX_PITCH_RATIO, Setting, Setup};
+pub use signal::{Port, Signal};

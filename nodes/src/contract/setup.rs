@@ -1,0 +1,100 @@
+use super::{Bounds, Choice, Clips, Field, Port};
+
+/// The most that a play's pitch and Doppler shift together speed a voice up, or slow it down.
+pub const MAX_PITCH_RATIO: f32 = 4.0;
+
+/// What the compiler knows of one node, for [`Kernel::new`](crate::Kernel::new).
+#[derive(Clone, Debug)]
+pub struct Setup {
+    /// Frames a second at normal pitch.
+    pub rate: f32,
+    /// What each field holds beyond its own port, by field index.
+    pub settings: Vec<Setting>,
+    /// The bounds of each port's source, by port index.
+    pub port_bounds: Vec<Bounds>,
+}
+
+/// What a field holds beyond its own port.
+#[derive(Clone, Debug)]
+pub enum Setting {
+    /// Nothing: a mono signal or a trigger.
+    None,
+    /// The right channel of a stereo signal.
+    Right(Port),
+    /// The left and right channel of each signal in a list; of a mono signal, the same port twice.
+    Signals(Vec<[Port; 2]>),
+    /// A number, a count, or the index of a choice.
+    Number(f32),
+    /// A list of records.
+    Items(Vec<Item>),
+    /// One clip or a list of them.
+    Clips(Clips),
+}
+
+/// One record in a list of [`Form::Items`](crate::Form::Items).
+#[derive(Clone, Debug)]
+pub struct Item {
+    /// The index of its [`ItemKind`](crate::ItemKind).
+    pub kind: usize,
+    /// A port for each field of that kind.
+    pub ports: Vec<Port>,
+}
+
+impl Setup {
+    /// The most frames that `seconds` can last, which is at the lowest pitch.
+    pub fn most_frames(&self, seconds: f32) -> usize {
+        (seconds * self.rate * MAX_PITCH_RATIO).ceil() as usize
+    }
+
+    /// The values that an input can take.
+    pub fn bounds(&self, port: impl Into<Port>) -> Bounds {
+        let port = port.into();
+        self.port_bounds[port.index].clamp(port.min, port.max)
+    }
+
+    /// The right channel of a field that [takes stereo](Field::stereo), if it is fed stereo. The
+    /// field's own port is the left channel.
+    pub fn right(&self, field: Field) -> Option<Port> {
+        match self.settings[field.index] {
+            Setting::Right(port) => Some(port),
+            _ => None,
+        }
+    }
+
+    /// The value of a number or a count.
+    pub fn number(&self, field: Field) -> f32 {
+        match self.settings[field.index] {
+            Setting::Number(number) => number,
+            _ => field.default,
+        }
+    }
+
+    /// The value of a choice.
+    pub fn choice<C: Choice>(&self, field: Field) -> C {
+        C::ALL[self.number(field) as usize]
+    }
+
+    /// The ports of a list of signals. Unless the field takes stereo, only the left ones matter.
+    pub fn signals(&self, field: Field) -> &[[Port; 2]] {
+        match &self.settings[field.index] {
+            Setting::Signals(ports) => ports,
+            _ => &[],
+        }
+    }
+
+    /// The records of a list.
+    pub fn items(&self, field: Field) -> &[Item] {
+        match &self.settings[field.index] {
+            Setting::Items(items) => items,
+            _ => &[],
+        }
+    }
+
+    /// The clips of a field that takes one or a list.
+    pub fn clips(&self, field: Field) -> Clips {
+        match &self.settings[field.index] {
+            Setting::Clips(clips) => clips.clone(),
+            _ => Clips::default(),
+        }
+    }
+}

@@ -1,0 +1,91 @@
+use fearless_simd::prelude::*;
+
+use super::{BLOCK, Block, Field, Flow, Life, Vector};
+
+/// Names one signal that a node reads. A [`Field`] converts to its port; those in lists and right
+/// channels come from the [`Setup`](crate::Setup).
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Port {
+    pub(crate) index: usize,
+    pub(crate) min: f32,
+    pub(crate) max: f32,
+    pub(crate) is_level: bool,
+}
+
+impl Port {
+    /// The port at `index` among a step's sources, with the range of `field`.
+    #[inline(always)]
+    pub const fn new(index: usize, field: &Field) -> Self {
+        Self { index, min: field.min, max: field.max, is_level: matches!(field.flow, Flow::Level) }
+    }
+}
+
+impl From<Field> for Port {
+    #[inline(always)]
+    fn from(field: Field) -> Self {
+        Self::new(field.index, &field)
+    }
+}
+
+/// One input for one block, clamped to its field's range: a steady value or one for each frame.
+#[derive(Clone, Copy, Debug)]
+pub struct Signal<'a> {
+    pub(crate) block: Option<&'a Block>,
+    pub(crate) value: f32,
+    pub(crate) min: f32,
+    pub(crate) max: f32,
+    /// Whether it can still sound.
+    pub life: Life,
+    /// It is steady and will never change.
+    pub is_settled: bool,
+}
+
+impl Signal<'_> {
+    /// The value, if it is the same on every frame.
+    #[inline(always)]
+    pub fn steady(&self) -> Option<f32> {
+        if self.block.is_none() { Some(self.value) } else { None }
+    }
+
+    /// Whether it is steady at zero. For a trigger: it does not fire in this block.
+    #[inline(always)]
+    pub fn is_zero(&self) -> bool {
+        self.steady() == Some(0.0)
+    }
+
+    /// Vector `index` of the block.
+    #[inline(always)]
+    pub fn vector<S: Simd>(&self, simd: S, index: usize) -> Vector<S> {
+        match self.block {
+            None => Vector::splat(simd, self.value),
+            // In this order a NaN passes, and the voice that made it is caught and silenced.
+            Some(block) => Vector::splat(simd, self.max)
+                .min(Vector::splat(simd, self.min).max(block.vector(simd, index))),
+        }
+    }
+
+    /// The value on one frame, which is below [`BLOCK`].
+    #[inline(always)]
+    pub fn frame(&self, frame: usize) -> f32 {
+        match self.block {
+            None => self.value,
+            Some(block) => block.frames()[frame].clamp(self.min, self.max),
+        }
+    }
+
+    /// The sum of the first `frames` values.
+    #[inline(always)]
+    pub fn sum(&self, frames: usize) -> f64 {
+        match self.steady() {
+            Some(value) => f64::from(value) * frames as f64,
+            None => (0..frames).map(|frame| f64::from(self.frame(frame))).sum(),
+        }
+    }
+
+    /// The first frame from `from` on where this trigger fires. Its velocity is the value there.
+    #[inline(always)]
+    pub fn next_trigger(&self, from: usize) -> Option<usize> {
+        let frames = self.block?.frames();
+        (from..BLOCK).find(|&frame| frames[frame] > 0.0)
+    }
+}

@@ -1,0 +1,34 @@
+//! Vector primitives that node kinds are composed of.
+//!
+//! A value that steers a pitch or a time must have the same bits on every processor, or phase
+//! drifts apart. Code that makes such values uses `*` and `+`, never `mul_add`, and takes scalar
+//! functions from [`libm`].
+
+mod cached;
+mod declick;
+mod grain;
+mod lanes;
+mod math;
+mod octaves;
+mod one_pole;
+mod phase;
+mod ramp;
+mod random;
+mod svf;
+pub mod wave;
+
+pub use cached::Cached;
+pub use declick::Declick;
+pub use grain::{Grain, Window};
+pub use lanes::{Bits, delayed, lane_numbers, last_lane, running_sum};
+pub use libm;
+pub use math::{
+    exp2, exponential_ends, flush, log2, pan_gains, polynomial, sin_half_turns, sin_turns, tan_half_turns,
+    wrap_turns,
+};
+pub use octaves::{OctaveReader, Octaves};
+pub use one_pole::OnePole;
+pub use phase::{Phase, phase_bits, phase_half_turns};
+pub use ramp::{Ramp, RampFrames, Slope};
+pub use random::Random;
+pub use svf::{SteadySvf, Svf, SvfShape};

@@ -1,0 +1,156 @@
+use std::f64::consts::LOG2_E;
+
+use crate::prelude::*;
+
+/// A level on its way to a target, in closed form: `base + slope t + scale 2^(octaves t)`.
+///
+/// It is anchored in `f64` for each run of frames, so error does not build up. Time that a ramp
+/// runs past its end is carried into the next, so timing does not depend on the sample rate.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Ramp {
+    base: f64,
+    slope: f64,
+    scale: f64,
+    octaves: f64,
+    target: f32,
+    seconds_left: f64,
+    ratios: Cached<f64, Ratios>,
+}
+
+/// What the exponential term is multiplied by over the lanes of a vector, a vector and a block.
+#[derive(Clone, Copy, Debug, Default)]
+struct Ratios {
+    lanes: [f32; LANES],
+    vector: f32,
+    block: f64,
+}
+
+/// How a [`Ramp`] moves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Slope {
+    /// Linearly, for the given time.
+    Line,
+    /// By a constant ratio, for the given time; see [`exponential_ends`].
+    Ratio,
+    /// With the given time constant, until it is within [`SILENCE`].
+    Decay,
+}
+
+/// A block with room for a vector that starts on its last frame.
+pub type RampFrames = [f32; BLOCK + LANES];
+
+/// A time written in `f32` is this much off what was meant, in frames; it must not add a frame.
+const TIME_SLACK: f64 = 0.01;
+
+impl Ramp {
+    /// The level on the next frame.
+    #[inline(always)]
+    pub fn level(&self) -> f32 {
+        if self.seconds_left > 0.0 { (self.base + self.scale) as f32 } else { self.target }
+    }
+
+    /// Where it ends.
+    #[inline(always)]
+    pub fn target(&self) -> f32 {
+        self.target
+    }
+
+    /// Whether it stays where it is.
+    #[inline(always)]
+    pub fn is_flat(&self) -> bool {
+        self.slope == 0.0 && self.scale == 0.0
+    }
+
+    /// How many frames it still lasts, up to a block.
+    #[inline(always)]
+    pub fn frames_left(&self, dt: f64) -> usize {
+        if self.seconds_left > dt * BLOCK as f64 {
+            return BLOCK;
+        }
+        (self.seconds_left / dt + (1.0 - TIME_SLACK)) as usize
+    }
+
+    /// Jumps to a level and stays.
+    pub fn rest(&mut self, level: f32) {
+        *self = Self { base: f64::from(level), target: level, ratios: self.ratios, ..Self::default() };
+    }
+
+    /// Drops the rest of the way, and stays at the present level.
+    pub fn interrupt(&mut self) {
+        self.rest(self.level());
+    }
+
+    /// Sets out for `to`, once the last target is reached or interrupted.
+    #[inline(always)]
+    pub fn head_for<S: Simd>(&mut self, simd: S, to: f32, slope: Slope, time: f32) {
+        let (from, late) = (self.target, -self.seconds_left);
+        let (start, end, has_ratio) = exponential_ends(Vector::splat(simd, from), Vector::splat(simd, to));
+        self.rest(to);
+        self.begin(from, slope, f64::from(time), has_ratio.test(0).then_some((start[0], end[0])));
+        self.seconds_left -= late;
+        if self.seconds_left > 0.0 {
+            self.base += self.slope * late;
+            self.scale *= libm::exp2(self.octaves * late.max(0.0));
+        }
+    }
+
+    fn begin(&mut self, from: f32, slope: Slope, time: f64, ratio_ends: Option<(f32, f32)>) {
+        let distance = f64::from(from) - f64::from(self.target);
+        self.seconds_left = time;
+        match (slope, ratio_ends) {
+            _ if time <= 0.0 => {}
+            (Slope::Decay, _) => {
+                self.seconds_left = time * libm::log(distance.abs() / f64::from(SILENCE)).max(0.0);
+                (self.scale, self.octaves) = (distance, -LOG2_E / time);
+            }
+            (Slope::Ratio, Some((start, end))) => {
+                (self.base, self.scale) = (0.0, f64::from(start));
+                self.octaves = libm::log2(f64::from(end) / f64::from(start)) / time;
+            }
+            _ => (self.base, self.slope) = (f64::from(from), -distance / time),
+        }
+    }
+
+    /// Writes the levels of `frames`, and whatever follows up to a whole vector.
+    #[inline(always)]
+    pub fn fill<S: Simd>(&mut self, simd: S, dt: f64, frames: std::ops::Range<usize>, out: &mut RampFrames) {
+        let ratios = *self.ratios(simd, dt);
+        let slope = (self.slope * dt) as f32;
+        let mut curve = Vector::load_array(simd, ratios.lanes) * self.scale as f32;
+        let mut times = lane_numbers(simd);
+        for start in frames.step_by(LANES) {
+            (times * slope + self.base as f32 + curve).store_slice(&mut out[start..start + LANES]);
+            curve *= ratios.vector;
+            times += LANES as f32;
+        }
+    }
+
+    /// Moves on by some frames.
+    #[inline(always)]
+    pub fn advance<S: Simd>(&mut self, simd: S, dt: f64, frames: usize) {
+        let seconds = dt * frames as f64;
+        self.seconds_left -= seconds;
+        self.base += self.slope * seconds;
+        if self.scale != 0.0 {
+            self.scale *= if frames == BLOCK {
+                self.ratios(simd, dt).block
+            } else {
+                libm::exp2(self.octaves * seconds)
+            };
+        }
+    }
+
+    #[inline(always)]
+    fn ratios<S: Simd>(&mut self, simd: S, dt: f64) -> &Ratios {
+        let octaves = self.octaves * dt;
+        self.ratios.get(
+            octaves,
+            #[inline(always)]
+            || Ratios {
+                lanes: *exp2(lane_numbers(simd) * octaves.clamp(-200.0, 200.0) as f32),
+                vector: libm::exp2(octaves * LANES as f64) as f32,
+                block: libm::exp2(octaves * BLOCK as f64),
+            },
+        )
+    }
+}

@@ -1,0 +1,10 @@
+//! What a voice needs to run kernels. The author of a node kind needs none of it.
+
+mod sum;
+mod unit;
+mod wire;
+
+pub use sum::SUM;
+pub(crate) use unit::build;
+pub use unit::{Blueprint, Build, Unit};
+pub use wire::{Inputs, Moment, Source, Wire};

@@ -1,0 +1,164 @@
+use crate::dsp::Random;
+use crate::{BLOCK, Block, Life, MAX_VALUE, Port, Signal};
+
+/// One channel between steps, for one block.
+#[derive(Clone, Debug, Default)]
+pub struct Wire {
+    block: Block,
+    value: f32,
+    is_moving: bool,
+    is_settled: bool,
+    life: Life,
+}
+
+impl Wire {
+    /// Its block, of which the caller writes every frame.
+    #[inline(always)]
+    pub fn moving(&mut self) -> &mut Block {
+        (self.is_moving, self.is_settled, self.life) = (true, false, Life::Endless);
+        &mut self.block
+    }
+
+    /// Gives it one value for this block.
+    #[inline(always)]
+    pub fn set_steady(&mut self, value: f32) {
+        self.value = value;
+        (self.is_moving, self.is_settled, self.life) = (false, false, Life::Endless);
+    }
+
+    /// Gives it a value that will never change.
+    #[inline(always)]
+    pub fn set_settled(&mut self, value: f32) {
+        self.value = value;
+        (self.is_moving, self.is_settled, self.life) = (false, true, life_of(value));
+    }
+
+    /// Shortens its life.
+    #[inline(always)]
+    pub fn limit_life(&mut self, life: Life) {
+        match life {
+            Life::Finished => self.set_settled(0.0),
+            _ => self.life = self.life.and(life),
+        }
+    }
+
+    /// Whether it can still sound.
+    #[inline(always)]
+    pub fn life(&self) -> Life {
+        self.life
+    }
+
+    /// Its frames, unless it is steady.
+    #[inline(always)]
+    pub fn block(&self) -> Option<&Block> {
+        self.is_moving.then_some(&self.block)
+    }
+
+    /// Its value, if it is steady.
+    #[inline(always)]
+    pub fn steady(&self) -> Option<f32> {
+        (!self.is_moving).then_some(self.value)
+    }
+
+    /// Its value, if that will never change.
+    #[inline(always)]
+    pub fn settled(&self) -> Option<f32> {
+        self.is_settled.then_some(self.value)
+    }
+
+    /// Its frames, written out if it is steady.
+    pub fn to_block(&self) -> Block {
+        self.block().copied().unwrap_or(Block::filled(self.value))
+    }
+}
+
+#[inline(always)]
+fn life_of(settled: f32) -> Life {
+    if settled == 0.0 { Life::Finished } else { Life::Endless }
+}
+
+/// Where a port's signal comes from.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Source {
+    /// The same for every play.
+    Constant(f32),
+    /// The index of a value that is fixed when the voice starts.
+    Drawn(u32),
+    /// The index of a wire.
+    Wire(u32),
+    /// A trigger on the node's first frame.
+    Start,
+}
+
+/// What all steps of a voice share in one block.
+#[derive(Clone, Copy, Debug)]
+pub struct Moment {
+    /// Seconds from one frame to the next.
+    pub dt: f64,
+    /// The frame from which the voice is released.
+    pub released_from: Option<usize>,
+    /// The play's random values.
+    pub random: Random,
+}
+
+/// All that one step can read.
+#[derive(Clone, Copy)]
+pub struct Inputs<'a> {
+    /// A source for each port.
+    pub sources: &'a [Source],
+    /// The voice's drawn values.
+    pub drawn: &'a [f32],
+    /// The wires before the step's outputs.
+    pub before: &'a [Wire],
+    /// The wires after them.
+    pub after: &'a [Wire],
+    /// The index of the first of those.
+    pub after_index: usize,
+    /// The hash of the node's id, or of its `seed` text.
+    pub seed_key: u64,
+    /// The node has not rendered before.
+    pub is_first_block: bool,
+    /// Nobody will hear what the node renders.
+    pub is_unheard: bool,
+}
+
+static START: Block = {
+    let mut block = Block::SILENT;
+    block.frames_mut()[0] = 1.0;
+    block
+};
+
+impl<'a> Inputs<'a> {
+    #[inline(always)]
+    pub(crate) fn signal(&self, port: Port) -> Signal<'a> {
+        let settled = |value: f32| (None, value, life_of(value), true);
+        let (block, value, life, is_settled) = match self.sources[port.index] {
+            Source::Constant(value) => settled(value),
+            Source::Drawn(index) => settled(self.drawn[index as usize]),
+            Source::Start if self.is_first_block => (Some(&START), 0.0, Life::Ending, false),
+            Source::Start => settled(0.0),
+            Source::Wire(index) => {
+                let index = index as usize;
+                let wire = self.before.get(index).unwrap_or_else(|| &self.after[index - self.after_index]);
+                (wire.block(), wire.value, wire.life, wire.is_settled)
+            }
+        };
+        let Port { min, max, .. } = port;
+        if port.is_level && self.is_unheard {
+            return Signal { block: None, value: 0.0, min, max, life, is_settled: false };
+        }
+        let value = if value < min { min } else { value };
+        let value = if value > max { max } else { value };
+        Signal { block, value, min, max, life, is_settled }
+    }
+
+    /// The source of one port, written out frame by frame, and its life.
+    pub fn copy(&self, index: usize) -> (Block, Life) {
+        let signal = self.signal(Port { index, min: -MAX_VALUE, max: MAX_VALUE, is_level: false });
+        let mut block = Block::SILENT;
+        for frame in 0..BLOCK {
+            block.frames_mut()[frame] = signal.frame(frame);
+        }
+        (block, signal.life)
+    }
+}

@@ -1,0 +1,126 @@
+//! The two-pole filters of the Audio EQ Cookbook.
+
+use crate::prelude::*;
+
+choices! {
+    /// The filter's response.
+    pub enum Mode { Lowpass, Highpass, Bandpass, Notch, Allpass, Peak, LowShelf, HighShelf }
+}
+
+fields! {
+    /// The signal to filter.
+    INPUT = Field::audio("input");
+    /// The response. `Bandpass` peaks at 0 dB.
+    MODE = Field::choice::<Mode>("mode");
+    /// The cutoff or centre. It is held just under half the sample rate.
+    FREQUENCY = Field::hertz("frequency", 1000.0);
+    /// Resonance: higher is narrower and rings longer.
+    Q = Field::signal("q", DEFAULT_Q).range(0.05, 200.0).log_slider(0.3, 50.0);
+    /// The gain of `Peak`, `LowShelf` and `HighShelf`.
+    BOOST = Field::decibels("boost", 0.0);
+}
+
+/// The `Biquad` kind.
+pub static KIND: Kind = Kind::new::<Biquad>("Biquad", Category::Filter, FIELDS)
+    .doc("A two-pole filter. It follows its inputs frame by frame, and is stable however they move.");
+
+#[allow(clippy::approx_constant, reason = "the default is the number that people type")]
+const DEFAULT_Q: f32 = 0.7071;
+/// The highest cutoff, in turns a frame.
+const TOP: f32 = 0.499;
+
+struct Biquad {
+    mode: Mode,
+}
+
+#[derive(Clone, Copy, Default)]
+struct State {
+    filter: Svf,
+    tail: Tail,
+    steady: Cached<(Mode, [f32; 3]), SteadySvf>,
+}
+
+impl Mode {
+    /// The filter with this response, at a cutoff of `turns` a frame.
+    #[inline(always)]
+    pub fn shape<S: Simd>(self, turns: Vector<S>, q: Vector<S>, boost: Vector<S>) -> SvfShape<S> {
+        let (zero, one) = (Vector::splat(q.simd, 0.0), Vector::splat(q.simd, 1.0));
+        let (mut above, mut below) = tan_half_turns(turns.min(TOP));
+        let mut k = q.recip();
+        let mix = match self {
+            Self::Lowpass => [zero, zero, one],
+            Self::Highpass => [one, -k, -one],
+            Self::Bandpass => [zero, k, zero],
+            Self::Notch => [one, -k, zero],
+            Self::Allpass => [one, k * -2.0, zero],
+            Self::Peak | Self::LowShelf | Self::HighShelf => {
+                // The cookbook's A is the square root of the gain.
+                let root_a = exp2(boost * (std::f32::consts::LOG2_10 / 80.0));
+                let a = root_a * root_a;
+                if self == Self::Peak {
+                    k /= a;
+                    [one, k * (a * a - 1.0), zero]
+                } else if self == Self::LowShelf {
+                    below *= root_a;
+                    [one, k * (a - 1.0), a * a - 1.0]
+                } else {
+                    above *= root_a;
+                    [a * a, k * (one - a) * a, one - a * a]
+                }
+            }
+        };
+        SvfShape { tangent: (above, below), damping: k, mix }
+    }
+}
+
+impl Kernel for Biquad {
+    type State = State;
+
+    fn new(setup: &Setup) -> Result<Self, Problem> {
+        Ok(Self { mode: setup.choice(MODE) })
+    }
+
+    #[inline(always)]
+    fn render<S: Simd>(&self, simd: S, state: &mut State, io: &mut Io) -> Life {
+        let input = io.input(INPUT);
+        if state.tail.is_asleep(input.is_zero()) {
+            io.silence();
+            return input.life;
+        }
+        let (frequency, q, boost) = (io.input(FREQUENCY), io.input(Q), io.input(BOOST));
+        let (dt, seconds) = (io.dt() as f32, io.block_seconds());
+        let mut filter = state.filter;
+        let out = io.output(0);
+        if let (Some(frequency), Some(q), Some(boost)) = (frequency.steady(), q.steady(), boost.steady()) {
+            let turns = frequency * dt;
+            let shape = state.steady.get(
+                (self.mode, [turns, q, boost]),
+                #[inline(always)]
+                || {
+                    SteadySvf::new(&self.mode.shape(
+                        Vector::splat(simd, turns),
+                        q.simd_into(simd),
+                        boost.simd_into(simd),
+                    ))
+                },
+            );
+            for i in 0..VECTORS {
+                out.set(i, filter.steady(shape, input.vector(simd, i)));
+            }
+        } else {
+            for i in 0..VECTORS {
+                let shape =
+                    self.mode.shape(frequency.vector(simd, i) * dt, q.vector(simd, i), boost.vector(simd, i));
+                out.set(i, filter.moving(&shape, input.vector(simd, i)));
+            }
+        }
+        filter.flush();
+        // A ring passes through zero, so it has died only after half a quiet cycle.
+        let half_cycle = (0.5 / frequency.frame(0)).min(0.04);
+        if input.is_zero() && state.tail.died_away(out.peak(simd), seconds, half_cycle) {
+            filter = Svf::default();
+        }
+        state.filter = filter;
+        Tail::life(input.life)
+    }
+}

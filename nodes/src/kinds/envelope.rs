@@ -1,0 +1,257 @@
+//! A level that runs through segments.
+
+use crate::prelude::*;
+
+const TO: Field = Field::signal("to", 0.0).slider(0.0, 1.0).once().doc("The level to reach.");
+const TIME: Field = Field::seconds("time", 0.1).once().doc("How long it takes.");
+const TAU: Field = Field::seconds("tau", 0.1).once().doc("The time in which it covers 63% of what is left.");
+
+const SEGMENT_KINDS: &[ItemKind] = &[
+    ItemKind { name: "Line", doc: "Moves linearly.", fields: &[TO, TIME] },
+    ItemKind {
+        name: "Exp",
+        doc: "Moves by a constant ratio. An end that is 0 counts as 0.0001 on the way; between opposite signs \
+              it is a line.",
+        fields: &[TO, TIME],
+    },
+    ItemKind { name: "Decay", doc: "Approaches `to`, and arrives once within 0.0001.", fields: &[TO, TAU] },
+    ItemKind { name: "Hold", doc: "Stays.", fields: &[TIME] },
+    ItemKind { name: "Step", doc: "Jumps.", fields: &[TO] },
+];
+
+fields! {
+    /// What the level multiplies. Left at 1, the output is the level itself.
+    INPUT = Field::signal("input", 1.0).flow(Flow::Audio);
+    /// The level on the first frame.
+    START = Field::signal("start", 0.0).slider(0.0, 1.0).once();
+    /// What the level runs through. After the last it stays.
+    SEGMENTS = Field::new("segments", Form::Items(SEGMENT_KINDS));
+    /// What the level runs through, from wherever it is, when the voice is released.
+    RELEASE = Field::new("release", Form::Items(SEGMENT_KINDS));
+    /// Starts the segments; until then the level is 0. It goes on from the present level,
+    /// and if `start` is not 0 it glides there in a millisecond.
+    TRIGGER = Field::trigger("trigger");
+    /// How much the trigger's velocity scales the levels.
+    SENSITIVITY = Field::fraction("sensitivity", 1.0).once();
+}
+
+/// The `Envelope` kind.
+pub static KIND: Kind = Kind::new::<Envelope>("Envelope", Category::Time, FIELDS).doc(
+    "Shapes a sound or a control over time. It outputs `input` times a level that runs through segments.",
+);
+
+const RETRIGGER_SECONDS: f32 = 0.001;
+/// How fast a held level follows a live edit.
+const EDIT_SECONDS: f32 = 0.02;
+
+#[derive(Clone, Copy)]
+struct Segment {
+    slope: Slope,
+    to: Option<Port>,
+    time: Option<Port>,
+}
+
+impl Segment {
+    fn new(item: &Item) -> Self {
+        let (first, second) = (item.ports.first().copied(), item.ports.get(1).copied());
+        match SEGMENT_KINDS[item.kind].name {
+            "Exp" => Self { slope: Slope::Ratio, to: first, time: second },
+            "Decay" => Self { slope: Slope::Decay, to: first, time: second },
+            "Hold" => Self { slope: Slope::Line, to: None, time: first },
+            _ => Self { slope: Slope::Line, to: first, time: second },
+        }
+    }
+}
+
+struct Envelope {
+    segments: Vec<Segment>,
+    release: Vec<Segment>,
+    /// The level at which `segments` come to rest.
+    sustain: Port,
+    /// The level at which `release` does, unless it only holds.
+    last_level: Option<Port>,
+    release_can_open: bool,
+}
+
+#[derive(Clone, Copy, Default)]
+struct State {
+    ramp: Ramp,
+    is_running: bool,
+    is_released: bool,
+    was_edited: bool,
+    next_segment: usize,
+    /// What the last trigger scales levels by; 0 before the first.
+    scale: f32,
+}
+
+impl Envelope {
+    /// Acts on a trigger, the ends of segments and a release, in that order.
+    #[inline(always)]
+    fn turn<S: Simd>(
+        &self,
+        simd: S,
+        state: &mut State,
+        io: &Io,
+        frame: usize,
+        velocity: f32,
+        is_released: bool,
+    ) {
+        // The ramp to begin next, as (to, slope, time).
+        let mut next = None;
+        if velocity > 0.0 && !state.is_released {
+            state.scale = 1.0 + (velocity - 1.0) * io.input(SENSITIVITY).frame(frame);
+            (state.is_running, state.next_segment) = (true, 0);
+            let start = io.input(START).frame(frame) * state.scale;
+            state.ramp.interrupt();
+            if frame == 0 && io.is_first_block() {
+                state.ramp.rest(start);
+            } else if start.abs() > SILENCE {
+                next = Some((start, Slope::Line, RETRIGGER_SECONDS));
+            }
+        } else if state.was_edited && !state.is_running {
+            state.was_edited = false;
+            // A level that came from a moving input was read once, and stays.
+            let sustain = io.input(self.sustain);
+            if sustain.is_settled && !state.is_released {
+                state.is_running = true;
+                state.next_segment = self.segments.len();
+                next = Some((sustain.frame(0) * state.scale, Slope::Line, EDIT_SECONDS));
+            }
+        }
+        loop {
+            if let Some((to, slope, time)) = next.take() {
+                state.ramp.head_for(simd, to, slope, time);
+            }
+            if state.is_running && state.ramp.frames_left(io.dt()) == 0 {
+                let list = if state.is_released { &self.release } else { &self.segments };
+                let Some(segment) = list.get(state.next_segment) else {
+                    state.is_running = false;
+                    let level = state.ramp.target();
+                    state.ramp.rest(if level.abs() > SILENCE { level } else { 0.0 });
+                    continue;
+                };
+                state.next_segment += 1;
+                let to = segment.to.map_or(state.ramp.target(), |to| io.input(to).frame(frame) * state.scale);
+                next =
+                    Some((to, segment.slope, segment.time.map_or(0.0, |time| io.input(time).frame(frame))));
+            } else if is_released && !state.is_released {
+                (state.is_released, state.is_running, state.next_segment) = (true, true, 0);
+                state.ramp.interrupt();
+            } else {
+                return;
+            }
+        }
+    }
+
+    /// The life of the level, and whether it has settled for good.
+    #[inline(always)]
+    fn fate(&self, state: &State, io: &Io, trigger: Life) -> (Life, bool) {
+        let trigger = if state.is_released { Life::Finished } else { trigger };
+        let last = if state.is_released { self.last_level } else { Some(self.sustain) };
+        let resting_level = match last {
+            Some(port) if state.is_running && !self.is_on_last_ramp(state) => {
+                io.input(port).frame(0) * state.scale
+            }
+            _ => state.ramp.target(),
+        };
+        let is_closed = resting_level.abs() <= SILENCE;
+        let release_can_move =
+            !state.is_released && !self.release.is_empty() && (self.release_can_open || !is_closed);
+        let is_settled = !state.is_running && trigger == Life::Finished && !release_can_move;
+        let life = match (is_closed, is_settled) {
+            (false, _) => Life::Endless,
+            (true, false) => Life::Ending.or(trigger),
+            (true, true) => Life::Finished,
+        };
+        (life, is_settled)
+    }
+
+    #[inline(always)]
+    fn is_on_last_ramp(&self, state: &State) -> bool {
+        state.next_segment >= if state.is_released { self.release.len() } else { self.segments.len() }
+    }
+}
+
+impl Kernel for Envelope {
+    type State = State;
+
+    fn new(setup: &Setup) -> Result<Self, Problem> {
+        let list = |field| setup.items(field).iter().map(Segment::new).collect::<Vec<_>>();
+        let last_level = |list: &[Segment]| list.iter().rev().find_map(|segment| segment.to);
+        let (segments, release) = (list(SEGMENTS), list(RELEASE));
+        Ok(Self {
+            sustain: last_level(&segments).unwrap_or(START.into()),
+            last_level: last_level(&release),
+            release_can_open: release
+                .iter()
+                .filter_map(|segment| segment.to)
+                .any(|to| setup.bounds(to).peak() > SILENCE),
+            segments,
+            release,
+        })
+    }
+
+    fn bounds(&self, setup: &Setup) -> Bounds {
+        let levels =
+            self.segments.iter().chain(&self.release).filter_map(|segment| segment.to).chain([START.into()]);
+        levels.fold(Bounds::ZERO, |all, level| all.union(setup.bounds(level))).times(setup.bounds(INPUT))
+    }
+
+    fn awaits_release(&self, state: &State) -> bool {
+        !self.release.is_empty() && (!state.is_released || state.is_running)
+    }
+
+    fn adopt(&self, state: &mut State) {
+        state.was_edited = true;
+    }
+
+    #[inline(always)]
+    fn render<S: Simd>(&self, simd: S, state: &mut State, io: &mut Io) -> Life {
+        let (input, trigger, dt) = (io.input(INPUT), io.input(TRIGGER), io.dt());
+        let release_frame = io.released_from().filter(|_| !self.release.is_empty()).unwrap_or(BLOCK);
+
+        let mut levels: RampFrames = [0.0; _];
+        let mut steady_level = None;
+        let mut frame = 0;
+        while frame < BLOCK {
+            self.turn(simd, state, io, frame, trigger.frame(frame), frame >= release_frame);
+            let mut end = trigger.next_trigger(frame + 1).unwrap_or(BLOCK);
+            if !state.is_released {
+                end = end.min(release_frame);
+            }
+            if state.is_running {
+                end = end.min(frame + state.ramp.frames_left(dt));
+            }
+            if end - frame == BLOCK && state.ramp.is_flat() {
+                steady_level = Some(state.ramp.target());
+            } else if !input.is_zero() {
+                state.ramp.fill(simd, dt, frame..end, &mut levels);
+            }
+            if state.is_running {
+                state.ramp.advance(simd, dt, end - frame);
+            }
+            frame = end;
+        }
+
+        let (life, is_settled) = self.fate(state, io, trigger.life);
+        match (input.steady(), steady_level) {
+            (Some(input_value), Some(level)) if is_settled && input.is_settled => {
+                io.set_settled(0, input_value * level)
+            }
+            (Some(input), Some(level)) => io.set_steady(0, input * level),
+            (Some(0.0), _) | (_, Some(0.0)) => io.silence(),
+            _ => {
+                let out = io.output(0);
+                for (i, levels) in levels.as_chunks().0[..VECTORS].iter().enumerate() {
+                    let level = match steady_level {
+                        Some(level) => Vector::splat(simd, level),
+                        None => Vector::load_array_ref(simd, levels),
+                    };
+                    out.set(i, input.vector(simd, i) * level);
+                }
+            }
+        }
+        // A level that closed during this block has finished only from the next.
+        input.life.and(if steady_level.is_some() { life } else { life.or(Life::Ending) })
+    }
+}

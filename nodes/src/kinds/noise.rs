@@ -1,0 +1,141 @@
+//! White, pink and brown noise.
+
+use std::f32::consts::TAU;
+
+use fearless_simd::i32x16;
+
+use crate::prelude::*;
+
+choices! {
+    /// How power falls with frequency.
+    pub enum Color { White, Pink, Brown }
+}
+
+fields! {
+    /// `White` is flat, `Pink` falls 3 dB an octave and `Brown` 6 dB, both from 20 Hz.
+    COLOR = Field::choice::<Color>("color");
+    /// The level.
+    GAIN = Field::level();
+}
+
+/// The `Noise` kind.
+pub static KIND: Kind = Kind::new::<Noise>("Noise", Category::Source, FIELDS)
+    .doc("Noise, different on every play. It has the same power per audible hertz at every sample rate.");
+
+/// The rate at which white noise is uniform between -1 and 1.
+const REFERENCE_RATE: f32 = 48_000.0;
+/// Pink is a sum of lowpasses, as (corner, gain): each gain is 1/√5 of the last, for a corner five
+/// times higher. The first also stands in for those below it.
+const PINK: [(f32, f32); 5] =
+    [(20.0, 2.9), (100.0, 0.96), (500.0, 0.428), (2500.0, 0.191), (12_500.0, 0.0856)];
+/// The lowpasses above those, which pass all that is audible.
+const PINK_REST: f32 = 0.069;
+const BROWN: [(f32, f32); 1] = [(20.0, 9.6)];
+
+struct Noise {
+    color: Color,
+    rate: f32,
+}
+
+#[derive(Clone, Copy, Default)]
+struct State {
+    random: Random,
+    /// The index of the next random value.
+    drawn: u64,
+    /// Frames for which that value has been held.
+    held: u32,
+    lowpasses: [f32; PINK.len()],
+}
+
+impl State {
+    /// Fills a block with uniform values, each held for `hold` frames.
+    #[inline(always)]
+    fn uniform<S: Simd>(&mut self, simd: S, hold: u32, out: &mut Block) {
+        let mut frames = Bits::from_fn(simd, |lane| lane as u32) + self.held;
+        for i in 0..VECTORS {
+            let mut draws = frames;
+            if hold > 1 {
+                let middles = frames.bitcast::<i32x16<S>>().to_float::<Vector<S>>() + 0.5;
+                draws = (middles * (1.0 / hold as f32)).to_int::<i32x16<S>>().bitcast();
+            }
+            out.set(i, self.random.noise(draws + self.drawn as u32));
+            frames += LANES as u32;
+        }
+    }
+
+    #[inline(always)]
+    fn advance(&mut self, hold: u32) {
+        let frames = self.held + BLOCK as u32;
+        let (draws, held) = if hold > 1 { (frames / hold, frames % hold) } else { (frames, 0) };
+        (self.drawn, self.held) = (self.drawn + u64::from(draws), held);
+        // The hash takes 32 bits of the index. A new key keeps it from repeating after a day.
+        if self.drawn > u64::from(u32::MAX) {
+            (self.random, self.drawn) = (self.random.fork(0), 0);
+        }
+    }
+
+    /// Filters a block through lowpasses side by side, and adds `rest` of the input.
+    #[inline(always)]
+    fn tilt<S: Simd>(&mut self, simd: S, bank: &[(f32, f32)], rest: f32, dt: f32, out: &mut Block) {
+        let white = *out;
+        let mut direct = rest;
+        *out = Block::SILENT;
+        for (&(corner, gain), last) in bank.iter().zip(&mut self.lowpasses) {
+            // Samples the analogue impulse response; `direct` makes up its gain at 0 Hz.
+            let radians = TAU * corner * dt;
+            let lowpass = OnePole::new(simd, radians);
+            direct += gain * (1.0 - radians / (1.0 - lowpass.pole()));
+            for i in 0..VECTORS {
+                let filtered = lowpass.run(last, white.vector(simd, i));
+                out.set(i, filtered.mul_add(gain * radians, out.vector(simd, i)));
+            }
+        }
+        for i in 0..VECTORS {
+            out.set(i, white.vector(simd, i).mul_add(direct, out.vector(simd, i)));
+        }
+    }
+}
+
+impl Kernel for Noise {
+    type State = State;
+
+    fn new(setup: &Setup) -> Result<Self, Problem> {
+        Ok(Self { color: setup.choice(COLOR), rate: setup.rate })
+    }
+
+    #[inline(always)]
+    fn render<S: Simd>(&self, simd: S, state: &mut State, io: &mut Io) -> Life {
+        if io.is_first_block() {
+            state.random = io.random();
+        }
+        let (gain, dt) = (io.input(GAIN), io.dt() as f32);
+        // The variance, against the uniform's, that keeps the power per hertz.
+        let density = 1.0 / (dt * REFERENCE_RATE);
+        // White cannot reach more than three times that within ±1, so values are held. They are
+        // also held an octave or two down, where a slowed tape would have lost its top.
+        let hold = match self.color {
+            Color::White => ((density * 0.499 + 1.0) as u32).max((1.001 / (dt * self.rate)) as u32),
+            Color::Pink | Color::Brown => 1,
+        };
+        if gain.is_zero() {
+            io.silence();
+        } else {
+            let out = io.output(0);
+            state.uniform(simd, hold, out);
+            let variance = density / hold as f32;
+            let (mut scale, mut limit) = (variance.sqrt(), f32::MAX);
+            match self.color {
+                // Uniform noise scaled by k and clipped has a variance of 1 - 2 / 3k.
+                Color::White if variance > 1.0 => (scale, limit) = (2.0 / (3.0 - variance), 1.0),
+                Color::White => {}
+                Color::Pink => state.tilt(simd, &PINK, PINK_REST, dt, out),
+                Color::Brown => state.tilt(simd, &BROWN, 0.0, dt, out),
+            }
+            for i in 0..VECTORS {
+                out.set(i, (out.vector(simd, i) * scale).max(-limit).min(limit) * gain.vector(simd, i));
+            }
+        }
+        state.advance(hold);
+        gain.life
+    }
+}

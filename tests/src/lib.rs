@@ -1,0 +1,1 @@
+//! Tests across Patchcue's crates.

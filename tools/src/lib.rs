@@ -1,0 +1,1 @@
+//! Render, analyse, check, export and import Patchcue patches.
