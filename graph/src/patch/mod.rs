@@ -1,9 +1,12 @@
 //! The patch document: what a designer wrote, whether or not it can play yet.
 
+mod comments;
 mod value;
 
 use indexmap::IndexMap;
 
+pub use comments::Comments;
+pub(crate) use comments::{Comment, Side};
 pub use value::Value;
 
 /// A patch as it is written. It may hold dangling wires, unknown kinds and values out of range:
@@ -30,6 +33,8 @@ pub struct Patch {
     pub layout: IndexMap<String, [f32; 2]>,
     /// The editor's comment frames.
     pub frames: Vec<Frame>,
+    /// What was typed by hand outside the nodes.
+    pub comments: Comments,
 }
 
 /// One node of a patch.
@@ -46,6 +51,8 @@ pub struct Node {
     pub bypass: bool,
     /// The kinds of finding that `patchcue check` lets pass here.
     pub allow: Vec<String>,
+    /// What was typed by hand above, beside and inside it.
+    pub comments: Comments,
 }
 
 /// A value that a game can set.
@@ -115,6 +122,21 @@ pub enum Policy {
     Virtual,
 }
 
+impl Policy {
+    /// Every policy, with its name in a file.
+    pub const NAMED: [(&'static str, Self); 4] = [
+        ("Oldest", Self::Oldest),
+        ("Quietest", Self::Quietest),
+        ("Refuse", Self::Refuse),
+        ("Virtual", Self::Virtual),
+    ];
+
+    /// Its name in a file.
+    pub fn name(self) -> &'static str {
+        Self::NAMED[self as usize].0
+    }
+}
+
 /// How a patch fades with distance, in metres.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Rolloff {
@@ -154,6 +176,8 @@ pub struct Preset {
     pub parent: String,
     /// A number, or for a choice the text of its name, by parameter.
     pub params: IndexMap<String, Value>,
+    /// What was typed by hand.
+    pub comments: Comments,
 }
 
 /// A file that can be played.

@@ -1,0 +1,88 @@
+//! From a file's bytes to text that `ron` accepts.
+
+use std::borrow::Cow;
+
+use ron::error::{Error, SpannedError};
+
+use crate::{Diagnostic, Place, Report};
+
+/// The size of the largest patch, preset or other RON file.
+pub const MAX_FILE_BYTES: usize = 4 << 20;
+
+/// The text of a file in UTF-8, or in UTF-16 with a byte order mark. It has no mark, and its lines
+/// end in `\n`.
+pub fn decode_text<'a>(bytes: &'a [u8], file: &str) -> Result<Cow<'a, str>, Report> {
+    check_size(bytes.len(), file)?;
+    let fault = |text: &str, at: usize, message: &str| {
+        Report::from(Diagnostic::new(file, Place::File, message).help("save it as UTF-8").at_offset(text, at))
+    };
+    let utf16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
+        let (pairs, odd) = rest.as_chunks();
+        let units: Vec<u16> = pairs.iter().copied().map(unit).collect();
+        match String::from_utf16(&units) {
+            Ok(text) if odd.is_empty() => Ok(Cow::Owned(normalize(&text).into_owned())),
+            _ => Err(fault("", 0, "the file is not valid UTF-16")),
+        }
+    };
+    let text = match bytes {
+        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes)?,
+        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes)?,
+        _ => normalize(str::from_utf8(bytes).map_err(|error| {
+            fault(&String::from_utf8_lossy(bytes), error.valid_up_to(), "the file is not UTF-8 text")
+        })?),
+    };
+    match text.find('\0') {
+        Some(at) => Err(fault(&text, at, "the file is not UTF-8 text: it holds a zero byte")),
+        None => Ok(text),
+    }
+}
+
+pub(super) fn check_size(bytes: usize, file: &str) -> Result<(), Report> {
+    if bytes > MAX_FILE_BYTES {
+        let message = format!("the file is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20);
+        return Err(Diagnostic::new(file, Place::File, message).into());
+    }
+    Ok(())
+}
+
+/// Drops a byte order mark, and ends every line in `\n`.
+pub(super) fn normalize(text: &str) -> Cow<'_, str> {
+    let text = text.trim_start_matches('\u{feff}');
+    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n").into() } else { text.into() }
+}
+
+/// Reads any other RON file, such as a scene, in which nobody has to write `Some(..)`.
+pub fn from_ron<T: serde::de::DeserializeOwned>(text: &str, file: &str) -> Result<T, Report> {
+    let text = normalize(text);
+    let options = ron::Options::default().with_default_extension(ron::extensions::Extensions::IMPLICIT_SOME);
+    options.from_str(&text).map_err(|error| ron_report(&error, &text, file))
+}
+
+/// What `ron` found wrong with `text`, with its line and any name that was meant.
+pub fn ron_report(error: &SpannedError, text: &str, file: &str) -> Report {
+    let end = error.span.end;
+    let line_start: usize = text.split_inclusive('\n').take(end.line.saturating_sub(1)).map(str::len).sum();
+    let column: usize = text[line_start..].chars().take(end.col.saturating_sub(1)).map(char::len_utf8).sum();
+    explain(&error.code, file).at_offset(text, line_start + column).into()
+}
+
+pub(super) fn explain(error: &Error, file: &str) -> Diagnostic {
+    let say = |message: &str| Diagnostic::new(file, Place::File, message);
+    match error {
+        Error::InvalidEscape(_) => say("a `\\` in this text starts no known escape")
+            .help("in a path write `/` or `\\\\`, as in \"sfx/wood.wav\""),
+        Error::Eof => say("the file ends too early").help("look for a bracket that is not closed"),
+        Error::ExpectedComma => say("syntax error: expected a comma or a closing bracket"),
+        Error::ExpectedStringEnd => say("syntax error: this text has no closing `\"`"),
+        Error::TrailingCharacters => say("syntax error: more follows the last closing bracket"),
+        Error::NoSuchStructField { expected, found, .. } => say(&format!("unknown field `{found}`"))
+            .help(format!("the fields are {}", expected.join(", ")))
+            .suggest(found, expected.iter().copied()),
+        Error::NoSuchEnumVariant { expected, found, .. } => say(&format!("unknown name `{found}`"))
+            .help(format!("the names are {}", expected.join(", ")))
+            .suggest(found, expected.iter().copied()),
+        Error::MissingStructField { field, .. } => say(&format!("`{field}` is missing")),
+        Error::Message(message) => say(message),
+        other => say(&format!("syntax error: {other}")),
+    }
+}

@@ -1,0 +1,189 @@
+//! Tree to document.
+
+use super::decode::{check_size, normalize};
+use super::syntax::{Entry, Shape};
+use super::take::Taken;
+use super::{FORMAT_VERSION, tree};
+use crate::{Document, Frame, Node, Param, Patch, Policy, Preset, Report, Rolloff, Value, Voices};
+
+const PATCH_FIELDS: &[&str] = &[
+    "version", "about", "params", "triggers", "nodes", "output", "voices", "bus", "rolloff", "layout",
+    "frames",
+];
+
+impl Document {
+    /// Reads a patch or a preset. `file` names it in errors.
+    pub fn parse(text: &str, file: &str) -> Result<Self, Report> {
+        read(text, file, |root| match is_preset(root)? {
+            true => preset(root).map(Self::Preset),
+            false => patch(root).map(|patch| Self::Patch(Box::new(patch))),
+        })
+    }
+}
+
+impl Patch {
+    /// Reads a patch. `file` names it in errors.
+    pub fn parse(text: &str, file: &str) -> Result<Self, Report> {
+        read(text, file, |root| match is_preset(root)? {
+            true => Err(root.fault("this is a preset, and a patch is needed")),
+            false => patch(root),
+        })
+    }
+}
+
+fn read<T>(text: &str, file: &str, take: impl FnOnce(&Entry) -> Taken<T>) -> Result<T, Report> {
+    check_size(text.len(), file)?;
+    let text = normalize(text);
+    let root = tree::parse(&text, file)?;
+    take(&root).map_err(|fault| {
+        let inward =
+            std::iter::successors(Some(&root), |entry| entry.children.iter().rfind(|e| e.at <= fault.at));
+        let mut diagnostic = fault.diagnostic.at_offset(&text, fault.at);
+        diagnostic.place = tree::place(inward.skip(1).map(|entry| &*entry.key));
+        diagnostic.file = file.to_owned();
+        diagnostic.into()
+    })
+}
+
+/// Checks the version before any field, since a newer file may have fields that are unknown here.
+fn is_preset(root: &Entry) -> Taken<bool> {
+    let Shape::Record(name) = root.shape else {
+        return Err(root.fault("this is not a patch").help("a patch starts with `Patch(version: 1,`"));
+    };
+    if let Some(entry) = root.child("version") {
+        match entry.whole::<u64>()? {
+            0 => return entry.expected("1 or more"),
+            version if version > FORMAT_VERSION.into() => {
+                let message =
+                    format!("version {version} is newer than this program, which reads {FORMAT_VERSION}");
+                return Err(entry.fault(message).help("update Patchcue"));
+            }
+            _ => {}
+        }
+    }
+    match name {
+        "Patch" | "Preset" => Ok(name == "Preset"),
+        "" => Ok(root.child("parent").is_some()),
+        _ => Err(root.unknown("kind of file", name, &["Patch", "Preset"])),
+    }
+}
+
+fn patch(root: &Entry) -> Taken<Patch> {
+    root.record(PATCH_FIELDS)?.required("version")?;
+    Ok(Patch {
+        about: root.optional("about", String::new(), Entry::text)?,
+        params: root.optional("params", Default::default(), |params| params.map(param))?,
+        triggers: root.optional("triggers", Vec::new(), Entry::distinct_texts)?,
+        nodes: root.required("nodes")?.map(node)?,
+        output: root.required("output")?.value()?,
+        voices: root.optional("voices", Voices::default(), voices)?,
+        bus: root.optional("bus", String::new(), Entry::text)?,
+        rolloff: root.optional("rolloff", Rolloff::default(), rolloff)?,
+        layout: root.optional("layout", Default::default(), |layout| layout.map(Entry::point))?,
+        frames: root.optional("frames", Vec::new(), |frames| frames.list(frame))?,
+        comments: root.gather_comments(Some("nodes")),
+    })
+}
+
+fn preset(root: &Entry) -> Taken<Preset> {
+    root.record(&["version", "about", "parent", "params"])?.required("version")?;
+    let setting = |entry: &Entry| match entry.value()? {
+        value @ (Value::Number(_) | Value::Text(_)) => Ok(value),
+        _ => entry.expected("a number, or the name of a choice in quotes"),
+    };
+    Ok(Preset {
+        about: root.optional("about", String::new(), Entry::text)?,
+        parent: root.required("parent")?.text()?,
+        params: root.optional("params", Default::default(), |params| params.map(setting))?,
+        comments: root.gather_comments(None),
+    })
+}
+
+fn node(entry: &Entry) -> Taken<Node> {
+    let kind = match entry.shape {
+        Shape::Record(kind) | Shape::Name(kind) if !kind.is_empty() => kind,
+        Shape::Tuple(kind) if !kind.is_empty() => return Err(entry.unnamed_fields(kind)),
+        _ => return entry.expected("a kind and its fields, as in `Noise(gain: 0.5)`"),
+    };
+    let mut fields = entry.keyed(Entry::value)?;
+    for own in ["seed", "bypass", "allow"].into_iter().filter(|own| entry.child(own).is_some()) {
+        fields.shift_remove(own);
+    }
+    let flag = |entry: &Entry| match entry.shape {
+        Shape::Name(name @ ("true" | "false")) => Ok(name == "true"),
+        _ => entry.expected("`true` or `false`"),
+    };
+    Ok(Node {
+        kind: kind.to_owned(),
+        fields,
+        seed: entry.optional("seed", None, |seed| seed.text().map(Some))?,
+        bypass: entry.optional("bypass", false, flag)?,
+        allow: entry
+            .optional("allow", Vec::new(), |allow| allow.list(|item| item.name().map(str::to_owned)))?,
+        comments: entry.gather_comments(None),
+    })
+}
+
+fn param(entry: &Entry) -> Taken<Param> {
+    entry.record(&["default", "min", "max", "smooth", "choices"])?;
+    let Some(list) = entry.child("choices") else {
+        return Ok(Param {
+            default: entry.required("default")?.number()?,
+            min: entry.required("min")?.number()?,
+            max: entry.required("max")?.number()?,
+            smooth: entry.optional("smooth", Param::default().smooth, Entry::number)?,
+            choices: Vec::new(),
+        });
+    };
+    if let Some(range) = ["min", "max", "smooth"].into_iter().find_map(|key| entry.child(key)) {
+        return Err(range.fault(format!("a parameter with `choices` has no `{}`", range.key)));
+    }
+    let choices = list.distinct_texts()?;
+    if choices.is_empty() {
+        return list.expected("a list of at least one name");
+    }
+    let default = entry.optional("default", 0, |default| {
+        let name = default.text()?;
+        let index = choices.iter().position(|choice| *choice == name);
+        index.ok_or_else(|| {
+            default.unknown("choice", &name, &Vec::from_iter(choices.iter().map(String::as_str)))
+        })
+    })?;
+    Ok(Param { default: default as f32, min: 0.0, max: (choices.len() - 1) as f32, smooth: 0.0, choices })
+}
+
+fn voices(entry: &Entry) -> Taken<Voices> {
+    entry.record(&["limit", "policy", "priority", "cooldown"])?;
+    let policy = |entry: &Entry| {
+        let name = entry.name()?;
+        let found = Policy::NAMED.into_iter().find_map(|(known, policy)| (known == name).then_some(policy));
+        found.ok_or_else(|| entry.unknown("policy", name, &Policy::NAMED.map(|(known, _)| known)))
+    };
+    let default = Voices::default();
+    Ok(Voices {
+        limit: entry.optional("limit", default.limit, Entry::whole)?,
+        policy: entry.optional("policy", default.policy, policy)?,
+        priority: entry.optional("priority", default.priority, Entry::whole)?,
+        cooldown: entry.optional("cooldown", default.cooldown, Entry::number)?,
+    })
+}
+
+fn rolloff(entry: &Entry) -> Taken<Rolloff> {
+    entry.record(&["near", "far", "air", "doppler"])?;
+    let default = Rolloff::default();
+    Ok(Rolloff {
+        near: entry.optional("near", default.near, Entry::number)?,
+        far: entry.optional("far", default.far, Entry::number)?,
+        air: entry.optional("air", default.air, Entry::number)?,
+        doppler: entry.optional("doppler", default.doppler, Entry::number)?,
+    })
+}
+
+fn frame(entry: &Entry) -> Taken<Frame> {
+    entry.record(&["text", "at", "size"])?;
+    Ok(Frame {
+        text: entry.optional("text", String::new(), Entry::text)?,
+        at: entry.required("at")?.point()?,
+        size: entry.required("size")?.point()?,
+    })
+}
