@@ -25,12 +25,25 @@ pub fn delayed<S: Simd>(before: Vector<S>, vector: Vector<S>) -> Vector<S> {
     before.slide::<{ LANES - 1 }>(vector)
 }
 
+/// Moves every lane 1, 2, 4 or 8 places later, with zeros before. It compiles many times faster
+/// than the library's general shift.
+#[inline(always)]
+pub fn shifted<S: Simd, V: SimdBase<S>, const BY: usize>(vector: V) -> V {
+    const { assert!(V::LEN == LANES && matches!(BY, 1 | 2 | 4 | 8)) };
+    let zero = V::splat(vector.token(), V::Element::default());
+    match BY {
+        1 => zero.slide::<{ LANES - 1 }>(vector),
+        2 => zero.slide::<{ LANES - 2 }>(vector),
+        4 => zero.slide::<{ LANES - 4 }>(vector),
+        _ => zero.slide::<{ LANES - 8 }>(vector),
+    }
+}
+
 /// Each lane plus all lanes before it.
 #[inline(always)]
 pub fn running_sum<S: Simd, V: SimdBase<S>>(mut sum: V) -> V {
-    let zero = V::Element::default();
-    sum += sum.shift_elements_right::<1>(zero);
-    sum += sum.shift_elements_right::<2>(zero);
-    sum += sum.shift_elements_right::<4>(zero);
-    sum + sum.shift_elements_right::<8>(zero)
+    sum += shifted::<S, V, 1>(sum);
+    sum += shifted::<S, V, 2>(sum);
+    sum += shifted::<S, V, 4>(sum);
+    sum + shifted::<S, V, 8>(sum)
 }

@@ -20,7 +20,7 @@ pub mod wave;
 pub use cached::Cached;
 pub use declick::Declick;
 pub use grain::{Grain, Window};
-pub use lanes::{Bits, delayed, lane_numbers, last_lane, running_sum};
+pub use lanes::{Bits, delayed, lane_numbers, last_lane, running_sum, shifted};
 pub use libm;
 pub use math::{
     exp2, exponential_ends, flush, log2, pan_gains, polynomial, sin_half_turns, sin_turns, tan_half_turns,

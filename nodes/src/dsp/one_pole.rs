@@ -26,10 +26,10 @@ impl<S: Simd> OnePole<S> {
     /// each block.
     #[inline(always)]
     pub fn run(&self, last: &mut f32, mut y: Vector<S>) -> Vector<S> {
-        y = y.shift_elements_right::<1>(0.0).mul_add(self.powers[0], y);
-        y = y.shift_elements_right::<2>(0.0).mul_add(self.powers[1], y);
-        y = y.shift_elements_right::<4>(0.0).mul_add(self.powers[3], y);
-        y = y.shift_elements_right::<8>(0.0).mul_add(self.powers[7], y);
+        y = shifted::<S, _, 1>(y).mul_add(self.powers[0], y);
+        y = shifted::<S, _, 2>(y).mul_add(self.powers[1], y);
+        y = shifted::<S, _, 4>(y).mul_add(self.powers[3], y);
+        y = shifted::<S, _, 8>(y).mul_add(self.powers[7], y);
         y = self.powers.mul_add(*last, y);
         *last = y[LANES - 1];
         y

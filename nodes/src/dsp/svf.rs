@@ -47,7 +47,7 @@ fn add_mapped<S: Simd>(onto: Pair<S>, d: &Matrix<S>, s: Pair<S>) -> Pair<S> {
 
 #[inline(always)]
 fn earlier<S: Simd, const BY: usize>(a: Vector<S>, b: Vector<S>) -> Pair<S> {
-    [a.shift_elements_right::<BY>(0.0), b.shift_elements_right::<BY>(0.0)]
+    [shifted::<S, _, BY>(a), shifted::<S, _, BY>(b)]
 }
 
 /// Composes each lane's map with the one `BY` lanes earlier.

@@ -58,10 +58,21 @@ struct Instance<K: Kernel> {
     state: K::State,
 }
 
+/// A method of the kernel's own type is compiled with its module, so kinds build side by side and
+/// an edit rebuilds only one.
+trait Dispatch: Kernel {
+    #[inline(never)]
+    fn dispatch(&self, level: Level, state: &mut Self::State, io: &mut Io) -> Life {
+        let life = dispatch!(level, simd => self.render(simd, state, io));
+        io.conclude(life)
+    }
+}
+
+impl<K: Kernel> Dispatch for K {}
+
 impl<K: Kernel> Unit for Instance<K> {
     fn render(&mut self, level: Level, io: &mut Io) -> Life {
-        let life = dispatch!(level, simd => self.kernel.render(simd, &mut self.state, io));
-        io.conclude(life)
+        self.kernel.dispatch(level, &mut self.state, io)
     }
 
     fn reset(&mut self) {

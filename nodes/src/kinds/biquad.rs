@@ -15,7 +15,7 @@ fields! {
     /// The cutoff or centre. It is held just under half the sample rate.
     FREQUENCY = Field::hertz("frequency", 1000.0);
     /// Resonance: higher is narrower and rings longer.
-    Q = Field::signal("q", DEFAULT_Q).range(0.05, 200.0).log_slider(0.3, 50.0);
+    Q = Field::signal("q", DEFAULT_Q).range(0.05, 200.0).log_slider(0.3, 40.0);
     /// The gain of `Peak`, `LowShelf` and `HighShelf`.
     BOOST = Field::decibels("boost", 0.0);
 }
@@ -27,7 +27,7 @@ pub static KIND: Kind = Kind::new::<Biquad>("Biquad", Category::Filter, FIELDS)
 #[allow(clippy::approx_constant, reason = "the default is the number that people type")]
 const DEFAULT_Q: f32 = 0.7071;
 /// The highest cutoff, in turns a frame.
-const TOP: f32 = 0.499;
+const TOP: f32 = 0.4995;
 
 struct Biquad {
     mode: Mode,
