@@ -1,5 +1,5 @@
 use crate::dsp::Random;
-use crate::{BLOCK, Block, Life, MAX_VALUE, Port, Signal};
+use crate::{Block, Life, MAX_VALUE, Port, Signal};
 
 /// One channel between steps, for one block.
 #[derive(Clone, Debug, Default)]
@@ -152,13 +152,9 @@ impl<'a> Inputs<'a> {
         Signal { block, value, min, max, life, is_settled }
     }
 
-    /// The source of one port, written out frame by frame, and its life.
-    pub fn copy(&self, index: usize) -> (Block, Life) {
+    /// Writes out the source of one port, frame by frame.
+    pub fn copy(&self, index: usize, block: &mut Block) {
         let signal = self.signal(Port { index, min: -MAX_VALUE, max: MAX_VALUE, is_level: false });
-        let mut block = Block::SILENT;
-        for frame in 0..BLOCK {
-            block.frames_mut()[frame] = signal.frame(frame);
-        }
-        (block, signal.life)
+        *block = signal.block.copied().unwrap_or(Block::filled(signal.value));
     }
 }

@@ -1,0 +1,278 @@
+//! Checks what is written for a node's fields against its kind, and resolves the names in it.
+
+use std::collections::HashMap;
+
+use indexmap::IndexMap;
+use patchcue_nodes::dsp::Random;
+use patchcue_nodes::{Field, Form, ItemKind, Kind, MAX_VALUE, PortType, Registry};
+
+use super::documents::Loaded;
+use super::flat::{Held, Input};
+use super::{Faults, header};
+use crate::plan::Draw;
+use crate::{Diagnostic, Node, Place, Value, path_beside};
+
+/// Looking for the name that was meant takes time for each known name, so a file full of faults
+/// gets it only for the first.
+const MAX_SUGGESTIONS: usize = 50;
+
+/// What names mean in one use of one patch.
+pub(super) struct Scope<'a> {
+    pub loaded: &'a Loaded,
+    pub registry: &'a Registry,
+    /// The flat index of the patch's first node.
+    pub first_node: usize,
+    pub random: Random,
+    /// What each parameter and trigger stands for.
+    pub controls: HashMap<&'a str, Input>,
+    /// What `Input` nodes stand for.
+    pub feed: Input,
+}
+
+impl Scope<'_> {
+    pub fn random_of(&self, id: &str, node: &Node) -> Random {
+        self.random.fork_named(node.seed.as_deref().unwrap_or(id))
+    }
+}
+
+/// Reads the fields of one node, or the patch's output. What is at fault reads as silence.
+pub(super) struct Reader<'a> {
+    scope: &'a Scope<'a>,
+    id: Option<&'a str>,
+    random: Random,
+    /// The field that is being read.
+    field: &'a str,
+    faults: &'a mut Faults,
+    item_count: &'a mut usize,
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(scope: &'a Scope, node: Option<(&'a str, &Node)>, faults: &'a mut Faults, item_count: &'a mut usize) -> Self {
+        let random = node.map_or(scope.random, |(id, node)| scope.random_of(id, node));
+        Self { scope, id: node.map(|(id, _)| id), random, field: "output", faults, item_count }
+    }
+
+    pub fn output(&mut self, value: &Value) -> Input {
+        if *value == Value::default() {
+            self.fail("nothing is wired to the output".into());
+        }
+        self.input(&Field::audio("output"), value, self.random.fork_named("$output"))
+    }
+
+    pub fn tap(&mut self, wire: &str) -> Input {
+        self.resolve(wire).map_or(Input::SILENT, |(input, _)| input)
+    }
+
+    /// One entry of a field that is a map.
+    pub fn named_input(&mut self, field: &Field, name: &str, value: &Value) -> Input {
+        self.field = field.name;
+        self.input(field, value, self.random.fork_named(field.name).fork_named(name))
+    }
+
+    pub fn fields(&mut self, kind: &Kind, node: &'a Node) -> Vec<Held> {
+        for name in node.fields.keys().filter(|name| kind.field(name).is_none()) {
+            self.field = name;
+            self.fail_near(format!("`{}` has no field `{name}`", kind.name), name, kind.fields.iter().map(|field| field.name));
+        }
+        kind.fields.iter().map(|field| self.held(field, node.fields.get(field.name))).collect()
+    }
+
+    fn held(&mut self, field: &Field, value: Option<&Value>) -> Held {
+        self.field = field.name;
+        let name = field.name;
+        let Some(value) = value else {
+            return match field.form {
+                Form::Signal => Held::Input(Input::Constant(field.default)),
+                Form::Trigger => Held::Input(Input::Start),
+                Form::Signals => Held::Inputs(Vec::new()),
+                Form::Items(_) => Held::Items(Vec::new()),
+                Form::Choice(_) | Form::Number | Form::Count | Form::Params => Held::Number(field.default),
+                Form::Clip | Form::Clips | Form::Path => self.fail_held(format!("`{name}` is missing: it takes {}", expected(field.form))),
+            };
+        };
+        let random = self.random.fork_named(name);
+        match (field.form, value) {
+            (Form::Signal | Form::Trigger, _) => Held::Input(self.input(field, value, random)),
+            (Form::Clip, _) => Held::Inputs(vec![self.input(field, value, random)]),
+            (Form::Signals | Form::Clips, Value::List(items)) if field.form == Form::Signals || !items.is_empty() => {
+                Held::Inputs(self.each(items, random, |reader, item, random| reader.input(field, item, random)))
+            }
+            (Form::Items(kinds), Value::List(items)) => {
+                let items = self.each(items, random, |reader, item, random| reader.item(kinds, item, random));
+                Held::Items(items.into_iter().flatten().collect())
+            }
+            (Form::Choice(names), Value::Name(chosen)) => {
+                let index = names.iter().position(|name| name == chosen);
+                if index.is_none() {
+                    self.fail_near(format!("`{name}` takes {}, not `{chosen}`", expected(field.form)), chosen, names.iter().copied());
+                }
+                Held::Number(index.unwrap_or(0) as f32)
+            }
+            (Form::Number | Form::Count, &Value::Number(number)) if field.form == Form::Number || number.fract() == 0.0 => {
+                self.check_range(field, number);
+                Held::Number(number)
+            }
+            (Form::Path, Value::Text(path)) => match header::path_problem(path) {
+                Some(problem) => self.fail_held(problem),
+                None => Held::Path(path_beside(&self.scope.loaded.file, path)),
+            },
+            (Form::Params, Value::Map(_)) => Held::Number(0.0),
+            _ => self.fail_held(format!("`{name}` takes {}", expected(field.form))),
+        }
+    }
+
+    /// Reads the entries of a list, each with random draws of its own.
+    fn each<T>(&mut self, items: &[Value], random: Random, mut read: impl FnMut(&mut Self, &Value, Random) -> T) -> Vec<T> {
+        *self.item_count += items.len();
+        if *self.item_count > crate::limits::MAX_ITEMS {
+            return Vec::new();
+        }
+        (0..).zip(items).map(|(index, item)| read(self, item, random.fork(index))).collect()
+    }
+
+    fn item(&mut self, kinds: &'static [ItemKind], value: &Value, random: Random) -> Option<(usize, Vec<Input>)> {
+        let no_fields = IndexMap::new();
+        let (name, given) = match value {
+            Value::Item { kind, fields } => (kind.as_str(), fields),
+            Value::Name(kind) => (kind.as_str(), &no_fields),
+            _ => ("", &no_fields),
+        };
+        let Some(index) = kinds.iter().position(|kind| kind.name == name) else {
+            let found = if name.is_empty() { String::new() } else { format!(", not `{name}`") };
+            let message = format!("`{}` takes {}{found}", self.field, expected(Form::Items(kinds)));
+            self.fail_near(message, name, kinds.iter().map(|kind| kind.name));
+            return None;
+        };
+        let fields = kinds[index].fields;
+        if let Some(unknown) = given.keys().find(|given| fields.iter().all(|field| field.name != *given)) {
+            let known: Vec<_> = fields.iter().map(|field| field.name).collect();
+            self.fail_near(format!("`{name}` has no field `{unknown}`; it has `{}`", known.join("` and `")), unknown, known);
+            return None;
+        }
+        let inputs = fields.iter().map(|field| match given.get(field.name) {
+            Some(value) => self.input(field, value, random.fork_named(field.name)),
+            None => self.fail(format!("`{name}` needs `{}`", field.name)),
+        });
+        Some((index, inputs.collect()))
+    }
+
+    fn input(&mut self, field: &Field, value: &Value, random: Random) -> Input {
+        let wanted = match field.form {
+            Form::Trigger => PortType::Trigger,
+            Form::Clip | Form::Clips => PortType::Clip,
+            _ => PortType::Signal,
+        };
+        match (wanted, value) {
+            (_, Value::Text(wire)) => match self.resolve(wire) {
+                Some((input, found)) if found == wanted || (found, wanted) == (PortType::Trigger, PortType::Signal) => input,
+                Some((_, found)) => self.fail(format!("`{wire}` is {}, but `{}` takes {}", noun(found), field.name, noun(wanted))),
+                None => Input::SILENT,
+            },
+            (PortType::Signal, &Value::Number(number)) => {
+                self.check_range(field, number);
+                Input::Constant(number)
+            }
+            (PortType::Signal, &Value::Range { min, max }) if min > max => {
+                self.fail(format!("the range of `{}` has a `min` of {min}, above its `max` of {max}", field.name))
+            }
+            (PortType::Signal, &Value::Range { min, max }) => {
+                self.check_range(field, min);
+                self.check_range(field, max);
+                Input::Draw(Draw { min, max, key: random.bits() })
+            }
+            (PortType::Signal | PortType::Trigger, Value::List(items)) => {
+                // Only the sum has to be in range, and only if it is a constant.
+                let part = field.range(-MAX_VALUE, MAX_VALUE);
+                let items = self.each(items, random, |reader, item, random| reader.input(&part, item, random));
+                let constants = items.iter().map(|item| if let Input::Constant(value) = item { Some(value) } else { None });
+                if let Some(sum) = constants.sum::<Option<f32>>().filter(|_| !items.is_empty() && self.faults.is_empty()) {
+                    self.check_range(field, sum);
+                }
+                Input::Sum(items)
+            }
+            (_, Value::Name(name)) => self.fail(format!("`{}` takes a wire in quotes, as in \"{name}\"", field.name)),
+            _ => self.fail(format!("`{}` takes {}", field.name, expected(field.form))),
+        }
+    }
+
+    /// What a wire's text names.
+    fn resolve(&mut self, wire: &str) -> Option<(Input, PortType)> {
+        let Scope { loaded, registry, controls, first_node, .. } = self.scope;
+        if let Some(name) = wire.strip_prefix('$') {
+            let carries = if loaded.params.contains_key(name) { PortType::Signal } else { PortType::Trigger };
+            let control = controls.get(name).map(|input| (input.clone(), carries));
+            if control.is_none() {
+                let known = loaded.params.keys().chain(&loaded.patch.triggers).map(String::as_str);
+                self.fail_near(format!("there is no parameter or trigger `{name}`"), name, known);
+            }
+            return control;
+        }
+        let (id, output) = wire.split_once('.').map_or((wire, None), |(id, output)| (id, Some(output)));
+        let Some((index, _, node)) = loaded.patch.nodes.get_full(id) else {
+            if controls.contains_key(id) {
+                self.fail(format!("there is no node `{id}`; the parameter or trigger is written \"${id}\""));
+            } else {
+                self.fail_near(format!("there is no node `{id}`"), id, loaded.patch.nodes.keys().map(String::as_str));
+            }
+            return None;
+        };
+        let outputs = registry.get(&node.kind)?.outputs;
+        let Some(output) = outputs.iter().position(|known| output.is_none_or(|name| known.name == name)) else {
+            let (name, known) = (output.unwrap_or_default(), outputs.iter().map(|output| output.name));
+            self.fail_near(format!("`{id}` has no output `{name}`"), name, known);
+            return None;
+        };
+        Some((Input::Wire { node: first_node + index, output }, outputs[output].carries))
+    }
+
+    fn check_range(&mut self, field: &Field, value: f32) {
+        if let Some(problem) = header::range_problem(field.name, value, field.min, field.max) {
+            self.fail(problem);
+        }
+    }
+
+    fn fail(&mut self, message: String) -> Input {
+        self.fail_near(message, "", []);
+        Input::SILENT
+    }
+
+    fn fail_held(&mut self, message: String) -> Held {
+        Held::Input(self.fail(message))
+    }
+
+    fn fail_near<'n>(&mut self, message: String, name: &str, known: impl IntoIterator<Item = &'n str>) {
+        let place = match self.id {
+            Some(id) => Place::Field { node: id.into(), field: self.field.into() },
+            None => Place::Top(self.field.into()),
+        };
+        let fault = Diagnostic::new(&*self.scope.loaded.file, place, message);
+        self.faults.push(if self.faults.len() < MAX_SUGGESTIONS { fault.suggest(name, known) } else { fault });
+    }
+}
+
+fn noun(port: PortType) -> &'static str {
+    match port {
+        PortType::Signal => "a signal",
+        PortType::Trigger => "a trigger",
+        PortType::Clip => "a clip",
+    }
+}
+
+fn expected(form: Form) -> String {
+    match form {
+        Form::Signal => "a number, a wire, a parameter, a range or a sum".into(),
+        Form::Signals => "a list of signals".into(),
+        Form::Trigger => "a wire from a trigger, or a list of them".into(),
+        Form::Clip => "a wire from a clip".into(),
+        Form::Clips => "a list of one or more wires from clips".into(),
+        Form::Choice(names) => format!("one of {}, without quotes", names.join(", ")),
+        Form::Number => "a number, which cannot be wired".into(),
+        Form::Count => "a whole number, which cannot be wired".into(),
+        Form::Path => "a path in quotes".into(),
+        Form::Items(kinds) => {
+            let names: Vec<_> = kinds.iter().map(|kind| format!("{}(..)", kind.name)).collect();
+            format!("a list of {}", names.join(", "))
+        }
+        Form::Params => "a map such as {\"name\": 1}".into(),
+    }
+}

@@ -1,0 +1,168 @@
+//! Lays kernels out as steps: which run at all, which run once for each play, and on what wires.
+
+use std::ops::Range;
+
+use patchcue_nodes::host::Source;
+
+use super::ops::{Channels, Op, Tie};
+use crate::plan::{Edge, Header, Ports, Program, Step};
+
+/// Where an op's outputs are to be found.
+#[derive(Clone, Copy)]
+enum Home {
+    Unused,
+    /// Among the drawn values that follow the per-play ranges.
+    Prelude { first: usize },
+    Step(usize),
+}
+
+/// `ops` holds each op after all that it reads.
+pub(super) fn schedule(ops: &[Op], header: &Header, output: &Channels, taps: &[Option<Channels>], optimises: bool) -> Program {
+    let output: Vec<_> = output.iter().map(|channel| (channel.tie, true)).collect();
+    let tapped = taps.iter().flatten().flat_map(Channels::iter).map(|channel| channel.tie);
+    let last_readers = last_readers(ops, output.iter().map(|port| port.0).chain(tapped));
+    let used = || ops.iter().enumerate().filter(|(index, _)| last_readers[*index].is_some());
+
+    let mut layout = Layout {
+        program: Program { wire_count: header.input_wire() + 2, skips_steps: optimises, ..Program::default() },
+        homes: vec![Home::Unused; ops.len()],
+        draw_count: used().flat_map(|(_, op)| &op.ports).filter(|port| matches!(port.0, Tie::Draw(_))).count(),
+        prelude_values: 0,
+        free_wires: Vec::new(),
+    };
+    for (index, op) in used() {
+        layout.place(index, op, optimises && op.is_fixed);
+        for read in op.ports.iter().filter_map(|port| port.0.op()) {
+            if optimises && last_readers[read] == Some(index) {
+                layout.free(read);
+            }
+        }
+    }
+    layout.program.output = layout.ports(&output, true);
+    for tap in taps {
+        let wires = tap.map(|tap| [tap.left, tap.right.unwrap_or(tap.left)].map(|channel| layout.tap(channel.tie)));
+        layout.program.taps.push(wires);
+    }
+    let mut program = layout.program;
+    program.steps_by_key.sort_unstable();
+    mark_audio_only(&mut program);
+    program
+}
+
+/// For each op that `roots` need, the last op that reads it; past the end for the roots themselves.
+fn last_readers(ops: &[Op], roots: impl Iterator<Item = Tie>) -> Vec<Option<usize>> {
+    let mut last = vec![None; ops.len()];
+    for root in roots.filter_map(Tie::op) {
+        last[root] = Some(ops.len());
+    }
+    for (index, op) in ops.iter().enumerate().rev() {
+        if last[index].is_some() {
+            for read in op.ports.iter().filter_map(|port| port.0.op()) {
+                last[read].get_or_insert(index);
+            }
+        }
+    }
+    last
+}
+
+fn mark_audio_only(program: &mut Program) {
+    for index in (0..program.steps.len()).rev() {
+        let (is_audio_only, edges) = (program.steps[index].is_audio_only, program.steps[index].ports.edges.clone());
+        for edge in &program.edges[edges] {
+            if let Some((writer, _)) = edge.writer {
+                program.steps[writer].is_audio_only &= is_audio_only && edge.is_audio;
+            }
+        }
+    }
+}
+
+struct Layout {
+    program: Program,
+    homes: Vec<Home>,
+    draw_count: usize,
+    prelude_values: usize,
+    /// Runs of wires that nothing reads any more.
+    free_wires: Vec<Range<usize>>,
+}
+
+impl Layout {
+    fn place(&mut self, index: usize, op: &Op, is_prelude: bool) {
+        let memory = self.program.memory..self.program.memory.saturating_add(op.blueprint.memory);
+        self.program.memory = memory.end;
+        let step = Step {
+            blueprint: op.blueprint.clone(),
+            ports: self.ports(&op.ports, !is_prelude),
+            wires: self.take_wires(op.channels),
+            lives: self.program.life_count(),
+            memory,
+            seed_key: op.seed_key,
+            is_audio_only: true,
+        };
+        if is_prelude {
+            self.homes[index] = Home::Prelude { first: self.prelude_values };
+            self.prelude_values += op.channels;
+            self.free_wires.push(step.wires.clone());
+            self.program.prelude.push(step);
+        } else {
+            self.homes[index] = Home::Step(self.program.steps.len());
+            self.program.steps_by_key.extend(op.state_key.map(|key| (key, self.program.steps.len())));
+            self.program.steps.push(step);
+        }
+    }
+
+    /// The run that was freed last is still in the cache.
+    fn take_wires(&mut self, count: usize) -> Range<usize> {
+        if let Some(found) = self.free_wires.iter().rposition(|wires| wires.len() == count) {
+            return self.free_wires.remove(found);
+        }
+        self.program.wire_count += count;
+        self.program.wire_count - count..self.program.wire_count
+    }
+
+    fn free(&mut self, op: usize) {
+        // An op that is read on several ports is freed once.
+        if let Home::Step(step) = std::mem::replace(&mut self.homes[op], Home::Unused) {
+            self.free_wires.push(self.program.steps[step].wires.clone());
+        }
+    }
+
+    fn ports(&mut self, ports: &[(Tie, bool)], has_edges: bool) -> Ports {
+        let (first_source, first_edge) = (self.program.sources.len(), self.program.edges.len());
+        for (port, &(tie, is_audio)) in ports.iter().enumerate() {
+            let (source, writer) = self.source(tie);
+            self.program.sources.push(source);
+            if has_edges && (is_audio || writer.is_some()) {
+                self.program.edges.push(Edge { port, is_audio, writer });
+            }
+        }
+        Ports { sources: first_source..self.program.sources.len(), edges: first_edge..self.program.edges.len() }
+    }
+
+    fn source(&mut self, tie: Tie) -> (Source, Option<(usize, usize)>) {
+        let source = match tie {
+            Tie::Constant(value) => Source::Constant(value),
+            Tie::Start => Source::Start,
+            Tie::Control(wire) => Source::Wire(wire as u32),
+            Tie::Draw(draw) => {
+                self.program.draws.push(draw);
+                Source::Drawn(self.program.draws.len() as u32 - 1)
+            }
+            Tie::Op { op, channel } => match self.homes[op] {
+                Home::Prelude { first } => Source::Drawn((self.draw_count + first + channel) as u32),
+                Home::Step(index) => {
+                    let step = &self.program.steps[index];
+                    return (Source::Wire((step.wires.start + channel) as u32), Some((index, step.lives + channel)));
+                }
+                Home::Unused => unreachable!("an op is placed before its readers, and freed after them"),
+            },
+        };
+        (source, None)
+    }
+
+    fn tap(&mut self, tie: Tie) -> usize {
+        let (source, writer) = self.source(tie);
+        self.program.tapped_steps.extend(writer.map(|(step, _)| step));
+        let Source::Wire(wire) = source else { unreachable!("lowering puts taps on wires") };
+        wire as usize
+    }
+}

@@ -1,0 +1,68 @@
+//! Where the compiler gets the files that a patch names.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use patchcue_nodes::Clip;
+
+/// A source of files. Paths are separated by `/`, and hold `..` only at the start. An error is the
+/// cause alone, such as "no such file".
+pub trait Files {
+    /// The bytes of a file, or an error if it has more than `max_bytes`.
+    fn read(&self, path: &str, max_bytes: usize) -> Result<Vec<u8>, String>;
+
+    /// A decoded audio file, or an error if the clip would take more than `max_bytes`.
+    fn read_clip(&self, path: &str, max_bytes: usize) -> Result<Arc<Clip>, String>;
+}
+
+/// Patch texts by path, with no audio files.
+impl Files for HashMap<String, String> {
+    fn read(&self, path: &str, _: usize) -> Result<Vec<u8>, String> {
+        self.get(path).map(|text| text.clone().into_bytes()).ok_or_else(|| "no such file".into())
+    }
+
+    fn read_clip(&self, _: &str, _: usize) -> Result<Arc<Clip>, String> {
+        Err("no such file".into())
+    }
+}
+
+/// The path of what `file` calls `relative`, which may use `/` or `\`.
+pub fn path_beside(file: &str, relative: &str) -> String {
+    const SEPARATORS: [char; 2] = ['/', '\\'];
+    let has_drive = matches!(relative.as_bytes(), [letter, b':', b'/' | b'\\', ..] if letter.is_ascii_alphabetic());
+    let folder = match file.rfind(SEPARATORS) {
+        Some(end) if !has_drive && !relative.starts_with(SEPARATORS) => &file[..=end],
+        _ => "",
+    };
+    let whole = format!("{folder}{relative}");
+    let root = whole.len() - whole.trim_start_matches(SEPARATORS).len();
+    let mut parts = Vec::new();
+    for part in whole.split(SEPARATORS) {
+        match part {
+            "" | "." => {}
+            ".." if parts.last().is_some_and(|last| *last != "..") => drop(parts.pop()),
+            _ => parts.push(part),
+        }
+    }
+    "/".repeat(root) + &parts.join("/")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::path_beside;
+
+    #[test]
+    fn paths_join_and_normalise() {
+        for (file, relative, joined) in [
+            ("a.ron", "b.wav", "b.wav"),
+            ("sfx/a.ron", "clips\\b.wav", "sfx/clips/b.wav"),
+            ("sfx/a.ron", "./../../b.wav", "../b.wav"),
+            ("/sfx/a.ron", "../b.wav", "/b.wav"),
+            ("sfx/a.ron", "/b.wav", "/b.wav"),
+            ("sfx/a.ron", "C:\\b.wav", "C:/b.wav"),
+            ("\\\\host\\sfx\\a.ron", "b.wav", "//host/sfx/b.wav"),
+        ] {
+            assert_eq!(path_beside(file, relative), joined);
+        }
+    }
+}

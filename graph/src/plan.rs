@@ -1,0 +1,179 @@
+//! A compiled patch.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+use patchcue_nodes::Clip;
+use patchcue_nodes::host::{Blueprint, Source};
+
+use crate::{Param, Rolloff, Voices};
+
+/// A compiled patch: flat, immutable, and shared by all its voices.
+pub struct Plan {
+    pub(crate) header: Header,
+    pub(crate) program: Program,
+    pub(crate) files: Vec<String>,
+    pub(crate) tapped_clips: Vec<Option<Arc<Clip>>>,
+    pub(crate) clip_bytes: usize,
+}
+
+/// What a game sees of a patch.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Header {
+    pub rate: u32,
+    pub params: IndexMap<String, Param>,
+    pub triggers: Vec<String>,
+    pub voices: Voices,
+    pub bus: String,
+    pub rolloff: Rolloff,
+}
+
+impl Header {
+    /// The first wires carry the parameters, then the triggers, then this pair: the audio input.
+    pub fn input_wire(&self) -> usize {
+        self.params.len() + self.triggers.len()
+    }
+}
+
+/// The steps of a plan, and the tables that they index.
+#[derive(Default)]
+pub(crate) struct Program {
+    /// The per-play ranges, which are the first of a voice's drawn values.
+    pub draws: Vec<Draw>,
+    /// Steps that run once for each play. Their outputs are the rest of the drawn values, in order.
+    pub prelude: Vec<Step>,
+    /// Steps that run for each block.
+    pub steps: Vec<Step>,
+    /// A source for each port of each step.
+    pub sources: Vec<Source>,
+    /// What each step, and last the output, reads from other steps or takes as audio.
+    pub edges: Vec<Edge>,
+    /// The edges of the output's one or two channels. Their sources are wires.
+    pub output: Ports,
+    /// The wires of each tap.
+    pub taps: Vec<Option<[usize; 2]>>,
+    /// The steps that write those.
+    pub tapped_steps: Vec<usize>,
+    /// Each step's state key and index, sorted, for a live edit to match state by.
+    pub steps_by_key: Vec<(u64, usize)>,
+    pub wire_count: usize,
+    pub memory: usize,
+    /// Steps whose work is over, or no longer matters, are passed over.
+    pub skips_steps: bool,
+}
+
+/// A per-play range.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Draw {
+    pub min: f32,
+    pub max: f32,
+    pub key: u64,
+}
+
+/// The inputs of a step or of the output.
+#[derive(Clone, Default)]
+pub(crate) struct Ports {
+    pub sources: Range<usize>,
+    pub edges: Range<usize>,
+}
+
+/// One kernel, on one channel or a pair.
+pub(crate) struct Step {
+    pub blueprint: Arc<Blueprint>,
+    pub ports: Ports,
+    pub wires: Range<usize>,
+    /// Where the lives of its outputs start, among those that a voice keeps.
+    pub lives: usize,
+    pub memory: Range<usize>,
+    pub seed_key: u64,
+    /// It reaches the output through audio inputs alone, so a virtual voice has no use for its sound.
+    pub is_audio_only: bool,
+}
+
+/// A port that reads another step or takes audio.
+#[derive(Clone, Copy)]
+pub(crate) struct Edge {
+    pub port: usize,
+    pub is_audio: bool,
+    /// The step that writes it, and the index of that output's life.
+    pub writer: Option<(usize, usize)>,
+}
+
+impl Program {
+    pub fn life_count(&self) -> usize {
+        self.steps.last().map_or(0, |step| step.lives + step.wires.len())
+    }
+
+    pub fn drawn_count(&self) -> usize {
+        self.draws.len() + self.prelude.iter().map(|step| step.wires.len()).sum::<usize>()
+    }
+}
+
+impl Plan {
+    /// The sample rate that it was compiled for.
+    pub fn rate(&self) -> u32 {
+        self.header.rate
+    }
+
+    /// The parameters, by name. Events name one by its index here.
+    pub fn params(&self) -> &IndexMap<String, Param> {
+        &self.header.params
+    }
+
+    /// The names of the triggers. Events name one by its index here.
+    pub fn triggers(&self) -> &[String] {
+        &self.header.triggers
+    }
+
+    /// How many plays sound at once, and what happens to more.
+    pub fn voices(&self) -> Voices {
+        self.header.voices
+    }
+
+    /// The bus that it plays on; the master if empty.
+    pub fn bus(&self) -> &str {
+        &self.header.bus
+    }
+
+    /// How it fades with distance.
+    pub fn rolloff(&self) -> Rolloff {
+        self.header.rolloff
+    }
+
+    /// Whether its output has two channels.
+    pub fn is_stereo(&self) -> bool {
+        self.program.output.sources.len() == 2
+    }
+
+    /// The paths of its own file and of all that it names.
+    pub fn files(&self) -> &[String] {
+        &self.files
+    }
+
+    /// How many kernels run for each block.
+    pub fn step_count(&self) -> usize {
+        self.program.steps.len()
+    }
+
+    /// The memory that one voice takes.
+    pub fn voice_bytes(&self) -> usize {
+        crate::voice::bytes(&self.header, &self.program)
+    }
+
+    /// The memory that its clips take.
+    pub fn clip_bytes(&self) -> usize {
+        self.clip_bytes
+    }
+
+    /// The audio of a tapped `File` or `Capture`, or the first clip of a tapped `Morph`.
+    pub fn tapped_clip(&self, tap: usize) -> Option<&Arc<Clip>> {
+        self.tapped_clips.get(tap)?.as_ref()
+    }
+}
+
+impl std::fmt::Debug for Plan {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.debug_struct("Plan").field("files", &self.files).field("steps", &self.step_count()).finish_non_exhaustive()
+    }
+}

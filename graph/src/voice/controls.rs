@@ -1,0 +1,146 @@
+//! What a game does to a playing voice, turned into signals.
+
+use patchcue_nodes::host::Wire;
+use patchcue_nodes::{BLOCK, Block, Life};
+
+use crate::Glide;
+use crate::plan::Header;
+
+/// Something that happens to a voice within a block.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Event {
+    /// The frame of the voice's block that it lands on.
+    pub frame: usize,
+    /// What happens.
+    pub action: Action,
+}
+
+/// What a game can do to a voice. An index that the plan does not have does nothing.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Action {
+    /// Moves a parameter. The value is clamped, and NaN is ignored.
+    Set {
+        /// Its index among the plan's parameters.
+        param: usize,
+        /// Where it goes.
+        value: f32,
+        /// How long it takes, in place of the parameter's `smooth`. A choice always jumps.
+        seconds: Option<f32>,
+    },
+    /// Fires a trigger, unless the voice is released.
+    Trigger {
+        /// Its index among the plan's triggers.
+        trigger: usize,
+        /// Above 0, and held to 1.
+        velocity: f32,
+    },
+    /// Lets go of the voice.
+    Release,
+}
+
+pub(super) struct Controls {
+    params: Vec<Glide>,
+    is_released: bool,
+}
+
+impl Controls {
+    pub fn new(header: &Header) -> Self {
+        Self { params: vec![Glide::default(); header.params.len()], is_released: false }
+    }
+
+    pub fn reset(&mut self, header: &Header) {
+        for (glide, param) in self.params.iter_mut().zip(header.params.values()) {
+            *glide = Glide::new(param.default);
+        }
+        self.is_released = false;
+    }
+
+    pub fn adopt(&mut self, header: &Header, old: &Self, old_header: &Header) {
+        self.is_released = old.is_released;
+        for (glide, (name, param)) in self.params.iter_mut().zip(&header.params) {
+            let Some((index, _, old_param)) = old_header.params.get_full(name) else { continue };
+            let old_glide = old.params[index];
+            if old_glide.target() == old_param.default && !old_glide.is_moving() {
+                continue;
+            }
+            if let Some(choice) = old_param.choices.get(old_glide.target() as usize) {
+                let index = param.choices.iter().position(|name| name == choice);
+                *glide = Glide::new(index.map_or(param.default, |index| index as f32));
+            } else if [old_glide.value(), old_glide.target()].iter().all(|&value| param.accept(value) == Some(value)) {
+                *glide = old_glide;
+            } else {
+                *glide = Glide::new(param.accept(old_glide.target()).unwrap_or(param.default));
+            }
+        }
+    }
+
+    pub fn is_released(&self) -> bool {
+        self.is_released
+    }
+
+    pub fn target(&self, param: usize) -> Option<f32> {
+        self.params.get(param).map(Glide::target)
+    }
+
+    pub fn set(&mut self, header: &Header, index: usize, value: f32, seconds: Option<f32>) {
+        let Some((_, param)) = header.params.get_index(index) else { return };
+        let Some(value) = param.accept(value) else { return };
+        // A game that sets the same value on every frame must not keep restarting the glide.
+        if seconds.is_some() || value != self.params[index].target() {
+            let seconds = if param.choices.is_empty() { seconds.unwrap_or(param.smooth) } else { 0.0 };
+            self.params[index].set(value, seconds);
+        }
+    }
+
+    /// Writes the wires of the parameters and triggers. Returns the frame of the release.
+    #[inline]
+    pub fn render(&mut self, header: &Header, wires: &mut [Wire], dt: f64, events: &[Event]) -> Option<usize> {
+        for (index, wire) in wires[..self.params.len()].iter_mut().enumerate() {
+            self.render_param(header, index, wire, dt, events);
+        }
+        let triggers = &mut wires[self.params.len()..header.input_wire()];
+        for wire in triggers.iter_mut() {
+            wire.set_steady(0.0);
+            wire.limit_life(if self.is_released { Life::Finished } else { Life::Ending });
+        }
+        let mut released_from = self.is_released.then_some(0);
+        for event in events {
+            let frame = event.frame.min(BLOCK - 1);
+            match event.action {
+                Action::Release => released_from = released_from.or(Some(frame)),
+                Action::Trigger { trigger, velocity } if released_from.is_none() && velocity > 0.0 => {
+                    let Some(wire) = triggers.get_mut(trigger) else { continue };
+                    if wire.block().is_none() {
+                        *wire.moving() = Block::SILENT;
+                    }
+                    let fired = &mut wire.moving().frames_mut()[frame];
+                    *fired = fired.max(velocity.min(1.0));
+                    wire.limit_life(Life::Ending);
+                }
+                _ => {}
+            }
+        }
+        self.is_released = released_from.is_some();
+        released_from
+    }
+
+    fn render_param(&mut self, header: &Header, index: usize, wire: &mut Wire, dt: f64, events: &[Event]) {
+        let mut written = 0;
+        for event in events {
+            if let Action::Set { param, value, seconds } = event.action
+                && param == index
+            {
+                let frame = event.frame.clamp(written, BLOCK - 1);
+                self.params[index].fill(&mut wire.moving().frames_mut()[written..frame], dt);
+                self.set(header, index, value, seconds);
+                written = frame;
+            }
+        }
+        let glide = &mut self.params[index];
+        if written > 0 || glide.is_moving() {
+            glide.fill(&mut wire.moving().frames_mut()[written..], dt);
+        } else {
+            wire.set_steady(glide.target());
+        }
+    }
+}

@@ -1,0 +1,121 @@
+//! How a voice winds down: a release fades what is endless, and steps that no longer matter stop.
+
+use patchcue_nodes::host::Source;
+use patchcue_nodes::{BLOCK, Block, Life};
+
+use super::{Scratch, Voice};
+use crate::plan::Ports;
+
+/// How much of a fade is left, from 1 to 0. Above 1 it has yet to start.
+#[derive(Clone, Copy)]
+pub(super) struct Fade(f32);
+
+impl Fade {
+    pub const NONE: Self = Self(f32::INFINITY);
+    const SECONDS: f64 = 0.01;
+
+    pub fn step(frame_seconds: f64) -> f32 {
+        (frame_seconds * (1.0 / Self::SECONDS)) as f32
+    }
+
+    pub fn starting(frame: usize, step: f32) -> Self {
+        Self(1.0 + (frame as f32 - 1.0) * step)
+    }
+
+    pub fn has_begun(self) -> bool {
+        self.0.is_finite()
+    }
+
+    pub fn is_over(self) -> bool {
+        self.0 <= 0.0
+    }
+
+    pub fn apply(&mut self, block: &mut Block, step: f32) {
+        for (count, frame) in (0u16..).zip(block.frames_mut()) {
+            let left = (self.0 - step * f32::from(count)).clamp(0.0, 1.0);
+            *frame *= left * left * (3.0 - 2.0 * left);
+        }
+        self.0 -= step * BLOCK as f32;
+    }
+}
+
+/// Where a step stands towards the fades of a release.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Mark {
+    #[default]
+    Unread,
+    /// All that reads it is on its way out, so its inputs can fade and its tail ring.
+    Passes,
+    /// Its output is where the fade goes, if anywhere.
+    Stays,
+}
+
+impl Voice {
+    /// Once every release has run, fades each endless signal on its way to the output, as far
+    /// upstream as that harms nothing else. Effects after it then ring out, and one-shots finish.
+    pub(super) fn fade_what_is_endless(&mut self, scratch: &mut Scratch, fade: Fade) {
+        if self.runners.iter().any(|runner| runner.runs() && runner.unit.awaits_release()) {
+            return;
+        }
+        let (program, marks) = (&self.plan.program, &mut scratch.marks);
+        marks.fill(Mark::Unread);
+        let is_endless = |ports: &Ports, index: usize, fades: &[Fade]| {
+            let edge = program.edges[index];
+            let life = match (edge.writer, program.sources[ports.sources.start + edge.port]) {
+                (Some((_, life)), _) => self.lives[life],
+                (None, Source::Wire(wire)) => scratch.wires[wire as usize].life(),
+                (None, Source::Constant(0.0) | Source::Start) => Life::Finished,
+                (None, Source::Drawn(index)) if self.drawn[index as usize] == 0.0 => Life::Finished,
+                (None, _) => Life::Endless,
+            };
+            edge.is_audio && life == Life::Endless && !fades[index].has_begun()
+        };
+        let readers = || {
+            let steps = program.steps.iter().enumerate().rev().filter(|(index, _)| self.runners[*index].runs());
+            [(None, &program.output)].into_iter().chain(steps.map(|(index, step)| (Some(index), &step.ports)))
+        };
+
+        for (reader, ports) in readers() {
+            if let Some(step) = reader
+                && !ports.edges.clone().any(|edge| is_endless(ports, edge, &self.fades))
+            {
+                marks[step] = Mark::Stays;
+            }
+            let passes = reader.is_none_or(|step| marks[step] == Mark::Passes);
+            for edge in ports.edges.clone().filter(|&edge| !self.fades[edge].has_begun()) {
+                let Some((writer, _)) = program.edges[edge].writer else { continue };
+                let mark = if passes && is_endless(ports, edge, &self.fades) { Mark::Passes } else { Mark::Stays };
+                marks[writer] = marks[writer].max(mark);
+            }
+        }
+        for (_, ports) in readers().filter(|(reader, _)| reader.is_none_or(|step| marks[step] == Mark::Passes)) {
+            for edge in ports.edges.clone() {
+                let fades_further_up = program.edges[edge].writer.is_some_and(|(step, _)| marks[step] == Mark::Passes);
+                if is_endless(ports, edge, &self.fades) && !fades_further_up {
+                    (self.fades[edge], self.is_fading) = (fade, true);
+                }
+            }
+        }
+    }
+
+    /// Stops each step that only finished steps and finished fades read.
+    pub(super) fn drop_unneeded_steps(&mut self) {
+        let program = &self.plan.program;
+        for runner in &mut self.runners {
+            runner.is_needed = false;
+        }
+        for &step in &program.tapped_steps {
+            self.runners[step].is_needed = true;
+        }
+        let steps = program.steps.iter().enumerate().rev().map(|(index, step)| (Some(index), &step.ports));
+        for (reader, ports) in [(None, &program.output)].into_iter().chain(steps) {
+            if reader.is_none_or(|step| self.runners[step].runs()) {
+                for edge in ports.edges.clone().filter(|&edge| !self.fades[edge].is_over()) {
+                    if let Some((writer, _)) = program.edges[edge].writer {
+                        self.runners[writer].is_needed = true;
+                    }
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,216 @@
+//! One play of a plan. Only the constructors allocate.
+
+mod controls;
+mod ending;
+mod scratch;
+
+use std::sync::Arc;
+
+use patchcue_nodes::dsp::Random;
+use patchcue_nodes::host::{Moment, Unit, Wire};
+use patchcue_nodes::{Life, MAX_PITCH_RATIO, SILENCE};
+
+use controls::Controls;
+pub use controls::{Action, Event};
+use ending::Fade;
+pub use scratch::Scratch;
+
+use crate::plan::{Header, Program};
+use crate::{Glide, Plan};
+
+/// The state of one play. It can be started again and again.
+pub struct Voice {
+    plan: Arc<Plan>,
+    controls: Controls,
+    runners: Vec<Runner>,
+    /// The life of each step's outputs in the last block.
+    lives: Vec<Life>,
+    /// For each edge, the fade that a release has put on it.
+    fades: Vec<Fade>,
+    drawn: Vec<f32>,
+    memory: Vec<f32>,
+    random: Random,
+    has_rendered: bool,
+    is_fading: bool,
+    is_finished: bool,
+}
+
+/// One step of one voice.
+struct Runner {
+    unit: Box<dyn Unit>,
+    is_new: bool,
+    is_finished: bool,
+    /// Something that still runs reads it.
+    is_needed: bool,
+}
+
+impl Runner {
+    fn runs(&self) -> bool {
+        self.is_needed && !self.is_finished
+    }
+}
+
+pub(crate) fn bytes(header: &Header, program: &Program) -> usize {
+    let steps = program.steps.iter().map(|step| size_of::<Runner>() + step.blueprint.unit_bytes);
+    let floats = program.memory.saturating_add(program.drawn_count() + program.edges.len());
+    (size_of::<Voice>() + steps.sum::<usize>() + header.params.len() * size_of::<Glide>() + program.life_count())
+        .saturating_add(floats.saturating_mul(size_of::<f32>()))
+}
+
+impl Voice {
+    /// Allocates a voice. It is finished until it is started.
+    pub fn new(plan: Arc<Plan>) -> Self {
+        let program = &plan.program;
+        let runner = |unit| Runner { unit, is_new: true, is_finished: false, is_needed: true };
+        Self {
+            controls: Controls::new(&plan.header),
+            runners: program.steps.iter().map(|step| runner(step.blueprint.unit())).collect(),
+            lives: vec![Life::Ending; program.life_count()],
+            fades: vec![Fade::NONE; program.edges.len()],
+            drawn: vec![0.0; program.drawn_count()],
+            memory: vec![0.0; program.memory],
+            random: Random::default(),
+            has_rendered: false,
+            is_fading: false,
+            is_finished: true,
+            plan,
+        }
+    }
+
+    /// The plan that it plays.
+    pub fn plan(&self) -> &Arc<Plan> {
+        &self.plan
+    }
+
+    /// Begins a play, with the parameters at their defaults.
+    pub fn start(&mut self, seed: u64) {
+        self.restart(Random::new(seed));
+    }
+
+    fn restart(&mut self, random: Random) {
+        self.random = random;
+        self.controls.reset(&self.plan.header);
+        for runner in &mut self.runners {
+            runner.unit.reset();
+            (runner.is_new, runner.is_finished, runner.is_needed) = (true, false, true);
+        }
+        for (value, draw) in self.drawn.iter_mut().zip(&self.plan.program.draws) {
+            *value = (draw.min + (draw.max - draw.min) * random.unit(draw.key)).min(draw.max);
+        }
+        self.fades.fill(Fade::NONE);
+        self.memory.fill(0.0);
+        (self.has_rendered, self.is_fading, self.is_finished) = (false, false, false);
+    }
+
+    /// Takes over from a voice of an earlier version of the patch: its seed, its parameters, and
+    /// the state of each node that is still there. Other nodes start afresh.
+    pub fn adopt(&mut self, old: &Self) {
+        self.restart(old.random);
+        self.controls.adopt(&self.plan.header, &old.controls, &old.plan.header);
+        let (program, old_program) = (&self.plan.program, &old.plan.program);
+        for &(key, index) in &program.steps_by_key {
+            let Ok(found) = old_program.steps_by_key.binary_search_by_key(&key, |entry| entry.0) else { continue };
+            let old_index = old_program.steps_by_key[found].1;
+            let memory = &mut self.memory[program.steps[index].memory.clone()];
+            let old_memory = &old.memory[old_program.steps[old_index].memory.clone()];
+            let (runner, old_runner) = (&mut self.runners[index], &old.runners[old_index]);
+            if memory.len() == old_memory.len() && runner.unit.adopt(&*old_runner.unit) {
+                memory.copy_from_slice(old_memory);
+                runner.is_new = old_runner.is_new;
+            }
+        }
+    }
+
+    /// Sets a parameter with no glide, as for a value that is given with the play.
+    pub fn set_at_once(&mut self, param: usize, value: f32) {
+        self.controls.set(&self.plan.header, param, value, Some(0.0));
+    }
+
+    /// The value that a parameter has, or is gliding to.
+    pub fn param_target(&self, param: usize) -> Option<f32> {
+        self.controls.target(param)
+    }
+
+    /// Whether nothing more can sound. The block that made it so was silent.
+    pub fn is_finished(&self) -> bool {
+        self.is_finished
+    }
+
+    /// Whether the game has released it.
+    pub fn is_released(&self) -> bool {
+        self.controls.is_released()
+    }
+
+    /// Renders the next block: left and right, which are one wire if the patch is mono.
+    ///
+    /// `scratch` is of the same plan. `pitch_ratio` acts as a tape's speed does, up to
+    /// [`MAX_PITCH_RATIO`] either way. `events` are in the order of their frames.
+    pub fn render<'s>(&mut self, scratch: &'s mut Scratch, pitch_ratio: f32, events: &[Event]) -> [&'s Wire; 2] {
+        let [left, right] = self.run(scratch, pitch_ratio, None, events);
+        [&scratch.wires[left], &scratch.wires[right]]
+    }
+
+    /// Moves a virtual voice on by up to 16 `blocks`, for less than the cost of one. Envelopes,
+    /// clocks and phases keep time, and the voice still ends. `events` count frames as one block does.
+    pub fn skip(&mut self, scratch: &mut Scratch, pitch_ratio: f32, blocks: usize, events: &[Event]) {
+        self.run(scratch, pitch_ratio, Some(blocks.clamp(1, 16)), events);
+    }
+
+    /// The left and right channel of a tapped node in the block just rendered, unless it is a clip.
+    pub fn tap<'s>(&self, scratch: &'s Scratch, tap: usize) -> Option<[&'s Wire; 2]> {
+        Some(self.plan.program.taps.get(tap).copied()??.map(|wire| &scratch.wires[wire]))
+    }
+
+    /// Runs the steps, and returns the wires of the output.
+    fn run(&mut self, scratch: &mut Scratch, pitch_ratio: f32, skipped: Option<usize>, events: &[Event]) -> [usize; 2] {
+        let frame_seconds = scratch.frame_seconds * skipped.unwrap_or(1) as f64;
+        let pitch_ratio = if pitch_ratio.is_nan() { 1.0 } else { pitch_ratio };
+        let moment = Moment {
+            dt: frame_seconds * f64::from(pitch_ratio.clamp(1.0 / MAX_PITCH_RATIO, MAX_PITCH_RATIO)),
+            released_from: self.controls.render(&self.plan.header, &mut scratch.wires, frame_seconds, events),
+            random: self.random,
+        };
+        let fade_step = Fade::step(frame_seconds);
+        if !self.has_rendered {
+            scratch.run_prelude(&self.plan.program, &mut self.drawn, &moment);
+            self.has_rendered = true;
+        } else if let Some(frame) = moment.released_from {
+            self.fade_what_is_endless(scratch, Fade::starting(frame, fade_step));
+        }
+
+        let Self { plan, runners, lives, fades, drawn, memory, is_fading, .. } = self;
+        let program = &plan.program;
+        let mut has_news = *is_fading;
+        for (step, runner) in program.steps.iter().zip(runners) {
+            if !runner.runs() {
+                if runner.is_needed {
+                    scratch.wires[step.wires.clone()].iter_mut().for_each(|wire| wire.set_settled(0.0));
+                }
+                continue;
+            }
+            let is_redirected = *is_fading && scratch.redirect(program, &step.ports, fades, drawn, fade_step);
+            let call = scratch::Call {
+                sources: (!is_redirected).then(|| &program.sources[step.ports.sources.clone()]),
+                drawn,
+                memory: &mut memory[step.memory.clone()],
+                is_first_block: std::mem::take(&mut runner.is_new),
+                is_unheard: skipped.is_some() && step.is_audio_only,
+            };
+            let life = scratch.run(step, &mut *runner.unit, call, &moment);
+            for (life, wire) in lives[step.lives..].iter_mut().zip(&scratch.wires[step.wires.clone()]) {
+                *life = wire.life();
+            }
+            if life == Life::Finished && program.skips_steps {
+                (runner.is_finished, has_news) = (true, true);
+            }
+        }
+
+        let is_redirected = *is_fading && scratch.redirect(program, &program.output, fades, drawn, fade_step);
+        let output = scratch.output(program, is_redirected);
+        self.is_finished = output.iter().all(|&wire| scratch.wires[wire].settled().is_some_and(|value| value.abs() <= SILENCE));
+        if has_news && program.skips_steps {
+            self.drop_unneeded_steps();
+        }
+        output
+    }
+}
