@@ -29,7 +29,8 @@ impl Files for HashMap<String, String> {
 /// The path of what `file` calls `relative`, which may use `/` or `\`.
 pub fn path_beside(file: &str, relative: &str) -> String {
     const SEPARATORS: [char; 2] = ['/', '\\'];
-    let has_drive = matches!(relative.as_bytes(), [letter, b':', b'/' | b'\\', ..] if letter.is_ascii_alphabetic());
+    let has_drive =
+        matches!(relative.as_bytes(), [letter, b':', b'/' | b'\\', ..] if letter.is_ascii_alphabetic());
     let folder = match file.rfind(SEPARATORS) {
         Some(end) if !has_drive && !relative.starts_with(SEPARATORS) => &file[..=end],
         _ => "",

@@ -174,6 +174,9 @@ impl Plan {
 
 impl std::fmt::Debug for Plan {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        f.debug_struct("Plan").field("files", &self.files).field("steps", &self.step_count()).finish_non_exhaustive()
+        f.debug_struct("Plan")
+            .field("files", &self.files)
+            .field("steps", &self.step_count())
+            .finish_non_exhaustive()
     }
 }

@@ -55,7 +55,10 @@ impl ClipStore {
             let (Role::Capture, [_, Held::Number(length)]) = (kind.role, &fields[..]) else { continue };
             seconds += f64::from(*length);
             if seconds as f32 > MAX_CAPTURE_SECONDS {
-                faults.push(node.fault("length", format!("captures are over the limit of {MAX_CAPTURE_SECONDS} seconds in all")));
+                faults.push(node.fault(
+                    "length",
+                    format!("captures are over the limit of {MAX_CAPTURE_SECONDS} seconds in all"),
+                ));
                 break;
             }
         }
@@ -71,13 +74,28 @@ impl ClipStore {
     }
 
     /// Renders the clip of a `Capture`.
-    pub fn capture(&mut self, node: usize, header: &Header, program: Program, seconds: f32) -> Result<(), String> {
-        let plan = Plan { header: header.clone(), program, files: Vec::new(), tapped_clips: Vec::new(), clip_bytes: 0 };
+    pub fn capture(
+        &mut self,
+        node: usize,
+        header: &Header,
+        program: Program,
+        seconds: f32,
+    ) -> Result<(), String> {
+        let plan = Plan {
+            header: header.clone(),
+            program,
+            files: Vec::new(),
+            tapped_clips: Vec::new(),
+            clip_bytes: 0,
+        };
         let frames = (f64::from(seconds) * f64::from(header.rate)).round() as usize;
         let mut channels = vec![Vec::new(); 1 + usize::from(plan.is_stereo())];
         self.bytes += Clip::bytes_for(frames * channels.len());
         if self.bytes.saturating_add(plan.voice_bytes()) > MAX_MEMORY_BYTES {
-            return Err(format!("clips and voice state are over the limit of {} MiB", MAX_MEMORY_BYTES >> 20));
+            return Err(format!(
+                "clips and voice state are over the limit of {} MiB",
+                MAX_MEMORY_BYTES >> 20
+            ));
         }
 
         let mut scratch = Scratch::new(&plan, Level::new());

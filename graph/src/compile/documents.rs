@@ -8,7 +8,10 @@ use indexmap::IndexMap;
 
 use super::{Faults, Stop, header};
 use crate::limits::MAX_DEPTH;
-use crate::{Diagnostic, Document, Files, MAX_FILE_BYTES, Param, Patch, Place, Preset, Report, decode_text, path_beside};
+use crate::{
+    Diagnostic, Document, Files, MAX_FILE_BYTES, Param, Patch, Place, Preset, Report, decode_text,
+    path_beside,
+};
 
 /// A patch, with the defaults that its presets give.
 #[derive(Clone)]
@@ -37,7 +40,12 @@ impl<'a> Documents<'a> {
         Self { files, loaded: IndexMap::new(), texts: Vec::new(), children: Vec::new() }
     }
 
-    pub fn open_root(&mut self, path: &str, document: Option<&Document>, faults: &mut Faults) -> Result<Rc<Loaded>, Stop> {
+    pub fn open_root(
+        &mut self,
+        path: &str,
+        document: Option<&Document>,
+        faults: &mut Faults,
+    ) -> Result<Rc<Loaded>, Stop> {
         let Some(document) = document else { return self.open(path, (path, Place::File), faults) };
         let loaded = self.resolve(path, document.clone(), 0, faults)?;
         self.loaded.insert(path.into(), Some(loaded.clone()));
@@ -48,12 +56,19 @@ impl<'a> Documents<'a> {
         if let Some(known) = self.loaded.get(path) {
             return known.clone().ok_or(Stop);
         }
-        let loaded = self.read(path, mention, faults).and_then(|(document, bytes)| self.resolve(path, document, bytes, faults));
+        let loaded = self
+            .read(path, mention, faults)
+            .and_then(|(document, bytes)| self.resolve(path, document, bytes, faults));
         self.loaded.insert(path.into(), loaded.as_ref().ok().cloned());
         loaded
     }
 
-    fn read(&mut self, path: &str, (file, place): Mention, faults: &mut Faults) -> Result<(Document, usize), Stop> {
+    fn read(
+        &mut self,
+        path: &str,
+        (file, place): Mention,
+        faults: &mut Faults,
+    ) -> Result<(Document, usize), Stop> {
         let read = self.files.read(path, MAX_FILE_BYTES);
         let parsed = read
             .map_err(|cause| Diagnostic::new(file, place, format!("cannot read `{path}`: {cause}")).into())
@@ -69,7 +84,13 @@ impl<'a> Documents<'a> {
         })
     }
 
-    fn resolve(&mut self, path: &str, document: Document, text_bytes: usize, faults: &mut Faults) -> Result<Rc<Loaded>, Stop> {
+    fn resolve(
+        &mut self,
+        path: &str,
+        document: Document,
+        text_bytes: usize,
+        faults: &mut Faults,
+    ) -> Result<Rc<Loaded>, Stop> {
         Ok(Rc::new(match document {
             Document::Patch(patch) => {
                 header::check(&patch, path, faults);

@@ -25,7 +25,12 @@ struct Expander<'a, 'f> {
     text_bytes: usize,
 }
 
-pub(super) fn expand(compiler: &Compiler, root: &Loaded, documents: &mut Documents, faults: &mut Faults) -> Result<Flat, Stop> {
+pub(super) fn expand(
+    compiler: &Compiler,
+    root: &Loaded,
+    documents: &mut Documents,
+    faults: &mut Faults,
+) -> Result<Flat, Stop> {
     let names = root.params.keys().chain(&root.patch.triggers);
     let scope = Scope {
         loaded: root,
@@ -35,8 +40,16 @@ pub(super) fn expand(compiler: &Compiler, root: &Loaded, documents: &mut Documen
         controls: names.enumerate().map(|(index, name)| (name.as_str(), Input::Control(index))).collect(),
         feed: if compiler.has_input { Input::Feed } else { Input::SILENT },
     };
-    let mut expander =
-        Expander { compiler, documents, faults, nodes: Vec::new(), within: Vec::new(), node_count: 0, item_count: 0, text_bytes: 0 };
+    let mut expander = Expander {
+        compiler,
+        documents,
+        faults,
+        nodes: Vec::new(),
+        within: Vec::new(),
+        node_count: 0,
+        item_count: 0,
+        text_bytes: 0,
+    };
     let output = expander.patch(&scope)?;
     let mut reader = Reader::new(&scope, None, expander.faults, &mut expander.item_count);
     let taps = compiler.taps.iter().map(|tap| reader.tap(tap)).collect();
@@ -89,11 +102,16 @@ impl Expander<'_, '_> {
     fn node(&mut self, scope: &Scope, id: &str, node: &Node) -> Result<Body, Stop> {
         let alias = |input| Body::Alias(input, Bounds::ANY);
         let Some(kind) = scope.registry.get(&node.kind) else {
-            let unknown = Diagnostic::new(&*scope.loaded.file, Place::Node(id.into()), format!("unknown kind `{}`", node.kind));
+            let unknown = Diagnostic::new(
+                &*scope.loaded.file,
+                Place::Node(id.into()),
+                format!("unknown kind `{}`", node.kind),
+            );
             self.faults.push(unknown.suggest(&node.kind, scope.registry.iter().map(|kind| kind.name)));
             return Ok(alias(Input::SILENT));
         };
-        let fields = Reader::new(scope, Some((id, node)), self.faults, &mut self.item_count).fields(kind, node);
+        let fields =
+            Reader::new(scope, Some((id, node)), self.faults, &mut self.item_count).fields(kind, node);
         let through = || match kind.through().map(|field| &fields[field.index]) {
             Some(Held::Input(input)) => input.clone(),
             Some(Held::Inputs(inputs)) => inputs.first().cloned().unwrap_or(Input::SILENT),
@@ -102,27 +120,47 @@ impl Expander<'_, '_> {
         Ok(match (kind.role, fields.first()) {
             _ if node.bypass => alias(through()),
             (Role::Input, _) => alias(scope.feed.clone()),
-            (Role::Subpatch, Some(Held::Path(path))) => alias(self.subpatch(scope, (id, node), kind, path, through())?),
+            (Role::Subpatch, Some(Held::Path(path))) => {
+                alias(self.subpatch(scope, (id, node), kind, path, through())?)
+            }
             _ => Body::Node(kind, fields),
         })
     }
 
-    fn subpatch(&mut self, outer: &Scope, (id, node): (&str, &Node), kind: &Kind, path: &str, feed: Input) -> Result<Input, Stop> {
+    fn subpatch(
+        &mut self,
+        outer: &Scope,
+        (id, node): (&str, &Node),
+        kind: &Kind,
+        path: &str,
+        feed: Input,
+    ) -> Result<Input, Stop> {
         let file = &*outer.loaded.file;
         let place = |field: &Field| Place::Field { node: id.into(), field: field.name.into() };
         let path_place = place(&kind.fields[0]);
-        let Ok(loaded) = self.documents.open(path, (file, path_place.clone()), self.faults) else { return Ok(Input::SILENT) };
+        let Ok(loaded) = self.documents.open(path, (file, path_place.clone()), self.faults) else {
+            return Ok(Input::SILENT);
+        };
         if let Some(start) = self.within.iter().position(|within| *within == loaded.file) {
-            let message = format!("the patch includes itself: {} -> {}", self.within[start..].join(" -> "), loaded.file);
+            let message = format!(
+                "the patch includes itself: {} -> {}",
+                self.within[start..].join(" -> "),
+                loaded.file
+            );
             self.faults.push(Diagnostic::new(file, path_place, message));
             return Ok(Input::SILENT);
         }
         if self.within.len() > MAX_DEPTH {
-            self.faults.push(Diagnostic::new(file, path_place, format!("subpatches are over the limit of {MAX_DEPTH} deep")));
+            self.faults.push(Diagnostic::new(
+                file,
+                path_place,
+                format!("subpatches are over the limit of {MAX_DEPTH} deep"),
+            ));
             return Err(Stop);
         }
 
-        let defaults = loaded.params.iter().map(|(name, param)| (name.as_str(), Input::Constant(param.default)));
+        let defaults =
+            loaded.params.iter().map(|(name, param)| (name.as_str(), Input::Constant(param.default)));
         let mut controls: HashMap<_, _> =
             defaults.chain(loaded.patch.triggers.iter().map(|name| (name.as_str(), Input::SILENT))).collect();
         for field in kind.fields.iter().filter(|field| field.form == Form::Params) {
@@ -131,14 +169,17 @@ impl Expander<'_, '_> {
                 let fault = |message| Diagnostic::new(file, place(field), format!("`{name}`: {message}"));
                 let Some(control) = controls.get_mut(name.as_str()) else {
                     let known = loaded.params.keys().chain(&loaded.patch.triggers).map(String::as_str);
-                    self.faults.push(fault(format!("`{path}` has no such parameter or trigger")).suggest(name, known));
+                    self.faults.push(
+                        fault(format!("`{path}` has no such parameter or trigger")).suggest(name, known),
+                    );
                     continue;
                 };
                 let param = loaded.params.get(name);
                 let is_choice = |text: &String| param.is_some_and(|param| param.choices.contains(text));
                 let is_constant = match value {
                     Value::Text(text) if is_choice(text) && outer.loaded.patch.nodes.contains_key(text) => {
-                        self.faults.push(fault(format!("`{text}` is both a choice and a node; rename the node")));
+                        self.faults
+                            .push(fault(format!("`{text}` is both a choice and a node; rename the node")));
                         continue;
                     }
                     Value::Text(text) => is_choice(text),
@@ -151,9 +192,17 @@ impl Expander<'_, '_> {
                     }
                     continue;
                 }
-                let form = param.map_or(Field::trigger(field.name), |param| field.form(Form::Signal).range(param.min, param.max));
-                let input = Reader::new(outer, Some((id, node)), self.faults, &mut self.item_count).named_input(&form, name, value);
-                *control = self.share(outer, id, input, param.map_or(Bounds::ANY, |param| Bounds::new(param.min, param.max)));
+                let form = param.map_or(Field::trigger(field.name), |param| {
+                    field.form(Form::Signal).range(param.min, param.max)
+                });
+                let input = Reader::new(outer, Some((id, node)), self.faults, &mut self.item_count)
+                    .named_input(&form, name, value);
+                *control = self.share(
+                    outer,
+                    id,
+                    input,
+                    param.map_or(Bounds::ANY, |param| Bounds::new(param.min, param.max)),
+                );
             }
         }
         let feed = self.share(outer, id, feed, Bounds::ANY);
@@ -164,7 +213,12 @@ impl Expander<'_, '_> {
 
     /// A wire from an input, so that it is worked out once however many nodes read it.
     fn share(&mut self, scope: &Scope, id: &str, input: Input, range: Bounds) -> Input {
-        self.nodes.push(FlatNode { file: scope.loaded.file.clone(), id: id.into(), seed_key: 0, body: Body::Alias(input, range) });
+        self.nodes.push(FlatNode {
+            file: scope.loaded.file.clone(),
+            id: id.into(),
+            seed_key: 0,
+            body: Body::Alias(input, range),
+        });
         Input::Wire { node: self.nodes.len() - 1, output: 0 }
     }
 }

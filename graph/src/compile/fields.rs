@@ -47,7 +47,12 @@ pub(super) struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    pub fn new(scope: &'a Scope, node: Option<(&'a str, &Node)>, faults: &'a mut Faults, item_count: &'a mut usize) -> Self {
+    pub fn new(
+        scope: &'a Scope,
+        node: Option<(&'a str, &Node)>,
+        faults: &'a mut Faults,
+        item_count: &'a mut usize,
+    ) -> Self {
         let random = node.map_or(scope.random, |(id, node)| scope.random_of(id, node));
         Self { scope, id: node.map(|(id, _)| id), random, field: "output", faults, item_count }
     }
@@ -72,7 +77,11 @@ impl<'a> Reader<'a> {
     pub fn fields(&mut self, kind: &Kind, node: &'a Node) -> Vec<Held> {
         for name in node.fields.keys().filter(|name| kind.field(name).is_none()) {
             self.field = name;
-            self.fail_near(format!("`{}` has no field `{name}`", kind.name), name, kind.fields.iter().map(|field| field.name));
+            self.fail_near(
+                format!("`{}` has no field `{name}`", kind.name),
+                name,
+                kind.fields.iter().map(|field| field.name),
+            );
         }
         kind.fields.iter().map(|field| self.held(field, node.fields.get(field.name))).collect()
     }
@@ -87,15 +96,21 @@ impl<'a> Reader<'a> {
                 Form::Signals => Held::Inputs(Vec::new()),
                 Form::Items(_) => Held::Items(Vec::new()),
                 Form::Choice(_) | Form::Number | Form::Count | Form::Params => Held::Number(field.default),
-                Form::Clip | Form::Clips | Form::Path => self.fail_held(format!("`{name}` is missing: it takes {}", expected(field.form))),
+                Form::Clip | Form::Clips | Form::Path => {
+                    self.fail_held(format!("`{name}` is missing: it takes {}", expected(field.form)))
+                }
             };
         };
         let random = self.random.fork_named(name);
         match (field.form, value) {
             (Form::Signal | Form::Trigger, _) => Held::Input(self.input(field, value, random)),
             (Form::Clip, _) => Held::Inputs(vec![self.input(field, value, random)]),
-            (Form::Signals | Form::Clips, Value::List(items)) if field.form == Form::Signals || !items.is_empty() => {
-                Held::Inputs(self.each(items, random, |reader, item, random| reader.input(field, item, random)))
+            (Form::Signals | Form::Clips, Value::List(items))
+                if field.form == Form::Signals || !items.is_empty() =>
+            {
+                Held::Inputs(
+                    self.each(items, random, |reader, item, random| reader.input(field, item, random)),
+                )
             }
             (Form::Items(kinds), Value::List(items)) => {
                 let items = self.each(items, random, |reader, item, random| reader.item(kinds, item, random));
@@ -104,11 +119,17 @@ impl<'a> Reader<'a> {
             (Form::Choice(names), Value::Name(chosen)) => {
                 let index = names.iter().position(|name| name == chosen);
                 if index.is_none() {
-                    self.fail_near(format!("`{name}` takes {}, not `{chosen}`", expected(field.form)), chosen, names.iter().copied());
+                    self.fail_near(
+                        format!("`{name}` takes {}, not `{chosen}`", expected(field.form)),
+                        chosen,
+                        names.iter().copied(),
+                    );
                 }
                 Held::Number(index.unwrap_or(0) as f32)
             }
-            (Form::Number | Form::Count, &Value::Number(number)) if field.form == Form::Number || number.fract() == 0.0 => {
+            (Form::Number | Form::Count, &Value::Number(number))
+                if field.form == Form::Number || number.fract() == 0.0 =>
+            {
                 self.check_range(field, number);
                 Held::Number(number)
             }
@@ -122,7 +143,12 @@ impl<'a> Reader<'a> {
     }
 
     /// Reads the entries of a list, each with random draws of its own.
-    fn each<T>(&mut self, items: &[Value], random: Random, mut read: impl FnMut(&mut Self, &Value, Random) -> T) -> Vec<T> {
+    fn each<T>(
+        &mut self,
+        items: &[Value],
+        random: Random,
+        mut read: impl FnMut(&mut Self, &Value, Random) -> T,
+    ) -> Vec<T> {
         *self.item_count += items.len();
         if *self.item_count > crate::limits::MAX_ITEMS {
             return Vec::new();
@@ -130,7 +156,12 @@ impl<'a> Reader<'a> {
         (0..).zip(items).map(|(index, item)| read(self, item, random.fork(index))).collect()
     }
 
-    fn item(&mut self, kinds: &'static [ItemKind], value: &Value, random: Random) -> Option<(usize, Vec<Input>)> {
+    fn item(
+        &mut self,
+        kinds: &'static [ItemKind],
+        value: &Value,
+        random: Random,
+    ) -> Option<(usize, Vec<Input>)> {
         let no_fields = IndexMap::new();
         let (name, given) = match value {
             Value::Item { kind, fields } => (kind.as_str(), fields),
@@ -146,7 +177,11 @@ impl<'a> Reader<'a> {
         let fields = kinds[index].fields;
         if let Some(unknown) = given.keys().find(|given| fields.iter().all(|field| field.name != *given)) {
             let known: Vec<_> = fields.iter().map(|field| field.name).collect();
-            self.fail_near(format!("`{name}` has no field `{unknown}`; it has `{}`", known.join("` and `")), unknown, known);
+            self.fail_near(
+                format!("`{name}` has no field `{unknown}`; it has `{}`", known.join("` and `")),
+                unknown,
+                known,
+            );
             return None;
         }
         let inputs = fields.iter().map(|field| match given.get(field.name) {
@@ -164,17 +199,27 @@ impl<'a> Reader<'a> {
         };
         match (wanted, value) {
             (_, Value::Text(wire)) => match self.resolve(wire) {
-                Some((input, found)) if found == wanted || (found, wanted) == (PortType::Trigger, PortType::Signal) => input,
-                Some((_, found)) => self.fail(format!("`{wire}` is {}, but `{}` takes {}", noun(found), field.name, noun(wanted))),
+                Some((input, found))
+                    if found == wanted || (found, wanted) == (PortType::Trigger, PortType::Signal) =>
+                {
+                    input
+                }
+                Some((_, found)) => self.fail(format!(
+                    "`{wire}` is {}, but `{}` takes {}",
+                    noun(found),
+                    field.name,
+                    noun(wanted)
+                )),
                 None => Input::SILENT,
             },
             (PortType::Signal, &Value::Number(number)) => {
                 self.check_range(field, number);
                 Input::Constant(number)
             }
-            (PortType::Signal, &Value::Range { min, max }) if min > max => {
-                self.fail(format!("the range of `{}` has a `min` of {min}, above its `max` of {max}", field.name))
-            }
+            (PortType::Signal, &Value::Range { min, max }) if min > max => self.fail(format!(
+                "the range of `{}` has a `min` of {min}, above its `max` of {max}",
+                field.name
+            )),
             (PortType::Signal, &Value::Range { min, max }) => {
                 self.check_range(field, min);
                 self.check_range(field, max);
@@ -183,14 +228,21 @@ impl<'a> Reader<'a> {
             (PortType::Signal | PortType::Trigger, Value::List(items)) => {
                 // Only the sum has to be in range, and only if it is a constant.
                 let part = field.range(-MAX_VALUE, MAX_VALUE);
-                let items = self.each(items, random, |reader, item, random| reader.input(&part, item, random));
-                let constants = items.iter().map(|item| if let Input::Constant(value) = item { Some(value) } else { None });
-                if let Some(sum) = constants.sum::<Option<f32>>().filter(|_| !items.is_empty() && self.faults.is_empty()) {
+                let items =
+                    self.each(items, random, |reader, item, random| reader.input(&part, item, random));
+                let constants = items
+                    .iter()
+                    .map(|item| if let Input::Constant(value) = item { Some(value) } else { None });
+                if let Some(sum) =
+                    constants.sum::<Option<f32>>().filter(|_| !items.is_empty() && self.faults.is_empty())
+                {
                     self.check_range(field, sum);
                 }
                 Input::Sum(items)
             }
-            (_, Value::Name(name)) => self.fail(format!("`{}` takes a wire in quotes, as in \"{name}\"", field.name)),
+            (_, Value::Name(name)) => {
+                self.fail(format!("`{}` takes a wire in quotes, as in \"{name}\"", field.name))
+            }
             _ => self.fail(format!("`{}` takes {}", field.name, expected(field.form))),
         }
     }
@@ -212,12 +264,17 @@ impl<'a> Reader<'a> {
             if controls.contains_key(id) {
                 self.fail(format!("there is no node `{id}`; the parameter or trigger is written \"${id}\""));
             } else {
-                self.fail_near(format!("there is no node `{id}`"), id, loaded.patch.nodes.keys().map(String::as_str));
+                self.fail_near(
+                    format!("there is no node `{id}`"),
+                    id,
+                    loaded.patch.nodes.keys().map(String::as_str),
+                );
             }
             return None;
         };
         let outputs = registry.get(&node.kind)?.outputs;
-        let Some(output) = outputs.iter().position(|known| output.is_none_or(|name| known.name == name)) else {
+        let Some(output) = outputs.iter().position(|known| output.is_none_or(|name| known.name == name))
+        else {
             let (name, known) = (output.unwrap_or_default(), outputs.iter().map(|output| output.name));
             self.fail_near(format!("`{id}` has no output `{name}`"), name, known);
             return None;
@@ -246,7 +303,11 @@ impl<'a> Reader<'a> {
             None => Place::Top(self.field.into()),
         };
         let fault = Diagnostic::new(&*self.scope.loaded.file, place, message);
-        self.faults.push(if self.faults.len() < MAX_SUGGESTIONS { fault.suggest(name, known) } else { fault });
+        self.faults.push(if self.faults.len() < MAX_SUGGESTIONS {
+            fault.suggest(name, known)
+        } else {
+            fault
+        });
     }
 }
 

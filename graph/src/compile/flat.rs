@@ -48,7 +48,10 @@ pub(super) enum Input {
     Feed,
     /// A trigger as the node starts.
     Start,
-    Wire { node: usize, output: usize },
+    Wire {
+        node: usize,
+        output: usize,
+    },
     Sum(Vec<Input>),
 }
 
@@ -76,7 +79,9 @@ impl FlatNode {
             match held {
                 Held::Input(input) => input.each_node(&mut visit),
                 Held::Inputs(inputs) => inputs.iter().for_each(|input| input.each_node(&mut visit)),
-                Held::Items(items) => items.iter().flat_map(|item| &item.1).for_each(|input| input.each_node(&mut visit)),
+                Held::Items(items) => {
+                    items.iter().flat_map(|item| &item.1).for_each(|input| input.each_node(&mut visit))
+                }
                 Held::Number(_) | Held::Path(_) => {}
             }
         }

@@ -10,9 +10,12 @@ use crate::{Diagnostic, Param, Patch, Place, Value, Voices};
 const MAX_SECONDS: f32 = 3600.0;
 
 pub(super) fn check(patch: &Patch, file: &str, faults: &mut Faults) {
-    let mut report = |place, problem: Option<String>| faults.extend(problem.map(|problem| Diagnostic::new(file, place, problem)));
+    let mut report = |place, problem: Option<String>| {
+        faults.extend(problem.map(|problem| Diagnostic::new(file, place, problem)))
+    };
     for id in patch.nodes.keys().filter(|id| id.is_empty() || id.contains('.') || id.starts_with('$')) {
-        let problem = format!("`{id}` cannot be an id: an id is not empty, has no `.` and does not start with `$`");
+        let problem =
+            format!("`{id}` cannot be an id: an id is not empty, has no `.` and does not start with `$`");
         report(Place::Node(id.clone()), Some(problem));
     }
     for (name, param) in &patch.params {
@@ -23,7 +26,10 @@ pub(super) fn check(patch: &Patch, file: &str, faults: &mut Faults) {
     for name in &patch.triggers {
         report(top("triggers"), name.is_empty().then(|| "a trigger needs a name".into()));
         let is_new = names.insert(name);
-        report(top("triggers"), (!is_new).then(|| format!("`{name}` already names a parameter or a trigger")));
+        report(
+            top("triggers"),
+            (!is_new).then(|| format!("`{name}` already names a parameter or a trigger")),
+        );
     }
     let (voices, rolloff) = (patch.voices, patch.rolloff);
     report(top("voices"), range_problem("limit", voices.limit as f32, 1.0, Voices::MAX_LIMIT as f32));
@@ -48,7 +54,8 @@ fn param_problem(name: &str, param: &Param) -> Option<String> {
 }
 
 pub(super) fn range_problem(name: &str, value: f32, min: f32, max: f32) -> Option<String> {
-    (!(min..=max).contains(&value)).then(|| format!("`{name}` is {value}, outside its range of {min} to {max}"))
+    (!(min..=max).contains(&value))
+        .then(|| format!("`{name}` is {value}, outside its range of {min} to {max}"))
 }
 
 pub(super) fn path_problem(path: &str) -> Option<String> {
@@ -60,7 +67,11 @@ pub(super) fn path_problem(path: &str) -> Option<String> {
 }
 
 /// The value that a preset or a subpatch gives a parameter: a number, or the name of a choice.
-pub(super) fn constant_for(param: &Param, value: &Value, fault: impl Fn(String) -> Diagnostic) -> Result<f32, Box<Diagnostic>> {
+pub(super) fn constant_for(
+    param: &Param,
+    value: &Value,
+    fault: impl Fn(String) -> Diagnostic,
+) -> Result<f32, Box<Diagnostic>> {
     let found = match value {
         Value::Number(number) if param.accept(*number) == Some(*number) => Ok(*number),
         Value::Number(number) if param.choices.is_empty() => {

@@ -39,7 +39,13 @@ pub(super) fn lower(
     clips: &mut ClipStore,
     faults: &mut Faults,
 ) -> Result<Lowered, Stop> {
-    let mut lowering = Lowering { header, clips, ops: Vec::new(), outputs: vec![Vec::new(); flat.nodes.len()], clip_entries: 0 };
+    let mut lowering = Lowering {
+        header,
+        clips,
+        ops: Vec::new(),
+        outputs: vec![Vec::new(); flat.nodes.len()],
+        clip_entries: 0,
+    };
     // State follows the seed, so it survives a rename. Nodes that share a seed are told apart by turn.
     let mut turns = HashMap::new();
     let turn_of = |node: &FlatNode| *turns.entry(node.seed_key).and_modify(|turn| *turn += 1).or_insert(0);
@@ -52,7 +58,10 @@ pub(super) fn lower(
             Err(fault) => faults.push(*fault),
         }
         if lowering.clip_entries > MAX_ITEMS {
-            faults.push(node.fault("source", format!("nodes choose among more than the limit of {MAX_ITEMS} clips in all")));
+            faults.push(node.fault(
+                "source",
+                format!("nodes choose among more than the limit of {MAX_ITEMS} clips in all"),
+            ));
             break;
         }
     }
@@ -62,12 +71,23 @@ pub(super) fn lower(
 
     let output = lowering.on_wires(&flat.output);
     let tapped_clips: Vec<_> = flat.taps.iter().map(|tap| lowering.clips.first_of(tap)).collect();
-    let taps = flat.taps.iter().zip(&tapped_clips).map(|(tap, clip)| clip.is_none().then(|| lowering.on_wires(tap))).collect();
+    let taps = flat
+        .taps
+        .iter()
+        .zip(&tapped_clips)
+        .map(|(tap, clip)| clip.is_none().then(|| lowering.on_wires(tap)))
+        .collect();
     Ok(Lowered { ops: lowering.ops, output, taps, tapped_clips })
 }
 
 impl Lowering<'_> {
-    fn node(&mut self, compiler: &Compiler, index: usize, node: &FlatNode, state_key: u64) -> Result<Vec<Channels>, Box<Diagnostic>> {
+    fn node(
+        &mut self,
+        compiler: &Compiler,
+        index: usize,
+        node: &FlatNode,
+        state_key: u64,
+    ) -> Result<Vec<Channels>, Box<Diagnostic>> {
         let (kind, fields) = match &node.body {
             Body::Alias(input, range) => return Ok(vec![self.clamped(input, *range)]),
             Body::Node(kind, fields) => (*kind, fields),
@@ -75,12 +95,14 @@ impl Lowering<'_> {
         match (kind.role, &fields[..]) {
             (Role::Kernel(build), _) => {
                 let bay = self.connect(kind, fields);
-                let built = bay.build(kind, build, self.header.rate, Some((node.seed_key, state_key)), &mut self.ops);
+                let built =
+                    bay.build(kind, build, self.header.rate, Some((node.seed_key, state_key)), &mut self.ops);
                 return built.map_err(|problem| Box::new(node.fault(problem.field, problem.message)));
             }
             (Role::Capture, [Held::Input(input), Held::Number(seconds)]) => {
                 let signal = self.on_wires(input);
-                let program = super::schedule::schedule(&self.ops, self.header, &signal, &[], compiler.optimises);
+                let program =
+                    super::schedule::schedule(&self.ops, self.header, &signal, &[], compiler.optimises);
                 let captured = self.clips.capture(index, self.header, program, *seconds);
                 captured.map_err(|message| Box::new(node.fault("length", message)))?;
             }
@@ -103,10 +125,16 @@ impl Lowering<'_> {
                     self.clip_entries += entries;
                     bay.settings[field.index] = Setting::Clips(clips);
                 }
-                (Held::Inputs(inputs), _) => bay.connect_list(field, inputs.iter().map(|input| self.signal(input))),
+                (Held::Inputs(inputs), _) => {
+                    bay.connect_list(field, inputs.iter().map(|input| self.signal(input)))
+                }
                 (Held::Items(items), Form::Items(kinds)) => {
                     let items = items.iter().map(|(kind, inputs)| {
-                        let ports = kinds[*kind].fields.iter().zip(inputs).map(|(field, input)| bay.add(field, self.signal(input)));
+                        let ports = kinds[*kind]
+                            .fields
+                            .iter()
+                            .zip(inputs)
+                            .map(|(field, input)| bay.add(field, self.signal(input)));
                         Item { kind: *kind, ports: ports.collect() }
                     });
                     bay.settings[field.index] = Setting::Items(items.collect());
@@ -124,17 +152,25 @@ impl Lowering<'_> {
             &Input::Draw(draw) => Channels::mono(Tie::Draw(draw), Bounds::new(draw.min, draw.max)),
             &Input::Control(index) => {
                 let param = self.header.params.get_index(index);
-                Channels::mono(Tie::Control(index), param.map_or(Bounds::new(0.0, 1.0), |(_, param)| Bounds::new(param.min, param.max)))
+                Channels::mono(
+                    Tie::Control(index),
+                    param.map_or(Bounds::new(0.0, 1.0), |(_, param)| Bounds::new(param.min, param.max)),
+                )
             }
             Input::Feed => {
-                let channel = |side| Channel { tie: Tie::Control(self.header.input_wire() + side), bounds: Bounds::ANY };
+                let channel = |side| Channel {
+                    tie: Tie::Control(self.header.input_wire() + side),
+                    bounds: Bounds::ANY,
+                };
                 Channels { left: channel(0), right: Some(channel(1)) }
             }
             Input::Start => Channels::mono(Tie::Start, Bounds::new(0.0, 1.0)),
             // Outputs are missing where a node is bypassed or at fault.
-            &Input::Wire { node, output } => {
-                self.outputs[node].get(output).or(self.outputs[node].first()).copied().unwrap_or(Channels::SILENT)
-            }
+            &Input::Wire { node, output } => self.outputs[node]
+                .get(output)
+                .or(self.outputs[node].first())
+                .copied()
+                .unwrap_or(Channels::SILENT),
             Input::Sum(items) => match &items[..] {
                 [] => Channels::SILENT,
                 [item] => self.signal(item),
@@ -158,7 +194,8 @@ impl Lowering<'_> {
     /// A signal that a host reads, which must be on wires even if it is fixed.
     fn on_wires(&mut self, input: &Input) -> Channels {
         let signal = self.signal(input);
-        if signal.iter().all(|channel| !channel.tie.is_fixed(&self.ops) && !matches!(channel.tie, Tie::Start)) {
+        if signal.iter().all(|channel| !channel.tie.is_fixed(&self.ops) && !matches!(channel.tie, Tie::Start))
+        {
             return signal;
         }
         let first = self.ops.len();
@@ -171,6 +208,7 @@ impl Lowering<'_> {
         let mut bay = Patchbay::new(&SUM);
         bay.connect_list(field, items);
         let Role::Kernel(build) = SUM.role else { return Channels::SILENT };
-        bay.build(&SUM, build, self.header.rate, None, &mut self.ops).map_or(Channels::SILENT, |outputs| outputs[0])
+        bay.build(&SUM, build, self.header.rate, None, &mut self.ops)
+            .map_or(Channels::SILENT, |outputs| outputs[0])
     }
 }

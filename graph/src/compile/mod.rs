@@ -84,9 +84,16 @@ impl<'a> Compiler<'a> {
         }
     }
 
-    fn passes(&self, path: &str, root: &Loaded, documents: &mut Documents, faults: &mut Faults) -> Result<Plan, Stop> {
+    fn passes(
+        &self,
+        path: &str,
+        root: &Loaded,
+        documents: &mut Documents,
+        faults: &mut Faults,
+    ) -> Result<Plan, Stop> {
         if !RATES.contains(&self.rate) {
-            let message = format!("the sample rate is {} Hz, outside {} to {}", self.rate, RATES.start(), RATES.end());
+            let message =
+                format!("the sample rate is {} Hz, outside {} to {}", self.rate, RATES.start(), RATES.end());
             faults.push(Diagnostic::new(path, Place::File, message));
         }
         let flat = expand::expand(self, root, documents, faults)?;
@@ -109,7 +116,13 @@ impl<'a> Compiler<'a> {
         let mut files = documents.paths();
         files.extend(clips.paths());
         let plan = Plan {
-            program: schedule::schedule(&lowered.ops, &header, &lowered.output, &lowered.taps, self.optimises),
+            program: schedule::schedule(
+                &lowered.ops,
+                &header,
+                &lowered.output,
+                &lowered.taps,
+                self.optimises,
+            ),
             header,
             files,
             tapped_clips: lowered.tapped_clips,

@@ -15,7 +15,10 @@ pub(super) enum Tie {
     /// One of the wires that a voice or its host writes.
     Control(usize),
     Start,
-    Op { op: usize, channel: usize },
+    Op {
+        op: usize,
+        channel: usize,
+    },
 }
 
 impl Tie {
@@ -85,7 +88,8 @@ impl Patchbay {
     /// Connects a field's own port.
     pub fn connect(&mut self, field: &Field, mut signal: Channels) {
         if let Some(right) = signal.right.take_if(|_| field.takes_stereo) {
-            self.settings[field.index] = Setting::Right(self.add(field, Channels { left: right, right: None }));
+            self.settings[field.index] =
+                Setting::Right(self.add(field, Channels { left: right, right: None }));
         }
         self.ports[field.index] = (signal, field.flow == Flow::Audio);
     }
@@ -108,17 +112,27 @@ impl Patchbay {
 
     /// Adds the node's kernel to `ops`, once more for the right channel if any port is still
     /// stereo, and returns its outputs.
-    pub fn build(self, kind: &Kind, build: Build, rate: u32, keys: Option<(u64, u64)>, ops: &mut Vec<Op>) -> Result<Vec<Channels>, Problem> {
+    pub fn build(
+        self,
+        kind: &Kind,
+        build: Build,
+        rate: u32,
+        keys: Option<(u64, u64)>,
+        ops: &mut Vec<Op>,
+    ) -> Result<Vec<Channels>, Problem> {
         let is_copied = self.ports.iter().any(|(signal, _)| signal.right.is_some());
         // Copies share a kernel, so it is built for the bounds of both channels.
-        let bounds = |signal: &Channels| signal.iter().fold(signal.left.bounds, |all, channel| all.union(channel.bounds));
+        let bounds = |signal: &Channels| {
+            signal.iter().fold(signal.left.bounds, |all, channel| all.union(channel.bounds))
+        };
         let port_bounds = self.ports.iter().map(|(signal, _)| bounds(signal)).collect();
         let blueprint = Arc::new(build(&Setup { rate: rate as f32, settings: self.settings, port_bounds })?);
 
         let (first, extra) = (ops.len(), usize::from(blueprint.is_stereo));
         for copy in 0..=u64::from(is_copied) {
             let tie = |signal: &Channels| signal.right.filter(|_| copy == 1).unwrap_or(signal.left).tie;
-            let ports: Vec<_> = self.ports.iter().map(|(signal, is_audio)| (tie(signal), *is_audio)).collect();
+            let ports: Vec<_> =
+                self.ports.iter().map(|(signal, is_audio)| (tie(signal), *is_audio)).collect();
             ops.push(Op {
                 blueprint: blueprint.clone(),
                 is_fixed: kind.is_pure && ports.iter().all(|port| port.0.is_fixed(ops)),
@@ -131,7 +145,10 @@ impl Patchbay {
         let channel = |op, channel| Channel { tie: Tie::Op { op, channel }, bounds: blueprint.bounds };
         let outputs = (0..kind.outputs.len()).map(|output| {
             let (left, right) = (if output == 0 { 0 } else { output + extra }, output + extra);
-            Channels { left: channel(first, left), right: (is_copied || left != right).then(|| channel(ops.len() - 1, right)) }
+            Channels {
+                left: channel(first, left),
+                right: (is_copied || left != right).then(|| channel(ops.len() - 1, right)),
+            }
         });
         Ok(outputs.collect())
     }

@@ -12,21 +12,36 @@ use crate::plan::{Edge, Header, Ports, Program, Step};
 enum Home {
     Unused,
     /// Among the drawn values that follow the per-play ranges.
-    Prelude { first: usize },
+    Prelude {
+        first: usize,
+    },
     Step(usize),
 }
 
 /// `ops` holds each op after all that it reads.
-pub(super) fn schedule(ops: &[Op], header: &Header, output: &Channels, taps: &[Option<Channels>], optimises: bool) -> Program {
+pub(super) fn schedule(
+    ops: &[Op],
+    header: &Header,
+    output: &Channels,
+    taps: &[Option<Channels>],
+    optimises: bool,
+) -> Program {
     let output: Vec<_> = output.iter().map(|channel| (channel.tie, true)).collect();
     let tapped = taps.iter().flatten().flat_map(Channels::iter).map(|channel| channel.tie);
     let last_readers = last_readers(ops, output.iter().map(|port| port.0).chain(tapped));
     let used = || ops.iter().enumerate().filter(|(index, _)| last_readers[*index].is_some());
 
     let mut layout = Layout {
-        program: Program { wire_count: header.input_wire() + 2, skips_steps: optimises, ..Program::default() },
+        program: Program {
+            wire_count: header.input_wire() + 2,
+            skips_steps: optimises,
+            ..Program::default()
+        },
         homes: vec![Home::Unused; ops.len()],
-        draw_count: used().flat_map(|(_, op)| &op.ports).filter(|port| matches!(port.0, Tie::Draw(_))).count(),
+        draw_count: used()
+            .flat_map(|(_, op)| &op.ports)
+            .filter(|port| matches!(port.0, Tie::Draw(_)))
+            .count(),
         prelude_values: 0,
         free_wires: Vec::new(),
     };
@@ -40,7 +55,8 @@ pub(super) fn schedule(ops: &[Op], header: &Header, output: &Channels, taps: &[O
     }
     layout.program.output = layout.ports(&output, true);
     for tap in taps {
-        let wires = tap.map(|tap| [tap.left, tap.right.unwrap_or(tap.left)].map(|channel| layout.tap(channel.tie)));
+        let wires =
+            tap.map(|tap| [tap.left, tap.right.unwrap_or(tap.left)].map(|channel| layout.tap(channel.tie)));
         layout.program.taps.push(wires);
     }
     let mut program = layout.program;
@@ -67,7 +83,8 @@ fn last_readers(ops: &[Op], roots: impl Iterator<Item = Tie>) -> Vec<Option<usiz
 
 fn mark_audio_only(program: &mut Program) {
     for index in (0..program.steps.len()).rev() {
-        let (is_audio_only, edges) = (program.steps[index].is_audio_only, program.steps[index].ports.edges.clone());
+        let (is_audio_only, edges) =
+            (program.steps[index].is_audio_only, program.steps[index].ports.edges.clone());
         for edge in &program.edges[edges] {
             if let Some((writer, _)) = edge.writer {
                 program.steps[writer].is_audio_only &= is_audio_only && edge.is_audio;
@@ -135,7 +152,10 @@ impl Layout {
                 self.program.edges.push(Edge { port, is_audio, writer });
             }
         }
-        Ports { sources: first_source..self.program.sources.len(), edges: first_edge..self.program.edges.len() }
+        Ports {
+            sources: first_source..self.program.sources.len(),
+            edges: first_edge..self.program.edges.len(),
+        }
     }
 
     fn source(&mut self, tie: Tie) -> (Source, Option<(usize, usize)>) {
@@ -151,7 +171,10 @@ impl Layout {
                 Home::Prelude { first } => Source::Drawn((self.draw_count + first + channel) as u32),
                 Home::Step(index) => {
                     let step = &self.program.steps[index];
-                    return (Source::Wire((step.wires.start + channel) as u32), Some((index, step.lives + channel)));
+                    return (
+                        Source::Wire((step.wires.start + channel) as u32),
+                        Some((index, step.lives + channel)),
+                    );
                 }
                 Home::Unused => unreachable!("an op is placed before its readers, and freed after them"),
             },

@@ -66,7 +66,10 @@ impl Controls {
             if let Some(choice) = old_param.choices.get(old_glide.target() as usize) {
                 let index = param.choices.iter().position(|name| name == choice);
                 *glide = Glide::new(index.map_or(param.default, |index| index as f32));
-            } else if [old_glide.value(), old_glide.target()].iter().all(|&value| param.accept(value) == Some(value)) {
+            } else if [old_glide.value(), old_glide.target()]
+                .iter()
+                .all(|&value| param.accept(value) == Some(value))
+            {
                 *glide = old_glide;
             } else {
                 *glide = Glide::new(param.accept(old_glide.target()).unwrap_or(param.default));
@@ -94,7 +97,13 @@ impl Controls {
 
     /// Writes the wires of the parameters and triggers. Returns the frame of the release.
     #[inline]
-    pub fn render(&mut self, header: &Header, wires: &mut [Wire], dt: f64, events: &[Event]) -> Option<usize> {
+    pub fn render(
+        &mut self,
+        header: &Header,
+        wires: &mut [Wire],
+        dt: f64,
+        events: &[Event],
+    ) -> Option<usize> {
         for (index, wire) in wires[..self.params.len()].iter_mut().enumerate() {
             self.render_param(header, index, wire, dt, events);
         }

@@ -71,7 +71,8 @@ impl Voice {
             edge.is_audio && life == Life::Endless && !fades[index].has_begun()
         };
         let readers = || {
-            let steps = program.steps.iter().enumerate().rev().filter(|(index, _)| self.runners[*index].runs());
+            let steps =
+                program.steps.iter().enumerate().rev().filter(|(index, _)| self.runners[*index].runs());
             [(None, &program.output)].into_iter().chain(steps.map(|(index, step)| (Some(index), &step.ports)))
         };
 
@@ -84,13 +85,17 @@ impl Voice {
             let passes = reader.is_none_or(|step| marks[step] == Mark::Passes);
             for edge in ports.edges.clone().filter(|&edge| !self.fades[edge].has_begun()) {
                 let Some((writer, _)) = program.edges[edge].writer else { continue };
-                let mark = if passes && is_endless(ports, edge, &self.fades) { Mark::Passes } else { Mark::Stays };
+                let mark =
+                    if passes && is_endless(ports, edge, &self.fades) { Mark::Passes } else { Mark::Stays };
                 marks[writer] = marks[writer].max(mark);
             }
         }
-        for (_, ports) in readers().filter(|(reader, _)| reader.is_none_or(|step| marks[step] == Mark::Passes)) {
+        for (_, ports) in
+            readers().filter(|(reader, _)| reader.is_none_or(|step| marks[step] == Mark::Passes))
+        {
             for edge in ports.edges.clone() {
-                let fades_further_up = program.edges[edge].writer.is_some_and(|(step, _)| marks[step] == Mark::Passes);
+                let fades_further_up =
+                    program.edges[edge].writer.is_some_and(|(step, _)| marks[step] == Mark::Passes);
                 if is_endless(ports, edge, &self.fades) && !fades_further_up {
                     (self.fades[edge], self.is_fading) = (fade, true);
                 }

@@ -53,8 +53,11 @@ impl Runner {
 pub(crate) fn bytes(header: &Header, program: &Program) -> usize {
     let steps = program.steps.iter().map(|step| size_of::<Runner>() + step.blueprint.unit_bytes);
     let floats = program.memory.saturating_add(program.drawn_count() + program.edges.len());
-    (size_of::<Voice>() + steps.sum::<usize>() + header.params.len() * size_of::<Glide>() + program.life_count())
-        .saturating_add(floats.saturating_mul(size_of::<f32>()))
+    (size_of::<Voice>()
+        + steps.sum::<usize>()
+        + header.params.len() * size_of::<Glide>()
+        + program.life_count())
+    .saturating_add(floats.saturating_mul(size_of::<f32>()))
 }
 
 impl Voice {
@@ -109,7 +112,9 @@ impl Voice {
         self.controls.adopt(&self.plan.header, &old.controls, &old.plan.header);
         let (program, old_program) = (&self.plan.program, &old.plan.program);
         for &(key, index) in &program.steps_by_key {
-            let Ok(found) = old_program.steps_by_key.binary_search_by_key(&key, |entry| entry.0) else { continue };
+            let Ok(found) = old_program.steps_by_key.binary_search_by_key(&key, |entry| entry.0) else {
+                continue;
+            };
             let old_index = old_program.steps_by_key[found].1;
             let memory = &mut self.memory[program.steps[index].memory.clone()];
             let old_memory = &old.memory[old_program.steps[old_index].memory.clone()];
@@ -145,7 +150,12 @@ impl Voice {
     ///
     /// `scratch` is of the same plan. `pitch_ratio` acts as a tape's speed does, up to
     /// [`MAX_PITCH_RATIO`] either way. `events` are in the order of their frames.
-    pub fn render<'s>(&mut self, scratch: &'s mut Scratch, pitch_ratio: f32, events: &[Event]) -> [&'s Wire; 2] {
+    pub fn render<'s>(
+        &mut self,
+        scratch: &'s mut Scratch,
+        pitch_ratio: f32,
+        events: &[Event],
+    ) -> [&'s Wire; 2] {
         let [left, right] = self.run(scratch, pitch_ratio, None, events);
         [&scratch.wires[left], &scratch.wires[right]]
     }
@@ -162,7 +172,13 @@ impl Voice {
     }
 
     /// Runs the steps, and returns the wires of the output.
-    fn run(&mut self, scratch: &mut Scratch, pitch_ratio: f32, skipped: Option<usize>, events: &[Event]) -> [usize; 2] {
+    fn run(
+        &mut self,
+        scratch: &mut Scratch,
+        pitch_ratio: f32,
+        skipped: Option<usize>,
+        events: &[Event],
+    ) -> [usize; 2] {
         let frame_seconds = scratch.frame_seconds * skipped.unwrap_or(1) as f64;
         let pitch_ratio = if pitch_ratio.is_nan() { 1.0 } else { pitch_ratio };
         let moment = Moment {
@@ -207,7 +223,9 @@ impl Voice {
 
         let is_redirected = *is_fading && scratch.redirect(program, &program.output, fades, drawn, fade_step);
         let output = scratch.output(program, is_redirected);
-        self.is_finished = output.iter().all(|&wire| scratch.wires[wire].settled().is_some_and(|value| value.abs() <= SILENCE));
+        self.is_finished = output
+            .iter()
+            .all(|&wire| scratch.wires[wire].settled().is_some_and(|value| value.abs() <= SILENCE));
         if has_news && program.skips_steps {
             self.drop_unneeded_steps();
         }

@@ -35,7 +35,8 @@ impl Scratch {
     pub fn new(plan: &Plan, level: Level) -> Self {
         let program = &plan.program;
         let ports = || program.steps.iter().map(|step| &step.ports).chain([&program.output]);
-        let audio_edges = |ports: &Ports| program.edges[ports.edges.clone()].iter().filter(|edge| edge.is_audio).count();
+        let audio_edges =
+            |ports: &Ports| program.edges[ports.edges.clone()].iter().filter(|edge| edge.is_audio).count();
         Self {
             level,
             frame_seconds: 1.0 / f64::from(plan.rate()),
@@ -87,7 +88,14 @@ impl Scratch {
     }
 
     /// Points the fading ones of some ports at faded copies. False if none is fading.
-    pub(super) fn redirect(&mut self, program: &Program, ports: &Ports, fades: &mut [Fade], drawn: &[f32], fade_step: f32) -> bool {
+    pub(super) fn redirect(
+        &mut self,
+        program: &Program,
+        ports: &Ports,
+        fades: &mut [Fade],
+        drawn: &[f32],
+        fade_step: f32,
+    ) -> bool {
         let fades = &mut fades[ports.edges.clone()];
         if !fades.iter().any(|fade| fade.has_begun()) {
             return false;
@@ -105,7 +113,8 @@ impl Scratch {
             is_first_block: false,
             is_unheard: false,
         };
-        let fading = program.edges[ports.edges.clone()].iter().zip(fades).filter(|(_, fade)| fade.has_begun());
+        let fading =
+            program.edges[ports.edges.clone()].iter().zip(fades).filter(|(_, fade)| fade.has_begun());
         for ((edge, fade), (index, spare)) in fading.zip((program.wire_count as u32..).zip(spares)) {
             if fade.is_over() {
                 spare.set_settled(0.0);
@@ -122,7 +131,8 @@ impl Scratch {
     /// The wires of the left and right output.
     #[inline(always)]
     pub(super) fn output(&self, program: &Program, is_redirected: bool) -> [usize; 2] {
-        let sources = if is_redirected { &self.redirected } else { &program.sources[program.output.sources.clone()] };
+        let sources =
+            if is_redirected { &self.redirected } else { &program.sources[program.output.sources.clone()] };
         [0, program.output.sources.len() - 1].map(|channel| match sources[channel] {
             Source::Wire(wire) => wire as usize,
             _ => self.input_wire,

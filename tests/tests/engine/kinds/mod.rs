@@ -1,0 +1,8 @@
+//! Each kind against theory.
+
+mod biquad;
+mod envelope;
+mod grains;
+mod noise;
+mod oscillator;
+mod routing;
