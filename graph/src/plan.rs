@@ -59,7 +59,7 @@ pub(crate) struct Program {
     pub steps_by_key: Vec<(u64, usize)>,
     pub wire_count: usize,
     pub memory: usize,
-    /// Steps whose work is over, or no longer matters, are passed over.
+    /// Steps that nothing needs any more are passed over.
     pub skips_steps: bool,
 }
 

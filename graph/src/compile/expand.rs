@@ -182,7 +182,11 @@ impl Expander<'_, '_> {
                             .push(fault(format!("`{text}` is both a choice and a node; rename the node")));
                         continue;
                     }
-                    Value::Text(text) => is_choice(text),
+                    Value::Text(text) if param.is_some_and(|param| !param.choices.is_empty()) => {
+                        let id = text.split('.').next().unwrap_or_default();
+                        is_choice(text)
+                            || !(text.starts_with('$') || outer.loaded.patch.nodes.contains_key(id))
+                    }
                     other => matches!(other, Value::Number(_)),
                 };
                 if let Some(param) = param.filter(|_| is_constant) {

@@ -104,7 +104,7 @@ fn each_fault_names_its_line_and_cause() {
         ("440", "440Hz", 19, "no unit"),
         ("440", "Some(440)", 19, "without `Some(..)`"),
         ("440", &deep, 19, "nested more than"),
-        ("440", &long, 19, "65,536"),
+        ("440", &long, 19, "65536"),
         ("time: 0.18", "time: 0,18", 25, "decimals take a point"),
         ("3.5)),", "3.5))", 19, "expected a comma"),
         ("sfx\\\\é", "sfx\\wood", 28, "`/` or `\\\\`"),

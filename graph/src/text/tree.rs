@@ -11,11 +11,11 @@ use serde::de::{
 use super::decode::explain;
 use super::scan::{Cursor, Gap, is_quoted};
 use super::syntax::{Entry, Shape};
+use crate::limits::MAX_ITEMS;
 use crate::patch::Side;
 use crate::{Diagnostic, Place, Report};
 
 const MAX_DEPTH: usize = 32;
-const MAX_ITEMS: usize = 65_536;
 
 pub(super) fn parse<'a>(text: &'a str, file: &str) -> Result<Entry<'a>, Report> {
     let mut reader =
@@ -110,7 +110,9 @@ impl<'a> Reader<'a> {
     ) -> Result<(), E> {
         while let Some(child) = next(self)? {
             if entry.children.len() == MAX_ITEMS && !entry.has_keys() {
-                return Err(E::custom("this is past the limit of 65,536 sum items and segments"));
+                return Err(E::custom(format!(
+                    "this is past the limit of {MAX_ITEMS} sum items and segments"
+                )));
             }
             entry.children.push(child);
             // A missing comma is reported where it belongs, not at the next entry.

@@ -198,8 +198,8 @@ impl Voice {
         let program = &plan.program;
         let mut has_news = *is_fading;
         for (step, runner) in program.steps.iter().zip(runners) {
-            if !runner.runs() {
-                if runner.is_needed {
+            if runner.is_finished || (!runner.is_needed && program.skips_steps) {
+                if runner.is_finished {
                     scratch.wires[step.wires.clone()].iter_mut().for_each(|wire| wire.set_settled(0.0));
                 }
                 continue;
@@ -216,7 +216,7 @@ impl Voice {
             for (life, wire) in lives[step.lives..].iter_mut().zip(&scratch.wires[step.wires.clone()]) {
                 *life = wire.life();
             }
-            if life == Life::Finished && program.skips_steps {
+            if life == Life::Finished {
                 (runner.is_finished, has_news) = (true, true);
             }
         }
@@ -226,7 +226,7 @@ impl Voice {
         self.is_finished = output
             .iter()
             .all(|&wire| scratch.wires[wire].settled().is_some_and(|value| value.abs() <= SILENCE));
-        if has_news && program.skips_steps {
+        if has_news {
             self.drop_unneeded_steps();
         }
         output

@@ -27,10 +27,12 @@ const REFERENCE_RATE: f32 = 48_000.0;
 /// Pink is a sum of lowpasses, as (corner, gain): each gain is 1/√5 of the last, for a corner five
 /// times higher. The first also stands in for those below it.
 const PINK: [(f32, f32); 5] =
-    [(20.0, 2.9), (100.0, 0.96), (500.0, 0.428), (2500.0, 0.191), (12_500.0, 0.0856)];
-/// The lowpasses above those, which pass all that is audible.
-const PINK_REST: f32 = 0.069;
+    [(20.0, 3.1), (100.0, 0.96), (500.0, 0.428), (2500.0, 0.191), (12_500.0, 0.0856)];
+/// The lowpasses above those, which pass all that is audible, and a little for what sampling loses.
+const PINK_REST: f32 = 0.084;
 const BROWN: [(f32, f32); 1] = [(20.0, 9.6)];
+/// What sampling loses near half the sample rate, for each second of a frame.
+const BROWN_REST: f32 = 440.0;
 
 struct Noise {
     color: Color,
@@ -129,7 +131,7 @@ impl Kernel for Noise {
                 Color::White if variance > 1.0 => (scale, limit) = (2.0 / (3.0 - variance), 1.0),
                 Color::White => {}
                 Color::Pink => state.tilt(simd, &PINK, PINK_REST, dt, out),
-                Color::Brown => state.tilt(simd, &BROWN, 0.0, dt, out),
+                Color::Brown => state.tilt(simd, &BROWN, BROWN_REST * dt, dt, out),
             }
             for i in 0..VECTORS {
                 out.set(i, (out.vector(simd, i) * scale).max(-limit).min(limit) * gain.vector(simd, i));

@@ -1,4 +1,13 @@
 //! The engine, from patch text to the samples of one voice.
 
+mod bad_files;
+#[cfg(target_os = "linux")]
+mod chromium;
 mod every_kind;
 mod kinds;
+mod life;
+mod live;
+mod random_graphs;
+mod rates;
+mod seeds;
+mod subpatches;

@@ -27,8 +27,9 @@ fn a_cloud_matches_a_plain_sum_of_grains() {
                 let onset = f64::from(n) / 170.0;
                 let start = ((0.9 + 0.7 * (onset * 48_000.0 + 1e-6).floor() / 48_000.0).fract()
                     * (1.0 - 0.03 * speed)
-                    * 44_100.0)
-                    .round();
+                    * 44_100.0
+                    + 0.499)
+                    .floor();
                 hann((t - onset) / 0.03) * wave(start / 44_100.0 + (t - onset) * speed)
             };
             (0..70).map(grain).sum::<f64>() / f64::sqrt(170.0 * 0.03 * 0.375)

@@ -50,8 +50,8 @@ fn colours_fall_at_their_slopes() {
         for octave in -3..=3 {
             let low = 1000.0 * 2f64.powi(octave);
             let error = level(&noise(color), low, 2.0 * low) - middle - per_octave * f64::from(octave);
-            let allowed = if color == "Brown" && octave == 3 { 1.2 } else { 0.5 };
-            assert!(error.abs() < allowed, "{color} from {low} Hz is off by {error} dB");
+
+            assert!(error.abs() < 0.5, "{color} from {low} Hz is off by {error} dB");
         }
         assert!(peak(&noise(color).render(20.0)) < 1.2);
     }
