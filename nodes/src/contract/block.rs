@@ -1,7 +1,7 @@
 use fearless_simd::{f32x16, prelude::*};
 
 /// Frames that every kernel renders at a time.
-pub const BLOCK: usize = 128;
+pub const BLOCK: usize = 256;
 /// Frames in a [`Vector`].
 pub const LANES: usize = 16;
 /// Vectors in a [`Block`].

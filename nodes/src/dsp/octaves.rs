@@ -109,7 +109,7 @@ impl OctaveReader<'_> {
     pub fn read<S: Simd>(&self, simd: S, frame: usize) -> S::f32s {
         let lanes = S::f32s::LEN;
         let first = self.start + self.step * frame as f32;
-        let skipped = first as u8;
+        let skipped = first as u16;
         let near = &self.samples[usize::from(skipped)..][..2 * lanes];
         let (low, high) =
             (S::f32s::from_slice(simd, &near[..lanes]), S::f32s::from_slice(simd, &near[lanes..]));

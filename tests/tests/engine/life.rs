@@ -123,7 +123,7 @@ fn a_virtual_voice_keeps_time_and_ends() {
         (rig.resume(&mut voice, &mut scratch, 0.1).left, &rig.render(1.0)[skips * 16 * BLOCK..][..4800]);
     assert!((rms(&woken) / rms(heard) - 1.0).abs() < 0.01);
     assert!((strongest_hertz(&woken, 48_000) - strongest_hertz(heard, 48_000)).abs() < 0.1);
-    for _ in 0..skips + 1 {
+    for _ in 0..skips + 2 {
         voice.skip(&mut scratch, 1.0, 16, &[]);
     }
     assert!(voice.is_finished());
