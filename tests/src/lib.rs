@@ -3,9 +3,11 @@
 mod measure;
 mod moving;
 mod rig;
+mod triggers;
 
 pub use measure::*;
 pub use rig::{Rig, Take, levels, patch};
+pub use triggers::{fired_frames, firings};
 
 #[global_allocator]
 static ALLOCATOR: assert_no_alloc::AllocDisabler = assert_no_alloc::AllocDisabler;

@@ -82,6 +82,12 @@ impl Setup {
         }
     }
 
+    /// The values that any signal in a list can take.
+    pub fn list_bounds(&self, field: Field) -> Bounds {
+        let each = self.signals(field).as_flattened().iter().map(|&port| self.bounds(port));
+        each.reduce(Bounds::union).unwrap_or(Bounds::ZERO)
+    }
+
     /// The records of a list.
     pub fn items(&self, field: Field) -> &[Item] {
         match &self.settings[field.index] {

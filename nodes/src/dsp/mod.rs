@@ -5,8 +5,11 @@
 //! functions from [`libm`].
 
 mod cached;
+mod countdown;
 mod declick;
+mod events;
 mod grain;
+mod lag;
 mod lanes;
 mod math;
 mod octaves;
@@ -18,8 +21,11 @@ mod svf;
 pub mod wave;
 
 pub use cached::Cached;
+pub use countdown::{Countdown, frame_at};
 pub use declick::Declick;
+pub use events::{Firings, Stairs, gate_life, trigger_frames};
 pub use grain::{Grain, Window};
+pub use lag::Lag;
 pub use lanes::{Bits, delayed, lane_numbers, last_lane, running_sum, shifted};
 pub use libm;
 pub use math::{

@@ -9,5 +9,6 @@ mod life;
 mod live;
 mod random_graphs;
 mod rates;
+mod reference;
 mod seeds;
 mod subpatches;

@@ -1,0 +1,38 @@
+use std::ops::Range;
+
+use crate::prelude::*;
+
+/// The cycles left until an event, used up at a rate that may change on any frame.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Countdown {
+    /// Below zero once the event is past, so that the next one keeps time.
+    pub cycles: f64,
+}
+
+/// A time written in `f32` is this much off what was meant, in frames; it must not add a frame.
+const SLACK: f64 = 0.01;
+
+/// The first frame that is not before a time given in frames.
+#[inline]
+pub fn frame_at(frames: f64) -> usize {
+    (frames + (1.0 - SLACK)) as usize
+}
+
+impl Countdown {
+    /// Runs up to and including the first of `frames` on which the event is due, and returns that.
+    /// Nothing is due while `rate` is zero.
+    pub fn run(&mut self, rate: &Signal, dt: f64, mut frames: Range<usize>) -> Option<usize> {
+        let Some(rate) = rate.steady() else {
+            return frames.find(|&frame| {
+                let step = f64::from(rate.frame(frame)) * dt;
+                let is_due = step > 0.0 && self.cycles < step * SLACK;
+                self.cycles -= step;
+                is_due
+            });
+        };
+        let step = f64::from(rate) * dt;
+        let wait = if step > 0.0 { frame_at(self.cycles / step) } else { usize::MAX };
+        self.cycles -= step * frames.len().min(wait.saturating_add(1)) as f64;
+        frames.nth(wait)
+    }
+}

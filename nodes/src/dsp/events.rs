@@ -1,0 +1,89 @@
+//! Outputs that change on a few frames, and are steady in the blocks between.
+
+use crate::prelude::*;
+
+/// The frames on which a trigger fires.
+#[inline]
+pub fn trigger_frames<'a>(trigger: Signal<'a>) -> impl Iterator<Item = usize> + 'a {
+    std::iter::successors(trigger.next_trigger(0), move |frame| trigger.next_trigger(frame + 1))
+}
+
+/// The life of an input that stops a node's triggers while it is zero. One that the game has left
+/// at zero is finished on release, or what waits for those triggers would never end.
+#[inline]
+pub fn gate_life(gate: &Signal, io: &Io) -> Life {
+    let is_abandoned = gate.life == Life::Endless && io.released_from().is_some();
+    if gate.is_zero() && (gate.is_settled || is_abandoned) { Life::Finished } else { gate.life }
+}
+
+/// One block of a trigger output.
+#[derive(Clone, Debug, Default)]
+pub struct Firings(Option<Block>);
+
+impl Firings {
+    /// Fires on a frame, unless `velocity` is zero. Of two on one frame the harder counts.
+    #[inline]
+    pub fn fire(&mut self, frame: usize, velocity: f32) {
+        if velocity > 0.0 {
+            let fired = &mut self.0.get_or_insert_default().frames_mut()[frame];
+            *fired = fired.max(velocity);
+        }
+    }
+
+    /// Writes an output channel. `later` is its life from the next block on.
+    #[inline]
+    pub fn write(&self, io: &mut Io, channel: usize, later: Life) {
+        match &self.0 {
+            Some(block) => *io.output(channel) = *block,
+            None => io.set_steady(channel, 0.0),
+        }
+        io.limit_life(channel, if self.0.is_some() { later.or(Life::Ending) } else { later });
+    }
+}
+
+/// One block of an output that holds its value between jumps.
+#[derive(Clone, Debug)]
+pub struct Stairs {
+    value: f32,
+    /// The frames before the last jump, and their number.
+    before: Option<(Block, usize)>,
+}
+
+impl Stairs {
+    /// Goes on from the value of the last block.
+    #[inline]
+    pub fn new(value: f32) -> Self {
+        Self { value, before: None }
+    }
+
+    /// Takes a new value from `frame` on. Jumps come in order.
+    #[inline]
+    pub fn jump(&mut self, frame: usize, value: f32) {
+        if frame > 0 && value != self.value {
+            let (block, written) = self.before.get_or_insert_default();
+            block.frames_mut()[*written..frame].fill(self.value);
+            *written = frame;
+        }
+        self.value = value;
+    }
+
+    /// The latest value.
+    #[inline]
+    pub fn value(&self) -> f32 {
+        self.value
+    }
+
+    /// Writes an output channel. `is_last` says that there will be no more jumps.
+    #[inline]
+    pub fn write(&self, io: &mut Io, channel: usize, is_last: bool) {
+        match &self.before {
+            Some((block, written)) => {
+                let out = io.output(channel);
+                *out = *block;
+                out.frames_mut()[*written..].fill(self.value);
+            }
+            None if is_last => io.set_settled(channel, self.value),
+            None => io.set_steady(channel, self.value),
+        }
+    }
+}

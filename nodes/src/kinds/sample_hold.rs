@@ -1,0 +1,48 @@
+//! A signal's value at each trigger.
+
+use crate::prelude::*;
+
+fields! {
+    /// The signal to read. Wire the trigger here too to hold its velocity.
+    INPUT = Field::signal("input", 0.0).once();
+    /// Reads the input again.
+    TRIGGER = Field::trigger("trigger");
+}
+
+/// The `SampleHold` kind.
+pub static KIND: Kind = Kind::new::<SampleHold>("SampleHold", Category::Control, FIELDS).doc(
+    "Holds the value that its input had at the last trigger, or on the first frame. With nothing wired to \
+     `trigger` it fixes a parameter for the whole play.",
+);
+
+struct SampleHold;
+
+#[inline(never)]
+fn hold(held: &mut f32, io: &mut Io) -> Life {
+    let (input, trigger) = (io.input(INPUT), io.input(TRIGGER));
+    let mut values = Stairs::new(if io.is_first_block() { input.frame(0) } else { *held });
+    for frame in trigger_frames(trigger) {
+        values.jump(frame, input.frame(frame));
+    }
+    *held = values.value();
+    values.write(io, 0, trigger.life == Life::Finished || (input.is_settled && input.frame(0) == *held));
+    // Only triggers that keep coming are sure to catch the input's last zero.
+    if trigger.life == Life::Endless { input.life.or(Life::Ending) } else { Life::Endless }
+}
+
+impl Kernel for SampleHold {
+    type State = f32;
+
+    fn new(_: &Setup) -> Result<Self, Problem> {
+        Ok(Self)
+    }
+
+    fn bounds(&self, setup: &Setup) -> Bounds {
+        setup.bounds(INPUT)
+    }
+
+    #[inline(always)]
+    fn render<S: Simd>(&self, _: S, held: &mut f32, io: &mut Io) -> Life {
+        hold(held, io)
+    }
+}
