@@ -108,6 +108,7 @@ pub enum Unit {
     /// Whole cycles.
     Turns,
     PerSecond,
+    Millimetres,
 }
 
 impl Unit {
@@ -122,6 +123,7 @@ impl Unit {
             Self::Cents => "ct",
             Self::Turns => "turns",
             Self::PerSecond => "/s",
+            Self::Millimetres => "mm",
         }
     }
 }

@@ -87,6 +87,18 @@ impl<'a> Io<'a> {
         self.outputs[channel].set_steady(value);
     }
 
+    /// Writes `block` times `gain` to an output channel, which is steady if `gain` is zero.
+    #[inline(always)]
+    pub fn set_scaled<S: Simd>(&mut self, simd: S, channel: usize, block: &Block, gain: Signal) {
+        if gain.is_zero() {
+            return self.set_steady(channel, 0.0);
+        }
+        let out = self.output(channel);
+        for i in 0..VECTORS {
+            out.set(i, block.vector(simd, i) * gain.vector(simd, i));
+        }
+    }
+
     /// Gives an output channel a value that will never change.
     #[inline(always)]
     pub fn set_settled(&mut self, channel: usize, value: f32) {

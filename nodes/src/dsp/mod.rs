@@ -17,6 +17,8 @@ mod one_pole;
 mod phase;
 mod ramp;
 mod random;
+mod resonators;
+mod sinc;
 mod svf;
 pub mod wave;
 
@@ -37,4 +39,6 @@ pub use one_pole::OnePole;
 pub use phase::{Phase, phase_bits, phase_half_turns};
 pub use ramp::{Ramp, RampFrames, Slope};
 pub use random::Random;
+pub use resonators::{NEPERS_IN_60_DB, Resonators, Tuning, has_rung_out};
+pub use sinc::Sinc;
 pub use svf::{SteadySvf, Svf, SvfShape};

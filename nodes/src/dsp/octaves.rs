@@ -49,6 +49,13 @@ impl Octaves {
         &self.levels[0][LEAD..LEAD + self.frames]
     }
 
+    /// The fullest copy that is at least `ratio` times shorter, if there is one, and its scale.
+    #[inline(always)]
+    pub fn copy_for(&self, ratio: f64) -> (&[f32], f64) {
+        let level = (0..LEVELS).find(|&level| f64::from(1 << level) >= ratio).unwrap_or(LEVELS - 1);
+        (&self.levels[level][LEAD..][..self.frames.div_ceil(1 << level)], 1.0 / f64::from(1 << level))
+    }
+
     /// Reads one block, round and round, from `position` at `step` samples a frame.
     #[inline(always)]
     pub fn reader(&self, position: f64, step: f64) -> OctaveReader<'_> {

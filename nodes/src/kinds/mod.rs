@@ -3,6 +3,7 @@
 use crate::Kind;
 
 pub mod biquad;
+pub mod bubbles;
 pub mod capture;
 pub mod chance;
 pub mod clock;
@@ -12,20 +13,24 @@ pub mod decibels;
 pub mod envelope;
 pub mod file;
 pub mod follower;
+pub mod formant;
 pub mod gain;
 pub mod grains;
 pub mod impulses;
 pub mod input;
 pub mod map;
 pub mod math;
+pub mod modal;
 pub mod morph;
 pub mod noise;
 pub mod note;
 pub mod oscillator;
 pub mod pan;
 pub mod pick;
+pub mod pluck;
 pub mod random;
 pub mod sample_hold;
+pub mod sampler;
 pub mod sequence;
 pub mod slew;
 pub mod subpatch;
@@ -38,8 +43,13 @@ pub(crate) static BUILT_IN: &[&Kind] = &[
     &oscillator::KIND,
     &noise::KIND,
     &grains::KIND,
+    &sampler::KIND,
+    &modal::KIND,
+    &pluck::KIND,
+    &bubbles::KIND,
     // Filters
     &biquad::KIND,
+    &formant::KIND,
     // Effects
     // Time
     &envelope::KIND,

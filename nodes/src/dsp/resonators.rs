@@ -1,0 +1,210 @@
+//! Sixteen decaying sines, each a complex one-pole `z[n] = p z[n - 1] + w x[n]` heard as `Im z`.
+//!
+//! With a lane for each resonator, the state moves on by a whole vector of frames in one product
+//! with `p¹⁶`. The frames between come from the powers of `p`, turned so that lanes run along time.
+
+use std::f32::consts::{LOG2_E, PI};
+
+use crate::prelude::*;
+
+/// How many time constants it takes to fall by 60 dB.
+pub const NEPERS_IN_60_DB: f32 = 3.0 * std::f32::consts::LN_10;
+/// A resonator fades out between this many turns a frame and a half.
+const FADE_FROM: f32 = 0.47;
+/// A resonator below this level has stopped, and costs nothing.
+const STOPPED: f32 = 2e-7;
+
+type Complex<S> = [Vector<S>; 2];
+type Stored = [[f32; LANES]; 2];
+
+#[inline(always)]
+fn load<S: Simd>(simd: S, [re, im]: &Stored) -> Complex<S> {
+    [Vector::load_array_ref(simd, re), Vector::load_array_ref(simd, im)]
+}
+
+#[inline(always)]
+fn times<S: Simd>(a: Complex<S>, b: Complex<S>) -> Complex<S> {
+    [a[0].mul_add(b[0], -(a[1] * b[1])), a[0].mul_add(b[1], a[1] * b[0])]
+}
+
+/// `exp(2πi turns - nepers)`, with the same bits on every processor.
+#[inline(always)]
+fn pole<S: Simd>(turns: Vector<S>, nepers: Vector<S>) -> Stored {
+    // The Taylor series of a quarter of the angle, which is then doubled twice.
+    let x = wrap_turns(turns) * (PI / 2.0);
+    let square = x * x;
+    let mut sin = square * (1.0 / 362_880.0) - 1.0 / 5040.0;
+    for term in [1.0 / 120.0, -1.0 / 6.0, 1.0] {
+        sin = sin * square + term;
+    }
+    sin *= x;
+    let mut cos = (-(sin * sin) + 1.0).sqrt();
+    for _ in 0..2 {
+        (cos, sin) = (cos * cos - sin * sin, (cos + cos) * sin);
+    }
+    let radius = exp2(nepers * -LOG2_E) * ((cos * cos + sin * sin) * -0.5 + 1.5);
+    [*(cos * radius), *(sin * radius)]
+}
+
+#[inline(always)]
+fn transposed<S: Simd>(mut rows: [Vector<S>; LANES]) -> [Vector<S>; LANES] {
+    for _ in 0..LANES.ilog2() {
+        let before = rows;
+        for i in 0..LANES / 2 {
+            (rows[2 * i], rows[2 * i + 1]) = before[i].interleave(before[i + LANES / 2]);
+        }
+    }
+    rows
+}
+
+/// The frequencies and decays of a bank of [`Resonators`].
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Tuning {
+    /// The poles for one frame, and for one vector of them.
+    poles: [Stored; 2],
+    presence: [f32; LANES],
+}
+
+impl Tuning {
+    /// Resonators that turn by `turns` and decay by `nepers` in a frame. Put those that die first
+    /// in the last lanes. One above half the sample rate rings unheard.
+    #[inline(always)]
+    pub fn new<S: Simd>(turns: Vector<S>, nepers: Vector<S>) -> Self {
+        // The floor outweighs rounding, so nothing grows; the ceiling keeps clear of subnormals.
+        let nepers = nepers.max(5e-8).min(0.3);
+        let mut poles = [Stored::default(); 2];
+        for (stored, frames) in poles.iter_mut().zip([1.0, LANES as f32]) {
+            *stored = pole(turns * frames, nepers * frames);
+        }
+        Self { poles, presence: *((-turns + 0.5) * (1.0 / (0.5 - FADE_FROM))).max(0.0).min(1.0) }
+    }
+}
+
+/// The state of sixteen resonators. A change of tuning leaves the wave unbroken.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Resonators(Stored);
+
+impl Resonators {
+    /// Moves on by a block, and adds the sound to `out` if there is one. An impulse of 1 in `drive`
+    /// starts each sine at the amplitude in its lane of the weights. Returns the sum of the
+    /// amplitudes that are left, which no later frame exceeds.
+    #[inline(always)]
+    pub fn run<S: Simd>(
+        &mut self,
+        simd: S,
+        tuning: &Tuning,
+        drive: Option<(&Block, Vector<S>)>,
+        out: Option<&mut Block>,
+    ) -> f32 {
+        let zero = Vector::splat(simd, 0.0);
+        let mut z = load(simd, &self.0);
+        let weights = drive.map_or(zero, |drive| drive.1);
+        let is_live = (z[0].abs() + z[1].abs() + weights.abs()).simd_gt(0.0);
+        if !is_live.any_true() {
+            return 0.0;
+        }
+        let (step, leap) = (load(simd, &tuning.poles[0]), load(simd, &tuning.poles[1]));
+        let mut powers = [[zero + 1.0, zero]; LANES + 1];
+        (powers[1], powers[LANES]) = (step, leap);
+        for k in 2..LANES {
+            powers[k] = times(powers[k / 2], powers[k - k / 2]);
+        }
+
+        let mut starts = [Stored::default(); VECTORS];
+        let mut is_driven = [false; VECTORS];
+        for i in 0..VECTORS {
+            starts[i] = [*z[0], *z[1]];
+            z = times(z, leap);
+            if let Some((block, _)) = drive
+                && block.vector(simd, i).abs().simd_gt(0.0).any_true()
+            {
+                let mut sum = [zero; 2];
+                for (k, &x) in block.frames()[i * LANES..][..LANES].iter().enumerate() {
+                    let power = powers[LANES - k];
+                    sum = [power[0].mul_add(x, sum[0]), power[1].mul_add(x, sum[1])];
+                }
+                z = [sum[0].mul_add(weights, z[0]), sum[1].mul_add(weights, z[1])];
+                is_driven[i] = true;
+            }
+        }
+
+        let presence = Vector::load_array_ref(simd, &tuning.presence);
+        let heard = (is_live & presence.simd_gt(0.0)).to_bitmask();
+        if let (Some(out), Some(last)) = (out, heard.checked_ilog2()) {
+            // The cosine and the sine of each resonator, over one vector of frames.
+            let mut waves = [[zero; LANES]; 2];
+            for (part, waves) in waves.iter_mut().enumerate() {
+                for (wave, power) in waves.iter_mut().zip(&powers) {
+                    *wave = power[part] * presence;
+                }
+                *waves = transposed(*waves);
+            }
+            add_ringing(&waves, (last as usize + 1).min(LANES), &starts, out);
+            if let Some((block, _)) = drive {
+                add_early_response(block, is_driven, &waves[1], weights, out);
+            }
+        }
+
+        let amplitudes = (z[0] * z[0] + z[1] * z[1]).sqrt();
+        let has_stopped = amplitudes.simd_lt(if drive.is_some() { 1e-12 } else { STOPPED });
+        self.0 = [*has_stopped.select(zero, z[0]), *has_stopped.select(zero, z[1])];
+        amplitudes.reduce_sum()
+    }
+}
+
+/// Adds the first `count` resonators, given the state in which each starts each vector.
+#[inline(always)]
+fn add_ringing<S: Simd>(
+    waves: &[[Vector<S>; LANES]; 2],
+    count: usize,
+    starts: &[Stored; VECTORS],
+    out: &mut Block,
+) {
+    // Several vectors at a time share the loads of the waves, and do not wait for each other.
+    const TILE: usize = 4;
+    let simd = waves[0][0].simd;
+    for (tile, starts) in starts.as_chunks::<TILE>().0.iter().enumerate() {
+        let mut sums = [Vector::splat(simd, 0.0); TILE];
+        for lane in 0..count {
+            for (sum, [re, im]) in sums.iter_mut().zip(starts) {
+                *sum = waves[0][lane].mul_add(im[lane], waves[1][lane].mul_add(re[lane], *sum));
+            }
+        }
+        for (i, sum) in (tile * TILE..).zip(sums) {
+            out.set(i, out.vector(simd, i) + sum);
+        }
+    }
+}
+
+/// Adds what each frame of `drive` does within its own vector, before it reaches the state.
+#[inline(always)]
+fn add_early_response<S: Simd>(
+    drive: &Block,
+    is_driven: [bool; VECTORS],
+    sines: &[Vector<S>; LANES],
+    weights: Vector<S>,
+    out: &mut Block,
+) {
+    let simd = weights.simd;
+    let mut response = Vector::splat(simd, 0.0);
+    for (sine, &weight) in sines.iter().zip(weights.as_array()) {
+        response = sine.mul_add(weight, response);
+    }
+    let mut padded = [0.0; 2 * LANES];
+    response.store_slice(&mut padded[LANES..]);
+    for i in (0..VECTORS).filter(|&i| is_driven[i]) {
+        let mut sum = out.vector(simd, i);
+        for (k, &x) in drive.frames()[i * LANES..][..LANES].iter().enumerate() {
+            sum = Vector::from_slice(simd, &padded[LANES - k..][..LANES]).mul_add(x, sum);
+        }
+        out.set(i, sum);
+    }
+}
+
+/// Whether a ring of this amplitude is over, once it is scaled by `gain`.
+#[inline(always)]
+pub fn has_rung_out(amplitude: f32, gain: &Signal) -> bool {
+    // A gain that moves may come back.
+    let scale = if gain.is_settled { gain.frame(0).abs() } else { gain.frame(0).abs().max(1.0) };
+    amplitude * scale <= SILENCE
+}

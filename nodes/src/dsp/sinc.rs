@@ -1,0 +1,122 @@
+use std::f64::consts::{PI, TAU};
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use crate::prelude::*;
+
+const TAPS: usize = 3 * LANES;
+/// Places between two samples for which the taps are stored.
+const PHASES: usize = 64;
+/// Filters for each octave of speed. A faster read needs a lower cutoff.
+const BANDS: usize = 8;
+/// The most samples that a read moves by in a frame; beyond it, a slower copy of the clip serves.
+const MAX_STEP: f64 = 2.0;
+/// From the cutoff to where a Blackman window of this length is 74 dB down, in turns a sample.
+const TRANSITION: f64 = 0.057;
+/// The samples that one block can touch.
+const SPAN: usize = BLOCK * MAX_STEP as usize + TAPS + 2;
+
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+struct Taps([[f32; LANES]; TAPS / LANES]);
+
+/// Reads a clip at any speed through a windowed sinc. It is dearer than an [`OctaveReader`], and
+/// keeps the whole band clean.
+pub struct Sinc {
+    bands: Vec<[Taps; PHASES + 1]>,
+}
+
+impl Sinc {
+    /// The one table that all voices share. The first call builds it.
+    pub fn shared() -> &'static Self {
+        static SHARED: LazyLock<Sinc> = LazyLock::new(|| {
+            let band = |band: usize| {
+                let step = libm::exp2(band as f64 / BANDS as f64);
+                let cutoff = (0.5 + TRANSITION) / step - TRANSITION;
+                std::array::from_fn(|phase| taps(cutoff, phase as f64 / PHASES as f64))
+            };
+            Sinc { bands: (0..=BANDS).map(band).collect() }
+        });
+        &SHARED
+    }
+
+    /// Writes `vectors` of a block whose first frame is at `position`, at `step` samples a frame.
+    /// Beyond its ends the clip is silent, unless it `wraps`.
+    #[inline(always)]
+    pub fn read<S: Simd>(
+        &self,
+        simd: S,
+        (clip, wraps): (&Octaves, bool),
+        (position, step): (f64, f64),
+        vectors: Range<usize>,
+        out: &mut Block,
+    ) {
+        let (samples, scale) = clip.copy_for(step / MAX_STEP);
+        let (position, step) = (position * scale, (step * scale).min(MAX_STEP));
+        let whole = libm::floor(position);
+        let mut edge;
+        let first = whole as i64 - (TAPS / 2 - 1) as i64;
+        let near = match usize::try_from(first).ok().and_then(|first| samples.get(first..)?.first_chunk()) {
+            Some(near) => near,
+            None => {
+                edge = [0.0; SPAN];
+                fill_across_ends(&mut edge, samples, first, wraps);
+                &edge
+            }
+        };
+        if step == 1.0 && position == whole && scale == 1.0 {
+            out.frames_mut().copy_from_slice(&near[TAPS / 2 - 1..][..BLOCK]);
+            return;
+        }
+
+        let band = &self.bands[(libm::ceilf(libm::log2f(step as f32) * BANDS as f32) as usize).min(BANDS)];
+        let fixed = |samples: f64| (samples * (PHASES as f64 * 4_294_967_296.0)) as u64;
+        let (start, stride) = (fixed(position - whole), fixed(step));
+        for i in vectors {
+            let mut products = [Vector::splat(simd, 0.0); LANES];
+            for (lane, sum) in products.iter_mut().enumerate() {
+                let place = start + stride * (i * LANES + lane) as u64;
+                let (phases, blend) = ((place >> 32) as usize, place as u32 as f32 / 4_294_967_296.0);
+                let (before, after) = (&band[phases % PHASES].0, &band[phases % PHASES + 1].0);
+                let near = &near[(phases / PHASES).min(SPAN - TAPS)..][..TAPS];
+                for (part, samples) in near.as_chunks().0.iter().enumerate() {
+                    let before = Vector::load_array_ref(simd, &before[part]);
+                    let taps = (Vector::load_array_ref(simd, &after[part]) - before).mul_add(blend, before);
+                    *sum = taps.mul_add(Vector::load_array_ref(simd, samples), *sum);
+                }
+            }
+            out.set(i, sum_of_each(products));
+        }
+    }
+}
+
+/// The taps for a read that lies `fraction` past sample `TAPS / 2 - 1`.
+fn taps(cutoff: f64, fraction: f64) -> Taps {
+    let tap = |tap: usize| {
+        let x = tap as f64 - (TAPS / 2 - 1) as f64 - fraction;
+        let sinc = if x == 0.0 { 2.0 * cutoff } else { libm::sin(TAU * cutoff * x) / (PI * x) };
+        let cosine = libm::cos(TAU * x / TAPS as f64);
+        (sinc * (0.34 + 0.5 * cosine + 0.16 * cosine * cosine)) as f32
+    };
+    Taps(std::array::from_fn(|part| std::array::from_fn(|lane| tap(part * LANES + lane))))
+}
+
+fn fill_across_ends(near: &mut [f32], samples: &[f32], first: i64, wraps: bool) {
+    let mut index = if wraps { first.rem_euclid(samples.len() as i64) } else { first };
+    for sample in near {
+        *sample = usize::try_from(index).ok().and_then(|index| samples.get(index)).copied().unwrap_or(0.0);
+        index = if wraps && index + 1 == samples.len() as i64 { 0 } else { index + 1 };
+    }
+}
+
+/// Lane `n` is the sum of the lanes of row `n`.
+#[inline(always)]
+fn sum_of_each<S: Simd>(mut rows: [Vector<S>; LANES]) -> Vector<S> {
+    for half in [8, 4, 2, 1] {
+        for row in 0..half {
+            let (low, high) = rows[row].interleave(rows[row + half]);
+            rows[row] = low + high;
+        }
+    }
+    rows[0]
+}

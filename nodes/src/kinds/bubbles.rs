@@ -1,0 +1,207 @@
+//! Bubbles in water, after van den Doel, "Physically based models for liquid sounds" (2005).
+
+use std::f32::consts::LOG2_E;
+
+use crate::prelude::*;
+
+fields! {
+    /// Sets the pitch: 3,260 Hz divided by this. A drip traps about 2 mm, a gulp 10 or more.
+    RADIUS = Field::signal("radius", 4.0).range(0.15, 150.0).log_slider(0.5, 40.0).unit(Unit::Millimetres).once();
+    /// The most that a bubble's pitch differs, up or down. Larger bubbles are louder.
+    SCATTER = Field::semitones("scatter", 4.0).range(0.0, 48.0).slider(0.0, 24.0).once();
+    /// How much the pitch rises as a bubble nears the surface.
+    RISE = Field::fraction("rise", 0.3).once();
+    /// Bubbles a second, at random times and depths. A denser stream is hardly a louder one.
+    DENSITY = Field::signal("density", 0.0).range(0.0, 20_000.0).log_slider(0.5, 2000.0).unit(Unit::PerSecond);
+    /// How far bubbles are panned at random. Anything but 0 makes the output stereo.
+    SPREAD = Field::fraction("spread", 0.0).once();
+    /// Makes one bubble, besides those of the stream.
+    TRIGGER = Field::trigger("trigger");
+    /// The level.
+    GAIN = Field::level();
+}
+
+/// The `Bubbles` kind.
+pub static KIND: Kind = Kind::new::<Bubbles>("Bubbles", Category::Source, FIELDS)
+    .doc("Bubbles of air that ring in water: one drip, a boiling pot or a stream.");
+
+const MAX_BUBBLES: usize = 56;
+/// A stream leaves this many places free for triggers.
+const RESERVED: usize = 8;
+/// Minnaert's resonance of air in water, in hertz times millimetres.
+const MINNAERT: f32 = 3260.0;
+const LEVEL: f32 = 0.5;
+/// A bubble lasts about this many of its time constants.
+const LIFE_NEPERS: f32 = 8.0;
+
+/// The random draws of one bubble.
+enum Draw {
+    Wait,
+    Depth,
+    Pitch,
+    Pan,
+}
+
+/// What heat and radiation take from a bubble, in nepers a second.
+#[inline(always)]
+fn loss(hertz: f32) -> f32 {
+    hertz * (0.043 + 0.0014 * hertz.sqrt())
+}
+
+#[derive(Clone, Copy, Default)]
+struct Bubble {
+    /// Seconds from its birth to the first frame of the block.
+    age: f32,
+    hertz: f32,
+    /// Half of the hertz that it gains in a second.
+    chirp: f32,
+    /// Halvings of its level in a second.
+    fall: f32,
+    gains: [f32; 2],
+}
+
+impl Bubble {
+    #[inline(always)]
+    fn new<S: Simd>(simd: S, io: &Io, random: Random, onset: f32, velocity: f32) -> Self {
+        let read = |field: Field| io.input(field).frame(onset as usize % BLOCK);
+        let octaves = read(SCATTER) / 12.0 * random.bipolar(Draw::Pitch as u64);
+        let ratio = exp2(Vector::splat(simd, octaves))[0];
+        let hertz = MINNAERT / read(RADIUS) * ratio;
+        let level = LEVEL * velocity / ratio.sqrt().max(0.7);
+        let [left, right] = pan_gains(Vector::splat(simd, read(SPREAD) * random.bipolar(Draw::Pan as u64)));
+        Self {
+            age: -onset * io.dt() as f32,
+            hertz,
+            chirp: hertz * loss(hertz) * read(RISE) / 6.0,
+            fall: loss(hertz) * LOG2_E,
+            gains: [level * left[0], level * right[0]],
+        }
+    }
+
+    /// Adds this block's part of the bubble to each channel of `out`.
+    #[inline(always)]
+    fn render<S: Simd>(&self, simd: S, dt: f32, out: &mut [Block]) {
+        let first = (-self.age / dt) as usize / LANES;
+        let mut age = (lane_numbers(simd) + (first * LANES) as f32) * dt + self.age;
+        let mut level = exp2((age * -self.fall).min(20.0));
+        let leap = exp2(Vector::splat(simd, (-self.fall * dt * LANES as f32).max(-12.0)));
+        for i in first..VECTORS {
+            let risen = age * self.chirp;
+            let turns = (risen + self.hertz) * age.max(0.0);
+            // It swells over its first cycle, and fades as it nears half the sample rate.
+            let presence = risen.mul_add(-100.0 * dt, 50.0 * (0.5 - self.hertz * dt));
+            let wave = sin_turns(turns) * (level * turns.min(presence.max(0.0)).min(1.0));
+            for (out, &gain) in out.iter_mut().zip(&self.gains) {
+                out.set(i, wave.mul_add(gain, out.vector(simd, i)));
+            }
+            (age, level) = (age + dt * LANES as f32, level * leap);
+        }
+    }
+}
+
+struct Bubbles {
+    channels: usize,
+}
+
+#[derive(Clone, Copy)]
+struct State {
+    bubbles: [Bubble; MAX_BUBBLES],
+    count: usize,
+    /// How many have been triggered.
+    triggered: u64,
+    /// The number of the stream's next bubble.
+    streamed: u64,
+    /// The integral of `density` that is still to pass before that one.
+    wait: f32,
+}
+
+impl Default for State {
+    fn default() -> Self {
+        Self { bubbles: [Bubble::default(); _], count: 0, triggered: 0, streamed: 0, wait: 0.0 }
+    }
+}
+
+impl State {
+    /// Starts this block's bubbles: the triggered ones, then those of the stream.
+    #[inline(always)]
+    fn spawn<S: Simd>(&mut self, simd: S, io: &Io) {
+        let (trigger, density) = (io.input(TRIGGER), io.input(DENSITY));
+        let due = (density.sum(BLOCK) * io.dt()) as f32;
+        // So many overlap, in time constants; no more than there is room for.
+        let overlap = due / io.block_seconds() / loss(MINNAERT / io.input(RADIUS).frame(0));
+        let thinning = 1.0 / overlap.clamp(1.0, (MAX_BUBBLES - RESERVED) as f32 / LIFE_NEPERS).sqrt();
+        let mut next = trigger.next_trigger(0);
+        loop {
+            let (random, onset, velocity, room) = if let Some(frame) = next {
+                next = trigger.next_trigger(frame + 1);
+                self.triggered += 1;
+                (io.random().fork(!self.triggered), frame as f32, trigger.frame(frame), MAX_BUBBLES)
+            } else if self.wait < due {
+                let (random, onset) = (io.random().fork(self.streamed), self.wait / due * BLOCK as f32);
+                self.streamed += 1;
+                self.wait += interval(io.random().fork(self.streamed));
+                let depth = random.unit(Draw::Depth as u64);
+                (random, onset, (0.1 + 0.9 * depth * depth) * thinning, MAX_BUBBLES - RESERVED)
+            } else {
+                break;
+            };
+            if self.count < room {
+                self.bubbles[self.count] = Bubble::new(simd, io, random, onset, velocity);
+                self.count += 1;
+            }
+        }
+        self.wait -= due;
+    }
+}
+
+/// The gap before a bubble of a Poisson stream of one a second.
+#[inline(always)]
+fn interval(random: Random) -> f32 {
+    -libm::logf(1.0 - random.unit(Draw::Wait as u64))
+}
+
+impl Kernel for Bubbles {
+    type State = State;
+
+    fn new(setup: &Setup) -> Result<Self, Problem> {
+        Ok(Self { channels: 1 + usize::from(setup.bounds(SPREAD) != Bounds::ZERO) })
+    }
+
+    fn is_stereo(&self) -> bool {
+        self.channels == 2
+    }
+
+    #[inline(always)]
+    fn render<S: Simd>(&self, simd: S, state: &mut State, io: &mut Io) -> Life {
+        if io.is_first_block() {
+            state.wait = interval(io.random().fork(0));
+        }
+        let gain = io.input(GAIN);
+        let life = io.input(TRIGGER).life.or(io.input(DENSITY).life).and(gain.life);
+        // Random times have no memory, so a stream that nobody hears can simply wait.
+        if !gain.is_zero() {
+            state.spawn(simd, io);
+        }
+        if state.count == 0 {
+            io.silence();
+            return life;
+        }
+        let mut sums = [Block::SILENT; 2];
+        let floor = -libm::log2f(SILENCE / LEVEL / gain.frame(0).abs().max(1.0));
+        for index in 0..std::mem::take(&mut state.count) {
+            let mut bubble = state.bubbles[index];
+            if !gain.is_zero() {
+                bubble.render(simd, io.dt() as f32, &mut sums[..self.channels]);
+            }
+            bubble.age += io.block_seconds();
+            if bubble.age * bubble.fall < floor {
+                state.bubbles[state.count] = bubble;
+                state.count += 1;
+            }
+        }
+        for (channel, sum) in sums[..self.channels].iter().enumerate() {
+            io.set_scaled(simd, channel, sum, gain);
+        }
+        Tail::life(life).and(gain.life)
+    }
+}

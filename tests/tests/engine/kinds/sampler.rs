@@ -1,0 +1,125 @@
+use std::f64::consts::TAU;
+
+use patchcue_graph::Action;
+use patchcue_nodes::{BLOCK, Clip};
+use patchcue_tests::*;
+
+const HIT: Action = Action::Trigger { trigger: 0, velocity: 1.0 };
+
+fn samples(rate: u32, seconds: f64, wave: impl FnMut(f64) -> f64) -> Vec<f32> {
+    sampled(seconds, rate, wave).iter().map(|&x| x as f32).collect()
+}
+
+fn clip(rate: u32, seconds: f64, wave: impl FnMut(f64) -> f64) -> Clip {
+    Clip::new(rate as f32, &samples(rate, seconds, wave), None)
+}
+
+fn sampler(fields: &str, clips: impl IntoIterator<Item = Clip>) -> Rig {
+    let clips: Vec<_> = clips.into_iter().collect();
+    let files: String = (0..clips.len()).map(|n| format!(r#""{n}": File(path: "{n}.wav"), "#)).collect();
+    let sources: Vec<_> = (0..clips.len()).map(|n| n.to_string()).collect();
+    let text = patch(&format!(r#"{files} "out": Sampler(sources: {sources:?}, {fields})"#));
+    let rig = Rig::new(&text.replace("nodes:", r#"triggers: ["hit"], nodes:"#));
+    clips.into_iter().enumerate().fold(rig, |rig, (n, clip)| rig.clip(&format!("{n}.wav"), clip))
+}
+
+#[test]
+fn at_its_own_rate_a_stereo_clip_comes_out_as_it_went_in() {
+    let [left, right] = [900.0, 23_000.0].map(|hertz| samples(48_000, 0.1, |t| (TAU * hertz * t).cos()));
+    let take = sampler("", [Clip::new(48_000.0, &left, Some(&right))]).take(0.2);
+    assert_close(&take.left[..4600], &left[..4600], -120.0, "left");
+    assert_close(&take.right[..4600], &right[..4600], -120.0, "right");
+    assert!(largest_step(&take.left[4600..]) < 0.12 && (0.099..0.106).contains(&take.ended.unwrap()));
+}
+
+#[test]
+fn pitch_and_start_are_right_at_every_rate() {
+    let wave = |t: f64| (TAU * (100.0 * t + 200.0 * t * t)).sin();
+    for rate in [8000, 48_000, 192_000] {
+        for semitones in [0.0, -19.0, 7.0, 26.0] {
+            let rig = sampler(&format!("pitch: {semitones}, start: 0.25"), [clip(44_100, 1.0, wave)]);
+            let expected = sampled(0.1, rate, |t| {
+                wave(0.25 + t * f64::exp2(semitones / 12.0)) * (TAU / 4.0 * (t / 0.003).min(1.0)).sin()
+            });
+            assert_close(&rig.rate(rate).render(0.1), &expected, -70.0, &format!("{semitones} at {rate} Hz"));
+        }
+    }
+}
+
+#[test]
+fn aliases_stay_70_db_down_and_the_band_is_flat_to_12_khz() {
+    for semitones in [-24.0, -5.0, 0.0, 1.6, 7.0, 11.9, 12.1, 13.0, 19.0, 24.1, 31.0] {
+        for hertz in (1..20).map(|n| f64::from(n) * 1013.0) {
+            let source = clip(48_000, 1.0, |t| (TAU * hertz * t).sin());
+            let out = sampler(&format!("pitch: {semitones}"), [source]).render(0.11).split_off(480);
+            let (wanted, what) = (hertz * f64::exp2(semitones / 12.0), format!("{hertz} Hz by {semitones}"));
+            let bins = spectrum(&out).into_iter().take(2000).enumerate();
+            let strays = bins.filter(|(bin, _)| (*bin as f64 * 10.0 - wanted).abs() > 60.0);
+            let worst = db(strays.map(|(_, amplitude)| amplitude).fold(0.0, f64::max));
+            assert!(worst < -70.0, "{what}: {worst} dB");
+            assert!(wanted > 12_000.0 || db(amplitude_at(&out, 48_000, wanted)).abs() < 0.1, "{what}");
+        }
+    }
+}
+
+#[test]
+fn the_attack_does_not_wrap_round_to_the_end() {
+    for semitones in [3, 20, 30] {
+        let source = clip(48_000, 0.5, |t| f64::exp(-t / 0.005));
+        let out = sampler(&format!("pitch: {semitones}"), [source]).render(0.5);
+        assert!(peak(&out[3000..]) < 0.005, "{semitones}: {}", peak(&out[3000..]));
+    }
+}
+
+#[test]
+fn a_clip_that_loops_already_has_no_seam() {
+    for (seconds, semitones) in [(0.05, 0.0), (0.05, -7.0), (0.001, 5.0)] {
+        let source = clip(48_000, seconds, |t| (TAU * 1000.0 * t).cos());
+        let out = sampler(&format!("mode: Loop, crossfade: 0, pitch: {semitones}"), [source]).render(0.5);
+        let expected = sampled(0.5, 48_000, |t| (TAU * 1000.0 * t * f64::exp2(semitones / 12.0)).cos());
+        assert_close(&out, &expected, -65.0, &format!("{seconds} s by {semitones}"));
+    }
+}
+
+#[test]
+fn a_loop_crossfades_with_constant_power_until_it_is_released() {
+    let wave = |t: f64| (TAU * 217.0 * t).sin();
+    let rig =
+        sampler("mode: Loop, loop_start: 0.2, loop_end: 0.6, crossfade: 0.1", [clip(44_100, 1.0, wave)]);
+    let expected = sampled(1.5, 48_000, |t| {
+        let into = (t - 0.5).rem_euclid(0.3);
+        let (rise, fall) = (TAU / 4.0 * (into / 0.1).min(1.0)).sin_cos();
+        if t < 0.5 { wave(t) } else { rise * wave(0.2 + into) + fall * wave(0.5 + into) }
+    });
+    let take = rig.clone().at(1.5, Action::Release).take(2.0);
+    assert_close(&take.left[..72_000], &expected, -70.0, "the loop");
+    assert!((1.5..1.53).contains(&take.ended.unwrap()));
+
+    let (mut voice, mut scratch) = rig.voice();
+    (0..13).for_each(|_| voice.skip(&mut scratch, 1.0, 16, &[]));
+    let resumed = rig.resume(&mut voice, &mut scratch, 0.1).left;
+    assert_close(&resumed, &expected[13 * 16 * BLOCK..][..4800], -70.0, "after being virtual");
+}
+
+#[test]
+fn triggers_pick_every_clip_and_never_one_twice_running() {
+    let clips = [1.0, 2.0, 3.0].map(|level| clip(48_000, 0.1, move |_| level));
+    let rig = (0..60).fold(sampler(r#"trigger: "$hit""#, clips), |rig, n| rig.at(f64::from(n) * 0.01, HIT));
+    let picks: Vec<_> = rig.render(0.6).iter().skip(400).step_by(480).map(|x| x.round() as u8).collect();
+    assert!(picks.windows(2).all(|pair| pair[0] != pair[1]), "{picks:?}");
+    assert!((1..=3).all(|clip| picks.iter().filter(|&&pick| pick == clip).count() > 12), "{picks:?}");
+    assert!(picks.windows(3).any(|run| run[0] == run[2]), "it only goes round");
+}
+
+#[test]
+fn a_retrigger_lands_on_its_frame_without_a_click() {
+    let rig = sampler(r#"trigger: "$hit""#, [clip(48_000, 0.5, |t| (TAU * 100.0 * t).sin())]);
+    let out = rig.at(0.0, HIT).at(0.0525, HIT).render(0.1525);
+    assert!(out[2519] > 0.99 && largest_step(&out) < 0.025);
+    assert_close(
+        &out[2520 + 150..],
+        &sampled(0.1, 48_000, |t| (TAU * 100.0 * t).sin())[150..],
+        -80.0,
+        "again",
+    );
+}
