@@ -1,1 +1,44 @@
-//! Procedural sound for games.
+//! Procedural sound for games: load a folder of patches, play them, and steer them as they sound.
+//!
+//! ```no_run
+//! # #[cfg(feature = "device")]
+//! # fn main() -> Result<(), patchcue::Error> {
+//! let audio = patchcue::Audio::start();
+//! audio.load("sounds")?;
+//! audio.play("pickup/heal")?;
+//! let engine = audio.sound("engine").set("rpm", 900.0).gain(0.5).play()?;
+//! engine.set("rpm", 4000.0)?;
+//! # Ok(())
+//! # }
+//! # #[cfg(not(feature = "device"))]
+//! # fn main() {}
+//! ```
+//!
+//! [`Audio`] is the game's side, and works from any thread. [`Audio::start`] plays on the sound
+//! device; [`Audio::new`] hands over the [`Renderer`] instead, for a host that pulls samples.
+//! [`Take`] and [`Replay`] render offline, through the same renderer.
+
+mod bank;
+mod control;
+#[cfg(feature = "device")]
+mod device;
+mod error;
+mod link;
+mod named;
+mod render;
+mod scene;
+mod settings;
+mod take;
+
+pub use bank::{Bank, Disk};
+pub use control::{Audio, Bus, Change, Cue, Handle, MixChange, Notice, ParamValue, Sound, Stats, ToCue};
+#[cfg(feature = "device")]
+pub use device::Output;
+pub use error::Error;
+pub use link::{Cause, Ending, Listener, State};
+pub use patchcue_graph::{self as graph, Report};
+pub use patchcue_nodes::{self as nodes, Level, Registry};
+pub use render::{Renderer, Sample};
+pub use scene::{Replay, Scene};
+pub use settings::Settings;
+pub use take::Take;

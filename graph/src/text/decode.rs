@@ -13,6 +13,11 @@ pub const MAX_FILE_BYTES: usize = 4 << 20;
 /// end in `\n`.
 pub fn decode_text<'a>(bytes: &'a [u8], file: &str) -> Result<Cow<'a, str>, Report> {
     check_size(bytes.len(), file)?;
+    decode_long_text(bytes, file)
+}
+
+/// As [`decode_text`], for a file that has a limit of its own, such as a scene.
+pub fn decode_long_text<'a>(bytes: &'a [u8], file: &str) -> Result<Cow<'a, str>, Report> {
     let fault = |text: &str, at: usize, message: &str| {
         Report::from(Diagnostic::new(file, Place::File, message).help("save it as UTF-8").at_offset(text, at))
     };

@@ -1,0 +1,161 @@
+//! Where patches come from, and what a set of them compiles to.
+
+#[cfg(feature = "decode")]
+mod decode;
+mod disk;
+mod mixer_design;
+mod mixer_file;
+mod shelf;
+#[cfg(feature = "watch")]
+mod watch;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::{fmt, io};
+
+#[cfg(feature = "decode")]
+use decode::read_clip;
+pub use disk::Disk;
+pub(crate) use mixer_design::{
+    BusDesign, Control, DuckDesign, MASTER, MAX_BUSES, MixerDesign, SnapshotDesign,
+};
+use patchcue_graph::{Files, path_beside};
+use patchcue_nodes::Clip;
+pub(crate) use shelf::{MIXER_FILE, Shelf};
+#[cfg(feature = "watch")]
+pub(crate) use watch::watch;
+
+type Reader = dyn Fn(&str) -> io::Result<Vec<u8>> + Send + Sync;
+
+/// A set of files that is loaded and unloaded as one. Each `.ron` patch or preset in it is a cue,
+/// named by its path without `.ron`; a `mixer.ron` at its root is the mixer.
+///
+/// Nothing in a bank can read outside it, so it is safe for a mod.
+#[derive(Clone)]
+pub struct Bank {
+    name: String,
+    origin: Origin,
+}
+
+#[derive(Clone)]
+enum Origin {
+    Folder(PathBuf),
+    Reader(Arc<[String]>, Arc<Reader>),
+}
+
+impl Bank {
+    /// A folder and all below it, apart from what is hidden.
+    pub fn folder(path: impl AsRef<Path>) -> Self {
+        let path = path.as_ref();
+        let root: PathBuf =
+            std::path::absolute(path).unwrap_or_else(|_| path.to_owned()).components().collect();
+        Self { name: path.to_string_lossy().into_owned(), origin: Origin::Folder(root) }
+    }
+
+    /// Files by path, such as those of `include_bytes!` or `include_str!`.
+    pub fn embedded<P, B>(name: &str, files: impl IntoIterator<Item = (P, B)>) -> Self
+    where
+        P: AsRef<str>,
+        B: AsRef<[u8]> + Send + Sync + 'static,
+    {
+        let files: BTreeMap<_, _> =
+            files.into_iter().map(|(path, bytes)| (path_beside("", path.as_ref()), bytes)).collect();
+        let paths: Vec<String> = files.keys().cloned().collect();
+        Self::reader(name, paths, move |path| {
+            Ok(files.get(path).ok_or(io::ErrorKind::NotFound)?.as_ref().to_vec())
+        })
+    }
+
+    /// The files at `paths`, from the game's own assets. `read` is also asked for the files that
+    /// those name, always by a path that is separated by `/` and has no `..`.
+    pub fn reader(
+        name: &str,
+        paths: impl IntoIterator<Item = impl AsRef<str>>,
+        read: impl Fn(&str) -> io::Result<Vec<u8>> + Send + Sync + 'static,
+    ) -> Self {
+        let paths = paths.into_iter().map(|path| path_beside("", path.as_ref())).collect();
+        Self { name: name.to_owned(), origin: Origin::Reader(paths, Arc::new(read)) }
+    }
+
+    /// The name and path of each cue, in order. An error is the cause alone.
+    pub fn cues(&self) -> Result<Vec<(String, String)>, String> {
+        Ok(shelf::cues_among(self, self.list()?))
+    }
+
+    /// The paths of its RON files, in order.
+    fn list(&self) -> Result<Vec<String>, String> {
+        let mut paths = match &self.origin {
+            Origin::Folder(root) => disk::list(root)?,
+            Origin::Reader(paths, _) => paths.to_vec(),
+        };
+        paths.retain(|path| path.ends_with(".ron"));
+        paths.sort_unstable();
+        paths.dedup();
+        Ok(paths)
+    }
+
+    pub(crate) fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub(crate) fn root(&self) -> Option<&Path> {
+        match &self.origin {
+            Origin::Folder(root) => Some(root),
+            Origin::Reader(..) => None,
+        }
+    }
+
+    /// Two banks with the same identity are one bank, at two times.
+    pub(crate) fn identity(&self) -> String {
+        self.root().map_or_else(|| self.name.clone(), |root| root.to_string_lossy().into_owned())
+    }
+
+    /// The path by which a scene can find one of its files.
+    pub(crate) fn locate(&self, path: &str) -> String {
+        path_beside(&format!("{}/", self.identity()), path)
+    }
+}
+
+impl Files for Bank {
+    fn read(&self, path: &str, max_bytes: usize) -> Result<Vec<u8>, String> {
+        let path = path_beside("", path);
+        if path.starts_with('/') || path.split('/').any(|part| part == "..") || path.get(1..2) == Some(":") {
+            return Err(disk::OUTSIDE.into());
+        }
+        match &self.origin {
+            Origin::Folder(root) => disk::read_within(root, &path, max_bytes),
+            Origin::Reader(_, read) => match read(&path).map_err(disk::cause)? {
+                bytes if bytes.len() > max_bytes => Err(disk::too_large(max_bytes)),
+                bytes => Ok(bytes),
+            },
+        }
+    }
+
+    fn read_clip(&self, path: &str, max_bytes: usize) -> Result<Arc<Clip>, String> {
+        read_clip(self, path, max_bytes)
+    }
+}
+
+#[cfg(not(feature = "decode"))]
+fn read_clip(_: &dyn Files, _: &str, _: usize) -> Result<Arc<Clip>, String> {
+    Err("this build reads no audio files: it lacks the `decode` feature of `patchcue`".into())
+}
+
+impl<P: AsRef<Path>> From<P> for Bank {
+    fn from(folder: P) -> Self {
+        Self::folder(folder)
+    }
+}
+
+impl From<&Bank> for Bank {
+    fn from(bank: &Bank) -> Self {
+        bank.clone()
+    }
+}
+
+impl fmt::Debug for Bank {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_tuple("Bank").field(&self.name).finish()
+    }
+}

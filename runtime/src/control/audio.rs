@@ -1,0 +1,109 @@
+use std::fmt;
+use std::hash::{BuildHasher, RandomState};
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, Mutex};
+
+use arc_swap::ArcSwap;
+use patchcue_nodes::dsp::Random;
+
+use super::library::{Library, Names};
+use super::post::Post;
+use super::record::Recorder;
+use crate::link::Board;
+use crate::render::{Engine, Feeds, Mixer};
+use crate::{Error, Handle, Renderer, Settings, Sound, ToCue};
+
+/// The game's one way in. Clone it freely and call it from any thread: playing and steering never
+/// wait. The device is closed when the last clone, [`Handle`] and [`Bus`](crate::Bus) is dropped.
+#[derive(Clone)]
+pub struct Audio(pub(crate) Arc<Shared>);
+
+pub(crate) struct Shared {
+    pub settings: Settings,
+    pub board: Arc<Board>,
+    pub post: Post,
+    /// Tells its cues from those of any other `Audio`.
+    pub(super) id: u64,
+    pub(super) names: ArcSwap<Names>,
+    pub(super) library: Mutex<Library>,
+    pub(super) recorder: Recorder,
+    pub(super) plays: AtomicU64,
+    pub(super) seeds: Random,
+    #[cfg(feature = "device")]
+    pub device: std::sync::OnceLock<Arc<crate::device::Remote>>,
+}
+
+impl Audio {
+    /// An `Audio` with no device or thread, and the renderer from which the host pulls its sound.
+    pub fn new(settings: Settings) -> Result<(Self, Renderer), Error> {
+        settings.check()?;
+        Ok(Self::with_valid(settings))
+    }
+
+    pub(crate) fn with_valid(settings: Settings) -> (Self, Renderer) {
+        static MADE: AtomicU64 = AtomicU64::new(0);
+        let board = Arc::new(Board { credits: settings.queue.into(), ..Board::default() });
+        board.limiter_gain.set(1.0);
+        let (post, rings) = Post::new(&settings, board.clone());
+        let names = Names::default();
+        let buses =
+            (Feeds::new(names.buses.values()), Mixer::new(&names.mixer, names.buses.keys(), settings.level));
+        let engine = Engine::new(&settings, board.clone(), rings, buses);
+        let id = MADE.fetch_add(1, Relaxed);
+        let shared = Shared {
+            seeds: Random::new(settings.seed.unwrap_or_else(|| RandomState::new().hash_one(id))),
+            settings,
+            board,
+            post,
+            id,
+            names: ArcSwap::from_pointee(names),
+            library: Mutex::default(),
+            recorder: Recorder::default(),
+            plays: 0.into(),
+            #[cfg(feature = "device")]
+            device: Default::default(),
+        };
+        (Self(Arc::new(shared)), Renderer::new(engine))
+    }
+
+    /// Plays a cue as it is. The handle can be dropped: the voice plays on.
+    pub fn play(&self, cue: impl ToCue) -> Result<Handle, Error> {
+        self.sound(cue).play()
+    }
+
+    /// Prepares a play with parameters, a place, a start time and so on.
+    pub fn sound(&self, cue: impl ToCue) -> Sound<'_> {
+        Sound::new(self, cue.to_cue(self))
+    }
+
+    /// The audio clock, in seconds: the earliest time that a play made now can start. It moves in
+    /// steps, as the device asks for sound.
+    pub fn now(&self) -> f64 {
+        self.seconds(self.clock())
+    }
+
+    /// What it was made with, and the rate that it renders at.
+    pub fn settings(&self) -> &Settings {
+        &self.0.settings
+    }
+
+    pub(super) fn clock(&self) -> u64 {
+        self.0.board.clock.load(Relaxed)
+    }
+
+    pub(crate) fn frame(&self, seconds: f64) -> u64 {
+        // Far enough from the end of the range that adding a length to it cannot wrap.
+        ((seconds * f64::from(self.0.settings.rate)).round() as u64).min(1 << 62)
+    }
+
+    pub(super) fn seconds(&self, frame: u64) -> f64 {
+        frame as f64 / f64::from(self.0.settings.rate)
+    }
+}
+
+impl fmt::Debug for Audio {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("Audio").field("now", &self.now()).finish_non_exhaustive()
+    }
+}

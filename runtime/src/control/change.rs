@@ -1,0 +1,187 @@
+//! What a game can ask for, and how each request is checked and held to its range.
+
+use patchcue_graph::Plan;
+
+use crate::link::{Amount, Key, Op};
+use crate::render::GLIDE_SECONDS;
+use crate::{Cue, Error, Listener};
+
+/// 60 dB.
+const MAX_GAIN: f32 = 1000.0;
+const MAX_SEMITONES: f32 = 24.0;
+const MAX_METRES: f32 = 1e9;
+const MAX_SECONDS: f32 = 3600.0;
+
+/// What a parameter is set to. A number or a name converts to it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum ParamValue<'a> {
+    /// It is held to the parameter's range, and NaN is ignored. For a choice, it is the index.
+    Number(f32),
+    /// The name of one of the parameter's `choices`.
+    Choice(&'a str),
+}
+
+macro_rules! from_numbers {
+    ($($number:ty),*) => {$(
+        impl From<$number> for ParamValue<'_> {
+            fn from(number: $number) -> Self {
+                Self::Number(number as f32)
+            }
+        }
+    )*};
+}
+from_numbers!(f32, f64, i32, u32, usize);
+
+impl<'a> From<&'a str> for ParamValue<'a> {
+    fn from(choice: &'a str) -> Self {
+        Self::Choice(choice)
+    }
+}
+
+/// A change to a voice, for [`Handle::schedule`](crate::Handle::schedule). Each is also a method of
+/// [`Handle`](crate::Handle), which says more.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum Change<'a> {
+    /// A parameter and its value.
+    Set(&'a str, ParamValue<'a>),
+    /// A parameter, its value and the seconds to reach that in.
+    Glide(&'a str, ParamValue<'a>, f32),
+    /// A preset and the seconds to reach it in.
+    Preset(&'a Cue, f32),
+    /// A trigger and its velocity.
+    Trigger(&'a str, f32),
+    /// A linear gain.
+    Gain(f32),
+    /// A linear gain and the seconds to reach it in.
+    Fade(f32, f32),
+    /// From -1 for left to 1 for right.
+    Pan(f32),
+    /// Semitones.
+    Pitch(f32),
+    /// A position in metres.
+    Move([f32; 3]),
+    /// Fades it out and holds its time.
+    Pause,
+    /// Undoes a pause.
+    Resume,
+    /// Runs its `release` segments.
+    Release,
+    /// Fades it out and ends it.
+    Stop,
+}
+
+/// A change to the mix, for [`Audio::schedule`](crate::Audio::schedule). Each is also a method of
+/// [`Audio`](crate::Audio) or [`Bus`](crate::Bus), which says more.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum MixChange<'a> {
+    /// A global parameter and its value.
+    Global(&'a str, ParamValue<'a>),
+    /// Where sounds are heard from.
+    Listener(Listener),
+    /// A bus and its linear gain.
+    BusGain(&'a str, f32),
+    /// A bus and whether it is muted.
+    BusMuted(&'a str, bool),
+    /// A bus and whether it is paused.
+    BusPaused(&'a str, bool),
+    /// A snapshot, or none for the mixer's own values.
+    Snapshot(Option<&'a str>),
+    /// Stops every voice that has started by then.
+    StopAll,
+}
+
+impl Change<'_> {
+    /// What it asks of a voice of `plan`: nothing if a number is NaN, or if it is a preset.
+    pub(crate) fn op(self, plan: &Plan) -> Result<Option<Op>, Error> {
+        let set = |name, value, seconds| {
+            let (_, value) = resolve_param(plan, name, value)?;
+            let op = Op::Set { key: Key::of(name), amount: Amount::Number(value), seconds };
+            Ok::<_, Error>((!value.is_nan()).then_some(op))
+        };
+        Ok(match self {
+            Self::Set(name, value) => set(name, value, None)?,
+            Self::Glide(name, value, time) => set(name, value, seconds(time))?,
+            Self::Preset(preset, _) => check_preset(plan, preset).map(|()| None)?,
+            Self::Trigger(name, _) if !plan.triggers().iter().any(|known| known == name) => {
+                return Err(Error::unknown("trigger", name, plan.triggers()));
+            }
+            Self::Trigger(name, velocity) => {
+                within(velocity, 0.0, 1.0).map(|velocity| Op::Trigger { key: Key::of(name), velocity })
+            }
+            Self::Gain(level) => gain(level).map(|gain| Op::Gain { gain, seconds: GLIDE_SECONDS }),
+            Self::Fade(level, time) => {
+                gain(level).map(|gain| Op::Gain { gain, seconds: seconds(time).unwrap_or(GLIDE_SECONDS) })
+            }
+            Self::Pan(side) => pan(side).map(Op::Pan),
+            Self::Pitch(semitones) => pitch(semitones).map(Op::Pitch),
+            Self::Move(place) => position(place).map(Op::Move),
+            Self::Pause => Some(Op::Pause(true)),
+            Self::Resume => Some(Op::Pause(false)),
+            Self::Release => Some(Op::Release),
+            Self::Stop => Some(Op::Stop),
+        })
+    }
+}
+
+/// The index of a parameter, and the number that `value` is for it.
+pub fn resolve_param(plan: &Plan, name: &str, value: ParamValue) -> Result<(usize, f32), Error> {
+    let params = plan.params();
+    let (index, _, param) =
+        params.get_full(name).ok_or_else(|| Error::unknown("parameter", name, params.keys()))?;
+    match value {
+        ParamValue::Number(number) => Ok((index, number)),
+        ParamValue::Choice(choice) if param.choices.is_empty() => {
+            Err(Error::Invalid(format!("parameter `{name}` takes a number, not `{choice}`")))
+        }
+        ParamValue::Choice(choice) => match param.choices.iter().position(|known| known == choice) {
+            Some(number) => Ok((index, number as f32)),
+            None => Err(Error::unknown("choice", choice, &param.choices)),
+        },
+    }
+}
+
+fn check_preset(plan: &Plan, preset: &Cue) -> Result<(), Error> {
+    match preset.version()?.plan.params().keys().eq(plan.params().keys()) {
+        true => Ok(()),
+        false => {
+            Err(Error::Invalid(format!("`{}` is not a preset of the patch that is playing", preset.name())))
+        }
+    }
+}
+
+fn within(value: f32, min: f32, max: f32) -> Option<f32> {
+    (!value.is_nan()).then(|| value.clamp(min, max))
+}
+
+pub(super) fn gain(gain: f32) -> Option<f32> {
+    // Zero below -200 dB, so that nothing subnormal reaches the mix.
+    within(gain, 0.0, MAX_GAIN).map(|gain| if gain < 1e-10 { 0.0 } else { gain })
+}
+
+pub(super) fn pan(pan: f32) -> Option<f32> {
+    within(pan, -1.0, 1.0)
+}
+
+pub(super) fn pitch(semitones: f32) -> Option<f32> {
+    within(semitones, -MAX_SEMITONES, MAX_SEMITONES)
+}
+
+/// The length of a glide. With none, the usual one is taken, since a jump would click.
+pub(super) fn seconds(seconds: f32) -> Option<f32> {
+    within(seconds, 0.0, MAX_SECONDS).filter(|&seconds| seconds > 0.0)
+}
+
+pub(super) fn position(position: [f32; 3]) -> Option<[f32; 3]> {
+    let [x, y, z] = position.map(|metres| within(metres, -MAX_METRES, MAX_METRES));
+    Some([x?, y?, z?])
+}
+
+/// With a direction of unit length. One of no length pans nothing.
+pub(super) fn listener(listener: Listener) -> Option<Listener> {
+    let right = position(listener.right)?;
+    let length = right.iter().map(|part| part * part).sum::<f32>().sqrt();
+    let right = if length > 0.0 { right.map(|part| part / length) } else { [0.0; 3] };
+    Some(Listener { position: position(listener.position)?, right })
+}

@@ -1,0 +1,95 @@
+use std::fmt;
+use std::sync::Arc;
+
+use patchcue_graph::Plan;
+
+use crate::link::{CueSlot, Version};
+use crate::{Audio, Error};
+
+/// A cue that has been looked up, so that playing it needs no search. It follows reloads.
+#[derive(Clone)]
+pub struct Cue {
+    pub(super) slot: Arc<CueSlot>,
+    pub(super) owner: u64,
+}
+
+impl Cue {
+    /// Its path in its bank, without `.ron`.
+    pub fn name(&self) -> &str {
+        &self.slot.name
+    }
+
+    /// What it plays now, with its parameters and triggers; nothing once it is unloaded.
+    pub fn plan(&self) -> Option<Arc<Plan>> {
+        self.slot.version.load().as_ref().map(|version| version.plan.clone())
+    }
+
+    pub(crate) fn version(&self) -> Result<Arc<Version>, Error> {
+        self.slot.version.load_full().ok_or_else(|| Error::unknown("cue", self.name(), []))
+    }
+}
+
+impl fmt::Debug for Cue {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_tuple("Cue").field(&self.name()).finish()
+    }
+}
+
+/// A cue's name, or a [`Cue`].
+pub trait ToCue {
+    /// The cue that it is in `audio`.
+    fn to_cue(&self, audio: &Audio) -> Result<Cue, Error>;
+}
+
+impl ToCue for str {
+    fn to_cue(&self, audio: &Audio) -> Result<Cue, Error> {
+        audio.cue(self)
+    }
+}
+
+impl ToCue for String {
+    fn to_cue(&self, audio: &Audio) -> Result<Cue, Error> {
+        audio.cue(self)
+    }
+}
+
+impl ToCue for Cue {
+    fn to_cue(&self, audio: &Audio) -> Result<Cue, Error> {
+        if self.owner == audio.0.id { Ok(self.clone()) } else { audio.cue(self.name()) }
+    }
+}
+
+impl<T: ToCue + ?Sized> ToCue for &T {
+    fn to_cue(&self, audio: &Audio) -> Result<Cue, Error> {
+        (**self).to_cue(audio)
+    }
+}
+
+impl Audio {
+    /// Looks a cue up by its name.
+    pub fn cue(&self, name: &str) -> Result<Cue, Error> {
+        let names = self.0.names.load();
+        match names.cues.get(name).filter(|slot| slot.version.load().is_some()) {
+            Some(slot) => Ok(Cue { slot: slot.clone(), owner: self.0.id }),
+            None => {
+                let loaded = names.cues.iter().filter(|(_, slot)| slot.version.load().is_some());
+                Err(Error::unknown("cue", name, loaded.map(|(name, _)| name)))
+            }
+        }
+    }
+
+    /// The cues that are loaded, by name.
+    pub fn cues(&self) -> Vec<Cue> {
+        let mut cues: Vec<Cue> = self
+            .0
+            .names
+            .load()
+            .cues
+            .values()
+            .map(|slot| Cue { slot: slot.clone(), owner: self.0.id })
+            .collect();
+        cues.retain(|cue| cue.slot.version.load().is_some());
+        cues.sort_unstable_by(|a, b| a.name().cmp(b.name()));
+        cues
+    }
+}

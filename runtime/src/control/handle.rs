@@ -1,0 +1,182 @@
+use std::fmt;
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::change;
+use crate::link::{Amount, Call, Op, Ticket};
+use crate::{Audio, Change, Cue, Ending, Error, ParamValue, State, ToCue};
+
+/// One play. Dropping it leaves the voice playing, and a call on a voice that has ended does nothing.
+///
+/// [`trigger`](Self::trigger) and [`schedule`](Self::schedule) can find the queue full. Any number of
+/// other calls take no room: the latest of each kind wins.
+#[derive(Clone)]
+pub struct Handle {
+    pub(super) audio: Audio,
+    pub(crate) ticket: Arc<Ticket>,
+}
+
+impl Handle {
+    /// Moves a parameter to a number or a choice, over the parameter's `smooth` time.
+    pub fn set<'v>(&self, param: &str, value: impl Into<ParamValue<'v>>) -> Result<(), Error> {
+        self.change(None, Change::Set(param, value.into()))
+    }
+
+    /// Moves a parameter in a straight line over `seconds`.
+    pub fn glide<'v>(
+        &self,
+        param: &str,
+        value: impl Into<ParamValue<'v>>,
+        seconds: f32,
+    ) -> Result<(), Error> {
+        self.change(None, Change::Glide(param, value.into(), seconds))
+    }
+
+    /// Glides to another preset of the same patch. A parameter in which the two agree is left as
+    /// the game has set it.
+    pub fn glide_to(&self, preset: impl ToCue, seconds: f32) -> Result<(), Error> {
+        self.change(None, Change::Preset(&preset.to_cue(&self.audio)?, seconds))
+    }
+
+    /// Fires one of the patch's triggers, with a velocity up to 1.
+    pub fn trigger(&self, name: &str, velocity: f32) -> Result<(), Error> {
+        self.change(None, Change::Trigger(name, velocity))
+    }
+
+    /// Changes its linear gain over 20 ms.
+    pub fn set_gain(&self, gain: f32) {
+        self.change_now(Change::Gain(gain));
+    }
+
+    /// Changes its linear gain over `seconds`. At 0 it runs on unheard.
+    pub fn fade(&self, gain: f32, seconds: f32) {
+        self.change_now(Change::Fade(gain, seconds));
+    }
+
+    /// Pans it over 20 ms. With a position, this adds to the pan of that.
+    pub fn set_pan(&self, pan: f32) {
+        self.change_now(Change::Pan(pan));
+    }
+
+    /// Changes its pitch, in semitones, over 20 ms.
+    pub fn set_pitch(&self, semitones: f32) {
+        self.change_now(Change::Pitch(semitones));
+    }
+
+    /// Moves it in the world. Doppler shift follows from moves that come one after another.
+    pub fn set_position(&self, position: impl Into<[f32; 3]>) {
+        self.change_now(Change::Move(position.into()));
+    }
+
+    /// Fades it out in 10 ms and holds its time.
+    pub fn pause(&self) {
+        self.change_now(Change::Pause);
+    }
+
+    /// Fades it back in, where it was.
+    pub fn resume(&self) {
+        self.change_now(Change::Resume);
+    }
+
+    /// Lets go of it: its `release` segments run and its tails ring out.
+    pub fn release(&self) {
+        self.change_now(Change::Release);
+    }
+
+    /// Fades it out in 10 ms and ends it. One that has not started never will.
+    pub fn stop(&self) {
+        self.change_now(Change::Stop);
+    }
+
+    /// Makes a change at a time on the [audio clock](Audio::now), or at once if that has passed.
+    /// A stop or a release never fails; of several, the earliest counts.
+    pub fn schedule(&self, time: f64, change: Change) -> Result<(), Error> {
+        self.change(Some(self.audio.frame(time)), change)
+    }
+
+    /// Where it is in its life.
+    pub fn state(&self) -> State {
+        match self.ticket.state() {
+            State::Ended(ending) => State::Ended(ending),
+            _ if self.audio.0.board.is_closed.load(Relaxed) => State::Ended(Ending::Unloaded),
+            state => state,
+        }
+    }
+
+    /// Whether it is over, for any reason.
+    pub fn has_ended(&self) -> bool {
+        matches!(self.state(), State::Ended(_))
+    }
+
+    /// Its peak level on the way to its bus. It rises at once, and falls with a time constant of 50 ms.
+    pub fn level(&self) -> f32 {
+        self.ticket.level.get()
+    }
+
+    /// What it plays.
+    pub fn cue(&self) -> Cue {
+        Cue { slot: self.ticket.cue.clone(), owner: self.audio.0.id }
+    }
+
+    /// The seed with which the same sound can be played again.
+    pub fn seed(&self) -> u64 {
+        self.ticket.start.seed
+    }
+
+    fn change_now(&self, change: Change) {
+        // It names nothing and is not queued, so nothing can be wrong.
+        _ = self.change(None, change);
+    }
+
+    fn change(&self, frame: Option<u64>, change: Change) -> Result<(), Error> {
+        let version = self.ticket.cue.version.load();
+        let op = match (&*version, change) {
+            (Some(version), _) => change.op(&version.plan)?,
+            // Its cue is unloaded, and may be loaded again before this play is due.
+            (None, Change::Stop) => Some(Op::Stop),
+            (None, Change::Release) => Some(Op::Release),
+            (None, _) => return Ok(()),
+        };
+        match (op, change) {
+            (Some(op), _) if self.ticket.post(frame, op) => {}
+            _ if self.ticket.has_ended() => {}
+            (Some(op), _) => self.audio.0.post.reserve(1)?.spend(self.due(frame), self.call(op)),
+            (None, Change::Preset(preset, seconds)) => self.head_for(preset, seconds, frame)?,
+            (None, _) => return Ok(()),
+        }
+        self.audio.record_change(&self.ticket, frame, change);
+        Ok(())
+    }
+
+    fn head_for(&self, preset: &Cue, seconds: f32, frame: Option<u64>) -> Result<(), Error> {
+        let preset = preset.version()?;
+        let defaults = preset.params.iter().map(|&(key, index)| (key, preset.plan.params()[index].default));
+        let cells = defaults.filter_map(|(key, value)| Some((self.ticket.param(key)?, value)));
+        let differing: Vec<_> = cells.filter(|(cell, value)| cell.preset.get() != *value).collect();
+        let mut credits = self.audio.0.post.reserve(if frame.is_some() { differing.len() } else { 0 })?;
+        for (cell, value) in differing {
+            cell.preset.set(value);
+            let op =
+                Op::Set { key: cell.key, amount: Amount::Number(value), seconds: change::seconds(seconds) };
+            if !self.ticket.post(frame, op) {
+                credits.spend(self.due(frame), self.call(op));
+            }
+        }
+        Ok(())
+    }
+
+    /// Nothing reaches a voice before its first frame.
+    fn due(&self, frame: Option<u64>) -> Option<u64> {
+        frame.max(self.ticket.start.frame)
+    }
+
+    fn call(&self, op: Op) -> Call {
+        Call::Voice(self.ticket.clone(), op)
+    }
+}
+
+impl fmt::Debug for Handle {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("Handle").field("cue", &self.ticket.cue.name).field("state", &self.state()).finish()
+    }
+}

@@ -1,0 +1,37 @@
+use std::sync::Arc;
+
+use patchcue_graph::{Diagnostic, Place};
+
+use crate::{Audio, Bank, Notice};
+
+impl Audio {
+    pub(super) fn watch(&self, bank: &Bank) -> Option<notify::RecommendedWatcher> {
+        let root = bank.root().filter(|root| self.0.settings.hot_reload && root.is_dir())?;
+        let (shared, identity) = (Arc::downgrade(&self.0), bank.identity());
+        let reload = move || shared.upgrade().into_iter().for_each(|shared| Self(shared).reload(&identity));
+        let tell = |error: &notify::Error| {
+            let fault =
+                Diagnostic::new(bank.name(), Place::File, format!("saves will not be noticed: {error}"));
+            self.0.post.notices.force_push(Notice::Broken(fault.into()));
+        };
+        crate::bank::watch(root, reload).inspect_err(tell).ok()
+    }
+
+    fn reload(&self, identity: &str) {
+        let mut library = self.library();
+        let Some(loaded) = library.banks.get_mut(identity) else { return };
+        let known: Vec<_> =
+            loaded.shelf.stray_buses(&loaded.bank).map(|fault| (fault.file, fault.message)).collect();
+        let mut faults =
+            loaded.shelf.refresh(&loaded.bank, &self.0.settings, true).unwrap_or_else(|report| report);
+        let strays = loaded.shelf.stray_buses(&loaded.bank);
+        faults
+            .diagnostics
+            .extend(strays.filter(|fault| !known.contains(&(fault.file.clone(), fault.message.clone()))));
+        let names: Vec<String> = loaded.shelf.cues.keys().cloned().collect();
+        let reloaded = library.publish(names, &self.0).into_iter().map(Notice::Reloaded);
+        for notice in reloaded.chain((!faults.diagnostics.is_empty()).then_some(Notice::Broken(faults))) {
+            self.0.post.notices.force_push(notice);
+        }
+    }
+}

@@ -1,0 +1,179 @@
+//! What is loaded, and how a change to that reaches the renderer and then the game's threads.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+
+use indexmap::IndexMap;
+use patchcue_graph::limits::MAX_MEMORY_BYTES;
+use patchcue_graph::{Plan, Policy};
+
+use super::audio::Shared;
+use crate::bank::{MASTER, MAX_BUSES, MIXER_FILE, MixerDesign, Shelf};
+use crate::link::{BusControl, CueSlot, Message, Version};
+use crate::render::{CueTable, Feeds, Mixer, Pool, Update};
+use crate::{Bank, Settings};
+
+/// What game threads look names up in. A load replaces it whole. No name is ever taken away.
+#[derive(Clone)]
+pub struct Names {
+    pub cues: HashMap<String, Arc<CueSlot>>,
+    pub buses: IndexMap<String, Arc<BusControl>>,
+    pub mixer: Arc<MixerDesign>,
+}
+
+impl Default for Names {
+    fn default() -> Self {
+        let mut names = Self { cues: HashMap::new(), buses: IndexMap::new(), mixer: Arc::default() };
+        names.add_bus(MASTER);
+        names
+    }
+}
+
+impl Names {
+    fn add_bus(&mut self, name: &str) -> usize {
+        let index = self.buses.len();
+        let control = || Arc::new(BusControl { name: name.to_owned(), index, ..BusControl::default() });
+        self.buses.entry(name.to_owned()).or_insert_with(control).index
+    }
+
+    /// The bus that a patch or a scene names, made if need be. Past the limit, that is the master.
+    fn named_bus(names: &mut Arc<Self>, name: &str) -> usize {
+        match names.buses.get_index_of(name) {
+            Some(index) => index,
+            None if name.is_empty() || names.buses.len() >= MAX_BUSES => 0,
+            None => Arc::make_mut(names).add_bus(name),
+        }
+    }
+}
+
+/// One bank that is loaded.
+pub struct Loaded {
+    pub bank: Bank,
+    pub shelf: Shelf,
+    #[cfg(feature = "watch")]
+    pub _watcher: Option<notify::RecommendedWatcher>,
+}
+
+#[derive(Default)]
+pub struct Library {
+    /// By identity. Where two have a cue of one name, or a mixer, the later wins.
+    pub banks: IndexMap<String, Loaded>,
+    /// These win over all banks.
+    pub installed: HashMap<String, Arc<Plan>>,
+    pub installed_mixer: Option<Arc<MixerDesign>>,
+    /// Buses to be made that nothing loaded names.
+    pub extra_buses: Vec<String>,
+    table_size: usize,
+}
+
+impl Library {
+    /// The plan that a name stands for, and the file that a scene finds it in.
+    fn cue(&self, name: &str) -> Option<(&Arc<Plan>, String)> {
+        let in_bank = || {
+            self.banks.values().rev().find_map(|loaded| {
+                Some((
+                    loaded.shelf.cues.get(name)?.good.as_ref()?,
+                    loaded.bank.locate(&format!("{name}.ron")),
+                ))
+            })
+        };
+        self.installed
+            .get(name)
+            .map(|plan| (plan, plan.files().first().cloned().unwrap_or_default()))
+            .or_else(in_bank)
+    }
+
+    fn mixer(&self) -> Option<&Arc<MixerDesign>> {
+        self.installed_mixer
+            .as_ref()
+            .or_else(|| self.banks.values().rev().find_map(|loaded| loaded.shelf.mixer.good.as_ref()))
+    }
+
+    /// Makes the mixer and the `cues` what the library now says. Gives the names of those that changed.
+    pub fn publish(&mut self, cues: impl IntoIterator<Item = String>, shared: &Shared) -> Vec<String> {
+        let (old, settings) = (shared.names.load_full(), &shared.settings);
+        // Copied only if a name is new, so that replacing one cue does not cost more in a large game.
+        let mut names = old.clone();
+        let (mut update, mut versions, mut changed) = (Update::default(), Vec::new(), Vec::new());
+        if self.publish_mixer(&mut names) {
+            changed.push(MIXER_FILE.into());
+        }
+        for name in cues {
+            let (plan, current) =
+                (self.cue(&name), names.cues.get(&name).and_then(|slot| slot.version.load_full()));
+            if plan.as_ref().map(|(plan, _)| Arc::as_ptr(plan))
+                == current.map(|version| Arc::as_ptr(&version.plan))
+            {
+                continue;
+            }
+            if !names.cues.contains_key(&name) {
+                let slot = Arc::new(CueSlot::new(name.as_str().into(), names.cues.len()));
+                Arc::make_mut(&mut names).cues.insert(name.clone(), slot);
+            }
+            let slot = names.cues[&name].clone();
+            let version = plan.map(|(plan, path)| {
+                Arc::new(Version {
+                    path,
+                    bus: Names::named_bus(&mut names, plan.bus()),
+                    ..with_voices(plan, &slot, settings)
+                })
+            });
+            update.pools.push((
+                slot.index,
+                version.clone().map(|version| Box::new(Pool::new(version, settings.level))),
+            ));
+            versions.push((slot, version));
+            changed.push(name);
+        }
+        if names.cues.len() > self.table_size {
+            self.table_size = names.cues.len().next_power_of_two();
+            update.table = Some(CueTable::new(self.table_size));
+        }
+        if names.buses.len() > old.buses.len() {
+            update.feeds = Some(Feeds::new(names.buses.values()));
+        }
+        if update.feeds.is_some() || !Arc::ptr_eq(&names.mixer, &old.mixer) {
+            update.mixer = Some(Box::new(Mixer::new(&names.mixer, names.buses.keys(), settings.level)));
+        }
+        // In this order, no call can name what the renderer has not yet been sent.
+        if !changed.is_empty() || update.mixer.is_some() {
+            shared.post.send(Message::Update(Box::new(update)));
+        }
+        versions.into_iter().for_each(|(slot, version)| slot.version.store(version));
+        shared.names.store(names);
+        changed
+    }
+
+    /// Gives whether the mixer has changed.
+    fn publish_mixer(&mut self, names: &mut Arc<Names>) -> bool {
+        for bus in std::mem::take(&mut self.extra_buses) {
+            Names::named_bus(names, &bus);
+        }
+        let design = match self.mixer() {
+            Some(design) if !Arc::ptr_eq(design, &names.mixer) => design.clone(),
+            None if !names.mixer.path.is_empty() => Arc::default(),
+            _ => return false,
+        };
+        let names = Arc::make_mut(names);
+        design.buses.keys().rev().for_each(|name| _ = names.add_bus(name));
+        names.mixer = design;
+        true
+    }
+}
+
+/// As many voices again as the limit may be fading out. Virtual voices are made as they are needed.
+fn with_voices(plan: &Arc<Plan>, slot: &CueSlot, settings: &Settings) -> Version {
+    let rules = plan.voices();
+    let limit = (rules.limit as usize).min(settings.all_voices());
+    let affordable = MAX_MEMORY_BYTES.saturating_sub(plan.clip_bytes()) / plan.voice_bytes().max(1);
+    let most =
+        if rules.policy == Policy::Virtual { affordable.min(settings.all_voices() + limit) } else { 0 };
+    let max_voices = most.max(2 * limit);
+    Version {
+        cooldown_frames: (f64::from(rules.cooldown) * f64::from(settings.rate)).round() as u64,
+        voices: slot.outstanding.load(Relaxed).clamp(2 * limit, max_voices).into(),
+        max_voices,
+        ..Version::new(plan.clone())
+    }
+}

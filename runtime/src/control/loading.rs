@@ -1,0 +1,103 @@
+use std::collections::BTreeSet;
+use std::sync::{Arc, MutexGuard, PoisonError};
+
+use patchcue_graph::{Compiler, Files, Plan};
+
+use super::library::{Library, Loaded};
+use crate::bank::{MixerDesign, Shelf};
+use crate::{Audio, Bank, Cue, Error, Report};
+
+impl Audio {
+    /// Loads a [`Bank`], or the folder at a path. Its cues hide those of the same name in earlier banks.
+    ///
+    /// Every good file is loaded, even if the error lists bad ones. Loading a bank again reloads what
+    /// has changed in it: voices cross over, and a file that has gone bad keeps its last good sound.
+    pub fn load(&self, bank: impl Into<Bank>) -> Result<(), Error> {
+        let bank = bank.into();
+        let (identity, mut library) = (bank.identity(), self.library());
+        let is_new = !library.banks.contains_key(&identity);
+        let loaded = library.banks.entry(identity).or_insert_with(|| Loaded {
+            shelf: Shelf::default(),
+            // First, so that a save during the load is not missed.
+            #[cfg(feature = "watch")]
+            _watcher: self.watch(&bank),
+            bank: bank.clone(),
+        });
+        loaded.bank = bank;
+        let mut names: BTreeSet<String> = loaded.shelf.cues.keys().cloned().collect();
+        if let Err(report) = loaded.shelf.refresh(&loaded.bank, &self.0.settings, false) {
+            if is_new {
+                library.banks.pop();
+            }
+            return Err(report.into());
+        }
+        names.extend(loaded.shelf.cues.keys().cloned());
+        let faults = loaded.shelf.faults(&loaded.bank);
+        library.publish(names, &self.0);
+        if faults.diagnostics.is_empty() { Ok(()) } else { Err(faults.into()) }
+    }
+
+    /// Unloads a bank. The voices of its cues fade out, or cross over to the cues that it hid.
+    pub fn unload(&self, bank: impl Into<Bank>) -> Result<(), Error> {
+        let (bank, mut library) = (bank.into(), self.library());
+        let loaded = library.banks.shift_remove(&bank.identity());
+        let loaded = loaded.ok_or_else(|| Error::unknown("bank", bank.name(), library.banks.keys()))?;
+        library.publish(loaded.shelf.cues.into_keys(), &self.0);
+        self.record_unloads();
+        Ok(())
+    }
+
+    /// All that is wrong with the files of the loaded banks now.
+    pub fn faults(&self) -> Report {
+        let library = self.library();
+        let diagnostics =
+            library.banks.values().flat_map(|loaded| loaded.shelf.faults(&loaded.bank).diagnostics);
+        Report { diagnostics: diagnostics.collect() }
+    }
+
+    /// A compiler whose plans can be [installed](Self::install).
+    pub fn compiler<'a>(&'a self, files: &'a dyn Files) -> Compiler<'a> {
+        Compiler::new(&self.0.settings.registry, files, self.0.settings.rate)
+    }
+
+    /// Makes `plan` the cue `name`, above all banks. Voices of that name cross over to it.
+    pub fn install(&self, name: &str, plan: impl Into<Arc<Plan>>) -> Result<Cue, Error> {
+        let (plan, rate) = (plan.into(), self.0.settings.rate);
+        if plan.rate() != rate {
+            return Err(Error::Invalid(format!(
+                "the plan is for {} Hz, and this renders at {rate} Hz",
+                plan.rate()
+            )));
+        }
+        let mut library = self.library();
+        library.installed.insert(name.to_owned(), plan);
+        library.publish([name.to_owned()], &self.0);
+        self.cue(name)
+    }
+
+    /// Takes away what was [installed](Self::install) as `name`, if anything was.
+    pub fn uninstall(&self, name: &str) {
+        let mut library = self.library();
+        library.installed.remove(name);
+        library.publish([name.to_owned()], &self.0);
+        self.record_unloads();
+    }
+
+    /// Installs all that a scene needs, in one step.
+    pub(crate) fn install_all(
+        &self,
+        plans: Vec<(String, Arc<Plan>)>,
+        mixer: Option<MixerDesign>,
+        buses: Vec<String>,
+    ) {
+        let mut library = self.library();
+        let names: Vec<String> = plans.iter().map(|(name, _)| name.clone()).collect();
+        library.installed.extend(plans);
+        (library.installed_mixer, library.extra_buses) = (mixer.map(Arc::new), buses);
+        library.publish(names, &self.0);
+    }
+
+    pub(super) fn library(&self) -> MutexGuard<'_, Library> {
+        self.0.library.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}

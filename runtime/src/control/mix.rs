@@ -1,0 +1,164 @@
+//! The calls that reach all voices, or a bus.
+
+use std::fmt;
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::change;
+use crate::link::{Amount, BusControl, Call, Key, MAX_GLOBALS, MixOp};
+use crate::{Audio, Error, Handle, Listener, MixChange, ParamValue};
+
+impl Audio {
+    /// Sets a parameter of every voice and bus effect that has one of this name, now and from now on.
+    /// A play can still be given a value of its own. There can be 256 names.
+    pub fn set_global<'v>(&self, param: &str, value: impl Into<ParamValue<'v>>) -> Result<(), Error> {
+        self.change_mix(None, MixChange::Global(param, value.into()))
+    }
+
+    /// Moves the listener.
+    pub fn set_listener(&self, listener: Listener) {
+        _ = self.change_mix(None, MixChange::Listener(listener));
+    }
+
+    /// Glides to one of the mixer's snapshots, or with `None` back to the mixer's own values.
+    pub fn set_snapshot<'n>(&self, name: impl Into<Option<&'n str>>) -> Result<(), Error> {
+        self.change_mix(None, MixChange::Snapshot(name.into()))
+    }
+
+    /// Stops every voice, and cancels the plays that are scheduled.
+    pub fn stop_all(&self) {
+        self.voices().iter().for_each(Handle::stop);
+    }
+
+    /// A bus that the mixer or a patch names, or `"master"`.
+    pub fn bus(&self, name: &str) -> Result<Bus, Error> {
+        Ok(Bus { audio: self.clone(), control: self.bus_control(name)? })
+    }
+
+    /// Every bus, the master first.
+    pub fn buses(&self) -> Vec<Bus> {
+        let bus = |control: &Arc<BusControl>| Bus { audio: self.clone(), control: control.clone() };
+        self.0.names.load().buses.values().map(bus).collect()
+    }
+
+    /// Changes the mix at a time on the [audio clock](Self::now), or at once if that has passed.
+    pub fn schedule(&self, time: f64, change: MixChange) -> Result<(), Error> {
+        self.change_mix(Some(self.frame(time)), change)
+    }
+
+    pub(super) fn bus_control(&self, name: &str) -> Result<Arc<BusControl>, Error> {
+        let buses = &self.0.names.load().buses;
+        buses.get(name).cloned().ok_or_else(|| Error::unknown("bus", name, buses.keys()))
+    }
+
+    /// What `change` asks of the renderer: nothing if a number is NaN.
+    pub(crate) fn mix_op(&self, change: MixChange) -> Result<Option<MixOp>, Error> {
+        let bus = |name| self.bus_control(name).map(|control| control.index);
+        Ok(match change {
+            MixChange::Global(_, ParamValue::Number(number)) if number.is_nan() => None,
+            MixChange::Global(name, value) => {
+                let amount = match value {
+                    ParamValue::Number(number) => Amount::Number(number),
+                    ParamValue::Choice(choice) => Amount::choice(choice),
+                };
+                let too_many = || {
+                    Error::Invalid(format!("`{name}` is past the limit of {MAX_GLOBALS} global parameters"))
+                };
+                self.0.board.globals.claim(Key::of(name)).ok_or_else(too_many)?;
+                Some(MixOp::Global(Key::of(name), amount))
+            }
+            MixChange::Listener(listener) => change::listener(listener).map(MixOp::Listen),
+            MixChange::BusGain(name, gain) => {
+                bus(name).map(|bus| change::gain(gain).map(|gain| MixOp::BusGain(bus, gain)))?
+            }
+            MixChange::BusMuted(name, is_muted) => Some(MixOp::Mute(bus(name)?, is_muted)),
+            MixChange::BusPaused(name, is_paused) => Some(MixOp::Pause(bus(name)?, is_paused)),
+            MixChange::Snapshot(None) => Some(MixOp::Snapshot(Key::NONE)),
+            MixChange::Snapshot(Some(name)) => {
+                let snapshots = &self.0.names.load().mixer.snapshots;
+                let snapshot =
+                    snapshots.get(name).ok_or_else(|| Error::unknown("snapshot", name, snapshots.keys()))?;
+                Some(MixOp::Snapshot(snapshot.key))
+            }
+            MixChange::StopAll => Some(MixOp::StopAll),
+        })
+    }
+
+    fn change_mix(&self, frame: Option<u64>, change: MixChange) -> Result<(), Error> {
+        let Some(op) = self.mix_op(change)? else { return Ok(()) };
+        if frame.is_some() || !self.post_to_board(op) {
+            self.0.post.reserve(1)?.spend(frame, Call::Mix(op));
+        }
+        self.record_mix(frame, change);
+        Ok(())
+    }
+
+    /// Leaves `op` in a mailbox, if it has one.
+    fn post_to_board(&self, op: MixOp) -> bool {
+        let board = &self.0.board;
+        let to_bus = |bus: usize, post: &dyn Fn(&BusControl)| {
+            post(&self.0.names.load().buses[bus]);
+            board.has_bus_news.raise();
+        };
+        match op {
+            MixOp::Global(key, amount) => board.globals.post(key, amount),
+            MixOp::Listen(Listener { position: [x, y, z], right: [a, b, c] }) => {
+                board.listener.post([x, y, z, a, b, c])
+            }
+            MixOp::BusGain(bus, gain) => to_bus(bus, &|bus| bus.gain.post([gain])),
+            MixOp::Mute(bus, is_muted) => to_bus(bus, &|bus| bus.muted.post_switch(is_muted)),
+            MixOp::Pause(bus, is_paused) => to_bus(bus, &|bus| bus.paused.post_switch(is_paused)),
+            MixOp::Snapshot(key) => {
+                board.snapshot.store(key.0, Relaxed);
+                board.has_snapshot.raise();
+            }
+            MixOp::StopAll => return false,
+        }
+        true
+    }
+}
+
+/// The game's controls of one bus. They come on top of the mixer's, and outlast its reloads.
+#[derive(Clone)]
+pub struct Bus {
+    audio: Audio,
+    control: Arc<BusControl>,
+}
+
+impl Bus {
+    /// Its name.
+    pub fn name(&self) -> &str {
+        &self.control.name
+    }
+
+    /// Changes its linear gain over 20 ms, as a player's volume control does.
+    pub fn set_gain(&self, gain: f32) {
+        self.change(MixChange::BusGain(self.name(), gain));
+    }
+
+    /// Silences it, or brings it back, over 20 ms. Its voices go on.
+    pub fn set_muted(&self, is_muted: bool) {
+        self.change(MixChange::BusMuted(self.name(), is_muted));
+    }
+
+    /// Pauses or resumes the voices on it and on the buses below it, and those that start there.
+    pub fn set_paused(&self, is_paused: bool) {
+        self.change(MixChange::BusPaused(self.name(), is_paused));
+    }
+
+    /// The peak level of its output. It rises at once, and falls with a time constant of 50 ms.
+    pub fn level(&self) -> f32 {
+        self.control.level.get()
+    }
+
+    fn change(&self, change: MixChange) {
+        // No bus is ever taken away, and this is not queued, so nothing can be wrong.
+        _ = self.audio.change_mix(None, change);
+    }
+}
+
+impl fmt::Debug for Bus {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_tuple("Bus").field(&self.name()).finish()
+    }
+}

@@ -1,0 +1,24 @@
+//! The game's side. Only loading and listing take a lock that another thread can wait for.
+
+mod audio;
+mod change;
+mod cue;
+mod handle;
+#[cfg(feature = "watch")]
+mod hot_reload;
+mod library;
+mod loading;
+mod mix;
+mod post;
+mod record;
+mod report;
+mod sound;
+
+pub use audio::Audio;
+pub(crate) use change::resolve_param;
+pub use change::{Change, MixChange, ParamValue};
+pub use cue::{Cue, ToCue};
+pub use handle::Handle;
+pub use mix::Bus;
+pub use report::{Notice, Stats};
+pub use sound::Sound;

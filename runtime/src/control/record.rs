@@ -1,0 +1,95 @@
+use std::collections::HashSet;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
+
+use crossbeam_queue::SegQueue;
+
+use crate::link::{Ticket, Version};
+use crate::named::{Named, Written};
+use crate::scene::{Event, Point};
+use crate::{Audio, Change, MixChange, Scene};
+
+#[derive(Default)]
+pub struct Recorder {
+    is_on: AtomicBool,
+    first_frame: AtomicU64,
+    events: SegQueue<Event>,
+}
+
+impl Audio {
+    /// Starts to note every call, afresh. What plays or is set already is not in the recording.
+    pub fn start_recording(&self) {
+        let recorder = &self.0.recorder;
+        while recorder.events.pop().is_some() {}
+        recorder.first_frame.store(self.clock(), Relaxed);
+        recorder.is_on.store(true, Relaxed);
+    }
+
+    /// The calls since [`start_recording`](Self::start_recording), with their times and seeds.
+    pub fn finish_recording(&self) -> Scene {
+        let length = self.recording_time(None).unwrap_or(0.0);
+        self.0.recorder.is_on.store(false, Relaxed);
+        let mut events: Vec<Event> = std::iter::from_fn(|| self.0.recorder.events.pop()).collect();
+        let plays = events.iter().filter(|event| matches!(event, Event::Play { .. }));
+        let played: HashSet<String> = plays.filter_map(|event| event.id().map(str::to_owned)).collect();
+        events.retain(|event| event.id().is_none_or(|id| played.contains(id)));
+        Scene::recorded(length, &self.0.names.load().mixer.path, self.0.settings.max_voices, events)
+    }
+
+    /// The time in the recording, if one is being made.
+    fn recording_time(&self, frame: Option<u64>) -> Option<f64> {
+        let recorder = &self.0.recorder;
+        let since =
+            || frame.unwrap_or(0).max(self.clock()).saturating_sub(recorder.first_frame.load(Relaxed));
+        // To a tenth of a microsecond, which is short to read and finer than a frame at any rate.
+        recorder.is_on.load(Relaxed).then(|| (self.seconds(since()) * 1e7).round() / 1e7)
+    }
+
+    pub(super) fn record_play(&self, ticket: &Ticket, version: &Version) {
+        let start = &ticket.start;
+        let Some(at) = self.recording_time(start.frame) else { return };
+        let given = version.params.iter().zip(&ticket.params).filter_map(|(&(_, index), cell)| {
+            let (name, param) = version.plan.params().get_index(index)?;
+            let value = param.accept(cell.first?)?;
+            // A choice goes by its name, which outlasts edits to the list.
+            Some((
+                name.clone(),
+                param.choices.get(value as usize).cloned().map_or(Written::Number(value), Written::Choice),
+            ))
+        });
+        self.0.recorder.events.push(Event::Play {
+            at,
+            patch: version.path.clone(),
+            id: Some(ticket.serial.to_string()),
+            params: Named(given.collect()),
+            gain: Some(start.gain).filter(|&gain| gain != 1.0),
+            pan: Some(start.pan).filter(|&pan| pan != 0.0),
+            pitch: Some(start.pitch).filter(|&pitch| pitch != 0.0),
+            position: start.position.map(Point),
+            bus: start.bus.map(|bus| self.0.names.load().buses[bus].name.clone()),
+            seed: Some(start.seed),
+        });
+    }
+
+    pub(super) fn record_change(&self, ticket: &Ticket, frame: Option<u64>, change: Change) {
+        let frame = if matches!(change, Change::Stop) { frame } else { frame.max(ticket.start.frame) };
+        if let Some(at) = self.recording_time(frame).filter(|_| !ticket.has_ended()) {
+            self.0.recorder.events.push(Event::of_change(at, ticket.serial.to_string(), change));
+        }
+    }
+
+    pub(super) fn record_mix(&self, frame: Option<u64>, change: MixChange) {
+        if let Some(at) = self.recording_time(frame) {
+            self.0.recorder.events.push(Event::of_mix_change(at, change));
+        }
+    }
+
+    /// A scene has no banks, so unloading one is a stop for each of its voices.
+    pub(super) fn record_unloads(&self) {
+        if self.recording_time(None).is_some() {
+            let unloaded =
+                self.0.post.tickets().into_iter().filter(|ticket| ticket.cue.version.load().is_none());
+            unloaded.for_each(|ticket| self.record_change(&ticket, None, Change::Stop));
+        }
+    }
+}

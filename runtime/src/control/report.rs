@@ -1,0 +1,96 @@
+//! What the game can find out.
+
+use std::fmt;
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+
+use crate::{Audio, Ending, Handle, Report};
+
+/// Something that happened, for a log or a debug overlay.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Notice {
+    /// A play was refused, stolen or silenced.
+    Lost {
+        /// The name of its cue.
+        cue: Arc<str>,
+        /// What happened, and why.
+        ending: Ending,
+        /// When, on the audio clock.
+        time: f64,
+    },
+    /// A cue, or `mixer.ron`, was saved and has been loaded again.
+    Reloaded(String),
+    /// Files were saved with faults. What they last played goes on.
+    Broken(Report),
+}
+
+impl fmt::Display for Notice {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Lost { cue, ending, time } => write!(f, "{cue} at {time:.3} s was {ending}"),
+            Self::Reloaded(name) => write!(f, "{name} was reloaded"),
+            Self::Broken(report) => report.fmt(f),
+        }
+    }
+}
+
+/// The renderer's counts and readings.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Stats {
+    /// Voices now, counting those that are virtual or fading out.
+    pub voices: usize,
+    /// Those that are virtual now.
+    pub voices_virtual: usize,
+    /// The most voices that there have been at once, not counting those that were fading out.
+    pub voices_peak: usize,
+    /// Plays that got a voice.
+    pub voices_started: u64,
+    /// Voices that gave their place to another.
+    pub voices_stolen: u64,
+    /// Plays that got none.
+    pub voices_refused: u64,
+    /// Times that a voice or a bus effect was silenced because its output was not finite.
+    pub faults: u64,
+    /// The master limiter's gain: 1 unless the mix is too loud.
+    pub limiter_gain: f32,
+    /// The share of the device's time that rendering has lately taken. 0 when the host pulls.
+    pub load: f32,
+    /// Times that the device ran out of sound.
+    pub underruns: u64,
+}
+
+impl Audio {
+    /// Every play that has not ended, oldest first.
+    pub fn voices(&self) -> Vec<Handle> {
+        let mut tickets = self.0.post.tickets();
+        tickets.sort_unstable_by_key(|ticket| ticket.serial);
+        let handles = tickets.into_iter().map(|ticket| Handle { audio: self.clone(), ticket });
+        handles.filter(|handle| !handle.has_ended()).collect()
+    }
+
+    /// Takes what has happened since the last call, oldest first. Only the latest 256 are kept.
+    pub fn notices(&self) -> Vec<Notice> {
+        let post = &self.0.post;
+        post.pump();
+        std::iter::from_fn(|| post.notices.pop()).take(post.notices.capacity()).collect()
+    }
+
+    /// Counts and readings, as of the last block.
+    pub fn stats(&self) -> Stats {
+        let board = &self.0.board;
+        Stats {
+            voices: board.voices.load(Relaxed),
+            voices_virtual: board.unheard.load(Relaxed),
+            voices_peak: board.peak_voices.load(Relaxed),
+            voices_started: board.started.load(Relaxed),
+            voices_stolen: board.stolen.load(Relaxed),
+            voices_refused: board.refused.load(Relaxed),
+            faults: board.faults.load(Relaxed),
+            limiter_gain: board.limiter_gain.get(),
+            load: board.load.get(),
+            underruns: board.underruns.load(Relaxed),
+        }
+    }
+}

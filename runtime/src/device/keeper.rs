@@ -1,0 +1,118 @@
+//! The thread that opens the device, watches it, opens it again, and keeps time while there is none.
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::mpsc::SyncSender;
+use std::sync::{Arc, Mutex};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use patchcue_graph::limits::RATES;
+use patchcue_nodes::BLOCK;
+
+use super::stream::{Finder, Found, Stream};
+use super::{Output, Remote};
+use crate::link::Board;
+use crate::{Audio, Renderer, Settings};
+
+const TICK: Duration = Duration::from_millis(20);
+const RETRY: Duration = Duration::from_millis(400);
+/// After the machine has slept, the clock does not make up more than this.
+const MAX_CATCH_UP: Duration = Duration::from_secs(3);
+
+struct Keeper {
+    settings: Settings,
+    board: Arc<Board>,
+    remote: Arc<Remote>,
+    /// Only ever tried: a stream's callback has it, or this thread does.
+    renderer: Arc<Mutex<Renderer>>,
+    finder: Finder,
+    stream: Option<Stream>,
+    next_try: Instant,
+    /// With no stream, the time up to which sound has been rendered.
+    rendered_until: Instant,
+}
+
+pub fn run(mut settings: Settings, started: &SyncSender<Audio>) {
+    let mut finder = Finder::default();
+    let found = finder.find();
+    settings.rate =
+        found.as_ref().ok().map(Found::rate).filter(|rate| RATES.contains(rate)).unwrap_or(settings.rate);
+    let (audio, renderer) = Audio::with_valid(settings.clone());
+    let remote = audio.0.device.get_or_init(|| Remote::new(Output::Suspended)).clone();
+    let (shared, now) = (Arc::downgrade(&audio.0), Instant::now());
+    let (board, renderer) = (audio.0.board.clone(), Arc::new(Mutex::new(renderer)));
+    let mut keeper = Keeper {
+        settings,
+        board,
+        remote,
+        renderer,
+        finder,
+        stream: None,
+        next_try: now,
+        rendered_until: now,
+    };
+    keeper.open(found);
+    _ = started.send(audio);
+    loop {
+        // Suspended, it only has to notice that the game has gone.
+        thread::park_timeout(if keeper.remote.is_suspended.load(Relaxed) { RETRY } else { TICK });
+        match shared.upgrade() {
+            Some(shared) => shared.post.pump(),
+            None => return keeper.stream.into_iter().for_each(Stream::close),
+        }
+        keeper.tick();
+    }
+}
+
+impl Keeper {
+    fn tick(&mut self) {
+        if self.remote.is_suspended.load(Relaxed) {
+            self.stream.take().into_iter().for_each(Stream::close);
+            self.tell(Output::Suspended);
+        } else if let Some(stream) = &mut self.stream {
+            if let Some(reason) = stream.failure() {
+                self.stream = None;
+                self.rendered_until = Instant::now();
+                self.tell(Output::Silent(reason));
+            }
+        } else {
+            let was_suspended = **self.remote.output.load() == Output::Suspended;
+            if was_suspended {
+                self.rendered_until = Instant::now();
+            }
+            self.keep_time();
+            if was_suspended || Instant::now() >= self.next_try {
+                let found = self.finder.find();
+                self.open(found);
+            }
+        }
+    }
+
+    fn open(&mut self, found: Result<Found, String>) {
+        match found.and_then(|found| found.open(&self.renderer, &self.board, &self.settings)) {
+            Ok((stream, output)) => {
+                self.stream = Some(stream);
+                self.tell(output);
+            }
+            Err(reason) => self.tell(Output::Silent(reason)),
+        }
+        self.next_try = Instant::now() + RETRY;
+    }
+
+    fn tell(&self, output: Output) {
+        self.remote.output.store(Arc::new(output));
+    }
+
+    /// Renders for nobody, at the pace of a device.
+    fn keep_time(&mut self) {
+        let Ok(mut renderer) = self.renderer.try_lock() else { return };
+        let (now, mut unheard) = (Instant::now(), [0.0f32; BLOCK]);
+        let block = Duration::from_secs_f64(BLOCK as f64 / f64::from(self.settings.rate));
+        self.rendered_until =
+            self.rendered_until.max(now.checked_sub(MAX_CATCH_UP).unwrap_or(self.rendered_until));
+        while self.rendered_until + block <= now {
+            renderer.fill(&mut unheard, 1);
+            self.rendered_until += block;
+        }
+    }
+}

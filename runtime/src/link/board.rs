@@ -1,0 +1,92 @@
+use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
+
+use super::{Amount, Flag, Gauge, Key, Mailbox};
+
+pub const MAX_GLOBALS: usize = 256;
+
+/// The controls and readings of the whole renderer.
+#[derive(Default)]
+pub struct Board {
+    /// The first frame that a call made now can reach.
+    pub clock: AtomicU64,
+    /// How many more calls the queue takes.
+    pub credits: AtomicUsize,
+    pub is_closed: AtomicBool,
+
+    pub listener: Mailbox<6>,
+    pub globals: Globals,
+    pub snapshot: AtomicU64,
+    pub has_snapshot: Flag,
+    pub has_bus_news: Flag,
+
+    pub started: AtomicU64,
+    pub stolen: AtomicU64,
+    pub refused: AtomicU64,
+    pub faults: AtomicU64,
+    pub underruns: AtomicU64,
+    pub voices: AtomicUsize,
+    pub unheard: AtomicUsize,
+    pub peak_voices: AtomicUsize,
+    pub load: Gauge,
+    pub limiter_gain: Gauge,
+}
+
+/// The game's controls of one bus, which outlast reloads of the mixer.
+#[derive(Default)]
+pub struct BusControl {
+    pub name: String,
+    pub index: usize,
+    pub gain: Mailbox<1>,
+    pub muted: Mailbox<1>,
+    pub paused: Mailbox<1>,
+    pub level: Gauge,
+}
+
+/// A mailbox for each global parameter, claimed on first use and kept.
+pub struct Globals {
+    /// A key, and an amount with [`NUMBER`] or [`CHOICE`] set, or 0 for none.
+    cells: [(AtomicU64, AtomicU64); MAX_GLOBALS],
+    has_post: Flag,
+}
+
+const NUMBER: u64 = 1 << 32;
+const CHOICE: u64 = 2 << 32;
+
+impl Globals {
+    /// The place of `key`, unless all are taken by others.
+    pub fn claim(&self, key: Key) -> Option<usize> {
+        self.cells.iter().position(|(owner, _)| match owner.load(Acquire) {
+            0 => owner.compare_exchange(0, key.0, AcqRel, Acquire).err().is_none_or(|won| won == key.0),
+            taken => taken == key.0,
+        })
+    }
+
+    pub fn post(&self, key: Key, amount: Amount) {
+        let Some(place) = self.claim(key) else { return };
+        let bits = match amount {
+            Amount::Number(number) => NUMBER | u64::from(number.to_bits()),
+            Amount::Choice(choice) => CHOICE | u64::from(choice),
+        };
+        self.cells[place].1.store(bits, Release);
+        self.has_post.raise();
+    }
+
+    pub fn collect(&self) -> impl Iterator<Item = (Key, Amount)> {
+        let cells = if self.has_post.take() { &self.cells[..] } else { &[] };
+        let claimed = cells.iter().map(|(key, bits)| (Key(key.load(Relaxed)), bits));
+        claimed.take_while(|&(key, _)| key != Key::NONE).filter_map(|(key, bits)| {
+            match bits.swap(0, Acquire) {
+                0 => None,
+                bits if bits & CHOICE != 0 => Some((key, Amount::Choice(bits as u32))),
+                bits => Some((key, Amount::Number(f32::from_bits(bits as u32)))),
+            }
+        })
+    }
+}
+
+impl Default for Globals {
+    fn default() -> Self {
+        Self { cells: std::array::from_fn(|_| Default::default()), has_post: Flag::default() }
+    }
+}

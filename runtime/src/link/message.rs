@@ -1,0 +1,83 @@
+use std::sync::Arc;
+
+use super::{Amount, Key, Ticket};
+use crate::render::{Mixer, Pool, Spare, Update};
+
+/// Where sounds are heard from. Distances are in metres.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Listener {
+    /// The middle of the head.
+    pub position: [f32; 3],
+    /// The direction of the right ear, of any length. It serves every convention of axes.
+    pub right: [f32; 3],
+}
+
+impl Default for Listener {
+    fn default() -> Self {
+        Self { position: [0.0; 3], right: [1.0, 0.0, 0.0] }
+    }
+}
+
+/// From a game thread to the audio thread.
+pub enum Message {
+    /// A call for a frame, or for now if that has passed. It holds one of the queue's credits.
+    Call(u64, Call),
+    Update(Box<Update>),
+    Spare(Box<Spare>),
+}
+
+pub enum Call {
+    Play(Arc<Ticket>),
+    Voice(Arc<Ticket>, Op),
+    Mix(MixOp),
+}
+
+/// A change to a voice.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Op {
+    Set {
+        key: Key,
+        amount: Amount,
+        seconds: Option<f32>,
+    },
+    Trigger {
+        key: Key,
+        velocity: f32,
+    },
+    Gain {
+        gain: f32,
+        seconds: f32,
+    },
+    Pan(f32),
+    Pitch(f32),
+    Move([f32; 3]),
+    Pause(bool),
+    Release,
+    Stop,
+    Listen(Listener),
+    /// Some bus has been paused or resumed.
+    FollowBus,
+}
+
+/// A change to the mix.
+#[derive(Clone, Copy, Debug)]
+pub enum MixOp {
+    Global(Key, Amount),
+    Listen(Listener),
+    BusGain(usize, f32),
+    Mute(usize, bool),
+    Pause(usize, bool),
+    Snapshot(Key),
+    StopAll,
+}
+
+/// From the audio thread, to be dropped on another.
+#[expect(dead_code, reason = "most of it is only there to be dropped")]
+pub enum Garbage {
+    Ended(Arc<Ticket>),
+    Ticket(Arc<Ticket>),
+    Update(Box<Update>),
+    Spare(Box<Spare>),
+    Pool(Box<Pool>),
+    Mixer(Box<Mixer>),
+}

@@ -1,0 +1,96 @@
+use std::fmt;
+
+/// Where a play is in its life.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum State {
+    /// It has not started yet.
+    Waiting,
+    /// It is being rendered.
+    Playing,
+    /// It or its bus is paused, and its time stands still.
+    Paused,
+    /// It runs on unheard, and comes back when it matters again.
+    Virtual,
+    /// It is over.
+    Ended(Ending),
+}
+
+/// How a play ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ending {
+    /// It ran its course.
+    Finished,
+    /// The game stopped it.
+    Stopped,
+    /// It gave its place to another.
+    Stolen(Cause),
+    /// It never started.
+    Refused(Cause),
+    /// Its cue was unloaded, or the renderer is gone.
+    Unloaded,
+    /// Its output was not finite, so it was silenced.
+    NotFinite,
+}
+
+/// What there was too little of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cause {
+    /// The patch is at its `voices.limit`.
+    Limit,
+    /// All voices together are at [`Settings::max_voices`](crate::Settings::max_voices).
+    Cap,
+    /// The patch's `voices.cooldown` has not passed.
+    Cooldown,
+    /// [`Settings::queue`](crate::Settings::queue) calls are already waiting.
+    Queue,
+}
+
+impl State {
+    const ALL: [Self; 13] = [
+        Self::Waiting,
+        Self::Playing,
+        Self::Paused,
+        Self::Virtual,
+        Self::Ended(Ending::Finished),
+        Self::Ended(Ending::Stopped),
+        Self::Ended(Ending::Stolen(Cause::Limit)),
+        Self::Ended(Ending::Stolen(Cause::Cap)),
+        Self::Ended(Ending::Refused(Cause::Limit)),
+        Self::Ended(Ending::Refused(Cause::Cap)),
+        Self::Ended(Ending::Refused(Cause::Cooldown)),
+        Self::Ended(Ending::Unloaded),
+        Self::Ended(Ending::NotFinite),
+    ];
+
+    pub(super) fn code(self) -> u8 {
+        Self::ALL.iter().take_while(|&&state| state != self).count() as u8
+    }
+
+    pub(super) fn from_code(code: u8) -> Self {
+        Self::ALL[usize::from(code)]
+    }
+}
+
+impl fmt::Display for Cause {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(match self {
+            Self::Limit => "the patch is at its limit of voices",
+            Self::Cap => "the game is at its cap on voices",
+            Self::Cooldown => "the patch's cooldown has not passed",
+            Self::Queue => "too many calls are waiting for their time",
+        })
+    }
+}
+
+impl fmt::Display for Ending {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Finished => f.write_str("finished"),
+            Self::Stopped => f.write_str("stopped"),
+            Self::Stolen(cause) => write!(f, "stolen: {cause}"),
+            Self::Refused(cause) => write!(f, "refused: {cause}"),
+            Self::Unloaded => f.write_str("unloaded"),
+            Self::NotFinite => f.write_str("silenced: its output was not finite"),
+        }
+    }
+}

@@ -1,0 +1,130 @@
+use patchcue_nodes::prelude::*;
+
+use super::effect::Effect;
+use crate::Level;
+use crate::bank::{BusDesign, DuckDesign};
+use crate::render::Stereo;
+use crate::render::meter::follow;
+use crate::render::ramp::{Fader, Line};
+use crate::render::timing::Timing;
+use crate::render::voices::Context;
+
+/// Ducking lasts this long after the last loud block, so that it does not pump between syllables.
+const DUCK_HOLD_SECONDS: f32 = 0.1;
+
+/// Turns a bus down while another sounds.
+pub struct Duck {
+    pub design: DuckDesign,
+    level: Line,
+    until: u64,
+}
+
+impl Duck {
+    /// Lets go, if it was due to by `frame`. An idle bus does this late, to the same effect.
+    #[inline(always)]
+    fn recover(&mut self, frame: u64, timing: &Timing) {
+        if self.until <= frame && self.level.to != 1.0 {
+            self.level.turn(self.until, 1.0, timing.smooth_frames(self.design.release));
+        }
+    }
+
+    /// Ducks from `frame`, which starts a block.
+    pub fn press(&mut self, frame: u64, timing: &Timing) {
+        self.recover(frame, timing);
+        self.level.turn(frame, self.design.gain, timing.smooth_frames(self.design.attack));
+        self.until = (frame + u64::from(timing.frames(DUCK_HOLD_SECONDS))).next_multiple_of(BLOCK as u64);
+    }
+}
+
+/// One bus of a mixer. Other channels are named by their place in the mixer's order.
+pub struct Channel {
+    /// What other channels have added, and after rendering, its output.
+    pub sum: Stereo,
+    pub has_input: bool,
+    pub bus: usize,
+    pub parent: Option<usize>,
+    pub gain: Fader,
+    pub sends: Vec<(usize, Fader)>,
+    pub effect: Option<Effect>,
+    pub ducks: Vec<Duck>,
+    /// The channel and the duck of each that it presses.
+    pub presses: Vec<(usize, usize)>,
+    pub peak: f32,
+    pub meter: f32,
+}
+
+impl Channel {
+    pub fn new(design: &BusDesign, bus: usize, level: Level) -> Self {
+        let duck = |&design| Duck { design, level: Line::flat(1.0), until: 0 };
+        Self {
+            sum: Stereo::default(),
+            has_input: false,
+            bus,
+            parent: design.parent,
+            gain: Fader::flat(design.gain),
+            sends: design.sends.iter().map(|&(to, gain)| (to, Fader::flat(gain))).collect(),
+            effect: design.effect.clone().map(|(plan, values)| Effect::new(plan, values, level)),
+            ducks: design.ducks.iter().map(duck).collect(),
+            presses: Vec::new(),
+            peak: 0.0,
+            meter: 0.0,
+        }
+    }
+
+    /// Carries on from the same bus in the mixer before.
+    pub fn adopt(&mut self, old: &Self) {
+        self.meter = old.meter;
+        if let (Some(effect), Some(old)) = (&mut self.effect, &old.effect) {
+            effect.adopt(old);
+        }
+        for (duck, old) in self.ducks.iter_mut().zip(&old.ducks) {
+            (duck.level, duck.until) = (old.level, old.until);
+        }
+    }
+
+    /// Leaves its output in `sum`. Gives whether it must be rendered again even with no input.
+    #[inline(always)]
+    pub fn render<S: Simd>(&mut self, simd: S, context: &Context) -> bool {
+        let (feed, now) = (&context.feeds.all[self.bus], context.now);
+        for (side, sum) in self.sum.iter_mut().enumerate() {
+            let Some(voices) = feed.block(side) else { continue };
+            self.has_input = true;
+            for (i, voices) in voices.as_chunks().0.iter().enumerate() {
+                sum.set(i, sum.vector(simd, i) + Vector::load_array_ref(simd, voices));
+            }
+        }
+        let is_ringing = match &mut self.effect {
+            Some(effect) => effect.render(simd, &mut self.sum, self.has_input, context),
+            None => false,
+        };
+        for duck in &mut self.ducks {
+            duck.recover(now, &context.timing);
+        }
+        for i in 0..VECTORS {
+            let mut gain = self.gain.vector(simd, now, i) * feed.fader.vector(simd, now, i);
+            for duck in &self.ducks {
+                gain *= duck.level.vector(simd, now, i);
+            }
+            for sum in &mut self.sum {
+                sum.set(i, sum.vector(simd, i) * gain);
+            }
+        }
+        self.peak = self.sum[0].peak(simd).max(self.sum[1].peak(simd));
+        self.meter = follow(self.meter, self.peak.min(f32::MAX), context.timing.meter_decay);
+        feed.control.level.set(self.meter);
+        is_ringing || self.meter > 0.0
+    }
+
+    /// Adds another channel's output, through a send's fader if there is one.
+    #[inline(always)]
+    pub fn receive<S: Simd>(&mut self, simd: S, from: &Stereo, fader: Option<&Fader>, now: u64) {
+        self.has_input = true;
+        for i in 0..VECTORS {
+            let gain =
+                if let Some(fader) = fader { fader.vector(simd, now, i) } else { Vector::splat(simd, 1.0) };
+            for (sum, from) in self.sum.iter_mut().zip(from) {
+                sum.set(i, from.vector(simd, i).mul_add(gain, sum.vector(simd, i)));
+            }
+        }
+    }
+}

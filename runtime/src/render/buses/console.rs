@@ -1,0 +1,108 @@
+use patchcue_nodes::prelude::*;
+
+use super::{Feeds, Mixer};
+use crate::link::{Garbage, Key, MixOp};
+use crate::render::ramp::Line;
+use crate::render::voices::Context;
+use crate::render::{FRAMES, Stereo, push_within};
+
+/// Runs the mixer. After a reload it runs the old one too and crossfades, so no edit can click.
+pub struct Console {
+    current: Box<Mixer>,
+    outgoing: Option<Box<Mixer>>,
+    /// The outgoing mixer's share of the output.
+    share: Line,
+    incoming: Option<Box<Mixer>>,
+    snapshot: Key,
+    /// The frame, order and kind of each change that is due in this block or the next.
+    due: Vec<(u64, u64, MixOp)>,
+}
+
+impl Console {
+    pub fn new(mixer: Mixer, changes: usize) -> Self {
+        Self {
+            current: Box::new(mixer),
+            outgoing: None,
+            share: Line::flat(0.0),
+            incoming: None,
+            snapshot: Key::NONE,
+            due: Vec::with_capacity(changes),
+        }
+    }
+
+    /// Takes `mixer`, if there is one, and leaves in its place any that was still waiting.
+    pub fn install(&mut self, mixer: &mut Option<Box<Mixer>>) {
+        if mixer.is_some() {
+            std::mem::swap(&mut self.incoming, mixer);
+        }
+    }
+
+    /// Starts the crossfade to a new mixer, once the last is over. Gives whether it did.
+    pub fn swap_mixers(&mut self, context: &mut Context, has_no_voices: bool) -> bool {
+        if self.share.end <= context.now {
+            context.outbox.retire(&mut self.outgoing, Garbage::Mixer);
+        }
+        let Some(mut mixer) = self.incoming.take_if(|_| self.outgoing.is_none()) else { return false };
+        mixer.adopt(&self.current, self.snapshot, context);
+        let is_silent = has_no_voices && self.current.is_asleep() && context.feeds.active.is_empty();
+        self.share = Line::flat(1.0);
+        self.share.turn(context.now, 0.0, if is_silent { 0 } else { context.timing.fade });
+        self.outgoing = Some(std::mem::replace(&mut self.current, mixer));
+        self.spread_pauses(&mut context.feeds);
+        true
+    }
+
+    pub fn spread_pauses(&self, feeds: &mut Feeds) {
+        self.current.spread_pauses(feeds);
+    }
+
+    pub fn schedule(&mut self, frame: u64, order: u64, op: MixOp) {
+        push_within(&mut self.due, (frame, order, op));
+    }
+
+    #[inline(never)]
+    fn carry_out_changes(&mut self, context: &mut Context) {
+        self.due.sort_unstable_by_key(|&(frame, order, _)| (frame, order));
+        let (now, timing) = (context.now, context.timing);
+        for (frame, _, op) in self.due.drain(..self.due.partition_point(|&(frame, ..)| frame < now + FRAMES))
+        {
+            match op {
+                MixOp::BusGain(bus, gain) => {
+                    context.feeds.set_level(bus, (Some(gain), None), [now, frame], &timing)
+                }
+                MixOp::Mute(bus, is_muted) => {
+                    context.feeds.set_level(bus, (None, Some(is_muted)), [now, frame], &timing)
+                }
+                MixOp::Global(key, amount) => self.current.set_global(key, amount, frame, context),
+                MixOp::Snapshot(key) => {
+                    self.snapshot = key;
+                    self.current.set_snapshot(key, (frame > 0).then_some(frame), context);
+                }
+                MixOp::Listen(_) | MixOp::Pause(..) | MixOp::StopAll => {}
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub fn render<S: Simd>(&mut self, simd: S, context: &mut Context, out: &mut Stereo) {
+        if !self.due.is_empty() {
+            self.carry_out_changes(context);
+        }
+        let outgoing = self.outgoing.as_mut().filter(|_| self.share.end > context.now);
+        let (is_crossfading, mut old) = (outgoing.is_some(), Stereo::default());
+        for (mixer, out) in
+            outgoing.map(|mixer| (mixer, &mut old)).into_iter().chain([(&mut self.current, &mut *out)])
+        {
+            mixer.render(simd, context, out);
+        }
+        if is_crossfading {
+            for (new, old) in out.iter_mut().zip(&old) {
+                for i in 0..VECTORS {
+                    let change = old.vector(simd, i) - new.vector(simd, i);
+                    new.set(i, change.mul_add(self.share.vector(simd, context.now, i), new.vector(simd, i)));
+                }
+            }
+        }
+        context.feeds.advance();
+    }
+}

@@ -1,0 +1,194 @@
+use patchcue_nodes::prelude::*;
+
+use super::Feeds;
+use super::channel::Channel;
+use crate::Level;
+use crate::bank::{BusDesign, Control, MixerDesign, SnapshotDesign};
+use crate::link::{Amount, Key};
+use crate::render::voices::Context;
+use crate::render::{FRAMES, Stereo};
+
+/// A tree of buses, as one version of `mixer.ron` has it.
+pub struct Mixer {
+    /// Each comes before all that it feeds, so the master is last.
+    channels: Vec<Channel>,
+    /// The place of each bus among them.
+    places: Vec<usize>,
+    /// A bit for each channel that has something to do.
+    awake: Vec<u64>,
+    snapshots: Vec<SnapshotDesign>,
+    snapshot: Option<usize>,
+    /// The ducks that this block presses.
+    pressed: Vec<(usize, usize)>,
+}
+
+impl Mixer {
+    /// A mixer for all `buses`, by index. Those that `design` does not name feed the master.
+    pub fn new<'a>(design: &MixerDesign, buses: impl Iterator<Item = &'a String>, level: Level) -> Self {
+        let named: Vec<_> = buses.map(|name| design.buses.get_index_of(name)).collect();
+        let unnamed = named.iter().filter(|place| place.is_none()).count();
+        let plain = BusDesign { parent: Some(design.buses.len() - 1), ..BusDesign::default() };
+        let mut next_unnamed = 0..;
+        let places: Vec<usize> = named
+            .iter()
+            .filter_map(|place| place.map(|at| at + unnamed).or_else(|| next_unnamed.next()))
+            .collect();
+
+        let mut by_place: Vec<usize> = (0..places.len()).collect();
+        by_place.sort_unstable_by_key(|&bus| places[bus]);
+        let channel =
+            |bus: usize| Channel::new(named[bus].map_or(&plain, |at| &design.buses[at]), bus, level);
+        let mut channels: Vec<Channel> = by_place.into_iter().map(channel).collect();
+        let mut ducks = 0;
+        for at in 0..channels.len() {
+            let Channel { parent, sends, .. } = &mut channels[at];
+            parent.iter_mut().chain(sends.iter_mut().map(|(to, _)| to)).for_each(|to| *to += unnamed);
+            for duck in 0..channels[at].ducks.len() {
+                let by = channels[at].ducks[duck].design.by + unnamed;
+                channels[by].presses.push((at, duck));
+                ducks += 1;
+            }
+        }
+        let mut snapshots = design.snapshots.values().cloned().collect::<Vec<_>>();
+        snapshots
+            .iter_mut()
+            .flat_map(|snapshot| &mut snapshot.settings)
+            .for_each(|setting| setting.bus += unnamed);
+        let awake = vec![0; channels.len().div_ceil(64)];
+        Self { channels, places, awake, snapshots, snapshot: None, pressed: Vec::with_capacity(ducks) }
+    }
+
+    #[inline(always)]
+    fn wake(awake: &mut [u64], at: usize) {
+        awake[at / 64] |= 1 << (at % 64);
+    }
+
+    pub(super) fn is_asleep(&self) -> bool {
+        self.awake.iter().all(|&bits| bits == 0)
+    }
+
+    /// Carries on from `old`, with the game's snapshot and globals in force.
+    pub(super) fn adopt(&mut self, old: &Self, snapshot: Key, context: &Context) {
+        self.set_snapshot(snapshot, None, context);
+        for (at, channel) in self.channels.iter_mut().enumerate() {
+            if let Some(effect) = &mut channel.effect {
+                for index in 0..effect.version.params.len() {
+                    let (key, _) = effect.version.params[index];
+                    if let Some((param, value)) =
+                        context.global(key).and_then(|amount| effect.version.setting(key, amount))
+                    {
+                        effect.set_at_once(param, value);
+                    }
+                }
+            }
+            if let Some(&place) = old.places.get(channel.bus) {
+                channel.adopt(&old.channels[place]);
+            }
+            if channel.effect.is_some() || channel.meter > 0.0 {
+                Self::wake(&mut self.awake, at);
+            }
+        }
+    }
+
+    /// Glides to a snapshot, or to none, from a frame of this block. With no frame, it jumps.
+    pub(super) fn set_snapshot(&mut self, key: Key, frame: Option<u64>, context: &Context) {
+        let next = self.snapshots.iter().position(|snapshot| snapshot.key == key);
+        let last = std::mem::replace(&mut self.snapshot, next);
+        let Some(timed) = next.or(last).filter(|_| next != last) else { return };
+        let seconds = self.snapshots[timed].time;
+        let frames = frame.map_or(0, |_| context.timing.smooth_frames(seconds));
+        let settings =
+            |snapshot: Option<usize>| snapshot.into_iter().flat_map(|at| &self.snapshots[at].settings);
+        let undone = settings(last).map(|setting| (setting, setting.otherwise));
+        for (setting, value) in undone.chain(settings(next).map(|setting| (setting, setting.value))) {
+            let (channel, now) = (&mut self.channels[setting.bus], context.now);
+            match (setting.control, &mut channel.effect, frame) {
+                (Control::Gain, ..) => channel.gain.turn(now, frame.unwrap_or(now), value, frames),
+                (Control::Send(send), ..) => {
+                    channel.sends[send].1.turn(now, frame.unwrap_or(now), value, frames)
+                }
+                (Control::Param(param), Some(effect), Some(frame)) => {
+                    effect.set(
+                        param,
+                        value,
+                        Some(seconds.max(effect.version.plan.params()[param].smooth)),
+                        frame,
+                        context,
+                    );
+                    Self::wake(&mut self.awake, setting.bus);
+                }
+                (Control::Param(param), Some(effect), None) => effect.set_at_once(param, value),
+                (Control::Param(_), None, _) => {}
+            }
+        }
+    }
+
+    pub(super) fn set_global(&mut self, key: Key, amount: Amount, frame: u64, context: &Context) {
+        for (at, channel) in self.channels.iter_mut().enumerate() {
+            if let Some(effect) = &mut channel.effect
+                && let Some((param, value)) = effect.version.setting(key, amount)
+            {
+                if frame == 0 {
+                    effect.set_at_once(param, value)
+                } else {
+                    effect.set(param, value, None, frame, context)
+                }
+                Self::wake(&mut self.awake, at);
+            }
+        }
+    }
+
+    /// Holds every bus that is paused or lies below one that is.
+    pub(super) fn spread_pauses(&self, feeds: &mut Feeds) {
+        for channel in self.channels.iter().rev() {
+            let is_parent_held =
+                channel.parent.is_some_and(|parent| feeds.all[self.channels[parent].bus].is_held);
+            let feed = &mut feeds.all[channel.bus];
+            feed.is_held = feed.is_paused || is_parent_held;
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn render<S: Simd>(&mut self, simd: S, context: &Context, out: &mut Stereo) {
+        *out = Stereo::default();
+        for &at in context.feeds.active.iter().filter_map(|&bus| self.places.get(bus)) {
+            Self::wake(&mut self.awake, at);
+        }
+        for word in 0..self.awake.len() {
+            let mut still_awake = 0;
+            while self.awake[word] != 0 {
+                let bit = self.awake[word].trailing_zeros();
+                self.awake[word] &= !(1 << bit);
+                still_awake |=
+                    u64::from(self.render_channel(simd, word * 64 + bit as usize, context, out)) << bit;
+            }
+            self.awake[word] = still_awake;
+        }
+        // From the next block on, since the bus to be ducked may have had this one already.
+        for (at, duck) in self.pressed.drain(..) {
+            self.channels[at].ducks[duck].press(context.now + FRAMES, &context.timing);
+        }
+    }
+
+    #[inline(always)]
+    fn render_channel<S: Simd>(&mut self, simd: S, at: usize, context: &Context, out: &mut Stereo) -> bool {
+        let (earlier, later) = self.channels.split_at_mut(at + 1);
+        let channel = &mut earlier[at];
+        let stays_awake = channel.render(simd, context);
+        if channel.peak != 0.0 {
+            let sends = channel.sends.iter().map(|(to, fader)| (*to, Some(fader)));
+            for (to, fader) in channel.parent.map(|to| (to, None)).into_iter().chain(sends) {
+                later[to - at - 1].receive(simd, &channel.sum, fader, context.now);
+                Self::wake(&mut self.awake, to);
+            }
+            if channel.parent.is_none() {
+                *out = channel.sum;
+            }
+        }
+        (channel.sum, channel.has_input) = (Stereo::default(), false);
+        let Channel { presses, peak, .. } = &self.channels[at];
+        let is_loud = |&&(at, duck): &&(usize, usize)| *peak > self.channels[at].ducks[duck].design.threshold;
+        self.pressed.extend(presses.iter().filter(is_loud));
+        stays_awake
+    }
+}

@@ -1,0 +1,202 @@
+use std::sync::Arc;
+use std::sync::atomic::Ordering::{Relaxed, Release};
+
+use fearless_simd::dispatch;
+use rtrb::{Consumer, Producer};
+
+use super::agenda::Agenda;
+use super::buses::Console;
+use super::limiter::Limiter;
+use super::notes::EVERYONE;
+use super::outbox::Outbox;
+use super::voices::{Context, Stage};
+use super::{FRAMES, Feeds, Mixer, Stereo, Update};
+use crate::link::{Board, Call, Ending, Garbage, Key, Listener, MAX_GLOBALS, Message, MixOp, Op};
+use crate::{Level, Settings};
+
+/// How often the agenda is swept, in frames.
+const SWEEP_INTERVAL: u64 = 16 * FRAMES;
+
+/// Takes the game's calls and renders one block after another.
+pub struct Engine {
+    level: Level,
+    inbox: Consumer<Message>,
+    agenda: Agenda,
+    context: Context,
+    stage: Stage,
+    console: Console,
+    limiter: Limiter,
+    /// How many calls have been carried out.
+    order: u64,
+}
+
+impl Engine {
+    pub fn new(
+        settings: &Settings,
+        board: Arc<Board>,
+        (inbox, outbox): (Consumer<Message>, Producer<Garbage>),
+        (feeds, mixer): (Feeds, Mixer),
+    ) -> Self {
+        // A change stays for two blocks, and each block brings at most a queue and the board's own.
+        let changes = 2 * settings.queue + MAX_GLOBALS + 8;
+        let context = Context::new(settings.rate, board, Outbox::new(outbox), feeds, changes);
+        Self {
+            level: settings.level,
+            inbox,
+            agenda: Agenda::new(settings.queue),
+            stage: Stage::new(settings),
+            console: Console::new(mixer, changes),
+            limiter: Limiter::new(&context.timing),
+            context,
+            order: 0,
+        }
+    }
+
+    /// The next block needs the calls for all frames before this one.
+    pub fn horizon(&self) -> u64 {
+        self.context.now + 2 * FRAMES
+    }
+
+    /// Renders a block. The first only fills the limiter, and gives `false`.
+    pub fn render(&mut self, out: &mut Stereo) -> bool {
+        let now = self.context.now;
+        self.context.board.clock.store(now + FRAMES, Relaxed);
+        self.read_inbox();
+        self.stage.swap_versions(&mut self.context);
+        if self.console.swap_mixers(&mut self.context, self.stage.is_empty()) {
+            self.tell_everyone(now, Op::FollowBus);
+        }
+        // After the inbox, so that what the game set before a play is in force for it.
+        self.read_board();
+        self.carry_out_calls();
+        self.stage.review(&mut self.context);
+
+        self.context.notes.sort();
+        let Self { stage, console, limiter, context, .. } = self;
+        dispatch!(self.level, simd => {
+            stage.render(simd, context);
+            console.render(simd, context, out);
+            limiter.run(simd, out);
+        });
+        context.board.limiter_gain.set(limiter.gain);
+        context.now += FRAMES;
+        context.notes.pass(context.now);
+        now > 0
+    }
+
+    fn read_inbox(&mut self) {
+        // Only what is there now: a game that keeps sending must not keep the block from being made.
+        for _ in 0..self.inbox.slots() {
+            if !self.context.outbox.reserve() {
+                break;
+            }
+            match self.inbox.pop() {
+                Ok(Message::Call(frame, call)) => self.agenda.add(frame.max(self.context.now), call),
+                Ok(Message::Update(mut update)) => {
+                    self.update(&mut update);
+                    self.context.outbox.send(Garbage::Update(update));
+                }
+                Ok(Message::Spare(mut spare)) => {
+                    self.stage.add_spare(&mut spare);
+                    self.context.outbox.send(Garbage::Spare(spare));
+                }
+                Err(_) => self.context.outbox.cancel(),
+            }
+        }
+    }
+
+    fn update(&mut self, update: &mut Update) {
+        if let Some(feeds) = &mut update.feeds {
+            self.context.feeds.grow(feeds);
+        }
+        self.console.install(&mut update.mixer);
+        self.stage.install(update, self.context.now);
+    }
+
+    fn read_board(&mut self) {
+        let (board, now) = (Arc::clone(&self.context.board), self.context.now);
+        if let Some([x, y, z, right @ ..]) = board.listener.take() {
+            self.change_mix(now, MixOp::Listen(Listener { position: [x, y, z], right }));
+        }
+        if board.has_snapshot.take() {
+            self.change_mix(now, MixOp::Snapshot(Key(board.snapshot.load(Relaxed))));
+        }
+        for (key, amount) in board.globals.collect() {
+            self.change_mix(now, MixOp::Global(key, amount));
+        }
+        if board.has_bus_news.take() && self.context.feeds.read_controls(now, &self.context.timing) {
+            self.console.spread_pauses(&mut self.context.feeds);
+            self.tell_everyone(now, Op::FollowBus);
+        }
+    }
+
+    fn carry_out_calls(&mut self) {
+        let mut credits = 0;
+        while let Some((frame, call)) = self.agenda.take(self.horizon()) {
+            credits += 1;
+            self.order += 1;
+            match call {
+                Call::Play(ticket) => self.stage.admit(ticket, frame, self.order, &mut self.context),
+                Call::Voice(ticket, op) => {
+                    if self.stage.expect_note(&ticket) {
+                        self.context.notes.add(ticket.serial, frame, self.order, op);
+                    }
+                    self.context.outbox.send(Garbage::Ticket(ticket));
+                }
+                Call::Mix(op) => {
+                    self.context.outbox.cancel();
+                    self.change_mix(frame, op);
+                }
+            }
+        }
+        let Context { now, outbox, board, .. } = &mut self.context;
+        if now.is_multiple_of(SWEEP_INTERVAL) {
+            self.agenda.sweep(|call| {
+                credits += 1;
+                match call {
+                    Call::Play(ticket) => outbox.end(ticket, Ending::Stopped, *now),
+                    Call::Voice(ticket, _) => outbox.send(Garbage::Ticket(ticket)),
+                    Call::Mix(_) => outbox.cancel(),
+                }
+            });
+        }
+        if credits > 0 {
+            board.credits.fetch_add(credits, Release);
+        }
+    }
+
+    fn change_mix(&mut self, frame: u64, op: MixOp) {
+        match op {
+            MixOp::Global(key, amount) => {
+                self.context.set_global(key, amount);
+                self.tell_everyone(frame, Op::Set { key, amount, seconds: None });
+                self.console.schedule(frame, self.order, op);
+            }
+            MixOp::Listen(listener) => {
+                self.context.listener = listener;
+                self.tell_everyone(frame, Op::Listen(listener));
+            }
+            MixOp::Pause(bus, is_paused) => {
+                self.context.feeds.pause(bus, is_paused);
+                self.console.spread_pauses(&mut self.context.feeds);
+                self.tell_everyone(frame, Op::FollowBus);
+            }
+            MixOp::StopAll => self.stage.stop_all(frame),
+            MixOp::BusGain(..) | MixOp::Mute(..) | MixOp::Snapshot(_) => {
+                self.order += 1;
+                self.console.schedule(frame, self.order, op);
+            }
+        }
+    }
+
+    fn tell_everyone(&mut self, frame: u64, op: Op) {
+        self.order += 1;
+        self.context.notes.add(EVERYONE, frame, self.order, op);
+    }
+}
+
+impl Drop for Engine {
+    fn drop(&mut self) {
+        self.context.board.is_closed.store(true, Relaxed);
+    }
+}

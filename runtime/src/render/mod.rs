@@ -1,0 +1,44 @@
+//! The audio thread's side. Nothing here allocates, frees, locks or waits, apart from the
+//! constructors, which run on the thread that loads.
+//!
+//! The engine renders fixed blocks. A voice has blocks of its own, counted from its first frame, and
+//! is mixed at an offset into a feed that overhangs by a block. So calls are taken a block ahead.
+
+mod agenda;
+mod buses;
+mod engine;
+mod limiter;
+mod meter;
+mod notes;
+mod outbox;
+mod ramp;
+mod renderer;
+mod timing;
+mod update;
+mod voices;
+
+pub(crate) use buses::{Feeds, Mixer};
+pub(crate) use engine::Engine;
+#[cfg(feature = "device")]
+pub(crate) use renderer::interleave;
+pub use renderer::{Renderer, Sample};
+pub(crate) use timing::GLIDE_SECONDS;
+pub(crate) use update::{Spare, Update};
+pub(crate) use voices::{CueTable, Pool};
+
+use patchcue_nodes::{BLOCK, Block};
+
+/// The length of a block on the clock.
+const FRAMES: u64 = BLOCK as u64;
+
+/// One block of left and right.
+type Stereo = [Block; 2];
+
+/// Pushes, unless that would allocate.
+fn push_within<T>(list: &mut Vec<T>, item: T) -> bool {
+    let has_room = list.len() < list.capacity();
+    if has_room {
+        list.push(item);
+    }
+    has_room
+}

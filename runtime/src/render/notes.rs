@@ -1,0 +1,49 @@
+use super::push_within;
+use crate::link::Op;
+
+/// The serial of a note for all voices.
+pub const EVERYONE: u64 = 0;
+
+/// A change that is due in this block or the next.
+#[derive(Clone, Copy)]
+pub struct Note {
+    /// The play that it is for.
+    pub serial: u64,
+    pub frame: u64,
+    /// Its place among all calls. A voice starts with what came before it already in force.
+    pub order: u64,
+    pub op: Op,
+    /// No voice has had the chance to read it yet.
+    pub is_fresh: bool,
+}
+
+/// Notes stay until the blocks of all voices have passed them.
+pub struct Notes(Vec<Note>);
+
+impl Notes {
+    pub fn new(capacity: usize) -> Self {
+        Self(Vec::with_capacity(capacity))
+    }
+
+    pub fn add(&mut self, serial: u64, frame: u64, order: u64, op: Op) {
+        push_within(&mut self.0, Note { serial, frame, order, op, is_fresh: true });
+    }
+
+    /// Makes them ready to be read.
+    pub fn sort(&mut self) {
+        self.0.sort_unstable_by_key(|note| note.serial);
+    }
+
+    pub fn of(&self, serial: u64) -> &[Note] {
+        let rest = &self.0[self.0.partition_point(|note| note.serial < serial)..];
+        &rest[..rest.partition_point(|note| note.serial == serial)]
+    }
+
+    /// Drops those before `frame`.
+    pub fn pass(&mut self, frame: u64) {
+        self.0.retain_mut(|note| {
+            note.is_fresh = false;
+            note.frame >= frame
+        });
+    }
+}

@@ -1,0 +1,96 @@
+use patchcue_nodes::BLOCK;
+
+use super::{Engine, Stereo};
+
+/// A type of sample that a [`Renderer`] can write.
+pub trait Sample: Copy {
+    /// The sample for a value from -1 to 1.
+    fn from_unit(value: f32) -> Self;
+}
+
+impl Sample for f32 {
+    #[inline]
+    fn from_unit(value: f32) -> Self {
+        value
+    }
+}
+
+impl Sample for i16 {
+    #[inline]
+    fn from_unit(value: f32) -> Self {
+        let scaled = value * 32768.0;
+        (scaled + 0.5f32.copysign(scaled)) as Self
+    }
+}
+
+/// Turns the calls made on an [`Audio`](crate::Audio) into samples, for whoever pulls them. It has no
+/// device, thread or clock, and never allocates, frees, locks or waits.
+///
+/// Frame `n` of its output is frame `n` of the audio clock: the limiter looks ahead, and delays nothing.
+pub struct Renderer {
+    engine: Box<Engine>,
+    block: Stereo,
+    /// How many frames of the block have been handed out.
+    used: usize,
+}
+
+impl Renderer {
+    pub(crate) fn new(engine: Engine) -> Self {
+        Self { engine: Box::new(engine), block: Stereo::default(), used: BLOCK }
+    }
+
+    /// Writes the next frames, interleaved. How they are split among calls never changes a sample.
+    ///
+    /// One channel gets the mean of left and right. Channels past the second, and samples short of a
+    /// whole frame, get silence.
+    pub fn fill<T: Sample>(&mut self, out: &mut [T], channels: usize) {
+        self.fill_after(out, channels, |_| ());
+    }
+
+    /// As [`fill`](Self::fill). Before each block, `prepare` can make the calls for frames before
+    /// the one that it is given.
+    pub(crate) fn fill_after<T: Sample>(
+        &mut self,
+        mut out: &mut [T],
+        channels: usize,
+        mut prepare: impl FnMut(u64),
+    ) {
+        while channels > 0 && out.len() >= channels {
+            while self.used == BLOCK {
+                prepare(self.engine.horizon());
+                if self.engine.render(&mut self.block) {
+                    self.used = 0;
+                }
+            }
+            let frames = (BLOCK - self.used).min(out.len() / channels);
+            let [left, right] = self.block.each_ref().map(|side| &side.frames()[self.used..][..frames]);
+            let (part, rest) = out.split_at_mut(frames * channels);
+            interleave(left, right, part, channels);
+            (out, self.used) = (rest, self.used + frames);
+        }
+        out.fill(T::from_unit(0.0));
+    }
+}
+
+pub fn interleave<T: Sample>(left: &[f32], right: &[f32], out: &mut [T], channels: usize) {
+    let frames = left.iter().zip(right);
+    match channels {
+        1 => out.iter_mut().zip(frames).for_each(|(out, (l, r))| *out = T::from_unit((l + r) * 0.5)),
+        2 => {
+            let pairs = out.as_chunks_mut().0.iter_mut();
+            pairs.zip(frames).for_each(|(out, (&l, &r))| *out = [T::from_unit(l), T::from_unit(r)]);
+        }
+        _ => {
+            out.fill(T::from_unit(0.0));
+            for (out, (&l, &r)) in out.chunks_exact_mut(channels).zip(frames) {
+                (out[0], out[1]) = (T::from_unit(l), T::from_unit(r));
+            }
+        }
+    }
+}
+
+impl std::fmt::Debug for Renderer {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.debug_struct("Renderer").finish_non_exhaustive()
+    }
+}

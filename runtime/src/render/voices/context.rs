@@ -1,0 +1,64 @@
+use std::sync::Arc;
+
+use patchcue_graph::Event;
+
+use super::strip::Traces;
+use crate::link::{Amount, Board, Key, Listener, MAX_GLOBALS, Op};
+use crate::render::notes::Notes;
+use crate::render::outbox::Outbox;
+use crate::render::timing::Timing;
+use crate::render::{Feeds, Stereo, push_within};
+
+/// What all voices share.
+pub struct Context {
+    /// The first frame of the block that is being made.
+    pub now: u64,
+    pub timing: Timing,
+    pub board: Arc<Board>,
+    pub outbox: Outbox,
+    pub feeds: Feeds,
+    pub notes: Notes,
+    pub listener: Listener,
+    /// In the order of their keys.
+    globals: Vec<(Key, Amount)>,
+    pub distance_key: Key,
+
+    // Room for the voice that is being rendered.
+    /// The frame, order and kind of each change.
+    pub ops: Vec<(u64, u64, Op)>,
+    pub events: Vec<Event>,
+    pub traces: Traces,
+    pub spare: Stereo,
+}
+
+impl Context {
+    pub fn new(rate: u32, board: Arc<Board>, outbox: Outbox, feeds: Feeds, changes: usize) -> Self {
+        Self {
+            now: 0,
+            timing: Timing::new(rate),
+            board,
+            outbox,
+            feeds,
+            notes: Notes::new(changes),
+            listener: Listener::default(),
+            globals: Vec::with_capacity(MAX_GLOBALS),
+            distance_key: Key::of("distance"),
+            ops: Vec::with_capacity(changes + 2),
+            events: Vec::with_capacity(2 * changes),
+            traces: Traces::default(),
+            spare: Stereo::default(),
+        }
+    }
+
+    pub fn global(&self, key: Key) -> Option<Amount> {
+        self.globals.binary_search_by_key(&key, |&(key, _)| key).ok().map(|at| self.globals[at].1)
+    }
+
+    pub fn set_global(&mut self, key: Key, amount: Amount) {
+        match self.globals.binary_search_by_key(&key, |&(key, _)| key) {
+            Ok(at) => self.globals[at].1 = amount,
+            Err(at) if push_within(&mut self.globals, (key, amount)) => self.globals[at..].rotate_right(1),
+            Err(_) => {}
+        }
+    }
+}

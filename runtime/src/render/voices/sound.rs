@@ -1,0 +1,244 @@
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+
+use patchcue_graph::{Action, Scratch, Voice};
+use patchcue_nodes::prelude::*;
+
+use super::Context;
+use super::emitter::Emitter;
+use super::strip::{Input, Knob, Strip};
+use crate::link::{Ending, State, Ticket, Version};
+use crate::render::FRAMES;
+use crate::render::meter::follow;
+use crate::render::ramp::Line;
+
+/// How many blocks a virtual voice lets pass before it catches up.
+const SKIP_BLOCKS: u8 = 16;
+
+/// A voice that is playing, with all that the game has done to it.
+pub struct Sound {
+    pub voice: Voice,
+    /// None for the old side of a reload, which only fades out.
+    pub ticket: Option<Arc<Ticket>>,
+    pub play: Play,
+}
+
+/// The part of a [`Sound`] that a reload carries over.
+#[derive(Clone, Copy)]
+pub struct Play {
+    /// The first frame of its next block.
+    pub position: u64,
+    /// It is steered in the block that holds this frame, and in all that follow until it is moved.
+    pub wake_at: u64,
+    pub ratio: f32,
+    pub level: f32,
+    pub bus: usize,
+    /// Set once it is on its way out, and no longer counts against any limit.
+    pub ending: Option<Ending>,
+    /// Its fade has begun.
+    pub is_stopping: bool,
+    pub is_paused: bool,
+    pub is_bus_paused: bool,
+    /// Louder voices have its place.
+    pub is_crowded_out: bool,
+    /// Its gain and distance let it be heard.
+    pub is_in_earshot: bool,
+    pub has_begun: bool,
+    pub is_released: bool,
+    pub state: State,
+    pub blocks_behind: u8,
+    pub strip: Strip,
+    pub emitter: Option<Emitter>,
+
+    /// Its place among all calls.
+    pub order: u64,
+    pub stop_at: u64,
+    pub pan: f32,
+    pub semitones: Line,
+}
+
+impl Play {
+    pub fn new(frame: u64, order: u64, bus: usize) -> Self {
+        Self {
+            position: frame,
+            wake_at: 0,
+            ratio: 1.0,
+            level: 0.0,
+            bus,
+            ending: None,
+            is_stopping: false,
+            is_paused: false,
+            is_bus_paused: false,
+            is_crowded_out: false,
+            is_in_earshot: true,
+            has_begun: false,
+            is_released: false,
+            state: State::Waiting,
+            blocks_behind: 0,
+            strip: Strip::new(),
+            emitter: None,
+            order,
+            stop_at: u64::MAX,
+            pan: 0.0,
+            semitones: Line::flat(0.0),
+        }
+    }
+
+    /// Whether it counts against the cap.
+    #[inline(always)]
+    pub fn is_heard(&self) -> bool {
+        self.ending.is_none() & self.is_in_earshot & !self.is_crowded_out
+    }
+
+    /// What its gain and distance leave of it.
+    pub fn reach(&self) -> f32 {
+        self.strip.target(Knob::Gain) * self.emitter.as_ref().map_or(1.0, |emitter| emitter.bearing.gain)
+    }
+
+    /// Its level, or before it has one, the most that it is likely to be.
+    pub fn loudness(&self) -> f32 {
+        if self.has_begun { self.level } else { self.reach() }
+    }
+
+    pub fn crowd_out(&mut self, is_crowded_out: bool) {
+        if std::mem::replace(&mut self.is_crowded_out, is_crowded_out) != is_crowded_out {
+            self.wake_at = 0;
+        }
+    }
+}
+
+impl Sound {
+    /// Sends it on its way out, with a fade from `frame`.
+    pub fn leave(&mut self, frame: u64, ending: Ending) {
+        let play = &mut self.play;
+        (play.stop_at, play.wake_at) = (play.stop_at.min(frame), 0);
+        play.ending.get_or_insert(ending);
+        self.ticket.iter().for_each(|ticket| ticket.uncount());
+    }
+
+    /// Hands its ticket back. If it was still sounding, what it last gave is eased to zero.
+    pub fn end(&mut self, ending: Ending, context: &mut Context) {
+        let Play { position, bus, strip, .. } = &self.play;
+        if ending != Ending::Finished && strip.silent_from > *position && strip.last != [0.0; 2] {
+            context.feeds.ease_out(*bus, (position - context.now) as usize, strip.last);
+        }
+        if let Some(ticket) = self.ticket.take() {
+            context.outbox.end(ticket, ending, *position);
+        }
+    }
+
+    /// Mixes its next block into its bus. Returns how it ended, if it has.
+    #[inline(always)]
+    pub fn render<S: Simd>(
+        &mut self,
+        simd: S,
+        (version, scratch): (&Version, &mut Scratch),
+        has_broadcast: bool,
+        context: &mut Context,
+    ) -> Option<Ending> {
+        let has_news = self.ticket.as_ref().is_some_and(|ticket| ticket.has_news.is_raised());
+        let is_steered = has_news | has_broadcast | (self.play.wake_at < self.play.position + FRAMES);
+        if is_steered {
+            self.steer(version, context);
+        }
+        let play = &self.play;
+        let ending = if play.position >= context.now + FRAMES {
+            self.stand_still(context);
+            None
+        } else if play.strip.silent_from <= play.position {
+            self.pass_unheard(scratch, context)
+        } else {
+            self.sound(simd, scratch, context)
+        };
+        if is_steered {
+            context.events.clear();
+            context.traces.iter_mut().for_each(|trace| trace.clear());
+        }
+        ending
+    }
+
+    #[inline(always)]
+    fn sound<S: Simd>(&mut self, simd: S, scratch: &mut Scratch, context: &mut Context) -> Option<Ending> {
+        if self.play.state != State::Playing {
+            self.catch_up(scratch);
+            self.enter(State::Playing);
+        }
+        let play = &mut self.play;
+        let wires = self.voice.render(scratch, play.ratio, &context.events);
+        let peak = if wires[0].steady() == Some(0.0) && wires[1].steady() == Some(0.0) {
+            play.strip.last = [0.0; 2];
+            play.emitter.iter_mut().for_each(Emitter::fall_silent);
+            0.0
+        } else {
+            let input = Input { wires, emitter: &mut play.emitter, spare: &mut context.spare };
+            let feed = context.feeds.window(play.bus, (play.position - context.now) as usize);
+            match play.strip.mix(simd, input, play.position, &context.traces, feed) {
+                Some(peak) => peak,
+                None => {
+                    context.board.faults.fetch_add(1, Relaxed);
+                    return Some(Ending::NotFinite);
+                }
+            }
+        };
+        self.conclude(peak, context)
+    }
+
+    #[inline(always)]
+    fn conclude(&mut self, peak: f32, context: &Context) -> Option<Ending> {
+        let play = &mut self.play;
+        play.position += FRAMES;
+        play.level = follow(play.level, peak, context.timing.meter_decay);
+        if let Some(ticket) = &self.ticket {
+            ticket.level.set(play.level);
+        }
+        if play.is_stopping && play.strip.silent_from <= play.position {
+            return play.ending;
+        }
+        self.voice.is_finished().then_some(Ending::Finished)
+    }
+
+    fn pass_unheard(&mut self, scratch: &mut Scratch, context: &Context) -> Option<Ending> {
+        self.play.strip.last = [0.0; 2];
+        if self.play.is_paused || self.play.is_bus_paused {
+            self.enter(State::Paused);
+            self.stand_still(context);
+        } else {
+            self.enter(State::Virtual);
+            if !context.events.is_empty() {
+                self.catch_up(scratch);
+                self.voice.skip(scratch, self.play.ratio, 1, &context.events);
+            } else {
+                self.play.blocks_behind += 1;
+                if self.play.blocks_behind == SKIP_BLOCKS {
+                    self.catch_up(scratch);
+                }
+            }
+        }
+        self.conclude(0.0, context)
+    }
+
+    /// With no time passing, parameters jump, triggers are lost and a release waits.
+    fn stand_still(&mut self, context: &Context) {
+        for event in &context.events {
+            match event.action {
+                Action::Set { param, value, .. } => self.voice.set_at_once(param, value),
+                Action::Release => (self.play.is_released, self.play.wake_at) = (false, 0),
+                Action::Trigger { .. } => {}
+            }
+        }
+    }
+
+    fn catch_up(&mut self, scratch: &mut Scratch) {
+        let blocks = std::mem::take(&mut self.play.blocks_behind);
+        if blocks > 0 {
+            self.voice.skip(scratch, self.play.ratio, blocks.into(), &[]);
+        }
+    }
+
+    fn enter(&mut self, state: State) {
+        if std::mem::replace(&mut self.play.state, state) != state {
+            self.play.has_begun = true;
+            self.ticket.iter().for_each(|ticket| ticket.set_state(state));
+        }
+    }
+}

@@ -1,0 +1,189 @@
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+
+use patchcue_nodes::prelude::*;
+
+use super::Context;
+use super::pool::{Census, Pool};
+use super::ranking::{Claim, Ranking};
+use crate::Settings;
+use crate::link::{Ending, Garbage, Ticket};
+use crate::render::notes::EVERYONE;
+use crate::render::{Spare, Update};
+
+/// The versions of one cue.
+#[derive(Default)]
+pub(super) struct Entry {
+    pub current: Option<Box<Pool>>,
+    /// The one before, while its sounds fade out.
+    outgoing: Option<Box<Pool>>,
+    /// What replaces the current one once there is no outgoing one: a pool, or nothing.
+    incoming: Option<Option<Box<Pool>>>,
+    is_active: bool,
+}
+
+/// Every cue by its index. Only the active ones, which have something to do, cost any time.
+#[derive(Default)]
+pub struct CueTable {
+    pub(super) entries: Vec<Entry>,
+    pub(super) active: Vec<usize>,
+}
+
+impl CueTable {
+    pub fn new(cues: usize) -> Self {
+        Self {
+            entries: std::iter::repeat_with(Entry::default).take(cues).collect(),
+            active: Vec::with_capacity(cues),
+        }
+    }
+
+    pub(super) fn activate(&mut self, cue: usize) {
+        if !std::mem::replace(&mut self.entries[cue].is_active, true) {
+            self.active.push(cue);
+        }
+    }
+
+    pub(super) fn pool(&self, cue: usize) -> Option<&Pool> {
+        self.entries.get(cue)?.current.as_deref()
+    }
+
+    pub(super) fn active_pools(&self) -> impl Iterator<Item = (usize, &Pool)> {
+        self.active.iter().filter_map(|&cue| Some((cue, self.pool(cue)?)))
+    }
+}
+
+/// All voices.
+pub struct Stage {
+    pub(super) table: CueTable,
+    pub(super) census: Census,
+    pub(super) max_heard: usize,
+    pub(super) max_playing: usize,
+    /// As [`Pool::stops_from`], for all pools.
+    pub(super) stops_from: u64,
+    pub(super) victims: Ranking,
+    /// Room for a review.
+    pub(super) claims: Vec<Claim>,
+    has_new_versions: bool,
+}
+
+impl Stage {
+    pub fn new(settings: &Settings) -> Self {
+        Self {
+            table: CueTable::default(),
+            census: Census::default(),
+            max_heard: settings.max_voices,
+            max_playing: settings.all_voices(),
+            stops_from: 0,
+            victims: Ranking::new(2 * settings.all_voices()),
+            claims: Vec::with_capacity(settings.all_voices()),
+            has_new_versions: false,
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.table.active.is_empty()
+    }
+
+    pub fn install(&mut self, update: &mut Update, now: u64) {
+        if let Some(table) = &mut update.table {
+            table.entries[..self.table.entries.len()].swap_with_slice(&mut self.table.entries);
+            table.active.extend_from_slice(&self.table.active);
+            std::mem::swap(table, &mut self.table);
+        }
+        for (cue, pool) in &mut update.pools {
+            if pool.is_none() {
+                self.change_pool(*cue, |pool| pool.stop_all(now, Ending::Unloaded));
+            }
+            let Entry { current, incoming, .. } = &mut self.table.entries[*cue];
+            match incoming {
+                Some(waiting) => std::mem::swap(waiting, pool),
+                None if current.as_ref().is_none_or(|pool| pool.sounds.is_empty()) => {
+                    std::mem::swap(current, pool)
+                }
+                None => (*incoming, self.has_new_versions) = (Some(pool.take()), true),
+            }
+        }
+    }
+
+    /// Starts the crossfades to new versions. One at a time for each cue, so that the levels sum to 1.
+    pub fn swap_versions(&mut self, context: &mut Context) {
+        if !std::mem::take(&mut self.has_new_versions) {
+            return;
+        }
+        for &cue in &self.table.active {
+            let Entry { current, outgoing, incoming, .. } = &mut self.table.entries[cue];
+            if let Some(new) = incoming.take_if(|_| outgoing.is_none()) {
+                *outgoing = std::mem::replace(current, new);
+                if let (Some(new), Some(old)) = (current, outgoing) {
+                    new.take_over(old, context);
+                    self.census.replace(old.census, new.census);
+                }
+            }
+            self.has_new_versions |= incoming.is_some();
+        }
+    }
+
+    pub fn add_spare(&mut self, spare: &mut Spare) {
+        let Some(Entry { current, incoming, .. }) = self.table.entries.get_mut(spare.cue) else { return };
+        let mut pools = current.iter_mut().chain(incoming.iter_mut().flatten());
+        if let Some(pool) = pools.find(|pool| Arc::ptr_eq(&pool.version, &spare.version)) {
+            pool.add_spare(&mut spare.voice);
+        }
+    }
+
+    /// Changes a cue's pool between blocks.
+    pub(super) fn change_pool<T>(&mut self, cue: usize, change: impl FnOnce(&mut Pool) -> T) -> Option<T> {
+        let pool = self.table.entries.get_mut(cue)?.current.as_mut()?;
+        let before = pool.census;
+        let result = change(pool);
+        self.census.replace(before, pool.census);
+        Some(result)
+    }
+
+    pub(super) fn change_active_pools(&mut self, mut change: impl FnMut(&mut Pool)) {
+        for at in 0..self.table.active.len() {
+            self.change_pool(self.table.active[at], &mut change);
+        }
+    }
+
+    pub fn stop_all(&mut self, frame: u64) {
+        self.change_active_pools(|pool| pool.stop_all(frame, Ending::Stopped));
+    }
+
+    /// Has the ticket's sound look for a note. False if it has no sound.
+    pub fn expect_note(&mut self, ticket: &Arc<Ticket>) -> bool {
+        let wake = |pool: &mut Pool| {
+            let sound = pool.sounds.get_mut(ticket.slot.load(Relaxed))?;
+            sound.ticket.as_ref().is_some_and(|own| Arc::ptr_eq(own, ticket)).then(|| sound.play.wake_at = 0)
+        };
+        self.change_pool(ticket.cue.index, wake).flatten().is_some()
+    }
+
+    #[inline(always)]
+    pub fn render<S: Simd>(&mut self, simd: S, context: &mut Context) {
+        let has_broadcast = !context.notes.of(EVERYONE).is_empty();
+        let (mut at, mut sounds, mut census) = (0, 0, Census::default());
+        while let Some(&cue) = self.table.active.get(at) {
+            let Entry { current, outgoing, incoming, is_active } = &mut self.table.entries[cue];
+            let before = sounds;
+            for pool in [&mut *current, &mut *outgoing].into_iter().flatten() {
+                pool.render(simd, has_broadcast, context);
+                census.replace(Census::default(), pool.census);
+                sounds += pool.sounds.len();
+            }
+            if outgoing.as_ref().is_some_and(|pool| pool.sounds.is_empty()) {
+                context.outbox.retire(outgoing, Garbage::Pool);
+            }
+            *is_active = sounds > before || outgoing.is_some() || incoming.is_some();
+            if *is_active {
+                at += 1;
+            } else {
+                self.table.active.swap_remove(at);
+            }
+        }
+        (self.census, self.stops_from) = (census, 0);
+        self.victims.forget();
+        context.board.voices.store(sounds, Relaxed);
+        context.board.unheard.store(census.playing - census.heard, Relaxed);
+    }
+}

@@ -1,0 +1,148 @@
+//! A game's calls, with their times.
+
+mod event;
+mod performance;
+mod replay;
+
+use std::io::Write;
+use std::path::Path;
+use std::sync::Arc;
+use std::{fmt, fs, io};
+
+pub(crate) use event::{Event, Point};
+use patchcue_graph::{Diagnostic, FORMAT_VERSION, Files, Place, Report, decode_long_text, path_beside};
+pub use replay::Replay;
+use ron::extensions::Extensions;
+use ron::ser::PrettyConfig;
+use serde::Deserialize;
+
+use crate::named::{Part, Source};
+use crate::{Disk, Settings};
+
+/// A recording has an event for each move of each emitter, so a scene may be far longer than a patch.
+pub(crate) const MAX_SCENE_BYTES: usize = 256 << 20;
+const MAX_SECONDS: f64 = 3600.0;
+
+/// A game's calls, with their times: written by hand, or [recorded](crate::Audio::start_recording).
+/// A [`Replay`] renders it, and it displays as the text of its file.
+#[derive(Clone, Debug)]
+pub struct Scene {
+    written: Arc<SceneFile>,
+    /// Its patches are relative to this.
+    file: String,
+    text: Arc<str>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(rename = "Scene", deny_unknown_fields)]
+struct SceneFile {
+    version: u32,
+    length: f64,
+    mixer: Option<String>,
+    max_voices: Option<usize>,
+    #[serde(default)]
+    events: Vec<Event>,
+}
+
+impl Scene {
+    /// Reads a scene file.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, Report> {
+        let file = path.as_ref().to_string_lossy();
+        let bytes =
+            Disk.read(&file, MAX_SCENE_BYTES).map_err(|cause| Diagnostic::new(&*file, Place::File, cause))?;
+        Self::parse(&decode_long_text(&bytes, &file)?, &file)
+    }
+
+    /// Reads a scene's text, as if it were in the file at `path`.
+    pub fn parse(text: &str, path: &str) -> Result<Self, Report> {
+        let source = Source { file: path, text: &decode_long_text(text.as_bytes(), path)? };
+        let written = source.parse(|scene: &SceneFile| scene.version)?;
+        if !(0.0..=MAX_SECONDS).contains(&written.length) {
+            let message =
+                format!("`length` is {}, and must be from 0 to the limit of an hour", written.length);
+            return Err(source.fault(Part::Length, message));
+        }
+        if let Some(index) =
+            written.events.iter().position(|event| !(event.at() >= 0.0 && event.at().is_finite()))
+        {
+            let message =
+                format!("`at` is {}, and a time must be finite and not negative", written.events[index].at());
+            return Err(source.fault(Part::Event(index), message));
+        }
+        Ok(Self { written: Arc::new(written), file: path.to_owned(), text: source.text.into() })
+    }
+
+    pub(crate) fn recorded(length: f64, mixer: &str, max_voices: usize, events: Vec<Event>) -> Self {
+        let max_voices = Some(max_voices).filter(|&cap| cap != Settings::default().max_voices);
+        let written = SceneFile {
+            version: FORMAT_VERSION,
+            length: length.min(MAX_SECONDS),
+            mixer: Some(mixer.into()),
+            max_voices,
+            events,
+        };
+        Self { written: Arc::new(written), file: String::new(), text: "".into() }
+    }
+
+    /// How long it is, in seconds.
+    pub fn length(&self) -> f64 {
+        self.written.length
+    }
+
+    /// Writes it to `path`, with its patches named relative to that. A failure harms no file.
+    pub fn save(&self, path: impl AsRef<Path>) -> io::Result<()> {
+        let path = std::path::absolute(path)?;
+        // `..` in a scene is resolved in the text, so it is here too.
+        let plain = |path: &Path| path_beside("", &path.to_string_lossy());
+        let folder = plain(path.parent().unwrap_or(&path));
+        let mut written = SceneFile::clone(&self.written);
+        let files = written.events.iter_mut().filter_map(Event::patch_mut).chain(&mut written.mixer);
+        for file in files.filter(|file| !file.is_empty()) {
+            let whole = plain(&std::path::absolute(self.locate(file))?);
+            *file = pathdiff::diff_paths(&whole, &folder).map_or(whole, |relative| plain(&relative));
+        }
+        let draft = path.with_added_extension(format!("{}.tmp", std::process::id()));
+        let write = |mut file: fs::File| {
+            file.write_all(written.to_string().as_bytes()).and_then(|()| file.sync_all())
+        };
+        let saved = fs::File::create(&draft).and_then(write).and_then(|()| fs::rename(&draft, &path));
+        saved.inspect_err(|_| _ = fs::remove_file(&draft))
+    }
+
+    fn locate(&self, relative: &str) -> String {
+        path_beside(&self.file, relative)
+    }
+
+    fn fault(&self, part: Part, message: impl fmt::Display) -> Report {
+        Source { file: &self.file, text: &self.text }.fault(part, message)
+    }
+}
+
+impl fmt::Display for Scene {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.written.fmt(f)
+    }
+}
+
+impl fmt::Display for SceneFile {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let options = ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME);
+        let one_line = PrettyConfig::new().compact_structs(true).compact_maps(true).compact_arrays(true);
+        writeln!(f, "Scene(\n    version: {},\n    length: {:?},", self.version, self.length)?;
+        if let Some(mixer) = &self.mixer {
+            writeln!(f, "    mixer: {},", options.to_string(mixer).map_err(|_| fmt::Error)?)?;
+        }
+        if let Some(max_voices) = self.max_voices {
+            writeln!(f, "    max_voices: {max_voices},")?;
+        }
+        writeln!(f, "    events: [")?;
+        for event in &self.events {
+            writeln!(
+                f,
+                "        {},",
+                options.to_string_pretty(event, one_line.clone()).map_err(|_| fmt::Error)?
+            )?;
+        }
+        writeln!(f, "    ],\n)")
+    }
+}

@@ -1,0 +1,64 @@
+use std::time::Duration;
+
+use patchcue_graph::limits::RATES;
+
+use crate::{Error, Level, Registry};
+
+/// What is fixed when an [`Audio`](crate::Audio) is made.
+#[derive(Clone, Debug)]
+pub struct Settings {
+    /// Frames a second, from 8,000 to 192,000. With a device, that device's rate comes first.
+    pub rate: u32,
+    /// How many voices are heard at once, not counting those that are fading out.
+    pub max_voices: usize,
+    /// How many more may run on unheard.
+    pub max_virtual: usize,
+    /// How many plays, triggers and scheduled calls may wait for their time.
+    pub queue: usize,
+    /// The node kinds that patches may use.
+    pub registry: Registry,
+    /// Makes the plays that have no seed of their own the same on every run.
+    pub seed: Option<u64>,
+    /// Whether the files of a folder are loaded again when they are saved.
+    pub hot_reload: bool,
+    /// How much audio the device holds. More survives a busier machine, and is heard later.
+    pub buffer: Duration,
+    /// The vector instructions to render with.
+    pub level: Level,
+}
+
+impl Settings {
+    pub(crate) fn check(&self) -> Result<(), Error> {
+        let within = |name: &str, value: usize, min: usize, max: usize| match (min..=max).contains(&value) {
+            true => Ok(()),
+            false => Err(Error::Invalid(format!("`{name}` is {value}, and must be from {min} to {max}"))),
+        };
+        within("rate", self.rate as usize, *RATES.start() as usize, *RATES.end() as usize)?;
+        within("max_voices", self.max_voices, 1, 1 << 16)?;
+        within("max_virtual", self.max_virtual, 0, 1 << 16)?;
+        within("queue", self.queue, 1, Self::MAX_QUEUE)
+    }
+
+    pub(crate) const MAX_QUEUE: usize = 1 << 22;
+
+    /// How many voices there can be, heard or not, apart from those that are fading out.
+    pub(crate) fn all_voices(&self) -> usize {
+        self.max_voices + self.max_virtual
+    }
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            rate: 48_000,
+            max_voices: 1024,
+            max_virtual: 4096,
+            queue: 4096,
+            registry: Registry::default(),
+            seed: None,
+            hot_reload: true,
+            buffer: Duration::from_millis(10),
+            level: Level::new(),
+        }
+    }
+}
