@@ -119,6 +119,21 @@ impl<'a> Io<'a> {
         }
     }
 
+    /// Passes two inputs on to the first two output channels, each with its own life.
+    #[inline(always)]
+    pub fn forward<S: Simd>(&mut self, simd: S, ports: [Port; 2]) -> Life {
+        for (channel, port) in ports.into_iter().enumerate() {
+            let input = self.input(port);
+            match input.steady() {
+                Some(value) if input.is_settled => self.set_settled(channel, value),
+                Some(value) => self.set_steady(channel, value),
+                None => *self.output(channel) = input.to_block(simd),
+            }
+            self.limit_life(channel, input.life);
+        }
+        Life::Endless
+    }
+
     /// Renders a pure kind: writes `function` of the inputs to channel 0, and works out its life.
     #[inline(always)]
     pub fn pointwise<S: Simd, const N: usize>(

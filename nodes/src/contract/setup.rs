@@ -61,6 +61,11 @@ impl Setup {
         }
     }
 
+    /// The left and right channel of a field that takes stereo; of a mono signal, the same port twice.
+    pub fn sides(&self, field: Field) -> [Port; 2] {
+        [field.into(), self.right(field).unwrap_or(field.into())]
+    }
+
     /// The value of a number or a count.
     pub fn number(&self, field: Field) -> f32 {
         match self.settings[field.index] {

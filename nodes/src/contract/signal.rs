@@ -1,6 +1,6 @@
 use fearless_simd::prelude::*;
 
-use super::{BLOCK, Block, Field, Flow, Life, Vector};
+use super::{BLOCK, Block, Field, Flow, Life, VECTORS, Vector};
 
 /// Names one signal that a node reads. A [`Field`] converts to its port; those in lists and right
 /// channels come from the [`Setup`](crate::Setup).
@@ -62,6 +62,16 @@ impl Signal<'_> {
             Some(block) => Vector::splat(simd, self.max)
                 .min(Vector::splat(simd, self.min).max(block.vector(simd, index))),
         }
+    }
+
+    /// Every frame, written out.
+    #[inline(always)]
+    pub fn to_block<S: Simd>(&self, simd: S) -> Block {
+        let mut block = Block::SILENT;
+        for i in 0..VECTORS {
+            block.set(i, self.vector(simd, i));
+        }
+        block
     }
 
     /// The value on one frame, which is below [`BLOCK`].

@@ -5,40 +5,64 @@
 //! functions from [`libm`].
 
 mod cached;
+mod catch_up;
+mod comb;
 mod countdown;
+mod dc_filter;
 mod declick;
+mod delay_line;
 mod events;
+mod feedback;
 mod grain;
+mod hilbert;
 mod lag;
 mod lanes;
+mod lfo;
+mod line_tail;
 mod math;
+mod mix;
+mod moving_pole;
 mod octaves;
 mod one_pole;
+mod oversampler;
 mod phase;
 mod ramp;
 mod random;
 mod resonators;
+mod room;
 mod sinc;
 mod svf;
 pub mod wave;
 
 pub use cached::Cached;
+pub use catch_up::{CatchUp, across_block};
+pub use comb::{Comb, CombInputs};
 pub use countdown::{Countdown, frame_at};
+pub use dc_filter::DcFilter;
 pub use declick::Declick;
+pub use delay_line::DelayLine;
 pub use events::{Firings, Stairs, gate_life, trigger_frames};
+pub use feedback::{contained, dullness, flushed, lowpass_lag};
 pub use grain::{Grain, Window};
+pub use hilbert::{Hilbert, HilbertState};
 pub use lag::Lag;
 pub use lanes::{Bits, delayed, lane_numbers, last_lane, running_sum, shifted};
+pub use lfo::Lfo;
 pub use libm;
+pub use line_tail::LineTail;
 pub use math::{
     exp2, exponential_ends, flush, log2, pan_gains, polynomial, sin_half_turns, sin_turns, tan_half_turns,
     wrap_turns,
 };
+pub use mix::{mix_in_dry, most_mix};
+pub use moving_pole::MovingPole;
 pub use octaves::{OctaveReader, Octaves};
 pub use one_pole::OnePole;
+pub use oversampler::{OVERSAMPLING, Oversampled, Oversampler, OversamplerState};
 pub use phase::{Phase, phase_bits, phase_half_turns};
 pub use ramp::{Ramp, RampFrames, Slope};
 pub use random::Random;
 pub use resonators::{NEPERS_IN_60_DB, Resonators, Tuning, has_rung_out};
+pub use room::{Room, RoomShape, RoomState};
 pub use sinc::Sinc;
 pub use svf::{SteadySvf, Svf, SvfShape};

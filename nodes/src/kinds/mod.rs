@@ -6,18 +6,26 @@ pub mod biquad;
 pub mod bubbles;
 pub mod capture;
 pub mod chance;
+pub mod chorus;
 pub mod clock;
+pub mod compressor;
 pub mod crossfade;
+pub mod crusher;
 pub mod curve;
+pub mod dc_blocker;
 pub mod decibels;
+pub mod delay;
 pub mod envelope;
 pub mod file;
+pub mod flanger;
 pub mod follower;
 pub mod formant;
+pub mod frequency_shifter;
 pub mod gain;
 pub mod grains;
 pub mod impulses;
 pub mod input;
+pub mod join;
 pub mod map;
 pub mod math;
 pub mod modal;
@@ -26,17 +34,22 @@ pub mod noise;
 pub mod note;
 pub mod oscillator;
 pub mod pan;
+pub mod phaser;
 pub mod pick;
 pub mod pluck;
 pub mod random;
+pub mod reverb;
 pub mod sample_hold;
 pub mod sampler;
 pub mod sequence;
 pub mod slew;
+pub mod split;
 pub mod subpatch;
 pub mod switch;
 pub mod trigger_delay;
 pub mod wander;
+pub mod waveshaper;
+pub mod width;
 
 pub(crate) static BUILT_IN: &[&Kind] = &[
     // Sources
@@ -50,7 +63,17 @@ pub(crate) static BUILT_IN: &[&Kind] = &[
     // Filters
     &biquad::KIND,
     &formant::KIND,
+    &dc_blocker::KIND,
     // Effects
+    &delay::KIND,
+    &reverb::KIND,
+    &chorus::KIND,
+    &flanger::KIND,
+    &phaser::KIND,
+    &waveshaper::KIND,
+    &crusher::KIND,
+    &frequency_shifter::KIND,
+    &compressor::KIND,
     // Time
     &envelope::KIND,
     &clock::KIND,
@@ -79,6 +102,9 @@ pub(crate) static BUILT_IN: &[&Kind] = &[
     &switch::KIND,
     &crossfade::KIND,
     &pan::KIND,
+    &split::KIND,
+    &join::KIND,
+    &width::KIND,
     &input::KIND,
     &subpatch::KIND,
 ];

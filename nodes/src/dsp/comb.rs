@@ -1,0 +1,90 @@
+use crate::prelude::*;
+
+/// A delay line that feeds back through a lowpass: an echo when long, a comb filter when short.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Comb {
+    head: usize,
+    frame_rate: CatchUp,
+    lowpass: f32,
+    tail: LineTail,
+}
+
+/// What a [`Comb`] reads for one block.
+#[derive(Clone, Copy)]
+pub struct CombInputs<'a> {
+    /// The sound.
+    pub input: Signal<'a>,
+    /// The delay, in seconds.
+    pub time: &'a Block,
+    /// The gain round the loop.
+    pub feedback: Signal<'a>,
+    /// The corner of the lowpass, in hertz.
+    pub cutoff: Signal<'a>,
+    /// The part of the output that is delayed.
+    pub mix: Signal<'a>,
+}
+
+impl Comb {
+    /// Whether it is empty and nothing arrives in this block.
+    #[inline(always)]
+    pub fn is_asleep(&mut self, input: Signal) -> bool {
+        self.tail.is_asleep(input.is_zero())
+    }
+
+    /// Renders output 0, with the voice's memory as its [`DelayLine`].
+    #[inline(always)]
+    pub fn render<S: Simd>(&mut self, simd: S, io: &mut Io, inputs: CombInputs) -> Life {
+        let CombInputs { input, time, feedback, cutoff, mix } = inputs;
+        let (memory, dt) = (io.memory(), io.dt() as f32);
+        let mut line = DelayLine::advance(memory, &mut self.head);
+        let frame_rate = self.frame_rate.next(1.0 / io.dt(), io.block_seconds(), time.frames()[0]);
+        let out = io.output(0);
+
+        let zero = Vector::splat(simd, 0.0);
+        let (mut lag, mut through, mut lowpass) = (zero, zero, MovingPole::new(zero));
+        let (mut peak, mut longest) = (zero, zero);
+        for i in 0..VECTORS {
+            let x = input.vector(simd, i);
+            let delay = (time.vector(simd, i) * across_block(simd, frame_rate, i)).min(line.longest() as f32);
+            let mut written = x;
+            if feedback.is_zero() {
+                line.write(i, x);
+            } else {
+                if i == 0 || cutoff.steady().is_none() {
+                    lag = lowpass_lag(dullness(cutoff.vector(simd, i), dt));
+                    lag = lag.simd_lt(0.011).select(zero, lag);
+                    through = (lag + 1.0).recip();
+                    lowpass = MovingPole::new(lag * through);
+                }
+                // The lowpass is part of the lap, so a comb stays in tune as it is dulled.
+                let lap = (delay - lag).max(delay * 0.5).max(2.0);
+                // A lap shorter than a vector feeds on that vector. Each pass gets more of it right.
+                let (mut known, mut dulled) = (0, zero);
+                while known < LANES {
+                    dulled = lowpass.run(self.lowpass, line.read(i, lap) * through);
+                    written = contained(dulled * feedback.vector(simd, i)) + x;
+                    line.write(i, written);
+                    known += (lap.reduce_min() as usize).clamp(2, LANES + 1) - 1;
+                }
+                self.lowpass = flush(dulled[LANES - 1]);
+            }
+            (peak, longest) = (peak.max(written.abs()), longest.max(delay));
+            out.set(i, delay);
+        }
+        for i in 0..VECTORS {
+            out.set(i, line.read(i, out.vector(simd, i)));
+        }
+        mix_in_dry(simd, out, input, mix);
+
+        let has_drained =
+            self.tail.has_drained(peak.reduce_max() * most_mix(mix), longest.reduce_max() + 2.0);
+        if has_drained && input.is_zero() {
+            *self = Self::default();
+            // A longer time must not find old echoes when the line wakes.
+            if input.life != Life::Finished {
+                memory.fill(0.0);
+            }
+        }
+        Tail::life(input.life)
+    }
+}

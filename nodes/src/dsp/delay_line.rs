@@ -1,0 +1,104 @@
+use fearless_simd::i32x16;
+
+use crate::prelude::*;
+
+/// Frames that interpolation reads besides the one it starts from.
+const REACH: usize = 3;
+
+/// A ring of past frames in a voice's memory, opened for one block.
+///
+/// The ring's first block is repeated after its end, so that no read has to wrap.
+pub struct DelayLine<'a> {
+    samples: &'a mut [f32],
+    /// Where this block's first frame goes.
+    head: usize,
+}
+
+impl<'a> DelayLine<'a> {
+    /// The floats that a delay of `frames` needs.
+    pub const fn memory(frames: usize) -> usize {
+        (frames + BLOCK + REACH).next_multiple_of(BLOCK) + BLOCK
+    }
+
+    /// Rounds a length up to two or three times a power of two. Memory sized from this rarely
+    /// changes with a live edit, and so what is in it carries over.
+    pub fn stable(frames: usize) -> usize {
+        frames.next_multiple_of((frames.next_power_of_two() / 4).max(1))
+    }
+
+    /// Opens the next block. `samples` has a length from [`memory`](Self::memory), and `head` is
+    /// kept from block to block.
+    #[inline(always)]
+    pub fn advance(samples: &'a mut [f32], head: &mut usize) -> Self {
+        *head = if *head + 2 * BLOCK < samples.len() { *head + BLOCK } else { 0 };
+        Self { samples, head: *head }
+    }
+
+    /// The longest delay, in frames.
+    #[inline(always)]
+    pub fn longest(&self) -> usize {
+        self.samples.len() - 2 * BLOCK - REACH
+    }
+
+    /// Writes vector `index` of the block. It may be written again.
+    #[inline(always)]
+    pub fn write<S: Simd>(&mut self, index: usize, vector: Vector<S>) {
+        vector.store_slice(&mut self.samples[self.head + index * LANES..][..LANES]);
+        if self.head == 0 {
+            let repeat = self.samples.len() - BLOCK;
+            vector.store_slice(&mut self.samples[repeat + index * LANES..][..LANES]);
+        }
+    }
+
+    /// Writes the whole block.
+    #[inline(always)]
+    pub fn write_block(&mut self, block: &Block) {
+        self.samples[self.head..][..BLOCK].copy_from_slice(block.frames());
+        if self.head == 0 {
+            let repeat = self.samples.len() - BLOCK;
+            self.samples[repeat..].copy_from_slice(block.frames());
+        }
+    }
+
+    /// A block's worth of frames, from `delay` before this block's first.
+    #[inline(always)]
+    pub fn block(&self, delay: usize) -> &[f32] {
+        &self.samples[self.place(0, delay.min(self.longest()))..][..BLOCK]
+    }
+
+    /// Vector `index` of the block, each frame delayed by its own number of frames, from 1 to
+    /// [`longest`](Self::longest). The interpolation is cubic and boosts no frequency. A delay
+    /// of `d` reads frames as late as `floor(d) - 1` ago, so feedback needs at least 2.
+    #[inline(always)]
+    pub fn read<S: Simd>(&self, index: usize, delay: Vector<S>) -> Vector<S> {
+        let simd = delay.simd;
+        let delay = delay.max(1.0).min(self.longest() as f32);
+        let whole: i32x16<S> = delay.to_int();
+        let t = delay - whole.to_float::<Vector<S>>();
+
+        // Lanes with the same whole delay share their loads, and there are seldom over two such sets.
+        let mut y = [t; REACH + 1];
+        let mut unread: u64 = (1 << LANES) - 1;
+        while unread != 0 {
+            let frames = whole[unread.trailing_zeros() as usize % LANES];
+            let sharing = whole.simd_eq(frames);
+            let oldest = self.place(index * LANES, (frames as usize).min(self.longest()) + 2);
+            let near = &self.samples[oldest..][..LANES + REACH];
+            for (tap, y) in y.iter_mut().enumerate() {
+                *y = sharing.select(Vector::from_slice(simd, &near[REACH - tap..][..LANES]), *y);
+            }
+            unread &= !sharing.to_bitmask();
+        }
+
+        let chord = y[2] - y[1];
+        let (bend_here, bend_next) = (chord - (y[1] - y[0]), (y[3] - y[2]) - chord);
+        let bend = (bend_next - bend_here).mul_add(t, bend_here);
+        bend.mul_add(t.mul_add(0.5, -0.5), chord).mul_add(t, y[1])
+    }
+
+    #[inline(always)]
+    fn place(&self, frame: usize, delay: usize) -> usize {
+        let (place, is_wrapped) = (self.head + frame).overflowing_sub(delay);
+        if is_wrapped { place.wrapping_add(self.samples.len() - BLOCK) } else { place }
+    }
+}

@@ -1,0 +1,84 @@
+use std::f64::consts::PI;
+
+use crate::prelude::*;
+
+/// Allpass sections in each of the two chains.
+const SECTIONS: usize = 5;
+/// The chains are a quarter of a turn apart from here to as far under half the rate.
+const LOWEST_HERTZ: f64 = 25.0;
+
+/// Two chains of allpasses `(c - z⁻²) / (1 - c z⁻²)`, whose outputs are the real and imaginary
+/// part of a signal with no negative frequencies. They are an elliptic half-band filter, moved up
+/// by a quarter of the rate.
+pub struct Hilbert {
+    /// For each section, `c` to the powers 1, 1, 2, 2 and so on to 8.
+    powers: [[[f32; LANES]; SECTIONS]; 2],
+}
+
+/// The last two frames into each section of a [`Hilbert`], and out of the last.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct HilbertState([[[f32; 2]; SECTIONS + 1]; 2], f32);
+
+fn arithmetic_geometric_mean(x: f64) -> f64 {
+    (0..12).fold((1.0, x), |(a, b): (f64, f64), _| ((a + b) / 2.0, (a * b).sqrt())).0
+}
+
+/// The coefficient of section `index`, counting through both chains by turns.
+fn coefficient(index: usize, lowest_turns: f64) -> f64 {
+    let k = libm::tan(PI * (0.25 - lowest_turns)).powi(2);
+    let nome =
+        libm::exp(-PI * arithmetic_geometric_mean((1.0 - k * k).sqrt()) / arithmetic_geometric_mean(k));
+    let angle = PI * (index + 1) as f64 / (4 * SECTIONS + 1) as f64;
+    // The ratio of two theta series is the elliptic sine.
+    let (mut above, mut below) = (0.0, -1.0);
+    for term in 0..12 {
+        let (m, weight) = (f64::from(term), if term % 2 == 0 { 2.0 } else { -2.0 });
+        above += weight * libm::pow(nome, (m + 0.5) * (m + 0.5)) * libm::sin((2.0 * m + 1.0) * angle);
+        below += weight * libm::pow(nome, m * m) * libm::cos(2.0 * m * angle);
+    }
+    let square = (above / below).powi(2);
+    let x = ((1.0 - square * k) * (1.0 - square / k)).sqrt() / (1.0 + square);
+    (1.0 - x) / (1.0 + x)
+}
+
+impl Hilbert {
+    /// The chains for a sample rate.
+    pub fn new(rate: f32) -> Self {
+        let powers = |index| {
+            let c = coefficient(index, LOWEST_HERTZ / f64::from(rate));
+            std::array::from_fn(|lane| libm::pow(c, (lane / 2 + 1) as f64) as f32)
+        };
+        Self { powers: [0, 1].map(|chain| std::array::from_fn(|section| powers(2 * section + chain))) }
+    }
+
+    /// Turns two copies of a block into its real and imaginary part.
+    #[inline(always)]
+    pub fn run<S: Simd>(&self, simd: S, state: &mut HilbertState, parts: &mut [Block; 2]) {
+        let is_even = (Bits::from_fn(simd, |lane| lane as u32) & 1).simd_eq(0);
+        let late = parts[1].frames_mut();
+        let last = late[BLOCK - 1];
+        late.copy_within(..BLOCK - 1, 1);
+        late[0] = std::mem::replace(&mut state.1, last);
+
+        for ((block, chain), ends) in parts.iter_mut().zip(&self.powers).zip(&mut state.0) {
+            let end_of = |block: &Block| [flush(block.frames()[BLOCK - 2]), flush(block.frames()[BLOCK - 1])];
+            for (section, powers) in chain.iter().enumerate() {
+                let [a, b] = std::mem::replace(&mut ends[section], end_of(block));
+                let mut before = is_even.select(Vector::splat(simd, a), Vector::splat(simd, b));
+                let [mut even, mut odd] = ends[section + 1];
+                for i in 0..VECTORS {
+                    let x = block.vector(simd, i);
+                    let mut y = x.mul_sub(powers[0], before.slide::<{ LANES - 2 }>(x));
+                    y = shifted::<S, _, 2>(y).mul_add(powers[0], y);
+                    y = shifted::<S, _, 4>(y).mul_add(powers[2], y);
+                    y = shifted::<S, _, 8>(y).mul_add(powers[6], y);
+                    let carried = is_even.select(Vector::splat(simd, even), Vector::splat(simd, odd));
+                    y = carried.mul_add(*powers, y);
+                    (before, even, odd) = (x, y[LANES - 2], y[LANES - 1]);
+                    block.set(i, y);
+                }
+            }
+            ends[SECTIONS] = end_of(block);
+        }
+    }
+}

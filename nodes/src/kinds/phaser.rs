@@ -1,0 +1,112 @@
+//! A chain of swept allpasses, with feedback.
+//!
+//! With `A = (1 - s) / (1 + s)`, the wet signal is `Aⁿ / (1 - feedback Aⁿ)`. That factors into one
+//! two-pole filter for each pair of `n`th roots of the feedback. So there is no loop to run frame
+//! by frame, and none to become unstable.
+
+use std::f32::consts::PI;
+
+use crate::prelude::*;
+
+fields! {
+    /// The signal to sweep.
+    INPUT = Field::audio("input");
+    /// How many notches there are. Each takes two allpass stages.
+    NOTCHES = Field::signal("notches", 2.0).range(1.0, MOST_NOTCHES as f32).form(Form::Count);
+    /// The centre of the notches, in the middle of the sweep.
+    FREQUENCY = Field::hertz("frequency", 800.0).range(20.0, 24_000.0).log_slider(100.0, 8000.0);
+    /// Sweeps a second. Each play starts in the middle, with the notches rising.
+    RATE = Field::hertz("rate", 0.5).range(0.0, 100.0).log_slider(0.05, 10.0);
+    /// How far the notches move: at 1, three octaves either way.
+    DEPTH = Field::fraction("depth", 0.5);
+    /// Raises a peak between each two notches.
+    FEEDBACK = Field::gain("feedback", 0.4).range(0.0, 0.95);
+    /// From 0 for the input alone to 1 for the allpasses alone. Notches are deepest near 0.5.
+    MIX = Field::fraction("mix", 0.5);
+}
+
+/// The `Phaser` kind.
+pub static KIND: Kind = Kind::new::<Phaser>("Phaser", Category::Effect, FIELDS)
+    .doc("Sweeps a few wide notches through a sound: a softer swirl than a flanger's.");
+
+const MOST_NOTCHES: usize = 6;
+const OCTAVES: f32 = 3.0;
+/// The highest centre, in turns a frame.
+const TOP: f32 = 0.49;
+/// A root rises steeply from zero, so it takes this long to follow the feedback.
+const ROOT_SECONDS: f32 = 0.03;
+
+struct Phaser {
+    /// The sum and the product of each pair of roots of 1.
+    root_pairs: Vec<(f32, f32)>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct State {
+    filters: [Svf; MOST_NOTCHES],
+    root: CatchUp,
+    root_target: Cached<(f32, usize), f32>,
+    lfo: Lfo,
+    tail: Tail,
+}
+
+/// `(1 - s)² / ((1 + s)² - sum (1 - s²) + product (1 - s)²)`. Its tangent is a factor on the centre's.
+#[inline(always)]
+fn section<S: Simd>(sum: Vector<S>, product: Vector<S>) -> SvfShape<S> {
+    let (low, high) = ((product + 1.0 - sum).recip(), (product + 1.0 + sum).recip());
+    let (mean, one) = ((low * high).sqrt(), Vector::splat(sum.simd, 1.0));
+    let damping = (one - product) * mean * 2.0;
+    SvfShape { tangent: (mean / low, one), damping, mix: [high, mean * -2.0 - damping * high, low - high] }
+}
+
+impl Kernel for Phaser {
+    type State = State;
+
+    fn new(setup: &Setup) -> Result<Self, Problem> {
+        let notches = setup.number(NOTCHES);
+        let conjugates =
+            (1..notches as usize).map(|pair| (2.0 * libm::cosf(PI * pair as f32 / notches), 1.0));
+        Ok(Self { root_pairs: conjugates.chain([(0.0, -1.0)]).collect() })
+    }
+
+    #[inline(always)]
+    fn render<S: Simd>(&self, simd: S, state: &mut State, io: &mut Io) -> Life {
+        let (input, rate) = (io.input(INPUT), io.input(RATE));
+        if state.tail.is_asleep(input.is_zero()) {
+            state.lfo.skip(rate.sum(BLOCK) * io.dt());
+            io.silence();
+            return input.life;
+        }
+        let (frequency, depth, mix) = (io.input(FREQUENCY), io.input(DEPTH), io.input(MIX));
+        let (dt, seconds) = (io.dt() as f32, io.block_seconds());
+        let (feedback, stages) = (io.input(FEEDBACK).frame(0), 2 * self.root_pairs.len());
+        let root = *state.root_target.get((feedback, stages), || libm::powf(feedback, 1.0 / stages as f32));
+        let root = state.root.next(root.into(), seconds, ROOT_SECONDS);
+
+        let zero = Vector::splat(simd, 0.0);
+        let mut tangents = [(zero, zero); VECTORS];
+        for (i, tangent) in tangents.iter_mut().enumerate() {
+            let sweep = Lfo::sine(state.lfo.next(rate.vector(simd, i), dt), 0) * depth.vector(simd, i);
+            *tangent = tan_half_turns((frequency.vector(simd, i) * exp2(sweep * OCTAVES) * dt).min(TOP));
+        }
+        let out = io.output(0);
+        *out = input.to_block(simd);
+        for (&(sum, product), filter) in self.root_pairs.iter().zip(&mut state.filters) {
+            let mut shape = SvfShape { tangent: (zero, zero), damping: zero, mix: [zero; 3] };
+            for (i, &(above, below)) in tangents.iter().enumerate() {
+                if i == 0 || root[0] != root[1] {
+                    let root = across_block(simd, root, i);
+                    shape = section(root * sum, root * root * product);
+                }
+                let tuned = SvfShape { tangent: (above * shape.tangent.0, below), ..shape };
+                out.set(i, filter.moving(&tuned, out.vector(simd, i)));
+            }
+            filter.flush();
+        }
+        mix_in_dry(simd, out, input, mix);
+        if input.is_zero() && state.tail.died_away(out.peak(simd), seconds, 0.025) {
+            *state = State { lfo: state.lfo, ..State::default() };
+        }
+        Tail::life(input.life)
+    }
+}

@@ -1,0 +1,118 @@
+//! A stereo reverb: the controls and the tail of a [`Room`].
+
+use crate::prelude::*;
+
+fields! {
+    /// The sound in the room.
+    INPUT = Field::audio("input").stereo();
+    /// How long low and middle frequencies take to fall by 60 dB. A longer decay is no louder.
+    DECAY = Field::seconds("decay", 1.5).range(0.05, 100.0).log_slider(0.2, 20.0);
+    /// From 0 for a small room to 1 for a cathedral. A long decay is smoothest in a large one.
+    /// Moving it bends the pitch of the tail.
+    SIZE = Field::fraction("size", 0.5);
+    /// Sound at this frequency dies about twice as fast, and above it faster still. At 24,000 none does.
+    CUTOFF = Field::hertz("cutoff", 6000.0).range(100.0, 24_000.0).log_slider(500.0, 24_000.0);
+    /// A gap before the reverb begins, which keeps the sound itself close and clear.
+    PREDELAY = Field::seconds("predelay", 0.01).range(0.0, 0.25).slider(0.0, 0.1);
+    /// From 0 for the input alone to 1 for the reverb alone, as on a send.
+    MIX = Field::fraction("mix", 0.3);
+}
+
+/// The `Reverb` kind.
+pub static KIND: Kind = Kind::new::<Reverb>("Reverb", Category::Effect, FIELDS).doc(
+    "Puts a sound in a room, a hall or a cave. The output is stereo. Where many sounds share a place, one \
+     reverb on a bus costs less than one in every voice.",
+);
+
+/// The room grows as a play's pitch falls, but only this far, which halves its memory.
+const MOST_STRETCH: f32 = 2.0;
+/// How long the room takes to follow its size and predelay.
+const RESIZE_SECONDS: f32 = 0.3;
+/// A tail is dense, so it is over once it has been quiet for this long.
+const QUIET_SECONDS: f32 = 0.03;
+
+struct Reverb {
+    inputs: [Port; 2],
+    room: Room,
+    highest_rate: f64,
+}
+
+#[derive(Clone, Copy, Default)]
+struct State {
+    room: RoomState,
+    frame_rate: CatchUp,
+    scale: CatchUp,
+    predelay: CatchUp,
+    arrivals: LineTail,
+    tail: Tail,
+}
+
+/// The factor on the room's lengths, from 0.4 to 2.5.
+#[inline(always)]
+fn scale(size: f32) -> f32 {
+    0.4 + size * (0.3 + size * 1.8)
+}
+
+impl Kernel for Reverb {
+    type State = State;
+
+    fn new(setup: &Setup) -> Result<Self, Problem> {
+        let highest_rate = setup.rate * MOST_STRETCH;
+        let frames = |seconds: f32| DelayLine::stable((seconds * highest_rate).ceil() as usize);
+        let room =
+            Room::new(frames(scale(setup.bounds(SIZE).max)), frames(setup.bounds(PREDELAY).max.max(0.03)));
+        Ok(Self { inputs: setup.sides(INPUT), room, highest_rate: highest_rate.into() })
+    }
+
+    fn memory(&self) -> usize {
+        self.room.memory()
+    }
+
+    fn is_stereo(&self) -> bool {
+        true
+    }
+
+    #[inline(always)]
+    fn render<S: Simd>(&self, simd: S, state: &mut State, io: &mut Io) -> Life {
+        let inputs = [io.input(self.inputs[0]), io.input(self.inputs[1])];
+        let (is_zero, life) = (inputs[0].is_zero() && inputs[1].is_zero(), inputs[0].life.or(inputs[1].life));
+        if state.arrivals.is_asleep(is_zero) {
+            io.silence();
+            return life;
+        }
+        let (mix, memory, seconds) = (io.input(MIX), io.memory(), io.block_seconds());
+        let scale = state.scale.next(scale(io.input(SIZE).frame(0)).into(), seconds, RESIZE_SECONDS);
+        let predelay = state.predelay.next(io.input(PREDELAY).frame(0).into(), seconds, RESIZE_SECONDS);
+        let frame_rate = (1.0 / io.dt()).min(self.highest_rate);
+        let frame_rate = state.frame_rate.next(frame_rate, seconds, Room::MEAN_LAP * scale[1]);
+        let shape = RoomShape {
+            stretch: scale[1] * frame_rate[1],
+            predelay: predelay[1] * frame_rate[1],
+            is_moving: [scale, predelay, frame_rate].iter().any(|[before, after]| before != after),
+            decay: io.input(DECAY).frame(0),
+            cutoff: io.input(CUTOFF).frame(0),
+            dt: io.dt() as f32,
+        };
+
+        let mut sides = [inputs[0].to_block(simd), inputs[1].to_block(simd)];
+        let arriving = sides[0].peak(simd).max(sides[1].peak(simd));
+        self.room.render(simd, &mut state.room, memory, &shape, &mut sides);
+        let leaving = sides[0].peak(simd).max(sides[1].peak(simd));
+        for (side, wet) in sides.iter().enumerate() {
+            let out = io.output(side);
+            *out = *wet;
+            mix_in_dry(simd, out, inputs[side], mix);
+        }
+
+        let has_arrived = state
+            .arrivals
+            .has_drained(arriving * most_mix(mix), shape.predelay + shape.stretch * Room::ONSET);
+        if state.tail.died_away(leaving * most_mix(mix), seconds, QUIET_SECONDS) && has_arrived && is_zero {
+            *state = State::default();
+            if life != Life::Finished {
+                memory.fill(0.0);
+            }
+        }
+        Tail::life(life)
+    }
+}
