@@ -1,1 +1,3 @@
 //! Render, analyse, check, export and import Patchcue patches.
+
+pub mod import;

@@ -1,0 +1,3 @@
+//! The authoring tools, through their public interface.
+
+mod import;
