@@ -45,8 +45,6 @@ pub(crate) struct Program {
     pub prelude: Vec<Step>,
     /// Steps that run for each block.
     pub steps: Vec<Step>,
-    /// A source for each port of each step.
-    pub sources: Vec<Source>,
     /// What each step, and last the output, reads from other steps or takes as audio.
     pub edges: Vec<Edge>,
     /// The edges of the output's one or two channels. Their sources are wires.
@@ -74,7 +72,7 @@ pub(crate) struct Draw {
 /// The inputs of a step or of the output.
 #[derive(Clone, Default)]
 pub(crate) struct Ports {
-    pub sources: Range<usize>,
+    pub sources: Box<[Source]>,
     pub edges: Range<usize>,
 }
 
@@ -83,8 +81,6 @@ pub(crate) struct Step {
     pub blueprint: Arc<Blueprint>,
     pub ports: Ports,
     pub wires: Range<usize>,
-    /// Where the lives of its outputs start, among those that a voice keeps.
-    pub lives: usize,
     pub memory: Range<usize>,
     pub seed_key: u64,
     /// It reaches the output through audio inputs alone, so a virtual voice has no use for its sound.
@@ -96,15 +92,11 @@ pub(crate) struct Step {
 pub(crate) struct Edge {
     pub port: usize,
     pub is_audio: bool,
-    /// The step that writes it, and the index of that output's life.
+    /// The step that writes it, and the channel.
     pub writer: Option<(usize, usize)>,
 }
 
 impl Program {
-    pub fn life_count(&self) -> usize {
-        self.steps.last().map_or(0, |step| step.lives + step.wires.len())
-    }
-
     pub fn drawn_count(&self) -> usize {
         self.draws.len() + self.prelude.iter().map(|step| step.wires.len()).sum::<usize>()
     }

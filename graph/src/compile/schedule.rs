@@ -110,7 +110,6 @@ impl Layout {
             blueprint: op.blueprint.clone(),
             ports: self.ports(&op.ports, !is_prelude),
             wires: self.take_wires(op.channels),
-            lives: self.program.life_count(),
             memory,
             seed_key: op.seed_key,
             is_audio_only: true,
@@ -144,18 +143,15 @@ impl Layout {
     }
 
     fn ports(&mut self, ports: &[(Tie, bool)], has_edges: bool) -> Ports {
-        let (first_source, first_edge) = (self.program.sources.len(), self.program.edges.len());
+        let (mut sources, first_edge) = (Vec::with_capacity(ports.len()), self.program.edges.len());
         for (port, &(tie, is_audio)) in ports.iter().enumerate() {
             let (source, writer) = self.source(tie);
-            self.program.sources.push(source);
+            sources.push(source);
             if has_edges && (is_audio || writer.is_some()) {
                 self.program.edges.push(Edge { port, is_audio, writer });
             }
         }
-        Ports {
-            sources: first_source..self.program.sources.len(),
-            edges: first_edge..self.program.edges.len(),
-        }
+        Ports { sources: sources.into(), edges: first_edge..self.program.edges.len() }
     }
 
     fn source(&mut self, tie: Tie) -> (Source, Option<(usize, usize)>) {
@@ -171,10 +167,7 @@ impl Layout {
                 Home::Prelude { first } => Source::Drawn((self.draw_count + first + channel) as u32),
                 Home::Step(index) => {
                     let step = &self.program.steps[index];
-                    return (
-                        Source::Wire((step.wires.start + channel) as u32),
-                        Some((index, step.lives + channel)),
-                    );
+                    return (Source::Wire((step.wires.start + channel) as u32), Some((index, channel)));
                 }
                 Home::Unused => unreachable!("an op is placed before its readers, and freed after them"),
             },

@@ -53,6 +53,7 @@ pub(super) enum Mark {
 impl Voice {
     /// Once every release has run, fades each endless signal on its way to the output, as far
     /// upstream as that harms nothing else. Effects after it then ring out, and one-shots finish.
+    #[inline(never)]
     pub(super) fn fade_what_is_endless(&mut self, scratch: &mut Scratch, fade: Fade) {
         if self.runners.iter().any(|runner| runner.runs() && runner.unit.awaits_release()) {
             return;
@@ -61,8 +62,8 @@ impl Voice {
         marks.fill(Mark::Unread);
         let is_endless = |ports: &Ports, index: usize, fades: &[Fade]| {
             let edge = program.edges[index];
-            let life = match (edge.writer, program.sources[ports.sources.start + edge.port]) {
-                (Some((_, life)), _) => self.lives[life],
+            let life = match (edge.writer, ports.sources[edge.port]) {
+                (Some((step, channel)), _) => self.runners[step].lives.of(channel),
                 (None, Source::Wire(wire)) => scratch.wires[wire as usize].life(),
                 (None, Source::Constant(0.0) | Source::Start) => Life::Finished,
                 (None, Source::Drawn(index)) if self.drawn[index as usize] == 0.0 => Life::Finished,
@@ -104,6 +105,7 @@ impl Voice {
     }
 
     /// Stops each step that only finished steps and finished fades read.
+    #[inline(never)]
     pub(super) fn drop_unneeded_steps(&mut self) {
         let program = &self.plan.program;
         for runner in &mut self.runners {

@@ -7,8 +7,8 @@ mod scratch;
 use std::sync::Arc;
 
 use patchcue_nodes::dsp::Random;
-use patchcue_nodes::host::{Moment, Unit, Wire};
-use patchcue_nodes::{Life, MAX_PITCH_RATIO, SILENCE};
+use patchcue_nodes::host::{Lives, Moment, Unit, Wire};
+use patchcue_nodes::{MAX_PITCH_RATIO, SILENCE};
 
 use controls::Controls;
 pub use controls::{Action, Event};
@@ -23,8 +23,6 @@ pub struct Voice {
     plan: Arc<Plan>,
     controls: Controls,
     runners: Vec<Runner>,
-    /// The life of each step's outputs in the last block.
-    lives: Vec<Life>,
     /// For each edge, the fade that a release has put on it.
     fades: Vec<Fade>,
     drawn: Vec<f32>,
@@ -38,37 +36,34 @@ pub struct Voice {
 /// One step of one voice.
 struct Runner {
     unit: Box<dyn Unit>,
+    /// As of the last block.
+    lives: Lives,
     is_new: bool,
-    is_finished: bool,
     /// Something that still runs reads it.
     is_needed: bool,
 }
 
 impl Runner {
     fn runs(&self) -> bool {
-        self.is_needed && !self.is_finished
+        self.is_needed && self.lives != Lives::FINISHED
     }
 }
 
 pub(crate) fn bytes(header: &Header, program: &Program) -> usize {
     let steps = program.steps.iter().map(|step| size_of::<Runner>() + step.blueprint.unit_bytes);
     let floats = program.memory.saturating_add(program.drawn_count() + program.edges.len());
-    (size_of::<Voice>()
-        + steps.sum::<usize>()
-        + header.params.len() * size_of::<Glide>()
-        + program.life_count())
-    .saturating_add(floats.saturating_mul(size_of::<f32>()))
+    (size_of::<Voice>() + steps.sum::<usize>() + header.params.len() * size_of::<Glide>())
+        .saturating_add(floats.saturating_mul(size_of::<f32>()))
 }
 
 impl Voice {
     /// Allocates a voice. It is finished until it is started.
     pub fn new(plan: Arc<Plan>) -> Self {
         let program = &plan.program;
-        let runner = |unit| Runner { unit, is_new: true, is_finished: false, is_needed: true };
+        let runner = |unit| Runner { unit, lives: Lives::default(), is_new: true, is_needed: true };
         Self {
             controls: Controls::new(&plan.header),
             runners: program.steps.iter().map(|step| runner(step.blueprint.unit())).collect(),
-            lives: vec![Life::Ending; program.life_count()],
             fades: vec![Fade::NONE; program.edges.len()],
             drawn: vec![0.0; program.drawn_count()],
             memory: vec![0.0; program.memory],
@@ -95,7 +90,7 @@ impl Voice {
         self.controls.reset(&self.plan.header);
         for runner in &mut self.runners {
             runner.unit.reset();
-            (runner.is_new, runner.is_finished, runner.is_needed) = (true, false, true);
+            (runner.lives, runner.is_new, runner.is_needed) = (Lives::default(), true, true);
         }
         for (value, draw) in self.drawn.iter_mut().zip(&self.plan.program.draws) {
             *value = (draw.min + (draw.max - draw.min) * random.unit(draw.key)).min(draw.max);
@@ -194,31 +189,27 @@ impl Voice {
             self.fade_what_is_endless(scratch, Fade::starting(frame, fade_step));
         }
 
-        let Self { plan, runners, lives, fades, drawn, memory, is_fading, .. } = self;
+        let Self { plan, runners, fades, drawn, memory, is_fading, .. } = self;
         let program = &plan.program;
         let mut has_news = *is_fading;
         for (step, runner) in program.steps.iter().zip(runners) {
-            if runner.is_finished || (!runner.is_needed && program.skips_steps) {
-                if runner.is_finished {
-                    scratch.wires[step.wires.clone()].iter_mut().for_each(|wire| wire.set_settled(0.0));
-                }
+            if runner.lives == Lives::FINISHED {
+                scratch.wires[step.wires.clone()].iter_mut().for_each(|wire| wire.set_settled(0.0));
+                continue;
+            }
+            if !runner.is_needed && program.skips_steps {
                 continue;
             }
             let is_redirected = *is_fading && scratch.redirect(program, &step.ports, fades, drawn, fade_step);
             let call = scratch::Call {
-                sources: (!is_redirected).then(|| &program.sources[step.ports.sources.clone()]),
+                sources: (!is_redirected).then_some(&step.ports.sources),
                 drawn,
                 memory: &mut memory[step.memory.clone()],
                 is_first_block: std::mem::take(&mut runner.is_new),
                 is_unheard: skipped.is_some() && step.is_audio_only,
             };
-            let life = scratch.run(step, &mut *runner.unit, call, &moment);
-            for (life, wire) in lives[step.lives..].iter_mut().zip(&scratch.wires[step.wires.clone()]) {
-                *life = wire.life();
-            }
-            if life == Life::Finished {
-                (runner.is_finished, has_news) = (true, true);
-            }
+            runner.lives = scratch.run(step, &mut *runner.unit, call, &moment);
+            has_news |= runner.lives == Lives::FINISHED;
         }
 
         let is_redirected = *is_fading && scratch.redirect(program, &program.output, fades, drawn, fade_step);

@@ -1,6 +1,6 @@
 //! The wires between steps, and the running of one step on them.
 
-use patchcue_nodes::host::{Inputs, Moment, Source, Unit, Wire};
+use patchcue_nodes::host::{Inputs, Lives, Moment, Source, Unit, Wire};
 use patchcue_nodes::{Io, Level, Life};
 
 use super::ending::{Fade, Mark};
@@ -55,7 +55,7 @@ impl Scratch {
     }
 
     #[inline(always)]
-    pub(super) fn run(&mut self, step: &Step, unit: &mut dyn Unit, call: Call, moment: &Moment) -> Life {
+    pub(super) fn run(&mut self, step: &Step, unit: &mut dyn Unit, call: Call, moment: &Moment) -> Lives {
         let (before, rest) = self.wires.split_at_mut(step.wires.start);
         let (outputs, after) = rest.split_at_mut(step.wires.len());
         let inputs = Inputs {
@@ -76,7 +76,7 @@ impl Scratch {
         let mut units = std::mem::take(&mut self.prelude);
         let mut next = program.draws.len();
         for (step, unit) in program.prelude.iter().zip(&mut units) {
-            let sources = Some(&program.sources[step.ports.sources.clone()]);
+            let sources = Some(&*step.ports.sources);
             let call = Call { sources, drawn, memory: &mut [], is_first_block: true, is_unheard: false };
             self.run(step, &mut **unit, call, moment);
             for wire in &self.wires[step.wires.clone()] {
@@ -100,7 +100,7 @@ impl Scratch {
         if !fades.iter().any(|fade| fade.has_begun()) {
             return false;
         }
-        let sources = &program.sources[ports.sources.clone()];
+        let sources = &ports.sources;
         self.redirected[..sources.len()].copy_from_slice(sources);
         let (wires, spares) = self.wires.split_at_mut(program.wire_count);
         let inputs = Inputs {
@@ -131,8 +131,7 @@ impl Scratch {
     /// The wires of the left and right output.
     #[inline(always)]
     pub(super) fn output(&self, program: &Program, is_redirected: bool) -> [usize; 2] {
-        let sources =
-            if is_redirected { &self.redirected } else { &program.sources[program.output.sources.clone()] };
+        let sources = if is_redirected { &*self.redirected } else { &program.output.sources };
         [0, program.output.sources.len() - 1].map(|channel| match sources[channel] {
             Source::Wire(wire) => wire as usize,
             _ => self.input_wire,

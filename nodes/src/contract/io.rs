@@ -2,7 +2,7 @@ use fearless_simd::prelude::*;
 
 use super::{BLOCK, Block, Life, Port, Signal, VECTORS, Vector};
 use crate::dsp::Random;
-use crate::host::{Inputs, Moment, Wire};
+use crate::host::{Inputs, Lives, Moment, Wire};
 
 /// A node's inputs and outputs for one block.
 pub struct Io<'a> {
@@ -171,12 +171,7 @@ impl<'a> Io<'a> {
     }
 
     #[inline(always)]
-    pub(crate) fn conclude(&mut self, life: Life) -> Life {
-        let mut longest = Life::Finished;
-        for wire in self.outputs.iter_mut() {
-            wire.limit_life(life);
-            longest = longest.or(wire.life());
-        }
-        longest
+    pub(crate) fn conclude(&mut self, life: Life) -> Lives {
+        Lives::conclude(self.outputs, life)
     }
 }

@@ -1,6 +1,7 @@
 use fearless_simd::prelude::*;
 
 use super::{BLOCK, Block, Field, Flow, Life, VECTORS, Vector};
+use crate::dsp::Columns;
 
 /// Names one signal that a node reads. A [`Field`] converts to its port; those in lists and right
 /// channels come from the [`Setup`](crate::Setup).
@@ -40,7 +41,7 @@ pub struct Signal<'a> {
     pub is_settled: bool,
 }
 
-impl Signal<'_> {
+impl<'a> Signal<'a> {
     /// The value, if it is the same on every frame.
     #[inline(always)]
     pub fn steady(&self) -> Option<f32> {
@@ -72,6 +73,23 @@ impl Signal<'_> {
             block.set(i, self.vector(simd, i));
         }
         block
+    }
+
+    /// The same signal, whose vectors are now those of its [`Columns`]. `spare` holds them if it moves.
+    #[inline(always)]
+    pub fn by_columns<S: Simd>(self, simd: S, spare: &'a mut Option<Columns>) -> Self {
+        let Some(rows) = self.block else { return self };
+        Self { block: Some(&spare.insert(Columns::from_rows(simd, rows)).0), ..self }
+    }
+
+    /// Multiplies a block by this signal.
+    #[inline(always)]
+    pub fn scale<S: Simd>(&self, simd: S, block: &mut Block) {
+        if self.steady() != Some(1.0) {
+            for i in 0..VECTORS {
+                block.set(i, block.vector(simd, i) * self.vector(simd, i));
+            }
+        }
     }
 
     /// The value on one frame, which is below [`BLOCK`].

@@ -58,25 +58,36 @@ impl Grain {
         let first = ((-1.0 - self.progress) * frames_per_unit) as usize;
         let end = ((1.0 - self.progress) * frames_per_unit + 0.999) as usize;
         let lanes = S::f32s::LEN;
-        let (root, is_mono_clip) = (window.root(), clip.channels().len() == 1);
-        let ahead = S::f32s::from_fn(simd, |lane| lane as f32);
+        let frames = first.min(BLOCK) / lanes..end.min(BLOCK).div_ceil(lanes);
+        let first_places = (S::f32s::from_fn(simd, |lane| lane as f32) + (frames.start * lanes) as f32)
+            * pace as f32
+            + self.progress as f32;
+        let (root, stride) = (window.root(), (pace * lanes as f64) as f32);
+        let is_spread = out.len() > clip.channels().len();
 
         for (channel, octaves) in clip.channels().iter().enumerate() {
             let reader = octaves.reader(self.position, step);
-            let sides = if is_mono_clip { 0..out.len() } else { channel..channel + 1 };
-            for frame in (first / lanes * lanes..end.min(BLOCK)).step_by(lanes) {
-                let place = (ahead + frame as f32).mul_add(pace as f32, self.progress as f32);
-                let parabola = (-place).mul_add(place, 1.0).max(0.0);
+            let [own, others @ ..] = &mut out[channel..] else { break };
+            let mut other = others.first_mut().filter(|_| is_spread);
+            let (mut places, gains) = (first_places, [self.gains[channel], self.gains[1]]);
+            for frame in frames.clone().map(|vector| vector * lanes % BLOCK) {
+                let parabola = (-places).mul_add(places, 1.0).max(0.0);
                 let level = polynomial(parabola, &root) * parabola;
                 let value = reader.read(simd, frame) * (level * level);
-                for side in sides.clone() {
-                    let sum = &mut out[side].frames_mut()[frame..frame + lanes];
-                    value.mul_add(self.gains[side], S::f32s::from_slice(simd, sum)).store_slice(sum);
+                add(value, gains[0], &mut own.frames_mut()[frame..frame + lanes]);
+                if let Some(other) = &mut other {
+                    add(value, gains[1], &mut other.frames_mut()[frame..frame + lanes]);
                 }
+                places += stride;
             }
         }
         self.position += step * BLOCK as f64;
         self.progress += pace * BLOCK as f64;
         end
     }
+}
+
+#[inline(always)]
+fn add<S: Simd, V: SimdFloat<S, Element = f32>>(value: V, gain: f32, sum: &mut [f32]) {
+    value.mul_add(gain, V::from_slice(value.token(), sum)).store_slice(sum);
 }

@@ -13,12 +13,6 @@ pub fn lane_numbers<S: Simd>(simd: S) -> Vector<S> {
     Vector::from_fn(simd, |lane| lane as f32)
 }
 
-/// The last frame, in every lane.
-#[inline(always)]
-pub fn last_lane<S: Simd>(vector: Vector<S>) -> Vector<S> {
-    Vector::splat(vector.simd, vector[LANES - 1])
-}
-
 /// The signal one frame earlier, given the vector before it.
 #[inline(always)]
 pub fn delayed<S: Simd>(before: Vector<S>, vector: Vector<S>) -> Vector<S> {

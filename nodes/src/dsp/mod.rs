@@ -6,6 +6,7 @@
 
 mod cached;
 mod catch_up;
+mod columns;
 mod comb;
 mod countdown;
 mod dc_filter;
@@ -19,6 +20,7 @@ mod lag;
 mod lanes;
 mod lfo;
 mod line_tail;
+mod look_up;
 mod math;
 mod mix;
 mod moving_pole;
@@ -36,6 +38,7 @@ pub mod wave;
 
 pub use cached::Cached;
 pub use catch_up::{CatchUp, across_block};
+pub use columns::Columns;
 pub use comb::{Comb, CombInputs};
 pub use countdown::{Countdown, frame_at};
 pub use dc_filter::DcFilter;
@@ -46,10 +49,11 @@ pub use feedback::{contained, dullness, flushed, lowpass_lag};
 pub use grain::{Grain, Window};
 pub use hilbert::{Hilbert, HilbertState};
 pub use lag::Lag;
-pub use lanes::{Bits, delayed, lane_numbers, last_lane, running_sum, shifted};
+pub use lanes::{Bits, delayed, lane_numbers, running_sum, shifted};
 pub use lfo::Lfo;
 pub use libm;
 pub use line_tail::LineTail;
+pub use look_up::look_up;
 pub use math::{
     exp2, exponential_ends, flush, log2, pan_gains, polynomial, sin_half_turns, sin_turns, tan_half_turns,
     wrap_turns,
@@ -60,7 +64,7 @@ pub use octaves::{OctaveReader, Octaves};
 pub use one_pole::OnePole;
 pub use oversampler::{OVERSAMPLING, Oversampled, Oversampler, OversamplerState};
 pub use phase::{Phase, phase_bits, phase_half_turns};
-pub use ramp::{Ramp, RampFrames, Slope};
+pub use ramp::{Levels, Ramp, Slope};
 pub use random::Random;
 pub use resonators::{NEPERS_IN_60_DB, Resonators, Tuning, has_rung_out};
 pub use room::{Room, RoomShape, RoomState};

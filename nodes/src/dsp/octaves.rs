@@ -9,7 +9,10 @@ const LEVELS: usize = 7;
 const MAX_STEP: f64 = 1.33;
 /// Samples of the looped clip kept before and after each copy, so that no block has to wrap.
 const LEAD: usize = 1;
-const TRAIL: usize = BLOCK * 3 / 2 + 2 * LANES;
+const TRAIL: usize = BLOCK * 4 / 3 + NEAR;
+/// The samples that one vector's taps can be among.
+const NEAR: usize = 2 * LANES + 3;
+const FRACTION_BITS: u32 = 23;
 /// The length of the filter that halves the rate.
 const TAPS: usize = 48;
 
@@ -67,10 +70,11 @@ impl Octaves {
             (level, step, position) = (level + 1, step * 0.5, position * 0.5);
         }
         let whole = position as u32;
+        let fixed_point = |samples: f64| (samples * f64::from(1 << FRACTION_BITS) + 0.5) as u32;
         OctaveReader {
-            samples: &self.levels[level][whole as usize..],
-            start: (position - f64::from(whole)) as f32,
-            step: step.min(MAX_STEP) as f32,
+            samples: self.levels[level][whole as usize..].first_chunk().unwrap_or(&[0.0; TRAIL]),
+            start: fixed_point(position - f64::from(whole)),
+            step: fixed_point(step.min(MAX_STEP)),
         }
     }
 }
@@ -104,9 +108,10 @@ fn halve(samples: &[f32], taps: &[f32; TAPS]) -> Vec<f32> {
 /// Cubic interpolation over one block of a clip.
 #[derive(Clone, Copy)]
 pub struct OctaveReader<'a> {
-    samples: &'a [f32],
-    start: f32,
-    step: f32,
+    samples: &'a [f32; TRAIL],
+    /// In samples, with as many bits of fraction as a float has.
+    start: u32,
+    step: u32,
 }
 
 impl OctaveReader<'_> {
@@ -114,20 +119,14 @@ impl OctaveReader<'_> {
     /// does the work of a gather.
     #[inline(always)]
     pub fn read<S: Simd>(&self, simd: S, frame: usize) -> S::f32s {
-        let lanes = S::f32s::LEN;
-        let first = self.start + self.step * frame as f32;
-        let skipped = first as u16;
-        let near = &self.samples[usize::from(skipped)..][..2 * lanes];
-        let (low, high) =
-            (S::f32s::from_slice(simd, &near[..lanes]), S::f32s::from_slice(simd, &near[lanes..]));
-
-        let places = S::f32s::from_fn(simd, |lane| lane as f32) * self.step + (first - f32::from(skipped));
-        let whole: S::i32s = places.to_int();
-        let t = places - whole.to_float::<S::f32s>();
-        let bytes = whole * 0x0404_0404 + 0x0302_0100;
-        let mut y = [low; 4];
+        const FRACTION: u32 = (1 << FRACTION_BITS) - 1;
+        let first = self.start.wrapping_add(self.step.wrapping_mul(frame as u32));
+        let near = &self.samples[((first >> FRACTION_BITS) as usize).min(TRAIL - NEAR)..][..NEAR];
+        let places = S::u32s::from_fn(simd, |lane| lane as u32) * self.step + (first & FRACTION);
+        let t = S::f32s::from_bits((places & FRACTION) | 1f32.to_bits()) - 1.0;
+        let mut y = [t; 4];
         for (tap, y) in y.iter_mut().enumerate() {
-            *y = low.concat_swizzle_dyn(high, (bytes + 0x0404_0404 * tap as i32).to_bytes());
+            *y = look_up(simd, &near[tap..], places >> FRACTION_BITS);
         }
 
         // Catmull-Rom: the chord from y1 to y2, bent by the curvature at each end.

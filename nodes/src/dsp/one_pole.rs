@@ -30,8 +30,8 @@ impl<S: Simd> OnePole<S> {
         y = shifted::<S, _, 2>(y).mul_add(self.powers[1], y);
         y = shifted::<S, _, 4>(y).mul_add(self.powers[3], y);
         y = shifted::<S, _, 8>(y).mul_add(self.powers[7], y);
-        y = self.powers.mul_add(*last, y);
-        *last = y[LANES - 1];
-        y
+        // Carried apart from the output, so that the next vector need not wait for a shuffle.
+        let before = std::mem::replace(last, self.powers[LANES - 1] * *last + y[LANES - 1]);
+        self.powers.mul_add(before, y)
     }
 }

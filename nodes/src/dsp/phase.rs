@@ -16,17 +16,46 @@ impl Phase {
         ((wrapped * (1u64 << 63) as f64) as i64 as u64) << 1
     }
 
-    /// The phases of the next block at a steady `step`.
+    /// Moves on by a block at a steady `step`, and returns where it was.
     #[inline(always)]
-    pub fn steady<S: Simd>(&mut self, simd: S, step: u64) -> [Bits<S>; VECTORS] {
-        let rounded = |step: u64| (step.wrapping_add(1 << 31) >> 32) as u32;
-        let first = Bits::from_fn(simd, |lane| lane as u32) * rounded(step) + rounded(self.0);
-        let mut phases = [first; VECTORS];
-        for i in 1..VECTORS {
-            phases[i] = phases[i - 1] + rounded(step.wrapping_mul(LANES as u64));
+    pub fn skip(&mut self, step: u64) -> Self {
+        std::mem::replace(self, Self(self.0.wrapping_add(step.wrapping_mul(BLOCK as u64))))
+    }
+
+    /// This phase, some turns further on.
+    #[inline(always)]
+    pub fn shifted(self, turns: f32) -> Self {
+        if turns == 0.0 { self } else { Self(self.0.wrapping_add(Self::step(f64::from(turns)))) }
+    }
+
+    /// This phase and the fifteen that follow at `step`.
+    #[inline(always)]
+    fn lanes<S: Simd>(self, simd: S, step: u64) -> Bits<S> {
+        Bits::from_fn(simd, |lane| lane as u32) * rounded(step) + rounded(self.0)
+    }
+
+    /// The phases of vector `index` of the block that starts here, at a steady `step`.
+    #[inline(always)]
+    pub fn steady<S: Simd>(self, simd: S, step: u64, index: usize) -> Bits<S> {
+        self.lanes(simd, step) + rounded(step.wrapping_mul(LANES as u64)).wrapping_mul(index as u32)
+    }
+
+    /// Writes a block of sine from this phase on. With `a` the angle at the start of each vector and
+    /// `b` that within it, `sin(a + b) = sin a cos b + cos a sin b` takes four vectors of sines in all.
+    #[inline(always)]
+    pub fn steady_sine<S: Simd>(self, simd: S, step: u64, gain: f32, out: &mut Block) {
+        const QUARTER_TURN: u32 = 1 << 30;
+        let (a, b) = (self.lanes(simd, step.wrapping_mul(LANES as u64)), Self(0).lanes(simd, step));
+        let mut sines = [Vector::splat(simd, 0.0); 4];
+        for (sine, angle) in sines.iter_mut().zip([a, a + QUARTER_TURN, b, b + QUARTER_TURN]) {
+            *sine = sin_half_turns(phase_half_turns(angle));
         }
-        self.0 = self.0.wrapping_add(step.wrapping_mul(BLOCK as u64));
-        phases
+        let (sin_b, cos_b) = (sines[2] * gain, sines[3] * gain);
+        // From memory, a value reaches every lane without a shuffle.
+        let [sin_a, cos_a] = std::hint::black_box([*sines[0], *sines[1]]);
+        for i in 0..VECTORS {
+            out.set(i, cos_b.mul_add(sin_a[i], sin_b * cos_a[i]));
+        }
     }
 
     /// The phases of the next vector, given the turns that each frame moves on by.
@@ -44,6 +73,11 @@ impl Phase {
     pub fn rewind(&mut self, bits: u32) {
         self.0 = self.0.wrapping_sub(u64::from(bits) << 32);
     }
+}
+
+#[inline(always)]
+fn rounded(phase: u64) -> u32 {
+    (phase.wrapping_add(1 << 31) >> 32) as u32
 }
 
 /// Turns as fixed-point phase.

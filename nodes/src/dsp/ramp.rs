@@ -36,8 +36,24 @@ pub enum Slope {
     Decay,
 }
 
-/// A block with room for a vector that starts on its last frame.
-pub type RampFrames = [f32; BLOCK + LANES];
+/// The levels of a [`Ramp`].
+pub struct Levels<S: Simd> {
+    line: Vector<S>,
+    rise: f32,
+    curve: Vector<S>,
+    ratio: f32,
+}
+
+impl<S: Simd> Levels<S> {
+    /// The next vector.
+    #[inline(always)]
+    pub fn take(&mut self) -> Vector<S> {
+        let levels = self.line + self.curve;
+        self.line += self.rise;
+        self.curve *= self.ratio;
+        levels
+    }
+}
 
 /// A time written in `f32` is this much off what was meant, in frames; it must not add a frame.
 const TIME_SLACK: f64 = 0.01;
@@ -111,17 +127,16 @@ impl Ramp {
         }
     }
 
-    /// Writes the levels of `frames`, and whatever follows up to a whole vector.
+    /// Its levels from the next frame on, a vector at a time, for up to a block.
     #[inline(always)]
-    pub fn fill<S: Simd>(&mut self, simd: S, dt: f64, frames: std::ops::Range<usize>, out: &mut RampFrames) {
-        let ratios = *self.ratios(simd, dt);
-        let slope = (self.slope * dt) as f32;
-        let mut curve = Vector::load_array(simd, ratios.lanes) * self.scale as f32;
-        let mut times = lane_numbers(simd);
-        for start in frames.step_by(LANES) {
-            (times * slope + self.base as f32 + curve).store_slice(&mut out[start..start + LANES]);
-            curve *= ratios.vector;
-            times += LANES as f32;
+    pub fn levels<S: Simd>(&mut self, simd: S, dt: f64) -> Levels<S> {
+        let (base, slope, scale) = (self.base as f32, (self.slope * dt) as f32, self.scale as f32);
+        let ratios = self.ratios(simd, dt);
+        Levels {
+            line: lane_numbers(simd) * slope + base,
+            rise: slope * LANES as f32,
+            curve: Vector::load_array_ref(simd, &ratios.lanes) * scale,
+            ratio: ratios.vector,
         }
     }
 

@@ -24,80 +24,98 @@ const CORNER: [f32; 9] = {
     corner
 };
 
-/// How wide the edges of a wave are.
+/// The edges of a wave for one block. Its methods take the phase, and the turns that it moves by
+/// in a frame.
 #[derive(Clone, Copy)]
-pub struct Edges<S: Simd> {
-    /// An edge's reach, in half turns.
-    reach: Vector<S>,
-    per_reach: Vector<S>,
+pub struct Edges {
+    /// The furthest that an edge reaches, in turns.
+    reach: f32,
     /// How many cycles to either side also reach this one.
-    neighbours: u8,
+    neighbours: i16,
 }
 
-impl<S: Simd> Edges<S> {
-    /// The edges at `speed` turns a frame, which is not negative.
+/// An edge's reach, in half turns.
+#[inline(always)]
+fn reach<S: Simd>(turns: Vector<S>) -> Vector<S> {
+    turns.abs().mul_add(2.0 * REACH, 1e-9)
+}
+
+/// A step from -1 to 1, at `t` times its reach past it.
+#[inline(always)]
+fn step<S: Simd>(t: Vector<S>) -> Vector<S> {
+    let t = t.max(-1.0).min(1.0);
+    t * polynomial((-t).mul_add(t, 1.0), &EDGE)
+}
+
+/// What smoothing adds to `|t|`.
+#[inline(always)]
+fn rounding<S: Simd>(t: Vector<S>) -> Vector<S> {
+    let t = t.abs().min(1.0);
+    polynomial((-t).mul_add(t, 1.0), &CORNER) - t
+}
+
+impl Edges {
+    /// The edges of a wave that moves by up to `top_speed` turns a frame.
     #[inline(always)]
-    pub fn new(speed: Vector<S>) -> Self {
-        let reach = speed.max(1e-9).min(0.5) * (2.0 * REACH);
-        let neighbours = u8::from(reach.simd_gt(1.0).any_true()) + u8::from(reach.simd_gt(3.0).any_true());
-        Self { reach, per_reach: reach.recip(), neighbours }
+    pub fn up_to(top_speed: f32) -> Self {
+        let reach = top_speed * REACH;
+        Self { reach, neighbours: i16::from(reach > 0.5) + i16::from(reach > 1.5) }
     }
 
-    /// A step from -1 to 1, at `distance` half turns past it.
+    /// Whether the two edges of a pulse never overlap, so that only the nearest counts.
     #[inline(always)]
-    fn step(&self, distance: Vector<S>) -> Vector<S> {
-        let t = (distance * self.per_reach).max(-1.0).min(1.0);
-        t * polynomial((-t).mul_add(t, 1.0), &EDGE)
-    }
-
-    /// What smoothing adds to `|distance|`.
-    #[inline(always)]
-    fn rounding(&self, distance: Vector<S>) -> Vector<S> {
-        let t = (distance * self.per_reach).abs().min(1.0);
-        (polynomial((-t).mul_add(t, 1.0), &CORNER) - t) * self.reach
+    pub fn are_apart(self, width: f32) -> bool {
+        2.0 * self.reach < width.min(1.0 - width)
     }
 
     /// Rises from 0, and falls from 1 to -1 at half a turn.
     #[inline(always)]
-    pub fn saw(&self, phase: Bits<S>) -> Vector<S> {
-        let distance = phase_half_turns(phase + HALF_TURN);
+    pub fn saw<S: Simd>(self, phase: Bits<S>, turns: Vector<S>) -> Vector<S> {
+        let (distance, per_reach) = (phase_half_turns(phase + HALF_TURN), reach(turns).recip());
         let mut wave = distance;
-        for cycle in self.cycles() {
-            wave -= self.step(distance + cycle);
+        for cycle in self.cycles(0) {
+            wave -= step((distance + cycle) * per_reach);
         }
         wave
     }
 
     /// Is 1 for the first `width` of a turn, and -1 for the rest.
     #[inline(always)]
-    pub fn pulse(&self, phase: Bits<S>, width: Vector<S>) -> Vector<S> {
-        let from_middle = wrap_turns((phase_half_turns(phase) - width) * 0.5).abs() * 2.0;
-        // Where no two edges overlap, only the nearest counts.
-        if self.reach.simd_le(width.min(-width + 1.0)).all_true() {
-            return self.step(width - from_middle);
+    pub fn pulse<S: Simd>(
+        self,
+        phase: Bits<S>,
+        turns: Vector<S>,
+        width: Vector<S>,
+        are_apart: bool,
+    ) -> Vector<S> {
+        let apart = (phase_half_turns(phase) - width).abs();
+        let from_middle = apart.min(-apart + 2.0);
+        if are_apart {
+            return step((width - from_middle) / reach(turns));
         }
-        let mut wave = Vector::splat(width.simd, -1.0);
-        for cycle in self.cycles().chain([-2.0 * f32::from(self.neighbours + 1)]) {
-            wave += self.step(from_middle + width + cycle) - self.step(from_middle - width + cycle);
+        let (mut wave, per_reach) = (Vector::splat(width.simd, -1.0), reach(turns).recip());
+        for cycle in self.cycles(1) {
+            wave += step((from_middle + width + cycle) * per_reach)
+                - step((from_middle - width + cycle) * per_reach);
         }
         wave
     }
 
     /// Rises from 0 to 1 at a quarter turn, and falls to -1 at three quarters.
     #[inline(always)]
-    pub fn triangle(&self, phase: Bits<S>) -> Vector<S> {
+    pub fn triangle<S: Simd>(self, phase: Bits<S>, turns: Vector<S>) -> Vector<S> {
         let from_crest = phase_half_turns(phase - HALF_TURN / 2).abs();
-        let mut distance = from_crest;
-        for cycle in self.cycles() {
-            distance += self.rounding(from_crest + cycle) - self.rounding(from_crest - 1.0 + cycle);
+        let (mut rounded, per_reach) = (Vector::splat(turns.simd, 0.0), reach(turns).recip());
+        for cycle in self.cycles(0) {
+            rounded +=
+                rounding((from_crest + cycle) * per_reach) - rounding((from_crest - 1.0 + cycle) * per_reach);
         }
-        distance.mul_add(-2.0, 1.0)
+        rounded.mul_add(reach(turns), from_crest).mul_add(-2.0, 1.0)
     }
 
-    /// The offsets, in half turns, of the cycles that reach this one.
+    /// The offsets, in half turns, of the cycles that reach this one and of `more` after them.
     #[inline(always)]
-    fn cycles(&self) -> impl Iterator<Item = f32> {
-        let neighbours = i16::from(self.neighbours);
-        (-neighbours..neighbours + 1).map(|cycle| f32::from(2 * cycle))
+    fn cycles(self, more: i16) -> impl Iterator<Item = f32> {
+        (-self.neighbours - more..self.neighbours + 1).map(|cycle| f32::from(2 * cycle))
     }
 }

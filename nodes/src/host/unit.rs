@@ -3,7 +3,8 @@ use std::sync::Arc;
 
 use fearless_simd::{Level, dispatch};
 
-use crate::{Bounds, Io, Kernel, Life, Problem, Setup};
+use super::Lives;
+use crate::{Bounds, Io, Kernel, Problem, Setup};
 
 /// Builds a kind's kernel for one node.
 pub type Build = fn(&Setup) -> Result<Blueprint, Problem>;
@@ -43,8 +44,8 @@ pub(crate) fn build<K: Kernel>(setup: &Setup) -> Result<Blueprint, Problem> {
 
 /// A kernel with the state of one voice, whatever its kind.
 pub trait Unit: Any + Send {
-    /// Renders one block with the instructions of `level`. Returns its outputs' longest life.
-    fn render(&mut self, level: Level, io: &mut Io) -> Life;
+    /// Renders one block with the instructions of `level`.
+    fn render(&mut self, level: Level, io: &mut Io) -> Lives;
     /// Prepares for a new play.
     fn reset(&mut self);
     /// See [`Kernel::awaits_release`].
@@ -62,16 +63,18 @@ struct Instance<K: Kernel> {
 /// an edit rebuilds only one.
 trait Dispatch: Kernel {
     #[inline(never)]
-    fn dispatch(&self, level: Level, state: &mut Self::State, io: &mut Io) -> Life {
-        let life = dispatch!(level, simd => self.render(simd, state, io));
-        io.conclude(life)
+    fn dispatch(&self, level: Level, state: &mut Self::State, io: &mut Io) -> Lives {
+        dispatch!(level, simd => {
+            let life = self.render(simd, state, io);
+            io.conclude(life)
+        })
     }
 }
 
 impl<K: Kernel> Dispatch for K {}
 
 impl<K: Kernel> Unit for Instance<K> {
-    fn render(&mut self, level: Level, io: &mut Io) -> Life {
+    fn render(&mut self, level: Level, io: &mut Io) -> Lives {
         self.kernel.dispatch(level, &mut self.state, io)
     }
 

@@ -89,8 +89,7 @@ impl Kernel for Biquad {
         }
         let (frequency, q, boost) = (io.input(FREQUENCY), io.input(Q), io.input(BOOST));
         let (dt, seconds) = (io.dt() as f32, io.block_seconds());
-        let mut filter = state.filter;
-        let out = io.output(0);
+        let mut signal = Columns::of(simd, &input);
         if let (Some(frequency), Some(q), Some(boost)) = (frequency.steady(), q.steady(), boost.steady()) {
             let turns = frequency * dt;
             let shape = state.steady.get(
@@ -104,23 +103,29 @@ impl Kernel for Biquad {
                     ))
                 },
             );
-            for i in 0..VECTORS {
-                out.set(i, filter.steady(shape, input.vector(simd, i)));
-            }
+            state.filter.steady(simd, &mut signal, shape);
         } else {
-            for i in 0..VECTORS {
-                let shape =
-                    self.mode.shape(frequency.vector(simd, i) * dt, q.vector(simd, i), boost.vector(simd, i));
-                out.set(i, filter.moving(&shape, input.vector(simd, i)));
+            let mut spare = [None, None, None];
+            let mut controls = [frequency, q, boost];
+            for (control, spare) in controls.iter_mut().zip(&mut spare) {
+                *control = control.by_columns(simd, spare);
             }
+            let [frequency, q, boost] = controls;
+            state.filter.moving(
+                simd,
+                &mut signal,
+                #[inline(always)]
+                |k| self.mode.shape(frequency.vector(simd, k) * dt, q.vector(simd, k), boost.vector(simd, k)),
+            );
         }
-        filter.flush();
+        let out = io.output(0);
+        signal.write(simd, out);
         // A ring passes through zero, so it has died only after half a quiet cycle.
-        let half_cycle = (0.5 / frequency.frame(0)).min(0.04);
-        if input.is_zero() && state.tail.died_away(out.peak(simd), seconds, half_cycle) {
-            filter = Svf::default();
+        if input.is_zero()
+            && state.tail.died_away(out.peak(simd), seconds, (0.5 / frequency.frame(0)).min(0.04))
+        {
+            state.filter = Svf::default();
         }
-        state.filter = filter;
         Tail::life(input.life)
     }
 }

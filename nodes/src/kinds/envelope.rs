@@ -85,7 +85,8 @@ struct State {
 }
 
 impl Envelope {
-    /// Acts on a trigger, the ends of segments and a release, in that order.
+    /// Acts on a trigger, the ends of segments and a release on `frame`, in that order. Returns the
+    /// next frame on which there may be one.
     #[inline(always)]
     fn turn<S: Simd>(
         &self,
@@ -93,9 +94,10 @@ impl Envelope {
         state: &mut State,
         io: &Io,
         frame: usize,
-        velocity: f32,
-        is_released: bool,
-    ) {
+        release_frame: usize,
+    ) -> usize {
+        let (trigger, is_released) = (io.input(TRIGGER), frame >= release_frame);
+        let velocity = trigger.frame(frame);
         // The ramp to begin next, as (to, slope, time).
         let mut next = None;
         if velocity > 0.0 && !state.is_released {
@@ -138,9 +140,12 @@ impl Envelope {
                 (state.is_released, state.is_running, state.next_segment) = (true, true, 0);
                 state.ramp.interrupt();
             } else {
-                return;
+                break;
             }
         }
+        let end = trigger.next_trigger(frame + 1).unwrap_or(BLOCK);
+        let end = if state.is_released { end } else { end.min(release_frame) };
+        if state.is_running { end.min(frame + state.ramp.frames_left(io.dt())) } else { end }
     }
 
     /// The life of the level, and whether it has settled for good.
@@ -209,23 +214,33 @@ impl Kernel for Envelope {
     fn render<S: Simd>(&self, simd: S, state: &mut State, io: &mut Io) -> Life {
         let (input, trigger, dt) = (io.input(INPUT), io.input(TRIGGER), io.dt());
         let release_frame = io.released_from().filter(|_| !self.release.is_empty()).unwrap_or(BLOCK);
+        let has_events =
+            !trigger.is_zero() || (release_frame < BLOCK && !state.is_released) || state.was_edited;
 
-        let mut levels: RampFrames = [0.0; _];
+        // The block is made of stretches between events and the ends of segments; nearly always one.
         let mut steady_level = None;
         let mut frame = 0;
         while frame < BLOCK {
-            self.turn(simd, state, io, frame, trigger.frame(frame), frame >= release_frame);
-            let mut end = trigger.next_trigger(frame + 1).unwrap_or(BLOCK);
-            if !state.is_released {
-                end = end.min(release_frame);
-            }
-            if state.is_running {
-                end = end.min(frame + state.ramp.frames_left(dt));
+            let mut end = BLOCK;
+            if has_events || (state.is_running && state.ramp.frames_left(dt) < BLOCK) {
+                end = self.turn(simd, state, io, frame, release_frame);
             }
             if end - frame == BLOCK && state.ramp.is_flat() {
                 steady_level = Some(state.ramp.target());
             } else if !input.is_zero() {
-                state.ramp.fill(simd, dt, frame..end, &mut levels);
+                let (mut levels, out) = (state.ramp.levels(simd, dt), io.output(0));
+                if end - frame == BLOCK {
+                    for i in 0..VECTORS {
+                        out.set(i, levels.take() * input.vector(simd, i));
+                    }
+                } else {
+                    for piece in out.frames_mut()[frame..end].chunks_mut(LANES) {
+                        piece.copy_from_slice(&levels.take().as_slice()[..piece.len()]);
+                    }
+                    if end == BLOCK {
+                        input.scale(simd, out);
+                    }
+                }
             }
             if state.is_running {
                 state.ramp.advance(simd, dt, end - frame);
@@ -235,21 +250,16 @@ impl Kernel for Envelope {
 
         let (life, is_settled) = self.fate(state, io, trigger.life);
         match (input.steady(), steady_level) {
-            (Some(input_value), Some(level)) if is_settled && input.is_settled => {
-                io.set_settled(0, input_value * level)
-            }
-            (Some(input), Some(level)) => io.set_steady(0, input * level),
+            (Some(value), Some(level)) if is_settled && input.is_settled => io.set_settled(0, value * level),
+            (Some(value), Some(level)) => io.set_steady(0, value * level),
             (Some(0.0), _) | (_, Some(0.0)) => io.silence(),
-            _ => {
+            (None, Some(level)) => {
                 let out = io.output(0);
-                for (i, levels) in levels.as_chunks().0[..VECTORS].iter().enumerate() {
-                    let level = match steady_level {
-                        Some(level) => Vector::splat(simd, level),
-                        None => Vector::load_array_ref(simd, levels),
-                    };
+                for i in 0..VECTORS {
                     out.set(i, input.vector(simd, i) * level);
                 }
             }
+            (_, None) => {}
         }
         // A level that closed during this block has finished only from the next.
         input.life.and(if steady_level.is_some() { life } else { life.or(Life::Ending) })

@@ -88,10 +88,7 @@ impl Kernel for Formant {
             #[inline(always)]
             || throat(simd, key),
         );
-        let mut breath = Block::SILENT;
-        for i in 0..VECTORS {
-            breath.set(i, input.vector(simd, i));
-        }
+        let breath = input.to_block(simd);
         let drive = (!input.is_zero()).then_some((&breath, Vector::load_array_ref(simd, weights)));
         let out = io.output(0);
         *out = Block::SILENT;

@@ -1,6 +1,6 @@
 //! White, pink and brown noise.
 
-use std::f32::consts::TAU;
+use std::f32::consts::{LOG2_E, TAU};
 
 use fearless_simd::i32x16;
 
@@ -28,11 +28,11 @@ const REFERENCE_RATE: f32 = 48_000.0;
 /// times higher. The first also stands in for those below it.
 const PINK: [(f32, f32); 5] =
     [(20.0, 3.1), (100.0, 0.96), (500.0, 0.428), (2500.0, 0.191), (12_500.0, 0.0856)];
-/// The lowpasses above those, which pass all that is audible, and a little for what sampling loses.
-const PINK_REST: f32 = 0.084;
+/// The lowpasses above those, which pass all that is audible.
+const PINK_REST: f32 = 0.08;
 const BROWN: [(f32, f32); 1] = [(20.0, 9.6)];
 /// What sampling loses near half the sample rate, for each second of a frame.
-const BROWN_REST: f32 = 440.0;
+const TOP_UP: f32 = 440.0;
 
 struct Noise {
     color: Color,
@@ -76,25 +76,46 @@ impl State {
         }
     }
 
-    /// Filters a block through lowpasses side by side, and adds `rest` of the input.
+    /// Filters a block through lowpasses side by side, and adds `rest` of the input. White values
+    /// have no order, so the block is taken as [`Columns`].
     #[inline(always)]
-    fn tilt<S: Simd>(&mut self, simd: S, bank: &[(f32, f32)], rest: f32, dt: f32, out: &mut Block) {
-        let white = *out;
-        let mut direct = rest;
-        *out = Block::SILENT;
-        for (&(corner, gain), last) in bank.iter().zip(&mut self.lowpasses) {
-            // Samples the analogue impulse response; `direct` makes up its gain at 0 Hz.
-            let radians = TAU * corner * dt;
-            let lowpass = OnePole::new(simd, radians);
-            direct += gain * (1.0 - radians / (1.0 - lowpass.pole()));
-            for i in 0..VECTORS {
-                let filtered = lowpass.run(last, white.vector(simd, i));
-                out.set(i, filtered.mul_add(gain * radians, out.vector(simd, i)));
+    fn tilt<S: Simd, const N: usize>(
+        &mut self,
+        simd: S,
+        bank: &[(f32, f32); N],
+        rest: f32,
+        dt: f32,
+        out: &mut Block,
+    ) {
+        let mut radians = Vector::splat(simd, 1.0);
+        for (lane, (corner, _)) in bank.iter().enumerate() {
+            radians[lane] = TAU * corner * dt;
+        }
+        let poles = exp2((radians * -LOG2_E).max(-30.0));
+        let zero = Vector::splat(simd, 0.0);
+        let mut levels = [zero; N];
+        for k in 0..VECTORS {
+            for (lane, level) in levels.iter_mut().enumerate() {
+                *level = level.mul_add(poles[lane], out.vector(simd, k));
             }
         }
-        for i in 0..VECTORS {
-            out.set(i, white.vector(simd, i).mul_add(direct, out.vector(simd, i)));
+        // Samples the analogue impulse response; `direct` makes up its gain at 0 Hz.
+        let (lost, mut direct) = (-(radians / (-poles + 1.0)) + 1.0, rest + TOP_UP * dt);
+        for (lane, (level, last)) in levels.iter_mut().zip(&mut self.lowpasses).enumerate() {
+            let before = Vector::splat(simd, *last);
+            *level = delayed(before, OnePole::new(simd, radians[lane] * LANES as f32).run(last, *level));
+            direct += bank[lane].1 * lost[lane];
         }
+        let mut tilted = Columns::default();
+        for k in 0..VECTORS {
+            let mut sum = out.vector(simd, k) * direct;
+            for (lane, level) in levels.iter_mut().enumerate() {
+                *level = level.mul_add(poles[lane], out.vector(simd, k));
+                sum = level.mul_add(bank[lane].1 * radians[lane], sum);
+            }
+            tilted.0.set(k, sum);
+        }
+        tilted.write(simd, out);
     }
 }
 
@@ -131,11 +152,14 @@ impl Kernel for Noise {
                 Color::White if variance > 1.0 => (scale, limit) = (2.0 / (3.0 - variance), 1.0),
                 Color::White => {}
                 Color::Pink => state.tilt(simd, &PINK, PINK_REST, dt, out),
-                Color::Brown => state.tilt(simd, &BROWN, BROWN_REST * dt, dt, out),
+                Color::Brown => state.tilt(simd, &BROWN, 0.0, dt, out),
             }
-            for i in 0..VECTORS {
-                out.set(i, (out.vector(simd, i) * scale).max(-limit).min(limit) * gain.vector(simd, i));
+            if (scale - 1.0).abs() > 1e-6 {
+                for i in 0..VECTORS {
+                    out.set(i, (out.vector(simd, i) * scale).max(-limit).min(limit));
+                }
             }
+            gain.scale(simd, out);
         }
         state.advance(hold);
         gain.life

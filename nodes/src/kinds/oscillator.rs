@@ -47,66 +47,101 @@ struct State {
     steady: Cached<(f32, f32, f64), (u64, f32)>,
 }
 
-/// Where the wave is on each frame of a block, and how fast it moves.
+/// Where the wave is on each frame of a block, and how many turns it moves by.
 struct Motion<S: Simd> {
     phases: [Bits<S>; VECTORS],
     turns: [Vector<S>; VECTORS],
+    top_speed: f32,
 }
 
 impl State {
+    /// The step, in fixed point and in turns, if the pitch is steady.
     #[inline(always)]
-    fn advance<S: Simd>(&mut self, simd: S, io: &Io) -> Motion<S> {
-        let (frequency, detune, dt) = (io.input(FREQUENCY), io.input(DETUNE), io.dt());
-        if let (Some(frequency), Some(detune)) = (frequency.steady(), detune.steady()) {
-            let &(step, turns) = self.steady.get((frequency, detune, dt), || {
-                let octaves = (f64::from(detune) / 1200.0).min(f64::from(MAX_OCTAVES));
-                let turns = f64::from(frequency) * libm::exp2(octaves) * dt;
-                (Phase::step(turns), turns as f32)
-            });
-            return Motion {
-                phases: self.phase.steady(simd, step),
-                turns: [Vector::splat(simd, turns); VECTORS],
-            };
+    fn steady_step(&mut self, frequency: Signal, detune: Signal, dt: f64) -> Option<(u64, f32)> {
+        let (frequency, detune) = (frequency.steady()?, detune.steady()?);
+        Some(*self.steady.get((frequency, detune, dt), || {
+            let octaves = (f64::from(detune) / 1200.0).min(f64::from(MAX_OCTAVES));
+            let turns = f64::from(frequency) * libm::exp2(octaves) * dt;
+            (Phase::step(turns), turns as f32)
+        }))
+    }
+}
+
+impl<S: Simd> Motion<S> {
+    #[inline(always)]
+    fn follow(
+        &mut self,
+        simd: S,
+        phase: &mut Phase,
+        steady: Option<(u64, f32)>,
+        [frequency, detune]: [Signal; 2],
+        dt: f32,
+    ) {
+        if let Some((step, turns)) = steady {
+            let start = phase.skip(step);
+            for i in 0..VECTORS {
+                (self.phases[i], self.turns[i]) = (start.steady(simd, step, i), Vector::splat(simd, turns));
+            }
+            self.top_speed = turns.abs();
+            return;
         }
-        let mut scale = Vector::splat(simd, dt as f32);
-        let mut motion = Motion { phases: [Bits::splat(simd, 0); VECTORS], turns: [scale; VECTORS] };
+        let (mut scale, mut top, mut moved) = (Vector::splat(simd, dt), Vector::splat(simd, 0.0), *phase);
         for i in 0..VECTORS {
             if !detune.is_zero() && (i == 0 || detune.steady().is_none()) {
-                scale = exp2((detune.vector(simd, i) * (1.0 / 1200.0)).min(MAX_OCTAVES)) * dt as f32;
+                scale = exp2((detune.vector(simd, i) * (1.0 / 1200.0)).min(MAX_OCTAVES)) * dt;
             }
-            motion.turns[i] = frequency.vector(simd, i) * scale;
-            motion.phases[i] = self.phase.moving(motion.turns[i]);
+            let turns = frequency.vector(simd, i) * scale;
+            (self.phases[i], self.turns[i], top) = (moved.moving(turns), turns, top.max(turns.abs()));
         }
-        motion
+        (*phase, self.top_speed) = (moved, top.reduce_max());
+    }
+
+    /// Adds the `phase` input. As it moves it changes the speed, and so the width of the edges.
+    #[inline(always)]
+    fn offset(&mut self, simd: S, offset: Signal, last_offset: f32) {
+        let (mut before, mut top) = (Vector::splat(simd, last_offset), Vector::splat(simd, self.top_speed));
+        for i in 0..VECTORS {
+            let offset = offset.vector(simd, i);
+            self.phases[i] += phase_bits(offset);
+            self.turns[i] += wrap_turns(offset - delayed(before, offset));
+            (before, top) = (offset, top.max(self.turns[i].abs()));
+        }
+        self.top_speed = top.reduce_max();
     }
 }
 
 impl Oscillator {
-    /// The wave at unit level, `rewound` from the phases of `motion`.
     #[inline(always)]
-    fn wave<S: Simd>(&self, simd: S, motion: &Motion<S>, rewound: u32, last_offset: f32, io: &Io) -> Block {
-        let (offset, width) = (io.input(PHASE), io.input(WIDTH));
-        let mut before = Vector::splat(simd, last_offset);
-        let mut wave = Block::SILENT;
-        for i in 0..VECTORS {
-            let (mut phase, mut turns) = (motion.phases[i] - rewound, motion.turns[i]);
-            let presence = turns.abs().mul_add(-1.0 / (0.5 - FADE_FROM), 0.5 / (0.5 - FADE_FROM));
-            if !offset.is_zero() {
-                // A moving offset changes the speed, and so the width of the edges.
-                let offset = offset.vector(simd, i);
-                phase += phase_bits(offset);
-                turns += wrap_turns(offset - delayed(before, offset));
-                before = offset;
+    fn wave<S: Simd>(&self, simd: S, motion: &Motion<S>, width: Signal, gain: Signal, out: &mut Block) {
+        let edges = Edges::up_to(motion.top_speed);
+        let frames = motion.phases.iter().zip(&motion.turns).enumerate();
+        match self.shape {
+            Shape::Sine => frames.for_each(
+                #[inline(always)]
+                |(i, (&phase, _))| out.set(i, sin_half_turns(phase_half_turns(phase))),
+            ),
+            Shape::Saw => frames.for_each(
+                #[inline(always)]
+                |(i, (&phase, &turns))| out.set(i, edges.saw(phase, turns)),
+            ),
+            Shape::Triangle => frames.for_each(
+                #[inline(always)]
+                |(i, (&phase, &turns))| out.set(i, edges.triangle(phase, turns)),
+            ),
+            Shape::Square => {
+                let are_apart = width.steady().is_some_and(|width| edges.are_apart(width));
+                for (i, (&phase, &turns)) in frames {
+                    out.set(i, edges.pulse(phase, turns, width.vector(simd, i), are_apart));
+                }
             }
-            let value = match self.shape {
-                Shape::Sine => sin_half_turns(phase_half_turns(phase)),
-                Shape::Square => Edges::new(turns.abs()).pulse(phase, width.vector(simd, i)),
-                Shape::Saw => Edges::new(turns.abs()).saw(phase),
-                Shape::Triangle => Edges::new(turns.abs()).triangle(phase),
-            };
-            wave.set(i, value * presence.max(0.0).min(1.0));
         }
-        wave
+        if motion.top_speed > FADE_FROM {
+            for (i, turns) in motion.turns.iter().enumerate() {
+                let presence = (-turns.abs() + 0.5) * (1.0 / (0.5 - FADE_FROM));
+                out.set(i, out.vector(simd, i) * presence.max(0.0).min(1.0));
+            }
+        }
+        gain.scale(simd, out);
     }
 }
 
@@ -124,46 +159,70 @@ impl Kernel for Oscillator {
 
     #[inline(always)]
     fn render<S: Simd>(&self, simd: S, state: &mut State, io: &mut Io) -> Life {
+        let (frequency, detune, dt) = (io.input(FREQUENCY), io.input(DETUNE), io.dt());
         let (gain, trigger, offset) = (io.input(GAIN), io.input(TRIGGER), io.input(PHASE));
-        if io.is_first_block() {
-            state.last_offset = offset.frame(0);
-        }
-        let motion = state.advance(simd, io);
-
-        // One pass for each stretch between restarts; nearly always there is one.
-        let mut wave = Block::SILENT;
-        let (mut start, mut rewound) = (0, 0);
+        let steady = state.steady_step(frequency, detune, dt);
         let mut restart = trigger.next_trigger(usize::from(io.is_first_block()));
-        let mut before_restart = None;
-        loop {
-            let end = restart.unwrap_or(BLOCK);
-            if !gain.is_zero() {
-                let stretch = self.wave(simd, &motion, rewound, state.last_offset, io);
-                match before_restart {
-                    None => wave = stretch,
-                    Some(before) => {
-                        state.declick.jump(before - stretch.frames()[start]);
-                        wave.frames_mut()[start..].copy_from_slice(&stretch.frames()[start..]);
-                    }
-                }
-                state.declick.apply(&mut wave.frames_mut()[start..end], io.dt());
-            }
-            let Some(frame) = restart else { break };
-            before_restart = Some(wave.frames()[frame]);
-            (start, rewound) = (frame, motion.phases[frame / LANES][frame % LANES]);
-            restart = trigger.next_trigger(frame + 1);
-        }
-        state.phase.rewind(rewound);
+        let last_offset = if io.is_first_block() { offset.frame(0) } else { state.last_offset };
         state.last_offset = offset.frame(BLOCK - 1);
 
+        if let (Some((step, turns)), Some(offset), None) = (steady, offset.steady(), restart) {
+            let start = state.phase.skip(step);
+            if gain.is_zero() {
+                state.declick = Declick::default();
+                io.silence();
+                return gain.life;
+            }
+            if self.shape == Shape::Sine && turns.abs() <= FADE_FROM {
+                let out = io.output(0);
+                start.shifted(offset).steady_sine(simd, step, gain.steady().unwrap_or(1.0), out);
+                if gain.steady().is_none() {
+                    gain.scale(simd, out);
+                }
+                state.declick.apply(out.frames_mut(), dt);
+                return gain.life;
+            }
+            state.phase = start;
+        }
+
+        let mut motion = Motion {
+            phases: [Bits::splat(simd, 0); _],
+            turns: [Vector::splat(simd, 0.0); _],
+            top_speed: 0.0,
+        };
+        motion.follow(simd, &mut state.phase, steady, [frequency, detune], dt as f32);
+        if !offset.is_zero() {
+            motion.offset(simd, offset, last_offset);
+        }
+        // One pass for each stretch between restarts; nearly always there is one.
+        let (width, out) = (io.input(WIDTH), io.output(0));
+        let mut earlier: Option<(Block, usize)> = None;
+        loop {
+            if gain.is_zero() {
+                *out = Block::SILENT;
+            } else {
+                self.wave(simd, &motion, width, gain, out);
+            }
+            let mut start = 0;
+            if let Some((earlier, frame)) = &earlier {
+                start = *frame;
+                state.declick.jump(earlier.frames()[start] - out.frames()[start]);
+                out.frames_mut()[..start].copy_from_slice(&earlier.frames()[..start]);
+            }
+            state.declick.apply(&mut out.frames_mut()[start..restart.unwrap_or(BLOCK)], dt);
+            let Some(frame) = restart else { break };
+            let wanted = phase_bits(Vector::splat(simd, offset.frame(frame)))[0];
+            let rewound = motion.phases[frame / LANES][frame % LANES].wrapping_sub(wanted);
+            motion.phases.iter_mut().for_each(
+                #[inline(always)]
+                |phase| *phase -= rewound,
+            );
+            state.phase.rewind(rewound);
+            (earlier, restart) = (Some((*out, frame)), trigger.next_trigger(frame + 1));
+        }
         if gain.is_zero() {
             state.declick = Declick::default();
             io.silence();
-        } else {
-            let out = io.output(0);
-            for i in 0..VECTORS {
-                out.set(i, wave.vector(simd, i) * gain.vector(simd, i));
-            }
         }
         gain.life
     }

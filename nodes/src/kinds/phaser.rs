@@ -83,26 +83,38 @@ impl Kernel for Phaser {
         let root = *state.root_target.get((feedback, stages), || libm::powf(feedback, 1.0 / stages as f32));
         let root = state.root.next(root.into(), seconds, ROOT_SECONDS);
 
-        let zero = Vector::splat(simd, 0.0);
-        let mut tangents = [(zero, zero); VECTORS];
-        for (i, tangent) in tangents.iter_mut().enumerate() {
+        let mut turns = Block::SILENT;
+        for i in 0..VECTORS {
             let sweep = Lfo::sine(state.lfo.next(rate.vector(simd, i), dt), 0) * depth.vector(simd, i);
-            *tangent = tan_half_turns((frequency.vector(simd, i) * exp2(sweep * OCTAVES) * dt).min(TOP));
+            turns.set(i, (frequency.vector(simd, i) * exp2(sweep * OCTAVES) * dt).min(TOP));
+        }
+        let (turns, mut signal) = (Columns::from_rows(simd, &turns), Columns::of(simd, &input));
+        let mut tangents = [(Vector::splat(simd, 0.0), Vector::splat(simd, 0.0)); VECTORS];
+        for (k, tangent) in tangents.iter_mut().enumerate() {
+            *tangent = tan_half_turns(turns.0.vector(simd, k));
+        }
+        let slope = (root[1] - root[0]) / BLOCK as f32;
+        let first_roots = (lane_numbers(simd) * LANES as f32 + 1.0) * slope + root[0];
+        for (&(sum, product), filter) in self.root_pairs.iter().zip(&mut state.filters) {
+            let mut shape = None;
+            filter.moving(
+                simd,
+                &mut signal,
+                #[inline(always)]
+                |k| {
+                    let shape = match shape {
+                        Some(steady) if slope == 0.0 => steady,
+                        _ => {
+                            let root = first_roots + slope * k as f32;
+                            *shape.insert(section(root * sum, root * root * product))
+                        }
+                    };
+                    SvfShape { tangent: (tangents[k].0 * shape.tangent.0, tangents[k].1), ..shape }
+                },
+            );
         }
         let out = io.output(0);
-        *out = input.to_block(simd);
-        for (&(sum, product), filter) in self.root_pairs.iter().zip(&mut state.filters) {
-            let mut shape = SvfShape { tangent: (zero, zero), damping: zero, mix: [zero; 3] };
-            for (i, &(above, below)) in tangents.iter().enumerate() {
-                if i == 0 || root[0] != root[1] {
-                    let root = across_block(simd, root, i);
-                    shape = section(root * sum, root * root * product);
-                }
-                let tuned = SvfShape { tangent: (above * shape.tangent.0, below), ..shape };
-                out.set(i, filter.moving(&tuned, out.vector(simd, i)));
-            }
-            filter.flush();
-        }
+        signal.write(simd, out);
         mix_in_dry(simd, out, input, mix);
         if input.is_zero() && state.tail.died_away(out.peak(simd), seconds, 0.025) {
             *state = State { lfo: state.lfo, ..State::default() };

@@ -1,0 +1,36 @@
+use crate::prelude::*;
+
+/// `table[index]` for each lane of the processor's own vector, from the first two vectors of `table`.
+#[inline(always)]
+pub fn look_up<S: Simd>(simd: S, table: &[f32], indices: S::u32s) -> S::f32s {
+    let lanes = S::f32s::LEN;
+    let (low, high) =
+        (S::f32s::from_slice(simd, &table[..lanes]), S::f32s::from_slice(simd, &table[lanes..2 * lanes]));
+    #[cfg(target_arch = "x86_64")]
+    if let (8, Some(avx2)) = (lanes, simd.level().as_avx2()) {
+        return S::f32s::from_slice(
+            simd,
+            &by_words(avx2, low.as_slice(), high.as_slice(), indices.as_slice()),
+        );
+    }
+    low.concat_swizzle_dyn(high, (indices * 0x0404_0404 + 0x0302_0100).to_bytes())
+}
+
+// AVX2 moves whole words across a vector in one instruction, and bytes in five.
+#[cfg(target_arch = "x86_64")]
+fearless_simd::kernel!(
+    #[inline(always)]
+    fn by_words(avx2: Avx2, low: &[f32], high: &[f32], indices: &[u32]) -> [f32; 8] {
+        use std::arch::x86_64::*;
+
+        use fearless_simd::{f32x8, u32x8};
+
+        let indices: __m256i = u32x8::from_slice(avx2, indices).into();
+        let low = _mm256_permutevar8x32_ps(f32x8::from_slice(avx2, low).into(), indices);
+        let high = _mm256_permutevar8x32_ps(f32x8::from_slice(avx2, high).into(), indices);
+        *f32x8::simd_from(
+            avx2,
+            _mm256_blendv_ps(low, high, _mm256_castsi256_ps(_mm256_slli_epi32::<28>(indices))),
+        )
+    }
+);
