@@ -1,0 +1,58 @@
+//! The `patchcue` command: it parses arguments, and calls the tools or the editor.
+
+mod edit;
+mod flags;
+mod ids;
+mod play;
+mod render;
+mod replay;
+mod terminal;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+use patchcue_tools::Error;
+
+/// Procedural sound for games. With no command, it opens the editor.
+#[derive(Parser)]
+#[command(name = "patchcue", version, args_conflicts_with_subcommands = true)]
+#[command(after_help = "Exit status: 0 for success, 1 for a bad file or a finding, 2 for a wrong call.")]
+struct Arguments {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    edit: edit::Edit,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Open the editor
+    Edit(edit::Edit),
+    /// Play a patch on the default device
+    Play(play::Play),
+    /// Render a patch, or a folder of them, to WAV
+    Render(render::Render),
+    /// Render a scene to WAV
+    Replay(replay::Replay),
+    /// Write constants for a bank's cues, parameters, choices and triggers
+    Ids(ids::Ids),
+}
+
+/// How a command ends, if it has not failed outright.
+type Outcome = Result<ExitCode, Error>;
+
+fn main() -> ExitCode {
+    let arguments = Arguments::parse();
+    let outcome = match arguments.command {
+        None => arguments.edit.refuse_mistyped_command().and_then(edit::Edit::run),
+        Some(Command::Edit(command)) => command.run(),
+        Some(Command::Play(command)) => command.run(),
+        Some(Command::Render(command)) => command.run(),
+        Some(Command::Replay(command)) => command.run(),
+        Some(Command::Ids(command)) => command.run(),
+    };
+    outcome.unwrap_or_else(|error| {
+        let failure = terminal::fail(&error);
+        if matches!(error, Error::Call(_)) { ExitCode::from(2) } else { failure }
+    })
+}

@@ -1,0 +1,61 @@
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::Args;
+use patchcue::Registry;
+use patchcue_tools::export::{Job, Options, export};
+use patchcue_tools::{Source, find_patches, load_all};
+
+use crate::flags::{EncodingFlags, PlayFlags, seconds};
+use crate::{Outcome, terminal};
+
+#[derive(Args)]
+pub struct Render {
+    /// A patch, a preset, or a folder of them
+    patch: PathBuf,
+    /// The WAV file, or the folder for a folder's files
+    #[arg(short, long, value_name = "OUT")]
+    output: PathBuf,
+    /// Write this many numbered takes, each with the next seed
+    #[arg(long, value_name = "N")]
+    variants: Option<u32>,
+    /// Write a seamless loop of exactly this length, from the time that --hold gives
+    #[arg(long = "loop", value_name = "SECONDS", value_parser = seconds)]
+    loop_seconds: Option<f64>,
+    /// Bring each file to this loudness, as far as --peak (-1) allows
+    #[arg(long, value_name = "LUFS", allow_negative_numbers = true)]
+    loudness: Option<f32>,
+    /// Bring each file to this true peak; with --loudness, a ceiling
+    #[arg(long, value_name = "DBTP", allow_negative_numbers = true)]
+    peak: Option<f32>,
+    #[command(flatten)]
+    play: PlayFlags,
+    #[command(flatten)]
+    encoding: EncodingFlags,
+}
+
+impl Render {
+    pub fn run(self) -> Outcome {
+        let Self { variants, loop_seconds, loudness, peak, .. } = self;
+        let options = Options { encoding: self.encoding.encoding(), variants, loop_seconds, loudness, peak };
+        if loop_seconds.is_none() {
+            self.play.refuse_late_triggers()?;
+        }
+        let sources = find_patches(&self.patch)?;
+        let plans = load_all(&sources, &Registry::default(), options.encoding.rate)?;
+        let plays = self.play.plays(&plans)?;
+        let output = |source: &Source| match self.patch.is_dir() {
+            true => self.output.join(format!("{}.wav", source.name)),
+            false => self.output.clone(),
+        };
+        let jobs = plans.into_iter().zip(plays).zip(&sources);
+        let jobs: Vec<Job> =
+            jobs.map(|((plan, play), source)| Job { plan, play, output: output(source) }).collect();
+        for file in terminal::with_bar(|progress| export(&jobs, &options, progress))? {
+            for note in &file.notes {
+                terminal::tell(format_args!("note: {}: {note}", file.path.display()));
+            }
+        }
+        Ok(ExitCode::SUCCESS)
+    }
+}

@@ -1,0 +1,38 @@
+//! Measures and pictures of a sound.
+
+mod cost;
+mod levels;
+mod spectrogram;
+mod waveform;
+
+pub use cost::Cost;
+pub use levels::Levels;
+pub(crate) use levels::Meter;
+pub use spectrogram::Spectrogram;
+pub use waveform::waveform;
+
+/// A linear level in decibels. Silence is minus infinity.
+pub fn decibels(level: f32) -> f32 {
+    20.0 * level.log10()
+}
+
+pub(crate) fn from_decibels(decibels: f32) -> f32 {
+    10_f32.powf(decibels / 20.0)
+}
+
+/// The sum of the products of two runs of samples, in lanes so that it vectorises.
+pub(crate) fn dot(a: &[f32], b: &[f32]) -> f32 {
+    let count = a.len().min(b.len());
+    let ((a, a_rest), (b, b_rest)) = (a[..count].as_chunks::<16>(), b[..count].as_chunks::<16>());
+    let mut lanes = [0.0; 16];
+    for (a, b) in a.iter().zip(b) {
+        lanes = std::array::from_fn(|lane| lanes[lane] + a[lane] * b[lane]);
+    }
+    lanes.iter().sum::<f32>() + a_rest.iter().zip(b_rest).map(|(a, b)| a * b).sum::<f32>()
+}
+
+/// The largest magnitude. It is not finite if any sample is not.
+pub(crate) fn peak(samples: &[f32]) -> f32 {
+    // Magnitudes order as their bits do, and whole numbers vectorise.
+    f32::from_bits(samples.iter().fold(0, |peak, sample| peak.max(sample.abs().to_bits() as i32)) as u32)
+}

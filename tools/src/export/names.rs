@@ -1,0 +1,59 @@
+//! Where exported files go.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::Job;
+use crate::{Error, Play};
+
+/// `hit.wav` becomes `hit_01.wav` and so on, with as many digits as keep them in order.
+pub fn variants(job: &Job, count: Option<u32>) -> Vec<Job> {
+    let Some(count) = count else { return vec![job.clone()] };
+    let digits = count.to_string().len().max(2);
+    let variant = |index: u32| {
+        let mut name = job.output.file_stem().unwrap_or_default().to_owned();
+        name.push(format!("_{:0digits$}.", index + 1));
+        name.push(job.output.extension().unwrap_or("wav".as_ref()));
+        let play = Play { seed: job.play.seed.wrapping_add(index.into()), ..job.play.clone() };
+        Job { plan: job.plan.clone(), play, output: job.output.with_file_name(name) }
+    };
+    (0..count).map(variant).collect()
+}
+
+/// A WAV file by such a name would mislead a decoder, or take the place of a patch.
+pub fn refuse_other_formats(path: &Path) -> Result<(), Error> {
+    const OTHERS: [&str; 9] = ["ron", "aac", "aif", "aiff", "flac", "m4a", "mp3", "ogg", "opus"];
+    match path
+        .extension()
+        .is_some_and(|extension| OTHERS.iter().any(|other| extension.eq_ignore_ascii_case(other)))
+    {
+        true => {
+            Err(Error::Call(format!("the output is a WAV file, so {} should end in `.wav`", path.display())))
+        }
+        false => Ok(()),
+    }
+}
+
+/// The folders that were made for an export. Those still empty when it is dropped are removed.
+pub struct NewFolders(Vec<PathBuf>);
+
+impl NewFolders {
+    pub fn make<'a>(folders: impl Iterator<Item = &'a Path>) -> Result<Self, Error> {
+        let mut made = Self(Vec::new());
+        for folder in folders {
+            let is_missing = |folder: &&Path| !folder.as_os_str().is_empty() && !folder.exists();
+            let missing: Vec<_> = folder.ancestors().take_while(is_missing).collect();
+            for folder in missing.into_iter().rev() {
+                fs::create_dir_all(folder).map_err(Error::writing(folder))?;
+                made.0.push(folder.to_owned());
+            }
+        }
+        Ok(made)
+    }
+}
+
+impl Drop for NewFolders {
+    fn drop(&mut self) {
+        self.0.iter().rev().for_each(|folder| _ = fs::remove_dir(folder));
+    }
+}

@@ -1,0 +1,56 @@
+use std::cell::RefCell;
+use std::path::Path;
+use std::sync::Arc;
+
+use patchcue::{Disk, Registry, Replay, Scene, Settings, Stats};
+use patchcue_graph::Files;
+use patchcue_nodes::Clip;
+
+use super::names::{NewFolders, refuse_other_formats};
+use super::wav::{Encoding, Writer};
+use crate::play::CHUNK;
+use crate::{Error, Progress, refuse_input_as_output};
+
+/// Renders the scene file at `path` in stereo, asking for `buffer` frames at a time as a device would.
+/// Gives the counts at its end.
+pub fn replay(
+    path: &Path,
+    output: &Path,
+    registry: &Registry,
+    encoding: Encoding,
+    buffer: usize,
+    progress: &Progress,
+) -> Result<Stats, Error> {
+    let (scene, files) = (Scene::open(path)?, Noting::default());
+    let settings = Settings { rate: encoding.rate, registry: registry.clone(), ..Settings::default() };
+    let mut replay = Replay::new(&scene, &files, settings)?;
+    refuse_input_as_output(files.0.borrow().iter().map(Path::new).chain([path]), [output])?;
+    refuse_other_formats(output)?;
+    let _folders = NewFolders::make(output.parent().into_iter())?;
+    let mut writer = Writer::begin(output, encoding, 2, scene.length())?;
+
+    let buffer = buffer.min(replay.frames() as usize).max(1);
+    let mut part = vec![0.0; 2 * CHUNK.next_multiple_of(buffer)];
+    while let frames @ 1.. = part.chunks_mut(2 * buffer).map(|asked| replay.read(asked, 2)).sum() {
+        writer.write(&part[..2 * frames], 1.0)?;
+        progress.advance(frames as f64 / replay.frames() as f64)?;
+    }
+    writer.finish(false)?.commit().map_err(Error::writing(output))?;
+    Ok(replay.stats())
+}
+
+/// The disk, and the paths that were read from it.
+#[derive(Default)]
+struct Noting(RefCell<Vec<String>>);
+
+impl Files for Noting {
+    fn read(&self, path: &str, max_bytes: usize) -> Result<Vec<u8>, String> {
+        self.0.borrow_mut().push(path.into());
+        Disk.read(path, max_bytes)
+    }
+
+    fn read_clip(&self, path: &str, max_bytes: usize) -> Result<Arc<Clip>, String> {
+        self.0.borrow_mut().push(path.into());
+        Disk.read_clip(path, max_bytes)
+    }
+}

@@ -1,0 +1,55 @@
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
+
+use crate::Error;
+
+const WHOLE: u64 = 1 << 52;
+
+/// How far one piece of work has come, and a way to cancel it. Clones share both.
+#[derive(Clone, Debug)]
+pub struct Progress {
+    done: Arc<AtomicU64>,
+    is_cancelled: Arc<AtomicBool>,
+    /// How much of the whole this handle stands for.
+    share: f64,
+}
+
+impl Progress {
+    /// Work that is cancelled when `flag` is set, as by a signal handler.
+    pub fn cancelled_by(flag: Arc<AtomicBool>) -> Self {
+        Self { done: Arc::default(), is_cancelled: flag, share: 1.0 }
+    }
+
+    /// From 0 to 1.
+    pub fn fraction(&self) -> f32 {
+        (self.done.load(Relaxed) as f32 / WHOLE as f32).min(1.0)
+    }
+
+    /// Makes the work stop soon, with [`Error::Cancelled`] and no file written.
+    pub fn cancel(&self) {
+        self.is_cancelled.store(true, Relaxed);
+    }
+
+    /// Whether it has been cancelled.
+    pub fn is_cancelled(&self) -> bool {
+        self.is_cancelled.load(Relaxed)
+    }
+
+    /// A handle for one of `count` equal parts of the work.
+    pub fn part(&self, count: usize) -> Self {
+        Self { share: self.share / count as f64, ..self.clone() }
+    }
+
+    /// Counts a fraction of this handle's work as done, unless it is cancelled.
+    pub(crate) fn advance(&self, fraction: f64) -> Result<(), Error> {
+        self.done.fetch_add((fraction * self.share * WHOLE as f64).ceil() as u64, Relaxed);
+        if self.is_cancelled() { Err(Error::Cancelled) } else { Ok(()) }
+    }
+}
+
+impl Default for Progress {
+    fn default() -> Self {
+        Self::cancelled_by(Arc::default())
+    }
+}

@@ -1,0 +1,46 @@
+//! The patches that a path stands for.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use patchcue::{Bank, Disk, Registry};
+use patchcue_graph::{Compiler, Plan};
+use rayon::prelude::*;
+
+use crate::Error;
+use crate::error::gather;
+
+/// A patch or preset on disk.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Source {
+    /// Its path without `.ron`, from the folder that it was found in.
+    pub name: String,
+    /// Its file.
+    pub path: String,
+}
+
+/// The file at `path`, or the cues of the folder there as a game would find them, in order.
+pub fn find_patches(path: &Path) -> Result<Vec<Source>, Error> {
+    let text = |path: &Path| path.to_string_lossy().into_owned();
+    if !path.is_dir() {
+        return Ok(vec![Source {
+            name: text(path.file_stem().unwrap_or_default().as_ref()),
+            path: text(path),
+        }]);
+    }
+    let cues = Bank::folder(path).cues().map_err(|cause| Error::in_file(text(path), cause))?;
+    if cues.is_empty() {
+        return Err(Error::in_file(text(path), "there is no patch (`.ron`) in this folder"));
+    }
+    Ok(cues.into_iter().map(|(name, file)| Source { name, path: text(&path.join(file)) }).collect())
+}
+
+/// Reads and compiles the patch or preset at `path`.
+pub fn load(path: impl AsRef<Path>, registry: &Registry, rate: u32) -> Result<Arc<Plan>, Error> {
+    Ok(Arc::new(Compiler::new(registry, &Disk, rate).load(&path.as_ref().to_string_lossy())?))
+}
+
+/// Loads on all cores. The error has the faults of every bad file.
+pub fn load_all(sources: &[Source], registry: &Registry, rate: u32) -> Result<Vec<Arc<Plan>>, Error> {
+    gather(sources.par_iter().map(|source| load(&source.path, registry, rate)).collect())
+}
