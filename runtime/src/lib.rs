@@ -39,6 +39,6 @@ pub use link::{Cause, Ending, Listener, State};
 pub use patchcue_graph::{self as graph, Report};
 pub use patchcue_nodes::{self as nodes, Level, Registry};
 pub use render::{Renderer, Sample};
-pub use scene::{Replay, Scene};
+pub use scene::{Playback, Replay, Scene};
 pub use settings::Settings;
 pub use take::Take;

@@ -2,6 +2,7 @@
 
 mod event;
 mod performance;
+mod playback;
 mod replay;
 
 use std::io::Write;
@@ -11,6 +12,7 @@ use std::{fmt, fs, io};
 
 pub(crate) use event::{Event, Point};
 use patchcue_graph::{Diagnostic, FORMAT_VERSION, Files, Place, Report, decode_long_text, path_beside};
+pub use playback::Playback;
 pub use replay::Replay;
 use ron::extensions::Extensions;
 use ron::ser::PrettyConfig;

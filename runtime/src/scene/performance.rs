@@ -46,6 +46,8 @@ impl Cast {
 /// Makes a scene's calls, each shortly before its time.
 pub struct Performance {
     pub audio: Audio,
+    /// When the scene begins, on the audio clock.
+    pub start: f64,
     scene: Scene,
     cues: HashMap<String, Cue>,
     /// The frame and index of each event, in the order in which they are made.
@@ -86,8 +88,15 @@ impl Performance {
             .into_iter()
             .filter_map(|(patch, (path, _))| Some((patch, audio.cue(&path).ok()?)))
             .collect();
-        let performance =
-            Self { audio, scene: scene.clone(), cues, schedule, done: 0, handles: HashMap::new() };
+        let performance = Self {
+            audio,
+            start: 0.0,
+            scene: scene.clone(),
+            cues,
+            schedule,
+            done: 0,
+            handles: HashMap::new(),
+        };
         performance.check()?;
         Ok(performance)
     }
@@ -122,7 +131,7 @@ impl Performance {
         else {
             return None;
         };
-        let mut sound = (self.audio.sound(&self.cues[patch]).at(*at))
+        let mut sound = (self.audio.sound(&self.cues[patch]).at(self.start + at))
             .seed(seed.unwrap_or(Random::new(0).fork(index as u64).bits()))
             .gain(gain.unwrap_or(1.0))
             .pan(pan.unwrap_or(0.0))
@@ -148,9 +157,9 @@ impl Performance {
                     self.handles.extend(event.id().map(str::to_owned).zip(handle));
                 }
                 Request::Voice(id, change) => {
-                    _ = self.handles.get(id).map(|handle| handle.schedule(event.at(), change))
+                    _ = self.handles.get(id).map(|handle| handle.schedule(self.start + event.at(), change))
                 }
-                Request::Mix(change) => _ = self.audio.schedule(event.at(), change),
+                Request::Mix(change) => _ = self.audio.schedule(self.start + event.at(), change),
             }
         }
         self.audio.0.post.pump();

@@ -1,0 +1,162 @@
+//! Keeping work safe from crashes, and from other programs that write the same files.
+
+use std::sync::{Arc, Weak};
+
+use patchcue_graph::Document;
+
+use super::Editor;
+use super::dialogs::Question;
+use crate::edit::Outcome;
+use crate::files::recovery::{self, Draft, Recovery};
+use crate::files::{self, Watch};
+use crate::notice;
+use crate::worker::Worker;
+
+/// The least time between two writes of the drafts, in seconds.
+const DRAFT_INTERVAL: f64 = 0.3;
+
+pub struct Safety {
+    watch: Watch,
+    recovery: Option<Recovery>,
+    writer: Worker<Outcome>,
+    /// The documents in the last drafts.
+    drafted: Vec<Weak<Document>>,
+    drafted_at: f64,
+    pub may_quit: bool,
+}
+
+impl Safety {
+    pub fn new(ctx: &egui::Context) -> Self {
+        Self {
+            watch: Watch::new(ctx),
+            recovery: None,
+            writer: Worker::new(ctx),
+            drafted: Vec::new(),
+            drafted_at: f64::MIN,
+            may_quit: false,
+        }
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.writer.is_busy()
+    }
+}
+
+impl Editor {
+    /// Opens what a crash left unsaved.
+    pub(super) fn recover(&mut self) {
+        let (recovery, drafts) = match Recovery::start(&self.home.root) {
+            Ok(started) => started,
+            Err(cause) => {
+                return notice::refuse(&self.ctx, format!("Unsaved work will not survive a crash: {cause}"));
+            }
+        };
+        if !self.home.is_lasting() {
+            notice::refuse(
+                &self.ctx,
+                "Unsaved work will not survive a crash: your data folder cannot be written.",
+            );
+        }
+        self.safety.recovery = Some(recovery);
+        for Draft { path, text, saved, has_file } in drafts {
+            let Ok(edited) = files::parse(text.as_bytes(), &path) else { continue };
+            let before =
+                files::parse(saved.as_bytes(), &path).unwrap_or_else(|_| Document::Patch(Box::default()));
+            // If the file has changed since, its bytes are not known, and saving will ask.
+            let known = files::read(&path)
+                .ok()
+                .filter(|(now, _)| now.to_text(&self.registry) == saved)
+                .map(|(_, bytes)| bytes);
+            self.tabs.retain(|tab| tab.path != path || tab.is_edited());
+            self.add_tab(&path, before, has_file.then(|| known.unwrap_or_default()));
+            self.tab().replace("Recover", edited);
+            self.tab().history.end_gesture();
+            notice::tell(&self.ctx, "The editor did not close properly. Your unsaved work is back.");
+        }
+    }
+
+    pub(super) fn keep_safe(&mut self) {
+        self.follow_the_disk();
+        if let Some(Err(cause)) = self.safety.writer.take() {
+            notice::refuse(&self.ctx, format!("Unsaved work will not survive a crash: {cause}"));
+        }
+        let edited: Vec<_> = self.tabs.iter().filter(|tab| tab.is_edited()).collect();
+        let documents = edited.iter().map(|tab| tab.history.now());
+        let (safety, now) = (&mut self.safety, self.ctx.input(|input| input.time));
+        let Some(file) = safety.recovery.as_ref().map(Recovery::file) else { return };
+        if documents.clone().map(Arc::as_ptr).eq(safety.drafted.iter().map(Weak::as_ptr)) {
+            return;
+        }
+        if now < safety.drafted_at + DRAFT_INTERVAL {
+            return self.ctx.request_repaint_after_secs(DRAFT_INTERVAL as f32);
+        }
+        (safety.drafted, safety.drafted_at) = (documents.map(Arc::downgrade).collect(), now);
+        let parts: Vec<_> = edited
+            .iter()
+            .map(|tab| {
+                (tab.path.clone(), tab.history.now().clone(), tab.saved.clone(), tab.on_disk.is_some())
+            })
+            .collect();
+        let registry = self.registry.clone();
+        safety.writer.start(move || {
+            let drafts = parts.into_iter().map(|(path, now, saved, has_file)| Draft {
+                path,
+                text: now.to_text(&registry),
+                saved: saved.to_text(&registry),
+                has_file,
+            });
+            recovery::keep(&file, &Vec::from_iter(drafts))
+        });
+    }
+
+    fn follow_the_disk(&mut self) {
+        let changed = self.safety.watch.changed();
+        for index in 0..self.tabs.len() {
+            let tab = &mut self.tabs[index];
+            tab.uses.iter().chain([&tab.path]).for_each(|file| self.safety.watch.add(file));
+            if tab.uses.iter().any(|file| *file != tab.path && changed.contains(file)) {
+                tab.reread_others();
+            }
+            let Some(known) = tab.on_disk.as_ref().filter(|_| changed.contains(&tab.path)) else { continue };
+            match files::read_bytes(&tab.path) {
+                Ok(now) if now == *known => {}
+                Ok(_) if tab.is_edited() => self.dialogs.ask(Question::Reload(tab.id)),
+                Ok(_) => self.reload(index),
+                Err(_) => {
+                    // The tab holds the only copy now, so closing it must ask.
+                    tab.saved = Arc::new(Document::Patch(Box::default()));
+                    notice::refuse(
+                        &self.ctx,
+                        format!("{} is gone from the disk. Save to bring it back.", tab.path.display()),
+                    );
+                }
+            }
+        }
+    }
+
+    /// It is a step like any other, so that undo brings back what was here.
+    pub(super) fn reload(&mut self, index: usize) {
+        let tab = &mut self.tabs[index];
+        match files::read(&tab.path) {
+            Ok((document, bytes)) => {
+                tab.history.end_gesture();
+                tab.replace("Reload", document);
+                (tab.saved, tab.on_disk) = (tab.history.now().clone(), Some(bytes));
+                notice::tell(&self.ctx, format!("{} changed on disk, and was reloaded.", tab.title()));
+            }
+            Err(cause) => notice::refuse(
+                &self.ctx,
+                format!("Not reloaded: {}", cause.lines().next().unwrap_or_default()),
+            ),
+        }
+    }
+
+    /// Closes the window. Nothing is unsaved by now.
+    pub(super) fn leave(&mut self) {
+        self.safety.writer.wait();
+        self.safety.recovery.take().iter_mut().for_each(Recovery::discard);
+        self.safety.may_quit = true;
+        self.sound.stop();
+        self.ctx.send_viewport_cmd(egui::ViewportCommand::Close);
+    }
+}

@@ -1,0 +1,176 @@
+//! Where a patch's nodes, pins and wires lie on the canvas. It is rebuilt after each edit.
+
+use egui::{Color32, Pos2, Rect, Vec2, pos2, vec2};
+use indexmap::IndexMap;
+use patchcue_graph::Patch;
+use patchcue_nodes::{Flow, Form, Kind, Output, PortType};
+
+use crate::edit::{Catalog, Input, OUTPUT, Slot, Step, wires};
+use crate::theme;
+
+pub const WIDTH: f32 = 152.0;
+pub const HEADER: f32 = 22.0;
+pub const PICTURE: f32 = 24.0;
+pub const ROW: f32 = 18.0;
+const OUTPUT_WIDTH: f32 = 66.0;
+
+#[derive(Default)]
+pub struct Graph {
+    /// The patch's nodes in its order, and last the output.
+    pub nodes: IndexMap<String, NodeBox>,
+    pub wires: Vec<Wire>,
+}
+
+pub struct NodeBox {
+    pub rect: Rect,
+    pub kind: Option<&'static Kind>,
+    pub outputs: &'static [Output],
+    /// The inputs that it shows. The inspector has the rest.
+    pub rows: Vec<Input>,
+    pub is_output: bool,
+}
+
+pub struct Wire {
+    /// As it is written.
+    pub name: String,
+    /// A node's index, and that of its output.
+    pub from: (usize, usize),
+    /// A node's index, and that of its row.
+    pub to: (usize, usize),
+    pub carries: PortType,
+    pub color: Color32,
+}
+
+impl NodeBox {
+    /// Several outputs each have a row; one has its pin in the header.
+    pub fn output_rows(&self) -> usize {
+        if self.outputs.len() > 1 { self.outputs.len() } else { 0 }
+    }
+
+    pub fn header(&self) -> Rect {
+        self.rect.with_max_y(self.rect.top() + HEADER)
+    }
+
+    pub fn picture(&self) -> Rect {
+        Rect::from_min_size(self.rect.min + vec2(0.0, HEADER), vec2(WIDTH, PICTURE))
+    }
+
+    /// Counts the rows of outputs too.
+    pub fn line(&self, line: usize) -> Rect {
+        Rect::from_min_size(
+            self.picture().left_bottom() + vec2(0.0, 3.0 + ROW * line as f32),
+            vec2(WIDTH, ROW),
+        )
+    }
+
+    pub fn row(&self, row: usize) -> Rect {
+        if self.is_output { self.rect } else { self.line(self.output_rows() + row) }
+    }
+
+    pub fn input_pin(&self, row: usize) -> Pos2 {
+        self.row(row).left_center()
+    }
+
+    pub fn output_pin(&self, output: usize) -> Pos2 {
+        if self.output_rows() == 0 { self.header() } else { self.line(output) }.right_center()
+    }
+}
+
+/// The colour of an input's pin, and of the signals that reach it.
+pub fn pin_color(input: &Input) -> Option<Color32> {
+    let is_control = |port| port == PortType::Signal && input.field.flow != Flow::Audio;
+    input.port().map(|port| if is_control(port) { theme::CONTROL } else { theme::port(port) })
+}
+
+impl Graph {
+    /// `kept` is shown even at its default, so that a row does not vanish while it is dragged.
+    pub fn new(patch: &Patch, catalog: &Catalog, kept: Option<&Slot>) -> Self {
+        let mut graph = Self::default();
+        for id in patch.nodes.keys().map(String::as_str).chain([OUTPUT]) {
+            let (kind, is_output) = (catalog.kind(patch, id), id == OUTPUT);
+            let mut rows = catalog.inputs(patch, id);
+            rows.retain(|input| is_output || kept == Some(&input.slot) || is_shown(patch, kind, input));
+            let corner = patch.layout.get(id).map_or(Pos2::ZERO, Pos2::from);
+            let rect = Rect::from_min_size(corner, vec2(OUTPUT_WIDTH, HEADER));
+            let mut node = NodeBox { rect, kind, outputs: catalog.outputs(patch, id), rows, is_output };
+            if !is_output {
+                node.rect.max = node.row(node.rows.len()).right_top() + vec2(0.0, 3.0);
+            }
+            graph.nodes.insert(id.to_owned(), node);
+        }
+        for (node, shown) in graph.nodes.values().enumerate() {
+            for (row, input) in shown.rows.iter().enumerate() {
+                graph.wires.extend(wires::into(patch, input).into_iter().filter_map(|name| {
+                    let (output, carries) = wires::resolve(patch, catalog, name)?;
+                    let color = match carries {
+                        _ if !input.accepts(carries) => theme::ERROR,
+                        PortType::Signal => pin_color(input)?,
+                        other => theme::port(other),
+                    };
+                    let from = (patch.nodes.get_index_of(wires::split(name).0)?, output);
+                    Some(Wire { name: name.into(), from, to: (node, row), carries, color })
+                }));
+            }
+        }
+        graph
+    }
+
+    pub fn ends(&self, wire: &Wire) -> [Pos2; 2] {
+        [self.nodes[wire.from.0].output_pin(wire.from.1), self.nodes[wire.to.0].input_pin(wire.to.1)]
+    }
+
+    pub fn input_of(&self, wire: &Wire) -> &Input {
+        &self.nodes[wire.to.0].rows[wire.to.1]
+    }
+
+    pub fn bounds<'i>(&self, ids: impl IntoIterator<Item = &'i String>) -> Rect {
+        ids.into_iter()
+            .filter_map(|id| self.nodes.get(id))
+            .fold(Rect::NOTHING, |all, node| all.union(node.rect))
+    }
+
+    /// The nodes whose centres lie in `area`.
+    pub fn within(&self, area: Rect) -> impl Iterator<Item = &String> {
+        self.nodes.iter().filter(move |(_, node)| area.contains(node.rect.center())).map(|(id, _)| id)
+    }
+
+    pub fn place(&mut self, node: usize, corner: Pos2) {
+        let rect = &mut self.nodes[node].rect;
+        *rect = Rect::from_min_size(corner, rect.size());
+    }
+}
+
+/// A node shows where sound enters it, its first two controls, and whatever is set.
+fn is_shown(patch: &Patch, kind: Option<&Kind>, input: &Input) -> bool {
+    let field = &input.field;
+    match input.slot.steps[..] {
+        [Step::Index(_), _] => !wires::into(patch, input).is_empty(),
+        [Step::Index(_)] => true,
+        _ if input.slot.get(patch).is_some() => true,
+        [] if field.flow == Flow::Audio || matches!(field.form, Form::Clip | Form::Path) => true,
+        [] => field.index < 2 + usize::from(kind.and_then(Kind::through).is_some()) && !field.read_once,
+        _ => false,
+    }
+}
+
+pub fn frame_rect(frame: &patchcue_graph::Frame) -> Rect {
+    Rect::from_min_size(frame.at.into(), frame.size.into())
+}
+
+/// A frame that holds `bounds`, with room for its title.
+pub fn frame_around(bounds: Rect, text: String) -> patchcue_graph::Frame {
+    let rect = Rect::from_min_max(bounds.min - vec2(14.0, 34.0), bounds.max + Vec2::splat(14.0));
+    patchcue_graph::Frame { text, at: rect.min.round().into(), size: rect.size().round().into() }
+}
+
+/// Points along a wire between two pins.
+pub fn curve([from, to]: [Pos2; 2], zoom: f32) -> Vec<Pos2> {
+    let pull = ((to.x - from.x).abs() * 0.5).max((from.distance(to) * 0.3).min(40.0 * zoom));
+    let (out, back) = (pos2(from.x + pull, from.y), pos2(to.x - pull, to.y));
+    let steps = (from.distance(to) / 4.0).clamp(4.0, 8.0 + 24.0 * zoom.min(1.0)) as usize;
+    let point = |t: f32| {
+        let middle = out.lerp(back, t);
+        from.lerp(out, t).lerp(middle, t).lerp(middle.lerp(back.lerp(to, t), t), t)
+    };
+    (0..=steps).map(|step| point(step as f32 / steps as f32)).collect()
+}

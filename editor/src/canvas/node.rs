@@ -1,0 +1,244 @@
+//! One node on the canvas.
+
+use egui::emath::TSTransform;
+use egui::{Align2, Color32, Id, Pos2, Rect, Sense, StrokeKind, Ui, WidgetType, vec2};
+use patchcue_graph::Value;
+use patchcue_nodes::{Flow, Form};
+
+use super::DETAIL_ZOOM;
+use super::graph::{NodeBox, pin_color};
+use crate::edit::{Input, wires};
+use crate::tab::Tab;
+use crate::widgets::{self, Cell};
+use crate::{plot, theme};
+
+/// Where a row's value starts.
+const VALUE_LEFT: f32 = 70.0;
+
+pub fn rename_id() -> Id {
+    Id::new("rename on canvas")
+}
+
+pub fn show_all(ui: &mut Ui, tab: &mut Tab) {
+    let (graph, to_screen) = (tab.graph.clone(), tab.view.to_screen());
+    let visible = (to_screen.inverse() * tab.view.rect()).expand(8.0);
+    let mut shown: Vec<_> = graph.nodes.iter().filter(|(_, node)| node.rect.intersects(visible)).collect();
+    shown.sort_by_cached_key(|(id, _)| tab.selection.contains(*id));
+    for (id, node) in shown {
+        Shown { id, node, to_screen, zoom: to_screen.scaling }.show(ui, tab);
+    }
+    if let Some(old) = tab.view.renaming.clone() {
+        let header = graph.nodes.get(&old).map_or(visible, NodeBox::header);
+        let rect = Align2::CENTER_CENTER.align_size_within_rect(
+            vec2((header.width() * to_screen.scaling).max(120.0), 22.0),
+            to_screen * header,
+        );
+        if let Some(new) = widgets::line_edit(ui, rename_id(), rect, "New id", &old) {
+            tab.rename(&old, new.trim());
+        }
+        tab.view.renaming.take_if(|_| !widgets::is_typing(ui.ctx(), rename_id()));
+    }
+}
+
+struct Shown<'a> {
+    id: &'a str,
+    node: &'a NodeBox,
+    to_screen: TSTransform,
+    zoom: f32,
+}
+
+impl Shown<'_> {
+    fn show(&self, ui: &mut Ui, tab: &mut Tab) {
+        let Self { id, node, zoom, .. } = *self;
+        let (rect, header, radius) = (self.to_screen * node.rect, self.to_screen * node.header(), 5.0 * zoom);
+        let is_bypassed = tab.patch.nodes.get(id).is_some_and(|node| node.bypass);
+        let tint =
+            node.kind.filter(|_| !is_bypassed).map_or(theme::FAINT, |kind| theme::category(kind.category));
+        let problem = tab.problems.of_node(id).next().map(|problem| problem.color());
+        let is_solo = tab.rehearsal.solo.as_deref() == Some(id);
+        let edge = match problem {
+            _ if tab.selection.contains(id) => {
+                (1.5, problem.unwrap_or(theme::TEXT).lerp_to_gamma(theme::TEXT, 0.3))
+            }
+            Some(color) => (1.5, color),
+            None if is_solo => (1.5, theme::TRIGGER),
+            None => (1.0, theme::WELL),
+        };
+        let title = if node.is_output { "Output" } else { id };
+        let head = theme::NODE.lerp_to_gamma(tint, 0.2);
+        let painter = ui.painter();
+        if zoom < DETAIL_ZOOM {
+            painter.rect(rect, radius, head, edge, StrokeKind::Outside);
+            let size = (zoom * 32.0).clamp(8.0, 11.5);
+            let (top, body) = rect.split_top_bottom_at_y(rect.top() + size * 1.4);
+            if rect.width() > 30.0 || node.is_output {
+                let top = if node.is_output {
+                    rect.with_min_x(rect.left() + 2.0).with_max_x(rect.right() + 60.0)
+                } else {
+                    top.shrink2(vec2(4.0, 0.0))
+                };
+                widgets::text(painter, top, Align2::LEFT_CENTER, title, size, theme::TEXT);
+            }
+            if let Some(outline) = tab.pictures.nodes.get(id).filter(|_| body.height() > 10.0) {
+                let (body, coarse) = (body.shrink(2.0), outline.resized(body.width() as usize / 2));
+                painter.rect_filled(body, 2, theme::CANVAS);
+                plot::outline(painter, body.shrink(2.0), &coarse, coarse.span(), tint.gamma_multiply(0.75));
+            }
+            return;
+        }
+        painter.rect(
+            rect,
+            radius,
+            if node.is_output { head } else { theme::NODE },
+            edge,
+            StrokeKind::Outside,
+        );
+        painter.rect_filled(
+            header,
+            egui::CornerRadius { sw: 0, se: 0, ..radius.into() },
+            if node.is_output { Color32::TRANSPARENT } else { head },
+        );
+        let inner = header.shrink2(vec2(10.0 * zoom, 0.0));
+        let written = widgets::text(
+            painter,
+            inner,
+            Align2::LEFT_CENTER,
+            title,
+            13.0 * zoom,
+            if is_bypassed { theme::FAINT } else { Color32::WHITE },
+        );
+        let (note, color) = match tab.patch.nodes.get(id) {
+            _ if is_solo => ("solo", theme::TRIGGER),
+            _ if is_bypassed => ("bypassed", theme::MUTED),
+            Some(node) if !node.kind.eq_ignore_ascii_case(id) => (node.kind.as_str(), tint),
+            _ => ("", tint),
+        };
+        let rest = inner.with_min_x(written.right() + 6.0 * zoom);
+        if rest.width() > 30.0 * zoom {
+            widgets::text(painter, rest, Align2::RIGHT_CENTER, note, 10.5 * zoom, color);
+        }
+        let response = widgets::name(
+            ui.interact(header, Id::new(("node", id)), Sense::hover()),
+            WidgetType::Other,
+            &format!("node {title}"),
+        );
+        if let Some(kind) = node.kind.filter(|_| !tab.view.is_dragging()) {
+            response.on_hover_text(format!("{}: {}", kind.name, kind.doc));
+        }
+        if !node.is_output {
+            self.picture(ui, tab, tint);
+        }
+        for (index, output) in node.outputs.iter().enumerate() {
+            if node.output_rows() > 0 {
+                let line = self.to_screen * node.line(index).shrink2(vec2(10.0, 0.0));
+                widgets::text(
+                    ui.painter(),
+                    line,
+                    Align2::RIGHT_CENTER,
+                    output.name,
+                    theme::SMALL * zoom,
+                    theme::MUTED,
+                );
+            }
+            self.pin(
+                ui,
+                node.output_pin(index),
+                theme::port(output.carries),
+                true,
+                &format!("from {title} {}", output.name),
+            );
+        }
+        for (row, input) in node.rows.iter().enumerate() {
+            self.row(ui, tab, row, input);
+        }
+    }
+
+    /// Its own output or, if something is wrong with it, what.
+    fn picture(&self, ui: &Ui, tab: &Tab, tint: Color32) {
+        let rect = self.to_screen * self.node.picture();
+        ui.painter().rect_filled(rect, 0, theme::WELL.lerp_to_gamma(theme::NODE, 0.35));
+        let inner = rect.shrink2(vec2(6.0, 2.0) * self.zoom);
+        if let Some(first) = tab.problems.of_node(self.id).next() {
+            widgets::text(
+                ui.painter(),
+                inner,
+                Align2::LEFT_CENTER,
+                &first.text,
+                10.5 * self.zoom,
+                first.color(),
+            );
+            let response = ui.interact(rect, Id::new(("problem", self.id)), Sense::hover());
+            widgets::name(response, WidgetType::Label, &format!("problem in {}", self.id)).on_hover_ui(
+                |ui| {
+                    for problem in tab.problems.of_node(self.id) {
+                        ui.colored_label(problem.color(), &problem.text);
+                    }
+                },
+            );
+        } else if let Some(outline) = tab.pictures.nodes.get(self.id) {
+            plot::outline(ui.painter(), inner, outline, outline.span(), tint.gamma_multiply(0.85));
+        }
+    }
+
+    fn row(&self, ui: &mut Ui, tab: &mut Tab, row: usize, input: &Input) {
+        let (patch, area) = (tab.patch.clone(), self.node.row(row));
+        let terms = input.terms(&patch);
+        let is_wire = |term: &Value| {
+            input.reference(term).is_some_and(|wire| wires::resolve(&patch, &tab.catalog, wire).is_some())
+        };
+        let is_wired = terms.iter().any(|term| is_wire(term));
+        let takes_only_wires = input.field.flow == Flow::Audio
+            || input.is_list_entry()
+            || matches!(input.field.form, Form::Clip | Form::Trigger);
+        let term = terms
+            .iter()
+            .position(|term| !is_wire(term))
+            .or((terms.is_empty() && !takes_only_wires).then_some(0));
+        if let Some(color) = pin_color(input) {
+            let owner = if self.node.is_output { "Output" } else { self.id };
+            self.pin(ui, self.node.input_pin(row), color, is_wired, &format!("to {owner} {}", input.label));
+        }
+        if self.node.is_output {
+            return;
+        }
+        let label = area
+            .with_min_x(area.left() + 10.0)
+            .with_max_x(area.left() + if term.is_some() { VALUE_LEFT - 2.0 } else { area.width() });
+        let color = tab.problems.of_field(&input.slot).next().map_or(theme::MUTED, |problem| problem.color());
+        widgets::text(
+            ui.painter(),
+            self.to_screen * label,
+            Align2::LEFT_CENTER,
+            &input.label,
+            theme::SMALL * self.zoom,
+            color,
+        );
+        if let Some(term) = term {
+            let rect = self.to_screen
+                * Rect::from_min_max(area.min + vec2(VALUE_LEFT, 1.0), area.max - vec2(4.0, 1.0));
+            let response =
+                Cell { id: Id::new(("cell", &input.slot)), rect, zoom: self.zoom, input, term }.show(ui, tab);
+            if response.is_pointer_button_down_on() {
+                tab.view.kept_row = Some(input.slot.clone());
+                (tab.selection, tab.view.picked) = ([self.id.to_owned()].into(), None);
+            }
+        }
+    }
+
+    fn pin(&self, ui: &Ui, at: Pos2, color: Color32, is_filled: bool, label: &str) {
+        let centre = self.to_screen * at;
+        let response = ui.interact(
+            Rect::from_center_size(centre, vec2(16.0, 16.0) * self.zoom),
+            Id::new(label),
+            Sense::hover(),
+        );
+        let radius = if response.contains_pointer() { 4.8 } else { 3.4 } * self.zoom;
+        ui.painter().circle(
+            centre,
+            radius,
+            if is_filled { color } else { theme::CANVAS },
+            (1.2 * self.zoom, color),
+        );
+        widgets::name(response, WidgetType::Other, label);
+    }
+}

@@ -1,0 +1,116 @@
+//! Turning some nodes into a subpatch that sounds the same.
+
+use indexmap::{IndexMap, IndexSet};
+use patchcue_graph::{Node, Param, Patch, Value};
+use patchcue_nodes::{Flow, Form, MAX_VALUE, PortType, Role};
+
+use super::{Catalog, Outcome, Slot, clipboard, nodes, params, wires};
+
+/// Replaces the nodes by one, `id`, that plays the file `path`, and gives that file's patch.
+pub fn collapse(
+    patch: &mut Patch,
+    catalog: &Catalog,
+    ids: &IndexSet<String>,
+    id: &str,
+    path: &str,
+) -> Outcome<Patch> {
+    let with_role = |is_role: fn(&Role) -> bool| {
+        catalog.registry.iter().find(|kind| is_role(&kind.role)).ok_or("There is no kind for subpatches.")
+    };
+    let (subpatch, feed) =
+        (with_role(|role| matches!(role, Role::Subpatch))?, with_role(|role| matches!(role, Role::Input))?);
+    if ids.iter().filter_map(|id| catalog.kind(patch, id)).any(|kind| matches!(kind.role, Role::Input)) {
+        return Err("Leave the patch's own Input node out of the selection.".into());
+    }
+    let is_inside = |wire: &str| ids.contains(wires::split(wire).0);
+    let leaving = leaving(patch, catalog, &is_inside)?;
+    let mut part = clipboard::extract(patch, catalog, ids);
+    let mut terms: Vec<_> = leaving.iter().cloned().map(Value::Text).collect();
+    part.output = if terms.len() == 1 { terms.remove(0) } else { Value::List(terms) };
+
+    let passed_on = part.params.keys().chain(&part.triggers);
+    let mut bindings: IndexMap<_, _> =
+        passed_on.map(|name| (name.clone(), Value::Text(format!("${name}")))).collect();
+    let (mut entries, mut audio) = (IndexMap::new(), None);
+    for input in catalog.all_inputs(&part) {
+        for wire in wires::into(patch, &input).into_iter().filter(|_| ids.contains(&input.slot.node)) {
+            if is_inside(wire) || wire.starts_with('$') || entries.contains_key(wire) {
+                continue;
+            }
+            let name = params::free_name(&part, &wire.replace('.', "_"));
+            let inner = match wires::resolve(patch, catalog, wire).map(|(_, carries)| carries) {
+                Some(PortType::Clip) => {
+                    return Err(format!("A clip cannot enter a subpatch: select “{wire}” too."));
+                }
+                Some(PortType::Signal) if input.field.flow == Flow::Audio && audio.is_none() => {
+                    audio = Some(Value::Text(wire.into()));
+                    let inner = nodes::free_id(&part, "input");
+                    part.nodes.insert(inner.clone(), Node { kind: feed.name.into(), ..Node::default() });
+                    inner
+                }
+                carries => {
+                    if carries == Some(PortType::Trigger) {
+                        part.triggers.push(name.clone());
+                    } else {
+                        let (default, min, max) = (input.field.default, -MAX_VALUE, MAX_VALUE);
+                        part.params.insert(name.clone(), Param { default, min, max, ..Param::default() });
+                    }
+                    bindings.insert(name.clone(), Value::Text(wire.into()));
+                    format!("${name}")
+                }
+            };
+            entries.insert(wire, inner);
+        }
+    }
+    wires::rewrite(&mut part, catalog, |_, wire| Some(vec![Value::Text(entries.get(wire)?.clone())]));
+
+    let at = ids.iter().find_map(|id| patch.layout.get(id)).copied().unwrap_or_default();
+    let place = patch.nodes.keys().position(|id| ids.contains(id)).unwrap_or(0);
+    // The empty seed keeps the random draws of the nodes inside.
+    patch.nodes.shift_insert(
+        place,
+        id.into(),
+        Node { kind: subpatch.name.into(), seed: Some(String::new()), ..Node::default() },
+    );
+    patch.layout.insert(id.into(), at);
+    wires::rewrite(patch, catalog, |_, wire| (wire == leaving[0]).then(|| vec![Value::Text(id.into())]));
+    nodes::delete(patch, catalog, ids, false);
+    for field in subpatch.fields {
+        let value = match field.form {
+            Form::Path => Some(Value::Text(path.into())),
+            Form::Params => Some(Value::Map(bindings.clone())),
+            _ => audio.take_if(|_| field.flow == Flow::Audio),
+        };
+        Slot::new(id, field.name).set(patch, &catalog.registry, value);
+    }
+    for input in catalog.inputs(patch, id) {
+        for wire in wires::into(patch, &input).into_iter().filter(|wire| !wire.starts_with('$')) {
+            wires::check(patch, catalog, wire, &input).map_err(|_| {
+                format!("A wire leaves the selection and comes back through “{wire}”: select that too.")
+            })?;
+        }
+    }
+    Ok(part)
+}
+
+/// The wires that leave the selection. A subpatch has one output, so they must always be summed.
+fn leaving(patch: &Patch, catalog: &Catalog, is_inside: &impl Fn(&str) -> bool) -> Outcome<Vec<String>> {
+    let outside = catalog.all_inputs(patch).into_iter().filter(|input| !is_inside(&input.slot.node));
+    let mut sums = outside
+        .map(|input| {
+            wires::into(patch, &input).into_iter().filter(|wire| is_inside(wire)).collect::<Vec<_>>()
+        })
+        .filter(|sum| !sum.is_empty());
+    let first = sums.next().ok_or("Wire the selection to something first: that wire becomes its output.")?;
+    if let Some(other) = sums.find(|sum| *sum != first) {
+        let (first, other) = (first.join(" + "), other.join(" + "));
+        return Err(format!(
+            "A subpatch has one output, but both “{first}” and “{other}” leave the selection."
+        ));
+    }
+    let is_signal = |wire: &&str| matches!(wires::resolve(patch, catalog, wire), Some((_, PortType::Signal)));
+    if !first.iter().all(is_signal) || IndexSet::<&&str>::from_iter(&first).len() < first.len() {
+        return Err("Only a signal can leave a subpatch, and only once.".into());
+    }
+    Ok(first.into_iter().map(str::to_owned).collect())
+}

@@ -1,0 +1,67 @@
+//! Random neighbours of a patch.
+
+use std::collections::HashSet;
+
+use patchcue_graph::{Patch, Value};
+use patchcue_nodes::dsp::Random;
+use patchcue_nodes::{Flow, Form, Scale, Unit};
+
+use super::{Catalog, Input, Slot};
+use crate::quantity::{Travel, round};
+
+/// `patch` with its written numbers moved by up to `amount`, from 0 to 1, but for those locked.
+pub fn mutate(patch: &Patch, catalog: &Catalog, locks: &HashSet<Slot>, amount: f32, seed: u64) -> Patch {
+    let mut mutant = patch.clone();
+    let random = Random::new(seed);
+    for (index, input) in catalog.all_inputs(patch).iter().enumerate() {
+        if locks.contains(&input.slot) || !is_mutable(input) {
+            continue;
+        }
+        let random = random.fork(index as u64);
+        let shift = amount * random.bipolar(0);
+        let terms = input.terms(patch).into_iter().map(|term| match *term {
+            Value::Number(number) => Value::Number(moved(input, number, shift)),
+            Value::Range { min, max } => {
+                let (a, b) = (moved(input, min, shift), moved(input, max, shift));
+                Value::Range { min: a.min(b), max: a.max(b) }
+            }
+            _ => match input.field.form {
+                Form::Choice(names) if random.unit(1) < amount * amount => {
+                    Value::Name(names[(random.unit(2) * names.len() as f32) as usize].into())
+                }
+                _ => term.clone(),
+            },
+        });
+        let terms: Vec<_> = terms.collect();
+        if !terms.is_empty() {
+            input.set_terms(&mut mutant, &catalog.registry, terms);
+        }
+    }
+    mutant
+}
+
+pub fn is_mutable(input: &Input) -> bool {
+    matches!(input.field.form, Form::Signal | Form::Number | Form::Choice(_))
+        && input.field.flow != Flow::Audio
+        && input.choices.is_empty()
+        && !input.is_unknown
+}
+
+/// Zero stays zero, so that an envelope still closes. A level moves less than a pitch or a time,
+/// and never past full scale, so that no mutation is a shock.
+fn moved(input: &Input, value: f32, shift: f32) -> f32 {
+    let field = &input.field;
+    let is_level =
+        matches!(field.unit, Unit::Gain | Unit::None) && field.scale == Scale::Linear && value.abs() <= 1.0;
+    let moved = match field.unit {
+        _ if value == 0.0 || shift == 0.0 => return value,
+        Unit::Decibels | Unit::Semitones | Unit::Turns => {
+            let travel = Travel::new(field, value);
+            travel.value(travel.position(value) + shift / 4.0)
+        }
+        _ if is_level => (value * (shift / 2.0).exp2()).clamp(-1.0, 1.0),
+        Unit::Gain => value * (shift / 2.0).exp2(),
+        _ => value * (shift * 2.0).exp2(),
+    };
+    round(moved).clamp(field.min, field.max)
+}

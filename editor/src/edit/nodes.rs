@@ -1,0 +1,119 @@
+//! Adding, renaming and removing nodes.
+
+use indexmap::IndexSet;
+use patchcue_graph::{Node, Patch, Value};
+use patchcue_nodes::{Form, ItemKind, Kind};
+
+use super::{Catalog, Outcome, check_name, unique, wires};
+
+/// An id that no node has, nor draws its random values from.
+pub fn free_id(patch: &Patch, wanted: &str) -> String {
+    let seeds: IndexSet<_> = patch.nodes.values().filter_map(|node| node.seed.as_deref()).collect();
+    unique(wanted, |id| patch.nodes.contains_key(id) || seeds.contains(id))
+}
+
+pub fn add(patch: &mut Patch, kind: &Kind, at: [f32; 2]) -> String {
+    let id = free_id(patch, &kind.name.to_lowercase());
+    let mut node = Node { kind: kind.name.into(), ..Node::default() };
+    if let Some((name, Form::Items(kinds))) = kind
+        .fields
+        .iter()
+        .map(|field| (field.name, field.form))
+        .find(|(_, form)| matches!(form, Form::Items(_)))
+    {
+        let items = crate::inspector::views::starting_items(kind)
+            .unwrap_or_else(|| kinds.iter().take(1).map(new_item).collect());
+        node.fields.insert(name.into(), Value::List(items));
+    }
+    patch.nodes.insert(id.clone(), node);
+    patch.layout.insert(id.clone(), at);
+    id
+}
+
+pub fn new_item(kind: &ItemKind) -> Value {
+    let fields = kind.fields.iter().map(|field| (field.name.into(), Value::Number(field.default)));
+    Value::Item { kind: kind.name.into(), fields: fields.collect() }
+}
+
+/// Keeps the node's wires, comments, place in the file and random draws.
+pub fn rename(patch: &mut Patch, catalog: &Catalog, old: &str, new: &str) -> Outcome {
+    check_name(new)?;
+    let Some(index) = patch.nodes.get_index_of(old).filter(|_| old != new) else { return Ok(()) };
+    if patch.nodes.contains_key(new) {
+        return Err(format!("Another node is called “{new}”."));
+    }
+    wires::rewrite(patch, catalog, |_, wire| {
+        (wires::split(wire).0 == old).then(|| vec![Value::Text(format!("{new}{}", &wire[old.len()..]))])
+    });
+    let draws = draws_at_random(patch, catalog, old);
+    let node = &mut patch.nodes[index];
+    node.seed = node.seed.take().or_else(|| draws.then(|| old.to_owned())).filter(|seed| seed != new);
+    let _ = patch.nodes.replace_index(index, new.into());
+    patch.layout.shift_remove(new);
+    if let Some(index) = patch.layout.get_index_of(old) {
+        let _ = patch.layout.replace_index(index, new.into());
+    }
+    patch.comments.rename("layout", old, new);
+    Ok(())
+}
+
+fn draws_at_random(patch: &Patch, catalog: &Catalog, id: &str) -> bool {
+    let inputs = catalog.inputs(patch, id);
+    !catalog.kind(patch, id).is_some_and(|kind| kind.is_pure)
+        || inputs.iter().flat_map(|input| input.terms(patch)).any(|term| matches!(term, Value::Range { .. }))
+}
+
+/// Removes nodes. With `heal`, what passed through them goes straight on.
+pub fn delete(patch: &mut Patch, catalog: &Catalog, ids: &IndexSet<String>, heal: bool) {
+    let before = patch.clone();
+    wires::rewrite(patch, catalog, |input, wire| {
+        if !ids.contains(wires::split(wire).0) {
+            return None;
+        }
+        let (mut open, mut seen, mut sources) = (vec![wire], IndexSet::new(), Vec::new());
+        while let Some(wire) = open.pop().filter(|_| heal) {
+            let (node, carries) =
+                (wires::split(wire).0, wires::resolve(&before, catalog, wire).map(|found| found.1));
+            if !seen.insert(wire) {
+                continue;
+            } else if ids.contains(node) {
+                let through = catalog.kind(&before, node).and_then(Kind::through);
+                let inputs = catalog.inputs(&before, node);
+                let through =
+                    inputs.iter().filter(|input| through.is_some_and(|field| field.name == input.slot.field));
+                open.extend(through.flat_map(|input| wires::into(&before, input)).rev());
+            } else if wire.starts_with('$') || carries.is_some_and(|carries| input.accepts(carries)) {
+                sources.push(Value::Text(wire.into()));
+            }
+        }
+        Some(sources)
+    });
+    patch.nodes.retain(|id, _| !ids.contains(id));
+    patch.layout.retain(|id, _| !ids.contains(id));
+}
+
+/// Bypasses all of the nodes or, if all are bypassed, none.
+pub fn toggle_bypass(patch: &mut Patch, ids: &IndexSet<String>) {
+    let bypass = ids.iter().filter_map(|id| patch.nodes.get(id)).any(|node| !node.bypass);
+    patch.nodes.iter_mut().filter(|(id, _)| ids.contains(*id)).for_each(|(_, node)| node.bypass = bypass);
+}
+
+/// Whoever finds a node by typing "saw" or "highpass" wants it set to that.
+pub fn apply_named_setting(patch: &mut Patch, catalog: &Catalog, id: &str, typed: &str) {
+    let typed = typed.trim().to_lowercase();
+    let is_meant = |name: &str| name.to_lowercase().starts_with(&typed);
+    let Some(kind) = catalog.kind(patch, id).filter(|kind| typed.len() > 2 && !is_meant(kind.name)) else {
+        return;
+    };
+    for field in kind.fields {
+        if let Form::Choice(names) = field.form
+            && let Some(&name) = names.iter().find(|name| is_meant(name))
+        {
+            return super::Slot::new(id, field.name).set(
+                patch,
+                &catalog.registry,
+                Some(Value::Name(name.into())),
+            );
+        }
+    }
+}

@@ -1,0 +1,110 @@
+use patchcue_graph::{Patch, Value};
+use patchcue_nodes::Registry;
+
+/// Stands for the patch's output where a node's id is expected. No node can have this id.
+pub const OUTPUT: &str = "$output";
+
+/// The address of a value in a patch, whether or not it is written.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Slot {
+    pub node: String,
+    pub field: String,
+    /// The way further in, to a list's entry or a segment's number.
+    pub steps: Vec<Step>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Step {
+    Index(usize),
+    Key(String),
+}
+
+impl Slot {
+    pub fn new(node: &str, field: &str) -> Self {
+        Self { node: node.into(), field: field.into(), steps: Vec::new() }
+    }
+
+    pub fn output() -> Self {
+        Self::new(OUTPUT, "output")
+    }
+
+    pub fn index(&self, index: usize) -> Self {
+        self.then(Step::Index(index))
+    }
+
+    pub fn key(&self, key: &str) -> Self {
+        self.then(Step::Key(key.into()))
+    }
+
+    fn then(&self, step: Step) -> Self {
+        let mut slot = self.clone();
+        slot.steps.push(step);
+        slot
+    }
+
+    pub fn get<'p>(&self, patch: &'p Patch) -> Option<&'p Value> {
+        let root = if self.node == OUTPUT {
+            &patch.output
+        } else {
+            patch.nodes.get(&self.node)?.fields.get(&self.field)?
+        };
+        self.steps.iter().try_fold(root, |value, step| match (value, step) {
+            (Value::List(items), Step::Index(index)) => items.get(*index),
+            (Value::Item { fields, .. } | Value::Map(fields), Step::Key(key)) => fields.get(key),
+            _ => None,
+        })
+    }
+
+    /// Writes the value, or with `None` removes it. A field at its default is not kept, and a new
+    /// one goes where its kind lists it.
+    pub fn set(&self, patch: &mut Patch, registry: &Registry, value: Option<Value>) {
+        if self.node == OUTPUT {
+            patch.output =
+                replaced(Some(std::mem::take(&mut patch.output)), &self.steps, value).unwrap_or_default();
+            return;
+        }
+        let Some(node) = patch.nodes.get_mut(&self.node) else { return };
+        let kind = registry.get(&node.kind);
+        let describe = |name: &str| kind.and_then(|kind| kind.field(name));
+        let value = replaced(node.fields.get(&self.field).cloned(), &self.steps, value)
+            .filter(|value| !describe(&self.field).is_some_and(|field| value.is_default_of(field)));
+        match (value, node.fields.get_mut(&self.field)) {
+            (Some(value), Some(old)) => *old = value,
+            (Some(value), None) => {
+                let rank = |name: &str| describe(name).map_or(usize::MAX, |field| field.index);
+                let place = node.fields.keys().position(|name| rank(name) > rank(&self.field));
+                node.fields.shift_insert(place.unwrap_or(node.fields.len()), self.field.clone(), value);
+            }
+            (None, _) => drop(node.fields.shift_remove(&self.field)),
+        }
+    }
+}
+
+/// `old` with `new` at the end of `steps`.
+fn replaced(old: Option<Value>, steps: &[Step], new: Option<Value>) -> Option<Value> {
+    let Some((step, rest)) = steps.split_first() else { return new };
+    match step {
+        Step::Index(index) => {
+            let mut items = match old {
+                Some(Value::List(items)) => items,
+                other => other.into_iter().collect(),
+            };
+            let old = (*index < items.len()).then(|| items.remove(*index));
+            if let Some(item) = replaced(old, rest, new) {
+                items.insert(items.len().min(*index), item);
+            }
+            Some(Value::List(items))
+        }
+        Step::Key(key) => {
+            let keyed = old.filter(|old| matches!(old, Value::Item { .. } | Value::Map(_)));
+            let mut keyed = keyed.unwrap_or_else(|| Value::Map(Default::default()));
+            if let Value::Item { fields, .. } | Value::Map(fields) = &mut keyed {
+                match replaced(fields.get(key).cloned(), rest, new) {
+                    Some(value) => fields.insert(key.clone(), value),
+                    None => fields.shift_remove(key),
+                };
+            }
+            Some(keyed)
+        }
+    }
+}

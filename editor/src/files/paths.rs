@@ -1,0 +1,51 @@
+//! The paths that documents hold.
+
+use std::path::{Path, PathBuf};
+
+use patchcue_graph::{Document, Patch, Value, path_beside};
+use patchcue_nodes::{Form, Registry};
+
+/// A path as the compiler takes it.
+pub fn text(path: &Path) -> String {
+    path_beside("", &path.to_string_lossy())
+}
+
+/// One spelling for each file, so that paths can be compared.
+pub fn absolute(path: &Path) -> PathBuf {
+    text(&std::path::absolute(path).unwrap_or_else(|_| path.into())).into()
+}
+
+/// The file that `file` means by `written`.
+pub fn beside(file: &Path, written: &str) -> PathBuf {
+    path_beside(&text(file), written).into()
+}
+
+/// What `file` writes to mean `target`.
+pub fn relative(file: &Path, target: &Path) -> String {
+    let same_root = file.components().next() == target.components().next();
+    let relative =
+        file.parent().filter(|_| same_root).and_then(|folder| pathdiff::diff_paths(target, folder));
+    text(relative.as_deref().unwrap_or(target))
+}
+
+pub fn change_in_patch(patch: &mut Patch, registry: &Registry, mut change: impl FnMut(&str) -> String) {
+    for node in patch.nodes.values_mut() {
+        for field in registry
+            .get(&node.kind)
+            .iter()
+            .flat_map(|kind| kind.fields)
+            .filter(|field| field.form == Form::Path)
+        {
+            if let Some(Value::Text(path)) = node.fields.get_mut(field.name) {
+                *path = change(path);
+            }
+        }
+    }
+}
+
+pub fn change_in(document: &mut Document, registry: &Registry, mut change: impl FnMut(&str) -> String) {
+    match document {
+        Document::Patch(patch) => change_in_patch(patch, registry, change),
+        Document::Preset(preset) => preset.parent = change(&preset.parent),
+    }
+}

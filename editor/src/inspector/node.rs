@@ -1,0 +1,223 @@
+//! One node's fields, as its descriptor lists them.
+
+use egui::{Rect, RichText, Ui, vec2};
+use patchcue_graph::Value;
+use patchcue_nodes::{Field, Flow, Form, ItemKind};
+
+use super::views;
+use crate::command::Command;
+use crate::edit::{Input, Slot, Step, mutate, nodes, params, wires};
+use crate::tab::Tab;
+use crate::theme;
+use crate::widgets::icon::Icon;
+use crate::widgets::{self, Cell};
+
+/// How much of a slider's travel a new range reaches to each side.
+const FIRST_REACH: f32 = 0.02;
+
+pub fn show(ui: &mut Ui, tab: &mut Tab, id: &str) {
+    let patch = tab.patch.clone();
+    let (kind, inputs) = (tab.catalog.kind(&patch, id), tab.catalog.inputs(&patch, id));
+    let Some(node) = patch.nodes.get(id) else { return };
+    widgets::section(ui, &node.kind, |ui| {
+        for (label, is_on, command) in [
+            ("Solo", tab.rehearsal.solo.as_deref() == Some(id), Command::Solo),
+            ("Bypass", node.bypass, Command::Bypass),
+        ] {
+            if ui.selectable_label(is_on, label).on_hover_text(command.tip(ui.ctx())).clicked() {
+                tab.commands.push(command);
+            }
+        }
+        if let Some(path) = tab.subpatch_path(id).filter(|_| ui.button("Open").clicked()) {
+            tab.commands.push(Command::OpenPath(path));
+        }
+    });
+    if let Some(new) = super::text_row(ui, "id", id) {
+        return tab.rename(id, new.trim());
+    }
+    if let Some(kind) = kind {
+        views::show(ui, tab, id, kind);
+    }
+    for (index, input) in inputs.iter().enumerate() {
+        if !matches!(input.slot.steps[..], [Step::Index(_), _]) {
+            ui.push_id(index, |ui| input_rows(ui, tab, input));
+        }
+    }
+    for field in kind.iter().flat_map(|kind| kind.fields) {
+        if let Form::Items(kinds) = field.form {
+            ui.push_id(field.name, |ui| items(ui, tab, &Slot::new(id, field.name), field, kinds, &inputs));
+        }
+    }
+    ui.add_space(6.0);
+    for problem in tab.problems.of_node(id) {
+        ui.add(egui::Label::new(RichText::new(&problem.text).color(problem.color())).wrap());
+    }
+    for text in kind.map(|kind| kind.doc).into_iter().chain(node.comments.iter()) {
+        widgets::hint(ui, text);
+    }
+}
+
+/// A row for each term of its sum.
+fn input_rows(ui: &mut Ui, tab: &mut Tab, input: &Input) {
+    let patch = tab.patch.clone();
+    let terms = input.terms(&patch);
+    let color = tab.problems.of_field(&input.slot).next().map_or(theme::MUTED, |problem| problem.color());
+    for term in 0..terms.len().max(1) {
+        let (label, mut rect) = widgets::row(ui, if term == 0 { &input.label } else { "    +" }, color);
+        if term == 0 && input.field.read_once {
+            let mark = label.rect.right_center() - vec2(5.0, 0.0);
+            ui.painter().circle_stroke(mark, 2.0, (1.0, theme::FAINT));
+        }
+        label.context_menu(|ui| widgets::input_menu(ui, tab, input));
+        label.on_hover_ui(|ui| widgets::tooltip(ui, tab, input));
+        let id = ui.id().with(term);
+        let squares = [widgets::cut_square(&mut rect), widgets::cut_square(&mut rect)];
+        Cell { id, rect, zoom: 1.0, input, term }.show(ui, tab);
+        match terms.get(term).and_then(|term| input.reference(term)) {
+            Some(wire) => {
+                if Icon::Cross.button_at(ui, id, squares[1], &format!("Disconnect {wire}"), None).clicked() {
+                    tab.edit("Disconnect", |patch, catalog| wires::disconnect(patch, catalog, wire, input));
+                }
+            }
+            None => shortcuts(ui, tab, input, term, squares),
+        }
+    }
+}
+
+/// The buttons that make a value vary: on each play, or from the game. While mutating, its lock.
+fn shortcuts(ui: &Ui, tab: &mut Tab, input: &Input, term: usize, [outer, inner]: [Rect; 2]) {
+    let (id, form, patch) = (ui.id().with(term), input.field.form, tab.patch.clone());
+    let mut terms: Vec<Value> = input.terms(&patch).into_iter().cloned().collect();
+    if input.field.flow == Flow::Audio || input.is_unknown {
+        return;
+    }
+    if form == Form::Signal && input.choices.is_empty() {
+        let (is_range, new) = match terms.get(term) {
+            Some(Value::Range { min, max }) => {
+                (true, Value::Number(crate::quantity::round((min + max) / 2.0).clamp(*min, max.max(*min))))
+            }
+            Some(Value::Number(number)) => (false, params::spread(&input.field, *number, FIRST_REACH)),
+            _ => (false, params::spread(&input.field, input.field.default, FIRST_REACH)),
+        };
+        if Icon::Dice
+            .button_at(
+                ui,
+                id,
+                inner,
+                &format!("Vary {} on each play", input.label),
+                is_range.then_some(theme::RANDOM),
+            )
+            .clicked()
+        {
+            terms.splice(term..terms.len().min(term + 1), [new]);
+            tab.edit("Vary on each play", |patch, catalog| input.set_terms(patch, &catalog.registry, terms));
+        }
+    }
+    if tab.shows_locks && mutate::is_mutable(input) {
+        let lit = tab.locks.contains(&input.slot).then_some(theme::TRIGGER);
+        if Icon::Lock
+            .button_at(ui, id, outer, &format!("Lock {} against mutation", input.label), lit)
+            .clicked()
+        {
+            tab.toggle_lock(&input.slot);
+        }
+    } else if matches!(form, Form::Signal | Form::Trigger)
+        && Icon::Param.button_at(ui, id, outer, &format!("Let the game set {}", input.label), None).clicked()
+    {
+        tab.edit("Add a parameter", |patch, catalog| drop(params::expose(patch, catalog, input)));
+    }
+}
+
+/// A list of records, one to a row.
+fn items(
+    ui: &mut Ui,
+    tab: &mut Tab,
+    slot: &Slot,
+    field: &Field,
+    kinds: &'static [ItemKind],
+    inputs: &[Input],
+) {
+    let patch = tab.patch.clone();
+    let mut list = match slot.get(&patch) {
+        Some(Value::List(list)) => list.clone(),
+        other => other.into_iter().cloned().collect(),
+    };
+    let before = list.clone();
+    widgets::section(ui, field.name, |ui| {
+        if Icon::Plus.button(ui, &format!("Add to {}", field.name), None).on_hover_text(field.doc).clicked() {
+            list.extend(kinds.first().map(nodes::new_item));
+        }
+    });
+    for (index, item) in before.iter().enumerate() {
+        let (_, mut rect) = ui.allocate_space(vec2(ui.available_width(), theme::ROW));
+        let (id, name) =
+            (ui.id().with(index), if let Value::Item { kind, .. } = item { kind.as_str() } else { "?" });
+        if Icon::Cross
+            .button_at(
+                ui,
+                id,
+                widgets::cut_square(&mut rect),
+                &format!("Remove {} {}", field.name, index + 1),
+                None,
+            )
+            .clicked()
+        {
+            list.remove(index);
+        }
+        let (left, rect) = rect.split_left_right_at_x(rect.left() + 66.0);
+        let chip =
+            widgets::chip(ui, id, left, 1.0, &format!("{} {}", field.name, index + 1), name, theme::TEXT);
+        if let Some((kind, _)) = widgets::choice_menu(ui, &chip, name, kinds.iter().map(|kind| kind.name)) {
+            list[index] = converted(item, &kinds[kind]);
+        }
+        chip.context_menu(|ui| {
+            if ui.button("Duplicate").clicked() {
+                list.insert(index, item.clone());
+            }
+            if ui.add_enabled(index > 0, egui::Button::new("Move up")).clicked() {
+                list.swap(index - 1, index);
+            }
+        });
+        chip.on_hover_text(kinds.iter().find(|kind| kind.name == name).map_or("Unknown.", |kind| kind.doc));
+        let parts: Vec<_> = inputs
+            .iter()
+            .filter(|i| i.slot.field == slot.field && i.slot.steps.first() == Some(&Step::Index(index)))
+            .collect();
+        let width = rect.width() / parts.len() as f32;
+        for (part, input) in parts.into_iter().enumerate() {
+            let rect = Rect::from_min_size(
+                rect.min + vec2(part as f32 * width + 4.0, 0.0),
+                vec2(width - 4.0, theme::ROW),
+            );
+            Cell { id: id.with(part), rect, zoom: 1.0, input, term: 0 }.show(ui, tab);
+            if tab.locks.contains(&input.slot) {
+                Icon::Lock.paint(
+                    ui.painter(),
+                    rect.with_max_x(rect.left() + 14.0).shrink2(vec2(0.0, 3.0)),
+                    theme::TRIGGER,
+                );
+            }
+        }
+    }
+    if list != before {
+        tab.edit(&format!("Change {}", field.name), |patch, catalog| {
+            slot.set(patch, &catalog.registry, Some(Value::List(list)))
+        });
+    }
+}
+
+/// A record of another kind, with the values that carry over: by name, or else by place.
+fn converted(item: &Value, kind: &ItemKind) -> Value {
+    let mut new = nodes::new_item(kind);
+    if let (Value::Item { fields: old, .. }, Value::Item { fields, .. }) = (item, &mut new) {
+        let is_alike = old.len() == fields.len() && old.len() > 1;
+        for (index, (name, value)) in fields.iter_mut().enumerate() {
+            if let Some(kept) =
+                old.get(name).or(old.get_index(index).filter(|_| is_alike).map(|(_, value)| value))
+            {
+                *value = kept.clone();
+            }
+        }
+    }
+    new
+}

@@ -1,0 +1,117 @@
+//! What belongs to the whole patch, or preset.
+
+use egui::{TextEdit, Ui};
+use patchcue_graph::{Document, Policy, Rolloff, Value, Voices};
+use patchcue_nodes::{Field, Form};
+
+use super::{number_row, plain_row, text_row};
+use crate::command::Command;
+use crate::files::paths;
+use crate::tab::Tab;
+use crate::widgets::icon::Icon;
+use crate::{theme, widgets};
+
+pub fn show(ui: &mut Ui, tab: &mut Tab) {
+    let patch = tab.patch.clone();
+    widgets::section(ui, "Patch", |_| {});
+    if let Some(text) = about(ui, &patch.about) {
+        tab.edit("Describe", |patch, _| patch.about = text);
+    }
+    super::params::show(ui, tab);
+
+    widgets::section(ui, "Voices", |_| {});
+    let (voices, rolloff) = (voices(ui, patch.voices), {
+        widgets::section(ui, "In the mix", |_| {});
+        if let Some(bus) = text_row(ui, "bus", &patch.bus) {
+            tab.edit("Change the bus", |patch, _| patch.bus = bus.trim().into());
+        }
+        rolloff(ui, patch.rolloff)
+    });
+    if (voices, rolloff) != (patch.voices, patch.rolloff) {
+        tab.edit("Change how it plays", |patch, _| (patch.voices, patch.rolloff) = (voices, rolloff));
+    }
+}
+
+fn about(ui: &mut Ui, about: &str) -> Option<String> {
+    let mut text = about.to_owned();
+    let edit = TextEdit::multiline(&mut text)
+        .desired_rows(2)
+        .desired_width(f32::INFINITY)
+        .hint_text("What it sounds like");
+    ui.add(edit).changed().then_some(text)
+}
+
+fn voices(ui: &mut Ui, now: Voices) -> Voices {
+    let (default, most) = (Voices::default(), Voices::MAX_LIMIT as f32);
+    let limit =
+        Field::signal("limit", default.limit as f32).form(Form::Count).range(1.0, most).log_slider(1.0, most);
+    let limit = number_row(ui, limit.doc("How many plays sound at once."), now.limit as f32);
+    let rect = plain_row(ui, "past it");
+    let chip = widgets::chip(ui, ui.id().with("policy"), rect, 1.0, "policy", now.policy.name(), theme::TEXT);
+    let policy =
+        widgets::choice_menu(ui, &chip, now.policy.name(), Policy::NAMED.iter().map(|named| named.0));
+    chip.on_hover_text(
+        "A further play fades out the oldest or the quietest, is refused, or makes the quietest virtual.",
+    );
+    let priority = Field::signal("priority", default.priority as f32).form(Form::Count).slider(-10.0, 10.0);
+    let priority = number_row(
+        ui,
+        priority.doc("At the game's overall cap, a lower priority gives way."),
+        now.priority as f32,
+    );
+    let cooldown =
+        Field::seconds("cooldown", default.cooldown).doc("How long after a play further plays are refused.");
+    Voices {
+        limit: limit.map_or(now.limit, |limit| limit as u32),
+        policy: policy.map_or(now.policy, |(index, _)| Policy::NAMED[index].1),
+        priority: priority.map_or(now.priority, |priority| priority as i32),
+        cooldown: number_row(ui, cooldown, now.cooldown).unwrap_or(now.cooldown),
+    }
+}
+
+fn rolloff(ui: &mut Ui, now: Rolloff) -> Rolloff {
+    let default = Rolloff::default();
+    let metres = |name, default| Field::signal(name, default).range(0.01, 1e6).log_slider(0.1, 1000.0);
+    let amount = |name, default| Field::signal(name, default).range(0.0, 10.0).slider(0.0, 2.0);
+    let mut row = |field: Field, doc, now| number_row(ui, field.doc(doc), now).unwrap_or(now);
+    Rolloff {
+        near: row(metres("near", default.near), "Metres within which it has its full level.", now.near),
+        far: row(metres("far", default.far), "Metres beyond which it is silent.", now.far),
+        air: row(amount("air", default.air), "How much distance dulls it: 1 is real air.", now.air),
+        doppler: row(
+            amount("doppler", default.doppler),
+            "How much motion shifts its pitch: 1 is real.",
+            now.doppler,
+        ),
+    }
+}
+
+pub fn preset(ui: &mut Ui, tab: &mut Tab) {
+    let (Some(mut preset), patch) = (tab.preset().cloned(), tab.patch.clone()) else { return };
+    widgets::section(ui, "Preset", |ui| {
+        if ui.button("Open parent").on_hover_text(&preset.parent).clicked() {
+            tab.commands.push(Command::OpenPath(paths::beside(&tab.path, &preset.parent)));
+        }
+    });
+    preset.about = about(ui, &preset.about).unwrap_or(preset.about);
+    let unknown = preset.params.keys().filter(|name| !patch.params.contains_key(*name));
+    for name in Vec::from_iter(patch.params.keys().chain(unknown).cloned()) {
+        let (id, is_set) = (ui.id().with(&name), preset.params.contains_key(&name));
+        let (_, mut rect) = widgets::row(ui, &name, if is_set { theme::TEXT } else { theme::FAINT });
+        let square = widgets::cut_square(&mut rect);
+        if is_set && Icon::Cross.button_at(ui, id, square, "Follow the parent", None).clicked() {
+            preset.params.shift_remove(&name);
+        }
+        if let Some(param) = patch.params.get(&name)
+            && let Some(value) =
+                widgets::param_control(ui, id, rect, &format!("preset {name}"), param, param.default)
+        {
+            preset.params.insert(
+                name,
+                param.choices.get(value as usize).cloned().map_or(Value::Number(value), Value::Text),
+            );
+        }
+    }
+    widgets::hint(ui, "The nodes are the parent's, and follow its edits.");
+    tab.replace("Change the preset", Document::Preset(preset));
+}

@@ -1,0 +1,67 @@
+//! A transfer curve, with its points to drag. A double click adds one.
+
+use egui::{Align2, Rangef, Sense, Ui, pos2, remap, remap_clamp};
+use patchcue_graph::Value;
+
+use super::{Pad, envelope, item};
+use crate::edit::Slot;
+use crate::{quantity, theme};
+
+pub fn starting_points() -> Vec<Value> {
+    vec![point(0.0, 0.0), point(1.0, 1.0)]
+}
+
+fn point(x: f32, y: f32) -> Value {
+    item("Point", [("x", x), ("y", y)])
+}
+
+fn span(values: impl Iterator<Item = f32>) -> Rangef {
+    let [low, high] = crate::plot::extremes(&Vec::from_iter(values));
+    if low > high { Rangef::new(0.0, 1.0) } else { Rangef::new(low.min(0.0), high.max(low + 1.0)) }
+}
+
+pub fn show(ui: &Ui, pad: &mut Pad) -> Option<()> {
+    let (list, area) = (Slot::new(pad.id, "points"), pad.inner());
+    let part = |index, name| pad.input_at(&list.index(index).key(name));
+    let inputs: Vec<_> = (0..128).map_while(|index| Some([part(index, "x")?, part(index, "y")?])).collect();
+    let points: Vec<_> = inputs.iter().map(|pair| pair.each_ref().map(|input| pad.value(input))).collect();
+    let [xs, ys] = pad.steady(ui, [0, 1].map(|axis| span(points.iter().map(|point| point[axis]))));
+    let heights = Rangef::new(area.bottom(), area.top());
+    let place = |[x, y]: [f32; 2]| pos2(remap(x, xs, area.x_range()), remap(y, ys, heights));
+    let value = |at: egui::Pos2| [remap_clamp(at.x, area.x_range(), xs), remap_clamp(at.y, heights, ys)];
+
+    let mut sorted = points.clone();
+    sorted.sort_by(|a, b| a[0].total_cmp(&b[0]));
+    let bend = if pad.choice("curve")? == "Exponential" { "Exp" } else { "Line" };
+    let between = sorted.windows(2).flat_map(|pair| {
+        let ([x0, y0], [x1, y1]) = (pair[0], pair[1]);
+        (0..=16)
+            .map(|step| step as f32 / 16.0)
+            .map(move |t| [x0 + (x1 - x0) * t, envelope::level(bend, y0, y1, t)])
+    });
+    let line = sorted
+        .first()
+        .map(|first| [xs.min, first[1]])
+        .into_iter()
+        .chain(between)
+        .chain(sorted.last().map(|last| [xs.max, last[1]]));
+    pad.level_line(place([0.0; 2]).y);
+    pad.curve(line.map(place).collect(), place([0.0; 2]).y, theme::CONTROL);
+    pad.mark(place([pad.number("input"), 0.0]).x, "");
+    pad.note(Align2::LEFT_TOP, &quantity::round(ys.max).to_string());
+    pad.note(Align2::RIGHT_BOTTOM, &quantity::round(xs.max).to_string());
+
+    let surface = ui.interact(pad.rect, ui.id().with("curve"), Sense::CLICK);
+    if let Some([x, y]) = surface.interact_pointer_pos().filter(|_| surface.double_clicked()).map(value) {
+        let new = point(quantity::round(x), quantity::round(y));
+        pad.tab.edit("Add a point", |patch, catalog| {
+            list.index(usize::MAX).set(patch, &catalog.registry, Some(new))
+        });
+    }
+    for (index, (pair, &at)) in inputs.iter().zip(&points).enumerate() {
+        if let Some(to) = pad.handle(ui, &format!("point {index}"), place(at), theme::CONTROL) {
+            pair.iter().zip(value(to)).for_each(|(input, value)| pad.set(input, value));
+        }
+    }
+    Some(())
+}

@@ -1,0 +1,160 @@
+//! A grid of random neighbours of the patch: click one to hear it, and keep it if it is better.
+
+use std::collections::HashSet;
+
+use egui::{Rect, Sense, StrokeKind, Ui, WidgetType, vec2};
+use patchcue_graph::{Document, Patch};
+use patchcue_nodes::Field;
+
+use crate::edit::{Slot, mutate};
+use crate::plot::{self, Outline};
+use crate::sound::{self, Sound, Subject};
+use crate::tab::Tab;
+use crate::theme;
+use crate::widgets::{self, Number};
+use crate::worker::Worker;
+
+const COUNT: usize = 12;
+
+pub struct Mutations {
+    amount: f32,
+    round: u64,
+    asked: Option<Recipe>,
+    worker: Worker<(Recipe, Vec<(Patch, Outline)>)>,
+    grid: Option<(Recipe, Vec<(Patch, Outline)>)>,
+    heard: Option<usize>,
+}
+
+#[derive(Clone, PartialEq)]
+struct Recipe {
+    tab: u64,
+    revision: u64,
+    amount: f32,
+    round: u64,
+    locks: HashSet<Slot>,
+}
+
+impl Mutations {
+    pub fn new(ctx: &egui::Context) -> Self {
+        Self { amount: 0.35, round: 0, asked: None, worker: Worker::new(ctx), grid: None, heard: None }
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.worker.is_busy()
+    }
+
+    pub fn shuffle(&mut self) {
+        self.round += 1;
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, tab: &mut Tab, sound: &mut Sound) {
+        if tab.preset().is_some() {
+            return widgets::hint(ui, "Open the preset's parent to mutate it.");
+        }
+        ui.horizontal(|ui| {
+            let (id, rect) = ui.allocate_space(vec2(ui.available_width() - 64.0, theme::ROW));
+            let field = Field::fraction("amount", 0.35).doc("How far the values move.");
+            self.amount =
+                Number::new(id, "Mutation amount", &field).edit(ui, rect, self.amount).unwrap_or(self.amount);
+            self.round += u64::from(ui.button("Shuffle").clicked());
+        });
+        widgets::hint(ui, "Click to hear. Lock values in the inspector to leave them be.");
+        let recipe = Recipe {
+            tab: tab.id,
+            revision: tab.revision,
+            amount: self.amount,
+            round: self.round,
+            locks: tab.locks.clone(),
+        };
+        self.update(tab, &recipe);
+
+        let Some((made_from, grid)) = self.grid.as_ref().filter(|(made_from, _)| made_from.tab == tab.id)
+        else {
+            return;
+        };
+        let (area, columns) =
+            (ui.available_rect_before_wrap(), if ui.available_width() > 260.0 { 3 } else { 2 });
+        let pitch =
+            vec2((area.width() + 4.0) / columns as f32, (area.height() / (COUNT / columns) as f32).min(84.0));
+        for (index, (mutant, outline)) in grid.iter().enumerate() {
+            let rect = Rect::from_min_size(
+                area.min + pitch * vec2((index % columns) as f32, (index / columns) as f32),
+                pitch - vec2(4.0, 4.0),
+            );
+            let response = widgets::name(
+                ui.allocate_rect(rect, Sense::CLICK),
+                WidgetType::Button,
+                &format!("Mutation {}", index + 1),
+            );
+            let is_heard = self.heard == Some(index);
+            let edge = if is_heard {
+                theme::ACCENT
+            } else if response.contains_pointer() {
+                theme::FAINT
+            } else {
+                theme::WELL
+            };
+            ui.painter().rect(rect, 4, theme::WELL, (1.0, edge), StrokeKind::Inside);
+            plot::outline(
+                ui.painter(),
+                rect.shrink(6.0),
+                outline,
+                outline.span(),
+                theme::ACCENT.gamma_multiply(if is_heard { 0.9 } else { 0.6 }),
+            );
+            if response.clicked() {
+                self.heard = Some(index);
+                sound.audition(Document::Patch(Box::new(mutant.clone())), &tab.path, tab.rehearsal.clone());
+            }
+            // One made before the last edit would undo that edit.
+            let button = Rect::from_min_max(rect.max - vec2(44.0, 20.0), rect.max - vec2(3.0, 3.0));
+            if made_from.revision == tab.revision
+                && (is_heard || response.contains_pointer())
+                && widgets::chip(
+                    ui,
+                    response.id.with("keep"),
+                    button,
+                    1.0,
+                    &format!("Keep mutation {}", index + 1),
+                    "Keep",
+                    theme::TEXT,
+                )
+                .clicked()
+            {
+                tab.edit("Keep a mutation", |patch, _| {
+                    (patch.nodes, patch.output) = (mutant.nodes.clone(), mutant.output.clone())
+                });
+                self.round += 1;
+            }
+        }
+    }
+
+    fn update(&mut self, tab: &Tab, recipe: &Recipe) {
+        if self.asked.as_ref() != Some(recipe) {
+            self.asked = Some(recipe.clone());
+            let (recipe, patch, catalog, subject) =
+                (recipe.clone(), tab.patch.clone(), tab.catalog.clone(), Subject::edited(tab));
+            self.worker.start(move || {
+                let one = |index| {
+                    let mutant = mutate::mutate(
+                        &patch,
+                        &catalog,
+                        &recipe.locks,
+                        recipe.amount,
+                        recipe.round * COUNT as u64 + index,
+                    );
+                    let outline = sound::sketch(&Subject {
+                        document: Document::Patch(Box::new(mutant.clone())).into(),
+                        ..subject.clone()
+                    });
+                    (mutant, outline)
+                };
+                let grid = (0..COUNT as u64).map(one).collect();
+                (recipe, grid)
+            });
+        }
+        if let Some(grid) = self.worker.take() {
+            (self.grid, self.heard) = (Some(grid), None);
+        }
+    }
+}

@@ -1,0 +1,132 @@
+//! The whole cue as a waveform and a spectrogram, on one axis of time.
+
+use egui::{Align2, Color32, Painter, Rangef, Rect, Sense, Ui, pos2, remap, vec2};
+use patchcue_nodes::Unit;
+
+use crate::sound::{HERTZ, HOLD, Scope};
+use crate::tab::Tab;
+use crate::{plot, quantity, theme, widgets};
+
+const LABEL: f32 = 10.0;
+
+pub fn show(ui: &mut Ui, tab: &Tab, playhead: Option<f32>) {
+    let (whole, response) = ui.allocate_exact_size(ui.available_size(), Sense::hover());
+    let painter = ui.painter_at(whole);
+    let (plots, axis) = whole.split_top_bottom_at_y(whole.bottom() - 12.0);
+    painter.rect_filled(plots, 3, theme::WELL);
+    let Some(scope) = tab.pictures.scope.as_ref().filter(|scope| scope.peak.is_some()) else {
+        let why = match tab.patch.output == Default::default() {
+            true => "Wire a node to Output to hear it.",
+            false if tab.problems.errors.is_empty() => {
+                if tab.pictures.scope.is_some() {
+                    "Silence."
+                } else {
+                    ""
+                }
+            }
+            false => "It will play once the problem is fixed.",
+        };
+        widgets::text(&painter, plots, Align2::CENTER_CENTER, why, theme::FONT, theme::FAINT);
+        return;
+    };
+    let (wave, spectrum) = plots.split_top_bottom_at_fraction(0.42);
+    let reach = scope
+        .channels
+        .iter()
+        .map(plot::Outline::span)
+        .fold(1e-4, |most: f32, span| most.max(span.max).max(-span.min));
+    painter.hline(wave.x_range(), wave.center().y, (1.0, theme::RAISED));
+    for (channel, color) in scope.channels.iter().zip([theme::ACCENT, theme::PARAM]) {
+        plot::outline(
+            &painter,
+            wave.shrink2(vec2(0.0, 3.0)),
+            channel,
+            Rangef::new(-reach, reach),
+            color.gamma_multiply(0.9 / scope.channels.len() as f32),
+        );
+    }
+    painter.image(
+        scope.spectrogram.id(),
+        spectrum,
+        Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)),
+        Color32::WHITE,
+    );
+    let octaves = Rangef::new(HERTZ.min.log2(), HERTZ.max.log2());
+    let heights = Rangef::new(spectrum.bottom(), spectrum.top());
+    for (hertz, text) in
+        [(100_f32, "100"), (1000.0, "1k"), (10_000.0, "10k")].into_iter().filter(|_| spectrum.height() > 44.0)
+    {
+        let y = remap(hertz.log2(), octaves, heights);
+        widgets::text(
+            &painter,
+            Rect::from_x_y_ranges(spectrum.left()..=spectrum.right() - 4.0, y..=y),
+            Align2::RIGHT_CENTER,
+            text,
+            LABEL,
+            theme::MUTED,
+        );
+    }
+    let x = |seconds: f32| plots.left() + plots.width() * seconds / scope.seconds;
+    time_axis(&painter, axis, scope, x);
+    if scope.is_held && HOLD < scope.seconds {
+        painter.vline(x(HOLD), plots.y_range(), (1.0, theme::TRIGGER.gamma_multiply(0.6)));
+        widgets::text(
+            &painter,
+            wave.with_max_x(x(HOLD) - 4.0),
+            Align2::RIGHT_TOP,
+            "release",
+            LABEL,
+            theme::TRIGGER,
+        );
+    }
+    if let Some(seconds) = playhead {
+        painter.vline(x(seconds), plots.y_range(), (1.0, Color32::WHITE));
+    }
+    if let Some(at) = response.hover_pos().filter(|at| spectrum.contains(*at)) {
+        let (hertz, seconds) =
+            (remap(at.y, heights, octaves).exp2(), (at.x - plots.left()) / plots.width() * scope.seconds);
+        let [hertz, seconds] = [(hertz, Unit::Hertz), (seconds, Unit::Seconds)]
+            .map(|(value, unit)| quantity::format(quantity::round(value), unit));
+        badge(&painter, wave, Align2::RIGHT_TOP, &format!("{seconds}   {hertz}"), theme::TEXT);
+    }
+    match &tab.rehearsal.solo {
+        _ if !tab.problems.errors.is_empty() => {
+            badge(&painter, wave, Align2::CENTER_TOP, "The last good sound", theme::ERROR)
+        }
+        _ if tab.rehearsal.hears_saved => {
+            badge(&painter, wave, Align2::CENTER_TOP, "The saved version", theme::TRIGGER)
+        }
+        Some(id) => badge(&painter, wave, Align2::CENTER_TOP, &format!("Solo: {id}"), theme::TRIGGER),
+        None => {}
+    }
+}
+
+fn badge(painter: &Painter, within: Rect, align: Align2, text: &str, color: Color32) {
+    let back = painter.add(egui::Shape::Noop);
+    let written = widgets::text(painter, within.shrink2(vec2(8.0, 4.0)), align, text, theme::SMALL, color);
+    painter.set(back, egui::Shape::rect_filled(written.expand2(vec2(5.0, 1.0)), 3, theme::PANEL));
+}
+
+fn time_axis(painter: &Painter, axis: Rect, scope: &Scope, x: impl Fn(f32) -> f32) {
+    let least = scope.seconds * 70.0 / axis.width();
+    let decade = 10_f32.powf(least.log10().floor());
+    let step = [1.0, 2.0, 5.0]
+        .map(|digit| digit * decade)
+        .into_iter()
+        .find(|&step| step >= least)
+        .unwrap_or(10.0 * decade);
+    for seconds in
+        (0..64).map(|tick| tick as f32 * step).take_while(|&seconds| x(seconds) < axis.right() - 40.0)
+    {
+        painter.vline(x(seconds), axis.top()..=axis.top() + 5.0, (1.0, theme::LINE));
+        let text = quantity::format(quantity::round(seconds), Unit::Seconds);
+        widgets::text(
+            painter,
+            axis.with_min_x(x(seconds) + 3.0),
+            Align2::LEFT_TOP,
+            &text,
+            LABEL,
+            theme::FAINT,
+        );
+    }
+}

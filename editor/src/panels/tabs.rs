@@ -1,0 +1,72 @@
+//! The row of open documents.
+
+use egui::{Align2, FontId, ScrollArea, Sense, Ui, WidgetType, vec2};
+
+use crate::command::Command;
+use crate::tab::Tab;
+use crate::widgets::icon::Icon;
+use crate::{theme, widgets};
+
+pub fn show(ui: &mut Ui, tabs: &mut [Tab], active: &mut usize) {
+    let mut asked = None;
+    let is_new_front = ui
+        .data_mut(|data| std::mem::replace(data.get_temp_mut_or_default::<u64>(ui.id()), tabs[*active].id))
+        != tabs[*active].id;
+    ui.style_mut().always_scroll_the_only_direction = true;
+    ScrollArea::horizontal()
+        .scroll_bar_visibility(egui::scroll_area::ScrollBarVisibility::AlwaysHidden)
+        .show(ui, |ui| {
+            ui.spacing_mut().item_spacing.x = 2.0;
+            for (index, tab) in tabs.iter().enumerate() {
+                let (title, is_front) = (tab.title(), index == *active);
+                let width = ui
+                    .painter()
+                    .layout_no_wrap(title.clone(), FontId::proportional(theme::FONT), theme::TEXT)
+                    .size()
+                    .x;
+                let (mut rect, response) =
+                    ui.allocate_exact_size(vec2(width.min(180.0) + 40.0, theme::ROW), Sense::CLICK);
+                let is_pointed_at = response.contains_pointer();
+                if is_front || is_pointed_at {
+                    ui.painter().rect_filled(rect, 3, if is_front { theme::RAISED } else { theme::NODE });
+                }
+                let square = widgets::cut_square(&mut rect);
+                let color = if is_front { theme::TEXT } else { theme::FAINT };
+                widgets::text(
+                    ui.painter(),
+                    rect.with_min_x(rect.left() + 10.0),
+                    Align2::LEFT_CENTER,
+                    &title,
+                    theme::FONT,
+                    color,
+                );
+                if tab.is_edited() && !is_pointed_at {
+                    ui.painter().circle_filled(square.center(), 3.0, theme::ACCENT);
+                } else if Icon::Cross
+                    .button_at(ui, response.id, square, &format!("Close {title}"), None)
+                    .clicked()
+                    || response.middle_clicked()
+                {
+                    asked = Some(Command::CloseTab(tab.id));
+                }
+                if is_front && is_new_front {
+                    response.scroll_to_me(None);
+                }
+                let place = if tab.on_disk.is_some() {
+                    tab.path.to_string_lossy()
+                } else {
+                    "Not saved in a folder of yours yet".into()
+                };
+                if widgets::name(response, WidgetType::Button, &format!("tab {title}"))
+                    .on_hover_text(place)
+                    .clicked()
+                {
+                    *active = index;
+                }
+            }
+            if Icon::Plus.button(ui, "New patch", None).clicked() {
+                asked = Some(Command::New);
+            }
+        });
+    tabs[*active].commands.extend(asked);
+}

@@ -1,0 +1,32 @@
+//! Finding things by a few letters.
+
+/// The items that match, in order of how well. `texts` gives an item's name and its description.
+pub fn best_first<T>(
+    query: &str,
+    items: impl IntoIterator<Item = T>,
+    texts: impl Fn(&T) -> (String, String),
+) -> Vec<T> {
+    let query = query.trim().to_lowercase();
+    let rank = |item: &T| {
+        let (name, about) = texts(item);
+        let (name, about) = (name.to_lowercase(), about.to_lowercase());
+        let starts_a_word = |word: &str| {
+            name.contains(word) || about.split(|c: char| !c.is_alphanumeric()).any(|w| w.starts_with(word))
+        };
+        let mut letters = name.chars();
+        let is_short_for = name.chars().next() == query.chars().next()
+            && query.chars().all(|wanted| letters.any(|c| c == wanted));
+        [
+            query.is_empty() || name == query,
+            name.starts_with(&query),
+            name.contains(&query),
+            query.split_whitespace().all(starts_a_word),
+            is_short_for,
+        ]
+        .iter()
+        .position(|&matches| matches)
+    };
+    let mut found: Vec<_> = items.into_iter().filter_map(|item| Some((rank(&item)?, item))).collect();
+    found.sort_by_key(|(rank, _)| *rank);
+    found.into_iter().map(|(_, item)| item).collect()
+}

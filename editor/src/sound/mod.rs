@@ -1,0 +1,265 @@
+//! Hearing and seeing a tab. Its plan is compiled off the interface thread and installed in the
+//! runtime, whose voices cross over to it as they do when a game reloads a file.
+
+mod pictures;
+mod player;
+mod scene;
+mod subject;
+mod thumbnails;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use patchcue::{Audio, Output, Registry, Settings};
+use patchcue_graph::{Document, Preset};
+
+pub use pictures::{HERTZ, Pictures, Scope, sketch};
+pub use subject::Subject;
+
+use crate::edit::Outcome;
+use crate::files::{self, paths};
+use crate::tab::{Problem, Rehearsal, Tab};
+use crate::worker::Worker;
+use player::{Gate, Player};
+
+/// The rate of the pictures.
+const RATE: u32 = 48_000;
+/// When a picture, or a play that no key holds, is released.
+pub const HOLD: f32 = 2.0;
+/// The least time between two replays while a value is dragged, in seconds.
+const REPLAY_INTERVAL: f64 = 0.25;
+
+pub struct Sound {
+    pub modes: Modes,
+    pub scene: scene::Stage,
+    ctx: egui::Context,
+    audio: Audio,
+    player: Player,
+    builder: Worker<Built>,
+    painter: Worker<(u64, Option<Pictures>)>,
+    auditions: Worker<Outcome<patchcue::Handle>>,
+    auditioned: u64,
+    /// What was last sent to be built, and to be drawn.
+    built: Option<Version>,
+    drawn: Option<(Version, Rehearsal)>,
+    /// A play that waits for its plan.
+    waiting: Option<Gate>,
+    wants_replay: bool,
+}
+
+#[derive(Default)]
+pub struct Modes {
+    pub rapid_fire: bool,
+    pub replay_on_edit: bool,
+    pub lock_seed: bool,
+}
+
+#[derive(Clone, PartialEq)]
+struct Version {
+    tab: u64,
+    revision: u64,
+    solo: Option<String>,
+    hears_saved: bool,
+}
+
+struct Built {
+    tab: u64,
+    errors: Vec<Problem>,
+    uses: Vec<PathBuf>,
+    presets: Option<Vec<(String, Preset)>>,
+}
+
+pub fn device(registry: &Registry) -> Outcome<Audio> {
+    Audio::start_with(Settings { registry: registry.clone(), ..Settings::default() })
+        .map_err(|error| error.to_string())
+}
+
+impl Sound {
+    pub fn new(ctx: &egui::Context, audio: Audio) -> Self {
+        Self {
+            modes: Modes::default(),
+            scene: scene::Stage::new(ctx, audio.clone()),
+            ctx: ctx.clone(),
+            player: Player::new(audio.clone()),
+            audio,
+            builder: Worker::new(ctx),
+            painter: Worker::new(ctx),
+            auditions: Worker::new(ctx),
+            auditioned: 0,
+            built: None,
+            drawn: None,
+            waiting: None,
+            wants_replay: false,
+        }
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.builder.is_busy() || self.painter.is_busy() || self.auditions.is_busy() || self.scene.is_busy()
+    }
+
+    /// Where the sound goes, or why it goes nowhere.
+    pub fn device(&self) -> Outcome<String> {
+        match self.audio.output() {
+            silent @ Output::Silent(_) => Err(silent.to_string()),
+            other => Ok(other.to_string()),
+        }
+    }
+
+    /// Whether the tab has a plan to play, even if that is from before its last edits.
+    pub fn can_play(&self, tab: &Tab) -> bool {
+        self.audio.cue(&paths::text(&tab.path)).is_ok_and(|cue| cue.plan().is_some())
+    }
+
+    /// Lets go of a closed tab's plan.
+    pub fn forget(&self, path: &Path) {
+        self.audio.uninstall(&paths::text(path));
+    }
+
+    /// Plays for as long as the key is down.
+    pub fn play(&mut self) {
+        self.waiting = Some(Gate::Key);
+    }
+
+    pub fn play_briefly(&mut self) {
+        self.waiting = Some(Gate::Timer);
+    }
+
+    pub fn let_go_of_key(&mut self) {
+        self.player.open(Gate::Key);
+    }
+
+    pub fn is_latched(&self) -> bool {
+        self.player.gate() == Some(Gate::Latch)
+    }
+
+    pub fn toggle_hold(&mut self) {
+        if self.is_latched() { self.player.open(Gate::Latch) } else { self.waiting = Some(Gate::Latch) }
+    }
+
+    /// With no voice to take it, one is started and held.
+    pub fn fire(&mut self, tab: &Tab, trigger: &str) {
+        if self.player.gate().is_none() {
+            self.player.start(tab, Gate::Latch, false);
+        }
+        self.player.fire(trigger);
+    }
+
+    pub fn stop(&mut self) {
+        (self.waiting, self.wants_replay, self.modes.rapid_fire) = (None, false, false);
+        self.scene.stop();
+        self.audio.stop_all();
+    }
+
+    /// Plays a document that is in no tab.
+    pub fn audition(&mut self, document: Document, path: &Path, rehearsal: Rehearsal) {
+        self.stop();
+        self.auditioned += 1;
+        // Names take turns, so that the voice that is fading out does not cross over to this one.
+        let (audio, name) = (self.audio.clone(), format!("audition {}", self.auditioned % 2));
+        let subject = Subject {
+            document: Arc::new(document),
+            path: path.into(),
+            registry: audio.settings().registry.clone(),
+            rehearsal,
+        };
+        self.auditions.start(move || player::audition(&audio, &name, &subject));
+    }
+
+    /// Where the latest play is in the cue's picture, in seconds.
+    pub fn playhead(&self, tab: &Tab) -> Option<f32> {
+        self.player.playhead(tab.pictures.scope.as_ref()?.is_held)
+    }
+
+    /// Follows the front tab. Call it once a frame.
+    pub fn update(&mut self, tab: &mut Tab) {
+        let version = Version {
+            tab: tab.id,
+            revision: tab.revision,
+            solo: tab.rehearsal.solo.clone(),
+            hears_saved: tab.rehearsal.hears_saved,
+        };
+        if self.built.as_ref() != Some(&version) {
+            self.build(tab, &version);
+        }
+        if let Some(built) = self.builder.take().filter(|built| built.tab == tab.id) {
+            // The files of the last good sound still matter while a fault hides them.
+            tab.uses.retain(|file| !built.errors.is_empty() && !built.uses.contains(file));
+            tab.uses.extend(built.uses);
+            tab.problems.errors = built.errors;
+            tab.presets = built.presets.unwrap_or_else(|| std::mem::take(&mut tab.presets));
+            self.ctx.request_repaint();
+        }
+        if !self.builder.is_busy() {
+            self.start_plays(tab);
+        }
+        self.player.follow(tab);
+        self.draw(tab, version);
+        if let Some(Err(reason)) = self.auditions.take() {
+            tab.refuse(reason);
+        }
+        if self.scene.update() || self.modes.rapid_fire || self.wants_replay || self.player.is_sounding() {
+            self.ctx.request_repaint_after_secs(0.03);
+        }
+    }
+
+    fn build(&mut self, tab: &Tab, version: &Version) {
+        let is_same_tab = self.built.replace(version.clone()).is_some_and(|before| before.tab == tab.id);
+        self.wants_replay = is_same_tab && self.modes.replay_on_edit;
+        if !is_same_tab {
+            self.player.leave();
+        }
+        let (audio, id, edited, substitute) =
+            (self.audio.clone(), tab.id, Subject::edited(tab), Subject::substitute(tab));
+        let lists_presets = !tab.is_edited() || !is_same_tab;
+        self.builder.start(move || {
+            let rate = audio.settings().rate;
+            let own = edited.compile(rate, &[]);
+            let errors = own.as_ref().err().map_or(Vec::new(), |report| edited.problems(report));
+            let uses = own.as_ref().map_or_else(
+                |report| edited.named_files(report),
+                |plan| plan.files().iter().map(PathBuf::from).collect(),
+            );
+            if let Ok(plan) = substitute.map_or(own, |other| other.compile(rate, &[])) {
+                // It fails only for a plan of another rate.
+                let _ = audio.install(&paths::text(&edited.path), plan);
+            }
+            Built { tab: id, errors, uses, presets: lists_presets.then(|| files::presets_of(&edited.path)) }
+        });
+    }
+
+    fn start_plays(&mut self, tab: &mut Tab) {
+        let (fires, is_held) =
+            tab.pictures.scope.as_ref().map_or((false, false), |scope| (scope.fires_triggers, scope.is_held));
+        if let Some(gate) = self.waiting.take() {
+            if !self.modes.lock_seed {
+                tab.rehearsal.seed = player::next_seed(tab.rehearsal.seed);
+            }
+            self.player.start(tab, gate, fires);
+        } else if self.wants_replay && self.player.age() > REPLAY_INTERVAL {
+            self.wants_replay = false;
+            // A held sound has the edit already. The seed stays, so that the edit is all that differs.
+            if !(is_held && self.player.gate().is_some()) {
+                self.player.start(tab, Gate::Timer, fires);
+            }
+        }
+        if self.modes.rapid_fire {
+            self.player.rapid_fire(tab, self.modes.lock_seed, fires);
+        }
+    }
+
+    fn draw(&mut self, tab: &mut Tab, version: Version) {
+        if let Some((_, Some(pictures))) = self.painter.take().filter(|(id, _)| *id == tab.id) {
+            tab.pictures = pictures;
+            self.ctx.request_repaint();
+        }
+        // The sound goes first, since pictures would compete with it for a core.
+        let wanted = (version, tab.rehearsal.clone());
+        if !self.builder.is_busy() && self.drawn.as_ref() != Some(&wanted) {
+            self.drawn = Some(wanted);
+            let (ctx, id, edited, substitute) =
+                (self.ctx.clone(), tab.id, Subject::edited(tab), Subject::substitute(tab));
+            let ids: Vec<_> = tab.patch.nodes.keys().cloned().collect();
+            self.painter.start(move || (id, Pictures::draw(&ctx, &edited, substitute.as_ref(), &ids)));
+        }
+    }
+}

@@ -1,0 +1,177 @@
+//! The plays of the front tab.
+
+use std::collections::HashMap;
+
+use patchcue::{Audio, Change, Handle};
+use patchcue_nodes::dsp::Random;
+
+use super::{HOLD, Subject, pictures};
+use crate::edit::Outcome;
+use crate::files::paths;
+use crate::tab::{Rehearsal, Tab};
+
+const RAPID_INTERVAL: f64 = 0.125;
+/// How far ahead rapid fire is scheduled, so that a slow frame does not make it stumble.
+const LOOKAHEAD: f64 = 0.08;
+
+/// What holds a play until its release.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Gate {
+    Key,
+    Latch,
+    Timer,
+}
+
+pub struct Player {
+    audio: Audio,
+    latest: Option<Play>,
+    sent: HashMap<String, f32>,
+    next_shot: f64,
+}
+
+struct Play {
+    handle: Handle,
+    gate: Gate,
+    started: f64,
+    released: f64,
+}
+
+/// Short enough to read and to pass to `patchcue render --seed`.
+pub fn next_seed(seed: u64) -> u64 {
+    (seed + 1 + Random::new(seed).fork(std::process::id().into()).bits() % 997) % 100_000
+}
+
+pub fn prepared<'a>(
+    sound: patchcue::Sound<'a>,
+    plan: &patchcue_graph::Plan,
+    rehearsal: &Rehearsal,
+) -> patchcue::Sound<'a> {
+    // Defaults are given too, or a global that a scene has set would stand in for them.
+    let values = plan
+        .params()
+        .iter()
+        .map(|(name, param)| (name, *rehearsal.params.get(name).unwrap_or(&param.default)));
+    values.fold(sound.seed(rehearsal.seed), |sound, (name, value)| sound.set(name, value))
+}
+
+pub fn fire_all(handle: &Handle) {
+    for name in handle.cue().plan().iter().flat_map(|plan| plan.triggers()) {
+        let _ = handle.trigger(name, 1.0);
+    }
+}
+
+pub fn audition(audio: &Audio, name: &str, subject: &Subject) -> Outcome<Handle> {
+    let plan = std::sync::Arc::new(
+        subject.compile(audio.settings().rate, &[]).map_err(|report| report.to_string())?,
+    );
+    let play = || {
+        let handle =
+            prepared(audio.sound(audio.install(name, plan.clone())?), &plan, &subject.rehearsal).play()?;
+        if pictures::needs_triggers(&plan, &subject.rehearsal) {
+            fire_all(&handle);
+        }
+        handle.schedule(audio.now() + f64::from(HOLD), Change::Release).map(|()| handle)
+    };
+    play().map_err(|error: patchcue::Error| error.to_string())
+}
+
+impl Player {
+    pub fn new(audio: Audio) -> Self {
+        Self { audio, latest: None, sent: HashMap::new(), next_shot: 0.0 }
+    }
+
+    fn play(&self, tab: &Tab, at: f64, seed: u64, fires_triggers: bool) -> Option<Handle> {
+        let cue = self.audio.cue(&paths::text(&tab.path)).ok()?;
+        let handle = prepared(self.audio.sound(&cue), &*cue.plan()?, &tab.rehearsal).seed(seed).at(at).play();
+        handle.map_err(|error| tab.refuse(format!("Not played: {error}"))).ok().inspect(|handle| {
+            if fires_triggers {
+                fire_all(handle);
+            }
+        })
+    }
+
+    pub fn start(&mut self, tab: &Tab, gate: Gate, fires_triggers: bool) {
+        self.leave();
+        let started = self.audio.now();
+        let released = if gate == Gate::Timer { started + f64::from(HOLD) } else { f64::INFINITY };
+        self.latest = self.play(tab, started, tab.rehearsal.seed, fires_triggers).map(|handle| Play {
+            handle,
+            gate,
+            started,
+            released,
+        });
+        if let Some(play) = self.latest.as_ref().filter(|_| gate == Gate::Timer) {
+            let _ = play.handle.schedule(released, Change::Release);
+        }
+    }
+
+    pub fn rapid_fire(&mut self, tab: &Tab, keeps_seed: bool, fires_triggers: bool) {
+        let now = self.audio.now();
+        self.next_shot = self.next_shot.max(now);
+        if self.next_shot < now + LOOKAHEAD {
+            let seed = if keeps_seed { tab.rehearsal.seed } else { self.next_shot.to_bits() };
+            if let Some(handle) = self.play(tab, self.next_shot, seed, fires_triggers) {
+                let _ = handle.schedule(self.next_shot + RAPID_INTERVAL / 2.0, Change::Release);
+            }
+            self.next_shot += RAPID_INTERVAL;
+        }
+    }
+
+    /// What holds the latest play, if it is still held.
+    pub fn gate(&self) -> Option<Gate> {
+        let is_held = |play: &&Play| !play.handle.has_ended() && play.released > self.audio.now();
+        self.latest.as_ref().filter(is_held).map(|play| play.gate)
+    }
+
+    /// Releases the latest play, if it is `gate` that holds it.
+    pub fn open(&mut self, gate: Gate) {
+        let is_held = self.gate() == Some(gate);
+        if let Some(play) = self.latest.as_mut().filter(|_| is_held) {
+            play.handle.release();
+            play.released = self.audio.now();
+        }
+    }
+
+    /// Releases the latest play, and no longer shows it.
+    pub fn leave(&mut self) {
+        self.gate().into_iter().for_each(|gate| self.open(gate));
+        self.latest = None;
+    }
+
+    pub fn fire(&self, trigger: &str) {
+        // A trigger that the last good sound lacks has nothing to fire.
+        let _ = self.latest.as_ref().map(|play| play.handle.trigger(trigger, 1.0));
+    }
+
+    /// Passes on what has changed in the Game panel, or in a parameter's default.
+    pub fn follow(&mut self, tab: &Tab) {
+        for (name, param) in &tab.patch.params {
+            let value = tab.rehearsal.params.get(name).copied().unwrap_or(param.default);
+            if self.sent.insert(name.clone(), value).is_some_and(|sent| sent != value) {
+                let cue = paths::text(&tab.path);
+                for handle in self.audio.voices().iter().filter(|handle| handle.cue().name() == cue) {
+                    let _ = handle.set(name, value);
+                }
+            }
+        }
+    }
+
+    pub fn is_sounding(&self) -> bool {
+        self.latest.as_ref().is_some_and(|play| !play.handle.has_ended())
+    }
+
+    /// Seconds since the latest play.
+    pub fn age(&self) -> f64 {
+        self.latest.as_ref().map_or(f64::INFINITY, |play| self.audio.now() - play.started)
+    }
+
+    /// A held sound goes round the held part of its picture until it is released.
+    pub fn playhead(&self, is_held: bool) -> Option<f32> {
+        let (play, now) = (self.latest.as_ref().filter(|_| self.is_sounding())?, self.audio.now());
+        Some(match is_held {
+            false => (now - play.started) as f32,
+            true if now < play.released => (now - play.started) as f32 % HOLD,
+            true => HOLD + (now - play.released) as f32,
+        })
+    }
+}

@@ -1,0 +1,125 @@
+//! Recording a scene, and playing one with the patches as they are in their tabs.
+
+use std::collections::HashMap;
+use std::path::Path;
+use std::sync::Arc;
+
+use patchcue::{Audio, Disk, Playback, Scene};
+use patchcue_graph::Files;
+
+use crate::edit::Outcome;
+use crate::files::paths;
+use crate::notice;
+use crate::tab::Tab;
+use crate::worker::Worker;
+
+pub struct Stage {
+    ctx: egui::Context,
+    audio: Audio,
+    scene: Option<Scene>,
+    is_recording: bool,
+    loader: Worker<Outcome<Playback>>,
+    is_wanted: bool,
+    playback: Option<Playback>,
+}
+
+/// The disk, but for the files that are open.
+struct OpenFiles(HashMap<String, String>);
+
+impl Files for OpenFiles {
+    fn read(&self, path: &str, max_bytes: usize) -> Result<Vec<u8>, String> {
+        self.0.read(path, max_bytes).or_else(|_| Disk.read(path, max_bytes))
+    }
+
+    fn read_clip(&self, path: &str, max_bytes: usize) -> Result<Arc<patchcue_nodes::Clip>, String> {
+        Disk.read_clip(path, max_bytes)
+    }
+}
+
+impl Stage {
+    pub fn new(ctx: &egui::Context, audio: Audio) -> Self {
+        Self {
+            ctx: ctx.clone(),
+            audio,
+            scene: None,
+            is_recording: false,
+            loader: Worker::new(ctx),
+            is_wanted: false,
+            playback: None,
+        }
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.loader.is_busy()
+    }
+
+    pub fn is_loaded(&self) -> bool {
+        self.scene.is_some()
+    }
+
+    pub fn is_playing(&self) -> bool {
+        self.playback.is_some()
+    }
+
+    pub fn is_recording(&self) -> bool {
+        self.is_recording
+    }
+
+    pub fn toggle_recording(&mut self) {
+        self.is_recording ^= true;
+        if self.is_recording {
+            self.stop();
+            self.audio.start_recording();
+        } else {
+            self.scene = Some(self.audio.finish_recording());
+        }
+    }
+
+    pub fn open(&mut self, path: &Path) -> Outcome {
+        let scene = Scene::open(paths::absolute(path)).map_err(|report| report.to_string())?;
+        notice::tell(
+            &self.ctx,
+            format!("The scene is {:.1} s long. Replay plays it with your edits.", scene.length()),
+        );
+        self.scene = Some(scene);
+        Ok(())
+    }
+
+    pub fn save(&self, path: &Path) -> Outcome {
+        let scene = self.scene.as_ref().ok_or("Record a scene first.")?;
+        scene.save(path).map_err(|error| format!("Cannot write {}: {error}", path.display()))
+    }
+
+    /// Starts it, or stops it if it is playing.
+    pub fn play(&mut self, tabs: &[Tab]) {
+        if self.is_recording {
+            self.toggle_recording();
+        }
+        let Some(scene) = self.scene.clone() else {
+            return notice::refuse(&self.ctx, "Record or open a scene first.");
+        };
+        if self.is_playing() {
+            return self.stop();
+        }
+        let texts =
+            tabs.iter().map(|tab| (paths::text(&tab.path), tab.history.now().to_text(&tab.catalog.registry)));
+        let (audio, files) = (self.audio.clone(), OpenFiles(texts.collect()));
+        self.is_wanted = true;
+        self.loader.start(move || Playback::new(&audio, &scene, &files).map_err(|report| report.to_string()));
+    }
+
+    pub fn stop(&mut self) {
+        (self.is_wanted, self.playback) = (false, None);
+    }
+
+    /// Gives whether it needs another frame soon.
+    pub fn update(&mut self) -> bool {
+        match self.loader.take().filter(|_| self.is_wanted) {
+            Some(Ok(playback)) => self.playback = Some(playback),
+            Some(Err(reason)) => notice::refuse(&self.ctx, reason.lines().next().unwrap_or_default()),
+            None => {}
+        }
+        self.playback.take_if(|playback| !playback.advance());
+        self.is_playing()
+    }
+}

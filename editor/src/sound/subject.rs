@@ -1,0 +1,97 @@
+//! A document as it is to be heard, with all that a thread needs to compile it.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use patchcue_graph::{Compiler, Document, Plan, Report, Value};
+use patchcue_nodes::{PortType, Registry};
+
+use crate::edit::{Catalog, nodes, wires};
+use crate::files::{self, paths};
+use crate::tab::{Problem, Rehearsal, Tab};
+
+#[derive(Clone)]
+pub struct Subject {
+    pub document: Arc<Document>,
+    pub path: PathBuf,
+    pub registry: Registry,
+    pub rehearsal: Rehearsal,
+}
+
+impl Subject {
+    /// The document as it is edited, whatever is being listened to.
+    pub fn edited(tab: &Tab) -> Self {
+        let (document, registry) = (tab.history.now().clone(), tab.catalog.registry.clone());
+        Self { document, path: tab.path.clone(), registry, rehearsal: tab.rehearsal.clone() }
+    }
+
+    /// What is being listened to in its place, if that is the saved version or one node.
+    pub fn substitute(tab: &Tab) -> Option<Self> {
+        let document = match (&**tab.history.now(), &tab.rehearsal.solo) {
+            _ if tab.rehearsal.hears_saved => tab.saved.clone(),
+            (Document::Patch(patch), Some(id)) => {
+                let mut patch = patch.clone();
+                patch.output = Value::Text(audible(&mut patch, &tab.catalog, id));
+                Arc::new(Document::Patch(patch))
+            }
+            _ => return None,
+        };
+        Some(Self { document, ..Self::edited(tab) })
+    }
+
+    pub fn compile(&self, rate: u32, taps: &[String]) -> Result<Plan, Report> {
+        Compiler::new(&self.registry, &patchcue::Disk, rate)
+            .with_taps(taps)
+            .compile(&self.document, &paths::text(&self.path))
+    }
+
+    /// The files whose change could mend what is in `report`.
+    pub fn named_files(&self, report: &Report) -> Vec<PathBuf> {
+        let mut named: indexmap::IndexSet<_> =
+            report.diagnostics.iter().map(|fault| PathBuf::from(&fault.file)).collect();
+        paths::change_in(&mut Document::clone(&self.document), &self.registry, |written| {
+            named.insert(paths::beside(&self.path, written));
+            String::new()
+        });
+        named.into_iter().collect()
+    }
+
+    /// A fault in another file shows on the node that names that file.
+    pub fn problems(&self, report: &Report) -> Vec<Problem> {
+        let catalog = Catalog { registry: self.registry.clone(), ..Catalog::default() };
+        let (own, patch) = (paths::text(&self.path), files::graph_of(&self.document, &self.path));
+        let naming = |file: &str| {
+            let names = |node| {
+                catalog
+                    .path_of(node)
+                    .is_some_and(|path| paths::text(&paths::beside(&self.path, path)) == file)
+            };
+            patch.nodes.iter().find(|(_, node)| names(node)).map(|(id, _)| id.clone())
+        };
+        let problems = report.diagnostics.iter().take(200).map(|fault| match fault.file == own {
+            true => Problem::at(&fault.place, Problem::wording(fault), true),
+            false => {
+                let text = format!(
+                    "{}:{}: {}",
+                    fault.file.rsplit('/').next().unwrap_or_default(),
+                    fault.line.unwrap_or(1),
+                    Problem::wording(fault)
+                );
+                Problem { node: naming(&fault.file), field: None, text, is_error: true }
+            }
+        });
+        problems.collect()
+    }
+}
+
+/// A wire that makes a node heard. A clip needs a node to play it.
+fn audible(patch: &mut patchcue_graph::Patch, catalog: &Catalog, id: &str) -> String {
+    if !matches!(wires::resolve(patch, catalog, id), Some((_, PortType::Clip))) {
+        return id.to_owned();
+    }
+    let kind = &patchcue_nodes::kinds::sampler::KIND;
+    let player = nodes::add(patch, kind, [0.0; 2]);
+    let slot = wires::main_input(patch, catalog, &player, PortType::Clip).map(|input| input.slot);
+    slot.iter().for_each(|slot| slot.set(patch, &catalog.registry, Some(Value::Text(id.into()))));
+    player
+}

@@ -1,0 +1,83 @@
+//! A small picture of each node's own output, from one voice with a tap on every node.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use patchcue_graph::{Action, Event, Scratch, Voice};
+use patchcue_nodes::{BLOCK, Level};
+
+use super::{HOLD, RATE, Subject};
+use crate::plot::{Outline, extremes};
+
+const COLUMNS: usize = 150;
+/// The frames that are kept whole, to show the wave of a sound that is too even for an outline.
+const WINDOW: usize = 2048;
+/// A huge patch gets pictures of its start alone.
+const BUDGET: Duration = Duration::from_millis(400);
+
+#[derive(Default)]
+pub struct Thumbnails {
+    pub outlines: HashMap<String, Outline>,
+    /// The length of each clip.
+    pub seconds: HashMap<String, f32>,
+}
+
+pub fn draw(subject: &Subject, ids: &[String], seconds: f32, fires_triggers: bool) -> Option<Thumbnails> {
+    let plan = Arc::new(subject.compile(RATE, ids).ok()?);
+    let (mut scratch, mut voice) = (Scratch::new(&plan, Level::new()), Voice::new(plan.clone()));
+    voice.start(subject.rehearsal.seed);
+    for (name, &value) in &subject.rehearsal.params {
+        plan.params().get_index_of(name).into_iter().for_each(|param| voice.set_at_once(param, value));
+    }
+    let blocks = ((seconds * RATE as f32) as usize).div_ceil(BLOCK).max(1);
+    let (part, started) = (BLOCK / (COLUMNS / blocks + 1).next_power_of_two().min(BLOCK), Instant::now());
+    let window_start = (blocks / 8).min(RATE as usize / 4 / BLOCK);
+    let mut traces = vec![(Outline::default(), Vec::new()); ids.len()];
+    for block in (0..blocks).take_while(|_| started.elapsed() < BUDGET) {
+        let triggers = (0..plan.triggers().len())
+            .filter(|_| fires_triggers && block == 0)
+            .map(|trigger| Action::Trigger { trigger, velocity: 1.0 });
+        let release = (block == (HOLD * RATE as f32) as usize / BLOCK).then_some(Action::Release);
+        let events: Vec<_> = triggers.chain(release).map(|action| Event { frame: 0, action }).collect();
+        voice.render(&mut scratch, 1.0, &events);
+        for (tap, (outline, window)) in traces.iter_mut().enumerate() {
+            let Some(frames) = voice.tap(&scratch, tap).map(|[left, _]| left.to_block()) else { continue };
+            outline.0.extend(frames.frames().chunks(part).map(extremes));
+            if block >= window_start && window.len() < WINDOW {
+                window.extend(frames.frames());
+            }
+        }
+    }
+    let mut thumbnails = Thumbnails::default();
+    for (tap, (id, (outline, window))) in ids.iter().zip(traces).enumerate() {
+        let outline = outline.resized(COLUMNS);
+        let picture = match plan.tapped_clip(tap) {
+            Some(clip) => {
+                thumbnails.seconds.insert(id.clone(), clip.frames() as f32 / clip.rate());
+                Outline::of(clip.channels()[0].samples(), COLUMNS)
+            }
+            None => few_cycles(&window).filter(|_| is_even(&outline)).unwrap_or(outline),
+        };
+        thumbnails.outlines.insert(id.clone(), picture);
+    }
+    Some(thumbnails)
+}
+
+/// Whether its outline is a plain bar, at least until a release could end it.
+fn is_even(outline: &Outline) -> bool {
+    let heights = outline.resized(COLUMNS / 8).0.into_iter().map(|[low, high]| high - low);
+    let [least, most] = extremes(&Vec::from_iter(heights.take(COLUMNS / 8 - 2)));
+    least > 0.6 * most
+}
+
+fn few_cycles(window: &[f32]) -> Option<Outline> {
+    let mut rises = (1..window.len()).filter(|&frame| window[frame - 1] <= 0.0 && window[frame] > 0.0);
+    let first = rises.next()?;
+    let last = rises
+        .enumerate()
+        .find(|&(cycle, frame)| cycle >= 3 && frame - first >= COLUMNS / 2)
+        .map_or(window.len() - 1, |(_, frame)| frame);
+    let steps = window[first..=last].windows(2).map(extremes).collect();
+    Some(Outline(steps)).map(|steps| steps.resized(steps.0.len().min(COLUMNS)))
+}

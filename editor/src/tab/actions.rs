@@ -1,0 +1,158 @@
+//! The commands that act on one tab's graph.
+
+use std::path::Path;
+
+use egui::{Pos2, vec2};
+use patchcue_graph::{Document, Patch, Value};
+use patchcue_nodes::{Form, PortType, Role};
+
+use super::Tab;
+use crate::canvas::{Picked, graph, tidy};
+use crate::edit::{self, Input, OUTPUT, Outcome, Slot, clipboard, nodes, wires};
+use crate::files::{self, paths};
+use crate::notice;
+
+impl Tab {
+    /// The selection, less the output.
+    pub fn selected_nodes(&self) -> indexmap::IndexSet<String> {
+        self.selection.iter().filter(|id| *id != OUTPUT).cloned().collect()
+    }
+
+    pub fn only_selected(&self) -> Option<&String> {
+        self.selection.first().filter(|id| self.selection.len() == 1 && *id != OUTPUT)
+    }
+
+    pub fn toggle_solo(&mut self) {
+        self.rehearsal.solo =
+            self.only_selected().filter(|id| self.rehearsal.solo.as_ref() != Some(id)).cloned();
+    }
+
+    pub fn delete(&mut self, heal: bool) {
+        let (ids, picked) = (self.selected_nodes(), self.view.picked.take());
+        self.arrange("Delete", |patch, catalog| {
+            match picked {
+                Some(Picked::Frame(frame)) if frame < patch.frames.len() => drop(patch.frames.remove(frame)),
+                Some(Picked::Wire(wire, slot)) => {
+                    if let Some(input) =
+                        catalog.inputs(patch, &slot.node).iter().find(|input| input.slot == slot)
+                    {
+                        wires::disconnect(patch, catalog, &wire, input);
+                    }
+                }
+                _ => nodes::delete(patch, catalog, &ids, heal),
+            }
+            Ok(())
+        });
+    }
+
+    /// The patch with every node's place written down.
+    fn placed(&self) -> Patch {
+        let layout = self.graph.nodes.iter().map(|(id, node)| (id.clone(), node.rect.min.into())).collect();
+        Patch { layout, ..Patch::clone(&self.patch) }
+    }
+
+    /// The selection as RON. Its paths are absolute, so that they hold in any other patch.
+    pub fn copy(&self) -> String {
+        let mut part = clipboard::copy(&self.placed(), &self.catalog, &self.selected_nodes());
+        paths::change_in_patch(&mut part, &self.catalog.registry, |path| {
+            paths::text(&paths::beside(&self.path, path))
+        });
+        part.to_text(&self.catalog.registry)
+    }
+
+    pub fn paste(&mut self, mut part: Patch, at: Pos2) {
+        paths::change_in_patch(&mut part, &self.catalog.registry, |path| {
+            paths::relative(&self.path, &paths::beside(&self.path, path))
+        });
+        let mut graph = graph::Graph::new(&part, &self.catalog, None);
+        tidy::place_the_rest(&mut graph, &part.layout);
+        part.layout = part.nodes.keys().map(|id| (id.clone(), graph.nodes[id].rect.min.into())).collect();
+        // Pasting twice must not hide one copy behind the other.
+        let is_free = |at: &Pos2| self.graph.nodes.values().all(|node| node.rect.min.distance(*at) > 8.0);
+        let at = (0..).map(|step| at + vec2(24.0, 24.0) * step as f32).find(is_free).unwrap_or(at);
+        if let Some(ids) =
+            self.arrange("Paste", |patch, catalog| Ok(clipboard::paste(patch, catalog, part, at.into())))
+        {
+            (self.selection, self.view.picked) = (ids, None);
+        }
+    }
+
+    /// Unlike a paste, it keeps the wires that come in.
+    pub fn duplicate(&mut self) {
+        let ids = self.selected_nodes();
+        let below = self.graph.bounds(&ids).left_bottom() + vec2(0.0, 18.0);
+        self.paste(clipboard::extract(&self.placed(), &self.catalog, &ids), below);
+    }
+
+    pub fn tidy(&mut self) {
+        let (before, mut after) = (self.graph.clone(), graph::Graph::new(&self.patch, &self.catalog, None));
+        tidy::tidy(&mut after);
+        self.edit("Tidy", |patch, _| {
+            patch.layout = after.nodes.iter().map(|(id, node)| (id.clone(), node.rect.min.into())).collect();
+            for frame in &mut patch.frames {
+                let held = after.bounds(before.within(graph::frame_rect(frame)));
+                if held.is_positive() {
+                    *frame = graph::frame_around(held, std::mem::take(&mut frame.text));
+                }
+            }
+        });
+        self.view.fit();
+    }
+
+    pub fn add_frame(&mut self) {
+        let bounds = Some(self.graph.bounds(&self.selection)).filter(egui::Rect::is_positive);
+        let bounds = bounds.unwrap_or(egui::Rect::from_min_size(self.view.spot(), vec2(240.0, 120.0)));
+        let added = self.arrange("Add a frame", |patch, _| {
+            patch.frames.push(graph::frame_around(bounds, "Comment".into()));
+            Ok(patch.frames.len() - 1)
+        });
+        if let Some(frame) = added {
+            self.selection.clear();
+            self.view.picked = Some(Picked::Frame(frame));
+            crate::widgets::start_typing(&self.ctx, crate::inspector::frame_title_id(), "Comment");
+        }
+    }
+
+    /// Moves the selection into a new file beside the patch.
+    pub fn collapse(&mut self) {
+        let (ids, home) = (self.selected_nodes(), self.path.clone());
+        let id = nodes::free_id(&self.patch, "part");
+        let file = edit::unique(&format!("{}_part", self.title()), |name| {
+            home.with_file_name(format!("{name}.ron")).exists()
+        }) + ".ron";
+        let done = self.arrange("Collapse", |patch, catalog| {
+            let part = edit::collapse::collapse(patch, catalog, &ids, &id, &file)?;
+            files::write(
+                &home.with_file_name(&file),
+                Document::Patch(Box::new(part)).to_text(&catalog.registry).as_bytes(),
+            )
+        });
+        if done.is_some() {
+            self.selection = [id].into();
+            notice::tell(&self.ctx, format!("The nodes are now in {file}. Double-click to open it."));
+        }
+    }
+
+    /// Adds the audio file, and the first kind of source that takes one clip, wired to the output.
+    pub fn granulate(&mut self, file: &Path) {
+        let (path, at) = (Value::Text(paths::relative(&self.path, file)), self.view.spot());
+        let added = self.arrange("Add an audio file", |patch, catalog| -> Outcome<_> {
+            let with_field = |form| {
+                catalog.registry.iter().filter_map(move |kind| {
+                    Some((kind, kind.fields.iter().find(|field| field.form == form)?))
+                })
+            };
+            let (reader, field) = with_field(Form::Path)
+                .find(|(kind, _)| matches!(kind.role, Role::File))
+                .ok_or("No kind reads files.")?;
+            let clip = nodes::add(patch, reader, (at - vec2(graph::WIDTH + 52.0, 0.0)).into());
+            Slot::new(&clip, field.name).set(patch, &catalog.registry, Some(path));
+            let player = nodes::add(patch, &patchcue_nodes::kinds::grains::KIND, at.into());
+            if let Some(input) = wires::main_input(patch, catalog, &player, PortType::Clip) {
+                wires::connect(patch, catalog, &clip, &input, false)?;
+            }
+            wires::connect(patch, catalog, &player, &Input::output(), false).map(|()| player)
+        });
+        self.selection = added.into_iter().collect();
+    }
+}

@@ -1,0 +1,60 @@
+//! What is wrong with a tab's patch, by node.
+
+use egui::Color32;
+use patchcue_graph::{Diagnostic, Place};
+
+use crate::edit::{OUTPUT, Slot};
+use crate::theme;
+
+#[derive(Clone)]
+pub struct Problem {
+    pub node: Option<String>,
+    pub field: Option<String>,
+    pub text: String,
+    /// It keeps the patch from playing.
+    pub is_error: bool,
+}
+
+#[derive(Default)]
+pub struct Problems {
+    /// The compiler's, for the patch as it is now.
+    pub errors: Vec<Problem>,
+    /// Those of the last check. An edit to the sound drops them.
+    pub findings: Vec<Problem>,
+}
+
+impl Problem {
+    /// A fault in the tab's own file.
+    pub fn at(place: &Place, text: String, is_error: bool) -> Self {
+        let (node, field, text) = match place {
+            Place::Node(node) => (Some(node.clone()), None, text),
+            Place::Field { node, field } => (Some(node.clone()), Some(field.clone()), text),
+            Place::Top(field) if field == "output" => (Some(OUTPUT.into()), None, text),
+            Place::Top(name) | Place::Param(name) => (None, None, format!("{name}: {text}")),
+            Place::File => (None, None, text),
+        };
+        Self { node, field, text, is_error }
+    }
+
+    pub fn wording(diagnostic: &Diagnostic) -> String {
+        diagnostic.help.iter().fold(diagnostic.message.clone(), |message, help| format!("{message}; {help}"))
+    }
+
+    pub fn color(&self) -> Color32 {
+        if self.is_error { theme::ERROR } else { theme::WARNING }
+    }
+}
+
+impl Problems {
+    pub fn all(&self) -> impl Iterator<Item = &Problem> {
+        self.errors.iter().chain(&self.findings)
+    }
+
+    pub fn of_node<'a>(&'a self, id: &'a str) -> impl Iterator<Item = &'a Problem> {
+        self.all().filter(move |problem| problem.node.as_deref() == Some(id))
+    }
+
+    pub fn of_field<'a>(&'a self, slot: &'a Slot) -> impl Iterator<Item = &'a Problem> {
+        self.of_node(&slot.node).filter(|problem| problem.field.as_ref() == Some(&slot.field))
+    }
+}

@@ -1,0 +1,228 @@
+//! The control for one value of a node, chosen from its descriptor.
+
+use egui::{Align2, Color32, Id, Popup, Rect, Response, RichText, Sense, Ui, WidgetType};
+use patchcue_graph::{Param, Value};
+use patchcue_nodes::Form;
+
+use super::{Change, Number};
+use crate::command::Command;
+use crate::edit::{Input, mutate, params, wires};
+use crate::tab::Tab;
+use crate::{quantity, theme};
+
+/// Where one term of an input is shown.
+pub struct Cell<'a> {
+    pub id: Id,
+    pub rect: Rect,
+    pub zoom: f32,
+    pub input: &'a Input,
+    /// Its place in the input's sum.
+    pub term: usize,
+}
+
+impl Cell<'_> {
+    pub fn show(&self, ui: &mut Ui, tab: &mut Tab) -> Response {
+        let (patch, input, field) = (tab.patch.clone(), self.input, &self.input.field);
+        let term = input.terms(&patch).get(self.term).copied();
+        let response = match (field.form, term) {
+            (_, Some(term)) if let Some(wire) = input.reference(term) => {
+                let carries =
+                    wires::resolve(&patch, &tab.catalog, wire).map(|(_, carries)| theme::port(carries));
+                let fallback = if wire.starts_with('$') { theme::PARAM } else { theme::ERROR };
+                self.chip(ui, wire, carries.unwrap_or(fallback))
+            }
+            (Form::Choice(names), _) => {
+                let chosen = if let Some(Value::Name(name)) = term { name } else { names[0] };
+                self.choose(ui, tab, chosen, names.iter().copied(), Value::Name)
+            }
+            _ if !input.choices.is_empty() => {
+                let by_index = input.choices.get(input.nominal(&patch) as usize).map_or("", String::as_str);
+                let chosen = if let Some(Value::Text(name)) = term { name } else { by_index };
+                self.choose(ui, tab, chosen, input.choices.iter().map(String::as_str), Value::Text)
+            }
+            (Form::Path, _) => {
+                let path =
+                    if let Some(Value::Text(path)) = term { path.rsplit(['/', '\\']).next() } else { None };
+                let response = self.chip(ui, path.unwrap_or("Choose…"), theme::TEXT);
+                tab.commands.extend(response.clicked().then(|| Command::Browse(input.slot.clone())));
+                response
+            }
+            (Form::Trigger, _) => {
+                self.chip(ui, if term.is_none() { "not wired" } else { "not a trigger" }, theme::FAINT)
+            }
+            (Form::Clip, _) => self.chip(ui, "no clip", theme::FAINT),
+            (_, Some(&Value::Number(number))) => self.number(ui, tab, [number; 2], theme::ACCENT),
+            (_, Some(&Value::Range { min, max })) => self.number(ui, tab, [min, max], theme::ACCENT),
+            (_, None) => self.number(ui, tab, [field.default; 2], theme::FAINT),
+            (_, Some(_)) => self.chip(ui, "not a number", theme::ERROR),
+        };
+        response.context_menu(|ui| input_menu(ui, tab, input));
+        response.on_hover_ui(|ui| tooltip(ui, tab, input))
+    }
+
+    fn label(&self) -> String {
+        format!("{} {}", self.input.slot.node, self.input.label)
+    }
+
+    fn set(&self, tab: &mut Tab, value: Option<Value>) {
+        tab.edit(&format!("Change {}", self.label()), |patch, catalog| {
+            let mut terms: Vec<_> = self.input.terms(patch).into_iter().cloned().collect();
+            terms.splice(self.term.min(terms.len())..(self.term + 1).min(terms.len()), value);
+            self.input.set_terms(patch, &catalog.registry, terms);
+        });
+    }
+
+    fn number(&self, ui: &mut Ui, tab: &mut Tab, ends: [f32; 2], color: Color32) -> Response {
+        let (label, allows_range) = (self.label(), self.input.field.form == Form::Signal);
+        let number = Number {
+            color,
+            allows_range,
+            zoom: self.zoom,
+            ..Number::new(self.id, &label, &self.input.field)
+        };
+        let (response, change) = number.show(ui, self.rect, ends);
+        match change {
+            Some(Change::Set([min, max])) if min == max => self.set(tab, Some(Value::Number(min))),
+            Some(Change::Set([min, max])) => self.set(tab, Some(Value::Range { min, max })),
+            Some(Change::Reset) => self.set(tab, None),
+            None => {}
+        }
+        response
+    }
+
+    fn chip(&self, ui: &Ui, text: &str, color: Color32) -> Response {
+        chip(ui, self.id, self.rect, self.zoom, &self.label(), text, color)
+    }
+
+    fn choose<'n>(
+        &self,
+        ui: &Ui,
+        tab: &mut Tab,
+        chosen: &str,
+        names: impl Iterator<Item = &'n str>,
+        value: fn(String) -> Value,
+    ) -> Response {
+        let response = self.chip(ui, chosen, theme::TEXT);
+        if let Some((_, name)) = choice_menu(ui, &response, chosen, names) {
+            self.set(tab, Some(value(name.into())));
+        }
+        response
+    }
+}
+
+pub fn chip(ui: &Ui, id: Id, rect: Rect, zoom: f32, label: &str, text: &str, color: Color32) -> Response {
+    let response = super::name(ui.interact(rect, id, Sense::CLICK), WidgetType::ComboBox, label);
+    let fill = match (color == theme::TEXT, response.hovered()) {
+        (true, true) => theme::LINE,
+        (true, false) => theme::RAISED,
+        (false, _) => theme::WELL.lerp_to_gamma(color, 0.12),
+    };
+    ui.painter().rect_filled(rect, 3.0 * zoom, fill);
+    super::text(ui.painter(), rect, Align2::CENTER_CENTER, text, super::number::font_for(rect, zoom), color);
+    response
+}
+
+pub fn choice_menu<'n>(
+    ui: &Ui,
+    button: &Response,
+    chosen: &str,
+    names: impl Iterator<Item = &'n str>,
+) -> Option<(usize, &'n str)> {
+    let (rect, mut picked) = (button.rect, None);
+    let tip = rect.right_center() - egui::vec2(rect.height() * 0.4, 0.0);
+    let arrow =
+        [(-0.16, -0.08), (0.16, -0.08), (0.0, 0.12)].map(|(x, y)| tip + egui::vec2(x, y) * rect.height());
+    ui.painter().add(egui::Shape::convex_polygon(arrow.into(), theme::FAINT, egui::Stroke::NONE));
+    Popup::menu(button).id(button.id.with("choices")).width(rect.width()).show(|ui| {
+        egui::ScrollArea::vertical().max_height(360.0).show(ui, |ui| {
+            for (index, name) in names.enumerate() {
+                if ui.selectable_label(name == chosen, name).clicked() {
+                    picked = Some((index, name));
+                }
+            }
+        });
+    });
+    picked
+}
+
+/// A slider or a list of choices for a parameter. Gives the new value.
+pub fn param_control(ui: &mut Ui, id: Id, rect: Rect, label: &str, param: &Param, value: f32) -> Option<f32> {
+    let Some(chosen) = param.choices.get(value as usize).or(param.choices.first()) else {
+        let field = params::describe(param);
+        return Number { color: theme::PARAM, ..Number::new(id, label, &field) }.edit(ui, rect, value);
+    };
+    let response = chip(ui, id, rect, 1.0, label, chosen, theme::TEXT);
+    choice_menu(ui, &response, chosen, param.choices.iter().map(String::as_str))
+        .map(|(index, _)| index as f32)
+}
+
+pub fn tooltip(ui: &mut Ui, tab: &Tab, input: &Input) {
+    let field = &input.field;
+    ui.label(RichText::new(&input.label).color(theme::TEXT));
+    if !field.doc.is_empty() {
+        ui.label(field.doc);
+    }
+    if field.read_once {
+        ui.label("It is read once, as its segment, grain or note begins.");
+    }
+    for problem in tab.problems.of_field(&input.slot) {
+        ui.colored_label(problem.color(), &problem.text);
+    }
+    if matches!(field.form, Form::Signal | Form::Number | Form::Count) && input.choices.is_empty() {
+        let [default, min, max] =
+            [field.default, field.min, field.max].map(|value| quantity::format(value, field.unit));
+        let gloss = quantity::gloss(input.nominal(&tab.patch), field.unit)
+            .map_or(String::new(), |text| format!("{text}. "));
+        super::hint(ui, &format!("{gloss}Default {default}; from {min} to {max}."));
+        super::hint(
+            ui,
+            "Drag, or click to type. Shift: fine. Alt: a range for each play. Ctrl+click: reset.",
+        );
+    }
+}
+
+/// What else an input can become.
+pub fn input_menu(ui: &mut Ui, tab: &mut Tab, input: &Input) {
+    let (patch, form) = (tab.patch.clone(), input.field.form);
+    let terms: Vec<Value> = input.terms(&patch).into_iter().cloned().collect();
+    let mut new = None;
+    if ui.button(if input.is_unknown { "Remove" } else { "Reset" }).clicked() {
+        new = Some(Vec::new());
+    }
+    for wire in wires::into(&patch, input) {
+        if ui.button(format!("Disconnect {wire}")).clicked() {
+            tab.edit("Disconnect", |patch, catalog| wires::disconnect(patch, catalog, wire, input));
+        }
+    }
+    if form == Form::Signal && !terms.is_empty() && ui.button("Add a constant").clicked() {
+        new = Some(
+            [Value::Number(quantity::fit(&input.field, 0.0))].into_iter().chain(terms.clone()).collect(),
+        );
+    }
+    if matches!(form, Form::Signal | Form::Trigger) {
+        let is_trigger = form == Form::Trigger;
+        if ui.button(if is_trigger { "New game trigger" } else { "New game parameter" }).clicked() {
+            tab.edit("Add a parameter", |patch, catalog| drop(params::expose(patch, catalog, input)));
+        }
+        for name in
+            patch.params.keys().filter(|_| !is_trigger).chain(patch.triggers.iter().filter(|_| is_trigger))
+        {
+            if ui.button(format!("Use ${name}")).clicked() {
+                let kept = terms
+                    .iter()
+                    .filter(|term| input.reference(term).is_some_and(|wire| !wire.starts_with('$')));
+                new = Some(kept.cloned().chain([Value::Text(format!("${name}"))]).collect());
+            }
+        }
+    }
+    if mutate::is_mutable(input)
+        && ui.checkbox(&mut tab.locks.contains(&input.slot), "Lock against mutation").clicked()
+    {
+        tab.toggle_lock(&input.slot);
+    }
+    if let Some(terms) = new {
+        tab.edit(&format!("Change {}", input.label), |patch, catalog| {
+            input.set_terms(patch, &catalog.registry, terms)
+        });
+    }
+}

@@ -1,0 +1,55 @@
+use patchcue_graph::{Files, Report};
+
+use super::Scene;
+use super::performance::{Cast, Performance, schedule};
+use crate::{Audio, MixChange};
+
+/// How far ahead calls are made, in seconds.
+const LEAD: f64 = 0.25;
+
+/// Plays a [`Scene`] as time passes, for a tool. Its cues are [installed](Audio::install) under their
+/// paths, so installing one again changes it while it plays. Dropping it stops every voice, and
+/// puts the mixer and the buses back to their defaults.
+pub struct Playback {
+    performance: Performance,
+    length: f64,
+    has_started: bool,
+}
+
+impl Playback {
+    /// Loads the scene's patches and mixer from `files` into `audio`, and checks its events.
+    pub fn new(audio: &Audio, scene: &Scene, files: &dyn Files) -> Result<Self, Report> {
+        let cast = Cast::load(scene, files, audio.settings())?;
+        let performance =
+            Performance::new(audio.clone(), scene, cast, schedule(scene, audio.settings().rate))?;
+        Ok(Self { performance, length: scene.length(), has_started: false })
+    }
+
+    /// Makes the calls that are due soon, and gives whether the scene goes on. Call it at least five
+    /// times a second. The first call starts the scene.
+    pub fn advance(&mut self) -> bool {
+        let now = self.performance.audio.now();
+        if !std::mem::replace(&mut self.has_started, true) {
+            self.performance.start = now;
+        }
+        let elapsed = now - self.performance.start;
+        self.performance.advance(self.performance.audio.frame((elapsed + LEAD).min(self.length)));
+        elapsed < self.length
+    }
+}
+
+impl Drop for Playback {
+    fn drop(&mut self) {
+        let audio = &self.performance.audio;
+        audio.stop_all();
+        // After any change that is still waiting for its time.
+        let reset = |change| _ = audio.schedule(audio.now() + LEAD, change);
+        let buses = audio.buses();
+        for name in buses.iter().map(|bus| bus.name()) {
+            reset(MixChange::BusGain(name, 1.0));
+            reset(MixChange::BusMuted(name, false));
+            reset(MixChange::BusPaused(name, false));
+        }
+        audio.install_all(Vec::new(), None, Vec::new());
+    }
+}
