@@ -31,7 +31,8 @@ pub enum Question {
     Close(u64),
     Reload(u64),
     Overwrite(u64),
-    Failure(String),
+    /// A title and a text.
+    Remark(&'static str, String),
 }
 
 pub enum Purpose {
@@ -61,7 +62,7 @@ impl Dialogs {
 
     pub fn fail(&mut self, reason: String) {
         self.stop_closing();
-        self.ask(Question::Failure(reason));
+        self.ask(Question::Remark("That did not work", reason));
     }
 
     fn stop_closing(&mut self) {
@@ -182,7 +183,7 @@ impl Editor {
                 "Saving would replace what another program wrote.",
                 &["Save as…", "Replace", "Cancel"],
             ),
-            Question::Failure(reason) => ("That did not work".into(), reason, &["OK"]),
+            Question::Remark(title, text) => ((*title).into(), text, &["OK"]),
         };
         let modal = Modal::new(Id::new("question"))
             .frame(theme::dialog())

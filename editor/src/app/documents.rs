@@ -4,6 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use patchcue_graph::{Document, Patch, Preset, Value};
+use patchcue_tools::import::{Imported, import};
 
 use super::Editor;
 use super::dialogs::{Purpose, Question};
@@ -76,8 +77,12 @@ impl Editor {
     }
 
     fn import(&mut self, bytes: &[u8], name: &str) -> Outcome {
-        let _ = (bytes, name);
-        Err("This is not a patch.".into())
+        let Imported { patch, losses } = import(bytes).map_err(|error| format!("Not imported: {error}"))?;
+        self.start_untitled(name, patch);
+        if !losses.is_empty() {
+            self.dialogs.ask(Question::Remark("Imported, with these differences", losses.join(" ")));
+        }
+        Ok(())
     }
 
     pub(super) fn save(&mut self) -> Outcome {
