@@ -77,7 +77,8 @@ impl Editor {
     }
 
     fn import(&mut self, bytes: &[u8], name: &str) -> Outcome {
-        let Imported { patch, losses } = import(bytes).map_err(|error| format!("Not imported: {error}"))?;
+        let Imported { patch, losses, .. } =
+            import(bytes).map_err(|error| format!("Not imported: {error}"))?;
         self.start_untitled(name, patch);
         if !losses.is_empty() {
             self.dialogs.ask(Question::Remark("Imported, with these differences", losses.join(" ")));
