@@ -62,7 +62,7 @@ impl Comb {
                 let (mut known, mut dulled) = (0, zero);
                 while known < LANES {
                     dulled = lowpass.run(self.lowpass, line.read(i, lap) * through);
-                    written = contained(dulled * feedback.vector(simd, i)) + x;
+                    written = limited(flushed(dulled * feedback.vector(simd, i))) + x;
                     line.write(i, written);
                     known += (lap.reduce_min() as usize).clamp(2, LANES + 1) - 1;
                 }

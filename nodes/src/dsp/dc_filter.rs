@@ -16,13 +16,13 @@ impl DcFilter {
     /// Filters a block in place, with a corner of `turns` a frame.
     #[inline(always)]
     pub fn run<S: Simd>(&mut self, simd: S, turns: f32, block: &mut Block) {
-        let leak = OnePole::new(simd, TAU * turns);
+        let mut leak = PoleRun::new(simd, TAU * turns, self.output);
         let mut before = Vector::splat(simd, self.input);
         for i in 0..VECTORS {
             let x = block.vector(simd, i);
-            block.set(i, leak.run(&mut self.output, x - delayed(before, x)) * (0.5 + 0.5 * leak.pole()));
+            block.set(i, leak.next(x - delayed(before, x)) * (0.5 + 0.5 * leak.pole()));
             before = x;
         }
-        (self.input, self.output) = (before[LANES - 1], flush(self.output));
+        (self.input, self.output) = (before[LANES - 1], flush(leak.last()));
     }
 }

@@ -13,11 +13,10 @@ pub fn flushed<S: Simd>(x: Vector<S>) -> Vector<S> {
     x.abs().simd_lt(1e-10).select(Vector::splat(x.simd, 0.0), x)
 }
 
-/// What may go round a loop again: nothing near the subnormal range, and nothing over +36 dB,
-/// however the loop is modulated.
+/// What may go round a loop again, however the loop is modulated: nothing over +36 dB.
 #[inline(always)]
-pub fn contained<S: Simd>(x: Vector<S>) -> Vector<S> {
-    flushed(x).max(-64.0).min(64.0)
+pub fn limited<S: Simd>(x: Vector<S>) -> Vector<S> {
+    x.max(-64.0).min(64.0)
 }
 
 /// The square of the time constant, in frames, of a lowpass that opens fully at 24 kHz.

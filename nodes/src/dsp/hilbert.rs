@@ -11,8 +11,8 @@ const LOWEST_HERTZ: f64 = 25.0;
 /// part of a signal with no negative frequencies. They are an elliptic half-band filter, moved up
 /// by a quarter of the rate.
 pub struct Hilbert {
-    /// For each section, `c` to the powers 1, 1, 2, 2 and so on to 8.
-    powers: [[[f32; LANES]; SECTIONS]; 2],
+    /// For each section, `c` to the powers 1, 2, 4 and 8.
+    powers: [[[f32; 4]; SECTIONS]; 2],
 }
 
 /// The last two frames into each section of a [`Hilbert`], and out of the last.
@@ -41,12 +41,19 @@ fn coefficient(index: usize, lowest_turns: f64) -> f64 {
     (1.0 - x) / (1.0 + x)
 }
 
+#[inline(always)]
+fn ending_in<S: Simd>(simd: S, frames: [f32; 2]) -> Vector<S> {
+    let mut lanes = [0.0; LANES];
+    lanes[LANES - 2..].copy_from_slice(&frames);
+    lanes.simd_into(simd)
+}
+
 impl Hilbert {
     /// The chains for a sample rate.
     pub fn new(rate: f32) -> Self {
         let powers = |index| {
             let c = coefficient(index, LOWEST_HERTZ / f64::from(rate));
-            std::array::from_fn(|lane| libm::pow(c, (lane / 2 + 1) as f64) as f32)
+            [1.0, 2.0, 4.0, 8.0].map(|power| libm::pow(c, power) as f32)
         };
         Self { powers: [0, 1].map(|chain| std::array::from_fn(|section| powers(2 * section + chain))) }
     }
@@ -54,7 +61,6 @@ impl Hilbert {
     /// Turns two copies of a block into its real and imaginary part.
     #[inline(always)]
     pub fn run<S: Simd>(&self, simd: S, state: &mut HilbertState, parts: &mut [Block; 2]) {
-        let is_even = (Bits::from_fn(simd, |lane| lane as u32) & 1).simd_eq(0);
         let late = parts[1].frames_mut();
         let last = late[BLOCK - 1];
         late.copy_within(..BLOCK - 1, 1);
@@ -63,18 +69,17 @@ impl Hilbert {
         for ((block, chain), ends) in parts.iter_mut().zip(&self.powers).zip(&mut state.0) {
             let end_of = |block: &Block| [flush(block.frames()[BLOCK - 2]), flush(block.frames()[BLOCK - 1])];
             for (section, powers) in chain.iter().enumerate() {
-                let [a, b] = std::mem::replace(&mut ends[section], end_of(block));
-                let mut before = is_even.select(Vector::splat(simd, a), Vector::splat(simd, b));
-                let [mut even, mut odd] = ends[section + 1];
+                let mut before = ending_in(simd, std::mem::replace(&mut ends[section], end_of(block)));
+                // As in `PoleRun`, with every delay doubled.
+                let mut earlier = [ending_in(simd, ends[section + 1]); 4];
                 for i in 0..VECTORS {
                     let x = block.vector(simd, i);
-                    let mut y = x.mul_sub(powers[0], before.slide::<{ LANES - 2 }>(x));
-                    y = shifted::<S, _, 2>(y).mul_add(powers[0], y);
-                    y = shifted::<S, _, 4>(y).mul_add(powers[2], y);
-                    y = shifted::<S, _, 8>(y).mul_add(powers[6], y);
-                    let carried = is_even.select(Vector::splat(simd, even), Vector::splat(simd, odd));
-                    y = carried.mul_add(*powers, y);
-                    (before, even, odd) = (x, y[LANES - 2], y[LANES - 1]);
+                    let a = x.mul_sub(powers[0], before.slide::<{ LANES - 2 }>(x));
+                    let b = earlier[0].slide::<{ LANES - 2 }>(a).mul_add(powers[0], a);
+                    let c = earlier[1].slide::<{ LANES - 4 }>(b).mul_add(powers[1], b);
+                    let y = earlier[3]
+                        .mul_add(powers[3], earlier[2].slide::<{ LANES - 8 }>(c).mul_add(powers[2], c));
+                    (before, earlier) = (x, [a, b, c, y]);
                     block.set(i, y);
                 }
             }

@@ -53,6 +53,7 @@ pub struct RoomShape {
 pub struct RoomState {
     heads: [usize; LINES],
     taps: Option<Taps>,
+    input_lowpasses: [f32; 2],
     lowpasses: [f32; CHANNELS],
     /// The angle of each pair, in turns, over and over.
     angles: [f32; LANES],
@@ -67,6 +68,11 @@ struct Taps {
 }
 
 type Channels = [Block; CHANNELS];
+
+#[inline(always)]
+fn lowpass_radians<S: Simd>(dullness: Vector<S>) -> Vector<S> {
+    log2(lowpass_lag(dullness).max(1e-6).recip() + 1.0) * LN_2
+}
 
 impl Taps {
     #[inline(always)]
@@ -90,8 +96,8 @@ impl Taps {
             delays.store_slice(&mut taps.delays[first..][..LANES]);
             (gains.copysign(signed) * (1.0 / CHANNELS as f32).sqrt())
                 .store_slice(&mut taps.gains[first..][..LANES]);
-            let lag = lowpass_lag(dullness(zero + shape.cutoff, shape.dt) * halvings * (2.0 * LN_2));
-            taps.radians = *(log2(lag.max(1e-6).recip() + 1.0) * LN_2);
+            taps.radians =
+                *lowpass_radians(dullness(zero + shape.cutoff, shape.dt) * halvings * (2.0 * LN_2));
         }
         taps
     }
@@ -152,6 +158,11 @@ impl Room {
     ) {
         let taps = Taps::new(simd, shape);
         let old = state.taps.replace(taps).unwrap_or(taps);
+        // The first echoes have not been round the loop, so they are dulled on the way in.
+        let radians = lowpass_radians(dullness(Vector::splat(simd, shape.cutoff), shape.dt))[0];
+        for (side, last) in sides.iter_mut().zip(&mut state.input_lowpasses) {
+            dull(simd, radians, last, side);
+        }
         let (mut channels, mut laps) = ([Block::SILENT; CHANNELS], [Block::SILENT; CHANNELS]);
         let old_heads = state.heads;
         for tap in 0..TAPS {
@@ -201,6 +212,17 @@ fn read<S: Simd>(simd: S, line: &DelayLine, delay: [f32; 2], gain: [f32; 2], out
     }
 }
 
+#[inline(always)]
+fn dull<S: Simd>(simd: S, radians: f32, last: &mut f32, block: &mut Block) {
+    let mut lowpass = PoleRun::new(simd, radians, *last);
+    for i in 0..VECTORS {
+        // The offset keeps the filter out of the subnormal range, and is flushed after it.
+        let x = block.vector(simd, i).mul_add(1.0 - lowpass.pole(), 1e-18);
+        block.set(i, flushed(lowpass.next(x)));
+    }
+    *last = lowpass.last();
+}
+
 impl RoomState {
     /// Lowpasses what has been round the loop, turns each pair of channels, and adds them to `onto`.
     #[inline(always)]
@@ -214,12 +236,7 @@ impl RoomState {
     ) {
         for ((lap, last), &radians) in laps.iter_mut().zip(&mut self.lowpasses).zip(&taps.radians[CHANNELS..])
         {
-            let lowpass = OnePole::new(simd, radians);
-            for i in 0..VECTORS {
-                // The offset keeps the filter out of the subnormal range, and is flushed after it.
-                let x = lap.vector(simd, i).mul_add(1.0 - lowpass.pole(), 1e-18);
-                lap.set(i, contained(lowpass.run(last, x)));
-            }
+            dull(simd, radians, last, lap);
         }
 
         let hertz = Vector::from_fn(simd, |lane| TURNS[lane % TURNS.len()]);
@@ -231,12 +248,14 @@ impl RoomState {
         let (from, to) = (*sin_turns(from + quarters), *sin_turns(to + quarters));
         for a in 0..TURNS.len() {
             let b = a + TURNS.len();
+            let (mut sin, mut cos) =
+                (across_block(simd, [from[a], to[a]], 0), across_block(simd, [from[b], to[b]], 0));
             for i in 0..VECTORS {
-                let (sin, cos) =
-                    (across_block(simd, [from[a], to[a]], i), across_block(simd, [from[b], to[b]], i));
-                let (x, y) = (laps[a].vector(simd, i), laps[b].vector(simd, i));
+                let (x, y) = (limited(laps[a].vector(simd, i)), limited(laps[b].vector(simd, i)));
                 onto[a].set(i, x.mul_add(cos, y.mul_add(-sin, onto[a].vector(simd, i))));
                 onto[b].set(i, x.mul_add(sin, y.mul_add(cos, onto[b].vector(simd, i))));
+                sin += (to[a] - from[a]) / VECTORS as f32;
+                cos += (to[b] - from[b]) / VECTORS as f32;
             }
         }
     }

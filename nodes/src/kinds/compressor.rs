@@ -1,6 +1,6 @@
 //! A feed-forward peak compressor.
 
-use std::f32::consts::{LOG2_10, LOG2_E};
+use std::f32::consts::LOG2_10;
 
 use crate::prelude::*;
 
@@ -41,6 +41,7 @@ struct State {
     held: f32,
     /// That, slowed by the attack.
     smoothed: f32,
+    release: Cached<(f32, f64), Lag>,
 }
 
 impl Kernel for Compressor {
@@ -65,11 +66,11 @@ impl Kernel for Compressor {
             return life;
         }
         let (threshold, ratio, makeup) = (io.input(THRESHOLD), io.input(RATIO), io.input(MAKEUP));
-        let radians = |time: Field| io.dt() as f32 / io.input(time).frame(0).max(1e-7);
-        let attack = OnePole::new(simd, radians(ATTACK));
-        let falls = exp2(((lane_numbers(simd) + 1.0) * (-radians(RELEASE) * LOG2_E)).max(-50.0));
+        let (times, dt) = ([io.input(ATTACK).frame(0), io.input(RELEASE).frame(0)], io.dt());
+        let release = state.release.get((times[1], dt), || Lag::new(times[1], dt));
+        let mut attack = PoleRun::new(simd, dt as f32 / times[0].max(1e-7), state.smoothed);
 
-        let (mut gains, mut slope) = (Block::SILENT, falls);
+        let (mut gains, mut slope) = (Block::SILENT, Vector::splat(simd, 0.0));
         for i in 0..VECTORS {
             if i == 0 || ratio.steady().is_none() {
                 slope = -ratio.vector(simd, i).recip() + 1.0;
@@ -77,18 +78,12 @@ impl Kernel for Compressor {
             let level = keys[0].vector(simd, i).abs().max(keys[1].vector(simd, i).abs());
             let over = log2(level) - threshold.vector(simd, i) * PER_DECIBEL;
             let into_knee = (over + KNEE / 2.0).max(0.0).min(KNEE);
-            let mut held = (into_knee * into_knee * (0.5 / KNEE)).max(over) * slope;
-            // held[n] = max(wanted[n], fall * held[n - 1]), by a scan.
-            held = held.max(shifted::<S, _, 1>(held) * falls[0]);
-            held = held.max(shifted::<S, _, 2>(held) * falls[1]);
-            held = held.max(shifted::<S, _, 4>(held) * falls[3]);
-            held = held.max(shifted::<S, _, 8>(held) * falls[7]);
-            held = held.max(falls * state.held);
+            let held = release.peaks(state.held, (into_knee * into_knee * (0.5 / KNEE)).max(over) * slope);
             state.held = held[LANES - 1];
-            let reduction = attack.run(&mut state.smoothed, held * (1.0 - attack.pole()));
+            let reduction = attack.next(held * (1.0 - attack.pole()));
             gains.set(i, exp2(makeup.vector(simd, i) * PER_DECIBEL - reduction));
         }
-        *state = State { held: flush(state.held), smoothed: flush(state.smoothed) };
+        (state.held, state.smoothed) = (flush(state.held), flush(attack.last()));
 
         for (side, input) in inputs.iter().enumerate().take(1 + usize::from(self.is_stereo())) {
             let out = io.output(side);

@@ -10,7 +10,8 @@ fields! {
     /// From 0 for a small room to 1 for a cathedral. A long decay is smoothest in a large one.
     /// Moving it bends the pitch of the tail.
     SIZE = Field::fraction("size", 0.5);
-    /// Sound at this frequency dies about twice as fast, and above it faster still. At 24,000 none does.
+    /// The reverb is duller above this, and dies sooner: here, about twice as fast. At 24,000 it
+    /// stays bright.
     CUTOFF = Field::hertz("cutoff", 6000.0).range(100.0, 24_000.0).log_slider(500.0, 24_000.0);
     /// A gap before the reverb begins, which keeps the sound itself close and clear.
     PREDELAY = Field::seconds("predelay", 0.01).range(0.0, 0.25).slider(0.0, 0.1);

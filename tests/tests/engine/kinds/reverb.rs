@@ -85,6 +85,14 @@ fn the_sides_are_unrelated_and_as_loud_as_the_input() {
 }
 
 #[test]
+fn the_first_echoes_are_dulled_too() {
+    let [dull, bright] =
+        ["cutoff: 1000", "cutoff: 24000"].map(|cutoff| response(cutoff, 48_000, 1.0, 0.04).left);
+    let loss = db(band_rms(&dull, 48_000, 3500.0, 4500.0) / band_rms(&bright, 48_000, 3500.0, 4500.0));
+    assert!((loss + 12.2).abs() < 1.0, "{loss} dB two octaves over the cutoff");
+}
+
+#[test]
 fn predelay_holds_the_reverb_back() {
     let [soon, late] =
         ["predelay: 0", "predelay: 0.1"].map(|settings| response(settings, 48_000, 1.0, 0.2).left);
