@@ -90,8 +90,9 @@ impl Handle {
 
     /// Makes a change at a time on the [audio clock](Audio::now), or at once if that has passed.
     /// A stop or a release never fails; of several, the earliest counts.
-    pub fn schedule(&self, time: f64, change: Change) -> Result<(), Error> {
-        self.change(Some(self.audio.frame(time)), change)
+    /// With no time, it is the same as calling the change's own method.
+    pub fn schedule(&self, time: impl Into<Option<f64>>, change: Change) -> Result<(), Error> {
+        self.change(time.into().map(|time| self.audio.frame(time)), change)
     }
 
     /// Where it is in its life.

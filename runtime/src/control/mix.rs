@@ -42,8 +42,13 @@ impl Audio {
     }
 
     /// Changes the mix at a time on the [audio clock](Self::now), or at once if that has passed.
-    pub fn schedule(&self, time: f64, change: MixChange) -> Result<(), Error> {
-        self.change_mix(Some(self.frame(time)), change)
+    /// With no time, it is the same as calling the change's own method.
+    pub fn schedule(&self, time: impl Into<Option<f64>>, change: MixChange) -> Result<(), Error> {
+        match (time.into(), change) {
+            (None, MixChange::StopAll) => self.stop_all(),
+            (time, _) => self.change_mix(time.map(|time| self.frame(time)), change)?,
+        }
+        Ok(())
     }
 
     pub(super) fn bus_control(&self, name: &str) -> Result<Arc<BusControl>, Error> {
