@@ -13,6 +13,12 @@ pub trait Files {
 
     /// A decoded audio file, or an error if the clip would take more than `max_bytes`.
     fn read_clip(&self, path: &str, max_bytes: usize) -> Result<Arc<Clip>, String>;
+
+    /// The clip of a patch's next `Capture`. They come in the same order on every compile, so a
+    /// source can supply what an earlier `render` made.
+    fn capture(&self, render: &dyn Fn() -> Clip) -> Arc<Clip> {
+        Arc::new(render())
+    }
 }
 
 /// Patch texts by path, with no audio files.

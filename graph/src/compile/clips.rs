@@ -32,6 +32,19 @@ fn nodes_of(wires: &[Input]) -> Vec<usize> {
     nodes
 }
 
+fn render(plan: &Arc<Plan>, frames: usize) -> Clip {
+    let mut channels = vec![Vec::new(); 1 + usize::from(plan.is_stereo())];
+    let mut scratch = Scratch::new(plan, Level::new());
+    let mut voice = Voice::new(plan.clone());
+    voice.start(0);
+    for start in (0..frames).step_by(BLOCK) {
+        for (samples, wire) in channels.iter_mut().zip(voice.render(&mut scratch, 1.0, &[])) {
+            samples.extend_from_slice(&wire.to_block().frames()[..BLOCK.min(frames - start)]);
+        }
+    }
+    Clip::new(plan.rate() as f32, &channels[0], channels.get(1).map(Vec::as_slice))
+}
+
 impl ClipStore {
     /// Decodes every audio file, and checks that the captures in `order` are within their limit.
     pub fn read_files(flat: &Flat, order: &[usize], files: &dyn Files, faults: &mut Faults) -> Self {
@@ -80,6 +93,7 @@ impl ClipStore {
         header: &Header,
         program: Program,
         seconds: f32,
+        files: &dyn Files,
     ) -> Result<(), String> {
         let plan = Plan {
             header: header.clone(),
@@ -89,8 +103,7 @@ impl ClipStore {
             clip_bytes: 0,
         };
         let frames = (f64::from(seconds) * f64::from(header.rate)).round() as usize;
-        let mut channels = vec![Vec::new(); 1 + usize::from(plan.is_stereo())];
-        self.bytes += Clip::bytes_for(frames * channels.len());
+        self.bytes += Clip::bytes_for(frames * (1 + usize::from(plan.is_stereo())));
         if self.bytes.saturating_add(plan.voice_bytes()) > MAX_MEMORY_BYTES {
             return Err(format!(
                 "clips and voice state are over the limit of {} MiB",
@@ -98,16 +111,8 @@ impl ClipStore {
             ));
         }
 
-        let mut scratch = Scratch::new(&plan, Level::new());
-        let mut voice = Voice::new(Arc::new(plan));
-        voice.start(0);
-        for start in (0..frames).step_by(BLOCK) {
-            for (samples, wire) in channels.iter_mut().zip(voice.render(&mut scratch, 1.0, &[])) {
-                samples.extend_from_slice(&wire.to_block().frames()[..BLOCK.min(frames - start)]);
-            }
-        }
-        let clip = Clip::new(header.rate as f32, &channels[0], channels.get(1).map(Vec::as_slice));
-        self.entries.insert(node, Entry::Clip(Arc::new(clip)));
+        let plan = Arc::new(plan);
+        self.entries.insert(node, Entry::Clip(files.capture(&|| render(&plan, frames))));
         Ok(())
     }
 

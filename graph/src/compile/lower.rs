@@ -103,7 +103,7 @@ impl Lowering<'_> {
                 let signal = self.on_wires(input);
                 let program =
                     super::schedule::schedule(&self.ops, self.header, &signal, &[], compiler.optimises);
-                let captured = self.clips.capture(index, self.header, program, *seconds);
+                let captured = self.clips.capture(index, self.header, program, *seconds, compiler.files);
                 captured.map_err(|message| Box::new(node.fault("length", message)))?;
             }
             (Role::Morph, [Held::Inputs(sources), Held::Input(amount)]) => {

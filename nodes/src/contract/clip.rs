@@ -17,6 +17,22 @@ impl Clip {
         Self { rate, channels }
     }
 
+    /// All its samples, filtered copies included, to be carried to where there is no time to make them.
+    pub fn parts(&self) -> impl Iterator<Item = &[f32]> {
+        self.channels.iter().flat_map(Octaves::levels)
+    }
+
+    /// The clip that has these [`parts`](Self::parts), if any could.
+    pub fn from_parts(rate: f32, parts: Vec<Vec<f32>>) -> Option<Self> {
+        let mut parts = parts.into_iter();
+        let mut channels = vec![Octaves::from_levels(&mut parts)?];
+        if parts.len() > 0 {
+            channels.push(Octaves::from_levels(&mut parts)?);
+        }
+        let is_even = channels.iter().all(|channel| channel.samples().len() == channels[0].samples().len());
+        (is_even && parts.len() == 0).then_some(Self { rate, channels })
+    }
+
     /// The memory that a clip of this many samples takes, near enough to refuse one in advance.
     pub const fn bytes_for(samples: usize) -> usize {
         Octaves::bytes_for(samples)

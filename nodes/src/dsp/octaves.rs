@@ -42,6 +42,17 @@ impl Octaves {
         Self { frames, levels }
     }
 
+    pub(crate) fn levels(&self) -> impl Iterator<Item = &[f32]> {
+        self.levels.iter().map(Vec::as_slice)
+    }
+
+    pub(crate) fn from_levels(levels: impl Iterator<Item = Vec<f32>>) -> Option<Self> {
+        let levels: Vec<_> = levels.take(LEVELS).collect();
+        let frames = levels.first()?.len().checked_sub(LEAD + TRAIL)?;
+        let lengths = (0..LEVELS).map(|level| LEAD + (frames >> level) + TRAIL);
+        (frames > 0 && levels.iter().map(Vec::len).eq(lengths)).then_some(Self { frames, levels })
+    }
+
     pub(crate) const fn bytes_for(samples: usize) -> usize {
         samples.saturating_mul(2 * size_of::<f32>()).saturating_add(LEVELS * TRAIL * size_of::<f32>())
     }
