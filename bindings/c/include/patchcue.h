@@ -1,0 +1,393 @@
+// Patchcue: procedural sound for games.
+//
+// - Any function can be called from any thread. Only the two `patchcue_fill` are for the audio thread.
+// - Text is UTF-8 and ends in a zero. Nothing that is passed in is kept after the call.
+// - A pointer is null or valid. A null that is not allowed and a stale handle are errors.
+// - After a result other than `PATCHCUE_RESULT_OK`, `patchcue_error` gives the message.
+// - `at` is a time on the clock of `patchcue_now`, or `PATCHCUE_NOW`.
+
+#ifndef PATCHCUE_H
+#define PATCHCUE_H
+
+// Generated from src/ by `UPDATE_DOCS=1 cargo test -p patchcue-c`.
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+// In place of a time: as soon as can be. Such calls take no room in the queue, apart from plays
+// and triggers.
+#define PATCHCUE_NOW 0.0
+
+// What a call came to.
+typedef enum PatchcueResult {
+  // It was done.
+  PATCHCUE_RESULT_OK = 0,
+  // Files are missing or wrong. A load has still loaded the good ones.
+  PATCHCUE_RESULT_FILES = 1,
+  // No cue, parameter, choice, trigger, bus, snapshot or bank has that name.
+  PATCHCUE_RESULT_UNKNOWN = 2,
+  // There is no room for the call just now: a voice limit, a cooldown or a full queue.
+  PATCHCUE_RESULT_REFUSED = 3,
+  // An argument is null, or outside what the call takes.
+  PATCHCUE_RESULT_INVALID = 4,
+  // The handle's audio has been destroyed, or never was.
+  PATCHCUE_RESULT_STALE = 5,
+  // A bug in Patchcue was caught.
+  PATCHCUE_RESULT_PANIC = 6,
+} PatchcueResult;
+
+// Where a play is in its life.
+typedef enum PatchcueState {
+  // It is over, for any reason.
+  PATCHCUE_STATE_ENDED = 0,
+  // It has not started yet.
+  PATCHCUE_STATE_WAITING = 1,
+  // It is being rendered.
+  PATCHCUE_STATE_PLAYING = 2,
+  // It or its bus is paused.
+  PATCHCUE_STATE_PAUSED = 3,
+  // It runs on unheard, and comes back when it matters again.
+  PATCHCUE_STATE_VIRTUAL = 4,
+} PatchcueState;
+
+// What is fixed when an audio is made. Start from `patchcue_default_settings`.
+typedef struct PatchcueSettings {
+  // The size of this struct.
+  uint32_t size;
+  // Frames a second, from 8,000 to 192,000. With a device, that device's rate comes first.
+  uint32_t rate;
+  // How many voices are heard at once.
+  uint32_t max_voices;
+  // How many more may run on unheard.
+  uint32_t max_virtual;
+  // How many plays, triggers and scheduled calls may wait for their time.
+  uint32_t queue;
+  // How much audio the device holds, from 0 to 1 second.
+  float buffer_seconds;
+  // With `has_seed`, it makes the plays that have no seed of their own the same on every run.
+  uint64_t seed;
+  bool has_seed;
+  // Whether the files of a folder are loaded again when they are saved.
+  bool hot_reload;
+} PatchcueSettings;
+
+// A set of banks, voices and buses. Zero is never a live one.
+typedef struct PatchcueAudio {
+  uint64_t id;
+} PatchcueAudio;
+
+// The renderer's counts and readings.
+typedef struct PatchcueStats {
+  // Plays that got a voice.
+  uint64_t voices_started;
+  // Voices that gave their place to another.
+  uint64_t voices_stolen;
+  // Plays that got no voice.
+  uint64_t voices_refused;
+  // Times that a voice or a bus effect was silenced because its output was not finite.
+  uint64_t faults;
+  // Times that the device ran out of sound.
+  uint64_t underruns;
+  // Voices now, counting those that are virtual or fading out.
+  uint32_t voices;
+  // Those that are virtual now.
+  uint32_t voices_virtual;
+  // The most voices that there have been at once.
+  uint32_t voices_peak;
+  // The frames a second that it renders at.
+  uint32_t rate;
+  // The master limiter's gain: 1 unless the mix is too loud.
+  float limiter_gain;
+  // The share of the device's time that rendering has lately taken. 0 when the host pulls.
+  float load;
+} PatchcueStats;
+
+// A patch, a preset, `mixer.ron` or an audio file, in memory.
+typedef struct PatchcueFile {
+  // Its path in its bank, such as `"pickup/heal.ron"`.
+  const char *path;
+  const void *data;
+  size_t size;
+} PatchcueFile;
+
+// Takes a text that lasts until it returns. It may call any function, and must not throw.
+typedef void (*PatchcueTextCallback)(void *user, const char *text);
+
+// One of a cue's parameters.
+typedef struct PatchcueParam {
+  const char *name;
+  // The names that it is set by, if it is a choice.
+  const char *const *choices;
+  size_t choice_count;
+  float default_value;
+  float min;
+  float max;
+} PatchcueParam;
+
+// As `PatchcueTextCallback`, for a parameter.
+typedef void (*PatchcueParamCallback)(void *user, const struct PatchcueParam *param);
+
+// A place in metres, or a direction.
+typedef struct PatchcueVector {
+  float x;
+  float y;
+  float z;
+} PatchcueVector;
+
+// A parameter's value from the first frame of a play.
+typedef struct PatchcueValue {
+  const char *param;
+  float number;
+  // The name of a choice, in place of the number; or null.
+  const char *choice;
+} PatchcueValue;
+
+// How a play starts. Start from `patchcue_default_play`.
+typedef struct PatchcuePlay {
+  // The size of this struct.
+  uint32_t size;
+  // Linear, from 0 to 1,000.
+  float gain;
+  // From -1 for left to 1 for right.
+  float pan;
+  // Up to 24 semitones either way. As a tape's speed does, it changes times too.
+  float pitch;
+  double at;
+  // With `has_seed`, the same seed gives the same sound.
+  uint64_t seed;
+  // A bus in place of the one that the patch names, or null.
+  const char *bus;
+  const struct PatchcueValue *values;
+  size_t value_count;
+  // With `has_position`, where it is in the world.
+  struct PatchcueVector position;
+  bool has_position;
+  bool has_seed;
+} PatchcuePlay;
+
+// One play. It needs no freeing. A call on zero, or on one that has ended, does nothing.
+typedef struct PatchcueVoice {
+  uint64_t id;
+} PatchcueVoice;
+
+#ifdef __cplusplus
+extern "C" {
+#endif // __cplusplus
+
+// The settings that null stands for.
+struct PatchcueSettings patchcue_default_settings(void);
+
+// Makes an audio with no device, from which the host pulls with `patchcue_fill`.
+enum PatchcueResult patchcue_create(const struct PatchcueSettings *settings, struct PatchcueAudio *audio);
+
+// Makes an audio that plays on the default device. With no device it runs silently until there is
+// one, and `patchcue_output` says why.
+enum PatchcueResult patchcue_start(const struct PatchcueSettings *settings, struct PatchcueAudio *audio);
+
+// Ends an audio and all its voices. It waits for the calls that other threads are making on it.
+enum PatchcueResult patchcue_destroy(struct PatchcueAudio audio);
+
+// Fades out, lets go of the device and holds the clock, as when an app leaves the screen; or undoes
+// that. It does nothing to an audio that the host pulls.
+enum PatchcueResult patchcue_set_suspended(struct PatchcueAudio audio, bool is_suspended);
+
+// The audio clock in seconds: the earliest time that a play made now can start. 0 if it is stale.
+double patchcue_now(struct PatchcueAudio audio);
+
+// Counts and readings, as of the last block.
+enum PatchcueResult patchcue_stats(struct PatchcueAudio audio, struct PatchcueStats *stats);
+
+// Loads every patch below a folder, each as a cue named by its path without `.ron`. Loading it again
+// reloads what has changed.
+enum PatchcueResult patchcue_load(struct PatchcueAudio audio, const char *folder);
+
+// Unloads a folder. The voices of its cues fade out.
+enum PatchcueResult patchcue_unload(struct PatchcueAudio audio, const char *folder);
+
+// As `patchcue_load`, for files in memory, which are copied. They replace any bank of that name.
+enum PatchcueResult patchcue_load_files(struct PatchcueAudio audio,
+                                        const char *bank,
+                                        const struct PatchcueFile *files,
+                                        size_t count);
+
+// Unloads what `patchcue_load_files` loaded.
+enum PatchcueResult patchcue_unload_files(struct PatchcueAudio audio, const char *bank);
+
+// Starts to note every call, afresh.
+enum PatchcueResult patchcue_start_recording(struct PatchcueAudio audio);
+
+// Saves the calls since `patchcue_start_recording` as a scene, for `patchcue replay`. If that fails,
+// the next call saves the same scene.
+enum PatchcueResult patchcue_finish_recording(struct PatchcueAudio audio, const char *path);
+
+// Writes the next `frames`, interleaved. It never waits, and allocates only to word an error, after
+// which the samples are silent. One channel gets the mean of left and right, and channels past the
+// second get silence.
+enum PatchcueResult patchcue_fill(struct PatchcueAudio audio,
+                                  float *samples,
+                                  size_t frames,
+                                  uint32_t channels);
+
+// As `patchcue_fill`, in 16 bits.
+enum PatchcueResult patchcue_fill_i16(struct PatchcueAudio audio,
+                                      int16_t *samples,
+                                      size_t frames,
+                                      uint32_t channels);
+
+// Gives the name of each cue that is loaded, in order.
+enum PatchcueResult patchcue_each_cue(struct PatchcueAudio audio, PatchcueTextCallback callback, void *user);
+
+// Gives the name of each bus, the master first.
+enum PatchcueResult patchcue_each_bus(struct PatchcueAudio audio, PatchcueTextCallback callback, void *user);
+
+// Gives a line for a log about each play that was lost and each file that was reloaded or broken
+// since the last call. Only the latest 256 are kept.
+enum PatchcueResult patchcue_each_notice(struct PatchcueAudio audio,
+                                         PatchcueTextCallback callback,
+                                         void *user);
+
+// Gives the name of each of a cue's triggers.
+enum PatchcueResult patchcue_each_trigger(struct PatchcueAudio audio,
+                                          const char *cue,
+                                          PatchcueTextCallback callback,
+                                          void *user);
+
+// Gives each of a cue's parameters.
+enum PatchcueResult patchcue_each_param(struct PatchcueAudio audio,
+                                        const char *cue,
+                                        PatchcueParamCallback callback,
+                                        void *user);
+
+// Gives one line that says where the sound goes: the device's name, or why there is none.
+enum PatchcueResult patchcue_output(struct PatchcueAudio audio, PatchcueTextCallback callback, void *user);
+
+// Whether the audio is playing on a sound device of its own just now.
+bool patchcue_has_device(struct PatchcueAudio audio);
+
+// Sets a parameter of every voice and bus effect that has one of this name, now and from now on.
+enum PatchcueResult patchcue_set_global(struct PatchcueAudio audio,
+                                        const char *param,
+                                        float number,
+                                        double at);
+
+// As `patchcue_set_global`, to one of the parameter's choices.
+enum PatchcueResult patchcue_choose_global(struct PatchcueAudio audio,
+                                           const char *param,
+                                           const char *choice,
+                                           double at);
+
+// Moves the listener. `right` is the direction of the right ear, of any length.
+enum PatchcueResult patchcue_set_listener(struct PatchcueAudio audio,
+                                          struct PatchcueVector position,
+                                          struct PatchcueVector right,
+                                          double at);
+
+// Glides to one of the mixer's snapshots, or with null back to the mixer's own values.
+enum PatchcueResult patchcue_set_snapshot(struct PatchcueAudio audio, const char *snapshot, double at);
+
+// Stops every voice. With `PATCHCUE_NOW` it also cancels the plays that are scheduled.
+enum PatchcueResult patchcue_stop_all(struct PatchcueAudio audio, double at);
+
+// Changes the linear gain of a bus, such as `"master"`, over 20 ms.
+enum PatchcueResult patchcue_bus_set_gain(struct PatchcueAudio audio, const char *bus, float gain, double at);
+
+// Silences a bus, or brings it back, over 20 ms. Its voices go on.
+enum PatchcueResult patchcue_bus_set_muted(struct PatchcueAudio audio,
+                                           const char *bus,
+                                           bool is_muted,
+                                           double at);
+
+// Pauses or resumes the voices on a bus and on those below it.
+enum PatchcueResult patchcue_bus_set_paused(struct PatchcueAudio audio,
+                                            const char *bus,
+                                            bool is_paused,
+                                            double at);
+
+// The peak level of a bus, which falls with a time constant of 50 ms. -1 after a failure.
+float patchcue_bus_level(struct PatchcueAudio audio, const char *bus);
+
+// The play that null stands for: now, as the patch is, and different every time.
+struct PatchcuePlay patchcue_default_play(void);
+
+// Plays a cue. `play` and `voice` may be null. After a failure the voice is zero.
+enum PatchcueResult patchcue_play(struct PatchcueAudio audio,
+                                  const char *cue,
+                                  const struct PatchcuePlay *play,
+                                  struct PatchcueVoice *voice);
+
+// The message of the last call on this thread that failed. It is never null, and lasts until the
+// next one fails.
+const char *patchcue_error(void);
+
+// Moves a parameter over its `smooth` time. For a choice, the number is its index.
+enum PatchcueResult patchcue_voice_set(struct PatchcueVoice voice,
+                                       const char *param,
+                                       float number,
+                                       double at);
+
+// Sets a parameter to one of its choices.
+enum PatchcueResult patchcue_voice_choose(struct PatchcueVoice voice,
+                                          const char *param,
+                                          const char *choice,
+                                          double at);
+
+// Moves a parameter in a straight line over `seconds`.
+enum PatchcueResult patchcue_voice_glide(struct PatchcueVoice voice,
+                                         const char *param,
+                                         float number,
+                                         float seconds,
+                                         double at);
+
+// Glides to another preset of the same patch.
+enum PatchcueResult patchcue_voice_glide_to(struct PatchcueVoice voice,
+                                            const char *preset,
+                                            float seconds,
+                                            double at);
+
+// Fires one of the patch's triggers, with a velocity up to 1.
+enum PatchcueResult patchcue_voice_trigger(struct PatchcueVoice voice,
+                                           const char *trigger,
+                                           float velocity,
+                                           double at);
+
+// Changes its linear gain over 20 ms.
+enum PatchcueResult patchcue_voice_set_gain(struct PatchcueVoice voice, float gain, double at);
+
+// Changes its linear gain over `seconds`. At 0 it runs on unheard.
+enum PatchcueResult patchcue_voice_fade(struct PatchcueVoice voice, float gain, float seconds, double at);
+
+// Pans it over 20 ms, from -1 for left to 1 for right.
+enum PatchcueResult patchcue_voice_set_pan(struct PatchcueVoice voice, float pan, double at);
+
+// Changes its pitch over 20 ms.
+enum PatchcueResult patchcue_voice_set_pitch(struct PatchcueVoice voice, float semitones, double at);
+
+// Moves it in the world. Doppler shift follows from moves that come one after another.
+enum PatchcueResult patchcue_voice_set_position(struct PatchcueVoice voice,
+                                                struct PatchcueVector position,
+                                                double at);
+
+// Fades it out in 10 ms and holds its time, or fades it back in.
+enum PatchcueResult patchcue_voice_set_paused(struct PatchcueVoice voice, bool is_paused, double at);
+
+// Lets go of it: its `release` segments run and its tails ring out.
+enum PatchcueResult patchcue_voice_release(struct PatchcueVoice voice, double at);
+
+// Fades it out in 10 ms and ends it. One that has not started never will.
+enum PatchcueResult patchcue_voice_stop(struct PatchcueVoice voice, double at);
+
+// Where it is in its life.
+enum PatchcueState patchcue_voice_state(struct PatchcueVoice voice);
+
+// Its peak level, which falls with a time constant of 50 ms.
+float patchcue_voice_level(struct PatchcueVoice voice);
+
+// The seed with which the same sound can be played again. Ask before it ends.
+uint64_t patchcue_voice_seed(struct PatchcueVoice voice);
+
+#ifdef __cplusplus
+}  // extern "C"
+#endif  // __cplusplus
+
+#endif  /* PATCHCUE_H */

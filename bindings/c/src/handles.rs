@@ -1,0 +1,180 @@
+//! Handles are numbers that are never used twice, so a stale one can be told from a live one. The
+//! low bits of each name the slot of its audio.
+
+use std::collections::HashMap;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
+use std::sync::{Mutex, MutexGuard, PoisonError, RwLock};
+
+use patchcue::{Audio, Handle, Renderer, Scene};
+
+use crate::result::{Failure, PatchcueResult, guard};
+
+const SLOT_COUNT: u64 = 256;
+/// The owner of a slot whose audio is being destroyed.
+const CLOSING: u64 = u64::MAX;
+
+/// A set of banks, voices and buses. Zero is never a live one.
+#[repr(C)]
+#[derive(Clone, Copy, Default)]
+pub struct PatchcueAudio {
+    id: u64,
+}
+
+/// One play. It needs no freeing. A call on zero, or on one that has ended, does nothing.
+#[repr(C)]
+#[derive(Clone, Copy, Default)]
+pub struct PatchcueVoice {
+    id: u64,
+}
+
+pub struct Instance {
+    id: u64,
+    pub audio: Audio,
+    /// None if a device has it. It is only ever tried, so the audio thread does not wait.
+    pub renderer: Option<Mutex<Renderer>>,
+    voices: RwLock<HashMap<u64, Handle>>,
+    unsaved_scene: Mutex<Option<Scene>>,
+}
+
+struct Slot {
+    /// The id of its audio; zero if it is free.
+    owner: AtomicU64,
+    /// Written only to make or destroy that audio, so trying to read a live one cannot fail.
+    instance: RwLock<Option<Instance>>,
+}
+
+static SLOTS: [Slot; SLOT_COUNT as usize] =
+    [const { Slot { owner: AtomicU64::new(0), instance: RwLock::new(None) } }; _];
+
+fn next_id(slot: u64) -> u64 {
+    static SERIAL: AtomicU64 = AtomicU64::new(1);
+    SERIAL.fetch_add(1, Relaxed) * SLOT_COUNT + slot
+}
+
+fn slot_of(id: u64) -> &'static Slot {
+    &SLOTS[(id % SLOT_COUNT) as usize]
+}
+
+fn stale() -> Failure {
+    Failure(PatchcueResult::Stale, "the audio has been destroyed, or was never created".into())
+}
+
+fn find(
+    id: u64,
+    owns: impl FnOnce(&Instance) -> bool,
+    body: impl FnOnce(&Instance) -> Result<(), Failure>,
+) -> Result<(), Failure> {
+    let instance = slot_of(id).instance.try_read().map_err(|_| stale())?;
+    body(instance.as_ref().filter(|instance| owns(instance)).ok_or_else(stale)?)
+}
+
+impl PatchcueAudio {
+    pub fn new(audio: Audio, renderer: Option<Renderer>) -> Result<Self, Failure> {
+        let claims = |&id: &u64| slot_of(id).owner.compare_exchange(0, id, AcqRel, Acquire).is_ok();
+        let id = (0..SLOT_COUNT).map(next_id).find(claims).ok_or_else(|| {
+            Failure(PatchcueResult::Refused, format!("there can be {SLOT_COUNT} audios at once"))
+        })?;
+        let instance = Instance::new(id, audio, renderer);
+        *slot_of(id).instance.write().unwrap_or_else(PoisonError::into_inner) = Some(instance);
+        Ok(Self { id })
+    }
+
+    /// Waits for the calls that are using it.
+    pub fn destroy(self) -> Result<(), Failure> {
+        let slot = slot_of(self.id);
+        if [0, CLOSING].contains(&self.id)
+            || slot.owner.compare_exchange(self.id, CLOSING, AcqRel, Acquire).is_err()
+        {
+            return Err(stale());
+        }
+        let instance = slot.instance.write().unwrap_or_else(PoisonError::into_inner).take();
+        slot.owner.store(0, Release);
+        drop(instance);
+        Ok(())
+    }
+
+    /// Runs the body of an exported function on it.
+    pub fn call(self, body: impl FnOnce(&Instance) -> Result<(), Failure>) -> PatchcueResult {
+        guard(|| find(self.id, |instance| instance.id == self.id, body))
+    }
+
+    /// As [`call`](Self::call), for a value that outlasts the hold on the audio.
+    pub fn read<T>(self, body: impl FnOnce(&Instance) -> Result<T, Failure>) -> Result<T, PatchcueResult> {
+        let mut value = None;
+        let result = self.call(|instance| body(instance).map(|read| value = Some(read)));
+        value.ok_or(result)
+    }
+}
+
+impl PatchcueVoice {
+    /// Runs the body of an exported function on it, unless it is zero or has been forgotten.
+    pub fn call(self, body: impl FnOnce(&Audio, &Handle) -> Result<(), Failure>) -> PatchcueResult {
+        let on_voice = |instance: &Instance| {
+            let voices = instance.voices.read().unwrap_or_else(PoisonError::into_inner);
+            voices.get(&self.id).map_or(Ok(()), |handle| body(&instance.audio, handle))
+        };
+        guard(|| match self.id {
+            0 => Ok(()),
+            id => find(id, |instance| instance.id < id, on_voice),
+        })
+    }
+
+    /// A reading of it, if there is still anything to read.
+    pub fn read<T>(self, body: impl FnOnce(&Handle) -> T) -> Option<T> {
+        let mut value = None;
+        self.call(|_, handle| {
+            value = Some(body(handle));
+            Ok(())
+        });
+        value
+    }
+}
+
+impl Instance {
+    fn new(id: u64, audio: Audio, renderer: Option<Renderer>) -> Self {
+        let (voices, unsaved_scene) = Default::default();
+        Self { id, audio, renderer: renderer.map(Mutex::new), voices, unsaved_scene }
+    }
+
+    pub fn unsaved_scene(&self) -> MutexGuard<'_, Option<Scene>> {
+        self.unsaved_scene.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn keep(&self, handle: Handle) -> PatchcueVoice {
+        let mut voices = self.voices.write().unwrap_or_else(PoisonError::into_inner);
+        if voices.len() == voices.capacity() {
+            voices.retain(|_, handle| !handle.has_ended());
+            // Room for as many again, so that sweeps cost each play a constant.
+            let live = voices.len();
+            voices.reserve(live.max(64));
+        }
+        let id = next_id(self.id % SLOT_COUNT);
+        voices.insert(id, handle);
+        PatchcueVoice { id }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use patchcue::{Bank, Settings};
+
+    use super::*;
+
+    #[test]
+    fn voices_that_have_ended_are_forgotten() {
+        let (audio, mut renderer) = Audio::new(Settings::default()).unwrap();
+        let patch = r#"Patch(version: 1, nodes: {"a": Noise()}, output: "a")"#;
+        audio.load(Bank::embedded("", [("a.ron", patch)])).unwrap();
+        let instance = Instance::new(0, audio, None);
+        let held = instance.keep(instance.audio.play("a").unwrap());
+        for _ in 0..2000 {
+            let handle = instance.audio.play("a").unwrap();
+            handle.stop();
+            instance.keep(handle);
+            renderer.fill(&mut [0.0; 256], 1);
+        }
+        let voices = instance.voices.read().unwrap();
+        assert!(voices.contains_key(&held.id) && voices.len() < 256, "{} are kept", voices.len());
+    }
+}

@@ -1,0 +1,115 @@
+//! The calls that reach all voices, or a bus.
+
+use std::ffi::c_char;
+
+use patchcue::{Listener, MixChange};
+
+use crate::arguments::{optional_text, text, time};
+use crate::handles::PatchcueAudio;
+use crate::play::PatchcueVector;
+use crate::result::{Failure, PatchcueResult};
+
+fn change<'a>(
+    audio: PatchcueAudio,
+    at: f64,
+    change: impl FnOnce() -> Result<MixChange<'a>, Failure>,
+) -> PatchcueResult {
+    audio.call(|instance| Ok(instance.audio.schedule(time(at), change()?)?))
+}
+
+/// Sets a parameter of every voice and bus effect that has one of this name, now and from now on.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn patchcue_set_global(
+    audio: PatchcueAudio,
+    param: *const c_char,
+    number: f32,
+    at: f64,
+) -> PatchcueResult {
+    // SAFETY: each pointer is null or valid.
+    change(audio, at, || unsafe { Ok(MixChange::Global(text("param", param)?, number.into())) })
+}
+
+/// As `patchcue_set_global`, to one of the parameter's choices.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn patchcue_choose_global(
+    audio: PatchcueAudio,
+    param: *const c_char,
+    choice: *const c_char,
+    at: f64,
+) -> PatchcueResult {
+    // SAFETY: each pointer is null or valid.
+    change(audio, at, || unsafe {
+        Ok(MixChange::Global(text("param", param)?, text("choice", choice)?.into()))
+    })
+}
+
+/// Moves the listener. `right` is the direction of the right ear, of any length.
+#[unsafe(no_mangle)]
+pub extern "C" fn patchcue_set_listener(
+    audio: PatchcueAudio,
+    position: PatchcueVector,
+    right: PatchcueVector,
+    at: f64,
+) -> PatchcueResult {
+    change(audio, at, || Ok(MixChange::Listener(Listener { position: position.into(), right: right.into() })))
+}
+
+/// Glides to one of the mixer's snapshots, or with null back to the mixer's own values.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn patchcue_set_snapshot(
+    audio: PatchcueAudio,
+    snapshot: *const c_char,
+    at: f64,
+) -> PatchcueResult {
+    // SAFETY: each pointer is null or valid.
+    change(audio, at, || unsafe { Ok(MixChange::Snapshot(optional_text("snapshot", snapshot)?)) })
+}
+
+/// Stops every voice. With `PATCHCUE_NOW` it also cancels the plays that are scheduled.
+#[unsafe(no_mangle)]
+pub extern "C" fn patchcue_stop_all(audio: PatchcueAudio, at: f64) -> PatchcueResult {
+    change(audio, at, || Ok(MixChange::StopAll))
+}
+
+/// Changes the linear gain of a bus, such as `"master"`, over 20 ms.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn patchcue_bus_set_gain(
+    audio: PatchcueAudio,
+    bus: *const c_char,
+    gain: f32,
+    at: f64,
+) -> PatchcueResult {
+    // SAFETY: each pointer is null or valid.
+    change(audio, at, || unsafe { Ok(MixChange::BusGain(text("bus", bus)?, gain)) })
+}
+
+/// Silences a bus, or brings it back, over 20 ms. Its voices go on.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn patchcue_bus_set_muted(
+    audio: PatchcueAudio,
+    bus: *const c_char,
+    is_muted: bool,
+    at: f64,
+) -> PatchcueResult {
+    // SAFETY: each pointer is null or valid.
+    change(audio, at, || unsafe { Ok(MixChange::BusMuted(text("bus", bus)?, is_muted)) })
+}
+
+/// Pauses or resumes the voices on a bus and on those below it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn patchcue_bus_set_paused(
+    audio: PatchcueAudio,
+    bus: *const c_char,
+    is_paused: bool,
+    at: f64,
+) -> PatchcueResult {
+    // SAFETY: each pointer is null or valid.
+    change(audio, at, || unsafe { Ok(MixChange::BusPaused(text("bus", bus)?, is_paused)) })
+}
+
+/// The peak level of a bus, which falls with a time constant of 50 ms. -1 after a failure.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn patchcue_bus_level(audio: PatchcueAudio, bus: *const c_char) -> f32 {
+    // SAFETY: the pointer is null or valid.
+    audio.read(|instance| Ok(instance.audio.bus(unsafe { text("bus", bus) }?)?.level())).unwrap_or(-1.0)
+}

@@ -1,0 +1,83 @@
+//! How text and bytes cross. Numbers are a call's own arguments. Anything else is written to
+//! [`argument`]s before the call, and read from the replies after it.
+
+use std::cell::RefCell;
+use std::collections::VecDeque;
+
+use patchcue::Error;
+
+#[derive(Default)]
+pub struct Exchange {
+    arguments: VecDeque<Vec<u8>>,
+    replies: Vec<Vec<u8>>,
+}
+
+thread_local! {
+    static EXCHANGE: RefCell<Exchange> = RefCell::default();
+}
+
+impl Exchange {
+    pub fn bytes(&mut self) -> Option<Vec<u8>> {
+        self.arguments.pop_front()
+    }
+
+    /// The next argument, or an empty text if there is none.
+    pub fn text(&mut self) -> String {
+        String::from_utf8(self.bytes().unwrap_or_default()).unwrap_or_default()
+    }
+
+    pub fn floats(&mut self) -> Option<Vec<f32>> {
+        Some(self.bytes()?.as_chunks().0.iter().copied().map(f32::from_le_bytes).collect())
+    }
+
+    pub fn has_arguments(&self) -> bool {
+        !self.arguments.is_empty()
+    }
+
+    pub fn reply(&mut self, text: impl ToString) {
+        self.replies.push(text.to_string().into_bytes());
+    }
+
+    pub fn reply_floats(&mut self, floats: &[f32]) {
+        self.replies.push(floats.iter().flat_map(|float| float.to_le_bytes()).collect());
+    }
+}
+
+/// Runs the body of an exported function. Gives the number of replies, or -1 after an error, whose
+/// kind and message are then the replies.
+pub fn exchange(body: impl FnOnce(&mut Exchange) -> Result<(), Error>) -> i32 {
+    EXCHANGE.with_borrow_mut(|exchange| {
+        exchange.replies.clear();
+        let result = body(exchange);
+        exchange.arguments.clear();
+        let Err(error) = result else { return exchange.replies.len() as i32 };
+        exchange.replies.clear();
+        exchange.reply(match error {
+            Error::Files(_) => "files",
+            Error::Unknown { .. } => "unknown",
+            Error::Refused(_) => "refused",
+            _ => "invalid",
+        });
+        exchange.reply(error);
+        -1
+    })
+}
+
+/// Makes room for the next argument.
+#[unsafe(no_mangle)]
+extern "C" fn argument(length: usize) -> *mut u8 {
+    let mut bytes = vec![0; length];
+    let start = bytes.as_mut_ptr();
+    EXCHANGE.with_borrow_mut(|exchange| exchange.arguments.push_back(bytes));
+    start
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn reply_start(index: usize) -> *const u8 {
+    EXCHANGE.with_borrow(|exchange| exchange.replies[index].as_ptr())
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn reply_length(index: usize) -> usize {
+    EXCHANGE.with_borrow(|exchange| exchange.replies[index].len())
+}
