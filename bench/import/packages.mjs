@@ -54,7 +54,7 @@ export function zzfxSounds(folder) {
   const script = read("index.html").split("<script>")[1].split("</script>")[0];
   const stubs = "IsLocked = DrawSoundWave = LoadSelected = UpdateSettings = PlaySelected = () => false";
   const generate = runInNewContext(
-    `${script}; ${stubs}; name => {
+    `${script}; ${stubs}; defaultSound = BuildSound(); BuildSettingsTable(); name => {
       let made; AddToList = sound => made = sound; AddPresetSound(name);
       return [made, GetCode];
     }`,
@@ -63,6 +63,9 @@ export function zzfxSounds(folder) {
       ZZFX,
       document: { getElementById: () => ({}) },
       canvas_soundWave: {},
+      div_settingsTable: {},
+      select_soundList: new EventTarget(),
+      onkeydown: null,
       input_codeStyleLittleJS: { checked: false },
       input_codeStyleCompact: { checked: true },
     },

@@ -9,8 +9,8 @@ pub struct Motion {
     pub hertz: Vec<f64>,
     /// The time between repeats, if there is one before the end.
     pub repeat: Option<usize>,
-    /// The time and ratio of a jump that outlasts the repeats, and so is not part of `hertz`.
-    pub lasting_jump: Option<(usize, f64)>,
+    /// The time of a jump that outlasts the repeats, and what multiplies `hertz` before and after it.
+    pub lasting_jump: Option<(usize, [f64; 2])>,
     /// The attack, sustain and decay.
     pub stages: [usize; 3],
     /// Shorter than the stages if the pitch falls to its limit.
@@ -41,21 +41,23 @@ impl Motion {
             };
         let jump =
             (amount != 0.0 && settings[JumpSpeed] != 1.0).then(|| (interval(settings[JumpSpeed]), ratio));
-        // sfxr times the jump from each repeat. jsfxr times it from the start, and every repeat after
-        // that begins with it.
-        let lasting_jump = jump.filter(|_| settings.program == Program::Jsfxr && repeat.is_some());
-
         let (mut hertz, stops) = sweep(settings, jump, repeat.unwrap_or(full_length));
         let mut length = if stops { hertz.len() } else { full_length };
-        if let (Some((at, ratio)), Some(repeat)) = (lasting_jump, repeat) {
+        let mut lasting_jump = None;
+        // sfxr times the jump from each repeat. jsfxr times it from the start, and every repeat after
+        // that begins with it.
+        if let (Program::Jsfxr, Some((at, ratio)), Some(repeat)) = (settings.program, jump, repeat) {
             let next_repeat = at.next_multiple_of(repeat);
             for (start, at) in [(at - at % repeat, at % repeat), (next_repeat, 0)] {
                 let (pass, stops) = sweep(settings, Some((at, ratio)), repeat);
                 length = if stops { length.min(start + pass.len()) } else { length };
             }
-            hertz = sweep(settings, None, repeat).0;
+            // Limits act on `hertz` alone, so it describes the longer side of the jump.
+            let is_early = at < length / 2;
+            hertz = sweep(settings, is_early.then_some((0, ratio)), repeat).0;
+            lasting_jump =
+                (at < length).then_some((at, if is_early { [1.0 / ratio, 1.0] } else { [1.0, ratio] }));
         }
-        let lasting_jump = lasting_jump.filter(|jump| jump.0 < length);
         Self { hertz, repeat: repeat.filter(|&at| at < length), lasting_jump, stages, length }
     }
 }

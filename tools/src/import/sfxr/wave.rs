@@ -13,6 +13,8 @@ use crate::import::graph::{Graph, Input, node, sum};
 
 /// A fitted pitch stays within this part of the original: 17 cents.
 const PITCH_TOLERANCE: f64 = 0.01;
+/// A pitch that falls by this part of itself in one cycle is near to stalling.
+const STALLING: f64 = 0.4;
 /// The noise takes this many values in a cycle.
 const NOISE_STEPS: f64 = 32.0;
 /// A saw that rises for more of its cycle than this is nearest to a triangle.
@@ -45,6 +47,24 @@ pub fn add(graph: &mut Graph, settings: &Settings, motion: &Motion) -> Value {
     }
 }
 
+/// The original counts frames up to the period, and a period that grows fast runs away from the count.
+/// This is how many turns the wave has gained on its pitch by each frame, if it ever nears a stall.
+fn drag(hertz: &[f64]) -> Option<Vec<f64>> {
+    let stalls =
+        |run: &[f64]| run.windows(2).all(|pair| (pair[0] / pair[1]).ln() * RATE > STALLING * pair[1]);
+    // Two frames in a row tell a slide from a jump.
+    hertz.windows(3).any(stalls).then(|| {
+        let (mut seconds, mut gained) = (0.0, 0.0);
+        let each = hertz.iter().map(|hertz| {
+            seconds += 1.0 / RATE;
+            let turns = seconds * hertz;
+            (seconds, gained) = (turns.fract() / hertz, gained + turns.floor() - hertz / RATE);
+            gained + turns.fract()
+        });
+        each.collect()
+    })
+}
+
 impl Voice<'_> {
     fn source(&mut self, id: &str, contour: &Contour) -> Value {
         contour.source(self.graph, id, self.restart.as_ref())
@@ -52,9 +72,10 @@ impl Voice<'_> {
 
     fn pitch(&mut self, hertz: impl IntoIterator<Item = f64>) -> Value {
         let mut pitch = self.source("pitch", &Contour::exponential(hertz, PITCH_TOLERANCE));
-        if let Some((frame, ratio)) = self.motion.lasting_jump {
+        if let Some((frame, [before, after])) = self.motion.lasting_jump {
             let at = frame as f64 / RATE;
-            pitch = Contour::through([(0.0, 1.0), (at, 1.0), (at, ratio)]).scale(self.graph, "jump", pitch);
+            pitch =
+                Contour::through([(0.0, before), (at, before), (at, after)]).scale(self.graph, "jump", pitch);
         }
         let (depth, speed) = (self.settings[VibratoDepth], self.settings[VibratoSpeed]);
         if depth <= 0.0 || speed == 0.0 {
@@ -68,11 +89,16 @@ impl Voice<'_> {
 
     fn tone(&mut self, shape: &str, width: Value) -> Value {
         let hertz = &self.motion.hertz;
-        let jump = self.motion.lasting_jump.map_or(1.0, |jump| jump.1.max(1.0));
+        let jump = self.motion.lasting_jump.map_or(1.0, |jump| jump.1[0].max(jump.1[1]));
         if hertz.iter().any(|hertz| hertz * jump > RATE / 2.0) {
             self.graph.lose("The pitch passes 22 kHz, where the original aliases and the patch is silent.");
         }
-        let (pitch, phase) = (self.pitch(hertz.iter().copied()), if shape == "Saw" { 0.5 } else { 0.0 });
+        let pitch = self.pitch(hertz.iter().copied());
+        let start = if shape == "Saw" { 0.5 } else { 0.0 };
+        let phase = match drag(hertz).filter(|_| self.restart.is_none()) {
+            Some(turns) => sum([start.value(), self.source("drag", &Contour::linear(&turns, |_| 0.04))]),
+            None => start.value(),
+        };
         node!(self.graph, "tone", oscillator, shape: shape, frequency: pitch, phase: phase, width: width)
     }
 

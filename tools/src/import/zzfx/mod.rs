@@ -3,6 +3,7 @@
 mod build;
 mod pitch;
 mod read;
+mod wave;
 
 pub use build::build;
 pub use read::read;

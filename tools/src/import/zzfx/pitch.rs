@@ -1,5 +1,7 @@
 //! The frequency: slides, jumps and what multiplies them.
 
+use std::f64::consts::TAU;
+
 use patchcue::graph::Value;
 
 use super::{Shape, Sound};
@@ -10,16 +12,49 @@ use crate::import::graph::{Graph, Input, node, sum};
 /// The gain at which a `Noise` node has the power per hertz of ZzFX's noise, whose variance is 1/2.
 pub const NOISE_GAIN: f64 = 1.278;
 
-pub fn add(graph: &mut Graph, sound: &Sound) -> Value {
+fn times(seconds: f64) -> impl Iterator<Item = f64> {
+    (0..=(seconds * RATE) as u32).map(|frame| f64::from(frame) / RATE)
+}
+
+impl Sound {
+    fn restart(&self) -> Option<f64> {
+        self.repeat.filter(|&seconds| seconds < self.length())
+    }
+
+    fn slid(&self, time: f64) -> f64 {
+        self.frequency + (self.slide + self.slide_change * time / 2.0) * time
+    }
+
+    /// The number of jumps so far is this, rounded. Each repeat arms the jump again, and they add up.
+    fn jumps(&self, time: f64) -> f64 {
+        let first = (self.jump_time * RATE).floor().max(0.0) / RATE;
+        match self.restart() {
+            Some(repeat) => (time - first) / ((first / repeat - 1e-9).ceil().max(1.0) * repeat) + 0.5,
+            None => f64::from(time >= first),
+        }
+    }
+
+    fn hertz(&self, time: f64) -> f64 {
+        self.slid(time % self.restart().unwrap_or(f64::INFINITY)) + self.jump * self.jumps(time).round()
+    }
+
+    /// The phase on each frame, in turns, without noise.
+    pub(super) fn turns(&self) -> impl Iterator<Item = f64> {
+        times(self.length()).scan(0.0, |turns, time| {
+            *turns += self.hertz(time) * (TAU * self.modulation * time).cos() / RATE;
+            Some(*turns)
+        })
+    }
+}
+
+/// Adds the frequency before modulation and noise.
+pub fn plain(graph: &mut Graph, sound: &Sound) -> Value {
     // The tangent repeats twice in a cycle.
     let scale = if sound.shape == Shape::Tangent { 2.0 } else { 1.0 };
-    let repeat = sound.repeat.filter(|&seconds| seconds < sound.length());
-    let at = |frame| {
-        let time = f64::from(frame) / RATE;
-        let jump = if repeat.is_none() && time >= sound.jump_time { sound.jump } else { 0.0 };
-        scale * (sound.frequency + jump + (sound.slide + sound.slide_change * time / 2.0) * time)
-    };
-    let mut hertz: Vec<_> = (0..=(repeat.unwrap_or(sound.length()) * RATE) as u32).map(at).collect();
+    let (repeat, length) = (sound.restart(), sound.length());
+    let lone_jump = if repeat.is_none() { sound.jump } else { 0.0 };
+    let at = |time| scale * (sound.slid(time) + lone_jump * sound.jumps(time));
+    let mut hertz: Vec<_> = times(repeat.unwrap_or(length)).map(at).collect();
     if hertz.iter().any(|hertz| hertz.abs() > RATE / 2.0) {
         graph.lose("The pitch passes 22 kHz. It folds back as in the original, but its overtones do not.");
         hertz.iter_mut().for_each(|hertz| *hertz = (*hertz - (*hertz / RATE).round() * RATE).abs());
@@ -33,10 +68,35 @@ pub fn add(graph: &mut Graph, sound: &Sound) -> Value {
         Value::Number(hertz) => vec![around(hertz.into(), spread)],
         slide => vec![slide, around(0.0, spread)],
     };
-    if let Some(repeat) = repeat {
-        parts.extend(stairs(graph, sound, repeat, sound.jump * scale));
+    if repeat.is_some() && sound.jump != 0.0 && sound.jump_time < length {
+        let jump = sound.jump * scale;
+        let ramp = Contour::through([0.0, length].map(|time| (time, jump * sound.jumps(time))));
+        let ramp = ramp.source(graph, "climb", None);
+        parts.push(node!(graph, "jumps", math, op: "Round", a: ramp, b: jump));
     }
-    let mut pitch = sum(parts);
+    sum(parts)
+}
+
+/// Adds the phase of a modulated sound, in turns times `scale`. It swings about a centre that each
+/// change of the plain `pitch` displaces.
+pub fn swinging_phase(graph: &mut Graph, sound: &Sound, pitch: Value, scale: f64) -> Value {
+    let radians = TAU * sound.modulation.abs();
+    let centre =
+        |(turns, time): (f64, f64)| scale * (turns - sound.hertz(time) * (radians * time).sin() / radians);
+    let centres: Vec<_> = sound.turns().zip(times(sound.length())).map(centre).collect();
+    let tolerance = scale * (0.02 + 0.1 * sound.frequency.abs() / radians);
+    let is_centred = centres.iter().all(|centre| centre.abs() < tolerance);
+    let centre = if is_centred {
+        0.0.value()
+    } else {
+        Contour::linear(&centres, |_| tolerance).source(graph, "centre", None)
+    };
+    let sway = node!(graph, "sway", oscillator, frequency: sound.modulation.abs(), gain: scale / radians);
+    sum([node!(graph, "turns", gain, input: pitch, gain: sway), centre])
+}
+
+/// Adds modulation and noise to the plain `pitch`.
+pub fn modulated(graph: &mut Graph, sound: &Sound, mut pitch: Value) -> Value {
     if sound.modulation != 0.0 {
         let swing = node!(graph, "modulation", oscillator, frequency: sound.modulation.abs(), phase: 0.25);
         pitch = node!(graph, "swing", gain, input: pitch, gain: swing);
@@ -53,17 +113,4 @@ fn around(middle: f64, spread: f64) -> Value {
         [Value::Number(min), Value::Number(max)] if min < max => Value::Range { min, max },
         _ => middle.value(),
     }
-}
-
-/// Each repeat arms the jump again, and the jumps add up.
-fn stairs(graph: &mut Graph, sound: &Sound, repeat: f64, jump: f64) -> Option<Value> {
-    if jump == 0.0 || sound.jump_time >= sound.length() {
-        return None;
-    }
-    let first = (sound.jump_time * RATE).floor().max(1.0) / RATE;
-    let interval = (first / repeat - 1e-9).ceil() * repeat;
-    let height = |time: f64| jump * ((time - first) / interval + 0.5);
-    let ramp =
-        Contour::through([0.0, sound.length()].map(|time| (time, height(time)))).source(graph, "climb", None);
-    Some(node!(graph, "jumps", math, op: "Round", a: ramp, b: jump))
 }
