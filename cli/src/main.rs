@@ -3,6 +3,7 @@
 mod edit;
 mod flags;
 mod ids;
+mod import;
 mod play;
 mod render;
 mod replay;
@@ -34,6 +35,8 @@ enum Command {
     Render(render::Render),
     /// Render a scene to WAV
     Replay(replay::Replay),
+    /// Turn an sfxr, jsfxr or ZzFX sound into a patch
+    Import(import::Import),
     /// Write constants for a bank's cues, parameters, choices and triggers
     Ids(ids::Ids),
 }
@@ -49,6 +52,7 @@ fn main() -> ExitCode {
         Some(Command::Play(command)) => command.run(),
         Some(Command::Render(command)) => command.run(),
         Some(Command::Replay(command)) => command.run(),
+        Some(Command::Import(command)) => command.run(),
         Some(Command::Ids(command)) => command.run(),
     };
     outcome.unwrap_or_else(|error| {

@@ -105,6 +105,33 @@ fn zzfx_echoes_halve_and_fade() {
 }
 
 #[test]
+fn a_zzfx_square_stays_high_once_its_phase_is_negative() {
+    // The phase, 200 t - 1000 t², is back at zero after 0.2 s.
+    let samples = play(&imported("[,0,200,,.4,0,5,,-4]").patch);
+    let is_high =
+        |from: f64, to: f64| samples[(from * RATE) as usize..(to * RATE) as usize].iter().all(|&x| x > 0.29);
+    assert!(!is_high(0.19, 0.2) && is_high(0.205, 0.39));
+}
+
+#[test]
+fn a_steep_sfxr_fall_stalls_where_its_period_outruns_the_cycle() {
+    let json = r#"{"wave_type": 1, "p_duty": 1, "p_base_freq": 0.3, "p_freq_ramp": -0.46, "p_env_decay": 0}"#;
+    let period = |time: f64| f64::exp(time * 44_100.0 * 0.46f64.powi(3) / 100.0) / (3528.0 * 0.091);
+    let mut expected = vec![0.0];
+    for time in (0..4000).map(|step| f64::from(step) * 2.5e-5) {
+        if time - expected[expected.len() - 1] >= period(time) {
+            expected.push(time);
+        }
+    }
+    let samples = play(&imported(json).patch);
+    let edges = (8..1600)
+        .filter(|&n| samples[n] > 0.0 && samples[n + 1] <= 0.0 && samples[n - 1] - samples[n + 2] > 1.0);
+    let edges: Vec<_> = edges.map(|n| n as f64 / RATE).collect();
+    assert_eq!(edges.len(), expected.len() - 1, "{edges:?} against {expected:?}");
+    assert!(edges.iter().zip(&expected[1..]).all(|(edge, expected)| (edge / expected - 1.0).abs() < 0.08));
+}
+
+#[test]
 fn zzfx_reads_the_same_however_it_is_pasted() {
     let expected = imported("[,,925,.04,,.3]").patch.nodes;
     for text in [
