@@ -1,5 +1,6 @@
 //! The `patchcue` command: it parses arguments, and calls the tools or the editor.
 
+mod check;
 mod edit;
 mod flags;
 mod ids;
@@ -37,6 +38,8 @@ enum Command {
     Replay(replay::Replay),
     /// Turn an sfxr, jsfxr or ZzFX sound into a patch
     Import(import::Import),
+    /// Play patches in many ways, and report clicks, clipping and other faults
+    Check(check::Check),
     /// Write constants for a bank's cues, parameters, choices and triggers
     Ids(ids::Ids),
 }
@@ -53,6 +56,7 @@ fn main() -> ExitCode {
         Some(Command::Render(command)) => command.run(),
         Some(Command::Replay(command)) => command.run(),
         Some(Command::Import(command)) => command.run(),
+        Some(Command::Check(command)) => command.run(),
         Some(Command::Ids(command)) => command.run(),
     };
     outcome.unwrap_or_else(|error| {

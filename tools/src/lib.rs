@@ -4,6 +4,7 @@
 //! written whole or not at all.
 
 pub mod analysis;
+pub mod check;
 mod error;
 pub mod export;
 pub mod ids;

@@ -20,6 +20,9 @@ struct Expander<'a, 'f> {
     nodes: Vec<FlatNode>,
     /// The files from the outermost patch to the one being expanded.
     within: Vec<Arc<str>>,
+    /// The ids of the subpatch nodes that lead there, as the start of a tap.
+    prefix: String,
+    taps: Vec<Option<Input>>,
     node_count: usize,
     item_count: usize,
     text_bytes: usize,
@@ -46,13 +49,16 @@ pub(super) fn expand(
         faults,
         nodes: Vec::new(),
         within: Vec::new(),
+        prefix: String::new(),
+        taps: vec![None; compiler.taps.len()],
         node_count: 0,
         item_count: 0,
         text_bytes: 0,
     };
     let output = expander.patch(&scope)?;
     let mut reader = Reader::new(&scope, None, expander.faults, &mut expander.item_count);
-    let taps = compiler.taps.iter().map(|tap| reader.tap(tap)).collect();
+    let taps = compiler.taps.iter().zip(expander.taps);
+    let taps = taps.map(|(tap, inner)| inner.unwrap_or_else(|| reader.tap(tap))).collect();
     Ok(Flat { nodes: expander.nodes, output, taps })
 }
 
@@ -79,6 +85,11 @@ impl Expander<'_, '_> {
         }
         let mut reader = Reader::new(scope, None, self.faults, &mut self.item_count);
         let output = reader.output(&patch.output);
+        for (tap, input) in self.compiler.taps.iter().zip(&mut self.taps) {
+            if let Some(wire) = tap.strip_prefix(&self.prefix).filter(|wire| !wire.contains("..")) {
+                *input = Some(reader.tap(wire));
+            }
+        }
         self.check_limits()?;
         self.within.pop();
         Ok(output)
@@ -212,7 +223,12 @@ impl Expander<'_, '_> {
         let feed = self.share(outer, id, feed, Bounds::ANY);
         let random = if node.seed.as_deref() == Some("") { outer.random } else { outer.random_of(id, node) };
         let registry = self.compiler.registry;
-        self.patch(&Scope { loaded: &loaded, registry, first_node: self.nodes.len(), random, controls, feed })
+        let inner_prefix = format!("{}{id}..", self.prefix);
+        let outer_prefix = std::mem::replace(&mut self.prefix, inner_prefix);
+        let first_node = self.nodes.len();
+        let output = self.patch(&Scope { loaded: &loaded, registry, first_node, random, controls, feed });
+        self.prefix = outer_prefix;
+        output
     }
 
     /// A wire from an input, so that it is worked out once however many nodes read it.

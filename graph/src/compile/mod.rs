@@ -55,7 +55,8 @@ impl<'a> Compiler<'a> {
     }
 
     /// Keeps these outputs, each written as a wire is, for [`Voice::tap`](crate::Voice::tap) to
-    /// read by index. They run even if nothing else needs them.
+    /// read by index. They run even if nothing else needs them. `motor..hiss` is the wire `hiss`
+    /// within the subpatch node `motor`.
     pub fn with_taps(self, taps: &'a [String]) -> Self {
         Self { taps, ..self }
     }

@@ -1,3 +1,4 @@
 //! The authoring tools, through their public interface.
 
+mod check;
 mod import;
