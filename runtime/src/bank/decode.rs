@@ -16,7 +16,9 @@ use symphonia::default::{get_codecs, get_probe};
 pub fn read_clip(files: &dyn Files, path: &str, max_bytes: usize) -> Result<Arc<Clip>, String> {
     // Room for tags, and for channels that are mixed down.
     let bytes = files.read(path, max_bytes.saturating_mul(2).saturating_add(16 << 20))?;
-    let (rate, [left, right]) = decode(bytes, max_bytes)?;
+    // The decoders' arithmetic overflows on some damaged headers, which panics in a debug build.
+    let decoded = std::panic::catch_unwind(|| decode(bytes, max_bytes)).map_err(|_| "it is damaged")?;
+    let (rate, [left, right]) = decoded?;
     if left.is_empty() {
         return Err("it holds no audio".into());
     }

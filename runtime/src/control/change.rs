@@ -3,7 +3,7 @@
 use patchcue_graph::Plan;
 
 use crate::link::{Amount, Key, Op};
-use crate::render::GLIDE_SECONDS;
+
 use crate::{Cue, Error, Listener};
 
 /// 60 dB.
@@ -110,10 +110,8 @@ impl Change<'_> {
             Self::Trigger(name, velocity) => {
                 within(velocity, 0.0, 1.0).map(|velocity| Op::Trigger { key: Key::of(name), velocity })
             }
-            Self::Gain(level) => gain(level).map(|gain| Op::Gain { gain, seconds: GLIDE_SECONDS }),
-            Self::Fade(level, time) => {
-                gain(level).map(|gain| Op::Gain { gain, seconds: seconds(time).unwrap_or(GLIDE_SECONDS) })
-            }
+            Self::Gain(level) => gain(level).map(|gain| Op::Gain { gain, seconds: None }),
+            Self::Fade(level, time) => gain(level).map(|gain| Op::Gain { gain, seconds: seconds(time) }),
             Self::Pan(side) => pan(side).map(Op::Pan),
             Self::Pitch(semitones) => pitch(semitones).map(Op::Pitch),
             Self::Move(place) => position(place).map(Op::Move),

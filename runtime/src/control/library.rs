@@ -169,10 +169,12 @@ fn with_voices(plan: &Arc<Plan>, slot: &CueSlot, settings: &Settings) -> Version
     let affordable = MAX_MEMORY_BYTES.saturating_sub(plan.clip_bytes()) / plan.voice_bytes().max(1);
     let most =
         if rules.policy == Policy::Virtual { affordable.min(settings.all_voices() + limit) } else { 0 };
-    let max_voices = most.max(2 * limit);
+    // A steal is settled up to two blocks early, so a patch with few voices needs more that can fade.
+    let least = (2 * limit).max(affordable.min(limit + 3));
+    let max_voices = most.max(least);
     Version {
         cooldown_frames: (f64::from(rules.cooldown) * f64::from(settings.rate)).round() as u64,
-        voices: slot.outstanding.load(Relaxed).clamp(2 * limit, max_voices).into(),
+        voices: slot.outstanding.load(Relaxed).clamp(least, max_voices).into(),
         max_voices,
         ..Version::new(plan.clone())
     }

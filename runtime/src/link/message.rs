@@ -46,7 +46,7 @@ pub enum Op {
     },
     Gain {
         gain: f32,
-        seconds: f32,
+        seconds: Option<f32>,
     },
     Pan(f32),
     Pitch(f32),

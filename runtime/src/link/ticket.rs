@@ -4,6 +4,9 @@ use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU64, AtomicUsize};
 
 use super::{Amount, CueSlot, Flag, Gauge, Key, Mailbox, Op, State};
 
+/// In a mailbox, the seconds of a glide for which the game gave none.
+const USUAL_TIME: f32 = -1.0;
+
 /// How a play begins.
 #[derive(Clone, Copy, Debug)]
 pub struct Start {
@@ -25,7 +28,7 @@ pub struct ParamCell {
     pub first: Option<f32>,
     /// Its default in the preset that the voice was last sent to.
     pub preset: Gauge,
-    /// A value, and the seconds to reach it in: negative for the parameter's own.
+    /// A value, and the seconds to reach it in.
     pub next: Mailbox<2>,
 }
 
@@ -123,10 +126,10 @@ impl Ticket {
             }
             (Op::Release, _) => _ = self.release.fetch_min(frame.unwrap_or(0), Relaxed),
             (Op::Set { key, amount: Amount::Number(value), seconds }, None) => match self.param(key) {
-                Some(cell) => cell.next.post([value, seconds.unwrap_or(-1.0)]),
+                Some(cell) => cell.next.post([value, seconds.unwrap_or(USUAL_TIME)]),
                 None => return false,
             },
-            (Op::Gain { gain, seconds }, None) => self.gain.post([gain, seconds]),
+            (Op::Gain { gain, seconds }, None) => self.gain.post([gain, seconds.unwrap_or(USUAL_TIME)]),
             (Op::Pan(pan), None) => self.pan.post([pan]),
             (Op::Pitch(semitones), None) => self.pitch.post([semitones]),
             (Op::Move(position), None) => self.position.post(position),
@@ -139,12 +142,12 @@ impl Ticket {
 
     /// Takes what has been posted, apart from the stop and the release.
     pub fn collect(&self) -> impl Iterator<Item = Op> {
-        let sets = self.params.iter().filter_map(|cell| {
+        let given = |seconds| (seconds != USUAL_TIME).then_some(seconds);
+        let sets = self.params.iter().filter_map(move |cell| {
             let [value, seconds] = cell.next.take()?;
-            let seconds = (seconds >= 0.0).then_some(seconds);
-            Some(Op::Set { key: cell.key, amount: Amount::Number(value), seconds })
+            Some(Op::Set { key: cell.key, amount: Amount::Number(value), seconds: given(seconds) })
         });
-        sets.chain(self.gain.take().map(|[gain, seconds]| Op::Gain { gain, seconds }))
+        sets.chain(self.gain.take().map(|[gain, seconds]| Op::Gain { gain, seconds: given(seconds) }))
             .chain(self.pan.take().map(|[pan]| Op::Pan(pan)))
             .chain(self.pitch.take().map(|[semitones]| Op::Pitch(semitones)))
             .chain(self.position.take().map(Op::Move))

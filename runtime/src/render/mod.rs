@@ -22,7 +22,7 @@ pub(crate) use engine::Engine;
 #[cfg(feature = "device")]
 pub(crate) use renderer::interleave;
 pub use renderer::{Renderer, Sample};
-pub(crate) use timing::GLIDE_SECONDS;
+
 pub(crate) use update::{Spare, Update};
 pub(crate) use voices::{CueTable, Pool};
 

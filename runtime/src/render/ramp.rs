@@ -2,7 +2,7 @@
 
 use patchcue_nodes::prelude::*;
 
-/// A level that reaches `to` on frame `end`, and stays.
+/// A level that reaches `to` on the frame before `end`, and stays.
 #[derive(Clone, Copy, Debug)]
 pub struct Line {
     pub to: f32,
@@ -21,12 +21,13 @@ impl Line {
         self.to - self.slope * self.frames_left(frame)
     }
 
-    /// Heads for `to` from where it is on `frame`.
+    /// Heads for `to`. As a parameter does, it takes its first step on `frame`.
     pub fn turn(&mut self, frame: u64, to: f32, frames: u32) {
         if frames == 0 {
             *self = Self::flat(to);
         } else if to != self.to {
-            *self = Self { to, slope: (to - self.at(frame)) / frames as f32, end: frame + u64::from(frames) };
+            let from = self.to - self.slope * self.end.saturating_sub(frame) as f32;
+            *self = Self { to, slope: (to - from) / frames as f32, end: frame + u64::from(frames) };
         }
     }
 
@@ -44,7 +45,7 @@ impl Line {
 
     #[inline(always)]
     fn frames_left(&self, frame: u64) -> f32 {
-        self.end.saturating_sub(frame) as i64 as f32
+        self.end.saturating_sub(frame + 1) as i64 as f32
     }
 }
 

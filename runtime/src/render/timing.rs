@@ -4,7 +4,7 @@ use patchcue_nodes::dsp::libm;
 /// How long a stop, steal, pause or reload takes.
 const FADE_SECONDS: f32 = 0.01;
 /// How long a change of gain, pan or pitch takes.
-pub const GLIDE_SECONDS: f32 = 0.02;
+const GLIDE_SECONDS: f32 = 0.02;
 /// The time constant with which a meter falls.
 const METER_SECONDS: f32 = 0.05;
 /// The time constant that turns a game's steps into steady motion.

@@ -2,12 +2,12 @@ use std::sync::Arc;
 
 use patchcue_graph::Event;
 
-use super::strip::Traces;
+use super::strip::Bench;
 use crate::link::{Amount, Board, Key, Listener, MAX_GLOBALS, Op};
 use crate::render::notes::Notes;
 use crate::render::outbox::Outbox;
 use crate::render::timing::Timing;
-use crate::render::{Feeds, Stereo, push_within};
+use crate::render::{Feeds, push_within};
 
 /// What all voices share.
 pub struct Context {
@@ -27,8 +27,7 @@ pub struct Context {
     /// The frame, order and kind of each change.
     pub ops: Vec<(u64, u64, Op)>,
     pub events: Vec<Event>,
-    pub traces: Traces,
-    pub spare: Stereo,
+    pub bench: Bench,
 }
 
 impl Context {
@@ -45,8 +44,7 @@ impl Context {
             distance_key: Key::of("distance"),
             ops: Vec::with_capacity(changes + 2),
             events: Vec::with_capacity(2 * changes),
-            traces: Traces::default(),
-            spare: Stereo::default(),
+            bench: Bench::default(),
         }
     }
 

@@ -1,7 +1,6 @@
 use std::f32::consts::TAU;
 
 use patchcue_graph::Rolloff;
-use patchcue_nodes::prelude::*;
 
 use crate::Listener;
 use crate::render::timing::Timing;
@@ -42,7 +41,7 @@ impl Bearing {
     }
 }
 
-/// A voice's place in the world, and what its motion and the air do to it.
+/// A voice's place in the world, and how fast that is nearing or leaving the listener.
 #[derive(Clone, Copy)]
 pub struct Emitter {
     pub position: [f32; 3],
@@ -50,36 +49,16 @@ pub struct Emitter {
     moved_at: u64,
     /// How far two lowpass stages trail the distance. The second is in proportion to the speed.
     lags: [f32; 2],
-    /// The air's lowpass: its pole, where that is heading, its corner and its last output.
-    pole: f32,
-    pole_target: f32,
-    radians: f32,
-    last: [f32; 2],
 }
 
 impl Emitter {
-    pub fn new(position: [f32; 3], bearing: Bearing, frame: u64, rolloff: &Rolloff, timing: &Timing) -> Self {
-        let pole = air_pole(bearing.distance, rolloff, timing);
-        Self {
-            position,
-            bearing,
-            moved_at: frame,
-            lags: [0.0; 2],
-            pole,
-            pole_target: pole,
-            radians: -libm::logf(pole),
-            last: [0.0; 2],
-        }
+    pub fn new(position: [f32; 3], bearing: Bearing, frame: u64) -> Self {
+        Self { position, bearing, moved_at: frame, lags: [0.0; 2] }
     }
 
-    /// As [`new`](Self::new), for a voice that is already being heard with no air in the way.
-    pub fn easing_in(self) -> Self {
-        Self { pole: 0.0, ..self }
-    }
-
-    pub fn move_to(&mut self, bearing: Bearing, frame: u64, rolloff: &Rolloff, timing: &Timing) {
-        let step = bearing.distance - std::mem::replace(&mut self.bearing, bearing).distance;
-        self.pole_target = air_pole(bearing.distance, rolloff, timing);
+    pub fn move_to(&mut self, position: [f32; 3], bearing: Bearing, frame: u64, timing: &Timing) {
+        let step = bearing.distance - self.bearing.distance;
+        (self.position, self.bearing) = (position, bearing);
         if step != 0.0 {
             let seconds =
                 frame.saturating_sub(std::mem::replace(&mut self.moved_at, frame)) as f32 / timing.rate;
@@ -90,21 +69,15 @@ impl Emitter {
         }
     }
 
-    pub fn is_settled(&self) -> bool {
-        self.lags == [0.0; 2] && self.pole == self.pole_target
+    pub fn is_at_rest(&self) -> bool {
+        self.lags == [0.0; 2]
     }
 
     /// Moves on by a block. Returns the Doppler ratio.
     pub fn advance(&mut self, rolloff: &Rolloff, timing: &Timing) -> f32 {
-        let share = timing.tracking;
-        let passed = self.lags[0] * share;
-        let travelled = (self.lags[1] + passed) * share;
+        let passed = self.lags[0] * timing.tracking;
+        let travelled = (self.lags[1] + passed) * timing.tracking;
         self.lags = [self.lags[0] - passed, self.lags[1] + passed - travelled];
-        let gap = self.pole_target - self.pole;
-        if gap != 0.0 {
-            self.pole = if gap.abs() < 1e-4 { self.pole_target } else { self.pole + gap * share };
-            self.radians = -libm::logf(self.pole);
-        }
         if self.lags[0].abs() + self.lags[1].abs() < 1e-4 {
             self.lags = [0.0; 2];
             return 1.0;
@@ -112,21 +85,10 @@ impl Emitter {
         let mach = travelled * rolloff.doppler / (timing.block_seconds() * SPEED_OF_SOUND);
         1.0 / (1.0 + mach).clamp(0.5, 2.0)
     }
-
-    /// The air's lowpass for this block, unless it does nothing.
-    #[inline(always)]
-    pub fn air<S: Simd>(&mut self, simd: S) -> Option<(OnePole<S>, &mut [f32; 2])> {
-        if self.pole > 0.0 { Some((OnePole::new(simd, self.radians), &mut self.last)) } else { None }
-    }
-
-    #[inline(always)]
-    pub fn fall_silent(&mut self) {
-        self.last = [0.0; 2];
-    }
 }
 
-/// The pole whose response falls as an analogue one's does, even with the corner past Nyquist.
-fn air_pole(distance: f32, rolloff: &Rolloff, timing: &Timing) -> f32 {
+/// The pole of the air's lowpass. Its response falls as an analogue one's does, even with the corner past Nyquist.
+pub fn air_pole(distance: f32, rolloff: &Rolloff, timing: &Timing) -> f32 {
     let metres = (distance.min(rolloff.far) - rolloff.near).max(0.0) * rolloff.air;
     let frames_per_radian = timing.rate / (TAU * AIR_CORNER_HZ);
     let k = metres * frames_per_radian * frames_per_radian;

@@ -6,7 +6,7 @@ use patchcue_nodes::prelude::*;
 
 use super::Context;
 use super::emitter::Emitter;
-use super::strip::{Input, Knob, Strip};
+use super::strip::{Knob, Strip};
 use crate::link::{Ending, State, Ticket, Version};
 use crate::render::FRAMES;
 use crate::render::meter::follow;
@@ -152,7 +152,7 @@ impl Sound {
         };
         if is_steered {
             context.events.clear();
-            context.traces.iter_mut().for_each(|trace| trace.clear());
+            context.bench.traces.iter_mut().for_each(|trace| trace.clear());
         }
         ending
     }
@@ -166,13 +166,11 @@ impl Sound {
         let play = &mut self.play;
         let wires = self.voice.render(scratch, play.ratio, &context.events);
         let peak = if wires[0].steady() == Some(0.0) && wires[1].steady() == Some(0.0) {
-            play.strip.last = [0.0; 2];
-            play.emitter.iter_mut().for_each(Emitter::fall_silent);
+            play.strip.fall_silent();
             0.0
         } else {
-            let input = Input { wires, emitter: &mut play.emitter, spare: &mut context.spare };
             let feed = context.feeds.window(play.bus, (play.position - context.now) as usize);
-            match play.strip.mix(simd, input, play.position, &context.traces, feed) {
+            match play.strip.mix(simd, wires, play.position, &mut context.bench, feed) {
                 Some(peak) => peak,
                 None => {
                     context.board.faults.fetch_add(1, Relaxed);
@@ -198,7 +196,7 @@ impl Sound {
     }
 
     fn pass_unheard(&mut self, scratch: &mut Scratch, context: &Context) -> Option<Ending> {
-        self.play.strip.last = [0.0; 2];
+        self.play.strip.fall_silent();
         if self.play.is_paused || self.play.is_bus_paused {
             self.enter(State::Paused);
             self.stand_still(context);
@@ -237,7 +235,7 @@ impl Sound {
 
     fn enter(&mut self, state: State) {
         if std::mem::replace(&mut self.play.state, state) != state {
-            self.play.has_begun = true;
+            self.play.has_begun |= state != State::Paused;
             self.ticket.iter().for_each(|ticket| ticket.set_state(state));
         }
     }

@@ -6,7 +6,7 @@ use patchcue_graph::{Action, Event, Voice};
 use patchcue_nodes::dsp::libm;
 
 use super::Context;
-use super::emitter::{Bearing, Emitter};
+use super::emitter::{Bearing, Emitter, air_pole};
 use super::sound::{Play, Sound};
 use super::strip::{Knob, pan_law};
 use crate::link::{Amount, Ending, Key, Listener, Op, Ticket, Version};
@@ -38,12 +38,9 @@ impl Sound {
                 sound.voice.set_at_once(param, value);
             }
         }
-        sound.apply(Op::Gain { gain: start.gain, seconds: 0.0 }, frame, true, version, context);
+        sound.apply(Op::Gain { gain: start.gain, seconds: None }, frame, true, version, context);
         sound.apply(start.position.map_or(Op::Pan(start.pan), Op::Move), frame, true, version, context);
-        // What was set while a scheduled play waited has no reason to glide.
-        if start.frame.is_some() {
-            ticket.collect().for_each(|op| sound.apply(op, frame, true, version, context));
-        }
+
         sound.ticket = Some(ticket);
         sound
     }
@@ -68,7 +65,7 @@ impl Sound {
         (heir.play.is_bus_paused, heir.play.wake_at) = (context.feeds.is_paused(heir.play.bus), 0);
         heir.play.strip.last = [0.0; 2];
         let (frame, listener, is_unheard) = (self.play.position, context.listener, !self.play.has_begun);
-        heir.apply(Op::Listen(listener), frame, true, new, context);
+        heir.apply(Op::Listen(listener), frame, is_unheard, new, context);
         if !is_unheard {
             heir.turn(Knob::Presence, 0.0, frame, 0, context);
         }
@@ -89,7 +86,17 @@ impl Sound {
         let mut ops = std::mem::take(&mut context.ops);
         if let Some(ticket) = self.ticket.take() {
             if !is_waiting && ticket.has_news.take() {
-                ticket.collect().for_each(|op| self.apply(op, from, false, version, context));
+                // What was set while a scheduled play waited has no reason to glide.
+                let has_waited = !self.play.has_begun && ticket.start.frame.is_some();
+                for op in ticket.collect() {
+                    self.apply(
+                        op,
+                        from,
+                        has_waited && matches!(op, Op::Set { seconds: None, .. }),
+                        version,
+                        context,
+                    );
+                }
             }
             self.gather(&ticket, until, &mut ops, context);
             self.ticket = Some(ticket);
@@ -132,7 +139,9 @@ impl Sound {
 
     fn apply(&mut self, op: Op, frame: u64, at_once: bool, version: &Version, context: &mut Context) {
         let timing = context.timing;
-        let over = |frames: u32| if at_once { 0 } else { frames };
+        // On its first frame there is nothing to glide from, unless the game asks for a fade.
+        let jumps = at_once || !self.play.has_begun && frame == self.play.position && op != Op::Stop;
+        let over = |frames: u32| if jumps { 0 } else { frames };
         match op {
             Op::Set { key, amount, seconds } => {
                 self.set(key, amount, (!at_once).then_some((frame, seconds)), version, context)
@@ -144,7 +153,8 @@ impl Sound {
             }
             Op::Release => self.play.is_released = self.tell_voice(frame, Action::Release, context),
             Op::Gain { gain, seconds } => {
-                self.turn(Knob::Gain, gain, frame, over(timing.smooth_frames(seconds)), context);
+                let frames = seconds.map_or(over(timing.glide), |seconds| timing.smooth_frames(seconds));
+                self.turn(Knob::Gain, gain, frame, frames, context);
                 self.play.is_in_earshot = self.play.reach() > 0.0;
             }
             Op::Pan(pan) => {
@@ -152,10 +162,10 @@ impl Sound {
                 self.update_sides(frame, over(timing.glide), context);
             }
             Op::Pitch(semitones) => self.play.semitones.turn(frame, semitones, over(timing.glide)),
-            Op::Move(position) => self.place(position, context.listener, frame, at_once, version, context),
+            Op::Move(position) => self.place(position, context.listener, frame, jumps, version, context),
             Op::Listen(listener) => {
                 if let Some(Emitter { position, .. }) = self.play.emitter {
-                    self.place(position, listener, frame, at_once, version, context);
+                    self.place(position, listener, frame, jumps, version, context);
                 }
             }
             Op::Pause(is_paused) => self.play.is_paused = is_paused,
@@ -166,9 +176,7 @@ impl Sound {
             }
         }
         if at_once || matches!(op, Op::Pause(_) | Op::FollowBus | Op::Stop) {
-            // A voice that is paused on its first frame keeps its attack for later.
-            let is_unheard = !self.play.has_begun && frame == self.play.position && op != Op::Stop;
-            self.update_presence(frame, if is_unheard { 0 } else { over(timing.fade) }, context);
+            self.update_presence(frame, over(timing.fade), context);
         }
     }
 
@@ -203,20 +211,16 @@ impl Sound {
         version: &Version,
         context: &mut Context,
     ) {
-        let (rolloff, timing) = (&version.plan.rolloff(), &context.timing);
+        let (rolloff, timing) = (&version.plan.rolloff(), context.timing);
         let bearing = Bearing::of(position, &listener, rolloff);
         match &mut self.play.emitter {
-            Some(emitter) if self.play.has_begun => {
-                emitter.position = position;
-                emitter.move_to(bearing, frame, rolloff, timing);
-            }
-            other => {
-                let emitter = Emitter::new(position, bearing, frame, rolloff, timing);
-                *other = Some(if self.play.has_begun { emitter.easing_in() } else { emitter });
-            }
+            Some(emitter) if !at_once => emitter.move_to(position, bearing, frame, &timing),
+            other => *other = Some(Emitter::new(position, bearing, frame)),
         }
         self.play.is_in_earshot = self.play.reach() > 0.0;
-        self.update_sides(frame, if at_once { 0 } else { timing.frames(MOVE_SECONDS) }, context);
+        let frames = if at_once { 0 } else { timing.frames(MOVE_SECONDS) };
+        self.update_sides(frame, frames, context);
+        self.turn(Knob::Air, air_pole(bearing.distance, rolloff, &timing), frame, frames, context);
         let distance = Amount::Number(bearing.distance);
         self.set(context.distance_key, distance, (!at_once).then_some((frame, None)), version, context);
     }
@@ -240,8 +244,9 @@ impl Sound {
     fn update_pitch(&mut self, semitones: f32, version: &Version, context: &Context) {
         let play = &mut self.play;
         let mut is_moving = play.semitones.end > play.position;
+        let semitones = if is_moving { semitones } else { play.semitones.to };
         play.ratio = if semitones == 0.0 { 1.0 } else { libm::exp2f(semitones / 12.0) };
-        if let Some(emitter) = play.emitter.as_mut().filter(|emitter| !emitter.is_settled()) {
+        if let Some(emitter) = play.emitter.as_mut().filter(|emitter| !emitter.is_at_rest()) {
             play.ratio *= emitter.advance(&version.plan.rolloff(), &context.timing);
             is_moving = true;
         }
@@ -251,6 +256,6 @@ impl Sound {
     }
 
     fn turn(&mut self, knob: Knob, to: f32, frame: u64, frames: u32, context: &mut Context) {
-        self.play.strip.turn(knob, to, (self.play.position, frame), frames, &mut context.traces);
+        self.play.strip.turn(knob, to, (self.play.position, frame), frames, &mut context.bench.traces);
     }
 }

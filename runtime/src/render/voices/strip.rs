@@ -3,7 +3,6 @@ use std::f32::consts::{FRAC_PI_4, SQRT_2};
 use patchcue_nodes::host::Wire;
 use patchcue_nodes::prelude::*;
 
-use super::emitter::Emitter;
 use crate::render::Stereo;
 use crate::render::meter::sane_peak;
 use crate::render::ramp::{Line, Trace};
@@ -18,9 +17,18 @@ pub enum Knob {
     Gain,
     /// 1, or 0 for a voice that is stopped, paused or crowded out.
     Presence,
+    /// Not a level, but the pole of the air's lowpass.
+    Air,
 }
 
-pub type Traces = [Trace; 4];
+pub type Traces = [Trace; 5];
+
+/// Room that all strips work in, one after another.
+#[derive(Default)]
+pub struct Bench {
+    pub traces: Traces,
+    spare: Stereo,
+}
 
 /// The way from a voice to its bus.
 #[derive(Clone, Copy)]
@@ -32,7 +40,9 @@ pub struct Strip {
     gains: [f32; 2],
     /// The last frame that was mixed.
     pub last: [f32; 2],
-    knobs: [Line; 4],
+    /// That frame before the gains.
+    air: [f32; 2],
+    knobs: [Line; 5],
 }
 
 /// The law of the `Pan` node, but exactly 1 in the middle.
@@ -52,7 +62,8 @@ impl Strip {
             silent_from: u64::MAX,
             gains: [1.0; 2],
             last: [0.0; 2],
-            knobs: [Line::flat(1.0); 4],
+            knobs: [1.0, 1.0, 1.0, 1.0, 0.0].map(Line::flat),
+            air: [0.0; 2],
         }
     }
 
@@ -70,11 +81,16 @@ impl Strip {
         traces: &mut Traces,
     ) {
         traces[knob as usize].turn(&mut self.knobs[knob as usize], origin, frame, to, frames);
-        let [left, right, gain, presence] = &self.knobs;
+        let [left, right, gain, presence, _] = &self.knobs;
         self.steady_from = left.end.max(right.end).max(gain.end).max(presence.end);
         let out_of_earshot = left.silent_from().max(right.silent_from());
         self.silent_from = out_of_earshot.min(gain.silent_from()).min(presence.silent_from());
         self.gains = [left.to, right.to].map(|side| side * (gain.to * presence.to));
+    }
+
+    #[inline(always)]
+    pub fn fall_silent(&mut self) {
+        (self.last, self.air) = ([0.0; 2], [0.0; 2]);
     }
 
     /// Adds a voice's block to `feed`. Returns the peak of what it added, or nothing, with nothing
@@ -83,21 +99,21 @@ impl Strip {
     pub fn mix<S: Simd>(
         &mut self,
         simd: S,
-        input: Input,
+        wires: [&Wire; 2],
         origin: u64,
-        traces: &Traces,
+        Bench { traces, spare }: &mut Bench,
         feed: [&mut [f32; BLOCK]; 2],
     ) -> Option<f32> {
-        let Input { wires, emitter, spare } = input;
-        let is_mono = std::ptr::eq(wires[0], wires[1]);
-        let mut air = match emitter {
-            Some(emitter) => emitter.air(simd),
-            None => None,
-        };
         let [spare_left, spare_right] = spare;
-        let (left, left_peak) = prepare(simd, wires[0], spare_left, &mut air, 0)?;
-        let (right, right_peak) =
-            if is_mono { (left, left_peak) } else { prepare(simd, wires[1], spare_right, &mut air, 1)? };
+        let left = self.through_air(simd, wires[0], 0, (origin, traces), spare_left);
+        let left_peak = sane_peak(simd, left)?;
+        let (right, right_peak) = if std::ptr::eq(wires[0], wires[1]) {
+            (left, left_peak)
+        } else {
+            let right = self.through_air(simd, wires[1], 1, (origin, traces), spare_right);
+            (right, sane_peak(simd, right)?)
+        };
+        self.air = [left.frames()[BLOCK - 1], right.frames()[BLOCK - 1]];
 
         let [to_left, to_right] = feed;
         let (to_left, to_right) = (to_left.as_chunks_mut().0, to_right.as_chunks_mut().0);
@@ -119,45 +135,47 @@ impl Strip {
                 gains = [left_gain[LANES - 1], right_gain[LANES - 1]];
             }
         }
-        self.last = [left.frames()[BLOCK - 1] * gains[0], right.frames()[BLOCK - 1] * gains[1]];
+        self.last = [self.air[0] * gains[0], self.air[1] * gains[1]];
         let peaks = [left_peak * gains[0], right_peak * gains[1]];
         Some(if peaks[0] > peaks[1] { peaks[0] } else { peaks[1] })
     }
-}
 
-/// A voice's block, and what it passes through.
-pub struct Input<'a> {
-    pub wires: [&'a Wire; 2],
-    pub emitter: &'a mut Option<Emitter>,
-    pub spare: &'a mut Stereo,
-}
-
-/// One channel as it reaches the listener, and its peak.
-#[inline(always)]
-fn prepare<'a, S: Simd>(
-    simd: S,
-    wire: &'a Wire,
-    spare: &'a mut Block,
-    air: &mut Option<(OnePole<S>, &mut [f32; 2])>,
-    side: usize,
-) -> Option<(&'a Block, f32)> {
-    let block = match (wire.block(), air) {
-        (Some(block), None) => block,
-        (_, None) => {
-            *spare = wire.to_block();
-            spare
+    /// One channel as it reaches the listener.
+    #[inline(always)]
+    fn through_air<'a, S: Simd>(
+        &self,
+        simd: S,
+        wire: &'a Wire,
+        side: usize,
+        (origin, traces): (u64, &Traces),
+        spare: &'a mut Block,
+    ) -> &'a Block {
+        let (line, trace) = (&self.knobs[Knob::Air as usize], &traces[Knob::Air as usize]);
+        let is_moving = line.end > origin;
+        if let Some(block) = wire.block().filter(|_| !is_moving && line.to == 0.0) {
+            return block;
         }
-        (block, Some((filter, last))) => {
-            let (steady, mut state) = (Vector::splat(simd, wire.steady().unwrap_or(0.0)), last[side]);
-            for i in 0..VECTORS {
-                let x = if let Some(block) = block { block.vector(simd, i) } else { steady };
-                spare.set(i, filter.run(&mut state, x * (1.0 - filter.pole())));
+        let (steady, mut last) = (Vector::splat(simd, wire.steady().unwrap_or(0.0)), flush(self.air[side]));
+        let mut poles = usable(Vector::splat(simd, line.to));
+        let mut filter = MovingPole::new(poles);
+        for i in 0..VECTORS {
+            if is_moving {
+                poles = usable(trace.vector(simd, line, origin, i));
+                filter = MovingPole::new(poles);
             }
-            last[side] = flush(state);
-            spare
+            let x = if let Some(block) = wire.block() { block.vector(simd, i) } else { steady };
+            let y = filter.run(last, x * (-poles + 1.0));
+            spare.set(i, y);
+            last = y[LANES - 1];
         }
-    };
-    Some((block, sane_peak(simd, block)?))
+        spare
+    }
+}
+
+/// The powers of a smaller pole are subnormal, and it does next to nothing.
+#[inline(always)]
+fn usable<S: Simd>(poles: Vector<S>) -> Vector<S> {
+    poles.simd_lt(0.01).select(Vector::splat(poles.simd, 0.0), poles)
 }
 
 #[inline(always)]

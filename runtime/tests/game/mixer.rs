@@ -1,0 +1,187 @@
+use patchcue::{Audio, Change, MixChange, Settings, State};
+
+use crate::rig::*;
+
+const SCALE: &str = r#"Patch(version: 1, params: {"amount": (default: 0.5, min: 0, max: 1)},
+    nodes: {"in": Input(), "out": Gain(input: "in", gain: "$amount")}, output: "out")"#;
+const RING: &str = r#"Patch(version: 1, nodes: {"in": Input(), "out": Biquad(input: "in", mode: Bandpass, frequency: 200, q: 100)}, output: "out")"#;
+
+fn mixer(fields: &str) -> String {
+    format!("Mixer(version: 1,\n{fields})")
+}
+
+fn game(fields: &str) -> Game {
+    let on = |bus: &str| steady(&format!("bus: {bus:?}"));
+    Game::new(&[
+        ("mixer", &mixer(fields)),
+        ("a", &on("a")),
+        ("b", &on("b")),
+        ("fx/scale", SCALE),
+        ("fx/ring", RING),
+    ])
+}
+
+#[test]
+fn gains_multiply_down_the_tree_and_each_bus_is_metered() -> Outcome {
+    let mut game = game(r#"buses: {"a": (parent: "b", gain: 0.5), "b": (gain: 0.25), "master": (gain: 2)}"#);
+    let [a, b] = ["a", "b"].map(|name| game.audio.bus(name).unwrap());
+    b.set_gain(0.5);
+    let voice = game.audio.play("a")?;
+    game.audio.sound("a").bus("master").gain(0.5).play()?;
+    assert!(game.run(0.1).iter().all(|&sample| sample == 0.5625));
+    assert_eq!((a.level(), b.level()), (0.25, 0.03125));
+    b.set_muted(true);
+    assert_eq!((game.after(0.6), a.level(), b.level(), voice.state()), (0.5, 0.25, 0.0, State::Playing));
+    b.set_muted(false);
+    assert_eq!(game.after(0.1), 0.5625);
+    Ok(())
+}
+
+#[test]
+fn without_a_mixer_a_named_bus_feeds_the_master() -> Outcome {
+    let mut game = Game::new(&[("click", &steady(r#"bus: "ui""#))]);
+    game.audio.play("click")?;
+    game.audio.bus("ui")?.set_gain(0.5);
+    game.run(0.1);
+    game.audio.load(bank("more", &[("song", &steady(r#"bus: "music""#))]))?;
+    assert_follows(game.run(0.1), |_| 0.25);
+    game.audio.play("song")?;
+    assert_eq!(game.after(0.1), 0.75);
+    Ok(())
+}
+
+#[test]
+fn a_paused_bus_holds_the_voices_below_it_and_those_that_start() -> Outcome {
+    let mut game = game(r#"buses: {"world": (), "a": (parent: "world"), "b": ()}"#);
+    let (early, menu) = (game.audio.play("a")?, game.audio.sound("b").gain(0.25).play()?);
+    game.run(0.05);
+    game.audio.bus("world")?.set_paused(true);
+    let late = game.audio.sound("a").gain(0.5).play()?;
+    assert_eq!(game.after(0.05), 0.125);
+    assert_eq!([early.state(), late.state(), menu.state()], [State::Paused, State::Paused, State::Playing]);
+    game.audio.bus("world")?.set_paused(false);
+    assert_eq!(game.after(0.05), 0.875);
+    Ok(())
+}
+
+#[test]
+fn sends_share_one_effect_which_snapshots_and_globals_steer() -> Outcome {
+    let mut game = game(
+        r#"buses: {"fx": (effect: "fx/scale.ron", params: {"amount": 0.25}), "a": (gain: 0.5, sends: {"fx": 1}), "b": (gain: 0.25, sends: {"fx": 0})},
+        snapshots: {"wet": (time: 0.1, buses: {"fx": (params: {"amount": 0.75})}), "wide": (time: 0.05, buses: {"b": (sends: {"fx": 1})})}"#,
+    );
+    game.audio.play("a")?;
+    game.audio.play("b")?;
+    game.audio.schedule(time(1001), MixChange::Snapshot(Some("wet")))?;
+    assert_follows(game.run(0.2), |frame| 0.375 + 0.25 * (0.25 + 0.5 * glide(frame, 1001, 4800)));
+    game.audio.set_snapshot("wide")?;
+    assert_near(game.after(0.1), 0.375 * 1.25, 1e-6);
+    game.audio.set_snapshot(None)?;
+    game.audio.set_global("amount", 1)?;
+    assert_near(game.after(0.1), 0.625, 1e-6);
+    assert!(largest_step(&game.left) < 0.0003);
+    assert_says(game.audio.set_snapshot("wt"), &["snapshot `wt`", "`wet`"]);
+    Ok(())
+}
+
+#[test]
+fn an_effects_tail_outlasts_its_input_and_a_reload_and_dies_to_true_silence() -> Outcome {
+    let fields = r#"buses: {"a": (effect: "fx/ring.ron"), "b": ()}"#;
+    let run = |reloads: bool| {
+        let mut game = game(fields);
+        game.audio.play("a").unwrap().schedule(0.0125, Change::Stop).unwrap();
+        game.run(0.1);
+        if reloads {
+            game.audio
+                .load(bank(
+                    "edit",
+                    &[("mixer", &mixer(&fields.replace("()", "(gain: 0.5)"))), ("fx/ring", RING)],
+                ))
+                .unwrap();
+        }
+        game.run(3.0).to_vec()
+    };
+    let (plain, reloaded) = (run(false), run(true));
+    assert!(peak(&plain[4800..]) > 0.001);
+    assert_follows(&reloaded[..9600], |frame| plain[frame].into());
+    assert!(plain.iter().all(|sample| !sample.is_subnormal()) && peak(&plain[96_000..]) == 0.0);
+    Ok(())
+}
+
+#[test]
+fn a_bus_ducks_while_another_sounds_even_if_it_was_idle() -> Outcome {
+    let mut game =
+        game(r#"buses: {"a": (ducked_by: {"b": (gain: 0.25, attack: 0.02, release: 0.2)}), "b": ()}"#);
+    game.audio.sound("b").pan(1.0).gain(0.1).play()?.schedule(0.2, Change::Stop)?;
+    game.run(0.1);
+    game.audio.play("a")?;
+    assert_eq!((game.after(0.05), game.after(0.15)), (0.125, 0.125));
+    assert_near(game.after(0.115), 0.3125, 0.02);
+    assert_eq!(game.after(0.2), 0.5);
+    game.audio.sound("b").pan(1.0).gain(0.001).play()?;
+    assert_eq!(game.after(0.1), 0.5);
+    game.audio.sound("b").pan(1.0).gain(0.1).play()?;
+    assert_eq!(game.after(0.1), 0.125);
+    assert!(largest_step(&game.left[6000..]) < 0.0004);
+    Ok(())
+}
+
+#[test]
+fn any_edit_to_the_mixer_crosses_over_and_keeps_the_games_controls() -> Outcome {
+    let snapshot = r#"snapshots: {"dim": (buses: {"master": (gain: 0.5)})}"#;
+    let mut game = game(&format!(r#"buses: {{"a": (), "b": ()}}, {snapshot}"#));
+    game.audio.bus("a")?.set_gain(0.5);
+    game.audio.set_snapshot("dim")?;
+    game.audio.play("a")?;
+    assert_eq!(game.after(0.1), 0.125);
+    for gain in [1, 2, 3, 4, 5, 6] {
+        let fields = format!(
+            r#"buses: {{"a": (parent: "new"), "new": (gain: {gain}, effect: "scale.ron")}}, {snapshot}"#
+        );
+        game.audio.load(bank("edit", &[("mixer", &mixer(&fields)), ("scale", SCALE)]))?;
+        game.run(0.004);
+    }
+    assert_eq!(game.after(0.1), 0.375);
+    game.audio.unload(bank("edit", &[]))?;
+    assert_eq!(game.after(0.1), 0.125);
+    assert!(largest_step(&game.left) < 0.0007);
+    Ok(())
+}
+
+#[test]
+fn each_fault_in_a_mixer_has_its_line_and_cause() {
+    for (fields, parts) in [
+        ("buses: {\n\"a\": (parent: \"mastr\")}", &["mixer.ron:3", "bus \"a\"", "`master`"][..]),
+        ("buses: {\n\"a\": (gian: 1)}", &["mixer.ron:3", "`gain`"]),
+        ("buses: {\"a\": (),\n\"a\": ()}", &["mixer.ron:3", "used twice"]),
+        (r#"buses: {"a": (parent: "b"), "b": (sends: {"a": 1})}"#, &["mixer.ron:2", "cycle"]),
+        (r#"buses: {"a": (), "master": (parent: "a")}"#, &["cycle"]),
+        (r#"buses: {"a": (gain: -6)}"#, &["`gain` is -6"]),
+        (r#"buses: {"a": (gain: NaN)}"#, &["`gain` is NaN"]),
+        (r#"buses: {"a": (effect: "none.ron")}"#, &["mixer.ron:2", "none.ron", "no such file"]),
+        (r#"buses: {"a": (effect: "../x.ron")}"#, &["outside the bank"]),
+        (r#"buses: {"a": (effect: "scale.ron", params: {"amont": 1})}"#, &["`amount`"]),
+        (r#"buses: {"a": (effect: "scale.ron", params: {"amount": 2})}"#, &["from 0 to 1"]),
+        (r#"buses: {"a": (ducked_by: {"a": ()})}"#, &["by itself"]),
+        (
+            "buses: {\"a\": ()},\nsnapshots: {\"s\": (buses: {\"a\": (sends: {\"master\": 1})})}",
+            &["mixer.ron:3", "no send"],
+        ),
+        (r#"buses: {"sfx": ()}"#, &["slip.ron:1", "no bus `sxf`", "`sfx`"]),
+    ] {
+        let (audio, _) = Audio::new(Settings::default()).unwrap();
+        assert_says(
+            audio.load(bank(
+                "b",
+                &[("mixer", &mixer(fields)), ("scale", SCALE), ("slip", &steady(r#"bus: "sxf""#))],
+            )),
+            parts,
+        );
+        assert!(audio.play("slip").is_ok());
+    }
+    let (audio, _) = Audio::new(Settings::default()).unwrap();
+    assert_says(
+        audio.load(bank("b", &[("mixer", "// New.\nMixer(version: 2, novelty: 1)")])),
+        &["mixer.ron:2", "newer"],
+    );
+}

@@ -1,0 +1,96 @@
+use patchcue::{Change, Listener, Settings};
+
+use crate::rig::*;
+
+fn heard_from(listener: Listener, position: [f32; 3]) -> (f32, f32) {
+    let mut game = Game::new(&[("dc", &steady("rolloff: (near: 2, far: 102, air: 0)"))]);
+    game.audio.set_listener(listener);
+    game.audio.sound("dc").position(position).play().unwrap();
+    game.run(0.01);
+    (game.left[0], game.right[0])
+}
+
+#[test]
+fn level_halves_with_each_doubling_and_is_nothing_from_far() {
+    for (metres, level) in
+        [(0.0, 0.5), (2.0, 0.5), (4.0, 0.25), (64.0, 1.0 / 64.0), (92.0, 0.5 / 92.0), (102.0, 0.0)]
+    {
+        let (left, right) = heard_from(Listener::default(), [0.0, metres, 0.0]);
+        assert_near(left, level, 1e-6);
+        assert_eq!(left, right);
+    }
+}
+
+#[test]
+fn pan_follows_the_listeners_right_ear() {
+    let hard = 0.25 * 2f32.sqrt();
+    assert_eq!(heard_from(Listener::default(), [4.0, 0.0, 0.0]), (0.0, hard));
+    assert_eq!(
+        heard_from(Listener { position: [9.0, 0.0, 1.0], right: [0.0, 0.0, -5.0] }, [9.0, 0.0, 5.0]),
+        (hard, 0.0)
+    );
+}
+
+#[test]
+fn air_takes_3_db_at_its_corner_at_every_rate() -> Outcome {
+    for rate in [44_100, 48_000, 192_000] {
+        let level = |hz: f32| {
+            let mut game = Game::with(
+                Settings { rate, ..Settings::default() },
+                &[("tone", &tone("rolloff: (far: 1000)"))],
+            );
+            game.audio.sound("tone").set("hz", hz).position([0.0, 0.0, 101.0]).play().unwrap();
+            game.run(0.05);
+            20.0 * (peak(game.run(0.1)) * 101.0 / 0.5).log10()
+        };
+        assert_near(level(100.0), 0.0, 0.02);
+        assert_near(level(4300.0), -3.0, 0.1);
+    }
+    Ok(())
+}
+
+#[test]
+fn an_uneven_frame_rate_gives_a_steady_doppler_shift_and_no_zipper() -> Outcome {
+    for (speed, doppler) in [(30.0f32, 1.0f32), (-30.0, 1.0), (30.0, 0.0)] {
+        let mut game = Game::new(&[(
+            "tone",
+            &tone(&format!("rolloff: (near: 50, far: 900, air: 0, doppler: {doppler})")),
+        )]);
+        let voice = game.audio.sound("tone").position([0.0, 0.0, 150.0]).play()?;
+        for frame in 1..=120 {
+            game.run([0.0140, 0.0185, 0.0175][frame % 3]);
+            voice.set_position([0.0, 0.0, 150.0 + speed * time(game.left.len()) as f32]);
+        }
+        let expected = 1000.0 * 343.0 / (343.0 + f64::from(speed * doppler));
+        for part in game.left[48_000..].chunks_exact(2400) {
+            assert_near(pitch(part, RATE), expected, 2.0);
+        }
+        assert!(roughness(&game.left[48_000..], expected, RATE) < 1e-4);
+    }
+    Ok(())
+}
+
+#[test]
+fn a_teleport_neither_clicks_nor_chirps() -> Outcome {
+    let mut game = Game::new(&[("tone", &tone("rolloff: (near: 20, far: 900)"))]);
+    let voice = game.audio.sound("tone").position([-5.0, 0.0, 0.0]).play()?;
+    for (at, x) in [(0.5, 300.0), (0.52, 40.0), (1.0, 43.0)] {
+        voice.schedule(at, Change::Move([x, 0.0, 0.0]))?;
+    }
+    game.run(1.5);
+    assert!(roughness(&game.right, 1000.0, RATE) < 1e-3, "{}", roughness(&game.right, 1000.0, RATE));
+    assert_near(pitch(&game.right[48_000..52_800], RATE), 1000.0, 0.1);
+    Ok(())
+}
+
+#[test]
+fn a_distance_parameter_is_fed() -> Outcome {
+    let patch = r#"Patch(version: 1, params: {"distance": (default: 0, min: 0, max: 100)},
+        nodes: {"out": Gain(input: "$distance", gain: 0.01)}, output: "out", rolloff: (near: 500, far: 900))"#;
+    let mut game = Game::new(&[("gun", patch)]);
+    game.audio.sound("gun").position([0.0, 30.0, 40.0]).play()?;
+    assert_near(game.run(0.05)[0], 0.5, 1e-6);
+    game.audio.set_listener(Listener { position: [0.0, 30.0, 20.0], ..Listener::default() });
+    assert_near(game.after(0.05), 0.2, 1e-6);
+    Ok(())
+}
