@@ -100,6 +100,8 @@ pub struct Partial {
     pub amplitude: f32,
     /// The time in which it falls by 60 dB.
     pub seconds: f32,
+    /// It starts by falling. Neighbours move opposite ways, or a strike would be one tall spike.
+    pub is_inverted: bool,
 }
 
 impl Object {
@@ -109,9 +111,15 @@ impl Object {
         let seconds = (body.seconds * self.size * libm::exp2f(4.0 - 8.0 * self.damping)).min(LONGEST_SECONDS);
         // A mallet stays in contact for a while, and so cannot excite what is much faster.
         let corner = libm::exp2f(6.0 * self.hardness - 1.5);
-        let levels = body.ratios.map(|ratio| 1.0 / ((corner * corner + ratio * ratio) * ratio.sqrt()));
+        let levels = body.ratios.map(|ratio| 1.0 / (corner * corner + ratio * ratio));
         let scale = LEVEL / levels.iter().map(|level| level * level).sum::<f32>().sqrt();
+        let mut is_inverted = [false; LANES];
+        for mode in 1..LANES {
+            // The two halves of a split mode start together.
+            is_inverted[mode] = is_inverted[mode - 1] ^ (body.ratios[mode] > 1.01 * body.ratios[mode - 1]);
+        }
         std::array::from_fn(|mode| Partial {
+            is_inverted: is_inverted[mode],
             hertz: self.frequency / self.size * body.ratios[mode],
             amplitude: levels[mode] * scale,
             seconds: seconds / (1.0 + body.loss * (body.ratios[mode] - 1.0)),
@@ -149,7 +157,7 @@ impl Modes {
         let nepers = Vector::splat(simd, NEPERS_IN_60_DB * dt) / Vector::load_array(simd, seconds);
         Self {
             tuning: Tuning::new(Vector::load_array(simd, hertz) * dt, nepers),
-            amplitudes: partials.map(|mode| mode.amplitude),
+            amplitudes: partials.map(|mode| if mode.is_inverted { -mode.amplitude } else { mode.amplitude }),
             coupling: COUPLING * (NEPERS_IN_60_DB / seconds[0]).sqrt() * dt,
         }
     }

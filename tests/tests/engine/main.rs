@@ -9,6 +9,7 @@ mod life;
 mod live;
 mod random_graphs;
 mod rates;
+mod recipes;
 mod reference;
 mod seeds;
 mod subpatches;

@@ -16,6 +16,7 @@ fn object(material: Material) -> Object {
 fn ring(object: Object, t: f64) -> f64 {
     let sines = object.partials().map(|mode| {
         let [hertz, amplitude, seconds] = [mode.hertz, mode.amplitude, mode.seconds].map(f64::from);
+        let amplitude = if mode.is_inverted { -amplitude } else { amplitude };
         amplitude * 0.001f64.powf(t / seconds) * (TAU * hertz * t).sin()
     });
     if t < 0.0 { 0.0 } else { sines.iter().sum() }
