@@ -24,7 +24,7 @@ impl Editor {
             Command::Save => return self.save(),
             Command::SaveAs => self.ask_for_file(Purpose::SaveAs),
             Command::SavePreset => self.ask_for_file(Purpose::SavePreset),
-            Command::Export => self.dialogs.export.open(),
+            Command::Export => self.dialogs.export.is_open = true,
             Command::Close => self.close(self.active),
             Command::CloseTab(id) => {
                 self.tabs.iter().position(|tab| tab.id == id).into_iter().for_each(|index| self.close(index))

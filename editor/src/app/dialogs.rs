@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::path::Path;
 
-use egui::{Id, Key, Modal, RichText, Ui};
+use egui::{Id, Modal, RichText, Ui};
 use egui_file_dialog::{DialogState, FileDialog};
 use patchcue_graph::Value;
 
@@ -12,7 +12,7 @@ use super::documents::AUDIO_EXTENSIONS;
 use crate::edit::{Outcome, Slot};
 use crate::files::paths;
 use crate::panels::{Check, Export};
-use crate::theme;
+use crate::{theme, widgets};
 
 #[derive(Default)]
 pub struct Dialogs {
@@ -220,18 +220,8 @@ fn ask(ui: &mut Ui, title: &str, text: &str, answers: &[&'static str]) -> Option
     ui.add_space(4.0);
     ui.label(if quotes_source { RichText::new(text).monospace() } else { text.into() });
     ui.add_space(12.0);
-    let mut answer = (ui.memory(|memory| memory.focused().is_none())
-        && ui.input(|input| input.key_pressed(Key::Enter)))
-    .then_some(answers[0]);
-    ui.horizontal(|ui| {
-        for (index, &label) in answers.iter().enumerate() {
-            if ui
-                .add(egui::Button::new(label).selected(index == 0).min_size(egui::vec2(76.0, 24.0)))
-                .clicked()
-            {
-                answer = Some(label);
-            }
-        }
-    });
-    answer
+    let pressed = |ui: &mut Ui| {
+        answers.iter().copied().filter(|&label| widgets::dialog_button(ui, label, label == answers[0])).min()
+    };
+    ui.horizontal(pressed).inner
 }

@@ -37,7 +37,7 @@ pub struct Sound {
     player: Player,
     builder: Worker<Built>,
     painter: Worker<(u64, Option<Pictures>)>,
-    auditions: Worker<Outcome<patchcue::Handle>>,
+    auditions: Worker<Result<(), patchcue_tools::Error>>,
     auditioned: u64,
     /// What was last sent to be built, and to be drawn.
     built: Option<Version>,
@@ -195,7 +195,7 @@ impl Sound {
         self.player.follow(tab);
         self.draw(tab, version);
         if let Some(Err(reason)) = self.auditions.take() {
-            tab.refuse(reason);
+            tab.refuse(reason.to_string().lines().next().unwrap_or_default().into());
         }
         if self.scene.update() || self.modes.rapid_fire || self.wants_replay || self.player.is_sounding() {
             self.ctx.request_repaint_after_secs(0.03);

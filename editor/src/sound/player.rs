@@ -5,10 +5,9 @@ use std::collections::HashMap;
 use patchcue::{Audio, Change, Handle};
 use patchcue_nodes::dsp::Random;
 
-use super::{HOLD, Subject, pictures};
-use crate::edit::Outcome;
+use super::{HOLD, Subject};
 use crate::files::paths;
-use crate::tab::{Rehearsal, Tab};
+use crate::tab::Tab;
 
 const RAPID_INTERVAL: f64 = 0.125;
 /// How far ahead rapid fire is scheduled, so that a slow frame does not make it stumble.
@@ -41,38 +40,10 @@ pub fn next_seed(seed: u64) -> u64 {
     (seed + 1 + Random::new(seed).fork(std::process::id().into()).bits() % 997) % 100_000
 }
 
-pub fn prepared<'a>(
-    sound: patchcue::Sound<'a>,
-    plan: &patchcue_graph::Plan,
-    rehearsal: &Rehearsal,
-) -> patchcue::Sound<'a> {
-    // Defaults are given too, or a global that a scene has set would stand in for them.
-    let values = plan
-        .params()
-        .iter()
-        .map(|(name, param)| (name, *rehearsal.params.get(name).unwrap_or(&param.default)));
-    values.fold(sound.seed(rehearsal.seed), |sound, (name, value)| sound.set(name, value))
-}
-
-pub fn fire_all(handle: &Handle) {
-    for name in handle.cue().plan().iter().flat_map(|plan| plan.triggers()) {
-        let _ = handle.trigger(name, 1.0);
-    }
-}
-
-pub fn audition(audio: &Audio, name: &str, subject: &Subject) -> Outcome<Handle> {
-    let plan = std::sync::Arc::new(
-        subject.compile(audio.settings().rate, &[]).map_err(|report| report.to_string())?,
-    );
-    let play = || {
-        let handle =
-            prepared(audio.sound(audio.install(name, plan.clone())?), &plan, &subject.rehearsal).play()?;
-        if pictures::needs_triggers(&plan, &subject.rehearsal) {
-            fire_all(&handle);
-        }
-        handle.schedule(audio.now() + f64::from(HOLD), Change::Release).map(|()| handle)
-    };
-    play().map_err(|error: patchcue::Error| error.to_string())
+pub fn audition(audio: &Audio, name: &str, subject: &Subject) -> Result<(), patchcue_tools::Error> {
+    let plan = std::sync::Arc::new(subject.compile(audio.settings().rate, &[])?);
+    let play = subject.play(&plan);
+    play.schedule(&play.prepare(audio.sound(audio.install(name, plan)?)).play()?, audio.now())
 }
 
 impl Player {
@@ -82,12 +53,13 @@ impl Player {
 
     fn play(&self, tab: &Tab, at: f64, seed: u64, fires_triggers: bool) -> Option<Handle> {
         let cue = self.audio.cue(&paths::text(&tab.path)).ok()?;
-        let handle = prepared(self.audio.sound(&cue), &*cue.plan()?, &tab.rehearsal).seed(seed).at(at).play();
-        handle.map_err(|error| tab.refuse(format!("Not played: {error}"))).ok().inspect(|handle| {
-            if fires_triggers {
-                fire_all(handle);
-            }
-        })
+        let plan = cue.plan()?;
+        let started = tab.rehearsal.play(&plan).prepare(self.audio.sound(&cue)).seed(seed).at(at).play();
+        let handle = started.map_err(|error| tab.refuse(format!("Not played: {error}"))).ok()?;
+        for name in plan.triggers().iter().filter(|_| fires_triggers) {
+            let _ = handle.trigger(name, 1.0);
+        }
+        Some(handle)
     }
 
     pub fn start(&mut self, tab: &Tab, gate: Gate, fires_triggers: bool) {

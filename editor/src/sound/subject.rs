@@ -4,7 +4,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use patchcue_graph::{Compiler, Document, Plan, Report, Value};
-use patchcue_nodes::{PortType, Registry};
+use patchcue_nodes::{PortType, Registry, SILENCE};
+use patchcue_tools::{Play, Recording, Timed};
 
 use crate::edit::{Catalog, nodes, wires};
 use crate::files::{self, paths};
@@ -43,6 +44,16 @@ impl Subject {
         Compiler::new(&self.registry, &patchcue::Disk, rate)
             .with_taps(taps)
             .compile(&self.document, &paths::text(&self.path))
+    }
+
+    /// As it is rehearsed. If that is silent, with every trigger fired at the start.
+    pub fn play(&self, plan: &Arc<Plan>) -> Play {
+        let play = self.rehearsal.play(plan);
+        let is_silent = |start: Recording| start.samples.iter().all(|sample| sample.abs() <= SILENCE);
+        let fires =
+            !plan.triggers().is_empty() && super::pictures::record(plan, &play, 1.0).is_some_and(is_silent);
+        let events = plan.triggers().iter().filter(|_| fires).map(|name| (0.0, Timed::Trigger(name.clone())));
+        Play { events: events.collect(), ..play }
     }
 
     /// The files whose change could mend what is in `report`.

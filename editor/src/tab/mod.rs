@@ -2,8 +2,9 @@
 
 mod actions;
 mod problems;
+mod rehearsal;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -13,6 +14,7 @@ use patchcue_graph::{Document, Patch, Preset};
 use patchcue_nodes::{Registry, Role};
 
 pub use problems::{Problem, Problems};
+pub use rehearsal::Rehearsal;
 
 use crate::canvas::graph::Graph;
 use crate::canvas::{View, tidy};
@@ -52,18 +54,6 @@ pub struct Tab {
     /// What its panels ask of the editor, which acts at the end of the frame.
     pub commands: Vec<Command>,
     ctx: egui::Context,
-}
-
-/// How the patch is tried out. None of it is saved.
-#[derive(Clone, Default, PartialEq)]
-pub struct Rehearsal {
-    /// The parameters that have been moved off their defaults.
-    pub params: HashMap<String, f32>,
-    pub solo: Option<String>,
-    /// The saved version is heard, not the edited one.
-    pub hears_saved: bool,
-    /// That of the last play, and of the pictures.
-    pub seed: u64,
 }
 
 impl Tab {

@@ -12,7 +12,7 @@ pub use value::{Cell, chip, choice_menu, input_menu, param_control, tooltip};
 
 use crate::theme;
 
-const LABEL_WIDTH: f32 = 84.0;
+pub const LABEL_WIDTH: f32 = 84.0;
 
 /// One line of text within `rect`, cut short if it does not fit.
 pub fn text(painter: &Painter, rect: Rect, align: Align2, text: &str, size: f32, color: Color32) -> Rect {
@@ -41,6 +41,14 @@ pub fn section(ui: &mut Ui, title: &str, actions: impl FnOnce(&mut Ui)) {
         );
         ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), actions);
     });
+}
+
+/// Enter presses the default one, unless another widget has the keyboard.
+pub fn dialog_button(ui: &mut Ui, label: &str, is_default: bool) -> bool {
+    let is_entered = is_default
+        && !ui.ctx().egui_wants_keyboard_input()
+        && ui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, Key::Enter));
+    ui.add(egui::Button::new(label).selected(is_default).min_size(vec2(76.0, 24.0))).clicked() || is_entered
 }
 
 pub fn hint(ui: &mut Ui, text: &str) {
@@ -119,5 +127,7 @@ pub fn line_edit(ui: &mut Ui, id: Id, rect: Rect, label: &str, current: &str) ->
         return None;
     }
     ui.data_mut(|data| data.remove::<String>(id));
+    // The Enter that ends it must not also press a dialog's button.
+    ui.input_mut(|input| was_typing && input.consume_key(egui::Modifiers::NONE, Key::Enter));
     (was_typing && draft != current && !ui.input(|input| input.key_pressed(Key::Escape))).then_some(draft)
 }

@@ -1,0 +1,26 @@
+use std::collections::HashMap;
+
+use patchcue_graph::Plan;
+use patchcue_tools::{Play, Setting};
+
+/// How the patch is tried out. None of it is saved.
+#[derive(Clone, Default, PartialEq)]
+pub struct Rehearsal {
+    /// The parameters that have been moved off their defaults.
+    pub params: HashMap<String, f32>,
+    pub solo: Option<String>,
+    /// The saved version is heard, not the edited one.
+    pub hears_saved: bool,
+    /// That of the last play, and of the pictures.
+    pub seed: u64,
+}
+
+impl Rehearsal {
+    pub fn play(&self, plan: &Plan) -> Play {
+        // Defaults are given too, or a global that a scene has set would stand in for them.
+        let params = plan.params().iter().map(|(name, param)| {
+            (name.clone(), Setting::Number(*self.params.get(name).unwrap_or(&param.default)))
+        });
+        Play { seed: self.seed, params: params.collect(), hold: crate::sound::HOLD.into(), ..Play::default() }
+    }
+}

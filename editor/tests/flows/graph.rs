@@ -1,0 +1,92 @@
+use egui::{Event, Key, vec2};
+
+use crate::rig::{Rig, TONE};
+
+#[test]
+fn a_cue_is_built_from_nothing() {
+    let mut rig = Rig::new("Patch(version: 1, nodes: {}, output: [])");
+    rig.enter("saw");
+    rig.drag(rig.at("from oscillator out"), rig.empty_spot());
+    assert!(rig.shows("Biquad") && !rig.shows("Morph"));
+    rig.enter("env");
+    rig.drag(rig.at("from envelope out"), rig.at("to Output input"));
+    rig.assert_has("Oscillator(shape: Saw)");
+    rig.assert_has("Envelope(input: \"oscillator\", segments: [Line(");
+    rig.assert_has("output: \"envelope\"");
+}
+
+#[test]
+fn a_cycle_is_refused_with_the_reason() {
+    let mut rig = Rig::new(TONE);
+    rig.drag(rig.at("from soft out"), rig.at("to tone frequency"));
+    assert!(rig.shows("cycle: tone > soft > tone"));
+    assert_eq!(rig.text(), TONE);
+}
+
+#[test]
+fn a_node_goes_into_a_wire_and_deleting_it_heals_the_wire() {
+    let mut rig = Rig::new(TONE);
+    rig.send(Event::PointerMoved(rig.empty_spot()));
+    rig.enter("pan");
+    rig.drag(rig.at("node pan"), rig.at("from tone out").lerp(rig.at("to soft input"), 0.5));
+    rig.assert_has("Pan(input: \"tone\")");
+    rig.assert_has("Biquad(input: \"pan\"");
+    rig.key(Key::Delete);
+    rig.assert_has("Biquad(input: \"tone\"");
+}
+
+#[test]
+fn a_wire_is_pulled_off_and_dropped_on_a_hidden_input() {
+    let mut rig = Rig::new(TONE);
+    rig.drag(rig.at("to soft input"), rig.at("node soft"));
+    rig.enter("boost");
+    rig.assert_has("Biquad(frequency: 8000, boost: \"tone\")");
+}
+
+#[test]
+fn a_move_is_one_step_and_changes_the_layout_alone() {
+    let mut rig = Rig::new(TONE);
+    rig.drag(rig.at("node tone"), rig.at("node tone") + vec2(-20.0, 150.0));
+    assert!(rig.text().starts_with(TONE.trim_end_matches(")\n")) && rig.patch().layout["tone"][1] > 100.0);
+    rig.ctrl(Key::Z);
+    assert_eq!(rig.text(), TONE);
+}
+
+#[test]
+fn a_renamed_node_is_copied_to_another_tab_with_its_comment() {
+    let mut rig = Rig::new(TONE);
+    rig.click("node tone");
+    rig.key(Key::F2);
+    rig.enter("hum");
+    rig.assert_has("Biquad(input: \"hum\"");
+    rig.drag(rig.at("node hum") - vec2(120.0, 60.0), rig.at("node soft"));
+    rig.harness.event(Event::Copy);
+    rig.harness.step();
+    let egui::OutputCommand::CopyText(copied) = rig.harness.output().platform_output.commands[0].clone()
+    else {
+        panic!()
+    };
+    rig.ctrl(Key::N);
+    rig.send(Event::Paste(copied));
+    rig.assert_has("// The source.");
+    rig.assert_has("Biquad(input: \"hum\"");
+}
+
+#[test]
+fn a_pasted_zzfx_call_becomes_a_patch() {
+    let mut rig = Rig::new(TONE);
+    rig.send(Event::Paste("zzfx(...[,,925,.04,,.3]); // Pickup".into()));
+    assert!(rig.shows("tab pasted"));
+    rig.assert_has("Pickup");
+}
+
+#[test]
+fn every_kind_can_be_added_and_inspected() {
+    let mut rig = Rig::new(TONE);
+    for kind in patchcue::Registry::default().iter() {
+        rig.enter(kind.name);
+        assert_eq!(rig.patch().nodes[2].kind, kind.name);
+        assert!(rig.shows(&kind.name.to_uppercase()));
+        rig.ctrl(Key::Z);
+    }
+}

@@ -1,0 +1,7 @@
+//! The editor's main flows, through its real widgets, with the sound pulled from its renderer.
+
+mod files;
+mod graph;
+mod rig;
+mod sound;
+mod values;

@@ -1,0 +1,176 @@
+//! An editor with no window, on files of its own.
+
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use egui::{Event, Key, Modifiers, PointerButton, Pos2};
+use egui_kittest::Harness;
+use egui_kittest::kittest::Queryable;
+use patchcue::graph::Patch;
+use patchcue::{Audio, Renderer, Settings};
+use patchcue_editor::{Editor, Options};
+
+pub const TONE: &str = r#"// A tone.
+Patch(
+    version: 1,
+    nodes: {
+        "tone": Oscillator(frequency: 1000, gain: 0.5), // The source.
+        "soft": Biquad(input: "tone", frequency: 8000),
+    },
+    output: "soft",
+)
+"#;
+
+pub struct Rig {
+    pub harness: Harness<'static, Option<Editor>>,
+    renderer: Renderer,
+    pub folder: tempfile::TempDir,
+}
+
+impl Rig {
+    /// Opens `text` as `cue.ron`.
+    pub fn new(text: &str) -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::write(folder.path().join("cue.ron"), text).unwrap();
+        Self::open(folder)
+    }
+
+    fn open(folder: tempfile::TempDir) -> Self {
+        let (audio, renderer) = Audio::new(Settings::default()).unwrap();
+        let (open, home) = (folder.path().join("cue.ron"), folder.path().join("home"));
+        let show = move |ui: &mut egui::Ui, editor: &mut Option<Editor>| {
+            let options =
+                || Options { open: vec![open.clone()], home: Some(home.clone()), ..Options::default() };
+            editor
+                .get_or_insert_with(|| Editor::with_audio(ui.ctx(), options(), audio.clone()).unwrap())
+                .show(ui);
+        };
+        let harness =
+            Harness::builder().with_size([1500.0, 900.0]).with_step_dt(0.05).build_ui_state(show, None);
+        let mut rig = Self { harness, renderer, folder };
+        rig.settle();
+        rig
+    }
+
+    /// Drops the editor with no chance to tidy up, and starts another.
+    pub fn crash(self) -> Self {
+        drop(self.harness);
+        Self::open(self.folder)
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    pub fn file(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    pub fn text(&self) -> String {
+        self.harness.state().as_ref().unwrap().text()
+    }
+
+    pub fn patch(&self) -> Patch {
+        Patch::parse(&self.text(), "").unwrap()
+    }
+
+    #[track_caller]
+    pub fn assert_has(&self, part: &str) {
+        assert!(self.text().contains(part), "no {part} in\n{}", self.text());
+    }
+
+    #[track_caller]
+    pub fn wait_for(&mut self, is_done: impl Fn(&Self) -> bool) {
+        let started = Instant::now();
+        while !is_done(self) {
+            assert!(started.elapsed() < Duration::from_secs(60), "still waiting, with\n{}", self.text());
+            std::thread::sleep(Duration::from_millis(2));
+            self.harness.step();
+        }
+    }
+
+    /// Also lets enough time pass that the next click is no double click.
+    pub fn settle(&mut self) {
+        for _ in 0..2 {
+            self.harness.run_steps(7);
+            self.wait_for(|rig| !rig.harness.state().as_ref().unwrap().is_busy());
+        }
+    }
+
+    pub fn shows(&self, text: &str) -> bool {
+        self.harness.query_all_by_label_contains(text).next().is_some()
+    }
+
+    /// Where the first widget with this label is.
+    #[track_caller]
+    pub fn at(&self, label: &str) -> Pos2 {
+        self.harness.query_all_by_label(label).next().unwrap_or_else(|| panic!("no {label}")).rect().center()
+    }
+
+    pub fn empty_spot(&self) -> Pos2 {
+        self.at("Canvas") + egui::vec2(0.0, 200.0)
+    }
+
+    pub fn drag_with(&mut self, modifiers: Modifiers, from: Pos2, to: Pos2) {
+        let button =
+            |pos, pressed| Event::PointerButton { pos, button: PointerButton::Primary, pressed, modifiers };
+        let moves = (1..=4).map(|step| Event::PointerMoved(from.lerp(to, step as f32 / 4.0)));
+        let held = [Event::ModifiersChanged(modifiers), Event::PointerMoved(from), button(from, true)];
+        for event in
+            held.into_iter().chain(moves).chain([button(to, false), Event::ModifiersChanged(Modifiers::NONE)])
+        {
+            self.harness.event(event);
+        }
+        self.settle();
+    }
+
+    pub fn drag(&mut self, from: Pos2, to: Pos2) {
+        self.drag_with(Modifiers::NONE, from, to);
+    }
+
+    #[track_caller]
+    pub fn click(&mut self, label: &str) {
+        self.drag(self.at(label), self.at(label));
+    }
+
+    pub fn send(&mut self, event: Event) {
+        self.harness.event(event);
+        self.settle();
+    }
+
+    pub fn key(&mut self, key: Key) {
+        self.harness.key_press(key);
+        self.settle();
+    }
+
+    pub fn ctrl(&mut self, key: Key) {
+        self.harness.key_press_modifiers(Modifiers::COMMAND, key);
+        self.settle();
+    }
+
+    pub fn enter(&mut self, text: &str) {
+        self.send(Event::Text(text.into()));
+        self.key(Key::Enter);
+    }
+
+    #[track_caller]
+    pub fn set(&mut self, label: &str, typed: &str) {
+        self.click(label);
+        self.enter(typed);
+    }
+
+    /// The left channel of the next quarter of a second.
+    pub fn listen(&mut self) -> Vec<f32> {
+        let mut frames = vec![0.0; 24_000];
+        self.renderer.fill(&mut frames, 2);
+        frames.into_iter().step_by(2).collect()
+    }
+
+    /// The pitch and the peak that are heard once any change has passed.
+    pub fn hear(&mut self) -> (usize, f32) {
+        self.listen();
+        let samples = self.listen();
+        let cycles = samples.windows(2).filter(|pair| pair[0] <= 0.0 && pair[1] > 0.0).count();
+        ((cycles * 4 + 10) / 20 * 20, samples.into_iter().fold(0.0, f32::max))
+    }
+}

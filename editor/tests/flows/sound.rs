@@ -1,0 +1,75 @@
+use egui::Key;
+
+use crate::rig::{Rig, TONE};
+
+#[test]
+fn space_holds_and_an_edit_is_heard_without_a_click() {
+    let mut rig = Rig::new(TONE);
+    rig.harness.key_down(Key::Space);
+    rig.settle();
+    assert_eq!(rig.hear().0, 1000);
+    let mut samples = rig.listen();
+    rig.set("tone gain", "0.1");
+    samples.extend(rig.listen());
+    let twice_cosine = 2.0 * (std::f32::consts::TAU / 48.0).cos();
+    assert!(samples.windows(3).all(|x| (x[2] - twice_cosine * x[1] + x[0]).abs() < 0.002));
+    assert!((rig.hear().1 - 0.1).abs() < 0.005);
+    rig.harness.key_up(Key::Space);
+    rig.settle();
+    assert_eq!(rig.hear().1, 0.0);
+}
+
+#[test]
+fn a_problem_shows_on_its_node_while_the_last_good_sound_plays() {
+    let mut rig = Rig::new(TONE);
+    rig.click("Hold");
+    rig.enter("grains");
+    assert!(rig.shows("problem in grains") && rig.shows("last good sound"));
+    assert_eq!(rig.hear().0, 1000);
+}
+
+#[test]
+fn the_saved_version_and_a_solo_stand_in_for_the_edit() {
+    let mut rig = Rig::new(TONE);
+    rig.click("Hold");
+    rig.set("tone frequency", "2000");
+    rig.set("soft frequency", "200");
+    assert!(rig.hear().1 < 0.01);
+    rig.click("A/B");
+    assert_eq!(rig.hear().0, 1000);
+    rig.click("A/B");
+    rig.click("node tone");
+    rig.ctrl(Key::L);
+    assert!(matches!(rig.hear(), (2000, 0.45..)));
+}
+
+#[test]
+fn a_value_becomes_a_parameter_whose_moves_are_recorded_and_replayed_against_an_edit() {
+    let mut rig = Rig::new(TONE);
+    rig.click("node tone");
+    rig.click("Let the game set frequency");
+    rig.click("Record");
+    rig.click("Hold");
+    assert_eq!(rig.hear().0, 1000);
+    rig.set("game frequency", "2k");
+    assert_eq!(rig.hear().0, 2000);
+    rig.click("Recording");
+    rig.key(Key::Escape);
+    rig.set("tone gain", "0.25");
+    assert_eq!(rig.hear().1, 0.0);
+    rig.click("Replay");
+    assert!(matches!(rig.hear(), (1000, 0.24..0.26)));
+    rig.settle();
+    assert_eq!(rig.hear().0, 2000);
+}
+
+#[test]
+fn the_library_is_searched_and_heard_without_opening_it() {
+    let mut rig = Rig::new(TONE);
+    rig.ctrl(Key::F);
+    rig.send(egui::Event::Text("healing".into()));
+    assert!(!rig.shows("arcade/fire"));
+    rig.click("pickup/heal");
+    assert!(rig.listen().iter().any(|&sample| sample > 0.1));
+    assert_eq!(rig.text(), TONE);
+}
