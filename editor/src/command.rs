@@ -20,6 +20,7 @@ macro_rules! commands {
             OpenPath(PathBuf),
             /// Picks a file for this field.
             Browse(Slot),
+            ShowTab(usize),
             CloseTab(u64),
             PasteText(String),
         }

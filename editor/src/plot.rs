@@ -1,5 +1,6 @@
 //! Waveforms, small and large.
 
+use egui::epaint::Vertex;
 use egui::{Color32, Mesh, Painter, Rangef, Rect, pos2};
 
 /// The lowest and highest sample in each of a run of equal spans of time.
@@ -36,23 +37,27 @@ pub fn extremes(samples: &[f32]) -> [f32; 2] {
 
 /// Fills the band between the extremes, which is at least a pixel thick.
 pub fn outline(painter: &Painter, rect: Rect, outline: &Outline, span: Rangef, color: Color32) {
-    let y = |value: f32| egui::remap_clamp(value, span, Rangef::new(rect.bottom(), rect.top()));
+    // More columns than pixels would shimmer, and hundreds of nodes may be in view.
+    let columns = outline.0.len().min((rect.width() * painter.pixels_per_point() * 0.6) as usize);
+    let (pitch, scale) = (rect.width() / (columns.max(2) - 1) as f32, rect.height() / span.span());
+    let y = |value: f32| (rect.bottom() - (value - span.min) * scale).max(rect.top()).min(rect.bottom());
     let mut mesh = Mesh::default();
-    for (index, &[low, high]) in outline.0.iter().enumerate() {
-        let x = rect.left() + rect.width() * index as f32 / (outline.0.len().max(2) - 1) as f32;
+    mesh.reserve_vertices(4 * columns);
+    mesh.reserve_triangles(6 * columns);
+    for (index, [low, high]) in outline.resized(columns).0.into_iter().enumerate() {
+        let vertex = |y, color| Vertex::untextured(pos2(rect.left() + pitch * index as f32, y), color);
         // The outer pair is clear, to smooth the edges.
-        for (y, color) in [
-            (y(high) - 1.0, Color32::TRANSPARENT),
-            (y(high), color),
-            (y(low), color),
-            (y(low) + 1.0, Color32::TRANSPARENT),
-        ] {
-            mesh.colored_vertex(pos2(x, y), color);
-        }
-        for corner in (4 * index as u32..).take(if index > 0 { 3 } else { 0 }) {
-            mesh.add_triangle(corner - 4, corner - 3, corner);
-            mesh.add_triangle(corner - 3, corner, corner + 1);
-        }
+        let (top, bottom, clear) = (y(high), y(low), Color32::TRANSPARENT);
+        mesh.vertices.extend([
+            vertex(top - 1.0, clear),
+            vertex(top, color),
+            vertex(bottom, color),
+            vertex(bottom + 1.0, clear),
+        ]);
+    }
+    for left in (0..4 * columns.saturating_sub(1) as u32).step_by(4) {
+        mesh.indices
+            .extend([0, 1, 4, 1, 4, 5, 1, 2, 5, 2, 5, 6, 2, 3, 6, 3, 6, 7].map(|corner| left + corner));
     }
     painter.add(mesh);
 }

@@ -30,6 +30,7 @@ impl Editor {
                 self.tabs.iter().position(|tab| tab.id == id).into_iter().for_each(|index| self.close(index))
             }
             Command::Quit => self.quit(),
+            Command::ShowTab(index) => self.active = index.min(count - 1),
             Command::NextTab => self.active = (self.active + 1) % count,
             Command::PreviousTab => self.active = (self.active + count - 1) % count,
 

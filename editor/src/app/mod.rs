@@ -12,6 +12,7 @@ use patchcue::{Audio, Registry};
 use dialogs::Dialogs;
 use safety::Safety;
 
+use crate::command::Command;
 use crate::files::Home;
 use crate::panels::{self, Sidebar};
 use crate::sound::Sound;
@@ -89,6 +90,9 @@ impl Editor {
         self.show_panels(ui);
         self.show_dialogs();
         for command in std::mem::take(&mut self.tab().commands) {
+            if !matches!(command, Command::Play | Command::Hold) {
+                self.tab().history.end_gesture();
+            }
             if let Err(reason) = self.run(command) {
                 self.dialogs.fail(reason);
             }
@@ -120,7 +124,7 @@ impl Editor {
                     &self.sidebar,
                 );
                 ui.add_space(12.0);
-                panels::tabs::show(ui, &mut self.tabs, &mut self.active);
+                panels::tabs::show(ui, &mut self.tabs, self.active);
             });
         });
         let tab = &mut self.tabs[self.active];

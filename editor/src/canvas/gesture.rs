@@ -220,6 +220,7 @@ fn finish(tab: &mut Tab, drag: Drag, pointer: Pos2, keep_value: bool) {
         let wire = &graph.wires[wire];
         tab.arrange("Move", |patch, catalog| {
             wires::insert(patch, catalog, &wire.name, graph.input_of(wire), id)
+                .map(|()| super::tidy::make_room(patch, catalog, id))
         });
         return;
     }

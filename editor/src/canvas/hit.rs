@@ -41,7 +41,7 @@ pub fn find(tab: &Tab, at: Pos2) -> Hit {
             return Hit::Node(index);
         }
     }
-    if let Some(wire) = wire_near(&tab.graph, at, 6.0 / to_screen.scaling) {
+    if let Some(wire) = wire_near(&tab.graph, at, 8.0 / to_screen.scaling) {
         return Hit::Wire(wire);
     }
     let on_frame = |(index, frame)| match graph::frame_rect(frame) {

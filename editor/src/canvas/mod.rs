@@ -77,6 +77,12 @@ impl View {
         self.is_fitted = false;
     }
 
+    /// Pans as little as brings `area` into view.
+    fn reveal(&mut self, area: Rect) {
+        let (area, view) = (self.to_screen() * area, self.rect().shrink(8.0));
+        self.pan((view.min - area.min).max(Vec2::ZERO) + (view.max - area.max).min(Vec2::ZERO));
+    }
+
     pub fn rename(&mut self, ctx: &egui::Context, id: &str) {
         self.renaming = Some(id.to_owned());
         widgets::start_typing(ctx, node::rename_id(), id);

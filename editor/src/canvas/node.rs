@@ -3,17 +3,14 @@
 use egui::emath::TSTransform;
 use egui::{Align2, Color32, Id, Pos2, Rect, Sense, StrokeKind, Ui, WidgetType, vec2};
 use patchcue_graph::Value;
-use patchcue_nodes::{Flow, Form};
+use patchcue_nodes::{Flow, Form, Unit};
 
 use super::DETAIL_ZOOM;
 use super::graph::{NodeBox, pin_color};
 use crate::edit::{Input, wires};
 use crate::tab::Tab;
 use crate::widgets::{self, Cell};
-use crate::{plot, theme};
-
-/// Where a row's value starts.
-const VALUE_LEFT: f32 = 70.0;
+use crate::{plot, quantity, theme};
 
 pub fn rename_id() -> Id {
     Id::new("rename on canvas")
@@ -68,21 +65,28 @@ impl Shown<'_> {
         let head = theme::NODE.lerp_to_gamma(tint, 0.2);
         let painter = ui.painter();
         if zoom < DETAIL_ZOOM {
+            let rect = if node.is_output {
+                Align2::LEFT_CENTER.align_size_within_rect(vec2(46.0, 16.0), rect)
+            } else {
+                rect
+            };
             painter.rect(rect, radius, head, edge, StrokeKind::Outside);
             let size = (zoom * 32.0).clamp(8.0, 11.5);
             let (top, body) = rect.split_top_bottom_at_y(rect.top() + size * 1.4);
-            if rect.width() > 30.0 || node.is_output {
-                let top = if node.is_output {
-                    rect.with_min_x(rect.left() + 2.0).with_max_x(rect.right() + 60.0)
-                } else {
-                    top.shrink2(vec2(4.0, 0.0))
-                };
-                widgets::text(painter, top, Align2::LEFT_CENTER, title, size, theme::TEXT);
+            if rect.width() > 30.0 {
+                widgets::text(
+                    painter,
+                    top.shrink2(vec2(3.0, 0.0)),
+                    Align2::LEFT_CENTER,
+                    title,
+                    size,
+                    theme::TEXT,
+                );
             }
-            if let Some(outline) = tab.pictures.nodes.get(id).filter(|_| body.height() > 10.0) {
-                let (body, coarse) = (body.shrink(2.0), outline.resized(body.width() as usize / 2));
+            if let Some(outline) = tab.pictures.nodes.get(id).filter(|_| body.height() > 14.0) {
+                let body = body.shrink(2.0);
                 painter.rect_filled(body, 2, theme::CANVAS);
-                plot::outline(painter, body.shrink(2.0), &coarse, coarse.span(), tint.gamma_multiply(0.75));
+                plot::outline(painter, body.shrink(2.0), outline, outline.span(), tint.gamma_multiply(0.75));
             }
             return;
         }
@@ -117,14 +121,11 @@ impl Shown<'_> {
         if rest.width() > 30.0 * zoom {
             widgets::text(painter, rest, Align2::RIGHT_CENTER, note, 10.5 * zoom, color);
         }
-        let response = widgets::name(
+        widgets::name(
             ui.interact(header, Id::new(("node", id)), Sense::hover()),
             WidgetType::Other,
             &format!("node {title}"),
         );
-        if let Some(kind) = node.kind.filter(|_| !tab.view.is_dragging()) {
-            response.on_hover_text(format!("{}: {}", kind.name, kind.doc));
-        }
         if !node.is_output {
             self.picture(ui, tab, tint);
         }
@@ -176,7 +177,20 @@ impl Shown<'_> {
                 },
             );
         } else if let Some(outline) = tab.pictures.nodes.get(self.id) {
-            plot::outline(ui.painter(), inner, outline, outline.span(), tint.gamma_multiply(0.85));
+            match plot::extremes(outline.0.as_flattened()) {
+                [low, high] if low == high => {
+                    let text = quantity::format(quantity::round(low), Unit::None);
+                    widgets::text(
+                        ui.painter(),
+                        inner,
+                        Align2::CENTER_CENTER,
+                        &text,
+                        theme::SMALL * self.zoom,
+                        tint,
+                    );
+                }
+                _ => plot::outline(ui.painter(), inner, outline, outline.span(), tint.gamma_multiply(0.85)),
+            }
         }
     }
 
@@ -201,9 +215,10 @@ impl Shown<'_> {
         if self.node.is_output {
             return;
         }
+        let value_left = if input.label.len() > 10 { 88.0 } else { 70.0 };
         let label = area
             .with_min_x(area.left() + 10.0)
-            .with_max_x(area.left() + if term.is_some() { VALUE_LEFT - 2.0 } else { area.width() });
+            .with_max_x(area.left() + if term.is_some() { value_left - 2.0 } else { area.width() });
         let color = tab.problems.of_field(&input.slot).next().map_or(theme::MUTED, |problem| problem.color());
         widgets::text(
             ui.painter(),
@@ -215,9 +230,9 @@ impl Shown<'_> {
         );
         if let Some(term) = term {
             let rect = self.to_screen
-                * Rect::from_min_max(area.min + vec2(VALUE_LEFT, 1.0), area.max - vec2(4.0, 1.0));
+                * Rect::from_min_max(area.min + vec2(value_left, 1.0), area.max - vec2(4.0, 1.0));
             let response =
-                Cell { id: Id::new(("cell", &input.slot)), rect, zoom: self.zoom, input, term }.show(ui, tab);
+                Cell { id: Id::new((tab.id, &input.slot)), rect, zoom: self.zoom, input, term }.show(ui, tab);
             if response.is_pointer_button_down_on() {
                 tab.view.kept_row = Some(input.slot.clone());
                 (tab.selection, tab.view.picked) = ([self.id.to_owned()].into(), None);

@@ -134,6 +134,7 @@ impl Palette {
             Target::Within(wire, input) => wires::insert(patch, catalog, wire, input, &id),
             _ => Ok(()),
         }?;
+        super::tidy::make_room(patch, catalog, &id);
         Ok(id)
     }
 }
@@ -193,6 +194,7 @@ pub fn show(ui: &Ui, tab: &mut Tab) {
     if let Some(pick) = picked {
         let label = if pick.is_ok() { "Add a node" } else { "Connect" };
         if let Some(id) = tab.arrange(label, |patch, catalog| palette.apply(patch, catalog, &pick)) {
+            tab.view.reveal(tab.graph.bounds([&id]));
             (tab.selection, tab.view.picked) = ([id].into(), None);
         }
     } else if !is_cancelled && !is_left {

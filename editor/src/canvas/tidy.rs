@@ -2,8 +2,10 @@
 
 use egui::{Pos2, Rect, pos2, vec2};
 use indexmap::IndexMap;
+use patchcue_graph::Patch;
 
 use super::graph::{Graph, WIDTH};
+use crate::edit::Catalog;
 
 const GAP: egui::Vec2 = vec2(38.0, 14.0);
 
@@ -77,6 +79,38 @@ fn stack(items: Vec<(Option<f32>, f32)>) -> Vec<f32> {
         }
     }
     tops
+}
+
+/// Clears a place for a node that was just added. In a wire, it pushes what follows it to the right;
+/// otherwise it slides down off any node that it covers.
+pub fn make_room(patch: &mut Patch, catalog: &Catalog, id: &str) {
+    let mut graph = Graph::new(patch, catalog, None);
+    let Some(node) = graph.nodes.get_index_of(id) else { return };
+    let source = graph.wires.iter().find(|wire| wire.to.0 == node).map(|wire| graph.nodes[wire.from.0].rect);
+    let target = graph.wires.iter().find(|wire| wire.from.0 == node).map(|wire| graph.nodes[wire.to.0].rect);
+    if let Some((source, target)) =
+        source.zip(target).filter(|(source, target)| source.right() < target.left())
+    {
+        let corner = graph.nodes[node].rect.min;
+        graph.place(
+            node,
+            pos2(corner.x.min(target.left() - GAP.x - WIDTH).max(source.right() + GAP.x), corner.y),
+        );
+        let push = vec2((graph.nodes[node].rect.right() + GAP.x - target.left()).max(0.0), 0.0);
+        for (_, later) in
+            graph.nodes.iter_mut().filter(|(other, later)| *other != id && later.rect.left() >= target.left())
+        {
+            later.rect = later.rect.translate(push);
+        }
+    }
+    while let Some((_, covered)) =
+        graph.nodes.iter().find(|(other, near)| *other != id && near.rect.intersects(graph.nodes[node].rect))
+    {
+        // Far from the origin, the gap is less than a float's step.
+        let below = (covered.rect.bottom() + GAP.y).max(covered.rect.bottom().next_up());
+        graph.place(node, pos2(graph.nodes[node].rect.left(), below));
+    }
+    patch.layout.extend(graph.nodes.into_iter().map(|(id, node)| (id, node.rect.min.into())));
 }
 
 /// Finds a place for each node that `layout` lacks, clear of those that it has.

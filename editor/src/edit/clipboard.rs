@@ -47,14 +47,13 @@ pub fn paste(patch: &mut Patch, catalog: &Catalog, mut part: Patch, at: [f32; 2]
         [0, 1].map(|axis| part.layout.values().map(|place| place[axis]).fold(f32::INFINITY, f32::min));
     let mut taken: IndexSet<String> = patch.nodes.keys().cloned().collect();
     taken.extend(patch.nodes.values().filter_map(|node| node.seed.clone()));
-    let mut ids = HashMap::new();
+    let (mut ids, mut numbers) = (HashMap::new(), HashMap::new());
     for id in part.nodes.keys() {
-        let is_new = patch.nodes.is_empty() || !taken.contains(id);
-        let new = if is_new {
-            id.clone()
-        } else {
-            super::unique(id, |id| taken.contains(id) || part.nodes.contains_key(id))
-        };
+        // Each stem counts on from where it was, or a large paste would try every number for every node.
+        let stem = id.trim_end_matches(|c: char| c.is_ascii_digit());
+        let mut numbered = numbers.entry(stem).or_insert(2_usize..).map(|number| format!("{stem}{number}"));
+        let is_free = |id: &String| !taken.contains(id) && !part.nodes.contains_key(id);
+        let new = if taken.contains(id) { numbered.find(is_free).unwrap_or_default() } else { id.clone() };
         taken.insert(new.clone());
         ids.insert(id.clone(), new);
     }

@@ -9,7 +9,7 @@ use patchcue_nodes::{Flow, Form, Scale, Unit};
 use super::{Catalog, Input, Slot};
 use crate::quantity::{Travel, round};
 
-/// `patch` with its written numbers moved by up to `amount`, from 0 to 1, but for those locked.
+/// `patch` with its numbers moved by up to `amount`, from 0 to 1, but for those locked.
 pub fn mutate(patch: &Patch, catalog: &Catalog, locks: &HashSet<Slot>, amount: f32, seed: u64) -> Patch {
     let mut mutant = patch.clone();
     let random = Random::new(seed);
@@ -19,7 +19,11 @@ pub fn mutate(patch: &Patch, catalog: &Catalog, locks: &HashSet<Slot>, amount: f
         }
         let random = random.fork(index as u64);
         let shift = amount * random.bipolar(0);
-        let terms = input.terms(patch).into_iter().map(|term| match *term {
+        let (mut written, default) = (input.terms(patch), Value::Number(input.field.default));
+        if written.is_empty() && has_character(input) {
+            written.push(&default);
+        }
+        let terms = written.into_iter().map(|term| match *term {
             Value::Number(number) => Value::Number(moved(input, number, shift)),
             Value::Range { min, max } => {
                 let (a, b) = (moved(input, min, shift), moved(input, max, shift));
@@ -38,6 +42,13 @@ pub fn mutate(patch: &Patch, catalog: &Catalog, locks: &HashSet<Slot>, amount: f
         }
     }
     mutant
+}
+
+/// Whether its default is a choice of sound, such as a pitch, and not a neutral 0 or 1.
+fn has_character(input: &Input) -> bool {
+    input.field.form == Form::Signal
+        && ![0.0, 1.0].contains(&input.field.default.abs())
+        && input.slot.steps.is_empty()
 }
 
 pub fn is_mutable(input: &Input) -> bool {

@@ -59,7 +59,7 @@ pub fn rename(patch: &mut Patch, catalog: &Catalog, old: &str, new: &str) -> Out
 
 fn draws_at_random(patch: &Patch, catalog: &Catalog, id: &str) -> bool {
     let inputs = catalog.inputs(patch, id);
-    !catalog.kind(patch, id).is_some_and(|kind| kind.is_pure)
+    !catalog.kind(patch, id).is_some_and(|kind| kind.is_pure || kind.is_unvarying)
         || inputs.iter().flat_map(|input| input.terms(patch)).any(|term| matches!(term, Value::Range { .. }))
 }
 

@@ -71,6 +71,25 @@ fn renaming_keeps_wires_comments_and_sound() {
 }
 
 #[test]
+fn a_rename_sets_a_seed_only_where_the_sound_needs_it() {
+    let (mut patch, catalog) = knock();
+    for id in ["hiss", "wood", "hit"] {
+        nodes::rename(&mut patch, &catalog, id, &format!("my {id}")).unwrap();
+    }
+    assert_eq!(Vec::from_iter(patch.nodes.values().flat_map(|node| &node.seed)), ["hiss", "wood"]);
+    for kind in catalog.registry.iter().filter(|kind| kind.is_unvarying) {
+        let input = kind.through().map_or(String::new(), |field| format!(r#"{}: "hiss""#, field.name));
+        let named = |id| {
+            render(&format!(
+                r#"Patch(version: 1, nodes: {{"hiss": Noise(), "{id}": {}({input})}}, output: "{id}")"#,
+                kind.name
+            ))
+        };
+        assert!(named("a") == named("b"), "{}", kind.name);
+    }
+}
+
+#[test]
 fn any_selection_that_collapses_sounds_the_same() {
     let mut collapsed = 0;
     for mask in 1..16 {

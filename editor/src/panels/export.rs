@@ -20,11 +20,13 @@ const RATES: [(&str, u32); 4] =
 const FORMATS: [(&str, Format); 3] =
     [("16-bit", Format::I16), ("24-bit", Format::I24), ("32-bit float", Format::F32)];
 
+type Exported = Result<Vec<Written>, Error>;
+
 pub struct Export {
     pub is_open: bool,
     options: Options,
     hold: f32,
-    running: Option<(Worker<Result<Vec<Written>, Error>>, Progress)>,
+    running: Option<(Worker<Exported>, Progress)>,
 }
 
 impl Default for Export {

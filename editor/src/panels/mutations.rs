@@ -52,7 +52,7 @@ impl Mutations {
             return widgets::hint(ui, "Open the preset's parent to mutate it.");
         }
         ui.horizontal(|ui| {
-            let (id, rect) = ui.allocate_space(vec2(ui.available_width() - 64.0, theme::ROW));
+            let (id, rect) = ui.allocate_space(vec2(ui.available_width() - 68.0, theme::ROW));
             let field = Field::fraction("amount", 0.35).doc("How far the values move.");
             self.amount =
                 Number::new(id, "Mutation amount", &field).edit(ui, rect, self.amount).unwrap_or(self.amount);

@@ -12,7 +12,7 @@ const LABEL: f32 = 10.0;
 pub fn show(ui: &mut Ui, tab: &Tab, playhead: Option<f32>) {
     let (whole, response) = ui.allocate_exact_size(ui.available_size(), Sense::hover());
     let painter = ui.painter_at(whole);
-    let (plots, axis) = whole.split_top_bottom_at_y(whole.bottom() - 12.0);
+    let (plots, axis) = whole.with_max_x(whole.right() - 22.0).split_top_bottom_at_y(whole.bottom() - 12.0);
     painter.rect_filled(plots, 3, theme::WELL);
     let Some(scope) = tab.pictures.scope.as_ref().filter(|scope| scope.peak.is_some()) else {
         let why = match tab.patch.output == Default::default() {
@@ -59,25 +59,18 @@ pub fn show(ui: &mut Ui, tab: &Tab, playhead: Option<f32>) {
         let y = remap(hertz.log2(), octaves, heights);
         widgets::text(
             &painter,
-            Rect::from_x_y_ranges(spectrum.left()..=spectrum.right() - 4.0, y..=y),
+            Rect::from_x_y_ranges(spectrum.right()..=whole.right(), y..=y),
             Align2::RIGHT_CENTER,
             text,
             LABEL,
-            theme::MUTED,
+            theme::FAINT,
         );
     }
     let x = |seconds: f32| plots.left() + plots.width() * seconds / scope.seconds;
     time_axis(&painter, axis, scope, x);
     if scope.is_held && HOLD < scope.seconds {
         painter.vline(x(HOLD), plots.y_range(), (1.0, theme::TRIGGER.gamma_multiply(0.6)));
-        widgets::text(
-            &painter,
-            wave.with_max_x(x(HOLD) - 4.0),
-            Align2::RIGHT_TOP,
-            "release",
-            LABEL,
-            theme::TRIGGER,
-        );
+        badge(&painter, wave.with_max_x(x(HOLD)), Align2::RIGHT_TOP, "release", theme::TRIGGER);
     }
     if let Some(seconds) = playhead {
         painter.vline(x(seconds), plots.y_range(), (1.0, Color32::WHITE));

@@ -7,18 +7,18 @@ use crate::tab::Tab;
 use crate::widgets::icon::Icon;
 use crate::{theme, widgets};
 
-pub fn show(ui: &mut Ui, tabs: &mut [Tab], active: &mut usize) {
+pub fn show(ui: &mut Ui, tabs: &mut [Tab], active: usize) {
     let mut asked = None;
     let is_new_front = ui
-        .data_mut(|data| std::mem::replace(data.get_temp_mut_or_default::<u64>(ui.id()), tabs[*active].id))
-        != tabs[*active].id;
+        .data_mut(|data| std::mem::replace(data.get_temp_mut_or_default::<u64>(ui.id()), tabs[active].id))
+        != tabs[active].id;
     ui.style_mut().always_scroll_the_only_direction = true;
     ScrollArea::horizontal()
         .scroll_bar_visibility(egui::scroll_area::ScrollBarVisibility::AlwaysHidden)
         .show(ui, |ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
             for (index, tab) in tabs.iter().enumerate() {
-                let (title, is_front) = (tab.title(), index == *active);
+                let (title, is_front) = (tab.title(), index == active);
                 let width = ui
                     .painter()
                     .layout_no_wrap(title.clone(), FontId::proportional(theme::FONT), theme::TEXT)
@@ -61,12 +61,12 @@ pub fn show(ui: &mut Ui, tabs: &mut [Tab], active: &mut usize) {
                     .on_hover_text(place)
                     .clicked()
                 {
-                    *active = index;
+                    asked = Some(Command::ShowTab(index));
                 }
             }
             if Icon::Plus.button(ui, "New patch", None).clicked() {
                 asked = Some(Command::New);
             }
         });
-    tabs[*active].commands.extend(asked);
+    tabs[active].commands.extend(asked);
 }

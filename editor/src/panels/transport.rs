@@ -54,7 +54,7 @@ fn play_button(ui: &mut Ui, sound: &mut Sound) {
 
 /// From the right, as many as there is room for.
 fn figures(ui: &mut Ui, tab: &Tab) {
-    let Some(scope) = &tab.pictures.scope else { return };
+    let Some(scope) = tab.pictures.scope.as_ref().filter(|scope| scope.peak.is_some()) else { return };
     let level =
         |value: Option<f32>, unit| value.map_or("silent".to_owned(), |value| format!("{value:.1} {unit}"));
     let length = match scope.is_held {
@@ -73,9 +73,9 @@ fn figures(ui: &mut Ui, tab: &Tab) {
             scope.peak.is_some_and(|peak| peak > -0.45),
         ),
         (level(scope.loudness, "LUFS"), "Loudness", false),
-        (format!("{:.2}% CPU", scope.load * 100.0), "The share of one core that one voice takes.", false),
+        (format!("{:.3}% CPU", scope.load * 100.0), "The share of one core that one voice takes.", false),
     ];
-    let room = (ui.available_width() / 72.0) as usize;
+    let room = (ui.available_width() / 76.0) as usize;
     for (text, tip, is_high) in figures.into_iter().take(room).rev() {
         let color = if is_high { theme::WARNING } else { theme::MUTED };
         ui.add(Label::new(RichText::new(text).size(theme::SMALL + 0.5).color(color))).on_hover_text(tip);

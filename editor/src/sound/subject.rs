@@ -3,12 +3,13 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use patchcue_graph::{Compiler, Document, Plan, Report, Value};
-use patchcue_nodes::{PortType, Registry, SILENCE};
+use patchcue_graph::{Compiler, Document, Patch, Plan, Report, Value};
+use patchcue_nodes::{PortType, Registry, SILENCE, Unit, kinds};
 use patchcue_tools::{Play, Recording, Timed};
 
 use crate::edit::{Catalog, nodes, wires};
 use crate::files::{self, paths};
+use crate::plot::Outline;
 use crate::tab::{Problem, Rehearsal, Tab};
 
 #[derive(Clone)]
@@ -22,7 +23,13 @@ pub struct Subject {
 impl Subject {
     /// The document as it is edited, whatever is being listened to.
     pub fn edited(tab: &Tab) -> Self {
-        let (document, registry) = (tab.history.now().clone(), tab.catalog.registry.clone());
+        let (mut document, registry) = (tab.history.now().clone(), tab.catalog.registry.clone());
+        // A patch that is being begun is silent, not at fault, so that its nodes have pictures.
+        if tab.patch.output == Value::default()
+            && let Document::Patch(patch) = Arc::make_mut(&mut document)
+        {
+            patch.output = Value::Number(0.0);
+        }
         Self { document, path: tab.path.clone(), registry, rehearsal: tab.rehearsal.clone() }
     }
 
@@ -32,7 +39,7 @@ impl Subject {
             _ if tab.rehearsal.hears_saved => tab.saved.clone(),
             (Document::Patch(patch), Some(id)) => {
                 let mut patch = patch.clone();
-                patch.output = Value::Text(audible(&mut patch, &tab.catalog, id));
+                patch.output = Value::Text(audible(&mut patch, tab, id));
                 Arc::new(Document::Patch(patch))
             }
             _ => return None,
@@ -95,14 +102,24 @@ impl Subject {
     }
 }
 
-/// A wire that makes a node heard. A clip needs a node to play it.
-fn audible(patch: &mut patchcue_graph::Patch, catalog: &Catalog, id: &str) -> String {
-    if !matches!(wires::resolve(patch, catalog, id), Some((_, PortType::Clip))) {
-        return id.to_owned();
+/// A wire that makes a node heard. A clip needs a node to play it, and a control, which may swing by
+/// thousands, is turned down.
+fn audible(patch: &mut Patch, tab: &Tab, id: &str) -> String {
+    let (catalog, reach) = (&tab.catalog, tab.pictures.nodes.get(id).map(Outline::span));
+    let reach = reach.map_or(0.0, |span| span.max.max(-span.min));
+    let (kind, carries) = match wires::resolve(patch, catalog, id) {
+        Some((_, PortType::Clip)) => (&kinds::sampler::KIND, PortType::Clip),
+        Some((_, carries)) if reach > 2.0 => (&kinds::gain::KIND, carries),
+        _ => return id.to_owned(),
+    };
+    let added = nodes::add(patch, kind, [0.0; 2]);
+    for input in catalog.inputs(patch, &added) {
+        if input.field.unit == Unit::Gain && reach > 2.0 {
+            input.slot.set(patch, &catalog.registry, Some(Value::Number(0.25 / reach)));
+        }
     }
-    let kind = &patchcue_nodes::kinds::sampler::KIND;
-    let player = nodes::add(patch, kind, [0.0; 2]);
-    let slot = wires::main_input(patch, catalog, &player, PortType::Clip).map(|input| input.slot);
-    slot.iter().for_each(|slot| slot.set(patch, &catalog.registry, Some(Value::Text(id.into()))));
-    player
+    if let Some(input) = wires::main_input(patch, catalog, &added, carries) {
+        input.slot.set(patch, &catalog.registry, Some(Value::Text(id.into())));
+    }
+    added
 }

@@ -52,7 +52,10 @@ pub fn dialog_button(ui: &mut Ui, label: &str, is_default: bool) -> bool {
 }
 
 pub fn hint(ui: &mut Ui, text: &str) {
-    ui.add(egui::Label::new(RichText::new(text).size(theme::SMALL + 0.5).color(theme::FAINT)).wrap());
+    ui.add(
+        egui::Label::new(RichText::new(text.replace('`', "")).size(theme::SMALL + 0.5).color(theme::FAINT))
+            .wrap(),
+    );
 }
 
 /// Takes a row of the panel and writes its label. Gives the label's response and the rest of the row.
@@ -85,7 +88,7 @@ pub fn start_typing(ctx: &egui::Context, id: Id, text: &str) {
     );
     state.cursor.set_char_range(Some(all));
     state.store(ctx, id);
-    ctx.data_mut(|data| data.insert_temp(id, text.to_owned()));
+    keep_draft(ctx, id, text.to_owned());
     let frame = ctx.cumulative_frame_nr();
     ctx.data_mut(|data| data.insert_temp(Id::NULL, WantsFocus { id, frame }));
     ctx.request_repaint();
@@ -108,7 +111,18 @@ pub fn awaits_focus(ctx: &egui::Context) -> bool {
 }
 
 pub fn is_typing(ctx: &egui::Context, id: Id) -> bool {
-    ctx.data(|data| data.get_temp::<String>(id).is_some())
+    draft(ctx, id).is_some()
+}
+
+/// One whose field has left the screen is forgotten, so that it cannot land later on something else.
+fn draft(ctx: &egui::Context, id: Id) -> Option<String> {
+    let (text, frame) = ctx.data(|data| data.get_temp::<(String, u64)>(id))?;
+    (ctx.cumulative_frame_nr() <= frame + 1).then_some(text)
+}
+
+fn keep_draft(ctx: &egui::Context, id: Id, text: String) {
+    let frame = ctx.cumulative_frame_nr();
+    ctx.data_mut(|data| data.insert_temp(id, (text, frame)));
 }
 
 /// A line of text that is handed over when Enter is pressed or the focus moves on, and dropped on Escape.
@@ -118,15 +132,15 @@ pub fn line_edit(ui: &mut Ui, id: Id, rect: Rect, label: &str, current: &str) ->
     if wants_focus && !ui.input(|input| input.pointer.any_click()) {
         ui.memory_mut(|memory| memory.request_focus(id));
     }
-    let mut draft = ui.data(|data| data.get_temp(id)).unwrap_or_else(|| current.to_owned());
+    let mut draft = draft(ui.ctx(), id).unwrap_or_else(|| current.to_owned());
     let edit =
         TextEdit::singleline(&mut draft).id(id).margin(vec2(5.0, 0.0)).vertical_align(egui::Align::Center);
     let response = name(ui.place(rect, edit), egui::WidgetType::TextEdit, label);
     if response.has_focus() || (wants_focus && !response.lost_focus()) {
-        ui.data_mut(|data| data.insert_temp(id, draft));
+        keep_draft(ui.ctx(), id, draft);
         return None;
     }
-    ui.data_mut(|data| data.remove::<String>(id));
+    ui.data_mut(|data| data.remove::<(String, u64)>(id));
     // The Enter that ends it must not also press a dialog's button.
     ui.input_mut(|input| was_typing && input.consume_key(egui::Modifiers::NONE, Key::Enter));
     (was_typing && draft != current && !ui.input(|input| input.key_pressed(Key::Escape))).then_some(draft)

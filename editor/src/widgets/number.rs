@@ -103,7 +103,7 @@ impl<'a> Number<'a> {
         let strength = if response.hovered() || response.dragged() { 0.34 } else { 0.2 };
         let radius = 3.0 * self.zoom;
         ui.painter().rect_filled(rect, radius, theme::WELL);
-        let bar = Rect::from_x_y_ranges(from.min(to)..=from.max(to).max(from.min(to) + 1.0), rect.y_range());
+        let bar = Rect::from_x_y_ranges(from.min(to)..=from.max(to), rect.y_range());
         ui.painter().rect_filled(bar, radius, theme::WELL.lerp_to_gamma(color, strength));
         let ink = match color {
             theme::FAINT => theme::MUTED,

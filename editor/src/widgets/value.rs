@@ -160,7 +160,7 @@ pub fn tooltip(ui: &mut Ui, tab: &Tab, input: &Input) {
     let field = &input.field;
     ui.label(RichText::new(&input.label).color(theme::TEXT));
     if !field.doc.is_empty() {
-        ui.label(field.doc);
+        ui.label(field.doc.replace('`', ""));
     }
     if field.read_once {
         ui.label("It is read once, as its segment, grain or note begins.");

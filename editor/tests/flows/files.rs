@@ -9,9 +9,9 @@ fn a_save_changes_one_line_and_keeps_line_endings() {
     let windows = TONE.replace('\n', "\r\n");
     let mut rig = Rig::new(&windows);
     rig.click("tone frequency");
-    rig.send(egui::Event::Text("440".into()));
+    rig.send(egui::Event::Text("330".into()));
     rig.ctrl(Key::S);
-    assert_eq!(rig.file("cue.ron"), windows.replace("1000", "440"));
+    assert_eq!(rig.file("cue.ron"), windows.replace("1000", "330"));
 }
 
 #[test]
@@ -19,21 +19,21 @@ fn an_unfinished_patch_opens_and_saves_whole() {
     let broken = TONE.replace("Biquad(input: \"tone\"", "Later(input: \"gone\"");
     let mut rig = Rig::new(&broken);
     assert!(rig.shows("problem in soft"));
-    rig.set("tone frequency", "440");
+    rig.set("tone frequency", "330");
     rig.ctrl(Key::S);
-    assert_eq!(rig.file("cue.ron"), broken.replace("1000", "440"));
+    assert_eq!(rig.file("cue.ron"), broken.replace("1000", "330"));
 }
 
 #[test]
 fn closing_asks_first() {
     let mut rig = Rig::new(TONE);
-    rig.set("tone frequency", "440");
+    rig.set("tone frequency", "330");
     rig.ctrl(Key::W);
     rig.key(Key::Escape);
     assert!(rig.shows("tab cue") && rig.file("cue.ron") == TONE);
     rig.ctrl(Key::W);
     rig.click("Save");
-    assert!(!rig.shows("tab cue") && rig.file("cue.ron").contains("440"));
+    assert!(!rig.shows("tab cue") && rig.file("cue.ron").contains("330"));
 }
 
 #[test]
@@ -41,7 +41,7 @@ fn a_file_that_changes_is_reloaded_or_asked_about() {
     let mut rig = Rig::new(TONE);
     fs::write(rig.path("cue.ron"), TONE.replace("1000", "300")).unwrap();
     rig.wait_for(|rig| rig.text().contains("300"));
-    rig.set("tone frequency", "440");
+    rig.set("tone frequency", "330");
     fs::write(rig.path("cue.ron"), TONE).unwrap();
     rig.wait_for(|rig| rig.shows("Keep mine"));
     rig.settle();
@@ -49,18 +49,18 @@ fn a_file_that_changes_is_reloaded_or_asked_about() {
     rig.ctrl(Key::S);
     assert_eq!(rig.file("cue.ron"), TONE);
     rig.click("Replace");
-    assert!(rig.file("cue.ron").contains("440"));
+    assert!(rig.file("cue.ron").contains("330"));
 }
 
 #[test]
 fn work_survives_two_crashes_in_a_row() {
     let mut rig = Rig::new(TONE);
-    rig.set("tone frequency", "440");
+    rig.set("tone frequency", "330");
     let mut rig = rig.crash().crash();
-    rig.assert_has("440");
+    rig.assert_has("330");
     assert_eq!(rig.file("cue.ron"), TONE);
     rig.ctrl(Key::S);
-    assert!(rig.file("cue.ron").contains("440"));
+    assert!(rig.file("cue.ron").contains("330"));
 }
 
 #[test]

@@ -1,4 +1,5 @@
 use egui::{Event, Key, vec2};
+use egui_kittest::kittest::Queryable;
 
 use crate::rig::{Rig, TONE};
 
@@ -7,7 +8,7 @@ fn a_cue_is_built_from_nothing() {
     let mut rig = Rig::new("Patch(version: 1, nodes: {}, output: [])");
     rig.enter("saw");
     rig.drag(rig.at("from oscillator out"), rig.empty_spot());
-    assert!(rig.shows("Biquad") && !rig.shows("Morph"));
+    assert!(rig.shows("Biquad") && rig.harness.query_all_by_label("File").count() == 1);
     rig.enter("env");
     rig.drag(rig.at("from envelope out"), rig.at("to Output input"));
     rig.assert_has("Oscillator(shape: Saw)");
@@ -59,7 +60,7 @@ fn a_renamed_node_is_copied_to_another_tab_with_its_comment() {
     rig.key(Key::F2);
     rig.enter("hum");
     rig.assert_has("Biquad(input: \"hum\"");
-    rig.drag(rig.at("node hum") - vec2(120.0, 60.0), rig.at("node soft"));
+    rig.drag(rig.at("node hum") + vec2(-20.0, 160.0), rig.at("node soft"));
     rig.harness.event(Event::Copy);
     rig.harness.step();
     let egui::OutputCommand::CopyText(copied) = rig.harness.output().platform_output.commands[0].clone()

@@ -73,3 +73,12 @@ fn the_library_is_searched_and_heard_without_opening_it() {
     assert!(rig.listen().iter().any(|&sample| sample > 0.1));
     assert_eq!(rig.text(), TONE);
 }
+
+#[test]
+fn a_control_is_turned_down_for_a_solo() {
+    let mut rig = Rig::new(&TONE.replace("0.5", "500"));
+    rig.click("node tone");
+    rig.ctrl(Key::L);
+    rig.click("Hold");
+    assert!(matches!(rig.hear(), (1000, 0.2..0.3)));
+}

@@ -20,6 +20,8 @@ pub struct Kind {
     /// Its output depends on nothing but its inputs on the same frame, so with fixed inputs it
     /// runs once for each play.
     pub is_pure: bool,
+    /// Its kernel draws no random values, so a node of it can be renamed without a `seed`.
+    pub is_unvarying: bool,
 }
 
 /// Where the editor lists a kind.
@@ -100,7 +102,7 @@ impl Kind {
             Role::File | Role::Capture | Role::Morph => &[Output { name: "out", carries: PortType::Clip }],
             _ => const { &[Output::signal("out")] },
         };
-        Self { name, doc: "", category, fields, outputs, role, is_pure: false }
+        Self { name, doc: "", category, fields, outputs, role, is_pure: false, is_unvarying: false }
     }
 
     /// Sets the description.
@@ -116,6 +118,11 @@ impl Kind {
     /// Marks it as [pure](Self::is_pure).
     pub const fn pure(self) -> Self {
         Self { is_pure: true, ..self }
+    }
+
+    /// Marks it as [unvarying](Self::is_unvarying).
+    pub const fn unvarying(self) -> Self {
+        Self { is_unvarying: true, ..self }
     }
 
     /// The field of that name.

@@ -22,6 +22,7 @@ fields! {
 
 /// The `Biquad` kind.
 pub static KIND: Kind = Kind::new::<Biquad>("Biquad", Category::Filter, FIELDS)
+    .unvarying()
     .doc("A two-pole filter. It follows its inputs frame by frame, and is stable however they move.");
 
 #[allow(clippy::approx_constant, reason = "the default is the number that people type")]

@@ -23,6 +23,7 @@ fields! {
 
 /// The `Compressor` kind.
 pub static KIND: Kind = Kind::new::<Compressor>("Compressor", Category::Effect, FIELDS)
+    .unvarying()
     .doc("Turns loud passages down, to fatten a sound or to duck it under another.");
 
 /// Levels are worked out in doublings of amplitude.

@@ -19,6 +19,7 @@ fields! {
 
 /// The `Delay` kind.
 pub static KIND: Kind = Kind::new::<Delay>("Delay", Category::Effect, FIELDS)
+    .unvarying()
     .doc("Echoes that fade and dull. With a short time it is a comb filter, for pipes, tanks and robots.");
 
 /// The seconds that an unbounded time can count on at the lowest pitch.

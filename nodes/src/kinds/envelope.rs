@@ -36,7 +36,7 @@ fields! {
 }
 
 /// The `Envelope` kind.
-pub static KIND: Kind = Kind::new::<Envelope>("Envelope", Category::Time, FIELDS).doc(
+pub static KIND: Kind = Kind::new::<Envelope>("Envelope", Category::Time, FIELDS).unvarying().doc(
     "Shapes a sound or a control over time. It outputs `input` times a level that runs through segments.",
 );
 

@@ -17,6 +17,7 @@ fields! {
 
 /// The `Formant` kind.
 pub static KIND: Kind = Kind::new::<Formant>("Formant", Category::Filter, FIELDS)
+    .unvarying()
     .doc("Makes a sound speak a vowel, through a throat of any size.");
 
 const FORMANTS: usize = 5;

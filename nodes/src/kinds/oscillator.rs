@@ -27,6 +27,7 @@ fields! {
 
 /// The `Oscillator` kind.
 pub static KIND: Kind = Kind::new::<Oscillator>("Oscillator", Category::Source, FIELDS)
+    .unvarying()
     .doc("A sine, square, saw or triangle wave without audible aliasing. It also serves as an LFO.");
 
 /// The wave fades out between this many turns a frame and a half, so a sweep leaves without a click.

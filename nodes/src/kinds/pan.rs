@@ -10,7 +10,7 @@ fields! {
 }
 
 /// The `Pan` kind.
-pub static KIND: Kind = Kind::new::<Pan>("Pan", Category::Routing, FIELDS).doc(
+pub static KIND: Kind = Kind::new::<Pan>("Pan", Category::Routing, FIELDS).unvarying().doc(
     "Places a signal between left and right at constant power. In the middle both channels have the \
      input's level; hard to one side is 3 dB more.",
 );

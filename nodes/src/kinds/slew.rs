@@ -13,6 +13,7 @@ fields! {
 
 /// The `Slew` kind.
 pub static KIND: Kind = Kind::new::<Slew>("Slew", Category::Control, FIELDS)
+    .unvarying()
     .doc("Follows a value with a lag: a glide between notes, or an engine that revs up faster than down.");
 
 /// A large value has arrived once it is this near, for its size.
