@@ -1,0 +1,40 @@
+//! What calls cost the game's thread.
+
+use patchcue::Handle;
+
+use crate::stage::Stage;
+use crate::table::{Table, Target};
+use crate::{Options, Result, in_repository, timing};
+
+const PLAYS: usize = 256;
+
+pub fn report(options: &Options) -> Result<()> {
+    let mut best = [f64::INFINITY; 3];
+    for _ in 0..options.rounds * 4 {
+        let mut stage = Stage::new(options.level()?)?;
+        stage.audio.load(in_repository("bench/workloads"))?;
+        let (first, _) = play(&stage)?;
+        stage.run(1);
+        stage.audio.stop_all();
+        stage.run(8);
+        let (again, handles) = play(&stage)?;
+        stage.run(1);
+        let moves =
+            timing::seconds(|| handles.iter().for_each(|handle| handle.set_position([1.0, 2.0, 3.0])));
+        best.iter_mut().zip([again, first, moves]).for_each(|(best, seconds)| *best = best.min(seconds));
+    }
+    let [again, first, moves] = best.map(|seconds| seconds * 1e9 / PLAYS as f64);
+    let mut table = Table::of_figures();
+    table.figure("Play a cue by name, with a gain and a pan", again, " ns", Target::AtMost(1000.0));
+    table.figure("The same, when it needs a new voice", first, " ns", Target::AtMost(1000.0));
+    table.figure("Move a voice", moves, " ns", Target::None);
+    table.print("### Calls on the game's thread");
+    Ok(())
+}
+
+fn play(stage: &Stage) -> Result<(f64, Vec<Handle>)> {
+    let mut plays = Vec::with_capacity(PLAYS);
+    let play = |_| stage.audio.sound("chime").gain(0.01).pan(0.3).play();
+    let seconds = timing::seconds(|| plays.extend((0..PLAYS).map(play)));
+    Ok((seconds, plays.into_iter().collect::<std::result::Result<_, _>>()?))
+}

@@ -1,1 +1,0 @@
-//! Patchcue's benchmarks.

@@ -1,0 +1,104 @@
+//! Measures Patchcue, alone and beside its peers, and prints the figures as Markdown.
+
+mod calls;
+mod game;
+mod kinds;
+mod library;
+mod race;
+mod scaling;
+mod stage;
+mod table;
+mod timing;
+mod vectors;
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use clap::{Parser, ValueEnum};
+
+use race::Peer;
+use vectors::Vectors;
+
+type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+/// Measures Patchcue, alone and beside its peers, and prints the figures as Markdown.
+#[derive(Parser)]
+struct Options {
+    /// What to measure; everything, if left out
+    #[arg(value_enum)]
+    sections: Vec<Section>,
+    /// Only the sounds, kinds and patches whose names hold one of these
+    #[arg(long, value_delimiter = ',')]
+    only: Vec<String>,
+    /// The peers to run; none, if given without a value
+    #[arg(long, value_enum, value_delimiter = ',', num_args = 0.., default_values_t = Peer::value_variants().to_vec())]
+    peers: Vec<Peer>,
+    /// The vectors to race with; other sections take the first. All that the processor has, if left out
+    #[arg(long, value_enum, value_delimiter = ',')]
+    vectors: Vec<Vectors>,
+    /// How many times each measurement is made. The best counts
+    #[arg(long, default_value_t = 5, value_parser = clap::value_parser!(u16).range(1..))]
+    rounds: u16,
+    /// Also print each form of a peer's sound, each setting of a kind, and the peers' levels
+    #[arg(long)]
+    verbose: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Section {
+    /// The five workloads, beside the peers
+    Workloads,
+    /// Six sounds that the engine was not tuned to, beside the peers
+    Untuned,
+    /// A thousand voices of the library, as a game plays them
+    Game,
+    /// What a call costs the game's thread
+    Calls,
+    /// Load times and voice memory
+    Loading,
+    /// Ten times the voices, nodes, grains and seconds
+    Scaling,
+    /// The cost of each node kind
+    Kinds,
+    /// The cost of each library patch
+    Patches,
+}
+
+impl Options {
+    fn wants(&self, name: &str) -> bool {
+        self.only.is_empty() || self.only.iter().any(|part| name.contains(part))
+    }
+
+    fn level(&self) -> Result<patchcue::Level> {
+        self.vectors.first().map_or(Ok(patchcue::Level::new()), |vectors| vectors.level())
+    }
+}
+
+/// A path from the root of the repository.
+fn in_repository(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name(path)
+}
+
+fn run(options: &Options) -> Result<()> {
+    let is_wanted = |section: &&Section| options.sections.is_empty() || options.sections.contains(section);
+    Section::value_variants().iter().filter(is_wanted).try_for_each(|section| match section {
+        Section::Workloads => race::report(&race::WORKLOADS, options),
+        Section::Untuned => race::report(&race::UNTUNED, options),
+        Section::Game => game::report(options),
+        Section::Calls => calls::report(options),
+        Section::Loading => library::report_loading(options),
+        Section::Scaling => scaling::report(options),
+        Section::Kinds => kinds::report(options),
+        Section::Patches => library::report_costs(options),
+    })
+}
+
+fn main() -> ExitCode {
+    let options = Options::parse();
+    if cfg!(debug_assertions) {
+        eprintln!("warning: this is a debug build; run it with `--release`");
+    }
+    run(&options)
+        .inspect_err(|error| eprintln!("error: {error}"))
+        .map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+}

@@ -1,0 +1,68 @@
+//! SuperCollider's server, rendering a score. Its start-up and the warm-up are taken out by also
+//! timing a score that ends there.
+
+mod score;
+mod sounds;
+mod synthdef;
+
+use std::fs;
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+use wait4::Wait4;
+
+use super::job::{Job, Run, TIMED_FRAMES, WARM_FRAMES};
+use super::{Form, program};
+use crate::stage::RATE;
+use crate::{Result, in_repository};
+use score::{Argument::*, Score};
+
+/// As long as Patchcue's blocks, and four times its default, which makes it faster.
+const BLOCK: usize = 256;
+
+pub fn forms(job: &Job) -> Result<Vec<Form>> {
+    let folder = in_repository("target/peers/scsynth");
+    fs::create_dir_all(&folder)?;
+    let form = |(name, synthdef): (&str, Vec<u8>)| {
+        let folder = folder.clone();
+        Form::new(name, move |job| {
+            let render = |frames| render(&score(job, &synthdef, frames), &folder);
+            let (overhead, seconds) = (render(WARM_FRAMES)?, render(WARM_FRAMES + TIMED_FRAMES)?);
+            let mut sound = hound::WavReader::open(folder.join("out.wav"))?;
+            let samples = sound.samples().skip(2 * WARM_FRAMES).take(2 * TIMED_FRAMES);
+            Ok(Run { samples: samples.collect::<hound::Result<_>>()?, seconds, overhead })
+        })
+    };
+    Ok(sounds::forms(job.name).into_iter().map(form).collect())
+}
+
+fn score(job: &Job, synthdef: &[u8], frames: usize) -> Score {
+    let mut score = Score::default();
+    let synth = |controls: &[f32]| {
+        let controls = controls.iter().zip(0..).flat_map(|(&value, index)| [Int(index), Float(value)]);
+        [Text(synthdef::NAME), Int(-1), Int(1), Int(0)].into_iter().chain(controls).collect::<Vec<_>>()
+    };
+    score.add(0, "/b_alloc", &[Int(0), Int(RATE as i32 / 2), Int(1)]);
+    score.add(0, "/d_recv", &[Blob(&sounds::clip_recorder())]);
+    score.add(0, "/s_new", &synth(&[]));
+    score.add(0, "/d_recv", &[Blob(synthdef)]);
+    for play in job.plays() {
+        score.add(play.frame, "/s_new", &synth(&[play.pan, play.gain, play.variation]));
+    }
+    score.add(frames, "/c_set", &[Int(0), Float(0.0)]);
+    score
+}
+
+/// The CPU seconds that the server takes over a score.
+fn render(score: &Score, folder: &Path) -> Result<f64> {
+    fs::write(folder.join("score.osc"), score.bytes())?;
+    let mut command = Command::new("scsynth");
+    command.args(["-D", "0", "-i", "0", "-o", "2", "-m", "65536", "-z", &BLOCK.to_string()]);
+    command.args(["-N", "score.osc", "_", "out.wav", &RATE.to_string(), "WAV", "float"]);
+    let child = command.current_dir(folder).stdout(Stdio::null()).spawn();
+    let used = child.map_err(|error| program::not_started(&command, &error))?.wait4()?;
+    if !used.status.success() {
+        return Err(format!("`scsynth` failed with {}", used.status).into());
+    }
+    Ok((used.rusage.utime + used.rusage.stime).as_secs_f64())
+}
