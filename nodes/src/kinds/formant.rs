@@ -18,7 +18,7 @@ fields! {
 /// The `Formant` kind.
 pub static KIND: Kind = Kind::new::<Formant>("Formant", Category::Filter, FIELDS)
     .unvarying()
-    .doc("Makes a sound speak a vowel, through a throat of any size.");
+    .doc("Makes a sound speak a vowel, through a throat of any size. Its controls move once in a block.");
 
 const FORMANTS: usize = 5;
 /// The frequencies of each vowel's formants. The first three are Peterson and Barney's means for men.

@@ -12,7 +12,7 @@ fields! {
     INPUT = Field::audio("input");
     /// A plank, a plate, a goblet, a block or a drum head.
     MATERIAL = Field::choice::<Material>("material");
-    /// The lowest mode, at a `size` of 1.
+    /// The lowest mode, at a `size` of 1. It moves once in a block, and retunes what still rings.
     FREQUENCY = Field::hertz("frequency", 440.0).log_slider(40.0, 8000.0);
     /// Twice the size is an octave lower, and rings twice as long.
     SIZE = Field::signal("size", 1.0).range(0.05, 20.0).log_slider(0.25, 4.0);

@@ -4,7 +4,7 @@
 use crate::prelude::*;
 
 fields! {
-    /// The pitch. It can bend while the string rings.
+    /// The pitch. It can bend while the string rings, a step in each block.
     FREQUENCY = Field::hertz("frequency", 220.0).log_slider(30.0, 4000.0);
     /// The time in which the fundamental falls by 60 dB.
     DECAY = Field::seconds("decay", 2.0).range(0.01, 30.0).log_slider(0.05, 10.0);

@@ -12,7 +12,7 @@ fields! {
     SOURCES = Field::new("sources", Form::Clips);
     /// Whether it plays to the end, or goes round the loop for ever.
     MODE = Field::choice::<Mode>("mode");
-    /// Changes the speed, as on a tape.
+    /// Changes the speed, as on a tape. It moves once in a block.
     PITCH = Field::semitones("pitch", 0.0);
     /// Where in the clip it starts.
     START = Field::fraction("start", 0.0).once();
