@@ -21,7 +21,7 @@ pub struct Settings {
     pub seed: Option<u64>,
     /// Whether the files of a folder are loaded again when they are saved.
     pub hot_reload: bool,
-    /// How much audio the device holds. More survives a busier machine, and is heard later.
+    /// How much audio the device holds at first. It doubles, up to 80 ms, if the device keeps running dry.
     pub buffer: Duration,
     /// The vector instructions to render with.
     pub level: Level,

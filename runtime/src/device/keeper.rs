@@ -19,6 +19,10 @@ const RETRY: Duration = Duration::from_millis(400);
 /// After the machine has slept, the clock does not make up more than this.
 const MAX_CATCH_UP: Duration = Duration::from_secs(3);
 
+/// So many underruns within this time double the buffer, up to a size that still feels prompt.
+const TOO_MANY_UNDERRUNS: (u64, Duration) = (3, Duration::from_secs(5));
+const MAX_GROWN_BUFFER: Duration = Duration::from_millis(80);
+
 struct Keeper {
     settings: Settings,
     board: Arc<Board>,
@@ -30,6 +34,8 @@ struct Keeper {
     next_try: Instant,
     /// With no stream, the time up to which sound has been rendered.
     rendered_until: Instant,
+    /// The count of underruns when the present watch on them began, and that time.
+    underruns_before: (u64, Instant),
 }
 
 pub fn run(mut settings: Settings, started: &SyncSender<Audio>) {
@@ -50,6 +56,7 @@ pub fn run(mut settings: Settings, started: &SyncSender<Audio>) {
         stream: None,
         next_try: now,
         rendered_until: now,
+        underruns_before: (0, now),
     };
     keeper.open(found);
     _ = started.send(audio);
@@ -74,6 +81,12 @@ impl Keeper {
                 self.stream = None;
                 self.rendered_until = Instant::now();
                 self.tell(Output::Silent(reason));
+            } else if self.keeps_running_dry() && self.settings.buffer < MAX_GROWN_BUFFER {
+                self.settings.buffer = (2 * self.settings.buffer).clamp(TICK, MAX_GROWN_BUFFER);
+                self.stream.take().into_iter().for_each(Stream::close);
+                self.rendered_until = Instant::now();
+                let found = self.finder.find();
+                self.open(found);
             }
         } else {
             let was_suspended = **self.remote.output.load() == Output::Suspended;
@@ -86,6 +99,15 @@ impl Keeper {
                 self.open(found);
             }
         }
+    }
+
+    fn keeps_running_dry(&mut self) -> bool {
+        let (underruns, (before, since)) = (self.board.underruns.load(Relaxed), self.underruns_before);
+        let is_too_many = underruns - before >= TOO_MANY_UNDERRUNS.0;
+        if is_too_many || since.elapsed() > TOO_MANY_UNDERRUNS.1 {
+            self.underruns_before = (underruns, Instant::now());
+        }
+        is_too_many
     }
 
     fn open(&mut self, found: Result<Found, String>) {

@@ -176,3 +176,25 @@ fn suspending_holds_the_clock_and_dropping_lets_go_of_the_device() -> Outcome {
         Ok(())
     })
 }
+
+#[test]
+fn a_buffer_that_keeps_running_dry_grows() -> Outcome {
+    in_own_process("a_buffer_that_keeps_running_dry_grows", || {
+        let (_server, audio) = (server("rate=48000"), Audio::start());
+        audio.load(bank("test", &[("tone", &tone(""))]))?;
+        let held = audio.play("tone")?;
+        let stream = || {
+            let listing =
+                Command::new("pactl").args(["list", "short", "sink-inputs"]).output().unwrap().stdout;
+            String::from_utf8_lossy(&listing).split_whitespace().next().map(str::to_owned)
+        };
+        // The server numbers its streams from 0, and a new buffer is a new stream.
+        let stall = format!("kill -STOP {0}; sleep 0.1; kill -CONT {0}; sleep 0.05", std::process::id());
+        wait_until(|| {
+            Command::new("sh").args(["-c", &stall]).status().is_ok() && stream().is_some_and(|id| id != "0")
+        });
+        assert!(audio.stats().underruns >= 3 && held.state() == State::Playing);
+        assert_near(usual_pitch(&record(48_000, 0.3), 48_000), 1000.0, 0.1);
+        Ok(())
+    })
+}
