@@ -5,6 +5,7 @@ mod edit;
 mod flags;
 mod ids;
 mod import;
+mod inspect;
 mod play;
 mod render;
 mod replay;
@@ -38,6 +39,8 @@ enum Command {
     Replay(replay::Replay),
     /// Turn an sfxr, jsfxr or ZzFX sound into a patch
     Import(import::Import),
+    /// Print the length, peak, loudness, cost and memory of patches, or draw one
+    Inspect(inspect::Inspect),
     /// Play patches in many ways, and report clicks, clipping and other faults
     Check(check::Check),
     /// Write constants for a bank's cues, parameters, choices and triggers
@@ -56,6 +59,7 @@ fn main() -> ExitCode {
         Some(Command::Render(command)) => command.run(),
         Some(Command::Replay(command)) => command.run(),
         Some(Command::Import(command)) => command.run(),
+        Some(Command::Inspect(command)) => command.run(),
         Some(Command::Check(command)) => command.run(),
         Some(Command::Ids(command)) => command.run(),
     };

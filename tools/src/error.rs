@@ -37,6 +37,10 @@ impl Error {
         |cause| Self::Write { path: path.to_owned(), cause }
     }
 
+    pub(crate) fn too_long(plan: &Plan) -> Self {
+        Self::in_plan(plan, "it lasts longer than the limit of an hour; release it sooner, or shorten it")
+    }
+
     pub(crate) fn in_plan(plan: &Plan, message: impl Into<String>) -> Self {
         Self::in_file(plan.files().first().cloned().unwrap_or_default(), message)
     }

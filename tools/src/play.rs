@@ -6,10 +6,13 @@ use std::sync::Arc;
 use patchcue::{Change, Ending, Handle, ParamValue, Sound, State, Take};
 use patchcue_graph::Plan;
 
-use crate::{Error, Progress};
+use crate::{Error, MAX_SECONDS, Progress};
 
 /// How many frames are handled at a time.
 pub(crate) const CHUNK: usize = 8192;
+
+/// What takes interleaved frames, a part at a time.
+pub(crate) type Sink<'a> = &'a mut dyn FnMut(&[f32]) -> Result<(), Error>;
 
 /// One play of a patch, from its start to its release.
 #[derive(Clone, Debug, PartialEq)]
@@ -94,6 +97,16 @@ impl Play {
             return Err(Error::in_plan(plan, "its output is not finite; `patchcue check` finds the node"));
         }
         Ok(take.is_cut_short())
+    }
+
+    /// Streams it to its end, which must come within the limit.
+    pub(crate) fn stream_whole(
+        &self,
+        plan: &Arc<Plan>,
+        progress: &Progress,
+        sink: Sink,
+    ) -> Result<(), Error> {
+        if self.stream(plan, MAX_SECONDS, progress, sink)? { Err(Error::too_long(plan)) } else { Ok(()) }
     }
 }
 

@@ -2,7 +2,11 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 
+use patchcue_graph::Plan;
+
 use crate::Error;
+use crate::play::Sink;
+use crate::recording::channels_of;
 
 const WHOLE: u64 = 1 << 52;
 
@@ -39,6 +43,24 @@ impl Progress {
     /// A handle for one of `count` equal parts of the work.
     pub fn part(&self, count: usize) -> Self {
         Self { share: self.share / count as f64, ..self.clone() }
+    }
+
+    /// Counts this handle's work as `render` hands `sink` about `seconds` of the plan's frames.
+    pub(crate) fn over(
+        &self,
+        seconds: f64,
+        plan: &Plan,
+        sink: Sink,
+        render: impl FnOnce(Sink) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let (samples, mut left) =
+            ((seconds + 1.0) * f64::from(plan.rate()) * channels_of(plan) as f64, 1_f64);
+        render(&mut |part| {
+            let share = left.min(part.len() as f64 / samples);
+            left -= share;
+            self.advance(share).and_then(|()| sink(part))
+        })?;
+        self.advance(left)
     }
 
     /// Counts a fraction of this handle's work as done, unless it is cancelled.

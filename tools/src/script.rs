@@ -6,7 +6,7 @@ use patchcue_graph::{Action, Event, Plan, Scratch, Voice};
 use patchcue_nodes::host::Wire;
 use patchcue_nodes::{BLOCK, Level};
 
-use crate::{Error, Play, Progress, Setting, Timed};
+use crate::{Error, MAX_SECONDS, Play, Progress, Setting, Timed};
 
 /// The most blocks that a voice skips at once.
 const STRIDE: usize = 16;
@@ -85,6 +85,14 @@ impl Script {
             progress.advance(0.0)?;
         }
         Ok(self.seconds())
+    }
+
+    /// The seconds that it lasts at least, or at once the error for a play that is past the limit.
+    pub fn least_length(self, progress: &Progress) -> Result<f64, Error> {
+        let plan = self.voice.plan().clone();
+        let overshoot = 2.0 * (STRIDE * BLOCK) as f64 / f64::from(plan.rate());
+        let seconds = self.rough_length(MAX_SECONDS + 2.0 * overshoot, progress)? - overshoot;
+        if seconds > MAX_SECONDS { Err(Error::too_long(&plan)) } else { Ok(seconds.max(0.0)) }
     }
 
     fn take_due(&mut self, blocks: usize) {

@@ -1,13 +1,17 @@
 //! Measures and pictures of a sound.
 
 mod cost;
+mod inspect;
 mod levels;
+mod picture;
 mod spectrogram;
 mod waveform;
 
 pub use cost::Cost;
+pub use inspect::{Inspection, inspect};
 pub use levels::Levels;
 pub(crate) use levels::Meter;
+pub use picture::picture;
 pub use spectrogram::Spectrogram;
 pub use waveform::waveform;
 

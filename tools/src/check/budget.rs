@@ -1,6 +1,7 @@
 //! Cost, length and loudness past what a project allows.
 
 use patchcue_graph::{Place, Value};
+use patchcue_nodes::{Form, Life};
 
 use super::subject::Subject;
 use super::survey::Survey;
@@ -53,7 +54,8 @@ fn length(subject: &Subject, survey: &Survey, most: f64) -> Result<Option<Findin
         return Ok(None);
     }
     let due = (start + most).min(trial.seconds - 1.0);
-    let site = survey.trace_back(subject, |_, _, _, source| !source.is_endless && source.sounds_until > due);
+    let site = survey
+        .trace_back(subject, |_, _, _, source| source.life != Life::Endless && source.sounds_until > due);
     let message = format!("it lasts {:.2} s{when}, and the budget is {most} s", end - start);
     Ok(subject.finding(Fault::Length, site, message, "shorten its decay or its tail", Some(trial)))
 }
@@ -118,11 +120,8 @@ fn costliest(subject: &Subject, trial: &Trial) -> Result<usize, Error> {
     for index in subject.probes.heard.iter().map(|heard| heard.0).filter(|&site| is_own(site)).take(MAX_TIMED)
     {
         let site = subject.site(index);
-        let inputs = site
-            .inlets
-            .iter()
-            .filter(|inlet| inlet.field.form != patchcue_nodes::Form::Clip)
-            .flat_map(|inlet| &inlet.wires);
+        let inputs =
+            site.inlets.iter().filter(|inlet| inlet.field.form != Form::Clip).flat_map(|inlet| &inlet.wires);
         let inputs = inputs.filter(|wire| is_own(wire.0)).map(|wire| wire.1.clone()).collect();
         let own = load_of(Vec::from_iter(site.tap.clone()))? - load_of(inputs)?;
         costliest = if own > costliest.0 { (own, index) } else { costliest };

@@ -14,13 +14,16 @@ use crate::Error;
 use crate::analysis::dot;
 use crate::recording::channels_of;
 
-const WINDOW_SECONDS: f32 = 0.08;
+/// A window is a quarter of the sound, within these seconds.
+const WINDOW_SECONDS: [f32; 2] = [0.025, 0.08];
 const MIN_WINDOWS: usize = 5;
-/// The least offset: outright, and as a share of the level around it.
-const LEAST: f32 = 0.02;
+/// The least offset is this share of the peak, within these bounds.
+const LEAST_OF_PEAK: f32 = 0.07;
+const LEAST: [f32; 2] = [0.001, 0.02];
+/// A window leans if its offset is this share of its level.
 const LEAST_SHARE: f32 = 0.05;
-/// The share of the loud windows that must lean the same way.
-const AGREEMENT: f32 = 0.85;
+/// How many windows must lean one way for each that leans the other.
+const MAJORITY: usize = 8;
 /// Windows more than 40 dB under the loudest do not count.
 const LOUD: f32 = 0.01;
 const OTHER_SEEDS: u64 = 3;
@@ -28,8 +31,9 @@ const HEARD_SECONDS: f64 = 12.0;
 
 pub fn find(subject: &Subject, survey: &Survey) -> Result<Option<Finding>, Error> {
     let (trial, channels) = (survey.trial, channels_of(&subject.plan));
+    let least = (LEAST_OF_PEAK * survey.output.peak).clamp(LEAST[0], LEAST[1]);
     let Some(found) =
-        of_channels(&survey.outline, channels, trial.rate).filter(|offset| offset.abs() >= LEAST)
+        of_channels(&survey.outline, channels, trial.rate).filter(|offset| offset.abs() >= least)
     else {
         return Ok(None);
     };
@@ -53,7 +57,7 @@ pub fn find(subject: &Subject, survey: &Survey) -> Result<Option<Finding>, Error
             .for_each(|&(site, tap)| outlines[site].push(mean_and_power(&tapped(script, tap))));
     })?;
     let site = survey.trace_back(subject, |_, _, source, _| offset(&outlines[source], trial.rate).is_some());
-    let message = format!("the output is off centre by {found:+.2}, which wastes headroom and thumps");
+    let message = format!("the output is off centre by {found:+.3}, which wastes headroom and thumps");
     Ok(subject.finding(Fault::DcOffset, site, message, "put a `DcBlocker` after it", Some(trial)))
 }
 
@@ -65,7 +69,8 @@ fn of_channels(outline: &[[f32; 2]], channels: usize, rate: u32) -> Option<f32> 
 
 /// The largest offset of a signal that has one, from the mean and the power of its blocks.
 fn offset(outline: &[[f32; 2]], rate: u32) -> Option<f32> {
-    let width = (WINDOW_SECONDS * rate as f32) as usize / BLOCK;
+    let [least, most] = WINDOW_SECONDS.map(|seconds| ((seconds * rate as f32) as usize).div_ceil(BLOCK));
+    let width = (outline.len() / 4).clamp(least, most);
     let weights = Vec::from_iter(
         (0..width).map(|at| (PI * (at as f32 + 0.5) / width as f32).sin().powi(2) * 2.0 / width as f32),
     );
@@ -77,6 +82,7 @@ fn offset(outline: &[[f32; 2]], rate: u32) -> Option<f32> {
     windows.retain(|&(_, level)| level > LOUD * loudest);
     let largest = windows.iter().map(|window| window.0).max_by(|a, b| a.abs().total_cmp(&b.abs()))?;
     let leaning =
-        windows.iter().filter(|(mean, level)| mean * largest.signum() > LEAST_SHARE * level).count();
-    (windows.len() >= MIN_WINDOWS && leaning as f32 >= AGREEMENT * windows.len() as f32).then_some(largest)
+        |side: f32| windows.iter().filter(|(mean, level)| mean * side > LEAST_SHARE * level).count();
+    let [with, against] = [largest.signum(), -largest.signum()].map(leaning);
+    (with >= MIN_WINDOWS.max(MAJORITY * against)).then_some(largest)
 }

@@ -14,6 +14,9 @@ const TOLERANCE: f32 = 1e-5;
 
 pub fn find(subject: &Subject, surveys: &[Survey]) -> Result<Vec<Finding>, Error> {
     let (wiring, plain) = (&subject.wiring, &surveys[0]);
+    if surveys.iter().all(|survey| survey.output.is_silent()) {
+        return Ok(Vec::new());
+    }
     let is_used = wiring.upstream(OUTPUT, |_, _| true);
     let mut findings = Vec::new();
     for (index, site) in wiring.sites.iter().enumerate().filter(|(_, site)| site.within.is_none()) {

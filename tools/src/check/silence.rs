@@ -2,7 +2,7 @@
 //! range is no fault.
 
 use patchcue_graph::Value;
-use patchcue_nodes::Form;
+use patchcue_nodes::Life;
 
 use super::subject::Subject;
 use super::survey::{Survey, Trace};
@@ -13,10 +13,13 @@ use super::{Fault, Finding};
 const CANCELLED_SHARE: f32 = 0.8;
 const CANCELLED_BLOCKS: u32 = 50;
 const STARTED: f32 = 0.02;
+const LONG_ENOUGH: f64 = 0.1;
 
 pub fn find(subject: &Subject, surveys: &[Survey]) -> Vec<Finding> {
-    let never_sounds =
-        |site: usize| surveys.iter().all(|survey| survey.traces[site].is_some_and(|trace| trace.is_silent()));
+    // A voice that can never sound ends at once, before the nodes upstream of the cause have had time to.
+    let had_time = surveys.iter().any(|survey| survey.seconds > LONG_ENOUGH);
+    let is_mute = |trace: Trace| trace.is_silent() && (had_time || trace.life == Life::Finished);
+    let never_sounds = |site: usize| surveys.iter().all(|survey| survey.traces[site].is_some_and(is_mute));
     let is_all_silent = never_sounds(OUTPUT);
     let mut findings = Vec::new();
     for (index, site) in subject.wiring.sites.iter().enumerate() {
@@ -52,16 +55,21 @@ pub fn find(subject: &Subject, surveys: &[Survey]) -> Vec<Finding> {
     findings
 }
 
-/// It is switched off, or waits for a rare event, or its subpatch is used in part.
+/// It is switched off, or steered by chance, or its subpatch is used in part.
 fn may_be_meant(subject: &Subject, index: usize) -> bool {
     let site = subject.site(index);
-    let waits = |site: &Site| {
-        site.inlets.iter().any(|inlet| inlet.field.form == Form::Trigger && !inlet.wires.is_empty())
-    };
-    let upstream = subject.wiring.upstream(index, |_, _| true);
+    let is_steering =
+        subject.wiring.upstream(index, |reader, inlet| !(std::ptr::eq(reader, site) && site.passes(inlet)));
+    let is_chancy =
+        |site: &Site| ["Chance", "Impulses", "Pick", "Random", "Wander"].contains(&site.kind_name());
     site.kind().is_none()
         || site.within.is_some()
-        || subject.wiring.sites.iter().zip(upstream).any(|(site, is_upstream)| is_upstream && waits(site))
+        || subject
+            .wiring
+            .sites
+            .iter()
+            .zip(is_steering)
+            .any(|(site, is_steering)| is_steering && is_chancy(site))
 }
 
 fn cancels(site: &Site, trace: &Trace) -> bool {

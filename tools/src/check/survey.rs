@@ -8,6 +8,7 @@ use super::trials::Trial;
 use super::wiring::OUTPUT;
 use crate::Error;
 use crate::analysis::{dot, peak};
+use crate::recording::channels_of;
 
 /// -60 dB.
 const FAINT: f32 = 1e-3;
@@ -17,6 +18,8 @@ pub struct Survey<'t> {
     pub output: Trace,
     /// By site, for those that the sound runs through.
     pub traces: Vec<Option<Trace>>,
+    /// How long it was heard for.
+    pub seconds: f64,
     /// The output's mean and power in each block and channel.
     pub outline: Vec<[f32; 2]>,
     /// For each of the probes' controls.
@@ -34,7 +37,8 @@ pub struct Trace {
     /// How many blocks were not zero, and how many of those were faint.
     pub active_blocks: u32,
     pub faint_blocks: u32,
-    pub is_endless: bool,
+    /// As it was in the last block.
+    pub life: Life,
 }
 
 impl Trace {
@@ -74,15 +78,23 @@ impl<'t> Survey<'t> {
                         seconds,
                     );
                 }
-                trace.is_endless = left.life() == Life::Endless;
+                trace.life = left.life();
             }
             for (control, steps) in probes.controls.iter().zip(&mut steps) {
                 control.read(script, steps.cell, &mut steps.values);
                 steps.catch_up();
             }
         })?;
-        traces[OUTPUT] = Some(output);
-        Ok(Self { trial, output, traces, outline, steps: steps.into_iter().map(Steps::finish).collect() })
+        traces[OUTPUT] = Some(Trace { life: Life::Finished, ..output });
+        let seconds = (outline.len() / channels_of(&subject.plan) * BLOCK) as f64 / f64::from(trial.rate);
+        Ok(Self {
+            trial,
+            seconds,
+            output,
+            traces,
+            outline,
+            steps: steps.into_iter().map(Steps::finish).collect(),
+        })
     }
 
     /// Goes upstream from the output for as long as `follow` takes a source, given the traces of the

@@ -14,6 +14,9 @@ const HEARD_SECONDS: [f64; 2] = [120.0, 12.0];
 const LONG_HOLD: f64 = 8.0;
 /// Past this many parameters or choices, the rest share plays or go without.
 const MAX_VARIED: usize = 32;
+/// A parameter whose `smooth` is under this is made to jump this often.
+const SMOOTH: f32 = 0.002;
+const JUMPS: usize = 24;
 
 #[derive(Clone, PartialEq)]
 pub struct Trial {
@@ -37,7 +40,7 @@ pub fn all(subject: &Subject) -> Result<Vec<Trial>, Error> {
     };
     // Changes must land while a short sound is still loud, and not on a round number, where a test
     // tone would be at zero.
-    let length = Script::new(plan, &plain.play).rough_length(1.0, subject.progress)?;
+    let length = Script::new(plan, &plain.play).rough_length(1.8, subject.progress)?;
     let early = ((length * 120.0).round() / 1000.0).clamp(0.011, 0.113)
         + plain.play.events.first().map_or(0.0, |event| event.0);
 
@@ -50,12 +53,17 @@ pub fn all(subject: &Subject) -> Result<Vec<Trial>, Error> {
         trials.extend(values.map(|value| vary(&|play| play.params = vec![(name.clone(), value.clone())])));
     }
     for (name, param) in plan.params().iter().take(MAX_VARIED) {
-        let moves = [(early, param.min), (early + 0.053, param.max)];
+        // One that jumps is tried all along the sound, since it may steer a layer that comes late.
+        let (count, interval) =
+            if param.smooth < SMOOTH { (JUMPS, (length / JUMPS as f64).max(0.037)) } else { (2, 0.053) };
+        let moved = |index: usize| {
+            let value = setting(param, if index.is_multiple_of(2) { param.min } else { param.max });
+            (((early + index as f64 * interval) * 1e4).round() / 1e4, Timed::Set(name.clone(), value))
+        };
         trials.push(vary(&|play| {
-            (play.params, play.hold) = (vec![(name.clone(), setting(param, param.max))], 1.0);
-            play.events.extend(moves.map(|(at, value)| {
-                ((at * 1e4).round() / 1e4, Timed::Set(name.clone(), setting(param, value)))
-            }));
+            play.params = vec![(name.clone(), setting(param, param.max))];
+            play.hold = if count == JUMPS { 1.9 } else { 1.0 };
+            play.events.extend((0..count).map(moved));
         }));
     }
     for (seed, ends) in (4..).zip(corners(plan)).filter(|_| plan.params().len() > 1) {

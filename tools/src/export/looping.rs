@@ -8,9 +8,8 @@ use std::f32::consts::{FRAC_PI_2, PI};
 use std::ops::Range;
 
 use super::Job;
-use super::take::Sink;
 use crate::analysis::dot;
-use crate::play::CHUNK;
+use crate::play::{CHUNK, Sink};
 use crate::recording::channels_of;
 use crate::{Error, Play, Progress};
 

@@ -4,30 +4,22 @@ use super::looping::Loop;
 use super::wav::Writer;
 use super::{Job, Options, Written};
 use crate::analysis::{Levels, Meter, from_decibels};
+use crate::play::Sink;
 use crate::recording::channels_of;
 use crate::save::Draft;
 use crate::script::Script;
-use crate::{Error, MAX_SECONDS, Progress};
+use crate::{Error, Progress};
 
 /// The true peak that loudness gives way to, in dBTP.
 const CEILING: f32 = -1.0;
 
-pub type Sink<'a> = &'a mut dyn FnMut(&[f32]) -> Result<(), Error>;
-
 pub fn write(job: &Job, options: &Options, progress: &Progress) -> Result<(Draft, Written), Error> {
     let Job { plan, play, output } = job;
-    let too_long = || {
-        Error::in_plan(plan, "it lasts longer than the limit of an hour; release it sooner, or shorten it")
-    };
     let (channels, rate) = (channels_of(plan), f64::from(plan.rate()));
     let seconds = match options.loop_seconds {
         Some(seconds) => seconds,
-        // Skipping overshoots the end by under a second.
-        None => (Script::new(plan, play).rough_length(MAX_SECONDS + 2.0, progress)? - 1.0).max(0.0),
+        None => Script::new(plan, play).least_length(progress)?,
     };
-    if seconds > MAX_SECONDS {
-        return Err(too_long());
-    }
     let mut writer = Writer::begin(output, options.encoding, channels, seconds)?;
     let looped = options.loop_seconds.map(|seconds| Loop::find(job, seconds, progress)).transpose()?;
     let mut notes = Vec::from_iter(looped.as_ref().and_then(Loop::note));
@@ -36,18 +28,10 @@ pub fn write(job: &Job, options: &Options, progress: &Progress) -> Result<(Draft
     let is_measured = has_target || looped.is_some();
     let progress = progress.part(1 + usize::from(is_measured));
     let render = |sink: Sink| {
-        let mut left = 1_f64;
-        let mut counted = |part: &[f32]| {
-            let share = left.min((part.len() / channels) as f64 / rate / (seconds + 1.0));
-            left -= share;
-            progress.advance(share).and_then(|()| sink(part))
-        };
-        match &looped {
-            Some(looped) => looped.stream(&progress, &mut counted)?,
-            None if play.stream(plan, MAX_SECONDS, &progress, &mut counted)? => return Err(too_long()),
-            None => {}
-        }
-        progress.advance(left)
+        progress.over(seconds, plan, sink, |sink| match &looped {
+            Some(looped) => looped.stream(&progress, sink),
+            None => play.stream_whole(plan, &progress, sink),
+        })
     };
 
     let mut gain = 1.0;

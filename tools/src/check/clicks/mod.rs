@@ -100,25 +100,31 @@ fn judge(
             continue;
         }
         let origin = origin(subject, survey, control.site, suspect.step)?;
-        let is_edge = subject.site(origin).kind_name() == "Oscillator"
-            && !(suspect.breaks && suspect.share >= PLAIN_STEP);
-        if !is_edge && !starts_a_note(subject, origin, control.site) {
+        if !is_meant(subject, origin, control.site, suspect) {
             return Ok(report(subject, survey, control, origin, suspect.step, size));
         }
     }
     Ok(None)
 }
 
-/// Whether the trigger that makes the step also starts a sound that the node passes on.
-fn starts_a_note(subject: &Subject, origin: usize, clicking: usize) -> bool {
+/// Whether the step is the edge of a wave, or part of a new note.
+fn is_meant(subject: &Subject, origin: usize, clicking: usize, suspect: &Suspect) -> bool {
     let triggers = |index: usize| {
         let inlets = subject.site(index).inlets.iter();
         inlets.filter(|inlet| inlet.field.form == Form::Trigger).flat_map(Inlet::sites)
     };
-    let is_passed = subject.wiring.upstream(clicking, Site::passes);
-    let mut passed = (0..is_passed.len()).filter(|&index| is_passed[index] && index != origin);
-    subject.site(origin).kind_name() != "Envelope"
-        && passed.any(|index| triggers(index).any(|trigger| triggers(origin).any(|own| own == trigger)))
+    let is_gate = suspect.share > 1.0 - CUT;
+    match subject.site(origin).kind_name() {
+        "Oscillator" => !(is_gate && suspect.breaks),
+        // Each strike has a level of its own.
+        "Envelope" => triggers(origin).next().is_some() && !is_gate && !suspect.breaks,
+        // The trigger that makes the step also starts a sound that the node passes on.
+        _ => {
+            let is_passed = subject.wiring.upstream(clicking, Site::passes);
+            let passed = (0..is_passed.len()).filter(|&index| is_passed[index] && index != origin);
+            passed.flat_map(triggers).any(|trigger| triggers(origin).any(|own| own == trigger))
+        }
+    }
 }
 
 /// The site furthest upstream that has the step.
@@ -170,5 +176,7 @@ fn report(
     };
     let seconds = step.frame as f64 / f64::from(survey.trial.rate);
     let message = format!("{what} at {seconds:.3} s, at {:.0} dBFS", decibels(size));
-    subject.finding(Fault::Click, site, message, remedy, Some(survey.trial))
+    let mut trial = survey.trial.clone();
+    trial.play.events.retain(|event| event.0 < seconds + 0.002);
+    subject.finding(Fault::Click, site, message, remedy, Some(&trial))
 }

@@ -1,5 +1,6 @@
 mod clicks;
 mod faults;
+mod library;
 
 use std::collections::HashMap;
 
