@@ -5,7 +5,7 @@
 export EDITOR_PACKAGES="build-essential pkg-config libasound2-dev libgl1 libegl1 libgl1-mesa-dri libx11-xcb1
   libxcursor1 libxi6 libxkbcommon-x11-0"
 # For the tests that use a real window, sound server, browser and audio tools.
-export TEST_PACKAGES="xvfb xdotool imagemagick pulseaudio pulseaudio-utils libasound2-plugins chromium sox ffmpeg"
+export TEST_PACKAGES="xvfb xdotool imagemagick pulseaudio pulseaudio-utils libasound2-plugins chromium sox ffmpeg nodejs"
 
 # install_packages LIST: installs those of a list of Debian packages that are missing.
 install_packages() {

@@ -7,7 +7,8 @@ use patchcue::Registry;
 use patchcue::graph::{Param, Plan};
 use patchcue_tools::analysis::{Inspection, inspect, picture};
 use patchcue_tools::{
-    DEFAULT_RATE, Error, Play, Progress, Recording, Source, find_patches, load_all, refuse_input_as_output, save,
+    DEFAULT_RATE, Error, Play, Progress, Recording, Source, find_patches, load_all, refuse_input_as_output,
+    save,
 };
 use serde_json::{Value, json};
 

@@ -13,7 +13,7 @@ use crate::{Outcome, terminal};
 pub struct Render {
     /// A patch, a preset, or a folder of them
     patch: PathBuf,
-    /// The WAV file, or the folder for a folder's files
+    /// The WAV file, or a folder to write into
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
     /// Write this many numbered takes, each with the next seed
@@ -44,7 +44,9 @@ impl Render {
         let sources = find_patches(&self.patch)?;
         let plans = load_all(&sources, &Registry::default(), options.encoding.rate)?;
         let plays = self.play.plays(&plans)?;
-        let output = |source: &Source| match self.patch.is_dir() {
+        let ends_as_folder = self.output.to_string_lossy().ends_with(std::path::is_separator);
+        let is_folder = self.patch.is_dir() || self.output.is_dir() || ends_as_folder;
+        let output = |source: &Source| match is_folder {
             true => self.output.join(format!("{}.wav", source.name)),
             false => self.output.clone(),
         };

@@ -11,6 +11,8 @@ fn variants_are_the_next_seeds_and_a_folder_keeps_its_shape() {
     desk.write("bank/tone.v2.ron", TONE);
     desk.ok("patchcue render bank -o wavs --variants 2 --seed 5 --set hz=200");
     assert_eq!(desk.list("wavs"), ["tone.v2_01.wav", "tone.v2_02.wav", "wind"]);
+    desk.ok("patchcue render tone.ron -o takes/ --variants 1");
+    assert_eq!(desk.list("takes"), ["tone_01.wav"]);
     desk.render("bank/wind/hiss.ron --seed 6");
     assert!(desk.read("wavs/wind/hiss_02.wav") == desk.read("out.wav"));
     assert!(desk.read("wavs/wind/hiss_01.wav") != desk.read("out.wav"));

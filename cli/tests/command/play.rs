@@ -25,7 +25,10 @@ fn private(desk: &Desk, line: &str) -> Command {
         .env("HOME", desk.path(""))
         .env("XDG_RUNTIME_DIR", desk.path(""))
         .env("ALSA_CONFIG_PATH", desk.path("alsa.conf"));
-    command.env("DBUS_SESSION_BUS_ADDRESS", "disabled:").env_remove("XDG_CONFIG_HOME").env_remove("PULSE_COOKIE");
+    command
+        .env("DBUS_SESSION_BUS_ADDRESS", "disabled:")
+        .env_remove("XDG_CONFIG_HOME")
+        .env_remove("PULSE_COOKIE");
     command.env("PULSE_SERVER", format!("unix:{}", desk.path("sock").display()));
     command
 }

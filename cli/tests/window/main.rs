@@ -61,11 +61,12 @@ impl Desk {
             .map(|word| if word == "patchcue" { env!("CARGO_BIN_EXE_patchcue") } else { word });
         let mut command = Command::new(words.next().unwrap());
         command.args(words).current_dir(self.folder.path()).stderr(Stdio::null());
-        command.envs(
-            ["HOME", "XDG_RUNTIME_DIR", "XDG_DATA_HOME"]
-                .map(|key| (key, self.folder.path())),
-        );
-        command.env("DISPLAY", format!(":{}", self.display.trim())).env_remove("WAYLAND_DISPLAY").env_remove("XDG_CONFIG_HOME").env_remove("PULSE_COOKIE");
+        command.envs(["HOME", "XDG_RUNTIME_DIR", "XDG_DATA_HOME"].map(|key| (key, self.folder.path())));
+        command
+            .env("DISPLAY", format!(":{}", self.display.trim()))
+            .env_remove("WAYLAND_DISPLAY")
+            .env_remove("XDG_CONFIG_HOME")
+            .env_remove("PULSE_COOKIE");
         command.env("PULSE_SERVER", format!("unix:{}", self.path("socket").display()));
         command.env("ALSA_CONFIG_PATH", self.path("alsa.conf")).env("DBUS_SESSION_BUS_ADDRESS", "disabled:");
         command

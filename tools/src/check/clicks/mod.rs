@@ -27,6 +27,8 @@ const CUT: f32 = 0.125;
 const UNMASKED: f32 = 0.25;
 /// What gets this much louder at a step starts a new sound, which covers it.
 const ONSET: f32 = 2.0;
+/// Each costs two more plays of the whole patch.
+const MAX_FINDINGS: usize = 12;
 
 /// A step that shows in the output of its node.
 struct Suspect {
@@ -52,6 +54,9 @@ pub fn find(subject: &Subject, survey: &Survey) -> Result<Vec<Finding>, Error> {
     let mut excerpts = Excerpt::take(subject, &plan, survey.trial, &Vec::from_iter(wanted))?.into_iter();
     let mut findings = Vec::new();
     for (control, steps) in controls {
+        if findings.len() == MAX_FINDINGS {
+            break;
+        }
         let suspects =
             steps.iter().filter_map(|&step| suspect(control, step, &excerpts.next()?, excerpts.next()?));
         findings.extend(judge(subject, survey, control, &Vec::from_iter(suspects))?);
