@@ -72,7 +72,7 @@ impl View {
 
     pub fn look_at(&mut self, area: Rect) {
         let size = self.rect().size();
-        let zoom = ((size - Vec2::splat(28.0)) / area.size()).min_elem().clamp(*ZOOM.start(), 1.15);
+        let zoom = ((size - egui::vec2(56.0, 28.0)) / area.size()).min_elem().clamp(*ZOOM.start(), 1.15);
         self.camera = Some(TSTransform::new((size / 2.0 - area.center().to_vec2() * zoom).round(), zoom));
         self.is_fitted = false;
     }
@@ -131,7 +131,7 @@ pub fn show(ui: &mut Ui, tab: &mut Tab) {
         let all = frames.fold(tab.graph.bounds(tab.graph.nodes.keys()), Rect::union);
         // An empty patch leaves room to the left of its output.
         tab.view.look_at(if tab.patch.nodes.is_empty() {
-            all.with_min_x(all.left() - rect.width() + 160.0)
+            all.with_min_x(all.left() - rect.width() + 188.0)
         } else {
             all
         });

@@ -1,7 +1,7 @@
 //! One node on the canvas.
 
 use egui::emath::TSTransform;
-use egui::{Align2, Color32, Id, Pos2, Rect, Sense, StrokeKind, Ui, WidgetType, vec2};
+use egui::{Align2, Color32, Id, Painter, Pos2, Rect, Sense, StrokeKind, Ui, WidgetType, vec2};
 use patchcue_graph::Value;
 use patchcue_nodes::{Flow, Form, Unit};
 
@@ -65,30 +65,7 @@ impl Shown<'_> {
         let head = theme::NODE.lerp_to_gamma(tint, 0.2);
         let painter = ui.painter();
         if zoom < DETAIL_ZOOM {
-            let rect = if node.is_output {
-                Align2::LEFT_CENTER.align_size_within_rect(vec2(46.0, 16.0), rect)
-            } else {
-                rect
-            };
-            painter.rect(rect, radius, head, edge, StrokeKind::Outside);
-            let size = (zoom * 32.0).clamp(8.0, 11.5);
-            let (top, body) = rect.split_top_bottom_at_y(rect.top() + size * 1.4);
-            if rect.width() > 30.0 {
-                widgets::text(
-                    painter,
-                    top.shrink2(vec2(3.0, 0.0)),
-                    Align2::LEFT_CENTER,
-                    title,
-                    size,
-                    theme::TEXT,
-                );
-            }
-            if let Some(outline) = tab.pictures.nodes.get(id).filter(|_| body.height() > 14.0) {
-                let body = body.shrink(2.0);
-                painter.rect_filled(body, 2, theme::CANVAS);
-                plot::outline(painter, body.shrink(2.0), outline, outline.span(), tint.gamma_multiply(0.75));
-            }
-            return;
+            return self.block(painter, tab, title, tint, edge);
         }
         painter.rect(
             rect,
@@ -154,6 +131,31 @@ impl Shown<'_> {
         }
     }
 
+    /// All that can be read from afar: its title over its picture.
+    fn block(&self, painter: &Painter, tab: &Tab, title: &str, tint: Color32, edge: (f32, Color32)) {
+        let mut rect = self.to_screen * self.node.rect;
+        if self.node.is_output {
+            rect = Align2::LEFT_CENTER.align_size_within_rect(vec2(42.0, 15.0), rect);
+        }
+        painter.rect(rect, 5.0 * self.zoom, theme::NODE.lerp_to_gamma(tint, 0.2), edge, StrokeKind::Outside);
+        let size = (self.zoom * 22.0).clamp(9.0, 10.5);
+        let (top, body) = rect.split_top_bottom_at_y(rect.top() + size * 1.4);
+        if rect.width() > 30.0 {
+            widgets::text(
+                painter,
+                top.shrink2(vec2(3.0, 0.0)),
+                Align2::LEFT_CENTER,
+                title,
+                size,
+                theme::TEXT,
+            );
+        }
+        if let Some(outline) = tab.pictures.nodes.get(self.id).filter(|_| body.height() > 14.0) {
+            painter.rect_filled(body.shrink(2.0), 0, theme::CANVAS);
+            thumbnail(painter, body.shrink(4.0), outline, size, tint);
+        }
+    }
+
     /// Its own output or, if something is wrong with it, what.
     fn picture(&self, ui: &Ui, tab: &Tab, tint: Color32) {
         let rect = self.to_screen * self.node.picture();
@@ -177,20 +179,7 @@ impl Shown<'_> {
                 },
             );
         } else if let Some(outline) = tab.pictures.nodes.get(self.id) {
-            match plot::extremes(outline.0.as_flattened()) {
-                [low, high] if low == high => {
-                    let text = quantity::format(quantity::round(low), Unit::None);
-                    widgets::text(
-                        ui.painter(),
-                        inner,
-                        Align2::CENTER_CENTER,
-                        &text,
-                        theme::SMALL * self.zoom,
-                        tint,
-                    );
-                }
-                _ => plot::outline(ui.painter(), inner, outline, outline.span(), tint.gamma_multiply(0.85)),
-            }
+            thumbnail(ui.painter(), inner, outline, theme::SMALL * self.zoom, tint);
         }
     }
 
@@ -255,5 +244,16 @@ impl Shown<'_> {
             (1.2 * self.zoom, color),
         );
         widgets::name(response, WidgetType::Other, label);
+    }
+}
+
+/// An output that never moves is shown as its value.
+fn thumbnail(painter: &Painter, rect: Rect, outline: &plot::Outline, size: f32, tint: Color32) {
+    match outline.0.first() {
+        Some(&[value, _]) if outline.0.iter().all(|&column| column == [value; 2]) => {
+            let text = quantity::format(quantity::round(value), Unit::None);
+            widgets::text(painter, rect, Align2::CENTER_CENTER, &text, size, tint);
+        }
+        _ => plot::outline(painter, rect, outline, outline.span(), tint.gamma_multiply(0.85)),
     }
 }

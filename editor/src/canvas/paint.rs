@@ -31,8 +31,15 @@ pub fn background(ui: &Ui, tab: &Tab) {
         let area = to_screen * graph::frame_rect(frame);
         let edge = if tab.view.picked == Some(Picked::Frame(index)) { theme::TEXT } else { theme::RAISED };
         painter.rect(area, 6.0 * zoom, theme::CONTROL.gamma_multiply(0.06), (1.0, edge), StrokeKind::Inside);
-        let title = area.with_max_y(area.top() + FRAME_GRIP * zoom * 1.2).shrink2(vec2(12.0 * zoom, 0.0));
-        widgets::text(painter, title, Align2::LEFT_CENTER, &frame.text, (13.0 * zoom).max(7.0), theme::MUTED);
+        let title = area.with_max_y(area.top() + FRAME_GRIP * zoom * 1.4).shrink2(vec2(12.0 * zoom, 0.0));
+        widgets::text(
+            painter,
+            title,
+            Align2::LEFT_CENTER,
+            &frame.text,
+            (13.0 * zoom).max((30.0 * zoom).min(10.0)),
+            theme::MUTED,
+        );
         let corner = area.max - egui::Vec2::splat(4.0 * zoom);
         painter.line_segment(
             [corner - vec2(7.0 * zoom, 0.0), corner - vec2(0.0, 7.0 * zoom)],

@@ -177,18 +177,20 @@ fn mutation_spares_locks_zeros_and_wires() {
 }
 
 #[test]
-fn no_two_nodes_of_the_library_overlap_once_tidied() {
+fn no_two_nodes_of_the_library_overlap_as_they_come_or_once_tidied() {
     let home = tempfile::tempdir().unwrap();
     for cue in crate::files::Home::open(Some(home.path().into())).unwrap().library {
         let document = crate::files::read(&cue.path).unwrap().0;
         let mut tab = Tab::new(&egui::Context::default(), &Registry::default(), cue.path, document, None);
-        tab.tidy();
-        let rects: Vec<_> = tab.graph.nodes.values().map(|node| node.rect).collect();
-        assert!(
-            rects.iter().enumerate().all(|(index, a)| rects[..index].iter().all(|b| !a.intersects(*b))),
-            "{}",
-            cue.name
-        );
+        for _ in 0..2 {
+            let rects: Vec<_> = tab.graph.nodes.values().map(|node| node.rect).collect();
+            assert!(
+                rects.iter().enumerate().all(|(index, a)| rects[..index].iter().all(|b| !a.intersects(*b))),
+                "{}",
+                cue.name
+            );
+            tab.tidy();
+        }
         assert!(
             tab.graph.wires.iter().map(|wire| tab.graph.ends(wire)).all(|[from, to]| from.x < to.x),
             "{}",

@@ -35,6 +35,7 @@ pub fn show(ui: &mut Ui, tab: &mut Tab, id: &str) {
     if let Some(new) = super::text_row(ui, "id", id) {
         return tab.rename(id, new.trim());
     }
+    problems(ui, tab, id, &node.allow);
     if let Some(kind) = kind {
         views::show(ui, tab, id, kind);
     }
@@ -49,11 +50,25 @@ pub fn show(ui: &mut Ui, tab: &mut Tab, id: &str) {
         }
     }
     ui.add_space(6.0);
-    for problem in tab.problems.of_node(id) {
-        ui.add(egui::Label::new(RichText::new(&problem.text).color(problem.color())).wrap());
-    }
+
     for text in kind.map(|kind| kind.doc).into_iter().chain(node.comments.iter()) {
         widgets::hint(ui, text);
+    }
+}
+
+/// What is wrong with it, and the findings that it is allowed.
+fn problems(ui: &mut Ui, tab: &mut Tab, id: &str, allowed: &[String]) {
+    let mut allow = allowed.to_vec();
+    for problem in tab.problems.of_node(id) {
+        ui.add(egui::Label::new(RichText::new(&problem.text).color(problem.color())).wrap());
+        allow.extend(
+            problem.allowance.clone().filter(|kind| ui.button(format!("Allow {kind} here")).clicked()),
+        );
+    }
+    allow.retain(|kind| !ui.button(format!("Stop allowing {kind}")).clicked());
+    if allow != allowed {
+        tab.edit("Allow a finding", |patch, _| patch.nodes[id].allow = allow);
+        tab.commands.push(Command::Check);
     }
 }
 

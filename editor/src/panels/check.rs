@@ -1,9 +1,86 @@
+//! Running `patchcue check` on a tab, with its findings shown on the nodes.
+
+use egui::{Align2, Area, Id, ProgressBar};
+use patchcue_graph::Place;
+use patchcue_tools::check::{Checker, Fault, Finding};
+use patchcue_tools::{Error, Progress};
+
+use crate::files::paths;
+use crate::tab::{Problem, Tab};
+use crate::worker::Worker;
+use crate::{notice, theme};
+
 #[derive(Default)]
-pub struct Check;
+pub struct Check(Option<Run>);
+
+struct Run {
+    tab: u64,
+    revision: u64,
+    worker: Worker<Result<Vec<Finding>, Error>>,
+    progress: Progress,
+}
+
+impl Drop for Run {
+    fn drop(&mut self) {
+        self.progress.cancel();
+    }
+}
+
 impl Check {
     pub fn is_busy(&self) -> bool {
-        false
+        self.0.is_some()
     }
-    pub fn start(&mut self, _: &egui::Context, _: &crate::tab::Tab) {}
-    pub fn show(&mut self, _: &egui::Context, _: &mut [crate::tab::Tab]) {}
+
+    pub fn start(&mut self, ctx: &egui::Context, tab: &Tab) {
+        let mut run = Run {
+            tab: tab.id,
+            revision: tab.revision,
+            worker: Worker::new(ctx),
+            progress: Progress::default(),
+        };
+        let (document, registry) = (tab.history.now().clone(), tab.catalog.registry.clone());
+        let (path, progress) = (paths::text(&tab.path), run.progress.clone());
+        run.worker.start(move || Checker::new(&registry).check_document(&document, &path, &progress));
+        self.0 = Some(run);
+    }
+
+    /// An edit cancels it, since its findings would be those of another sound.
+    pub fn show(&mut self, ctx: &egui::Context, tabs: &mut [Tab]) {
+        let Some(mut run) = self.0.take() else { return };
+        let Some(tab) = tabs.iter_mut().find(|tab| (tab.id, tab.revision) == (run.tab, run.revision)) else {
+            return;
+        };
+        match run.worker.take() {
+            Some(Ok(findings)) if findings.is_empty() => notice::tell(ctx, "The check found no faults."),
+            Some(Ok(findings)) => {
+                // The compiler's faults are shown already.
+                let found = findings.iter().filter(|finding| finding.kind != Fault::Invalid);
+                tab.problems.findings =
+                    found.map(|finding| problem(finding, &paths::text(&tab.path))).collect();
+                ctx.request_repaint();
+            }
+            Some(Err(error)) => notice::refuse(ctx, error.to_string()),
+            None if run.worker.is_busy() && !is_cancelled(ctx, &run.progress) => self.0 = Some(run),
+            None => {}
+        }
+    }
+}
+
+fn problem(finding: &Finding, own_file: &str) -> Problem {
+    let (diagnostic, is_own) = (&finding.diagnostic, finding.diagnostic.file == own_file);
+    let place =
+        if is_own { diagnostic.place.clone() } else { finding.via.clone().map_or(Place::File, Place::Node) };
+    let text = format!("{}: {}", finding.kind, Problem::wording(diagnostic));
+    Problem { allowance: is_own.then(|| finding.kind.to_string()), ..Problem::at(&place, text, false) }
+}
+
+fn is_cancelled(ctx: &egui::Context, progress: &Progress) -> bool {
+    ctx.request_repaint_after_secs(0.05);
+    let bar = |ui: &mut egui::Ui| {
+        ui.label("Checking");
+        ui.add(ProgressBar::new(progress.fraction()).desired_width(160.0).corner_radius(3));
+        ui.button("Cancel").clicked()
+    };
+    let area = Area::new(Id::new("check")).anchor(Align2::CENTER_TOP, [0.0, 40.0]);
+    area.show(ctx, |ui| theme::dialog().inner_margin(8).show(ui, |ui| ui.horizontal(bar).inner).inner).inner
 }

@@ -67,6 +67,9 @@ impl Library {
     fn row(&self, ui: &mut Ui, cue: &LibraryCue) -> (egui::Response, bool) {
         let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), theme::ROW), Sense::CLICK);
         let response = widgets::name(response, WidgetType::Button, &format!("{}/{}", cue.folder, cue.name));
+        if !ui.is_rect_visible(rect) {
+            return (response, false);
+        }
         let is_heard = self.heard.as_ref() == Some(&cue.path);
         let is_lit = is_heard || response.contains_pointer();
         if is_lit {

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use patchcue_graph::{Compiler, Document, Patch, Plan, Report, Value};
+use patchcue_graph::{Compiler, Document, Patch, Place, Plan, Report, Value};
 use patchcue_nodes::{PortType, Registry, SILENCE, Unit, kinds};
 use patchcue_tools::{Play, Recording, Timed};
 
@@ -95,7 +95,7 @@ impl Subject {
                     fault.line.unwrap_or(1),
                     Problem::wording(fault)
                 );
-                Problem { node: naming(&fault.file), field: None, text, is_error: true }
+                Problem::at(&naming(&fault.file).map_or(Place::File, Place::Node), text, true)
             }
         });
         problems.collect()

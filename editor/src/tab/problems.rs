@@ -13,6 +13,8 @@ pub struct Problem {
     pub text: String,
     /// It keeps the patch from playing.
     pub is_error: bool,
+    /// What its node's `allow` would name to let it pass.
+    pub allowance: Option<String>,
 }
 
 #[derive(Default)]
@@ -33,7 +35,7 @@ impl Problem {
             Place::Top(name) | Place::Param(name) => (None, None, format!("{name}: {text}")),
             Place::File => (None, None, text),
         };
-        Self { node, field, text, is_error }
+        Self { node, field, text, is_error, allowance: None }
     }
 
     pub fn wording(diagnostic: &Diagnostic) -> String {

@@ -82,3 +82,14 @@ fn a_control_is_turned_down_for_a_solo() {
     rig.click("Hold");
     assert!(matches!(rig.hear(), (1000, 0.2..0.3)));
 }
+
+#[test]
+fn a_finding_shows_on_its_node_until_it_is_allowed() {
+    let mut rig = Rig::new(TONE);
+    rig.enter("noise");
+    rig.key(Key::F7);
+    assert!(rig.shows("problem in noise") && !rig.shows("problem in tone"));
+    rig.click("Allow Unused here");
+    rig.assert_has("Noise(allow: [Unused])");
+    assert!(rig.shows("no faults") && !rig.shows("problem in noise"));
+}
