@@ -32,12 +32,12 @@ export function jsfxrSounds(folder) {
   return (index) => {
     const generator = JSFXR_GENERATORS[index % JSFXR_GENERATORS.length];
     const settings = sfxr.generate(generator);
-    // Every third round goes through a share link, which holds no volume.
+    // Every third round goes through a share link.
     const link = Math.floor(index / JSFXR_GENERATORS.length) % 3 === 2 && settings.toB58();
     return {
       generator: `jsfxr ${generator}`,
       text: link ? `https://sfxr.me/#${link}` : JSON.stringify(settings, null, 2),
-      render: () => new SoundEffect(link || settings).getRawBuffer().normalized,
+      render: () => new SoundEffect(settings).getRawBuffer().normalized,
     };
   };
 }

@@ -36,6 +36,11 @@ impl Contour {
         Self { corners: corners.iter().map(|&(time, log)| (time, log.exp())).collect(), joint: "Exp" }
     }
 
+    /// The largest magnitude.
+    pub fn peak(&self) -> f64 {
+        self.corners.iter().fold(0.0, |peak, corner| corner.1.abs().max(peak))
+    }
+
     /// A constant if it never moves; otherwise an envelope, which `restart` triggers if there is one.
     pub fn source(&self, graph: &mut Graph, id: &str, restart: Option<&Value>) -> Value {
         let (start, mut segments) = self.segments();

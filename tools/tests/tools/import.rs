@@ -187,7 +187,7 @@ fn jsfxr_reads_the_same_in_every_form() {
     let sliders = sliders.map(|steps| steps as f32 / 64.0);
     let pairs: Vec<_> =
         keys.split(' ').zip(sliders).map(|(key, value)| format!(r#""p_{key}": {value}"#)).collect();
-    let (pairs, word) = (pairs.join(",\r\n"), base58(0, &sliders));
+    let (pairs, word) = (pairs.join(",\r\n") + r#", "sound_vol": 0.25"#, base58(0, &sliders));
     let expected = imported(&format!(r#"{{"wave_type": 0, {pairs}}}"#)).patch;
     for text in [
         format!("var sound = {{\"oldParams\": true, {pairs}, \"wave_type\": \"0\"}};\nsfxr.play(sound);"),
@@ -204,7 +204,8 @@ fn jsfxr_reads_the_same_in_every_form() {
 #[test]
 fn what_is_not_carried_over_is_named() {
     for (text, loss) in [
-        (r#"{"wave_type": 1, "p_duty": 0.5}"#, "between a saw and a triangle"),
+        (r#"{"wave_type": 1, "p_duty": 0.5, "sound_vol": 0.25}"#, "between a saw and a triangle"),
+        (r#"{"wave_type": 2, "sound_vol": 0.5}"#, "full scale"),
         (r#"{"wave_type": 0, "sample_size": 8}"#, "8-bit"),
         (r#"{"wave_type": 0, "p_wobble": 1}"#, "p_wobble"),
         ("[,,,,,,4]", "chirp"),

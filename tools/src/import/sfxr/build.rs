@@ -17,6 +17,8 @@ const FILTER_TOLERANCE: f64 = 0.05;
 const ONE_POLE_Q: f64 = 0.1;
 /// A highpass below this many hertz changes nothing that is heard.
 const INAUDIBLE: f64 = 10.0;
+/// The highest corner of a `DcBlocker`, which has one pole as the original does.
+const DC_BLOCKER_TOP: f64 = 200.0;
 /// The level takes at least this many seconds to jump, where the original would click.
 const EDGE_SECONDS: f64 = 0.001;
 
@@ -31,7 +33,13 @@ pub fn build(settings: &Settings) -> Imported {
         sound = node!(graph, "bandwidth", biquad, input: sound, frequency: settings.sample_rate * 0.45);
         graph.lose(format!("A lowpass stands in for the sample rate of {} Hz.", settings.sample_rate));
     }
-    let output = level(settings, &motion).scale(graph, "level", sound);
+    let level = level(settings, &motion);
+    if level.peak() > 1.0 {
+        graph.lose(
+            "The level passes full scale. The original clips there; here the master limiter turns it down.",
+        );
+    }
+    let output = level.scale(graph, "level", sound);
     let program = if settings.program == Program::Sfxr { "sfxr" } else { "jsfxr" };
     std::mem::take(graph).finish(format!("Imported from {program}."), output)
 }
@@ -63,6 +71,11 @@ fn highpass(graph: &mut Graph, sound: Value, settings: &Settings, frames: usize)
     let corners = leaks.map(|leak| leak / (1.0 - leak) * INNER_RATE / TAU);
     if corners.clone().all(|hertz| hertz < INAUDIBLE) {
         return sound;
+    }
+    if corners.clone().all(|hertz| hertz <= DC_BLOCKER_TOP) {
+        let contour = Contour::exponential(corners.map(|hertz| hertz.max(1.0)), FILTER_TOLERANCE);
+        let frequency = contour.source(graph, "low_cut", None);
+        return node!(graph, "highpass", dc_blocker, input: sound, frequency: frequency);
     }
     let contour = Contour::exponential(corners.map(|hertz| (hertz * ONE_POLE_Q).max(1.0)), FILTER_TOLERANCE);
     let frequency = contour.source(graph, "low_cut", None);

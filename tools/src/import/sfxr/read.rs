@@ -10,6 +10,8 @@ use crate::import::{ImportError, RATE, invalid};
 const FURTHEST: f64 = 2.0;
 /// A byte for the wave, and a float for each slider but the volume.
 const BASE58_BYTES: usize = 1 + 4 * (SLIDERS.len() - 1);
+/// The volume of jsfxr's generators, and of its own converter from base-58 text to WAV.
+const SHARED_VOLUME: f64 = 0.25;
 /// A longer word can only be meant as base-58 text.
 const LONGEST_NAME: usize = 48;
 /// Keys that jsfxr writes and that do not affect the sound.
@@ -119,9 +121,10 @@ fn read_base58(word: &str) -> Result<Settings, ImportError> {
     for (index, float) in bytes[1..].as_chunks().0.iter().enumerate() {
         settings.set(index, f32::from_le_bytes(*float).into())?;
     }
+    settings.set(Volume as usize, SHARED_VOLUME)?;
     settings
         .losses
-        .push("Base-58 text holds no volume, so the level is that of jsfxr's default, 0.5.".into());
+        .push(format!("Base-58 text holds no volume. It is {SHARED_VOLUME}, as jsfxr's generators set it."));
     Ok(settings)
 }
 
