@@ -1,7 +1,7 @@
 use fearless_simd::prelude::*;
 
 use super::{BLOCK, Block, Field, Flow, Life, VECTORS, Vector};
-use crate::dsp::Columns;
+use crate::dsp::{Columns, greater, lesser};
 
 /// Names one signal that a node reads. A [`Field`] converts to its port; those in lists and right
 /// channels come from the [`Setup`](crate::Setup).
@@ -60,8 +60,10 @@ impl<'a> Signal<'a> {
         match self.block {
             None => Vector::splat(simd, self.value),
             // In this order a NaN passes, and the voice that made it is caught and silenced.
-            Some(block) => Vector::splat(simd, self.max)
-                .min(Vector::splat(simd, self.min).max(block.vector(simd, index))),
+            Some(block) => lesser(
+                Vector::splat(simd, self.max),
+                greater(Vector::splat(simd, self.min), block.vector(simd, index)),
+            ),
         }
     }
 

@@ -31,7 +31,7 @@ pub fn exp2<S: Simd>(x: Vector<S>) -> Vector<S> {
     // Adding 1.5 * 2^23 rounds to a whole number, and leaves that in the low bits.
     const ROUNDER: f32 = 12_582_912.0;
     const POWER: [f32; 6] = [1.0, LN_2, 0.240_222_42, 0.055_507_34, 0.009_671_512, 0.001_326_471];
-    let x = x.max(-126.0).min(126.0);
+    let x = lesser(greater(x, -126.0), 126.0);
     let rounded = x + ROUNDER;
     let whole_power = Vector::from_bits((rounded.to_bits() + 127) << 23);
     unfused_polynomial(x - (rounded - ROUNDER), &POWER) * whole_power
@@ -74,7 +74,7 @@ pub fn wrap_turns<S: Simd>(x: Vector<S>) -> Vector<S> {
 #[inline(always)]
 pub fn tan_half_turns<S: Simd>(x: Vector<S>) -> (Vector<S>, Vector<S>) {
     // Past an eighth of a turn, tan is the reciprocal of its mirror image.
-    let near = x.min(-x + 0.5);
+    let near = lesser(x, -x + 0.5);
     let square = near * near;
     let above = polynomial(square, &[std::f32::consts::PI, -2.970_145_7]) * near;
     let below = polynomial(square, &[1.0, -4.235_301, 0.946_163_3]);

@@ -50,7 +50,7 @@ pub use feedback::{dullness, flushed, limited, lowpass_lag};
 pub use grain::{Grain, Window};
 pub use hilbert::{Hilbert, HilbertState};
 pub use lag::Lag;
-pub use lanes::{Bits, delayed, lane_numbers, running_sum, shifted};
+pub use lanes::{Bits, delayed, greater, lane_numbers, lesser, running_sum, shifted};
 pub use lfo::Lfo;
 pub use libm;
 pub use line_tail::LineTail;

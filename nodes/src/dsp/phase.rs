@@ -84,7 +84,7 @@ fn rounded(phase: u64) -> u32 {
 #[inline(always)]
 pub fn phase_bits<S: Simd>(turns: Vector<S>) -> Bits<S> {
     // Half a turn is just out of range, where processors convert differently.
-    (wrap_turns(turns) * TURN).min(TURN / 2.0 - 128.0).to_int::<i32x16<S>>().bitcast()
+    lesser(wrap_turns(turns) * TURN, TURN / 2.0 - 128.0).to_int::<i32x16<S>>().bitcast()
 }
 
 /// Fixed-point phase as half turns, from -1 to 1.

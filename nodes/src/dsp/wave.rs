@@ -43,14 +43,14 @@ fn reach<S: Simd>(turns: Vector<S>) -> Vector<S> {
 /// A step from -1 to 1, at `t` times its reach past it.
 #[inline(always)]
 fn step<S: Simd>(t: Vector<S>) -> Vector<S> {
-    let t = t.max(-1.0).min(1.0);
+    let t = lesser(greater(t, -1.0), 1.0);
     t * polynomial((-t).mul_add(t, 1.0), &EDGE)
 }
 
 /// What smoothing adds to `|t|`.
 #[inline(always)]
 fn rounding<S: Simd>(t: Vector<S>) -> Vector<S> {
-    let t = t.abs().min(1.0);
+    let t = lesser(t.abs(), 1.0);
     polynomial((-t).mul_add(t, 1.0), &CORNER) - t
 }
 
@@ -89,7 +89,7 @@ impl Edges {
         are_apart: bool,
     ) -> Vector<S> {
         let apart = (phase_half_turns(phase) - width).abs();
-        let from_middle = apart.min(-apart + 2.0);
+        let from_middle = lesser(apart, -apart + 2.0);
         if are_apart {
             return step((width - from_middle) / reach(turns));
         }

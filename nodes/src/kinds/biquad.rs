@@ -46,7 +46,7 @@ impl Mode {
     #[inline(always)]
     pub fn shape<S: Simd>(self, turns: Vector<S>, q: Vector<S>, boost: Vector<S>) -> SvfShape<S> {
         let (zero, one) = (Vector::splat(q.simd, 0.0), Vector::splat(q.simd, 1.0));
-        let (mut above, mut below) = tan_half_turns(turns.min(TOP));
+        let (mut above, mut below) = tan_half_turns(lesser(turns, TOP));
         let mut k = q.recip();
         let mix = match self {
             Self::Lowpass => [zero, zero, one],

@@ -92,7 +92,7 @@ impl<S: Simd> Motion<S> {
                 scale = exp2((detune.vector(simd, i) * (1.0 / 1200.0)).min(MAX_OCTAVES)) * dt;
             }
             let turns = frequency.vector(simd, i) * scale;
-            (self.phases[i], self.turns[i], top) = (moved.moving(turns), turns, top.max(turns.abs()));
+            (self.phases[i], self.turns[i], top) = (moved.moving(turns), turns, greater(top, turns.abs()));
         }
         (*phase, self.top_speed) = (moved, top.reduce_max());
     }

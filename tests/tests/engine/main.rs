@@ -1,6 +1,7 @@
 //! The engine, from patch text to the samples of one voice.
 
 mod bad_files;
+mod carried_clips;
 #[cfg(target_os = "linux")]
 mod chromium;
 mod every_kind;

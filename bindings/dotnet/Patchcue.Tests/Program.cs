@@ -1,0 +1,6 @@
+// Run from the repository's root, with a folder to write to.
+
+using Patchcue.Tests;
+
+Takes.Write(args[0]);
+Calls.Test();

@@ -1,0 +1,34 @@
+import { call, type Link, text } from "./link.js";
+
+/** The game's controls of one bus. They come on top of the mixer's. */
+export class Bus {
+  readonly name: string;
+  readonly #link: Link;
+
+  /** @internal */
+  constructor(link: Link, name: string) {
+    link.check(call("bus_level", [], name));
+    this.#link = link;
+    this.name = name;
+  }
+
+  /** Changes its linear gain over 20 ms. */
+  setGain(gain: number, when?: number): void {
+    this.#link.changeMix(when, [gain], "gain", this.name);
+  }
+
+  /** Silences it, or brings it back, over 20 ms. Its voices go on. */
+  setMuted(isMuted: boolean, when?: number): void {
+    this.#link.changeMix(when, [Number(isMuted)], "muted", this.name);
+  }
+
+  /** Pauses or resumes the voices on it and on the buses below it. */
+  setPaused(isPaused: boolean, when?: number): void {
+    this.#link.changeMix(when, [Number(isPaused)], "paused", this.name);
+  }
+
+  /** The peak level of its output, which falls with a time constant of 50 ms. */
+  async level(): Promise<number> {
+    return Number(text((await this.#link.ask(call("bus_level", [], this.name)))[0]));
+  }
+}

@@ -1,0 +1,140 @@
+// One load. The twin compiles each patch first, and so finds its files and faults and makes its
+// clips. The worklet then gets small steps, one at a time, and renders between them.
+
+import { call, type Link, PatchcueError, pairs, text } from "./link.js";
+import type { CueInfo, Param } from "./types.js";
+import type { Bytes, Call } from "./worklet.js";
+
+/** The most that one step copies or touches. */
+const SLICE_BYTES = 1 << 17;
+
+/** Gives a file's bytes, or throws the reason that it cannot. */
+export type Reader = (path: string) => Promise<Bytes>;
+
+export function fetchFrom(folder: string | URL): Reader {
+  const root = new URL(folder, document.baseURI);
+  if (!root.pathname.endsWith("/")) root.pathname += "/";
+  return async (path) => {
+    const url = new URL(path.split("/").map(encodeURIComponent).join("/") + root.search, root);
+    const response = await fetch(url, { cache: "no-cache" });
+    if (!response.ok) throw new Error(`${url} answered ${response.status}`);
+    // Development servers answer for a missing file with the app's own page.
+    if (response.headers.get("content-type")?.startsWith("text/html"))
+      throw new Error(`${url} is a web page`);
+    return new Uint8Array(await response.arrayBuffer());
+  };
+}
+
+export class Load {
+  readonly #reads = new Map<string, Promise<Bytes>>();
+
+  constructor(
+    private readonly link: Link,
+    private readonly context: BaseAudioContext,
+    private readonly reader: Reader,
+  ) {}
+
+  /** Starts to read a file, so that many are on their way at once. */
+  read(path: string): Promise<Bytes> {
+    const read = this.#reads.get(path) ?? this.reader(path);
+    // A failure is reported by the patch that needs the file.
+    read.catch(() => {});
+    this.#reads.set(path, read);
+    return read;
+  }
+
+  async mixer(): Promise<void> {
+    const load = call("load_mixer");
+    await this.#compile(load);
+    await this.link.ask(load);
+  }
+
+  /** Leaves `standIn` an ended play of the cue in the twin. */
+  async cue(name: string, hasMixer: boolean, standIn: number): Promise<CueInfo> {
+    const load = call("load_cue", [Number(hasMixer)], name);
+    await this.#compile(load);
+    await this.#carryClips();
+    this.link.check(call("rehearse", [standIn], name));
+    const [voiceBytes, ...description] = this.link.check(call("describe", [], name)).map(text);
+    for (let reserved = SLICE_BYTES; reserved < Number(voiceBytes); reserved += SLICE_BYTES) {
+      await this.link.ask(call("reserve", [SLICE_BYTES]));
+    }
+    await this.link.ask(load);
+    return cueInfo(description);
+  }
+
+  finish(): Promise<void> {
+    return this.link.both(call("finish_load"));
+  }
+
+  /** Tries it on the twin until that lacks no file. */
+  async #compile(load: Call): Promise<void> {
+    for (;;) {
+      try {
+        this.link.check(load);
+        return;
+      } catch (error) {
+        const wanted = new Map(pairs(this.link.check(call("take_wanted"))));
+        if (!(error instanceof PatchcueError) || wanted.size === 0) throw error;
+        for (const path of wanted.keys()) this.read(path);
+        for (const [path, kind] of wanted) await this.#add(path, kind === "audio");
+      }
+    }
+  }
+
+  async #add(path: string, isAudio: boolean): Promise<void> {
+    let add: Call;
+    try {
+      const bytes = await this.read(path);
+      add = isAudio
+        ? call("add_audio", [], path, ...(await this.#decode(bytes)))
+        : call("add_file", [], path, bytes);
+    } catch (error) {
+      add = call("add_failure", [], path, error instanceof Error ? error.message : String(error));
+    }
+    this.link.check(add);
+    if (add[0] === "add_file") await this.link.ask(add);
+  }
+
+  async #decode(bytes: Bytes): Promise<Bytes[]> {
+    const decoded = await this.context.decodeAudioData(bytes.slice().buffer);
+    if (decoded.numberOfChannels > 2) throw new Error("it has more than two channels");
+    const channels = Array.from({ length: decoded.numberOfChannels }, (_, index) =>
+      decoded.getChannelData(index),
+    );
+    if (!channels.every((samples) => samples.every(Number.isFinite))) {
+      throw new Error("it holds a sample that is not finite");
+    }
+    return channels.map((samples) => new Uint8Array(samples.buffer, samples.byteOffset, samples.byteLength));
+  }
+
+  async #carryClips(): Promise<void> {
+    for (;;) {
+      const [path, ...parts] = this.link.check(call("take_clip"));
+      if (!path) return;
+      for (const part of parts) {
+        for (let start = 0; start < part.length; start += SLICE_BYTES) {
+          const floats = start === 0 ? part.length / 4 : 0;
+          await this.link.ask(call("add_slice", [floats], part.slice(start, start + SLICE_BYTES)));
+        }
+      }
+      await this.link.ask(call("finish_clip", [], path));
+    }
+  }
+}
+
+function cueInfo(words: string[]): CueInfo {
+  const number = () => Number(words.shift());
+  const triggers = words.splice(0, number());
+  const params: Param[] = [];
+  for (let name = words.shift(); name !== undefined; name = words.shift()) {
+    params.push({
+      name,
+      default: number(),
+      min: number(),
+      max: number(),
+      choices: words.splice(0, number()),
+    });
+  }
+  return { params, triggers };
+}

@@ -1,0 +1,152 @@
+// Run by ../test. The functions given to `evaluate` run in page.html, with the globals of page.js.
+
+import assert from "node:assert/strict";
+import { after, test } from "node:test";
+import { startChromium } from "./chromium.js";
+import { writeTakes } from "./takes.js";
+
+const { browser, address, close } = await startChromium();
+after(close);
+const page = await browser.newPage();
+const [greeting] = await Promise.all([
+  page.waitForEvent("console", (line) => line.text().startsWith("ready")),
+  page.goto(`${address}/tests/page.html`),
+]);
+const check = (name, body) => test(name, { timeout: 300_000 }, body);
+
+check("a gesture unlocks the context, and resumes it after a suspend", async () => {
+  assert.equal(greeting.text(), "ready, suspended");
+  await page.mouse.click(5, 5);
+  await page.waitForFunction(() => early.state === "running");
+  await page.evaluate(() => early.suspend());
+  await page.keyboard.press("a");
+  await page.waitForFunction(() => early.state === "running");
+  assert.equal(await page.evaluate(() => early.close().then(() => crossOriginIsolated)), false);
+});
+
+check("takes are written", () => writeTakes(page, process.env.TAKES, process.env.CUES.split(" ")));
+
+check("bad files and names throw our messages, and the good files play", async () => {
+  const [load, ...messages] = await page.evaluate(async () => {
+    const audio = await connected(new OfflineAudioContext(2, 128, 48000));
+    await loadRig(audio);
+    const patch = (node, more = "") => `Patch(version: 1,\nnodes: {"a": ${node}}, output: "a", ${more})`;
+    const files = {
+      "bad.ron": patch("Nois()"),
+      "outside.ron": patch('Subpatch(path: "../secret.ron")'),
+      "stray.ron": patch("Noise()", 'bus: "musik"'),
+      "good.ron": `\ufeff${patch("Noise()")}`,
+    };
+    return [
+      await failure(() => audio.loadFiles(files)),
+      await failure(() => audio.play("good")),
+      await failure(() => audio.load("/patches", ["nowhere"])),
+      await failure(() => audio.play("motr")),
+      await failure(() => audio.play("motor", { params: { größe: "larg" } })),
+      await failure(() => audio.play("motor").set("herz", 1)),
+      await failure(() => audio.unload("good").then(() => audio.play("good"))),
+      await failure(() => connected(audio.context, { maxVoices: 0 })),
+    ];
+  });
+  assert.match(load, /^PatchcueError files: .*bad\.ron:2.*`Noise`.*outside the bank.*stray\.ron.*`music`/s);
+  const expected = [
+    /nothing was thrown/,
+    /files: .*nowhere\.ron.*404/s,
+    /unknown: .*did you mean `motor`/,
+    /unknown: .*did you mean `large`/,
+    /unknown: .*did you mean `hertz`/,
+    /unknown cue `good`/,
+    /invalid: `max_voices` is 0/,
+  ];
+  for (const [index, pattern] of expected.entries()) assert.match(messages[index], pattern);
+});
+
+check("cues are described, and voices are read back and end", async () => {
+  const seen = await page.evaluate(async () => {
+    const { context, audio } = await recorded();
+    const notice = new Promise((resolve) =>
+      audio.addEventListener("notice", ({ detail }) => resolve(detail)),
+    );
+    await loadRig(audio);
+    const voices = [1, 2, 3, 4, 5].map(() => audio.play("motor"));
+    await until(async () => (await voices[0].level()) > 0.25 && (await audio.bus("master").level()) > 0);
+    const { voicesStarted, voicesRefused } = await audio.stats();
+    voices[0].release();
+    voices[1].stop();
+    await Promise.all([voices[0].ended, voices[1].ended, notice]);
+    audio.dispose();
+    await context.close();
+    const endings = await Promise.all(voices.map((voice) => voice.ended));
+    return {
+      info: audio.cues.get("motor"),
+      counts: [voicesStarted, voicesRefused],
+      endings,
+      notice: await notice,
+    };
+  });
+  assert.deepEqual(seen.info, {
+    params: [
+      { name: "hertz", default: 220, min: 55, max: 880, choices: [] },
+      { name: "größe", default: 0, min: 0, max: 1, choices: ["small", "large"] },
+    ],
+    triggers: ["knock"],
+  });
+  assert.deepEqual(seen.counts, [4, 1]);
+  assert.deepEqual(seen.endings, ["finished", "stopped", "unloaded", "unloaded", "refused"]);
+  assert.match(seen.notice, /motor .* refused/);
+});
+
+check("a tone runs on through a blocked main thread and a load", async () => {
+  const { blocksWhileBlocked, worstKink } = await page.evaluate(async () => {
+    const { context, audio, blocks } = await recorded();
+    await audio.loadFiles({
+      "sine.ron": 'Patch(version: 1, nodes: {"a": Oscillator(gain: 0.5)}, output: "a")',
+    });
+    audio.play("sine");
+    await until(() => blocks.at(-1)?.samples.some(Boolean));
+    const [first, from] = [blocks.length, Date.now()];
+    while (Date.now() < from + 500);
+    await loadRig(audio);
+    const loaded = Date.now();
+    await until(() => blocks.at(-1).time > loaded + 50);
+    await context.close();
+    const x = blocks.slice(first).flatMap(({ samples }) => [...samples]);
+    const turn = 2 * Math.cos((2 * Math.PI * 440) / 48000);
+    return {
+      blocksWhileBlocked: blocks.filter(
+        ({ time, samples }) => time >= from && time < from + 500 && samples.some(Boolean),
+      ).length,
+      worstKink: x
+        .slice(2)
+        .reduce((worst, now, n) => Math.max(worst, Math.abs(now - turn * x[n + 1] + x[n])), 0),
+    };
+  });
+  // 187 are due. A stalled machine delivers fewer, and one that needed the main thread would deliver none.
+  assert.ok(blocksWhileBlocked > 50, `${blocksWhileBlocked} blocks`);
+  assert.ok(worstKink < 0.001, `a kink of ${worstKink}`);
+});
+
+check("a node that joins a running context schedules on its clock", async () => {
+  const onset = await page.evaluate(async () => {
+    const context = new OfflineAudioContext(1, 48000, 48000);
+    const [halfway, rendered] = [context.suspend(0.4), context.startRendering()];
+    await halfway;
+    const audio = await connected(context);
+    await audio.loadFiles({ "hiss.ron": 'Patch(version: 1, nodes: {"a": Noise(gain: 0.5)}, output: "a")' });
+    audio.play("hiss", { when: 30001 / 48000 });
+    await audio.stats();
+    await context.resume();
+    return (await rendered).getChannelData(0).findIndex(Boolean);
+  });
+  assert.equal(onset, 30001);
+});
+
+check("the demo loads the library and plays it", async () => {
+  const demo = await browser.newPage();
+  await demo.goto(`${address}/demo/index.html`);
+  await demo.getByText(/^\d+ cues/).waitFor({ timeout: 120_000 });
+  await demo.getByRole("button", { name: "▶ thrust", exact: true }).click();
+  await demo.waitForFunction(() => document.getElementById("level").value > 0);
+  await demo.getByRole("button", { name: "Stop all" }).click();
+  await demo.locator(".sounding").waitFor({ state: "detached" });
+});

@@ -1,0 +1,55 @@
+// What the tests use inside the page.
+
+import { PatchcueNode } from "../dist/index.js";
+
+const RATE = 48000;
+
+async function connected(context, options) {
+  const audio = await PatchcueNode.create(context, options);
+  audio.connect(context.destination);
+  return audio;
+}
+
+/** The stereo samples, as bytes, of what `perform` does with a node. */
+async function offline(seconds, perform) {
+  const context = new OfflineAudioContext(2, Math.round(seconds * RATE), RATE);
+  const audio = await connected(context);
+  await perform(audio);
+  await audio.stats();
+  const rendered = await context.startRendering();
+  const sides = [rendered.getChannelData(0), rendered.getChannelData(1)];
+  return new Uint8Array(new Float32Array(2 * rendered.length).map((_, at) => sides[at & 1][at >> 1]).buffer);
+}
+
+/** A node on a running context, and a list that gains each block that it plays. */
+async function recorded() {
+  const context = new AudioContext({ sampleRate: RATE });
+  await context.audioWorklet.addModule("recorder.js");
+  const [recorder, blocks] = [new AudioWorkletNode(context, "recorder"), []];
+  recorder.port.onmessage = ({ data }) => blocks.push(data);
+  recorder.connect(context.destination);
+  const audio = await PatchcueNode.create(context);
+  audio.connect(recorder);
+  return { context, audio, blocks };
+}
+
+async function until(condition) {
+  while (!(await condition())) await new Promise((resolve) => setTimeout(resolve, 10));
+}
+
+async function failure(action) {
+  try {
+    await action();
+  } catch (error) {
+    return `${error.name} ${error.kind}: ${error.message}`;
+  }
+  return "nothing was thrown";
+}
+
+const loadRig = (audio) => audio.load("../../rig/sounds", ["motor", "fast", "mixer"]);
+
+// Made before any gesture.
+const early = new AudioContext();
+await connected(early);
+Object.assign(globalThis, { connected, offline, recorded, until, failure, loadRig, early });
+console.log(`ready, ${early.state}`);
