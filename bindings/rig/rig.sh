@@ -17,8 +17,8 @@ export PULSE_SERVER=unix:$scratch/socket ALSA_CONFIG_PATH=/dev/null
 # Sets `built` to the folder that holds `patchcue` and the C library: PATCHCUE_BUILT, if that is set.
 build_workspace() {
     built=${PATCHCUE_BUILT:-$target/debug}
-    # Selected as `cargo test --workspace` selects, so that after that nothing is compiled again.
-    [[ -n ${PATCHCUE_BUILT:-} ]] || cargo build --quiet --workspace --lib --bins --tests
+    # Selected as scripts/test selects, so that after that nothing is compiled again.
+    [[ -n ${PATCHCUE_BUILT:-} ]] || cargo build --quiet --workspace --exclude patchcue-godot --lib --bins --tests
 }
 
 # expect render|replay FILE NAME [FLAG...]: writes what a host's NAME.raw must sound like.
@@ -47,4 +47,13 @@ start_sound_server() {
     done
     cat "$scratch/pulse.log" >&2
     return 1
+}
+
+# cargo_linted FOLDER COMMAND [ARGUMENT...]: runs cargo on that package, with clippy's warnings denied.
+cargo_linted() {
+    # Cargo does not know whether what it built before was linted.
+    touch "$1/src/lib.rs"
+    local next=${RUSTC_WRAPPER:-}
+    PATCHCUE_NEXT_WRAPPER=$next RUSTC_WRAPPER=$PWD/bindings/rig/clippy \
+        cargo "$2" --quiet --locked --manifest-path "$1/Cargo.toml" --target-dir "$target" "${@:3}"
 }

@@ -58,9 +58,13 @@ impl Handle {
         self.change_now(Change::Pan(pan));
     }
 
-    /// Changes its pitch, in semitones, over 20 ms.
+    /// Changes its pitch, in semitones, over 20 ms. Unless a scene is being recorded, this neither
+    /// allocates nor frees, so a host that is told the pitch on its audio thread can call it there.
     pub fn set_pitch(&self, semitones: f32) {
-        self.change_now(Change::Pitch(semitones));
+        if let Some(held) = change::pitch(semitones) {
+            self.ticket.post(None, Op::Pitch(held));
+            self.audio.record_change(&self.ticket, None, Change::Pitch(semitones));
+        }
     }
 
     /// Moves it in the world. Doppler shift follows from moves that come one after another.

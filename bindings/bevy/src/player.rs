@@ -1,0 +1,97 @@
+use bevy_asset::Handle;
+use bevy_ecs::prelude::*;
+use patchcue::{ParamValue, Sound};
+
+use crate::Patch;
+
+/// Plays a patch as soon as it has loaded, and gives the entity a [`Voice`](crate::Voice).
+///
+/// When the sound ends the entity is despawned, unless it is [kept](Self::keep_entity). To despawn it
+/// or remove this stops the sound; to insert another plays that in its place.
+#[derive(Component, Clone, Debug)]
+#[must_use]
+pub struct PatchPlayer {
+    pub(crate) patch: Handle<Patch>,
+    pub(crate) keeps_entity: bool,
+    options: Vec<PlayOption>,
+}
+
+#[derive(Clone, Debug)]
+enum PlayOption {
+    Number(String, f32),
+    Choice(String, String),
+    Gain(f32),
+    Pan(f32),
+    Pitch(f32),
+    Seed(u64),
+    Bus(String),
+    At(f64),
+}
+
+impl PatchPlayer {
+    /// Plays the patch as it is.
+    pub fn new(patch: Handle<Patch>) -> Self {
+        Self { patch, keeps_entity: false, options: Vec::new() }
+    }
+
+    /// Gives a parameter a number or a choice, from the first frame.
+    pub fn with_param<'v>(self, param: &str, value: impl Into<ParamValue<'v>>) -> Self {
+        self.with(match value.into() {
+            ParamValue::Number(number) => PlayOption::Number(param.into(), number),
+            ParamValue::Choice(choice) => PlayOption::Choice(param.into(), choice.into()),
+        })
+    }
+
+    /// Linear, from 0 to 1,000.
+    pub fn with_gain(self, gain: f32) -> Self {
+        self.with(PlayOption::Gain(gain))
+    }
+
+    /// From -1 for left to 1 for right.
+    pub fn with_pan(self, pan: f32) -> Self {
+        self.with(PlayOption::Pan(pan))
+    }
+
+    /// Up to 24 semitones either way.
+    pub fn with_pitch(self, semitones: f32) -> Self {
+        self.with(PlayOption::Pitch(semitones))
+    }
+
+    /// The same seed gives the same sound. Without one, each play differs.
+    pub fn with_seed(self, seed: u64) -> Self {
+        self.with(PlayOption::Seed(seed))
+    }
+
+    /// Plays it on this bus, in place of the one that its patch names.
+    pub fn with_bus(self, name: &str) -> Self {
+        self.with(PlayOption::Bus(name.into()))
+    }
+
+    /// Starts it at a time on the [audio clock](patchcue::Audio::now).
+    pub fn at(self, time: f64) -> Self {
+        self.with(PlayOption::At(time))
+    }
+
+    /// When the sound ends, removes only this and the voice. For an entity that is more than a sound.
+    pub fn keep_entity(self) -> Self {
+        Self { keeps_entity: true, ..self }
+    }
+
+    fn with(mut self, option: PlayOption) -> Self {
+        self.options.push(option);
+        self
+    }
+
+    pub(crate) fn prepare<'a>(&self, sound: Sound<'a>) -> Sound<'a> {
+        self.options.iter().fold(sound, |sound, option| match option {
+            PlayOption::Number(param, number) => sound.set(param, *number),
+            PlayOption::Choice(param, choice) => sound.set(param, choice.as_str()),
+            PlayOption::Gain(gain) => sound.gain(*gain),
+            PlayOption::Pan(pan) => sound.pan(*pan),
+            PlayOption::Pitch(semitones) => sound.pitch(*semitones),
+            PlayOption::Seed(seed) => sound.seed(*seed),
+            PlayOption::Bus(name) => sound.bus(name),
+            PlayOption::At(time) => sound.at(*time),
+        })
+    }
+}

@@ -1,0 +1,74 @@
+use bevy_asset::{AssetLoadFailedEvent, Assets};
+use bevy_ecs::prelude::*;
+use patchcue_bevy::{Patch, PatchPlayer};
+
+use crate::game::{Game, save};
+
+const WHOLE: &str = r#"Patch(version: 1, nodes: {"part": Subpatch(path: "part.ron")}, output: "part")"#;
+
+fn part(kind: &str, gain: f32) -> String {
+    format!("Patch(version: 1, nodes: {{\n\"tone\": {kind}(gain: {gain})}}, output: \"tone\")")
+}
+
+fn next_failure(game: &mut Game) -> String {
+    let mut failure = None;
+    game.until(|game| {
+        let mut failures = game.app.world_mut().resource_mut::<Messages<AssetLoadFailedEvent<Patch>>>();
+        failure = failures.drain().next();
+        failure.is_some()
+    });
+    failure.unwrap().error.to_string()
+}
+
+#[test]
+fn a_bad_patch_fails_to_load_with_its_line_and_leaves_no_player() {
+    let folder = tempfile::tempdir().unwrap();
+    save(folder.path().join("bad.ron"), &part("Oscilator", 1.0));
+    let mut game = Game::new(folder.path());
+    let bad = game.load("bad.ron");
+    let message = next_failure(&mut game);
+    assert!(message.contains("bad.ron:2") && message.contains("`Oscillator`"), "{message}");
+    let player = game.play(PatchPlayer::new(bad));
+    assert!(!game.exists(player));
+    assert!(game.endings()[0].as_ref().unwrap_err().to_string().contains("bad.ron:2"));
+}
+
+#[test]
+fn a_missing_subpatch_is_named() {
+    let folder = tempfile::tempdir().unwrap();
+    save(folder.path().join("whole.ron"), WHOLE);
+    let mut game = Game::new(folder.path());
+    let _whole = game.load("whole.ron");
+    let message = next_failure(&mut game);
+    assert!(message.contains("whole.ron:1") && message.contains("part.ron"), "{message}");
+}
+
+#[test]
+fn a_saved_subpatch_is_heard_in_a_playing_voice_and_a_broken_one_is_not() {
+    let folder = tempfile::tempdir().unwrap();
+    save(folder.path().join("whole.ron"), WHOLE);
+    save(folder.path().join("part.ron"), &part("Oscillator", 0.5));
+    let mut game = Game::new(folder.path());
+    game.play(PatchPlayer::new(game.load("whole.ron")));
+    assert!((game.level() - 0.5).abs() < 0.01);
+
+    save(folder.path().join("part.ron"), &part("Oscilator", 0.5));
+    assert!(next_failure(&mut game).contains("part.ron:2"));
+    assert!((game.level() - 0.5).abs() < 0.01);
+
+    save(folder.path().join("part.ron"), &part("Oscillator", 0.2));
+    game.until(|game| (game.level() - 0.2).abs() < 0.01);
+    assert_eq!(game.audio().stats().voices_started, 1);
+}
+
+#[test]
+fn an_asset_is_a_cue_for_as_long_as_it_is_loaded() {
+    let mut game = Game::with_rig_sounds();
+    let grit = game.load("parts/grit.ron");
+    game.until(|game| game.app.world().resource::<Assets<Patch>>().contains(&grit));
+    let voice = game.audio().play("parts/grit").unwrap();
+    assert!(game.level() > 0.01);
+    drop(grit);
+    game.until(|game| game.audio().cues().is_empty());
+    assert!(game.level() == 0.0 && voice.has_ended());
+}

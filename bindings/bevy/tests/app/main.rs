@@ -1,0 +1,6 @@
+//! The plugin in a headless Bevy app, whose samples the tests pull.
+
+mod assets;
+mod game;
+mod players;
+mod takes;

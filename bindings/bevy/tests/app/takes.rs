@@ -1,0 +1,54 @@
+//! Takes that the `test` script compares with the command line's.
+
+use std::path::Path;
+
+use bevy_ecs::prelude::*;
+use bevy_transform::prelude::*;
+use patchcue::Ending;
+use patchcue_bevy::{Emitter, Listener, PatchPlayer};
+
+use crate::game::{Game, peak, repository};
+
+fn leave(name: &str, samples: &[f32]) {
+    assert!(peak(samples) > 0.05);
+    if let Some(folder) = std::env::var_os("PATCHCUE_TAKES") {
+        let bytes: Vec<u8> = samples.iter().flat_map(|sample| sample.to_ne_bytes()).collect();
+        std::fs::write(Path::new(&folder).join(name).with_extension("raw"), bytes).unwrap();
+    }
+}
+
+#[test]
+fn a_patch_plays_to_its_end_and_is_despawned() {
+    let mut game = Game::new(&repository().join("patches/pickup"));
+    let chime = game.play(PatchPlayer::new(game.load("heal.ron")).with_seed(7));
+    leave("heal", &game.hear(48_000));
+    assert_eq!(game.endings(), [Ok(Ending::Finished)]);
+    assert!(!game.exists(chime));
+}
+
+/// Does what `tests/moves.ron` does. A call is heard 256 frames after those that have been pulled.
+#[test]
+fn an_emitter_follows_its_parent_and_the_listener_turns() {
+    const STEP_FRAMES: usize = 7680;
+    let mut game = Game::with_rig_sounds();
+    let ears = game.app.world_mut().spawn(Listener).id();
+    let car = game.app.world_mut().spawn(Transform::from_xyz(2.0, 0.0, 0.0)).id();
+    let player =
+        PatchPlayer::new(game.load("motor.ron")).with_param("hertz", 330).with_param("größe", "small");
+    let player = player.with_gain(0.9).with_pan(-0.3).with_pitch(2.0).with_bus("master").with_seed(7);
+    let motor = game.play((player, Emitter, Transform::from_xyz(0.0, 0.5, 1.0), ChildOf(car)));
+    let voice = game.voice(motor).unwrap();
+    let mut turned = Transform::from_xyz(0.5, 0.0, 1.0);
+    turned.rotate_y(std::f32::consts::FRAC_PI_2);
+
+    let mut samples = game.hear(STEP_FRAMES - 256);
+    for (entity, transform) in [(car, Transform::from_xyz(-3.0, 0.0, 2.0)), (ears, turned)] {
+        game.entity(entity).insert(transform);
+        game.app.update();
+        samples.extend(game.hear(STEP_FRAMES));
+    }
+    voice.release();
+    samples.extend(game.hear(STEP_FRAMES));
+    leave("moves", &samples);
+    assert!(game.exists(car) && !game.exists(motor));
+}

@@ -1,0 +1,49 @@
+//! A Godot addon in which a `.ron` patch is an `AudioStream`.
+
+mod controls;
+mod export;
+mod files;
+mod loader;
+mod output;
+mod parameters;
+mod patch;
+mod playback;
+mod stream;
+
+use godot::prelude::*;
+
+#[cfg(feature = "audit")]
+#[global_allocator]
+static ALLOCATOR: assert_no_alloc::AllocDisabler = assert_no_alloc::AllocDisabler;
+
+struct Patchcue;
+
+#[allow(unsafe_code, reason = "the entry point that Godot calls, with pointers that only it can vouch for")]
+mod entry {
+    use super::*;
+
+    #[gdextension(entry_symbol = patchcue_init)]
+    unsafe impl ExtensionLibrary for Patchcue {
+        fn on_stage_init(stage: InitStage) {
+            if stage == InitStage::Scene {
+                loader::register();
+            }
+        }
+
+        fn on_main_loop_frame() {
+            output::follow_server_speed();
+            patch::reload_saved();
+        }
+
+        fn on_stage_deinit(stage: InitStage) {
+            if stage == InitStage::Scene {
+                loader::unregister();
+            }
+        }
+    }
+}
+
+/// Locks, even after a panic that Godot has already reported.
+fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+}

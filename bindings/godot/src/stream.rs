@@ -1,0 +1,92 @@
+use std::sync::Arc;
+
+use godot::classes::{AudioStream, AudioStreamPlayback, IAudioStream};
+use godot::prelude::*;
+
+use crate::parameters;
+use crate::patch::Patch;
+use crate::playback::AudioStreamPlaybackPatchcue;
+
+pub const CLASS: &str = "AudioStreamPatchcue";
+
+/// A Patchcue patch or preset, as `load` gives it for a `.ron` file.
+///
+/// Its parameters are the player's `parameters/` properties. Triggers and release are on its
+/// [AudioStreamPlaybackPatchcue].
+#[derive(GodotClass)]
+#[class(base = AudioStream, init, tool)]
+pub struct AudioStreamPatchcue {
+    /// The path of the `.ron` file.
+    #[var(get = get_file, set = set_file, usage_flags = [STORAGE])]
+    file: PhantomVar<GString>,
+    patch: Option<Arc<Patch>>,
+    base: Base<AudioStream>,
+}
+
+impl AudioStreamPatchcue {
+    pub fn of(patch: Arc<Patch>) -> Gd<Self> {
+        let mut stream = Self::new_gd();
+        stream.bind_mut().set_patch(patch);
+        stream
+    }
+
+    fn set_patch(&mut self, patch: Arc<Patch>) {
+        patch.add_stream(self.base().instance_id());
+        self.patch = Some(patch);
+    }
+}
+
+#[godot_api]
+impl AudioStreamPatchcue {
+    #[func]
+    fn get_file(&self) -> GString {
+        self.patch.as_ref().map_or("", |patch| patch.path()).into()
+    }
+
+    #[func]
+    fn set_file(&mut self, path: GString) {
+        if path.is_empty() {
+            self.patch = None;
+            return;
+        }
+        match Patch::open(&path.to_string()) {
+            Ok(patch) => self.set_patch(patch),
+            Err(report) => godot_error!("{report}"),
+        }
+    }
+
+    /// The names that [method AudioStreamPlaybackPatchcue.trigger] takes.
+    #[func]
+    fn get_triggers(&self) -> PackedStringArray {
+        let plan = self.patch.as_ref().map(|patch| patch.plan());
+        plan.iter().flat_map(|plan| plan.triggers()).map(GString::from).collect()
+    }
+}
+
+#[godot_api]
+impl IAudioStream for AudioStreamPatchcue {
+    fn instantiate_playback(&self) -> Option<Gd<AudioStreamPlayback>> {
+        Some(AudioStreamPlaybackPatchcue::of(self.patch.clone()?).upcast())
+    }
+
+    fn get_stream_name(&self) -> GString {
+        self.get_file()
+    }
+
+    /// Not known before it is played.
+    fn get_length(&self) -> f64 {
+        0.0
+    }
+
+    fn is_monophonic(&self) -> bool {
+        false
+    }
+
+    fn get_parameter_list(&self) -> Array<AnyDictionary> {
+        let plan = self.patch.as_ref().map(|patch| patch.plan());
+        plan.iter()
+            .flat_map(|plan| parameters::describe(plan))
+            .map(|one| one.upcast_any_dictionary())
+            .collect()
+    }
+}
