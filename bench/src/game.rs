@@ -16,7 +16,7 @@ const VOICES: usize = 1000;
 const TICK_SECONDS: f32 = CALLBACK as f32 / RATE as f32;
 /// The voices come in over this many callbacks, which are not measured.
 const WARM_TICKS: usize = 200;
-const TICKS: usize = 2000;
+const TICKS: usize = 1000;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Scene {
@@ -79,12 +79,11 @@ impl Seat {
 fn perform(scene: Scene, patches: &[Patch], options: &Options, times: &mut [f64]) -> Result<f64> {
     let mut stage = Stage::new(options.level()?)?;
     let mut seats = Vec::new();
-    // Two seats in a row share a patch, so that it has one that circles and one that stands.
-    for (index, patch) in patches.iter().flat_map(|patch| [patch; 2]).cycle().take(VOICES).enumerate() {
-        // Each is a cue of its own, so that no patch's limit applies.
-        let cue = stage.audio.install(&index.to_string(), patch.plan.clone())?;
-        let random = Random::new(index as u64);
-        seats.push(Seat { index, cue, plan: patch.plan.clone(), random, handle: None, release_tick: 0 });
+    for (place, Patch { name, plan, .. }) in patches.iter().enumerate() {
+        for cue in stage.cues(name, plan, (VOICES + place) / patches.len())? {
+            let (index, random) = (seats.len(), Random::new(seats.len() as u64));
+            seats.push(Seat { index, cue, plan: plan.clone(), random, handle: None, release_tick: 0 });
+        }
     }
     let mut heard = 0;
     for tick in 0..WARM_TICKS + TICKS {
@@ -108,7 +107,7 @@ pub fn report(options: &Options) -> Result<()> {
     for (scene, name, most) in [(Scene::Mix, "Mix", 15.0), (Scene::Game, "Game", 10.0)] {
         // Every round does the same work, so a callback that is slow in all of them is slow by itself.
         let (mut times, mut heard) = (vec![f64::INFINITY; TICKS], 0.0);
-        for _ in 0..options.rounds.min(3) {
+        for _ in 0..options.rounds.min(2) {
             heard = perform(scene, &patches, options, &mut times)?;
         }
         let share = 100.0 * times.iter().sum::<f64>() / (TICKS as f64 * f64::from(TICK_SECONDS));

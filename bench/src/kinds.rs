@@ -71,7 +71,7 @@ fn plans(kind: &Kind, choice: usize, is_moving: bool) -> Result<[Arc<Plan>; 2]> 
     let mut case = Case { is_moving, choice, movers: Vec::new() };
     let node = format!("\"node\": {}({})", kind.name, case.fields(kind.fields));
     let text = format!(
-        "Patch(version: 1, voices: (limit: 1), output: \"hiss\", nodes: {{ {FEEDS} {} {node} }})",
+        "Patch(version: 1, voices: (limit: {VOICES}), output: \"hiss\", nodes: {{ {FEEDS} {} {node} }})",
         case.movers.concat()
     );
     let mut taps: Vec<_> = (0..case.movers.len()).map(|mover| mover.to_string()).collect();
@@ -84,7 +84,7 @@ fn plans(kind: &Kind, choice: usize, is_moving: bool) -> Result<[Arc<Plan>; 2]> 
 fn cost(plans: &[Arc<Plan>; 2], options: &Options) -> Result<f64> {
     let times = timing::best_of(options.rounds, plans, |plan| {
         let mut stage = Stage::new(options.level()?)?;
-        stage.play_copies(plan, VOICES)?;
+        stage.play(plan, VOICES)?;
         stage.run(CALLBACKS / 2);
         Ok(stage.run(CALLBACKS).min(stage.run(CALLBACKS)))
     })?;

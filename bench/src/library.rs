@@ -47,7 +47,7 @@ impl Patch {
     /// The mean over the life of a voice.
     fn cost(&self, options: &Options) -> Result<f64> {
         let mut stage = Stage::new(options.level()?)?;
-        stage.play_copies(&self.plan, VOICES)?;
+        stage.play(&self.plan, VOICES)?;
         let (mut seconds, mut sounded, mut voices) = (0.0, 0, VOICES);
         for _ in 0..MOST_CALLBACKS {
             seconds += stage.run(1);

@@ -17,7 +17,7 @@ fn branches(nodes: usize) -> String {
         )
     };
     let outputs: Vec<_> = (0..nodes / 4).map(|i| format!("level{i}")).collect();
-    patch(&(0..nodes / 4).map(branch).collect::<String>(), &format!("{outputs:?}"))
+    patch(&(0..nodes / 4).map(branch).collect::<String>(), &format!("{outputs:?}"), (4000 / nodes).max(1))
 }
 
 fn cloud(grains: usize) -> String {
@@ -26,11 +26,11 @@ fn cloud(grains: usize) -> String {
         "cloud": Grains(source: "clip", size: 0.1, density: {}, pitch_scatter: 3)"#,
         grains * 10
     );
-    patch(&nodes, "\"cloud\"")
+    patch(&nodes, "\"cloud\"", 8)
 }
 
-fn patch(nodes: &str, output: &str) -> String {
-    format!("Patch(version: 1, voices: (limit: 1), output: {output}, nodes: {{ {nodes} }})")
+fn patch(nodes: &str, output: &str, limit: usize) -> String {
+    format!("Patch(version: 1, voices: (limit: {limit}), output: {output}, nodes: {{ {nodes} }})")
 }
 
 pub fn load_seconds(nodes: usize) -> Result<f64> {
@@ -42,7 +42,7 @@ pub fn load_seconds(nodes: usize) -> Result<f64> {
 /// A stage on which voices have been sounding for a while.
 fn sounding(level: Level, text: &str, voices: usize) -> Result<Stage> {
     let mut stage = Stage::new(level)?;
-    stage.play_copies(&stage::compile(text, &[])?, voices)?;
+    stage.play(&stage::compile(text, &[])?, voices)?;
     stage.run(16);
     Ok(stage)
 }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use patchcue::graph::{Compiler, Plan};
-use patchcue::{Audio, Level, Registry, Renderer, Settings};
+use patchcue::{Audio, Cue, Level, Registry, Renderer, Settings};
 
 use crate::{Result, timing};
 
@@ -36,10 +36,22 @@ impl Stage {
         timing::seconds(|| (0..callbacks).for_each(|_| self.renderer.fill(&mut out, 2)))
     }
 
-    /// Starts voices across the stereo field. Each is a cue of its own, so that no patch's limit applies.
-    pub fn play_copies(&self, plan: &Arc<Plan>, voices: usize) -> Result<()> {
-        for voice in 0..voices {
-            let cue = self.audio.install(&voice.to_string(), plan.clone())?;
+    /// A cue for each of so many voices. A plan is installed under as many names as it takes to stay
+    /// within its limit.
+    pub fn cues(&self, name: &str, plan: &Arc<Plan>, voices: usize) -> Result<Vec<Cue>> {
+        let rules = plan.voices();
+        let each = if rules.cooldown > 0.0 { 1 } else { rules.limit as usize };
+        let mut cues = Vec::new();
+        while cues.len() < voices {
+            let cue = self.audio.install(&format!("{name}/{}", cues.len()), plan.clone())?;
+            cues.resize(voices.min(cues.len() + each), cue);
+        }
+        Ok(cues)
+    }
+
+    /// Starts voices across the stereo field.
+    pub fn play(&self, plan: &Arc<Plan>, voices: usize) -> Result<()> {
+        for (voice, cue) in self.cues("patch", plan, voices)?.iter().enumerate() {
             self.audio.sound(cue).gain(quiet_gain(voices)).pan(pan(voice, voices)).play()?;
         }
         Ok(())

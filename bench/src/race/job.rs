@@ -10,7 +10,7 @@ use patchcue::nodes::dsp::Random;
 use crate::Result;
 use crate::stage::{self, CALLBACK, RATE, Stage};
 
-/// Not measured: the voices come in, and scsynth records its clip.
+/// Not measured: the voices come in.
 pub const WARM_FRAMES: usize = 64 * CALLBACK;
 pub const TIMED_FRAMES: usize = 188 * CALLBACK;
 const STAGGER_FRAMES: usize = 37;

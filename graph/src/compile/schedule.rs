@@ -104,7 +104,10 @@ struct Layout {
 
 impl Layout {
     fn place(&mut self, index: usize, op: &Op, is_prelude: bool) {
-        let memory = self.program.memory..self.program.memory.saturating_add(op.blueprint.memory);
+        // Delay lines are written a vector at a time, so they start on one.
+        let multiple = if op.blueprint.memory >= patchcue_nodes::BLOCK { patchcue_nodes::LANES } else { 1 };
+        let start = self.program.memory.checked_next_multiple_of(multiple).unwrap_or(usize::MAX);
+        let memory = start..start.saturating_add(op.blueprint.memory);
         self.program.memory = memory.end;
         let step = Step {
             blueprint: op.blueprint.clone(),

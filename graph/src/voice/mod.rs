@@ -2,6 +2,7 @@
 
 mod controls;
 mod ending;
+mod memory;
 mod scratch;
 
 use std::sync::Arc;
@@ -13,6 +14,7 @@ use patchcue_nodes::{MAX_PITCH_RATIO, SILENCE};
 use controls::Controls;
 pub use controls::{Action, Event};
 use ending::Fade;
+use memory::Memory;
 pub use scratch::Scratch;
 
 use crate::plan::{Header, Program};
@@ -26,7 +28,7 @@ pub struct Voice {
     /// For each edge, the fade that a release has put on it.
     fades: Vec<Fade>,
     drawn: Vec<f32>,
-    memory: Vec<f32>,
+    memory: Memory,
     random: Random,
     has_rendered: bool,
     is_fading: bool,
@@ -66,7 +68,7 @@ impl Voice {
             runners: program.steps.iter().map(|step| runner(step.blueprint.unit())).collect(),
             fades: vec![Fade::NONE; program.edges.len()],
             drawn: vec![0.0; program.drawn_count()],
-            memory: vec![0.0; program.memory],
+            memory: Memory::new(program.memory),
             random: Random::default(),
             has_rendered: false,
             is_fading: false,
@@ -191,6 +193,7 @@ impl Voice {
 
         let Self { plan, runners, fades, drawn, memory, is_fading, .. } = self;
         let program = &plan.program;
+        let memory = &mut **memory;
         let mut has_news = *is_fading;
         for (step, runner) in program.steps.iter().zip(runners) {
             if runner.lives == Lives::FINISHED {

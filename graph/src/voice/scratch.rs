@@ -13,6 +13,8 @@ pub struct Scratch {
     pub(super) frame_seconds: f64,
     /// The plan's wires, then spare ones for faded copies.
     pub(super) wires: Vec<Wire>,
+    /// How many of them the plan needs.
+    wire_count: usize,
     input_wire: usize,
     /// The sources of a step whose inputs are fading.
     redirected: Vec<Source>,
@@ -37,15 +39,27 @@ impl Scratch {
         let ports = || program.steps.iter().map(|step| &step.ports).chain([&program.output]);
         let audio_edges =
             |ports: &Ports| program.edges[ports.edges.clone()].iter().filter(|edge| edge.is_audio).count();
+        let wire_count = program.wire_count + ports().map(audio_edges).max().unwrap_or(0);
         Self {
             level,
+            wire_count,
             frame_seconds: 1.0 / f64::from(plan.rate()),
-            wires: vec![Wire::default(); program.wire_count + ports().map(audio_edges).max().unwrap_or(0)],
+            wires: vec![Wire::default(); wire_count],
             input_wire: plan.header.input_wire(),
             redirected: vec![Source::Start; ports().map(|ports| ports.sources.len()).max().unwrap_or(0)],
             prelude: program.prelude.iter().map(|step| step.blueprint.unit()).collect(),
             marks: vec![Mark::default(); program.steps.len()],
         }
+    }
+
+    /// Trades its wires for `others`, if those are enough for its plan, and says whether it has. A
+    /// host that lends one set to each plan in turn, and trades back, keeps that set in the cache.
+    pub fn trade_wires(&mut self, others: &mut Vec<Wire>) -> bool {
+        let are_enough = others.len() >= self.wire_count;
+        if are_enough {
+            std::mem::swap(&mut self.wires, others);
+        }
+        are_enough
     }
 
     /// The left and right channel that `Input` nodes read, in a plan compiled

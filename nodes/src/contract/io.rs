@@ -146,11 +146,24 @@ impl<'a> Io<'a> {
         let mut values = [zero; N];
         let is_steady = inputs.iter().all(|input| input.steady().is_some());
         let out = self.output(0);
-        for i in 0..if is_steady { 1 } else { VECTORS } {
+        if inputs.iter().skip(1).all(|input| input.steady().is_some()) {
+            // In a loop of its own, what depends on the later inputs alone is worked out once.
             for (value, input) in values.iter_mut().zip(&inputs) {
-                *value = input.vector(simd, i);
+                *value = Vector::splat(simd, input.value);
             }
-            out.set(i, function(values));
+            for i in 0..if is_steady { 1 } else { VECTORS } {
+                for (value, input) in values.iter_mut().zip(&inputs).take(1) {
+                    *value = input.vector(simd, i);
+                }
+                out.set(i, function(values));
+            }
+        } else {
+            for i in 0..VECTORS {
+                for (value, input) in values.iter_mut().zip(&inputs) {
+                    *value = input.vector(simd, i);
+                }
+                out.set(i, function(values));
+            }
         }
         let first = out.frames()[0];
         if inputs.iter().all(|input| input.is_settled) {

@@ -12,6 +12,8 @@ pub struct Setup {
     pub settings: Vec<Setting>,
     /// The bounds of each port's source, by port index.
     pub port_bounds: Vec<Bounds>,
+    /// The ports of the triggers that were left out.
+    pub starts: Vec<usize>,
 }
 
 /// What a field holds beyond its own port.
@@ -41,6 +43,11 @@ pub struct Item {
 }
 
 impl Setup {
+    /// Whether a trigger was left out, and so fires only as the voice starts.
+    pub fn fires_once(&self, trigger: Field) -> bool {
+        self.starts.contains(&trigger.index)
+    }
+
     /// The most frames that `seconds` can last, which is at the lowest pitch.
     pub fn most_frames(&self, seconds: f32) -> usize {
         (seconds * self.rate * MAX_PITCH_RATIO).ceil() as usize

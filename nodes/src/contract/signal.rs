@@ -1,6 +1,6 @@
 use fearless_simd::prelude::*;
 
-use super::{BLOCK, Block, Field, Flow, Life, VECTORS, Vector};
+use super::{BLOCK, Block, Field, Flow, LANES, Life, VECTORS, Vector};
 use crate::dsp::{Columns, greater, lesser};
 
 /// Names one signal that a node reads. A [`Field`] converts to its port; those in lists and right
@@ -99,23 +99,43 @@ impl<'a> Signal<'a> {
     pub fn frame(&self, frame: usize) -> f32 {
         match self.block {
             None => self.value,
-            Some(block) => block.frames()[frame].clamp(self.min, self.max),
+            Some(block) => self.held(block.frames()[frame]),
         }
     }
 
     /// The sum of the first `frames` values.
     #[inline(always)]
     pub fn sum(&self, frames: usize) -> f64 {
-        match self.steady() {
-            Some(value) => f64::from(value) * frames as f64,
-            None => (0..frames).map(|frame| f64::from(self.frame(frame))).sum(),
+        let Some(block) = self.block else { return f64::from(self.value) * frames as f64 };
+        // A sum for each lane, so that no addition waits for the one before.
+        let (vectors, rest) = block.frames()[..frames].as_chunks::<LANES>();
+        let mut sums = [0.0; LANES];
+        for vector in vectors {
+            for (sum, &value) in sums.iter_mut().zip(vector) {
+                *sum += f64::from(self.held(value));
+            }
         }
+        sums.iter().sum::<f64>() + rest.iter().map(|&value| f64::from(self.held(value))).sum::<f64>()
     }
 
     /// The first frame from `from` on where this trigger fires. Its velocity is the value there.
     #[inline(always)]
     pub fn next_trigger(&self, from: usize) -> Option<usize> {
-        let frames = self.block?.frames();
-        (from..BLOCK).find(|&frame| frames[frame] > 0.0)
+        let vectors = self.block?.frames().as_chunks::<LANES>().0;
+        for (index, vector) in vectors.iter().enumerate().skip(from / LANES) {
+            if vector.iter().fold(false, |fires, &value| fires | (value > 0.0))
+                && let Some(lane) =
+                    (from.saturating_sub(index * LANES)..LANES).find(|&lane| vector[lane] > 0.0)
+            {
+                return Some(index * LANES + lane);
+            }
+        }
+        None
+    }
+
+    #[inline(always)]
+    fn held(&self, value: f32) -> f32 {
+        let value = if value < self.min { self.min } else { value };
+        if value > self.max { self.max } else { value }
     }
 }

@@ -71,9 +71,7 @@ impl Comb {
             (peak, longest) = (peak.max(written.abs()), longest.max(delay));
             out.set(i, delay);
         }
-        for i in 0..VECTORS {
-            out.set(i, line.read(i, out.vector(simd, i)));
-        }
+        line.read_block(simd, out);
         mix_in_dry(simd, out, input, mix);
 
         let has_drained =

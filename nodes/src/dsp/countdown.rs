@@ -23,6 +23,14 @@ impl Countdown {
     /// Nothing is due while `rate` is zero.
     pub fn run(&mut self, rate: &Signal, dt: f64, mut frames: Range<usize>) -> Option<usize> {
         let Some(rate) = rate.steady() else {
+            // Most blocks hold no event, and need no search.
+            if frames == (0..BLOCK) {
+                let cycles = rate.sum(BLOCK) * dt;
+                if self.cycles > cycles * (1.0 + SLACK) {
+                    self.cycles -= cycles;
+                    return None;
+                }
+            }
             return frames.find(|&frame| {
                 let step = f64::from(rate.frame(frame)) * dt;
                 let is_due = step > 0.0 && self.cycles < step * SLACK;

@@ -53,10 +53,21 @@ impl<'a> DelayLine<'a> {
     /// Writes the whole block.
     #[inline(always)]
     pub fn write_block(&mut self, block: &Block) {
-        self.samples[self.head..][..BLOCK].copy_from_slice(block.frames());
+        self.open().copy_from_slice(block.frames());
+        self.close();
+    }
+
+    /// The block, to be written in place and then [closed](Self::close).
+    #[inline(always)]
+    pub fn open(&mut self) -> &mut [f32] {
+        &mut self.samples[self.head..][..BLOCK]
+    }
+
+    /// Makes what was written in place safe to read.
+    #[inline(always)]
+    pub fn close(&mut self) {
         if self.head == 0 {
-            let repeat = self.samples.len() - BLOCK;
-            self.samples[repeat..].copy_from_slice(block.frames());
+            self.samples.copy_within(..BLOCK, self.samples.len() - BLOCK);
         }
     }
 
@@ -64,6 +75,32 @@ impl<'a> DelayLine<'a> {
     #[inline(always)]
     pub fn block(&self, delay: usize) -> &[f32] {
         &self.samples[self.place(0, delay.min(self.longest()))..][..BLOCK]
+    }
+
+    /// Replaces a block of delays with what [`read`](Self::read) gives for them.
+    #[inline(always)]
+    pub fn read_block<S: Simd>(&self, simd: S, block: &mut Block) {
+        let (mut least, mut most) = (block.vector(simd, 0), block.vector(simd, 0));
+        for i in 1..VECTORS {
+            (least, most) = (least.min(block.vector(simd, i)), most.max(block.vector(simd, i)));
+        }
+        // A delay that is steady or slow stays between the same two frames, which need finding once.
+        let whole = (least.reduce_min() as usize).clamp(1, self.longest() - 1);
+        let is_between = least.simd_ge(whole as f32) & most.simd_lt((whole + 1) as f32);
+        let oldest = self.place(0, whole + 2);
+        match self.samples.get(oldest..oldest + BLOCK + REACH).filter(|_| is_between.all_true()) {
+            Some(near) => {
+                for i in 0..VECTORS {
+                    let t = block.vector(simd, i) - whole as f32;
+                    block.set(i, cubic(neighbours(simd, &near[i * LANES..]), t));
+                }
+            }
+            None => {
+                for i in 0..VECTORS {
+                    block.set(i, self.read(i, block.vector(simd, i)));
+                }
+            }
+        }
     }
 
     /// Vector `index` of the block, each frame delayed by its own number of frames, from 1 to
@@ -83,17 +120,12 @@ impl<'a> DelayLine<'a> {
             let frames = whole[unread.trailing_zeros() as usize % LANES];
             let sharing = whole.simd_eq(frames);
             let oldest = self.place(index * LANES, (frames as usize).min(self.longest()) + 2);
-            let near = &self.samples[oldest..][..LANES + REACH];
-            for (tap, y) in y.iter_mut().enumerate() {
-                *y = sharing.select(Vector::from_slice(simd, &near[REACH - tap..][..LANES]), *y);
+            for (y, near) in y.iter_mut().zip(neighbours(simd, &self.samples[oldest..])) {
+                *y = sharing.select(near, *y);
             }
             unread &= !sharing.to_bitmask();
         }
-
-        let chord = y[2] - y[1];
-        let (bend_here, bend_next) = (chord - (y[1] - y[0]), (y[3] - y[2]) - chord);
-        let bend = (bend_next - bend_here).mul_add(t, bend_here);
-        bend.mul_add(t.mul_add(0.5, -0.5), chord).mul_add(t, y[1])
+        cubic(y, t)
     }
 
     #[inline(always)]
@@ -101,4 +133,23 @@ impl<'a> DelayLine<'a> {
         let (place, is_wrapped) = (self.head + frame).overflowing_sub(delay);
         if is_wrapped { place.wrapping_add(self.samples.len() - BLOCK) } else { place }
     }
+}
+
+/// The four vectors that interpolation reads, latest first, given the frames from the oldest on.
+#[inline(always)]
+fn neighbours<S: Simd>(simd: S, frames: &[f32]) -> [Vector<S>; REACH + 1] {
+    let (frames, mut y) = (&frames[..LANES + REACH], [Vector::splat(simd, 0.0); REACH + 1]);
+    for (tap, y) in y.iter_mut().enumerate() {
+        *y = Vector::from_slice(simd, &frames[REACH - tap..][..LANES]);
+    }
+    y
+}
+
+/// The part `t` of the way from `y[1]` to `y[2]`.
+#[inline(always)]
+fn cubic<S: Simd>(y: [Vector<S>; REACH + 1], t: Vector<S>) -> Vector<S> {
+    let chord = y[2] - y[1];
+    let (bend_here, bend_next) = (chord - (y[1] - y[0]), (y[3] - y[2]) - chord);
+    let bend = (bend_next - bend_here).mul_add(t, bend_here);
+    bend.mul_add(t.mul_add(0.5, -0.5), chord).mul_add(t, y[1])
 }

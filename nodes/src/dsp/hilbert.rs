@@ -66,23 +66,30 @@ impl Hilbert {
         late.copy_within(..BLOCK - 1, 1);
         late[0] = std::mem::replace(&mut state.1, last);
 
-        for ((block, chain), ends) in parts.iter_mut().zip(&self.powers).zip(&mut state.0) {
-            let end_of = |block: &Block| [flush(block.frames()[BLOCK - 2]), flush(block.frames()[BLOCK - 1])];
-            for (section, powers) in chain.iter().enumerate() {
-                let mut before = ending_in(simd, std::mem::replace(&mut ends[section], end_of(block)));
-                // As in `PoleRun`, with every delay doubled.
-                let mut earlier = [ending_in(simd, ends[section + 1]); 4];
-                for i in 0..VECTORS {
-                    let x = block.vector(simd, i);
-                    let a = x.mul_sub(powers[0], before.slide::<{ LANES - 2 }>(x));
-                    let b = earlier[0].slide::<{ LANES - 2 }>(a).mul_add(powers[0], a);
-                    let c = earlier[1].slide::<{ LANES - 4 }>(b).mul_add(powers[1], b);
-                    let y = earlier[3]
-                        .mul_add(powers[3], earlier[2].slide::<{ LANES - 8 }>(c).mul_add(powers[2], c));
-                    (before, earlier) = (x, [a, b, c, y]);
-                    block.set(i, y);
+        let end_of = |block: &Block| [flush(block.frames()[BLOCK - 2]), flush(block.frames()[BLOCK - 1])];
+        for section in 0..SECTIONS {
+            // The last vector into the section and into each of its factors, and the last out.
+            let mut earlier = [[Vector::splat(simd, 0.0); 5]; 2];
+            for ((earlier, ends), block) in earlier.iter_mut().zip(&mut state.0).zip(&*parts) {
+                *earlier = [ending_in(simd, ends[section + 1]); 5];
+                earlier[0] = ending_in(simd, std::mem::replace(&mut ends[section], end_of(block)));
+            }
+            // The chains take turns, so that one runs while the other waits.
+            let powers = [self.powers[0][section], self.powers[1][section]];
+            for i in 0..VECTORS {
+                for chain in 0..2 {
+                    // As in `PoleRun`, with every delay doubled.
+                    let (x, p, before) = (parts[chain].vector(simd, i), powers[chain], earlier[chain]);
+                    let a = x.mul_sub(p[0], before[0].slide::<{ LANES - 2 }>(x));
+                    let b = before[1].slide::<{ LANES - 2 }>(a).mul_add(p[0], a);
+                    let c = before[2].slide::<{ LANES - 4 }>(b).mul_add(p[1], b);
+                    let y = before[4].mul_add(p[3], before[3].slide::<{ LANES - 8 }>(c).mul_add(p[2], c));
+                    earlier[chain] = [x, a, b, c, y];
+                    parts[chain].set(i, y);
                 }
             }
+        }
+        for (ends, block) in state.0.iter_mut().zip(&*parts) {
             ends[SECTIONS] = end_of(block);
         }
     }

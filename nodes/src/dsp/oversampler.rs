@@ -8,7 +8,8 @@ pub const OVERSAMPLING: usize = 4;
 const SPAN: usize = LANES;
 
 /// A block at four times the rate: the first sample of every frame, then the second, and so on.
-pub type Oversampled = [Block; OVERSAMPLING];
+/// In columns, a filter's taps all fall on whole vectors.
+pub type Oversampled = [Columns; OVERSAMPLING];
 
 /// The lowpass for going to four times the rate and back, which together take 15 frames. It is
 /// flat to 0.36 of the rate, and 70 dB down from 0.64.
@@ -37,53 +38,55 @@ impl Default for Oversampler {
     }
 }
 
-/// A block with the frames before it, which it then replaces.
+/// The columns of a block, after the same columns one run earlier. It replaces the `history`.
 #[inline(always)]
-fn with_history(history: &mut [f32; SPAN], block: &Block) -> [f32; SPAN + BLOCK] {
-    let mut frames = [0.0; SPAN + BLOCK];
-    frames[..SPAN].copy_from_slice(history);
-    frames[SPAN..].copy_from_slice(block.frames());
-    history.copy_from_slice(&block.frames()[BLOCK - SPAN..]);
+fn with_history<S: Simd>(simd: S, history: &mut [f32; SPAN], columns: &Columns) -> [Vector<S>; 2 * SPAN] {
+    let mut frames = [Vector::splat(simd, 0.0); 2 * SPAN];
+    for (k, last) in history.iter_mut().enumerate() {
+        let column = columns.0.vector(simd, k);
+        (frames[k], frames[SPAN + k]) = (delayed(Vector::splat(simd, *last), column), column);
+        *last = columns.0.frames()[k * LANES + LANES - 1];
+    }
     frames
 }
 
 impl Oversampler {
     /// Raises the rate of a block.
     #[inline(always)]
-    pub fn up<S: Simd>(&self, simd: S, state: &mut OversamplerState, block: &Block, out: &mut Oversampled) {
-        let frames = with_history(&mut state.up, block);
-        for i in 0..VECTORS {
-            let mut sums = [Vector::splat(simd, 0.0); OVERSAMPLING];
-            for (age, taps) in self.taps.iter().enumerate() {
-                let x = Vector::from_slice(simd, &frames[SPAN + i * LANES - age..][..LANES]);
-                for (sum, &tap) in sums.iter_mut().zip(taps) {
-                    *sum = x.mul_add(tap, *sum);
-                }
-            }
-            for (out, sum) in out.iter_mut().zip(sums) {
-                out.set(i, sum);
-            }
+    pub fn up<S: Simd>(&self, simd: S, state: &mut OversamplerState, block: &Columns) -> Oversampled {
+        let (frames, mut fast) =
+            (with_history(simd, &mut state.up, block), [Columns::default(); OVERSAMPLING]);
+        for (phase, out) in fast.iter_mut().enumerate() {
+            self.add_phase(&frames, phase, 1.0, out);
         }
+        fast
     }
 
     /// Lowers the rate again.
     #[inline(always)]
     pub fn down<S: Simd>(&self, simd: S, state: &mut OversamplerState, fast: &Oversampled, out: &mut Block) {
-        const AT_ONCE: usize = 2;
-        *out = Block::SILENT;
+        let mut sum = Columns::default();
         for (phase, (block, history)) in fast.iter().zip(&mut state.down).enumerate() {
-            let frames = with_history(history, block);
-            for first in (0..VECTORS).step_by(AT_ONCE) {
-                let mut sums = [Vector::splat(simd, 0.0); AT_ONCE];
-                for (age, taps) in self.taps.iter().enumerate() {
-                    let near = &frames[SPAN + first * LANES - age..][..AT_ONCE * LANES];
-                    for (sum, near) in sums.iter_mut().zip(near.chunks_exact(LANES)) {
-                        *sum = Vector::from_slice(simd, near).mul_add(taps[OVERSAMPLING - 1 - phase], *sum);
-                    }
+            let frames = with_history(simd, history, block);
+            self.add_phase(&frames, OVERSAMPLING - 1 - phase, 1.0 / OVERSAMPLING as f32, &mut sum);
+        }
+        sum.write(simd, out);
+    }
+
+    /// Adds `frames`, filtered by every fourth tap from `phase` on.
+    #[inline(always)]
+    fn add_phase<S: Simd>(&self, frames: &[Vector<S>; 2 * SPAN], phase: usize, gain: f32, out: &mut Columns) {
+        // As many sums as fill eight registers, which is enough that none waits for itself.
+        let (simd, at_once) = (frames[0].simd, S::f32s::LEN / 2);
+        for first in (0..VECTORS).step_by(at_once) {
+            let mut sums = [Vector::splat(simd, 0.0); LANES / 2];
+            for (age, taps) in self.taps.iter().enumerate() {
+                for (sum, x) in sums.iter_mut().zip(&frames[SPAN + first - age..][..at_once]) {
+                    *sum = x.mul_add(taps[phase], *sum);
                 }
-                for (i, sum) in (first..).zip(sums) {
-                    out.set(i, sum.mul_add(1.0 / OVERSAMPLING as f32, out.vector(simd, i)));
-                }
+            }
+            for (i, sum) in (first..).zip(&sums[..at_once]) {
+                out.0.set(i, sum.mul_add(gain, out.0.vector(simd, i)));
             }
         }
     }

@@ -19,9 +19,26 @@ impl<S: Simd> PoleRun<S> {
     pub fn new(simd: S, radians: f32, last: f32) -> Self {
         let exponents = Vector::from_fn(simd, |lane| (1 << lane) as f32) * (-radians * LOG2_E);
         let p = exp2(exponents.max(-50.0));
+        Self::with_powers(simd, [p[0], p[1], p[2], p[3], p[4]], last)
+    }
+
+    /// Quicker to begin, but too coarse for a time constant of many thousands of frames.
+    #[inline(always)]
+    pub fn with_pole(simd: S, pole: f32, last: f32) -> Self {
+        let mut powers = [pole; 5];
+        for k in 1..powers.len() {
+            // The floor keeps products with the powers clear of the subnormal range.
+            let root = if powers[k - 1] > 3e-8 { powers[k - 1] } else { 3e-8 };
+            powers[k] = root * root;
+        }
+        Self::with_powers(simd, powers, last)
+    }
+
+    #[inline(always)]
+    fn with_powers(simd: S, powers: [f32; 5], last: f32) -> Self {
         // Whatever came before acts as one impulse would have, on the frame before the block.
         let impulse = Vector::from_fn(simd, |lane| if lane == LANES - 1 { last } else { 0.0 });
-        Self { powers: [p[0], p[1], p[2], p[3], p[4]], before: [impulse; 5] }
+        Self { powers, before: [impulse; 5] }
     }
 
     /// The pole. Scale the input by one minus this for a gain of 1 at rest.

@@ -64,14 +64,18 @@ struct Taps {
     delays: [f32; TAPS],
     gains: [f32; TAPS],
     /// Of the loop's lowpasses, in the upper half.
-    radians: [f32; LANES],
+    poles: [f32; LANES],
 }
 
-type Channels = [Block; CHANNELS];
+/// One vector of each channel.
+type Channels<S> = [Vector<S>; CHANNELS];
+/// For each channel, a block's worth of frames and a gain that is yet to be applied.
+type Bank<'a> = [(&'a [f32], f32); CHANNELS];
 
 #[inline(always)]
-fn lowpass_radians<S: Simd>(dullness: Vector<S>) -> Vector<S> {
-    log2(lowpass_lag(dullness).max(1e-6).recip() + 1.0) * LN_2
+fn lowpass_pole<S: Simd>(dullness: Vector<S>) -> Vector<S> {
+    let lag = lowpass_lag(dullness);
+    lag / (lag + 1.0)
 }
 
 impl Taps {
@@ -92,12 +96,11 @@ impl Taps {
             let delays = frames + is_first_bank.select(zero + shape.predelay, zero);
             let delays = if shape.is_moving { delays } else { delays.round_ties_even() };
             let halvings = frames * halvings_a_frame;
-            let gains = exp2(-halvings.min(20.0)) * is_first_bank.select(zero + level, zero + 1.0);
+            let gains = exp2(-halvings.min(16.0)) * is_first_bank.select(zero + level, zero + 1.0);
             delays.store_slice(&mut taps.delays[first..][..LANES]);
             (gains.copysign(signed) * (1.0 / CHANNELS as f32).sqrt())
                 .store_slice(&mut taps.gains[first..][..LANES]);
-            taps.radians =
-                *lowpass_radians(dullness(zero + shape.cutoff, shape.dt) * halvings * (2.0 * LN_2));
+            taps.poles = *lowpass_pole(dullness(zero + shape.cutoff, shape.dt) * halvings * (2.0 * LN_2));
         }
         taps
     }
@@ -105,20 +108,12 @@ impl Taps {
 
 /// Mixes every channel into every other. It gains √8, which the taps make up for.
 #[inline(always)]
-fn hadamard<S: Simd>(simd: S, channels: &mut Channels) {
-    for i in 0..VECTORS {
-        let mut x = [Vector::splat(simd, 0.0); CHANNELS];
-        for (x, channel) in x.iter_mut().zip(&*channels) {
-            *x = channel.vector(simd, i);
-        }
-        for _ in 0..CHANNELS.ilog2() {
-            let [a, b, c, d, e, f, g, h] = x;
-            x = [a + b, c + d, e + f, g + h, a - b, c - d, e - f, g - h];
-        }
-        for (x, channel) in x.iter().zip(&mut *channels) {
-            channel.set(i, *x);
-        }
+fn hadamard<S: Simd>(mut x: Channels<S>) -> Channels<S> {
+    for _ in 0..CHANNELS.ilog2() {
+        let [a, b, c, d, e, f, g, h] = x;
+        x = [a + b, c + d, e + f, g + h, a - b, c - d, e - f, g - h];
     }
+    x
 }
 
 impl Room {
@@ -158,87 +153,102 @@ impl Room {
     ) {
         let taps = Taps::new(simd, shape);
         let old = state.taps.replace(taps).unwrap_or(taps);
+        let (mut rest, mut heads) = (memory, state.heads);
+        let mut lines: [_; LINES] = std::array::from_fn(|line| {
+            let length = self.starts[line + 1] - self.starts[line];
+            DelayLine::advance(rest.split_off_mut(..length).unwrap_or_default(), &mut heads[line])
+        });
+        state.heads = heads;
+
         // The first echoes have not been round the loop, so they are dulled on the way in.
-        let radians = lowpass_radians(dullness(Vector::splat(simd, shape.cutoff), shape.dt))[0];
-        for (side, last) in sides.iter_mut().zip(&mut state.input_lowpasses) {
-            dull(simd, radians, last, side);
+        let pole = lowpass_pole(dullness(Vector::splat(simd, shape.cutoff), shape.dt))[0];
+        for ((side, last), line) in sides.iter().zip(&mut state.input_lowpasses).zip(&mut lines) {
+            dull(simd, (side.frames(), 1.0), pole, last, line.open());
+            line.close();
         }
-        let (mut channels, mut laps) = ([Block::SILENT; CHANNELS], [Block::SILENT; CHANNELS]);
-        let old_heads = state.heads;
-        for tap in 0..TAPS {
-            let channel = tap % CHANNELS;
-            let index = if tap < CHANNELS { tap % 2 } else { tap - CHANNELS + 2 };
-            state.heads[index] = old_heads[index];
-            let mut line = self.line(memory, index, &mut state.heads[index]);
-            if tap == CHANNELS || tap == 2 * CHANNELS {
-                hadamard(simd, &mut channels);
-            }
-            if tap < 2 || (CHANNELS..LOOP).contains(&tap) {
-                line.write_block(if tap < 2 { &sides[index] } else { &channels[channel] });
-            }
-            let out = if tap < LOOP { &mut channels[channel] } else { &mut laps[channel] };
-            read(simd, &line, [old.delays[tap], taps.delays[tap]], [old.gains[tap], taps.gains[tap]], out);
-        }
-        state.dull_and_turn(simd, &taps, shape.dt, &mut laps, &mut channels);
-        hadamard(simd, &mut channels);
-        for (index, channel) in (LINES - CHANNELS..).zip(&channels) {
-            self.line(memory, index, &mut { old_heads[index] }).write_block(channel);
-        }
-        *sides = [channels[1], channels[2]];
-    }
 
-    #[inline(always)]
-    fn line<'a>(&self, memory: &'a mut [f32], index: usize, head: &mut usize) -> DelayLine<'a> {
-        DelayLine::advance(&mut memory[self.starts[index]..self.starts[index + 1]], head)
+        let (mut spare, mut laps) = ([Block::SILENT; CHANNELS], [Block::SILENT; CHANNELS]);
+        let bank = read(simd, &lines[LINES - CHANNELS..], LOOP, [&old, &taps], &mut spare);
+        for (channel, lap) in laps.iter_mut().enumerate() {
+            let (pole, last) = (taps.poles[CHANNELS + channel], &mut state.lowpasses[channel]);
+            dull(simd, bank[channel], pole, last, lap.frames_mut());
+        }
+        state.turn(simd, shape.dt, &mut laps);
+
+        // Each bank goes through its matrix and into the lines of the next without leaving registers.
+        let (mut from, mut later) = lines.split_at_mut(2);
+        for first in (0..LOOP).step_by(CHANNELS) {
+            let Some((to, rest)) = later.split_first_chunk_mut::<CHANNELS>() else { break };
+            let bank = read(simd, from, first, [&old, &taps], &mut spare);
+            let mut blocks = to.each_mut().map(DelayLine::open);
+            for i in 0..VECTORS {
+                let mut x = [Vector::splat(simd, 0.0); CHANNELS];
+                for (x, (frames, gain)) in x.iter_mut().zip(bank) {
+                    *x = Vector::from_slice(simd, &frames[..BLOCK][i * LANES..][..LANES]) * gain;
+                }
+                if rest.is_empty() {
+                    for (x, lap) in x.iter_mut().zip(&laps) {
+                        *x += lap.vector(simd, i);
+                    }
+                }
+                for (x, block) in hadamard(x).iter().zip(&mut blocks) {
+                    x.store_slice(&mut block[..BLOCK][i * LANES..][..LANES]);
+                }
+            }
+            to.iter_mut().for_each(DelayLine::close);
+            (from, later) = (to, rest);
+        }
+        for (side, line) in sides.iter_mut().zip(&from[1..]) {
+            for (i, frames) in line.block(0).chunks_exact(LANES).enumerate() {
+                side.set(i, flushed(Vector::from_slice(simd, frames)));
+            }
+        }
     }
 }
 
-/// One tap, whose delay and gain move across the block.
+/// The bank of taps from `first` on. One whose delay or gain moves across the block is rendered to `spare`.
 #[inline(always)]
-fn read<S: Simd>(simd: S, line: &DelayLine, delay: [f32; 2], gain: [f32; 2], out: &mut Block) {
-    let mut gains = across_block(simd, gain, 0);
-    let step = (gain[1] - gain[0]) / VECTORS as f32;
-    let whole = delay[0] as u32;
-    if delay == [whole as f32; 2] {
-        for (i, frames) in line.block(whole as usize).chunks_exact(LANES).enumerate() {
-            out.set(i, Vector::from_slice(simd, frames) * gains);
-            gains += step;
+fn read<'a, S: Simd>(
+    simd: S,
+    lines: &'a [DelayLine],
+    first: usize,
+    [old, new]: [&Taps; 2],
+    spare: &'a mut [Block; CHANNELS],
+) -> Bank<'a> {
+    let mut bank: Bank = [(&[][..], 0.0); CHANNELS];
+    for (((tap, out), block), line) in (first..).zip(&mut bank).zip(spare).zip(lines.iter().cycle()) {
+        let (delay, gain) = ([old.delays[tap], new.delays[tap]], [old.gains[tap], new.gains[tap]]);
+        let whole = delay[0] as i32;
+        if delay == [whole as f32; 2] && gain[0] == gain[1] {
+            *out = (line.block(whole as usize), gain[0]);
+            continue;
         }
-    } else {
         for i in 0..VECTORS {
-            out.set(i, line.read(i, across_block(simd, delay, i)) * gains);
-            gains += step;
+            block.set(i, across_block(simd, delay, i));
         }
+        line.read_block(simd, block);
+        for i in 0..VECTORS {
+            block.set(i, block.vector(simd, i) * across_block(simd, gain, i));
+        }
+        *out = (block.frames(), 1.0);
     }
+    bank
 }
 
 #[inline(always)]
-fn dull<S: Simd>(simd: S, radians: f32, last: &mut f32, block: &mut Block) {
-    let mut lowpass = PoleRun::new(simd, radians, *last);
-    for i in 0..VECTORS {
-        // The offset keeps the filter out of the subnormal range, and is flushed after it.
-        let x = block.vector(simd, i).mul_add(1.0 - lowpass.pole(), 1e-18);
-        block.set(i, flushed(lowpass.next(x)));
+fn dull<S: Simd>(simd: S, (frames, gain): (&[f32], f32), pole: f32, last: &mut f32, out: &mut [f32]) {
+    let mut lowpass = PoleRun::with_pole(simd, pole, *last);
+    for (x, out) in frames[..BLOCK].chunks_exact(LANES).zip(out[..BLOCK].chunks_exact_mut(LANES)) {
+        // The offset keeps the whole room out of the subnormal range, and is flushed at its output.
+        lowpass.next(Vector::from_slice(simd, x).mul_add(gain * (1.0 - pole), 1e-15)).store_slice(out);
     }
-    *last = lowpass.last();
+    *last = out[BLOCK - 1];
 }
 
 impl RoomState {
-    /// Lowpasses what has been round the loop, turns each pair of channels, and adds them to `onto`.
+    /// Turns each pair of channels.
     #[inline(always)]
-    fn dull_and_turn<S: Simd>(
-        &mut self,
-        simd: S,
-        taps: &Taps,
-        dt: f32,
-        laps: &mut Channels,
-        onto: &mut Channels,
-    ) {
-        for ((lap, last), &radians) in laps.iter_mut().zip(&mut self.lowpasses).zip(&taps.radians[CHANNELS..])
-        {
-            dull(simd, radians, last, lap);
-        }
-
+    fn turn<S: Simd>(&mut self, simd: S, dt: f32, laps: &mut [Block; CHANNELS]) {
         let hertz = Vector::from_fn(simd, |lane| TURNS[lane % TURNS.len()]);
         let quarters = Vector::from_fn(simd, |lane| (lane / TURNS.len()) as f32 * 0.25);
         let from = Vector::load_array_ref(simd, &self.angles);
@@ -252,8 +262,8 @@ impl RoomState {
                 (across_block(simd, [from[a], to[a]], 0), across_block(simd, [from[b], to[b]], 0));
             for i in 0..VECTORS {
                 let (x, y) = (limited(laps[a].vector(simd, i)), limited(laps[b].vector(simd, i)));
-                onto[a].set(i, x.mul_add(cos, y.mul_add(-sin, onto[a].vector(simd, i))));
-                onto[b].set(i, x.mul_add(sin, y.mul_add(cos, onto[b].vector(simd, i))));
+                laps[a].set(i, x.mul_sub(cos, y * sin));
+                laps[b].set(i, x.mul_add(sin, y * cos));
                 sin += (to[a] - from[a]) / VECTORS as f32;
                 cos += (to[b] - from[b]) / VECTORS as f32;
             }

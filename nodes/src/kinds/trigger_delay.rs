@@ -18,7 +18,20 @@ pub static KIND: Kind =
 
 const MAX_WAITING: usize = 256;
 
-struct TriggerDelay;
+struct TriggerDelay {
+    most_waiting: usize,
+}
+
+/// A trigger that waits in the voice's memory: the two halves of its time's bits, and its velocity.
+type Waiting = [f32; 3];
+
+fn stored(time: f64, velocity: f32) -> Waiting {
+    [f32::from_bits((time.to_bits() >> 32) as u32), f32::from_bits(time.to_bits() as u32), velocity]
+}
+
+fn time_of([high, low, _]: Waiting) -> f64 {
+    f64::from_bits(u64::from(high.to_bits()) << 32 | u64::from(low.to_bits()))
+}
 
 #[derive(Clone, Copy)]
 struct State {
@@ -27,13 +40,11 @@ struct State {
     /// No waiting trigger is due before this.
     earliest: f64,
     waiting: usize,
-    times: [f64; MAX_WAITING],
-    velocities: [f32; MAX_WAITING],
 }
 
 impl Default for State {
     fn default() -> Self {
-        Self { now: 0.0, earliest: f64::INFINITY, waiting: 0, times: [0.0; _], velocities: [0.0; _] }
+        Self { now: 0.0, earliest: f64::INFINITY, waiting: 0 }
     }
 }
 
@@ -41,9 +52,10 @@ impl State {
     #[inline(never)]
     fn render(&mut self, io: &mut Io) {
         let (trigger, now, dt) = (io.input(TRIGGER), self.now, io.dt());
-        for frame in trigger_frames(trigger).take(MAX_WAITING - self.waiting) {
+        let queue: &mut [Waiting] = io.memory().as_chunks_mut().0;
+        for frame in trigger_frames(trigger).take(queue.len() - self.waiting) {
             let time = now + frame as f64 * dt + f64::from(io.input(TIME).frame(frame));
-            (self.times[self.waiting], self.velocities[self.waiting]) = (time, trigger.frame(frame));
+            queue[self.waiting] = stored(time, trigger.frame(frame));
             (self.waiting, self.earliest) = (self.waiting + 1, self.earliest.min(time));
         }
         let mut delayed = Firings::default();
@@ -51,14 +63,13 @@ impl State {
         if self.earliest < self.now {
             self.earliest = f64::INFINITY;
             for index in (0..self.waiting).rev() {
-                let frame = frame_at((self.times[index] - now) / dt);
+                let frame = frame_at((time_of(queue[index]) - now) / dt);
                 if frame < BLOCK {
-                    delayed.fire(frame, self.velocities[index]);
+                    delayed.fire(frame, queue[index][2]);
                     self.waiting -= 1;
-                    self.times[index] = self.times[self.waiting];
-                    self.velocities[index] = self.velocities[self.waiting];
+                    queue[index] = queue[self.waiting];
                 } else {
-                    self.earliest = self.earliest.min(self.times[index]);
+                    self.earliest = self.earliest.min(time_of(queue[index]));
                 }
             }
         }
@@ -69,8 +80,12 @@ impl State {
 impl Kernel for TriggerDelay {
     type State = State;
 
-    fn new(_: &Setup) -> Result<Self, Problem> {
-        Ok(Self)
+    fn new(setup: &Setup) -> Result<Self, Problem> {
+        Ok(Self { most_waiting: if setup.fires_once(TRIGGER) { 1 } else { MAX_WAITING } })
+    }
+
+    fn memory(&self) -> usize {
+        self.most_waiting * size_of::<Waiting>() / size_of::<f32>()
     }
 
     fn bounds(&self, _: &Setup) -> Bounds {

@@ -49,23 +49,28 @@ impl Kernel for Wander {
         let out = io.output(0);
         let mut ends = [Vector::splat(simd, 0.0); 2];
         let mut travelled = state.part;
-        // The interval that `ends` holds in every lane, if there is one.
-        let mut known = None;
+        // The interval that `ends` holds in every lane, or -1.
+        let mut known = -1;
+        let (mut offsets, mut stride, mut sharpness) = (ends[0], 0.0, ends[0]);
+        let is_regular = rate.steady().is_some() && smooth.steady().is_some();
         for i in 0..VECTORS {
-            let steps = rate.vector(simd, i) * dt;
-            let sums = running_sum(steps);
-            let places = shifted::<S, _, 1>(sums) + travelled as f32;
-            travelled += f64::from(sums[LANES - 1]);
+            if i == 0 || !is_regular {
+                let sums = running_sum(rate.vector(simd, i) * dt);
+                (offsets, stride) = (shifted::<S, _, 1>(sums), f64::from(sums[LANES - 1]));
+                sharpness = Vector::splat(simd, 1.0) / smooth.vector(simd, i).max(1e-9);
+            }
+            let places = offsets + travelled as f32;
+            travelled += stride;
             let intervals: i32x16<S> = places.to_int();
-            if known != Some(intervals[LANES - 1]) {
+            if !intervals.simd_eq(known).all_true() {
                 let points = intervals.bitcast::<Bits<S>>() + state.point;
                 for (next, end) in (0..).zip(&mut ends) {
                     *end = random.noise(points + next) * 0.5 + 0.5;
                 }
-                known = (intervals[0] == intervals[LANES - 1]).then_some(intervals[0]);
+                known = if intervals[0] == intervals[LANES - 1] { intervals[0] } else { -1 };
             }
             let to_go = intervals.to_float::<Vector<S>>() + 1.0 - places;
-            let left = (to_go / smooth.vector(simd, i).max(1e-9)).min(1.0);
+            let left = (to_go * sharpness).min(1.0);
             let unit = ends[1] + (ends[0] - ends[1]) * (left * left * (left * -2.0 + 3.0));
             out.set(i, min.vector(simd, i) + (max.vector(simd, i) - min.vector(simd, i)) * unit);
         }

@@ -85,24 +85,23 @@ impl Kernel for Waveshaper {
             return input.life;
         }
         let (drive, mix, dt, seconds) = (io.input(DRIVE), io.input(MIX), io.dt() as f32, io.block_seconds());
-        let mut fast = [Block::SILENT; OVERSAMPLING];
-        self.oversampler.up(simd, &mut state.history, &input.to_block(simd), &mut fast);
-        let mut before = Vector::splat(simd, state.last);
-        let mut gain = before;
+        let mut fast = self.oversampler.up(simd, &mut state.history, &Columns::of(simd, &input));
+        let (mut drives, mut mixes) = (None, None);
+        let (drive, mix) = (drive.by_columns(simd, &mut drives), mix.by_columns(simd, &mut mixes));
+        let ends = fast[OVERSAMPLING - 1].0.vector(simd, VECTORS - 1);
+        let mut a = delayed(Vector::splat(simd, std::mem::replace(&mut state.last, ends[LANES - 1])), ends);
+        let mut gain = a;
         for i in 0..VECTORS {
             if i == 0 || drive.steady().is_none() {
                 gain = exp2(drive.vector(simd, i) * (LOG2_10 / 20.0));
             }
-            let (mix, last) = (mix.vector(simd, i), fast[OVERSAMPLING - 1].vector(simd, i));
-            let mut a = delayed(std::mem::replace(&mut before, last), last);
-            for block in &mut fast {
+            for Columns(block) in &mut fast {
                 let b = block.vector(simd, i);
                 let dry = (a + b) * 0.5;
-                block.set(i, (self.curve.mean(a * gain, b * gain) - dry).mul_add(mix, dry));
+                block.set(i, (self.curve.mean(a * gain, b * gain) - dry).mul_add(mix.vector(simd, i), dry));
                 a = b;
             }
         }
-        state.last = before[LANES - 1];
         let out = io.output(0);
         self.oversampler.down(simd, &mut state.history, &fast, out);
         if self.curve == Curve::Tube {

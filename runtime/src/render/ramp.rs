@@ -62,6 +62,11 @@ pub struct Trace {
 }
 
 impl Trace {
+    #[inline(always)]
+    pub fn is_empty(&self) -> bool {
+        self.frames == 0
+    }
+
     pub fn clear(&mut self) {
         self.frames = 0;
     }

@@ -13,16 +13,18 @@ use wait4::Wait4;
 
 use super::job::{Job, Run, TIMED_FRAMES, WARM_FRAMES};
 use super::{Form, program};
-use crate::stage::RATE;
+use crate::stage::{self, RATE, Stage};
 use crate::{Result, in_repository};
 use score::{Argument::*, Score};
 
 /// As long as Patchcue's blocks, and four times its default, which makes it faster.
 const BLOCK: usize = 256;
+const CLIP: &str = "clip.wav";
 
 pub fn forms(job: &Job) -> Result<Vec<Form>> {
     let folder = in_repository("target/peers/scsynth");
     fs::create_dir_all(&folder)?;
+    write_clip(&folder.join(CLIP))?;
     let form = |(name, synthdef): (&str, Vec<u8>)| {
         let folder = folder.clone();
         Form::new(name, move |job| {
@@ -36,18 +38,29 @@ pub fn forms(job: &Job) -> Result<Vec<Form>> {
     Ok(sounds::forms(job.name).into_iter().map(form).collect())
 }
 
+/// Half a second of pink noise, for grains.
+fn write_clip(path: &Path) -> Result<()> {
+    let plan =
+        stage::compile(r#"Patch(version: 1, nodes: {"hiss": Noise(color: Pink)}, output: "hiss")"#, &[])?;
+    let (mut stage, mut stereo) = (Stage::new(patchcue::Level::new())?, vec![0.0; RATE as usize]);
+    stage.play(&plan, 1)?;
+    stage.fill(&mut stereo);
+    let sample_format = hound::SampleFormat::Float;
+    let spec = hound::WavSpec { channels: 1, sample_rate: RATE, bits_per_sample: 32, sample_format };
+    let mut file = hound::WavWriter::create(path, spec)?;
+    stereo.iter().step_by(2).try_for_each(|sample| file.write_sample(sample / stage::quiet_gain(1)))?;
+    Ok(file.finalize()?)
+}
+
 fn score(job: &Job, synthdef: &[u8], frames: usize) -> Score {
     let mut score = Score::default();
-    let synth = |controls: &[f32]| {
-        let controls = controls.iter().zip(0..).flat_map(|(&value, index)| [Int(index), Float(value)]);
-        [Text(synthdef::NAME), Int(-1), Int(1), Int(0)].into_iter().chain(controls).collect::<Vec<_>>()
-    };
-    score.add(0, "/b_alloc", &[Int(0), Int(RATE as i32 / 2), Int(1)]);
-    score.add(0, "/d_recv", &[Blob(&sounds::clip_recorder())]);
-    score.add(0, "/s_new", &synth(&[]));
+    score.add(0, "/b_allocRead", &[Int(0), Text(CLIP)]);
     score.add(0, "/d_recv", &[Blob(synthdef)]);
     for play in job.plays() {
-        score.add(play.frame, "/s_new", &synth(&[play.pan, play.gain, play.variation]));
+        let mut synth = vec![Text(synthdef::NAME), Int(-1), Int(1), Int(0)];
+        let controls = (0..).zip([play.pan, play.gain, play.variation]);
+        synth.extend(controls.flat_map(|(index, value)| [Int(index), Float(value)]));
+        score.add(play.frame, "/s_new", &synth);
     }
     score.add(frames, "/c_set", &[Int(0), Float(0.0)]);
     score

@@ -7,14 +7,6 @@ use super::synthdef::{Graph, Rate, Wire, wires};
 const RATIOS: [f32; 16] =
     [1.0, 1.006, 1.73, 2.328, 2.341, 3.91, 4.11, 6.3, 6.71, 7.34, 10.07, 11.4, 13.92, 15.97, 18.24, 21.19];
 
-/// Fills buffer 0 with pink noise, as loud as Patchcue's.
-pub fn clip_recorder() -> Vec<u8> {
-    let (g, _) = Graph::new();
-    let pink = g.mul(g.ar("PinkNoise", &[]), 1.8);
-    g.ar("RecordBuf", wires![0.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 2.0, pink]);
-    g.bytes()
-}
-
 /// The synths for a sound, each named for the unit that sets it apart.
 pub fn forms(sound: &str) -> Vec<(&'static str, Vec<u8>)> {
     let classes: &[&str] = match sound {

@@ -1,6 +1,7 @@
 use std::sync::Arc;
 
 use patchcue_graph::Event;
+use patchcue_nodes::host::Wire;
 
 use super::strip::Bench;
 use crate::link::{Amount, Board, Key, Listener, MAX_GLOBALS, Op};
@@ -8,6 +9,8 @@ use crate::render::notes::Notes;
 use crate::render::outbox::Outbox;
 use crate::render::timing::Timing;
 use crate::render::{Feeds, push_within};
+
+const SHARED_WIRES: usize = 64;
 
 /// What all voices share.
 pub struct Context {
@@ -28,6 +31,8 @@ pub struct Context {
     pub ops: Vec<(u64, u64, Op)>,
     pub events: Vec<Event>,
     pub bench: Bench,
+    /// Lent to each patch in turn. The few that need more use their own.
+    pub wires: Vec<Wire>,
 }
 
 impl Context {
@@ -45,6 +50,7 @@ impl Context {
             ops: Vec::with_capacity(changes + 2),
             events: Vec::with_capacity(2 * changes),
             bench: Bench::default(),
+            wires: vec![Wire::default(); SHARED_WIRES],
         }
     }
 

@@ -184,6 +184,10 @@ impl Pool {
     #[inline(always)]
     pub(super) fn render<S: Simd>(&mut self, simd: S, has_broadcast: bool, context: &mut Context) {
         let (mut slot, mut census) = (0, Census::default());
+        let has_borrowed = self.scratch.trade_wires(&mut context.wires);
+        if has_borrowed {
+            self.scratch.input_mut().iter_mut().for_each(|wire| wire.set_steady(0.0));
+        }
         while let Some(sound) = self.sounds.get_mut(slot) {
             match sound.render(simd, (&self.version, &mut self.scratch), has_broadcast, context) {
                 Some(ending) => self.remove(slot, ending, context),
@@ -192,6 +196,9 @@ impl Pool {
                     slot += 1;
                 }
             }
+        }
+        if has_borrowed {
+            self.scratch.trade_wires(&mut context.wires);
         }
         (self.census, self.stops_from) = (census, 0);
         self.victims.forget();

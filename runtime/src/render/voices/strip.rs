@@ -7,6 +7,9 @@ use crate::render::Stereo;
 use crate::render::meter::sane_peak;
 use crate::render::ramp::{Line, Trace};
 
+/// A step this small in the air's pole, from block to block, is about 75 dB under a tone of 1 kHz.
+const UNHEARD_POLE_STEP: f32 = 1e-3;
+
 /// The levels that a voice is multiplied by.
 #[derive(Clone, Copy)]
 pub enum Knob {
@@ -93,6 +96,16 @@ impl Strip {
         (self.last, self.air) = ([0.0; 2], [0.0; 2]);
     }
 
+    /// The product of gain and presence, if that is steady and each side is one straight line across
+    /// the block, as it is for a voice that only moves.
+    #[inline(always)]
+    fn level_if_sides_are_straight(&self, origin: u64, traces: &Traces) -> Option<f32> {
+        let [left, right, gain, presence, _] = &self.knobs;
+        let is_straight = |side: &Line| side.end <= origin || side.end >= origin + BLOCK as u64;
+        let is_steady = gain.end.max(presence.end) <= origin && traces.iter().all(Trace::is_empty);
+        (is_steady && is_straight(left) && is_straight(right)).then_some(gain.to * presence.to)
+    }
+
     /// Adds a voice's block to `feed`. Returns the peak of what it added, or nothing, with nothing
     /// added, if the block is not finite.
     #[inline(always)]
@@ -122,6 +135,17 @@ impl Strip {
             for i in 0..VECTORS {
                 add(&mut to_left[i], left.vector(simd, i), Vector::splat(simd, gains[0]));
                 add(&mut to_right[i], right.vector(simd, i), Vector::splat(simd, gains[1]));
+            }
+        } else if let Some(level) = self.level_if_sides_are_straight(origin, traces) {
+            for (side, (block, feed)) in [(left, to_left), (right, to_right)].into_iter().enumerate() {
+                let ends =
+                    [origin, origin + BLOCK as u64 - 1].map(|frame| self.knobs[side].at(frame) * level);
+                let slope = (ends[1] - ends[0]) * (1.0 / (BLOCK - 1) as f32);
+                let first = lane_numbers(simd) * slope + ends[0];
+                for (i, sum) in feed.iter_mut().enumerate() {
+                    add(sum, block.vector(simd, i), first + (i * LANES) as f32 * slope);
+                }
+                gains[side] = ends[1];
             }
         } else {
             let knobs = &self.knobs;
@@ -155,18 +179,24 @@ impl Strip {
         if let Some(block) = wire.block().filter(|_| !is_moving && line.to == 0.0) {
             return block;
         }
-        let (steady, mut last) = (Vector::splat(simd, wire.steady().unwrap_or(0.0)), flush(self.air[side]));
-        let mut poles = usable(Vector::splat(simd, line.to));
-        let mut filter = MovingPole::new(poles);
-        for i in 0..VECTORS {
-            if is_moving {
-                poles = usable(trace.vector(simd, line, origin, i));
-                filter = MovingPole::new(poles);
+        let block = match wire.block() {
+            Some(block) => block,
+            None => &wire.to_block(),
+        };
+        let mut last = flush(self.air[side]);
+        let [from, to] = [origin, origin + BLOCK as u64].map(|frame| line.at(frame));
+        if trace.is_empty() && (to - from).abs() < UNHEARD_POLE_STEP {
+            let mut filter = PoleRun::with_pole(simd, to, last);
+            for i in 0..VECTORS {
+                spare.set(i, filter.next(block.vector(simd, i) * (1.0 - to)));
             }
-            let x = if let Some(block) = wire.block() { block.vector(simd, i) } else { steady };
-            let y = filter.run(last, x * (-poles + 1.0));
-            spare.set(i, y);
-            last = y[LANES - 1];
+        } else {
+            for i in 0..VECTORS {
+                let poles = usable(trace.vector(simd, line, origin, i));
+                let y = MovingPole::new(poles).run(last, block.vector(simd, i) * (-poles + 1.0));
+                spare.set(i, y);
+                last = y[LANES - 1];
+            }
         }
         spare
     }

@@ -1,0 +1,35 @@
+use std::ops::{Deref, DerefMut};
+
+use patchcue_nodes::{Block, LANES};
+
+/// The floats of a voice's kernels. They start on a cache line, so that no vector is written across two.
+pub struct Memory {
+    floats: Vec<f32>,
+    start: usize,
+}
+
+impl Memory {
+    pub fn new(length: usize) -> Self {
+        let slack = if length > 0 { LANES } else { 0 };
+        let mut floats = vec![0.0; length + slack];
+        let start = floats.as_ptr().align_offset(align_of::<Block>()).min(slack);
+        floats.truncate(start + length);
+        Self { floats, start }
+    }
+}
+
+impl Deref for Memory {
+    type Target = [f32];
+
+    #[inline]
+    fn deref(&self) -> &[f32] {
+        &self.floats[self.start..]
+    }
+}
+
+impl DerefMut for Memory {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut [f32] {
+        &mut self.floats[self.start..]
+    }
+}
