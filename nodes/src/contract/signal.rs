@@ -1,6 +1,6 @@
 use fearless_simd::prelude::*;
 
-use super::{BLOCK, Block, Field, Flow, LANES, Life, VECTORS, Vector};
+use super::{Block, Field, Flow, LANES, Life, VECTORS, Vector};
 use crate::dsp::{Columns, greater, lesser};
 
 /// Names one signal that a node reads. A [`Field`] converts to its port; those in lists and right
@@ -94,7 +94,7 @@ impl<'a> Signal<'a> {
         }
     }
 
-    /// The value on one frame, which is below [`BLOCK`].
+    /// The value on one frame, which is below [`BLOCK`](crate::BLOCK).
     #[inline(always)]
     pub fn frame(&self, frame: usize) -> f32 {
         match self.block {
