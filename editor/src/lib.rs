@@ -59,7 +59,15 @@ pub fn run(options: Options) -> Result<(), Error> {
         .with_app_id("patchcue")
         .with_inner_size([1500.0, 900.0])
         .with_min_inner_size([860.0, 520.0]);
-    let native = eframe::NativeOptions { viewport: window, ..Default::default() };
+    let native = eframe::NativeOptions {
+        viewport: window,
+        // The system's own Quit would take Cmd+Q, and ask about nothing.
+        #[cfg(target_os = "macos")]
+        event_loop_builder: Some(Box::new(|builder| {
+            winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(builder, false);
+        })),
+        ..Default::default()
+    };
     let create: eframe::AppCreator =
         Box::new(|creation| Ok(Box::new(Editor::new(&creation.egui_ctx, options)?)));
     eframe::run_native("Patchcue", native, create).map_err(|error| match error {

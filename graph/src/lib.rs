@@ -19,7 +19,5 @@ pub use files::{Files, path_beside};
 pub use glide::Glide;
 pub use patch::*;
 pub use plan::Plan;
-pub use text::{
-    FORMAT_VERSION, MAX_FILE_BYTES, SourceMap, decode_long_text, decode_text, from_ron, ron_report,
-};
+pub use text::{FORMAT_VERSION, MAX_FILE_BYTES, SourceMap, decode_long_text, decode_text, from_ron};
 pub use voice::{Action, Event, Scratch, Voice};

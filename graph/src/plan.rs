@@ -158,6 +158,11 @@ impl Plan {
         self.clip_bytes
     }
 
+    /// The memory that its clips and all its voices take. As many again as the limit may be fading.
+    pub fn bytes(&self) -> usize {
+        self.voice_bytes().saturating_mul(2 * self.voices().limit as usize).saturating_add(self.clip_bytes)
+    }
+
     /// The audio of a tapped `File` or `Capture`, or the first clip of a tapped `Morph`.
     pub fn tapped_clip(&self, tap: usize) -> Option<&Arc<Clip>> {
         self.tapped_clips.get(tap)?.as_ref()

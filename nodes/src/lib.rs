@@ -6,6 +6,7 @@
 
 mod contract;
 pub mod dsp;
+#[doc(hidden)]
 pub mod host;
 pub mod kinds;
 

@@ -7,7 +7,7 @@ use crate::{Error, Level, Registry};
 /// What is fixed when an [`Audio`](crate::Audio) is made.
 #[derive(Clone, Debug)]
 pub struct Settings {
-    /// Frames a second, from 8,000 to 192,000. With a device, that device's rate comes first.
+    /// Frames a second, from 8,000 to 192,000. A device's own rate comes first, if that is from 44,100 to 96,000.
     pub rate: u32,
     /// How many voices are heard at once, not counting those that are fading out.
     pub max_voices: usize,
@@ -15,6 +15,8 @@ pub struct Settings {
     pub max_virtual: usize,
     /// How many plays, triggers and scheduled calls may wait for their time.
     pub queue: usize,
+    /// The most memory that the cues of one bank may take: their clips, and the state of all their voices.
+    pub max_bank_bytes: usize,
     /// The node kinds that patches may use.
     pub registry: Registry,
     /// Makes the plays that have no seed of their own the same on every run.
@@ -54,6 +56,7 @@ impl Default for Settings {
             max_voices: 1024,
             max_virtual: 4096,
             queue: 4096,
+            max_bank_bytes: 1 << 30,
             registry: Registry::default(),
             seed: None,
             hot_reload: true,

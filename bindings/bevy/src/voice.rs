@@ -1,6 +1,7 @@
 use std::ops::Deref;
 
 use bevy_asset::{AssetServer, Assets, LoadState};
+use bevy_ecs::change_detection::Tick;
 use bevy_ecs::prelude::*;
 use bevy_transform::components::GlobalTransform;
 use patchcue::{Ending, Error, Handle, State};
@@ -9,7 +10,7 @@ use crate::{Emitter, Patch, PatchPlayer, Patchcue};
 
 /// What a [`PatchPlayer`] is playing, with all the calls of a [`Handle`].
 #[derive(Component, Debug)]
-pub struct Voice(Handle);
+pub struct Voice(Handle, Tick);
 
 impl Deref for Voice {
     type Target = Handle;
@@ -38,7 +39,7 @@ pub(crate) fn start(
     mut commands: Commands,
     audio: Res<Patchcue>,
     (server, patches): (Res<AssetServer>, Res<Assets<Patch>>),
-    players: Query<(Entity, &PatchPlayer), Without<Voice>>,
+    players: Query<(Entity, Ref<PatchPlayer>), Without<Voice>>,
     emitters: Query<&GlobalTransform, With<Emitter>>,
 ) {
     for (entity, player) in &players {
@@ -54,7 +55,7 @@ pub(crate) fn start(
             sound = sound.position(transform.translation());
         }
         match sound.play() {
-            Ok(handle) => _ = commands.entity(entity).try_insert(Voice(handle)),
+            Ok(handle) => _ = commands.entity(entity).try_insert(Voice(handle, player.last_changed())),
             Err(Error::Refused(cause)) => finish(&mut commands, entity, Ok(Ending::Refused(cause))),
             Err(error) => {
                 tracing::error!("{}: {error}", patch.name);
@@ -66,7 +67,7 @@ pub(crate) fn start(
 
 pub(crate) fn end(mut commands: Commands, voices: Query<(Entity, &Voice, Option<Ref<PatchPlayer>>)>) {
     for (entity, voice, player) in &voices {
-        let is_replaced = player.is_none_or(|player| player.is_changed());
+        let is_replaced = player.is_none_or(|player| player.is_changed() && player.last_changed() != voice.1);
         match voice.state() {
             // Before any that replaces it starts, so that it does not count against the patch's limit.
             _ if is_replaced => _ = commands.entity(entity).try_remove::<Voice>(),

@@ -16,7 +16,8 @@ use crate::patch::Patch;
 /// How many triggers can wait for the next mix.
 const QUEUE: usize = 64;
 
-static ALL: Mutex<BTreeMap<InstanceId, Controls>> = Mutex::new(BTreeMap::new());
+/// Locked only to look one up, so that a stream which starts on the audio thread waits for no other.
+static ALL: Mutex<BTreeMap<InstanceId, Arc<Mutex<Controls>>>> = Mutex::new(BTreeMap::new());
 
 pub struct Controls {
     patch: Arc<Patch>,
@@ -31,7 +32,7 @@ pub struct Controls {
 
 pub fn add(playback: InstanceId, patch: Arc<Patch>) {
     let (seed, position, values, play, unstarted) = Default::default();
-    lock(&ALL).insert(playback, Controls { patch, seed, position, values, play, unstarted });
+    lock(&ALL).insert(playback, Arc::new(Controls { patch, seed, position, values, play, unstarted }.into()));
 }
 
 pub fn remove(playback: InstanceId) {
@@ -41,16 +42,19 @@ pub fn remove(playback: InstanceId) {
 /// Makes a call on a playback's controls, and reports its error as Godot does.
 pub fn with<T>(playback: InstanceId, call: impl FnOnce(&mut Controls) -> Result<T, Error>) -> Option<T> {
     let result = {
-        let mut all = lock(&ALL);
-        let controls = all.get_mut(&playback)?;
-        call(controls).map_err(|error| format!("{}: {error}", controls.patch.path()))
+        let controls = lock(&ALL).get(&playback)?.clone();
+        let mut controls = lock(&controls);
+        call(&mut controls).map_err(|error| format!("{}: {error}", controls.patch.path()))
     };
     result.inspect_err(|message| godot_error!("{message}")).ok()
 }
 
 /// Moves all that plays `patch` to its present plan.
 pub fn cross_over(patch: &Patch) {
-    for controls in lock(&ALL).values().filter(|controls| std::ptr::eq(&*controls.patch, patch)) {
+    let all: Vec<_> = lock(&ALL).values().cloned().collect();
+    for controls in
+        all.iter().map(|controls| lock(controls)).filter(|controls| std::ptr::eq(&*controls.patch, patch))
+    {
         if let Some((audio, _)) = &controls.play {
             // It fails only if the mix rate has changed, and then this play keeps the sound it has.
             _ = audio.install(patch.path(), patch.plan());
@@ -82,7 +86,8 @@ impl Controls {
         match (seconds, &self.play) {
             (Some(seconds), _) => self.voice()?.glide(name, resolved, seconds)?,
             (None, Some((_, voice))) => voice.set(name, resolved)?,
-            (None, None) => {}
+            // Kept, a bad one would stop the play from starting.
+            (None, None) => resolved.check(name, &plan)?,
         }
         self.values.insert(name.to_owned(), value);
         Ok(())

@@ -14,10 +14,14 @@ use patchcue::{Handle, Renderer};
 const DRAIN_FRAMES: usize = 3 * BLOCK + 64;
 
 static SERVER_SPEED: AtomicU32 = AtomicU32::new(1f32.to_bits());
+/// 0 until it is known.
+static MIX_RATE: AtomicU32 = AtomicU32::new(0);
 
-/// Godot leaves it to each stream to follow `AudioServer.playback_speed_scale`.
+/// Godot leaves it to each stream to follow `AudioServer.playback_speed_scale`, and a new device's rate.
 pub fn follow_server_speed() {
-    SERVER_SPEED.store(AudioServer::singleton().get_playback_speed_scale().to_bits(), Relaxed);
+    let server = AudioServer::singleton();
+    SERVER_SPEED.store(server.get_playback_speed_scale().to_bits(), Relaxed);
+    MIX_RATE.store(server.get_mix_rate() as u32, Relaxed);
 }
 
 /// How far into the patch a play is, in seconds.
@@ -69,7 +73,11 @@ impl Output {
 
     /// Writes stereo frames, and gives how many: none once it is over.
     pub fn mix(&mut self, samples: &mut [f32], rate_scale: f32) -> usize {
-        let speed = (rate_scale * f32::from_bits(SERVER_SPEED.load(Relaxed))).clamp(0.25, 4.0);
+        let stretch = match MIX_RATE.load(Relaxed) {
+            0 => 1.0,
+            rate => self.rate as f32 / rate as f32,
+        };
+        let speed = (stretch * rate_scale * f32::from_bits(SERVER_SPEED.load(Relaxed))).clamp(0.25, 4.0);
         if speed != self.speed && !speed.is_nan() {
             self.speed = speed;
             self.voice.set_pitch(12.0 * speed.log2());

@@ -44,13 +44,7 @@ impl AudioStreamPlaybackPatchcue {
     /// the patch's default.
     #[func(gd_self)]
     fn set_param(this: Gd<Self>, name: String, value: Variant) {
-        Self::control(&this, |controls| {
-            if !controls.plan().params().contains_key(&name) {
-                // The voice words the error, with the name that was likely meant.
-                controls.voice()?;
-            }
-            controls.set(&name, Value::of(&name, &value)?, None)
-        });
+        Self::control(&this, |controls| controls.set(&name, Value::of(&name, &value)?, None));
     }
 
     /// Moves a parameter in a straight line over `seconds`, on the audio thread.

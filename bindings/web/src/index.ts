@@ -22,6 +22,9 @@ const STATS = [
   "limiterGain",
 ] as const;
 
+// A server that renders pages has none, and must still be able to import this.
+const WorkletNode: typeof AudioWorkletNode = globalThis.AudioWorkletNode ?? class {};
+
 const seedOf = (seed: number | bigint): bigint => BigInt.asUintN(64, BigInt(seed));
 
 /**
@@ -29,7 +32,7 @@ const seedOf = (seed: number | bigint): bigint => BigInt.asUintN(64, BigInt(seed
  * A `when` is a time on the context's clock. It fires `notice`, a `CustomEvent<string>`, for each play
  * or call that is lost.
  */
-export class PatchcueNode<Cue extends string = string> extends AudioWorkletNode {
+export class PatchcueNode<Cue extends string = string> extends WorkletNode {
   readonly #link: Link;
   readonly #cues = new Map<Cue, CueInfo>();
   readonly #standIns = new Map<string, number>();
@@ -62,7 +65,10 @@ export class PatchcueNode<Cue extends string = string> extends AudioWorkletNode 
     this.#link = new Link(twin, this.port, (detail) =>
       this.dispatchEvent(new CustomEvent("notice", { detail })),
     );
-    this.addEventListener("processorerror", () => this.#link.close("the audio worklet has failed"));
+    // Chromium sends it as `error`.
+    for (const type of ["processorerror", "error"]) {
+      this.addEventListener(type, () => this.#link.close("the audio worklet has failed"));
+    }
     if (autoResume && context instanceof AudioContext) keepRunning(context, this.#disposal.signal);
   }
 

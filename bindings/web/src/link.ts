@@ -92,6 +92,7 @@ export class Link {
 
   close(reason: string): void {
     this.#post(null);
+    this.port.close();
     this.#closure ??= new PatchcueError("invalid", reason);
     for (const { reject } of this.#answers.values()) reject(this.#closure);
     for (const voice of this.#endings.keys()) this.#end(voice, "unloaded");

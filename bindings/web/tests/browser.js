@@ -141,6 +141,19 @@ check("a node that joins a running context schedules on its clock", async () => 
   assert.equal(onset, 30001);
 });
 
+check("a load after many unloads completes", async () => {
+  const count = await page.evaluate(async () => {
+    const audio = await connected(new OfflineAudioContext(2, 128, 48000));
+    const names = Array.from({ length: 120 }, (_, n) => `c${n}`);
+    const text = "Patch(version: 1, nodes: {}, output: 0.5)";
+    await audio.loadFiles(Object.fromEntries(names.map((name) => [`${name}.ron`, text])));
+    await audio.unload(...names);
+    await audio.loadFiles({ "last.ron": text });
+    return audio.cues.size;
+  });
+  assert.equal(count, 1);
+});
+
 check("the demo loads the library and plays it", async () => {
   const demo = await browser.newPage();
   await demo.goto(`${address}/demo/index.html`);

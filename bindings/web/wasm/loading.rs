@@ -146,7 +146,7 @@ extern "C" fn finish_load() -> i32 {
 extern "C" fn describe() -> i32 {
     call(|host, exchange| {
         let Some(plan) = host.audio.cue(&exchange.text())?.plan() else { return Ok(()) };
-        exchange.reply(2 * plan.voices().limit as usize * plan.voice_bytes());
+        exchange.reply(plan.bytes() - plan.clip_bytes());
         exchange.reply(plan.triggers().len());
         plan.triggers().iter().for_each(|trigger| exchange.reply(trigger));
         for (name, param) in plan.params() {
@@ -169,6 +169,8 @@ extern "C" fn rehearse(voice: u32) -> i32 {
         host.render(4 * BLOCK);
         handle.stop();
         while !handle.has_ended() {
+            // This moves on what many unloads have left waiting, which the play may be behind.
+            host.audio.notices();
             host.render(BLOCK);
         }
         host.voices.insert(voice, handle);

@@ -52,7 +52,9 @@ impl Editor {
             Command::PasteText(text) => return self.paste(&text),
             Command::Duplicate => tab.duplicate(),
             Command::Delete | Command::DeleteWithWires => tab.delete(command == Command::Delete),
-            Command::SelectAll => tab.selection = tab.graph.nodes.keys().cloned().collect(),
+            Command::SelectAll => {
+                (tab.selection, tab.view.picked) = (tab.graph.nodes.keys().cloned().collect(), None)
+            }
             Command::AddNode => tab.view.palette = Some(Palette::new(tab.view.spot(), Target::Canvas)),
             Command::Rename => {
                 tab.only_selected().cloned().into_iter().for_each(|id| tab.view.rename(&self.ctx, &id))

@@ -17,7 +17,8 @@ use crate::{theme, widgets};
 #[derive(Default)]
 pub struct Dialogs {
     questions: VecDeque<Question>,
-    chooser: Option<(FileDialog, Purpose)>,
+    /// With the id of the tab that it was opened for.
+    chooser: Option<(FileDialog, Purpose, u64)>,
     pub export: Export,
     pub check: Check,
     /// The tab to close once it is saved.
@@ -108,7 +109,7 @@ impl Editor {
             Purpose::SaveScene => saving(chooser, "Save the scene", "_scene", "ron"),
             Purpose::Export => saving(chooser, "Export audio", "", "wav"),
         };
-        self.dialogs.chooser = Some((chooser, purpose));
+        self.dialogs.chooser = Some((chooser, purpose, tab.id));
     }
 
     fn use_file(&mut self, purpose: Purpose, path: &Path) -> Outcome {
@@ -126,9 +127,9 @@ impl Editor {
             Purpose::Open => self.open(path)?,
             Purpose::SaveAs => self.save_as(path)?,
             Purpose::SavePreset => self.save_preset(path)?,
-            Purpose::Export => self.dialogs.export.start(&self.ctx, tab, path),
+            Purpose::Export => self.dialogs.export.start(&self.ctx, tab, path)?,
             Purpose::OpenScene => self.sound.scene.open(path)?,
-            Purpose::SaveScene => self.sound.scene.save(path)?,
+            Purpose::SaveScene => self.save_scene(path)?,
             Purpose::Field(slot) => {
                 let value = Value::Text(paths::relative(&tab.path, &paths::absolute(path)));
                 tab.edit("Choose a file", |patch, catalog| slot.set(patch, &catalog.registry, Some(value)));
@@ -140,9 +141,10 @@ impl Editor {
     pub(super) fn show_dialogs(&mut self) {
         self.dialogs.check.show(&self.ctx, &mut self.tabs);
         let mut outcome = Ok(());
-        if let Some((mut chooser, purpose)) = self.dialogs.chooser.take() {
+        if let Some((mut chooser, purpose, id)) = self.dialogs.chooser.take() {
+            self.active = self.tabs.iter().position(|tab| tab.id == id).unwrap_or(self.active);
             match chooser.update(&self.ctx).state().clone() {
-                DialogState::Open => self.dialogs.chooser = Some((chooser, purpose)),
+                DialogState::Open => self.dialogs.chooser = Some((chooser, purpose, id)),
                 DialogState::Picked(path) => outcome = self.use_file(purpose, &path),
                 _ => self.dialogs.stop_closing(),
             }

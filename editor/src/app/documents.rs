@@ -30,7 +30,7 @@ impl Editor {
 
     pub(super) fn open_or_start(&mut self, path: &Path) -> Outcome {
         let path = paths::absolute(path);
-        if !path.exists() && has_extension(&path, &["ron"]) && path.parent().is_some_and(Path::is_dir) {
+        if !path.exists() && has_extension(&path, &["ron"]) {
             self.add_tab(&path, Document::Patch(Box::default()), Some(Vec::new()));
             notice::tell(&self.ctx, format!("{} does not exist yet. Saving will make it.", path.display()));
             return Ok(());
@@ -101,12 +101,7 @@ impl Editor {
     pub(super) fn save_as(&mut self, path: &Path) -> Outcome {
         let (path, tab) = (paths::absolute(path), &self.tabs[self.active]);
         self.check_target(&path, Some(tab.id))?;
-        if tab.path != path && tab.uses.contains(&path) {
-            return Err(format!(
-                "This sound is made from {}, so it cannot take that file's place.",
-                path.display()
-            ));
-        }
+
         let (from, mut document) = (tab.path.clone(), Document::clone(tab.history.now()));
         let relocation = Relocation::prepare(&self.home, &self.registry, &document, &from, &path)?;
         relocation.apply(&mut document, &from);
@@ -118,15 +113,22 @@ impl Editor {
         files::parse(text.as_bytes(), &path)?;
         files::write(&path, text.as_bytes())?;
 
-        let tab = &mut self.tabs[self.active];
-        if from != path {
+        // An open subpatch follows its copy, or saving it would no longer reach this patch.
+        for (index, tab) in self.tabs.iter_mut().enumerate() {
+            let copy = if index == self.active { Some(&path) } else { relocation.copies.get(&tab.path) };
+            let Some(to) = copy.filter(|to| **to != tab.path) else { continue };
+            let from = std::mem::replace(&mut tab.path, to.clone());
             tab.history.rewrite(|document| relocation.apply(document, &from));
-            self.sound.forget(&from);
-            tab.path = path.clone();
+            relocation.apply(Arc::make_mut(&mut tab.saved), &from);
+            tab.on_disk = files::read_bytes(to).ok();
             tab.reread_others();
+            self.sound.forget(&from);
+            self.sound.scene.follow(&from, to);
         }
+        let tab = &mut self.tabs[self.active];
+
         (tab.saved, tab.on_disk) = (tab.history.now().clone(), Some(text.into_bytes()));
-        tab.rehearsal.hears_saved = false;
+        (tab.is_only_copy, tab.rehearsal.hears_saved) = (false, false);
         tab.history.end_gesture();
         if !self.home.holds(&path) {
             self.home.note_recent(&path);
@@ -140,12 +142,24 @@ impl Editor {
         if self.home.is_library(path) {
             return Err("The library is restored on each start. Save in a folder of your own.".into());
         }
+        let tab = &self.tabs[self.active];
+        if tab.path != path && tab.uses.iter().any(|used| used == path) {
+            return Err(format!(
+                "This sound is made from {}, so nothing can take that file's place.",
+                path.display()
+            ));
+        }
         match self.tabs.iter().any(|tab| tab.path == path && Some(tab.id) != own) {
             true => {
                 Err(format!("{} is open in a tab. Close that first, or pick another name.", path.display()))
             }
             false => Ok(()),
         }
+    }
+
+    pub(super) fn save_scene(&self, path: &Path) -> Outcome {
+        self.check_target(&paths::absolute(path), None)?;
+        self.sound.scene.save(path, &self.home)
     }
 
     /// Saves the parameters as the Game panel has them.

@@ -9,10 +9,7 @@ use crate::command::Command;
 impl Editor {
     pub(super) fn read_keys(&mut self, ui: &Ui) {
         let ctx = ui.ctx();
-        if ui.input(|input| input.viewport().close_requested()) && !self.safety.may_quit {
-            ctx.send_viewport_cmd(egui::ViewportCommand::CancelClose);
-            self.tab().commands.push(Command::Quit);
-        }
+
         if !ui.input(|input| input.key_down(Key::Space) && input.focused) {
             self.sound.let_go_of_key();
         }

@@ -84,7 +84,7 @@ impl Editor {
         &mut self.tabs[self.active]
     }
 
-    /// Runs one frame.
+    /// Runs one frame. Call it through [`eframe::App`] if closing the window should ask about unsaved work.
     pub fn show(&mut self, ui: &mut Ui) {
         self.read_keys(ui);
         self.show_panels(ui);
@@ -168,6 +168,15 @@ impl Editor {
 }
 
 impl eframe::App for Editor {
+    /// Unlike `ui`, this also runs while the window is hidden.
+    fn logic(&mut self, _: &egui::Context, _: &mut eframe::Frame) {
+        self.guard_closing();
+    }
+
+    fn on_exit(&mut self, _: Option<&eframe::glow::Context>) {
+        self.write_last_drafts();
+    }
+
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
         self.show(ui);
     }

@@ -2,18 +2,22 @@
 
 use std::sync::{Arc, Weak};
 
+use egui::ViewportCommand;
 use patchcue_graph::Document;
 
 use super::Editor;
 use super::dialogs::Question;
+use crate::command::Command;
 use crate::edit::Outcome;
 use crate::files::recovery::{self, Draft, Recovery};
 use crate::files::{self, Watch};
 use crate::notice;
+use crate::tab::Tab;
 use crate::worker::Worker;
 
 /// The least time between two writes of the drafts, in seconds.
 const DRAFT_INTERVAL: f64 = 0.3;
+const RETRY_INTERVAL: f64 = 10.0;
 
 pub struct Safety {
     watch: Watch,
@@ -22,7 +26,7 @@ pub struct Safety {
     /// The documents in the last drafts.
     drafted: Vec<Weak<Document>>,
     drafted_at: f64,
-    pub may_quit: bool,
+    may_quit: bool,
 }
 
 impl Safety {
@@ -71,6 +75,7 @@ impl Editor {
             self.add_tab(&path, before, has_file.then(|| known.unwrap_or_default()));
             self.tab().replace("Recover", edited);
             self.tab().history.end_gesture();
+            self.tab().is_only_copy = text == saved;
             notice::tell(&self.ctx, "The editor did not close properly. Your unsaved work is back.");
         }
     }
@@ -78,6 +83,9 @@ impl Editor {
     pub(super) fn keep_safe(&mut self) {
         self.follow_the_disk();
         if let Some(Err(cause)) = self.safety.writer.take() {
+            // To be tried again.
+            (self.safety.drafted, self.safety.drafted_at) =
+                (Vec::new(), self.ctx.input(|input| input.time) + RETRY_INTERVAL);
             notice::refuse(&self.ctx, format!("Unsaved work will not survive a crash: {cause}"));
         }
         let edited: Vec<_> = self.tabs.iter().filter(|tab| tab.is_edited()).collect();
@@ -119,12 +127,11 @@ impl Editor {
             }
             let Some(known) = tab.on_disk.as_ref().filter(|_| changed.contains(&tab.path)) else { continue };
             match files::read_bytes(&tab.path) {
-                Ok(now) if now == *known => {}
-                Ok(_) if tab.is_edited() => self.dialogs.ask(Question::Reload(tab.id)),
+                Ok(now) if now == *known => tab.is_only_copy = false,
+                Ok(_) if tab.saved != *tab.history.now() => self.dialogs.ask(Question::Reload(tab.id)),
                 Ok(_) => self.reload(index),
                 Err(_) => {
-                    // The tab holds the only copy now, so closing it must ask.
-                    tab.saved = Arc::new(Document::Patch(Box::default()));
+                    tab.is_only_copy = true;
                     notice::refuse(
                         &self.ctx,
                         format!("{} is gone from the disk. Save to bring it back.", tab.path.display()),
@@ -140,15 +147,42 @@ impl Editor {
         match files::read(&tab.path) {
             Ok((document, bytes)) => {
                 tab.history.end_gesture();
-                tab.replace("Reload", document);
+                tab.history.record("Reload", document);
+                (tab.is_only_copy, tab.rehearsal.hears_saved) = (false, false);
+                tab.refresh();
                 (tab.saved, tab.on_disk) = (tab.history.now().clone(), Some(bytes));
                 notice::tell(&self.ctx, format!("{} changed on disk, and was reloaded.", tab.title()));
             }
-            Err(cause) => notice::refuse(
-                &self.ctx,
-                format!("Not reloaded: {}", cause.lines().next().unwrap_or_default()),
-            ),
+            Err(cause) => {
+                tab.is_only_copy = true;
+                notice::refuse(
+                    &self.ctx,
+                    format!("Not reloaded: {}", cause.lines().next().unwrap_or_default()),
+                );
+            }
         }
+    }
+
+    /// Turns a request to close the window into a question, which it must be in view to ask.
+    pub(super) fn guard_closing(&mut self) {
+        if self.ctx.input(|input| input.viewport().close_requested()) && !self.safety.may_quit {
+            if !self.tabs.iter().any(Tab::is_edited) {
+                return self.leave();
+            }
+            for command in
+                [ViewportCommand::CancelClose, ViewportCommand::Minimized(false), ViewportCommand::Focus]
+            {
+                self.ctx.send_viewport_cmd(command);
+            }
+            self.tab().commands.push(Command::Quit);
+        }
+    }
+
+    /// For an exit that could not be refused, such as a log-out.
+    pub(super) fn write_last_drafts(&mut self) {
+        self.safety.drafted_at = f64::MIN;
+        self.keep_safe();
+        self.safety.writer.wait();
     }
 
     /// Closes the window. Nothing is unsaved by now.
@@ -157,6 +191,7 @@ impl Editor {
         self.safety.recovery.take().iter_mut().for_each(Recovery::discard);
         self.safety.may_quit = true;
         self.sound.stop();
-        self.ctx.send_viewport_cmd(egui::ViewportCommand::Close);
+        self.dialogs.export.abandon();
+        self.ctx.send_viewport_cmd(ViewportCommand::Close);
     }
 }

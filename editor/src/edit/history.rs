@@ -33,6 +33,8 @@ impl History {
 
     pub fn record(&mut self, label: &str, document: Document) {
         if document == *self.now {
+            // Equal documents can differ in their order, as after a reload.
+            self.now = Arc::new(document);
             return;
         }
         let before = std::mem::replace(&mut self.now, Arc::new(document));

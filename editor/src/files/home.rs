@@ -2,12 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use include_dir::{Dir, include_dir};
 use patchcue_graph::Document;
 
 use super::paths;
 
-static PATCHES: Dir = include_dir!("$CARGO_MANIFEST_DIR/../patches");
 const MAX_RECENT: usize = 12;
 
 pub struct Home {
@@ -46,23 +44,20 @@ impl Home {
     /// The library is unpacked so that its patches find each other as any files do.
     fn at(root: &Path) -> std::io::Result<Self> {
         let root = paths::absolute(root);
-        let (mut library, mut folders) = (Vec::new(), vec![&PATCHES]);
-        while let Some(folder) = folders.pop() {
-            folders.extend(folder.dirs());
-            std::fs::create_dir_all(root.join("library").join(folder.path()))?;
-            for file in folder.files() {
-                let path = paths::absolute(&root.join("library").join(file.path()));
-                if !std::fs::read(&path).is_ok_and(|bytes| bytes == file.contents()) {
-                    std::fs::write(&path, file.contents())?;
-                }
-                let about = match Document::parse(file.contents_utf8().unwrap_or_default(), "") {
-                    Ok(Document::Patch(patch)) => patch.about,
-                    Ok(Document::Preset(preset)) => preset.about,
-                    Err(_) => continue,
-                };
-                let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-                library.push(LibraryCue { path, folder: paths::text(folder.path()), name, about });
+        let mut library = Vec::new();
+        for (file, text) in patchcue_library::files() {
+            let Some((folder, name)) = file.trim_end_matches(".ron").split_once('/') else { continue };
+            let path = paths::absolute(&root.join("library").join(file));
+            if !std::fs::read(&path).is_ok_and(|bytes| bytes == text.as_bytes()) {
+                std::fs::create_dir_all(root.join("library").join(folder))?;
+                std::fs::write(&path, text)?;
             }
+            let about = match Document::parse(text, "") {
+                Ok(Document::Patch(patch)) => patch.about,
+                Ok(Document::Preset(preset)) => preset.about,
+                Err(_) => continue,
+            };
+            library.push(LibraryCue { path, folder: folder.into(), name: name.into(), about });
         }
         library.sort_by(|a, b| (&a.folder, &a.name).cmp(&(&b.folder, &b.name)));
         std::fs::create_dir_all(root.join("unsaved"))?;

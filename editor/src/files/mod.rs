@@ -39,7 +39,9 @@ pub fn read(path: &Path) -> Outcome<(Document, Vec<u8>)> {
 
 /// Replaces the file whole, or not at all.
 pub fn write(path: &Path, bytes: &[u8]) -> Outcome {
-    patchcue_tools::save(path, bytes).map_err(|error| format!("Cannot write {}: {error}", path.display()))
+    let made = path.parent().map_or(Ok(()), std::fs::create_dir_all);
+    made.and_then(|()| patchcue_tools::save(path, bytes))
+        .map_err(|error| format!("Cannot write {}: {error}", path.display()))
 }
 
 /// A patch, or a preset's patch with the preset's defaults. It is empty if that cannot be read.

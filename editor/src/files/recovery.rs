@@ -47,16 +47,20 @@ impl Recovery {
             let left =
                 fs::read(folder.join(DRAFTS)).map(|bytes| serde_json::from_slice::<Vec<Draft>>(&bytes));
             match left {
-                Ok(Ok(left)) => drafts.extend(left),
+                Ok(Ok(left))
+                    if left.iter().all(|draft| super::parse(draft.text.as_bytes(), &draft.path).is_ok()) =>
+                {
+                    drafts.extend(left)
+                }
                 Err(error) if error.kind() == std::io::ErrorKind::NotFound => {}
                 _ => continue,
             }
             crashed.push(Self { folder, lock: Some(lock) });
         }
-        if !drafts.is_empty() {
-            keep(&recovery.file(), &drafts)?;
+        // On a full disk they stay where they are, and still come back.
+        if drafts.is_empty() || keep(&recovery.file(), &drafts).is_ok() {
+            crashed.iter_mut().for_each(Self::discard);
         }
-        crashed.iter_mut().for_each(Self::discard);
         Ok((recovery, drafts))
     }
 

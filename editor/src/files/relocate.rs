@@ -14,7 +14,8 @@ pub struct Relocation<'a> {
     home: &'a Home,
     registry: &'a Registry,
     target: &'a Path,
-    copies: HashMap<PathBuf, PathBuf>,
+    /// The place of each copy, by the file that it is of.
+    pub copies: HashMap<PathBuf, PathBuf>,
 }
 
 impl<'a> Relocation<'a> {

@@ -1,6 +1,6 @@
 //! News of files that change on disk.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, channel};
 use std::time::Duration;
@@ -14,6 +14,8 @@ pub struct Watch {
     watcher: Option<RecommendedWatcher>,
     /// Folders, because a save by renaming replaces the file that would be watched.
     folders: HashSet<PathBuf>,
+    /// Where each file really is. It differs behind a link.
+    real_paths: HashMap<PathBuf, PathBuf>,
     changes: Receiver<HashSet<PathBuf>>,
 }
 
@@ -36,19 +38,34 @@ impl Watch {
                 }
             }
         });
-        Self { watcher: notify::recommended_watcher(raw_sender).ok(), folders: HashSet::new(), changes }
-    }
-
-    pub fn add(&mut self, file: &Path) {
-        if let (Some(watcher), Some(folder)) = (&mut self.watcher, file.parent())
-            && !self.folders.contains(folder)
-            && watcher.watch(folder, RecursiveMode::NonRecursive).is_ok()
-        {
-            self.folders.insert(folder.to_owned());
+        Self {
+            watcher: notify::recommended_watcher(raw_sender).ok(),
+            folders: HashSet::new(),
+            real_paths: HashMap::new(),
+            changes,
         }
     }
 
-    pub fn changed(&self) -> HashSet<PathBuf> {
-        self.changes.try_iter().flatten().collect()
+    pub fn add(&mut self, file: &Path) {
+        let (Some(watcher), false) = (&mut self.watcher, self.real_paths.contains_key(file)) else { return };
+        let real = file.canonicalize().unwrap_or_else(|_| file.to_owned());
+        let Some(folder) = real.parent() else { return };
+        if self.folders.contains(folder) || watcher.watch(folder, RecursiveMode::NonRecursive).is_ok() {
+            self.folders.insert(folder.to_owned());
+            self.real_paths.insert(file.to_owned(), real);
+        }
+    }
+
+    /// Those of the files that have changed. They have to be added again.
+    pub fn changed(&mut self) -> HashSet<PathBuf> {
+        let paths: HashSet<_> = self.changes.try_iter().flatten().collect();
+        if paths.is_empty() {
+            return paths;
+        }
+        let is_named = |path: &Path| paths.contains(&super::paths::absolute(path));
+        // A watch dies with its folder, as when a checkout makes that anew.
+        self.folders.retain(|folder| !is_named(folder));
+        let changed = self.real_paths.extract_if(|_, real| real.ancestors().take(2).any(is_named));
+        changed.map(|(file, _)| file).collect()
     }
 }

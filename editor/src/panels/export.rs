@@ -40,7 +40,21 @@ impl Export {
         self.running.is_some()
     }
 
-    pub fn start(&mut self, ctx: &egui::Context, tab: &Tab, path: &Path) {
+    /// Cancels it, and waits until its unfinished files are gone.
+    pub fn abandon(&mut self) {
+        if let Some((worker, progress)) = &mut self.running {
+            progress.cancel();
+            worker.wait();
+        }
+    }
+
+    pub fn start(&mut self, ctx: &egui::Context, tab: &Tab, path: &Path) -> Outcome {
+        // The chooser has asked only about the name that was typed.
+        let mut takes =
+            self.options.variants.into_iter().flat_map(|count| export::variant_paths(path, count));
+        if let Some(taken) = takes.find(|take| take.exists()) {
+            return Err(format!("{} exists. Pick another name, or move the earlier takes.", taken.display()));
+        }
         let subject = Subject::substitute(tab).unwrap_or_else(|| Subject::edited(tab));
         let (mut worker, progress) = (Worker::new(ctx), Progress::default());
         let (options, hold, output, watched) =
@@ -51,6 +65,7 @@ impl Export {
             export::export(&[Job { plan, play, output }], &options, &watched)
         });
         self.running = Some((worker, progress));
+        Ok(())
     }
 
     /// Gives whether it is time to ask for the file.

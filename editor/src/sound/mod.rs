@@ -70,7 +70,8 @@ struct Built {
 }
 
 pub fn device(registry: &Registry) -> Outcome<Audio> {
-    Audio::start_with(Settings { registry: registry.clone(), ..Settings::default() })
+    // A game's recorded scene can make thousands of calls in a moment.
+    Audio::start_with(Settings { registry: registry.clone(), queue: 1 << 15, ..Settings::default() })
         .map_err(|error| error.to_string())
 }
 

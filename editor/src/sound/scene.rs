@@ -8,7 +8,7 @@ use patchcue::{Audio, Disk, Playback, Scene};
 use patchcue_graph::Files;
 
 use crate::edit::Outcome;
-use crate::files::paths;
+use crate::files::{Home, paths};
 use crate::notice;
 use crate::tab::Tab;
 use crate::worker::Worker;
@@ -85,8 +85,16 @@ impl Stage {
         Ok(())
     }
 
-    pub fn save(&self, path: &Path) -> Outcome {
+    /// Keeps up with a patch that has been saved under another name.
+    pub fn follow(&mut self, from: &Path, to: &Path) {
+        self.scene.iter_mut().for_each(|scene| scene.replace_patch(&paths::text(from), &paths::text(to)));
+    }
+
+    pub fn save(&self, path: &Path, home: &Home) -> Outcome {
         let scene = self.scene.as_ref().ok_or("Record a scene first.")?;
+        if scene.patches().any(|patch| home.holds(patch.as_ref())) {
+            return Err("A scene names the files of its patches. Save those first.".into());
+        }
         scene.save(path).map_err(|error| format!("Cannot write {}: {error}", path.display()))
     }
 

@@ -30,6 +30,8 @@ pub struct Tab {
     pub path: PathBuf,
     /// The bytes last read or written, if it has a file of its own to save to.
     pub on_disk: Option<Vec<u8>>,
+    /// Its file is gone or damaged, so closing it would lose work even with no edits.
+    pub is_only_copy: bool,
     /// The document as it was opened or last saved.
     pub saved: Arc<Document>,
     pub history: History,
@@ -70,6 +72,7 @@ impl Tab {
             id: NEXT_ID.fetch_add(1, Ordering::Relaxed),
             path,
             on_disk,
+            is_only_copy: false,
             history: History::new(saved.clone()),
             saved,
             catalog: Catalog { registry: registry.clone(), ..Catalog::default() },
@@ -97,7 +100,8 @@ impl Tab {
     }
 
     pub fn is_edited(&self) -> bool {
-        !Arc::ptr_eq(&self.saved, self.history.now()) && self.saved != *self.history.now()
+        self.is_only_copy
+            || (!Arc::ptr_eq(&self.saved, self.history.now()) && self.saved != *self.history.now())
     }
 
     pub fn preset(&self) -> Option<&Preset> {

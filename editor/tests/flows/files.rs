@@ -105,3 +105,30 @@ fn audio_is_exported_and_granulated() {
     rig.click("Play");
     assert!(rig.hear().1 > 0.1);
 }
+
+#[test]
+fn a_damaged_file_makes_the_tab_unsaved_until_it_is_mended() {
+    let mut rig = Rig::new(TONE);
+    fs::write(rig.path("cue.ron"), "<<<<<<<").unwrap();
+    rig.wait_for(|rig| rig.shows("Not reloaded"));
+    rig.ctrl(Key::W);
+    rig.click("Cancel");
+    let (first, second) = (TONE.lines().nth(4).unwrap(), TONE.lines().nth(5).unwrap());
+    let reordered = TONE.replace(&format!("{first}\n{second}"), &format!("{second}\n{first}"));
+    fs::write(rig.path("cue.ron"), &reordered).unwrap();
+    rig.wait_for(|rig| rig.text() == reordered);
+    rig.ctrl(Key::W);
+    assert!(!rig.shows("tab cue"));
+}
+
+#[test]
+fn a_save_that_fails_says_so_and_keeps_the_work() {
+    let mut rig = Rig::new(TONE);
+    let mut permissions = fs::metadata(rig.path("cue.ron")).unwrap().permissions();
+    permissions.set_readonly(true);
+    fs::set_permissions(rig.path("cue.ron"), permissions).unwrap();
+    rig.set("tone frequency", "330");
+    rig.ctrl(Key::S);
+    assert!(rig.shows("read-only") && rig.file("cue.ron") == TONE);
+    rig.crash().assert_has("330");
+}

@@ -93,3 +93,20 @@ fn a_finding_shows_on_its_node_until_it_is_allowed() {
     rig.assert_has("Noise(allow: [Unused])");
     assert!(rig.shows("no faults") && !rig.shows("problem in noise"));
 }
+
+#[test]
+fn a_locked_seed_repeats_a_play_and_auto_plays_each_edit() {
+    let shot = r#"Patch(version: 1, output: "hit", nodes: {"hiss": Noise(gain: 0.5),
+        "hit": Envelope(input: "hiss", start: 1, segments: [Line(to: 0, time: 0.1)])})"#;
+    let mut rig = Rig::new(shot);
+    let play = |rig: &mut Rig| {
+        rig.click("Play");
+        rig.listen().into_iter().skip_while(|&sample| sample == 0.0).take(4000).collect::<Vec<_>>()
+    };
+    let (first, second) = (play(&mut rig), play(&mut rig));
+    rig.ctrl(Key::U);
+    assert!(first != second && play(&mut rig) == second);
+    rig.ctrl(Key::P);
+    rig.set("hiss gain", "0.1");
+    assert!((0.08..=0.1).contains(&rig.listen().into_iter().fold(0.0, f32::max)));
+}

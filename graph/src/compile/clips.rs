@@ -1,7 +1,7 @@
 //! The clips of a patch: decoded, captured, and chosen among.
 
 use std::collections::HashMap;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use indexmap::{IndexMap, IndexSet};
 use patchcue_nodes::{BLOCK, Clip, ClipEntry, Clips, Field, Level, Role};
@@ -9,9 +9,11 @@ use patchcue_nodes::{BLOCK, Clip, ClipEntry, Clips, Field, Level, Role};
 use super::Faults;
 use super::flat::{Body, Flat, Held, Input};
 use super::ops::{Channels, Patchbay};
-use crate::limits::{MAX_CAPTURE_SECONDS, MAX_MEMORY_BYTES};
+use crate::limits::{MAX_CAPTURE_SECONDS, MAX_CAPTURES, MAX_MEMORY_BYTES};
 use crate::plan::{Header, Program};
 use crate::{Files, Plan, Scratch, Voice};
+
+static SILENT: LazyLock<Arc<Clip>> = LazyLock::new(|| Clip::new(48_000.0, &[], None).into());
 
 enum Entry {
     Clip(Arc<Clip>),
@@ -24,6 +26,8 @@ pub(super) struct ClipStore {
     entries: HashMap<usize, Entry>,
     files: IndexMap<String, Result<Arc<Clip>, String>>,
     bytes: usize,
+    /// The state of all the voices that have rendered a capture. It is freed, but takes time to make.
+    spent_bytes: usize,
 }
 
 fn nodes_of(wires: &[Input]) -> Vec<usize> {
@@ -62,15 +66,15 @@ impl ClipStore {
             }
         }
 
-        let mut seconds = 0.0;
+        let (mut count, mut seconds) = (0, 0.0);
         for node in order.iter().map(|&index| &flat.nodes[index]) {
             let Body::Node(kind, fields) = &node.body else { continue };
             let (Role::Capture, [_, Held::Number(length)]) = (kind.role, &fields[..]) else { continue };
-            seconds += f64::from(*length);
-            if seconds as f32 > MAX_CAPTURE_SECONDS {
+            (count, seconds) = (count + 1, seconds + f64::from(*length));
+            if count > MAX_CAPTURES || seconds as f32 > MAX_CAPTURE_SECONDS {
                 faults.push(node.fault(
                     "length",
-                    format!("captures are over the limit of {MAX_CAPTURE_SECONDS} seconds in all"),
+                    format!("captures are over the limit of {MAX_CAPTURE_SECONDS} seconds in all, or {MAX_CAPTURES} in number"),
                 ));
                 break;
             }
@@ -104,7 +108,8 @@ impl ClipStore {
         };
         let frames = (f64::from(seconds) * f64::from(header.rate)).round() as usize;
         self.bytes += Clip::bytes_for(frames * (1 + usize::from(plan.is_stereo())));
-        if self.bytes.saturating_add(plan.voice_bytes()) > MAX_MEMORY_BYTES {
+        self.spent_bytes = self.spent_bytes.saturating_add(plan.voice_bytes());
+        if self.bytes.saturating_add(self.spent_bytes) > MAX_MEMORY_BYTES {
             return Err(format!(
                 "clips and voice state are over the limit of {} MiB",
                 MAX_MEMORY_BYTES >> 20
@@ -134,7 +139,7 @@ impl ClipStore {
                     let sources = sources.iter().map(|&node| nodes.insert_full(node).0).collect();
                     ClipEntry::Morph { amount: bay.add(field, *amount), sources }
                 }
-                None => ClipEntry::Clip(Arc::new(Clip::new(48_000.0, &[], None))),
+                None => ClipEntry::Clip(SILENT.clone()),
             });
         }
         let count = entries.len() + choices;

@@ -29,6 +29,8 @@ struct Lowering<'a> {
     /// The signals of each node that is done.
     outputs: Vec<Vec<Channels>>,
     clip_entries: usize,
+    /// Gives each sum a key from that of the node which reads it, so that its fades survive an edit.
+    sum_keys: Random,
 }
 
 pub(super) fn lower(
@@ -45,6 +47,7 @@ pub(super) fn lower(
         ops: Vec::new(),
         outputs: vec![Vec::new(); flat.nodes.len()],
         clip_entries: 0,
+        sum_keys: Random::default(),
     };
     // State follows the seed, so it survives a rename. Nodes that share a seed are told apart by turn.
     let mut turns = HashMap::new();
@@ -53,6 +56,7 @@ pub(super) fn lower(
     for &index in order {
         let node = &flat.nodes[index];
         let state_key = Random::new(node.seed_key).fork(turns[index]).bits();
+        lowering.sum_keys = Random::new(state_key);
         match lowering.node(compiler, index, node, state_key) {
             Ok(outputs) => lowering.outputs[index] = outputs,
             Err(fault) => faults.push(*fault),
@@ -69,6 +73,7 @@ pub(super) fn lower(
         return Err(Stop);
     }
 
+    lowering.sum_keys = Random::default();
     let output = lowering.on_wires(&flat.output);
     let tapped_clips: Vec<_> = flat.taps.iter().map(|tap| lowering.clips.first_of(tap)).collect();
     let taps = flat
@@ -96,7 +101,7 @@ impl Lowering<'_> {
             (Role::Kernel(build), _) => {
                 let bay = self.connect(kind, fields);
                 let built =
-                    bay.build(kind, build, self.header.rate, Some((node.seed_key, state_key)), &mut self.ops);
+                    bay.build(kind, build, self.header.rate, (node.seed_key, state_key), &mut self.ops);
                 return built.map_err(|problem| Box::new(node.fault(problem.field, problem.message)));
             }
             (Role::Capture, [Held::Input(input), Held::Number(seconds)]) => {
@@ -208,7 +213,8 @@ impl Lowering<'_> {
         let mut bay = Patchbay::new(&SUM);
         bay.connect_list(field, items);
         let Role::Kernel(build) = SUM.role else { return Channels::SILENT };
-        bay.build(&SUM, build, self.header.rate, None, &mut self.ops)
+        self.sum_keys = self.sum_keys.fork(0);
+        bay.build(&SUM, build, self.header.rate, (0, self.sum_keys.bits()), &mut self.ops)
             .map_or(Channels::SILENT, |outputs| outputs[0])
     }
 }

@@ -135,9 +135,7 @@ impl<'a> Compiler<'a> {
 }
 
 fn check_memory(plan: &Plan, file: &Arc<str>, faults: &mut Faults) -> Result<(), Stop> {
-    // As many voices again as the limit may be fading.
-    let voices = 2 * plan.voices().limit as usize;
-    let bytes = plan.voice_bytes().saturating_mul(voices).saturating_add(plan.clip_bytes);
+    let (voices, bytes) = (2 * plan.voices().limit, plan.bytes());
     if bytes <= MAX_MEMORY_BYTES {
         return Ok(());
     }

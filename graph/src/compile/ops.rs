@@ -69,8 +69,8 @@ pub(super) struct Op {
     /// It is pure and all that it reads is fixed, so it gives one value for the whole play.
     pub is_fixed: bool,
     pub seed_key: u64,
-    /// What a live edit matches its state by.
-    pub state_key: Option<u64>,
+    /// What a live edit matches its state by. Those of a left and a right copy differ in the last bit.
+    pub state_key: u64,
 }
 
 /// The ports of one node, as they are gathered. The first are those of its fields, in order.
@@ -117,7 +117,7 @@ impl Patchbay {
         kind: &Kind,
         build: Build,
         rate: u32,
-        keys: Option<(u64, u64)>,
+        (seed_key, state_key): (u64, u64),
         ops: &mut Vec<Op>,
     ) -> Result<Vec<Channels>, Problem> {
         let is_copied = self.ports.iter().any(|(signal, _)| signal.right.is_some());
@@ -141,8 +141,8 @@ impl Patchbay {
                 is_fixed: kind.is_pure && ports.iter().all(|port| port.0.is_fixed(ops)),
                 ports,
                 channels: kind.outputs.len() + extra,
-                seed_key: keys.map_or(0, |keys| keys.0),
-                state_key: keys.map(|keys| keys.1 ^ copy),
+                seed_key,
+                state_key: state_key ^ copy,
             });
         }
         let channel = |op, channel| Channel { tie: Tie::Op { op, channel }, bounds: blueprint.bounds };

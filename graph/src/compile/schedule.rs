@@ -124,7 +124,7 @@ impl Layout {
             self.program.prelude.push(step);
         } else {
             self.homes[index] = Home::Step(self.program.steps.len());
-            self.program.steps_by_key.extend(op.state_key.map(|key| (key, self.program.steps.len())));
+            self.program.steps_by_key.push((op.state_key, self.program.steps.len()));
             self.program.steps.push(step);
         }
     }

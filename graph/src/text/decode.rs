@@ -64,7 +64,7 @@ pub fn from_ron<T: serde::de::DeserializeOwned>(text: &str, file: &str) -> Resul
 }
 
 /// What `ron` found wrong with `text`, with its line and any name that was meant.
-pub fn ron_report(error: &SpannedError, text: &str, file: &str) -> Report {
+pub(super) fn ron_report(error: &SpannedError, text: &str, file: &str) -> Report {
     let end = error.span.end;
     let line_start: usize = text.split_inclusive('\n').take(end.line.saturating_sub(1)).map(str::len).sum();
     let column: usize = text[line_start..].chars().take(end.col.saturating_sub(1)).map(char::len_utf8).sum();

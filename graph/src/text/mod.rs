@@ -12,7 +12,7 @@ mod tests;
 mod tree;
 mod write;
 
-pub use decode::{MAX_FILE_BYTES, decode_long_text, decode_text, from_ron, ron_report};
+pub use decode::{MAX_FILE_BYTES, decode_long_text, decode_text, from_ron};
 pub(crate) use source_map::Lines;
 pub use source_map::SourceMap;
 

@@ -8,7 +8,7 @@ use serde::de::{
     self, DeserializeSeed, Deserializer, EnumAccess, MapAccess, SeqAccess, VariantAccess, Visitor,
 };
 
-use super::decode::explain;
+use super::decode::{explain, ron_report};
 use super::scan::{Cursor, Gap, is_quoted};
 use super::syntax::{Entry, Shape};
 use crate::limits::MAX_ITEMS;
@@ -16,14 +16,22 @@ use crate::patch::Side;
 use crate::{Diagnostic, Place, Report};
 
 const MAX_DEPTH: usize = 32;
+// Every fault and comment keeps the names that lead to it.
+const MAX_NAME_BYTES: usize = 256;
+const MAX_COMMENTS: usize = 16_384;
 
 pub(super) fn parse<'a>(text: &'a str, file: &str) -> Result<Entry<'a>, Report> {
-    let mut reader =
-        Reader { cursor: Cursor::new(text), token_at: 0, keys: Vec::new(), comments: Vec::new() };
+    let mut reader = Reader {
+        cursor: Cursor::new(text),
+        token_at: 0,
+        keys: Vec::new(),
+        comments: Vec::new(),
+        comment_count: 0,
+    };
     if reader.cursor.peek().is_none() {
         return Err(Diagnostic::new(file, Place::File, "the file is empty").at_offset(text, 0).into());
     }
-    let mut ron = ron::Deserializer::from_str(text).map_err(|error| super::ron_report(&error, text, file))?;
+    let mut ron = ron::Deserializer::from_str(text).map_err(|error| ron_report(&error, text, file))?;
     let result = reader.deserialize(&mut ron).and_then(|root| ron.end().map(|()| root));
     let mut root = result.map_err(|error| {
         let (error, at) = match error {
@@ -61,6 +69,7 @@ struct Reader<'a> {
     keys: Vec<Cow<'a, str>>,
     /// Those passed and not yet given to an entry.
     comments: Vec<&'a str>,
+    comment_count: usize,
 }
 
 impl<'a> Reader<'a> {
@@ -71,7 +80,10 @@ impl<'a> Reader<'a> {
         let comments = &mut self.comments;
         self.cursor.skip_gap(|gap| {
             match gap {
-                Gap::Comment(text) => comments.push(text),
+                Gap::Comment(text) => {
+                    comments.push(text);
+                    self.comment_count += 1;
+                }
                 Gap::Newline | Gap::Comma if !line_ended => beside = Some(comments.len()),
                 Gap::Newline
                     if line_is_blank && comments.last().map_or(keeps_blanks, |last| !last.is_empty()) =>
@@ -121,6 +133,9 @@ impl<'a> Reader<'a> {
             }
         }
         self.token();
+        if self.comment_count > MAX_COMMENTS {
+            return Err(E::custom(format!("the file is past the limit of {MAX_COMMENTS} comments")));
+        }
         self.hand_over(entry, Side::Inside);
         Ok(())
     }
@@ -215,6 +230,11 @@ impl<'a> Visitor<'a> for Fill<'_, 'a> {
         let is_quoted = self.entry.shape == Shape::Map;
         self.reader.children(self.entry, |reader| {
             let Some(key) = entries.next_key_seed(Key { reader, is_quoted })? else { return Ok(None) };
+            if key.len() > MAX_NAME_BYTES {
+                return Err(de::Error::custom(format!(
+                    "this name is past the limit of {MAX_NAME_BYTES} bytes"
+                )));
+            }
             let at = reader.token_at;
             reader.keys.push(key);
             let value = entries.next_value_seed(&mut *reader)?;

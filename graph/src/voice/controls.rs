@@ -81,10 +81,6 @@ impl Controls {
         self.is_released
     }
 
-    pub fn target(&self, param: usize) -> Option<f32> {
-        self.params.get(param).map(Glide::target)
-    }
-
     pub fn set(&mut self, header: &Header, index: usize, value: f32, seconds: Option<f32>) {
         let Some((_, param)) = header.params.get_index(index) else { return };
         let Some(value) = param.accept(value) else { return };

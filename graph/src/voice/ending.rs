@@ -4,7 +4,7 @@ use patchcue_nodes::host::Source;
 use patchcue_nodes::{BLOCK, Block, Life};
 
 use super::{Scratch, Voice};
-use crate::plan::Ports;
+use crate::plan::{Ports, Program};
 
 /// How much of a fade is left, from 1 to 0. Above 1 it has yet to start.
 #[derive(Clone, Copy)]
@@ -36,6 +36,19 @@ impl Fade {
             *frame *= left * left * (3.0 - 2.0 * left);
         }
         self.0 -= step * BLOCK as f32;
+    }
+}
+
+/// Copies the fades of an earlier version of some ports, so that an edit revives nothing.
+pub(super) fn carry_fades(program: &Program, fades: &mut [Fade], [new, earlier]: [&Ports; 2], old: &Voice) {
+    if old.is_fading {
+        let (edges, faded) =
+            (&old.plan.program.edges[earlier.edges.clone()], &old.fades[earlier.edges.clone()]);
+        for edge in new.edges.clone().filter(|&edge| program.edges[edge].is_audio) {
+            if let Ok(found) = edges.binary_search_by_key(&program.edges[edge].port, |edge| edge.port) {
+                fades[edge] = faded[found];
+            }
+        }
     }
 }
 

@@ -11,7 +11,8 @@ pub struct Memory {
 impl Memory {
     pub fn new(length: usize) -> Self {
         let slack = if length > 0 { LANES } else { 0 };
-        let mut floats = vec![0.0; length + slack];
+        // Written to, or the system would hand over its pages only when the audio thread first does.
+        let mut floats = vec![std::hint::black_box(-0.0); length + slack];
         let start = floats.as_ptr().align_offset(align_of::<Block>()).min(slack);
         floats.truncate(start + length);
         Self { floats, start }

@@ -109,28 +109,30 @@ impl Voice {
         self.controls.adopt(&self.plan.header, &old.controls, &old.plan.header);
         let (program, old_program) = (&self.plan.program, &old.plan.program);
         for &(key, index) in &program.steps_by_key {
-            let Ok(found) = old_program.steps_by_key.binary_search_by_key(&key, |entry| entry.0) else {
-                continue;
-            };
+            // A channel that is new takes after the other.
+            let find = |key| old_program.steps_by_key.binary_search_by_key(&key, |entry| entry.0);
+            let Ok(found) = find(key).or_else(|_| find(key ^ 1)) else { continue };
             let old_index = old_program.steps_by_key[found].1;
+            let ports = [&program.steps[index].ports, &old_program.steps[old_index].ports];
+            ending::carry_fades(program, &mut self.fades, ports, old);
             let memory = &mut self.memory[program.steps[index].memory.clone()];
             let old_memory = &old.memory[old_program.steps[old_index].memory.clone()];
             let (runner, old_runner) = (&mut self.runners[index], &old.runners[old_index]);
             if memory.len() == old_memory.len() && runner.unit.adopt(&*old_runner.unit) {
-                memory.copy_from_slice(old_memory);
+                // A delay line that has finished has not been cleared.
+                if old_runner.lives != Lives::FINISHED {
+                    memory.copy_from_slice(old_memory);
+                }
                 runner.is_new = old_runner.is_new;
             }
         }
+        ending::carry_fades(program, &mut self.fades, [&program.output, &old_program.output], old);
+        self.is_fading = old.is_fading;
     }
 
     /// Sets a parameter with no glide, as for a value that is given with the play.
     pub fn set_at_once(&mut self, param: usize, value: f32) {
         self.controls.set(&self.plan.header, param, value, Some(0.0));
-    }
-
-    /// The value that a parameter has, or is gliding to.
-    pub fn param_target(&self, param: usize) -> Option<f32> {
-        self.controls.target(param)
     }
 
     /// Whether nothing more can sound. The block that made it so was silent.

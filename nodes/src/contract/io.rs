@@ -14,6 +14,7 @@ pub struct Io<'a> {
 
 impl<'a> Io<'a> {
     /// Connects a step. Only a host of kernels calls this.
+    #[doc(hidden)]
     #[inline(always)]
     pub fn new(
         inputs: Inputs<'a>,
@@ -105,6 +106,13 @@ impl<'a> Io<'a> {
         self.outputs[channel].set_settled(value);
     }
 
+    /// Says that an output channel will come to rest at a value other than zero. What maps that to zero
+    /// is then a one-shot. Call it after writing.
+    #[inline(always)]
+    pub fn set_rest(&mut self, channel: usize, rest: f32) {
+        self.outputs[channel].set_rest(rest);
+    }
+
     /// Gives one output channel a shorter life than the kernel returns. Call it after writing.
     #[inline(always)]
     pub fn limit_life(&mut self, channel: usize, life: Life) {
@@ -171,16 +179,22 @@ impl<'a> Io<'a> {
         } else if is_steady {
             self.set_steady(0, first);
         }
-        if inputs.iter().all(|input| input.life != Life::Ending) {
+        if inputs.iter().all(|input| input.rest().is_none()) {
             return Life::Endless;
         }
-        // It ends if it would be zero once the inputs that end have done so.
         for (value, input) in values.iter_mut().zip(&inputs) {
-            if input.life == Life::Ending {
-                *value = Vector::splat(simd, 0.0f32.clamp(input.min, input.max));
+            if let Some(rest) = input.rest() {
+                *value = Vector::splat(simd, rest);
             }
         }
-        if function(values).simd_eq(zero).all_true() { Life::Ending } else { Life::Endless }
+        let rests = function(values);
+        if rests.simd_eq(zero).all_true() {
+            return Life::Ending;
+        }
+        if inputs.iter().all(|input| input.is_settled || input.rest().is_some()) {
+            self.set_rest(0, rests[0]);
+        }
+        Life::Endless
     }
 
     #[inline(always)]

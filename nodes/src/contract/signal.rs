@@ -35,6 +35,7 @@ pub struct Signal<'a> {
     pub(crate) value: f32,
     pub(crate) min: f32,
     pub(crate) max: f32,
+    pub(crate) rest: Option<f32>,
     /// Whether it can still sound.
     pub life: Life,
     /// It is steady and will never change.
@@ -52,6 +53,12 @@ impl<'a> Signal<'a> {
     #[inline(always)]
     pub fn is_zero(&self) -> bool {
         self.steady() == Some(0.0)
+    }
+
+    /// The value at which it will come to rest by itself, if it is on its way to one.
+    #[inline(always)]
+    pub fn rest(&self) -> Option<f32> {
+        if self.life == Life::Ending { Some(0.0) } else { self.rest }.map(|rest| self.held(rest))
     }
 
     /// Vector `index` of the block.

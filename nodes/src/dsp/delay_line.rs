@@ -144,12 +144,3 @@ fn neighbours<S: Simd>(simd: S, frames: &[f32]) -> [Vector<S>; REACH + 1] {
     }
     y
 }
-
-/// The part `t` of the way from `y[1]` to `y[2]`.
-#[inline(always)]
-fn cubic<S: Simd>(y: [Vector<S>; REACH + 1], t: Vector<S>) -> Vector<S> {
-    let chord = y[2] - y[1];
-    let (bend_here, bend_next) = (chord - (y[1] - y[0]), (y[3] - y[2]) - chord);
-    let bend = (bend_next - bend_here).mul_add(t, bend_here);
-    bend.mul_add(t.mul_add(0.5, -0.5), chord).mul_add(t, y[1])
-}

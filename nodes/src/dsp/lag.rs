@@ -1,6 +1,6 @@
 use crate::prelude::*;
 
-/// An exponential approach with a time constant. Unlike [`OnePole`] it gives the same bits on every
+/// An exponential approach with a time constant. Unlike [`PoleRun`] it gives the same bits on every
 /// processor, so what it smooths may steer a pitch.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Lag {

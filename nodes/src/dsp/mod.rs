@@ -25,7 +25,6 @@ mod math;
 mod mix;
 mod moving_pole;
 mod octaves;
-mod one_pole;
 mod oversampler;
 mod phase;
 mod pole_run;
@@ -35,40 +34,39 @@ mod resonators;
 mod room;
 mod sinc;
 mod svf;
-pub mod wave;
+pub(crate) mod wave;
 
 pub use cached::Cached;
-pub use catch_up::{CatchUp, across_block};
+pub(crate) use catch_up::{CatchUp, across_block};
 pub use columns::Columns;
-pub use comb::{Comb, CombInputs};
-pub use countdown::{Countdown, frame_at};
-pub use dc_filter::DcFilter;
+pub(crate) use comb::{Comb, CombInputs};
+pub(crate) use countdown::{Countdown, frame_at};
+pub(crate) use dc_filter::DcFilter;
 pub use declick::Declick;
 pub use delay_line::DelayLine;
 pub use events::{Firings, Stairs, gate_life, trigger_frames};
 pub use feedback::{dullness, flushed, limited, lowpass_lag};
-pub use grain::{Grain, Window};
-pub use hilbert::{Hilbert, HilbertState};
-pub use lag::Lag;
+pub(crate) use grain::{Grain, Window};
+pub(crate) use hilbert::{Hilbert, HilbertState};
+pub(crate) use lag::Lag;
 pub use lanes::{Bits, delayed, greater, lane_numbers, lesser, running_sum, shifted};
-pub use lfo::Lfo;
+pub(crate) use lfo::Lfo;
 pub use libm;
-pub use line_tail::LineTail;
-pub use look_up::look_up;
+pub(crate) use line_tail::LineTail;
+pub(crate) use look_up::look_up;
 pub use math::{
-    exp2, exponential_ends, flush, log2, pan_gains, polynomial, sin_half_turns, sin_turns, tan_half_turns,
-    wrap_turns,
+    cubic, exp2, exponential_ends, flush, log2, pan_gains, polynomial, sin_half_turns, sin_turns,
+    tan_half_turns, wrap_turns,
 };
 pub use mix::{mix_in_dry, most_mix};
 pub use moving_pole::MovingPole;
 pub use octaves::{OctaveReader, Octaves};
-pub use one_pole::OnePole;
-pub use oversampler::{OVERSAMPLING, Oversampled, Oversampler, OversamplerState};
+pub(crate) use oversampler::{OVERSAMPLING, Oversampler, OversamplerState};
 pub use phase::{Phase, phase_bits, phase_half_turns};
 pub use pole_run::PoleRun;
 pub use ramp::{Levels, Ramp, Slope};
 pub use random::Random;
-pub use resonators::{NEPERS_IN_60_DB, Resonators, Tuning, has_rung_out};
-pub use room::{Room, RoomShape, RoomState};
-pub use sinc::Sinc;
+pub(crate) use resonators::{NEPERS_IN_60_DB, Resonators, Tuning, has_rung_out};
+pub(crate) use room::{Room, RoomShape, RoomState};
+pub(crate) use sinc::Sinc;
 pub use svf::{SteadySvf, Svf, SvfShape};

@@ -139,11 +139,6 @@ impl OctaveReader<'_> {
         for (tap, y) in y.iter_mut().enumerate() {
             *y = look_up(simd, &near[tap..], places >> FRACTION_BITS);
         }
-
-        // Catmull-Rom: the chord from y1 to y2, bent by the curvature at each end.
-        let chord = y[2] - y[1];
-        let (bend_here, bend_next) = (chord - (y[1] - y[0]), (y[3] - y[2]) - chord);
-        let bend = (bend_next - bend_here).mul_add(t, bend_here);
-        bend.mul_add(t.mul_add(0.5, -0.5), chord).mul_add(t, y[1])
+        cubic(y, t)
     }
 }

@@ -31,7 +31,8 @@ impl Kernel for Sum {
             let item = io.input(item);
             is_steady &= item.steady().is_some();
             is_settled &= item.is_settled;
-            life = life.or(item.life);
+            // One that is clamped away from zero stays there when its source ends.
+            life = life.or(if item.min > 0.0 || item.max < 0.0 { Life::Endless } else { item.life });
             for (i, sum) in sums.iter_mut().enumerate() {
                 *sum += item.vector(simd, i);
             }

@@ -9,13 +9,16 @@ pub struct Wire {
     is_moving: bool,
     is_settled: bool,
     life: Life,
+    comes_to_rest: bool,
+    rest: f32,
 }
 
 impl Wire {
     /// Its block, of which the caller writes every frame.
     #[inline(always)]
     pub fn moving(&mut self) -> &mut Block {
-        (self.is_moving, self.is_settled, self.life) = (true, false, Life::Endless);
+        (self.is_moving, self.is_settled, self.life, self.comes_to_rest) =
+            (true, false, Life::Endless, false);
         &mut self.block
     }
 
@@ -23,14 +26,22 @@ impl Wire {
     #[inline(always)]
     pub fn set_steady(&mut self, value: f32) {
         self.value = value;
-        (self.is_moving, self.is_settled, self.life) = (false, false, Life::Endless);
+        (self.is_moving, self.is_settled, self.life, self.comes_to_rest) =
+            (false, false, Life::Endless, false);
     }
 
     /// Gives it a value that will never change.
     #[inline(always)]
     pub fn set_settled(&mut self, value: f32) {
         self.value = value;
-        (self.is_moving, self.is_settled, self.life) = (false, true, life_of(value));
+        (self.is_moving, self.is_settled, self.life, self.comes_to_rest) =
+            (false, true, life_of(value), false);
+    }
+
+    /// Says that it is on its way to a value at which it will stay.
+    #[inline(always)]
+    pub fn set_rest(&mut self, rest: f32) {
+        (self.comes_to_rest, self.rest) = (true, rest);
     }
 
     /// Shortens its life.
@@ -131,25 +142,31 @@ static START: Block = {
 impl<'a> Inputs<'a> {
     #[inline(always)]
     pub(crate) fn signal(&self, port: Port) -> Signal<'a> {
-        let settled = |value: f32| (None, value, life_of(value), true);
-        let (block, value, life, is_settled) = match self.sources[port.index] {
+        let settled = |value: f32| (None, value, life_of(value), true, None);
+        let (block, value, life, is_settled, rest) = match self.sources[port.index] {
             Source::Constant(value) => settled(value),
             Source::Drawn(index) => settled(self.drawn[index as usize]),
-            Source::Start if self.is_first_block => (Some(&START), 0.0, Life::Ending, false),
+            Source::Start if self.is_first_block => (Some(&START), 0.0, Life::Ending, false, None),
             Source::Start => settled(0.0),
             Source::Wire(index) => {
                 let index = index as usize;
                 let wire = self.before.get(index).unwrap_or_else(|| &self.after[index - self.after_index]);
-                (wire.block(), wire.value, wire.life, wire.is_settled)
+                (
+                    wire.block(),
+                    wire.value,
+                    wire.life,
+                    wire.is_settled,
+                    wire.comes_to_rest.then_some(wire.rest),
+                )
             }
         };
         let Port { min, max, .. } = port;
         if port.is_level && self.is_unheard {
-            return Signal { block: None, value: 0.0, min, max, life, is_settled: false };
+            return Signal { block: None, value: 0.0, min, max, life, is_settled: false, rest };
         }
         let value = if value < min { min } else { value };
         let value = if value > max { max } else { value };
-        Signal { block, value, min, max, life, is_settled }
+        Signal { block, value, min, max, life, is_settled, rest }
     }
 
     /// Writes out the source of one port, frame by frame.

@@ -126,10 +126,12 @@ impl State {
     #[inline(always)]
     fn spawn<S: Simd>(&mut self, simd: S, io: &Io) {
         let (trigger, density) = (io.input(TRIGGER), io.input(DENSITY));
-        let due = (density.sum(BLOCK) * io.dt()) as f32;
-        // So many overlap, in time constants; no more than there is room for.
-        let overlap = due / io.block_seconds() / loss(MINNAERT / io.input(RADIUS).frame(0));
-        let thinning = 1.0 / overlap.clamp(1.0, (MAX_BUBBLES - RESERVED) as f32 / LIFE_NEPERS).sqrt();
+        let (seconds, loss) = (io.block_seconds(), loss(MINNAERT / io.input(RADIUS).frame(0)));
+        // Places are freed between blocks. More bubbles than they can hold would bunch at each start.
+        let most = (MAX_BUBBLES - RESERVED) as f32 * seconds / (LIFE_NEPERS / loss + seconds) * 0.85;
+        let due = ((density.sum(BLOCK) * io.dt()) as f32).min(most);
+        // So many overlap, in time constants.
+        let thinning = 1.0 / (due / seconds / loss).max(1.0).sqrt();
         let mut next = trigger.next_trigger(0);
         loop {
             let (random, onset, velocity, room) = if let Some(frame) = next {

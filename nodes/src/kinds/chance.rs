@@ -26,7 +26,9 @@ fn toss(tosses: &mut u64, io: &mut Io) {
         *tosses += 1;
     }
     passed.write(io, 0, trigger.life.and(gate_life(&probability, io)));
-    refused.write(io, 1, trigger.life);
+    let never_refuses =
+        probability.steady() == Some(1.0) && (probability.is_settled || io.released_from().is_some());
+    refused.write(io, 1, if never_refuses { Life::Finished } else { trigger.life });
 }
 
 impl Kernel for Chance {

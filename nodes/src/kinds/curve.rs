@@ -67,9 +67,9 @@ impl Kernel for Curve {
             input.steady().is_some() && ports.iter().all(|&port| io.input(port).steady().is_some());
         let vectors = if is_steady { 1 } else { VECTORS };
 
-        // One more vector, of zeros, tells whether the output ends when the input does.
-        let count = vectors + usize::from(input.life == Life::Ending);
-        let mut inputs = [Vector::splat(simd, 0.0); VECTORS + 1];
+        // One more vector tells where the output comes to rest when the input does.
+        let count = vectors + usize::from(input.rest().is_some());
+        let mut inputs = [Vector::splat(simd, input.rest().unwrap_or(0.0)); VECTORS + 1];
         let mut values = inputs;
         for i in 0..vectors {
             (inputs[i], values[i]) = (input.vector(simd, i), first.vector(simd, i));
@@ -113,6 +113,11 @@ impl Kernel for Curve {
                 out.set(i, value);
             }
         }
-        if count > vectors && values[vectors][0] == 0.0 { Life::Ending } else { Life::Endless }
+        match (count > vectors).then(|| values[vectors][0]) {
+            Some(0.0) => return Life::Ending,
+            Some(rest) if ports.iter().all(|&port| io.input(port).is_settled) => io.set_rest(0, rest),
+            _ => {}
+        }
+        Life::Endless
     }
 }

@@ -22,6 +22,8 @@ pub static KIND: Kind = Kind::new::<Delay>("Delay", Category::Effect, FIELDS)
     .unvarying()
     .doc("Echoes that fade and dull. With a short time it is a comb filter, for pipes, tanks and robots.");
 
+/// A larger bound than any time only says that the true one cannot be told.
+const KNOWN_TIME: f32 = 3600.0;
 /// The seconds that an unbounded time can count on at the lowest pitch.
 const UNBOUNDED_TIME: f32 = 0.5;
 
@@ -34,7 +36,7 @@ impl Kernel for Delay {
 
     fn new(setup: &Setup) -> Result<Self, Problem> {
         let longest = setup.port_bounds[TIME.index].max;
-        let seconds = if longest <= TIME.max { longest.max(0.01) } else { UNBOUNDED_TIME };
+        let seconds = if longest <= KNOWN_TIME { longest.clamp(0.01, TIME.max) } else { UNBOUNDED_TIME };
         Ok(Self { frames: DelayLine::stable(setup.most_frames(seconds)) })
     }
 

@@ -148,9 +148,9 @@ impl Envelope {
         if state.is_running { end.min(frame + state.ramp.frames_left(io.dt())) } else { end }
     }
 
-    /// The life of the level, and whether it has settled for good.
+    /// The life of the level, whether it has settled for good, and where it will if it is on its way.
     #[inline(always)]
-    fn fate(&self, state: &State, io: &Io, trigger: Life) -> (Life, bool) {
+    fn fate(&self, state: &State, io: &Io, trigger: Life) -> (Life, bool, Option<f32>) {
         let trigger = if state.is_released { Life::Finished } else { trigger };
         let last = if state.is_released { self.last_level } else { Some(self.sustain) };
         let resting_level = match last {
@@ -168,7 +168,8 @@ impl Envelope {
             (true, false) => Life::Ending.or(trigger),
             (true, true) => Life::Finished,
         };
-        (life, is_settled)
+        let is_on_its_way = state.is_running && !is_closed && trigger != Life::Endless && !release_can_move;
+        (life, is_settled, is_on_its_way.then_some(resting_level))
     }
 
     #[inline(always)]
@@ -248,7 +249,7 @@ impl Kernel for Envelope {
             frame = end;
         }
 
-        let (life, is_settled) = self.fate(state, io, trigger.life);
+        let (life, is_settled, rest) = self.fate(state, io, trigger.life);
         match (input.steady(), steady_level) {
             (Some(value), Some(level)) if is_settled && input.is_settled => io.set_settled(0, value * level),
             (Some(value), Some(level)) => io.set_steady(0, value * level),
@@ -260,6 +261,9 @@ impl Kernel for Envelope {
                 }
             }
             (_, None) => {}
+        }
+        if let Some(rest) = rest.filter(|_| input.is_settled) {
+            io.set_rest(0, rest * input.frame(0));
         }
         // A level that closed during this block has finished only from the next.
         input.life.and(if steady_level.is_some() { life } else { life.or(Life::Ending) })

@@ -15,7 +15,8 @@ fields! {
 pub static KIND: Kind =
     Kind::new::<Impulses>("Impulses", Category::Time, FIELDS).outputs(&[Output::trigger("out")]).doc(
         "Fires at random times, as raindrops fall or a fire crackles. Each impulse is independent of the \
-         last, and as a signal they are clicks that can strike a filter or a resonator.",
+         last. As a signal each lasts one frame, so through a filter they are softer at a higher sample rate; \
+         as the trigger of a `Modal` or an `Envelope` they are not.",
     );
 
 /// A frame holds one impulse. This many intervals' worth may queue for the next; the rest are dropped.

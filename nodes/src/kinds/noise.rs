@@ -103,7 +103,8 @@ impl State {
         let (lost, mut direct) = (-(radians / (-poles + 1.0)) + 1.0, rest + TOP_UP * dt);
         for (lane, (level, last)) in levels.iter_mut().zip(&mut self.lowpasses).enumerate() {
             let before = Vector::splat(simd, *last);
-            *level = delayed(before, OnePole::new(simd, radians[lane] * LANES as f32).run(last, *level));
+            let ends = PoleRun::new(simd, radians[lane] * LANES as f32, *last).next(*level);
+            (*level, *last) = (delayed(before, ends), ends[LANES - 1]);
             direct += bank[lane].1 * lost[lane];
         }
         let mut tilted = Columns::default();

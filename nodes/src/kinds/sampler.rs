@@ -8,7 +8,7 @@ choices! {
 }
 
 fields! {
-    /// The clips. Each trigger picks one at random, never the one that it picked last.
+    /// The clips. Each trigger of a play picks one at random, never the one that it picked last.
     SOURCES = Field::new("sources", Form::Clips);
     /// Whether it plays to the end, or goes round the loop for ever.
     MODE = Field::choice::<Mode>("mode");

@@ -8,6 +8,7 @@ use patchcue_graph::Files;
 use patchcue_graph::limits::MAX_MEMORY_BYTES;
 use patchcue_nodes::Clip;
 use symphonia::core::audio::Channels;
+use symphonia::core::codecs::audio::well_known::CODEC_ID_VORBIS;
 use symphonia::core::errors::Error;
 use symphonia::core::formats::TrackType;
 use symphonia::core::io::MediaSourceStream;
@@ -39,6 +40,9 @@ fn decode(bytes: Vec<u8>, max_bytes: usize) -> Result<(u32, [Vec<f32>; 2]), Stri
     let (id, params) = track
         .and_then(|track| Some((track.id, track.codec_params.as_ref()?.audio()?)))
         .ok_or("it holds no audio")?;
+    if params.codec == CODEC_ID_VORBIS && params.extra_data.as_deref().is_some_and(has_huge_codebooks) {
+        return Err("its header claims far larger tables than any encoder writes".into());
+    }
     let mut decoder = get_codecs().make_audio_decoder(params, &Default::default()).map_err(unreadable)?;
 
     let (mut spec, mut planes, mut sides) = (None, Vec::<Vec<f32>>::new(), [Vec::new(), Vec::new()]);
@@ -73,6 +77,19 @@ fn decode(bytes: Vec<u8>, max_bytes: usize) -> Result<(u32, [Vec<f32>; 2]), Stri
     Ok((spec.map_or(0, |(spec, _)| spec.rate()), sides))
 }
 
+/// The decoder limits each Vorbis codebook but not their sum, so 10 kB can ask it for 4 GiB. Each
+/// starts, on any bit, with a mark, its dimensions in 16 bits and its entries in 24.
+fn has_huge_codebooks(header: &[u8]) -> bool {
+    const MARK: u64 = 0x56_4342;
+    let windows =
+        header.windows(9).map(|bytes| bytes.iter().rev().fold(0, |bits, &byte| bits << 8 | u128::from(byte)));
+    let heads = windows.flat_map(|bits| (0..8).map(move |shift| (bits >> shift) as u64));
+    let sizes = heads.filter(|head| head & 0xFF_FFFF == MARK).map(|head| (head >> 24 & 0xFFFF, head >> 40));
+    // The decoder refuses a larger one itself, so here that is a mark by chance.
+    let values = sizes.filter(|&(dimensions, entries)| dimensions <= 32 && entries <= 1 << 17);
+    values.map(|(dimensions, entries)| dimensions * entries).sum::<u64>() > 1 << 23
+}
+
 /// How much of each channel goes left and right. A mix-down cannot pass full scale.
 fn weights(channels: &Channels) -> Vec<[f32; 2]> {
     let of_name = |name: &str| match name {
@@ -92,4 +109,14 @@ fn weights(channels: &Channels) -> Vec<[f32; 2]> {
     };
     let most = weights.iter().fold([0.0f32; 2], |sum, weight| [sum[0] + weight[0], sum[1] + weight[1]]);
     weights.iter().map(|weight| weight.map(|share| share / most[0].max(most[1]))).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn codebooks_count_together_on_any_bit() {
+        let largest = |shift: u32| ((0x56_4342u128 | 32 << 24 | 1 << 57) << shift).to_le_bytes();
+        assert!(!super::has_huge_codebooks([largest(0), largest(7)].as_flattened()));
+        assert!(super::has_huge_codebooks([largest(0), largest(7), largest(3)].as_flattened()));
+    }
 }

@@ -58,7 +58,13 @@ pub(super) fn list(root: &Path) -> Result<Vec<String>, String> {
     let is_shown = |entry: &walkdir::DirEntry| !entry.file_name().as_encoded_bytes().starts_with(b".");
     let mut paths = Vec::new();
     for entry in WalkDir::new(root).min_depth(1).into_iter().filter_entry(is_shown) {
-        let entry = entry.map_err(|error| error.to_string())?;
+        let entry = match entry {
+            // Removed while it was being listed.
+            Err(error) if error.io_error().is_some_and(|error| error.kind() == io::ErrorKind::NotFound) => {
+                continue;
+            }
+            entry => entry.map_err(|error| error.to_string())?,
+        };
         if let (false, Ok(path)) = (entry.file_type().is_dir(), entry.path().strip_prefix(root)) {
             paths.push(path.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/"));
         }

@@ -1,8 +1,10 @@
 //! A mixer that has been checked, with its buses in the order in which they are rendered.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
+use patchcue_graph::limits::MAX_MEMORY_BYTES;
 use patchcue_graph::{
     Compiler, Diagnostic, Files, MAX_FILE_BYTES, Place, Plan, Report, decode_text, path_beside,
 };
@@ -18,6 +20,8 @@ use crate::{Error, ParamValue, Registry};
 /// The bus that all others end in.
 pub const MASTER: &str = "master";
 pub const MAX_BUSES: usize = 1024;
+/// Sends and duckings, each of which costs time in every block.
+const MAX_ROUTES: usize = 4096;
 /// 48 dB.
 const MAX_GAIN: f32 = 251.0;
 const MAX_SECONDS: f32 = 3600.0;
@@ -96,14 +100,29 @@ impl MixerDesign {
 
         let compiler = Compiler::new(registry, files, rate).with_input();
         let mut design = Self { path: path.to_owned(), buses: IndexMap::new(), snapshots: IndexMap::new() };
+        let (mut plans, mut routes, mut bytes) = (HashMap::<String, Arc<Plan>>::new(), 0, 0);
         for (name, bus) in &written {
             let load = |effect: &String| {
                 let path = path_beside(path, effect);
+                if let Some(plan) = plans.get(&path) {
+                    return Ok(plan.clone());
+                }
                 let fault = |cause| source.fault(Part::Bus(name), format!("cannot read {effect:?}: {cause}"));
                 files.read(&path, MAX_FILE_BYTES).map_err(fault)?;
-                compiler.load(&path)
+                let plan = Arc::new(compiler.load(&path)?);
+                bytes += plan.clip_bytes();
+                Ok::<_, Report>(plans.entry(path).or_insert(plan).clone())
             };
-            let bus = bus_design(name, bus, bus.effect.as_ref().map(load).transpose()?, &written);
+            let effect = bus.effect.as_ref().map(load).transpose()?;
+            bytes += effect.as_ref().map_or(0, |plan| plan.voice_bytes());
+            routes += bus.sends.0.len() + bus.ducked_by.0.len();
+            if bytes > MAX_MEMORY_BYTES || routes > MAX_ROUTES {
+                let limit = MAX_MEMORY_BYTES >> 20;
+                let message =
+                    format!("a mixer has up to {MAX_ROUTES} sends and duckings, and {limit} MiB of effects");
+                return Err(source.fault(Part::Bus(name), message));
+            }
+            let bus = bus_design(name, bus, effect, &written);
             design.buses.insert(name.clone(), bus.map_err(|error| source.fault(Part::Bus(name), error))?);
         }
         for (name, snapshot) in &snapshots.0 {
@@ -172,12 +191,12 @@ fn in_order(
 fn bus_design(
     name: &str,
     bus: &BusFile,
-    plan: Option<Plan>,
+    plan: Option<Arc<Plan>>,
     all: &IndexMap<String, BusFile>,
 ) -> Result<BusDesign, Error> {
     let mut effect = plan.map(|plan| {
         let defaults: Vec<f32> = plan.params().values().map(|param| param.default).collect();
-        (Arc::new(plan), defaults)
+        (plan, defaults)
     });
     for (param, value) in &bus.params.0 {
         let (plan, values) = effect.as_mut().ok_or_else(no_effect)?;

@@ -24,7 +24,7 @@ use patchcue_graph::{Files, path_beside};
 use patchcue_nodes::Clip;
 pub(crate) use shelf::{MIXER_FILE, Shelf};
 #[cfg(feature = "watch")]
-pub(crate) use watch::watch;
+pub(crate) use watch::{Watcher, watch};
 
 type Reader = dyn Fn(&str) -> io::Result<Vec<u8>> + Send + Sync;
 

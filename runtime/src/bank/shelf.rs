@@ -66,13 +66,33 @@ impl Shelf {
         }
         let compiler = Compiler::new(&settings.registry, &ledger, settings.rate);
         let mut earlier = std::mem::take(&mut self.cues);
+        let mut room = settings.max_bank_bytes;
         for (name, path) in cues_among(bank, paths) {
             let mut item = earlier.remove(&name).unwrap_or_default();
-            item.refresh(&ledger, &mut news, || compiler.load(&path));
+            item.refresh(&ledger, &mut news, || {
+                let plan = (room > 0).then(|| compiler.load(&path)).transpose()?;
+                plan.filter(|plan| plan.bytes() <= room).ok_or_else(|| {
+                    // The rest are not even compiled, and all are tried again on the next load.
+                    room = 0;
+                    ledger.readings.take();
+                    let limit = settings.max_bank_bytes >> 20;
+                    Diagnostic::new(
+                        &path,
+                        Place::File,
+                        format!("it takes the bank past its limit of {limit} MiB"),
+                    )
+                    .help("lower `voices: (limit: ..)`, or raise `Settings::max_bank_bytes`")
+                    .into()
+                })
+            });
+            room = room.saturating_sub(item.good.as_ref().map_or(0, |plan| plan.bytes()));
             self.cues.insert(name, item);
         }
         if keeps_missing {
-            self.cues.extend(earlier.into_iter().filter(|(_, item)| item.good.is_some()));
+            for (name, mut item) in earlier.into_iter().filter(|(_, item)| item.good.is_some()) {
+                item.refresh(&ledger, &mut news, || compiler.load(&format!("{name}.ron")));
+                self.cues.insert(name, item);
+            }
         }
         Ok(news)
     }

@@ -21,6 +21,13 @@ pub enum ParamValue<'a> {
     Choice(&'a str),
 }
 
+impl ParamValue<'_> {
+    /// The error that giving it to a parameter of `plan` would cause, if any.
+    pub fn check(self, param: &str, plan: &Plan) -> Result<(), Error> {
+        resolve_param(plan, param, self).map(drop)
+    }
+}
+
 macro_rules! from_numbers {
     ($($number:ty),*) => {$(
         impl From<$number> for ParamValue<'_> {

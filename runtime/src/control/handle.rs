@@ -62,7 +62,7 @@ impl Handle {
     /// allocates nor frees, so a host that is told the pitch on its audio thread can call it there.
     pub fn set_pitch(&self, semitones: f32) {
         if let Some(held) = change::pitch(semitones) {
-            self.ticket.post(None, Op::Pitch(held));
+            self.post(None, Op::Pitch(held));
             self.audio.record_change(&self.ticket, None, Change::Pitch(semitones));
         }
     }
@@ -143,7 +143,7 @@ impl Handle {
             (None, _) => return Ok(()),
         };
         match (op, change) {
-            (Some(op), _) if self.ticket.post(frame, op) => {}
+            (Some(op), _) if self.post(frame, op) => {}
             _ if self.ticket.has_ended() => {}
             (Some(op), _) => self.audio.0.post.reserve(1)?.spend(self.due(frame), self.call(op)),
             (None, Change::Preset(preset, seconds)) => self.head_for(preset, seconds, frame)?,
@@ -163,11 +163,15 @@ impl Handle {
             cell.preset.set(value);
             let op =
                 Op::Set { key: cell.key, amount: Amount::Number(value), seconds: change::seconds(seconds) };
-            if !self.ticket.post(frame, op) {
+            if !self.post(frame, op) {
                 credits.spend(self.due(frame), self.call(op));
             }
         }
         Ok(())
+    }
+
+    fn post(&self, frame: Option<u64>, op: Op) -> bool {
+        self.ticket.post(frame, op, &self.audio.0.board.globals)
     }
 
     /// Nothing reaches a voice before its first frame.

@@ -5,7 +5,7 @@ use patchcue_graph::{Diagnostic, Place};
 use crate::{Audio, Bank, Notice};
 
 impl Audio {
-    pub(super) fn watch(&self, bank: &Bank) -> Option<notify::RecommendedWatcher> {
+    pub(super) fn watch(&self, bank: &Bank) -> Option<crate::bank::Watcher> {
         let root = bank.root().filter(|root| self.0.settings.hot_reload && root.is_dir())?;
         let (shared, identity) = (Arc::downgrade(&self.0), bank.identity());
         let reload = move || shared.upgrade().into_iter().for_each(|shared| Self(shared).reload(&identity));

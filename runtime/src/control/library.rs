@@ -52,7 +52,7 @@ pub struct Loaded {
     pub bank: Bank,
     pub shelf: Shelf,
     #[cfg(feature = "watch")]
-    pub _watcher: Option<notify::RecommendedWatcher>,
+    pub _watcher: Option<crate::bank::Watcher>,
 }
 
 #[derive(Default)]
@@ -170,7 +170,7 @@ fn with_voices(plan: &Arc<Plan>, slot: &CueSlot, settings: &Settings) -> Version
     let most =
         if rules.policy == Policy::Virtual { affordable.min(settings.all_voices() + limit) } else { 0 };
     // A steal is settled up to two blocks early, so a patch with few voices needs more that can fade.
-    let least = (2 * limit).max(affordable.min(limit + 3));
+    let least = (2 * limit).max(affordable.min(limit + 3).min(2 * settings.all_voices()));
     let max_voices = most.max(least);
     Version {
         cooldown_frames: (f64::from(rules.cooldown) * f64::from(settings.rate)).round() as u64,

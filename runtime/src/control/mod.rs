@@ -15,6 +15,8 @@ mod report;
 mod sound;
 
 pub use audio::Audio;
+#[cfg(feature = "device")]
+pub(crate) use audio::Shared;
 pub(crate) use change::resolve_param;
 pub use change::{Change, MixChange, ParamValue};
 pub use cue::{Cue, ToCue};

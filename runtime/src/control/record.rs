@@ -1,4 +1,4 @@
-use std::collections::HashSet;
+use std::collections::HashMap;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 
@@ -6,43 +6,73 @@ use crossbeam_queue::SegQueue;
 
 use crate::link::{Ticket, Version};
 use crate::named::{Named, Written};
-use crate::scene::{Event, Point};
+use crate::scene::{Event, MAX_SECONDS, Point};
 use crate::{Audio, Change, MixChange, Scene};
+
+/// About as many as fit in the largest scene file.
+const MAX_EVENTS: usize = 1_500_000;
 
 #[derive(Default)]
 pub struct Recorder {
     is_on: AtomicBool,
     first_frame: AtomicU64,
+    /// The frame on which it has run out of room or time.
+    end_frame: AtomicU64,
     events: SegQueue<Event>,
 }
 
 impl Audio {
     /// Starts to note every call, afresh. What plays or is set already is not in the recording.
+    /// It ends by itself after an hour, or 1.5 million calls.
     pub fn start_recording(&self) {
         let recorder = &self.0.recorder;
         while recorder.events.pop().is_some() {}
         recorder.first_frame.store(self.clock(), Relaxed);
+        recorder.end_frame.store(self.clock() + self.frame(MAX_SECONDS), Relaxed);
         recorder.is_on.store(true, Relaxed);
     }
 
     /// The calls since [`start_recording`](Self::start_recording), with their times and seeds.
     pub fn finish_recording(&self) -> Scene {
-        let length = self.recording_time(None).unwrap_or(0.0);
-        self.0.recorder.is_on.store(false, Relaxed);
-        let mut events: Vec<Event> = std::iter::from_fn(|| self.0.recorder.events.pop()).collect();
-        let plays = events.iter().filter(|event| matches!(event, Event::Play { .. }));
-        let played: HashSet<String> = plays.filter_map(|event| event.id().map(str::to_owned)).collect();
-        events.retain(|event| event.id().is_none_or(|id| played.contains(id)));
+        let recorder = &self.0.recorder;
+        let was_on = recorder.is_on.swap(false, Relaxed);
+        let length = if was_on {
+            self.time_since_start(self.clock().min(recorder.end_frame.load(Relaxed)))
+        } else {
+            0.0
+        };
+        let mut events: Vec<Event> = std::iter::from_fn(|| recorder.events.pop()).collect();
+        let mut starts = HashMap::new();
+        for event in &events {
+            match event {
+                Event::Play { at, id: Some(id), .. } => _ = starts.insert(id.clone(), *at),
+                // In a scene, a stop before its play would do nothing.
+                Event::Stop { at, id } if starts.get(id).is_some_and(|start| at < start) => {
+                    _ = starts.remove(id)
+                }
+                _ => {}
+            }
+        }
+        events.retain(|event| event.id().is_none_or(|id| starts.contains_key(id)));
         Scene::recorded(length, &self.0.names.load().mixer.path, self.0.settings.max_voices, events)
     }
 
-    /// The time in the recording, if one is being made.
+    /// The time in the recording, if one is being made and has room for it.
     fn recording_time(&self, frame: Option<u64>) -> Option<f64> {
         let recorder = &self.0.recorder;
-        let since =
-            || frame.unwrap_or(0).max(self.clock()).saturating_sub(recorder.first_frame.load(Relaxed));
-        // To a tenth of a microsecond, which is short to read and finer than a frame at any rate.
-        recorder.is_on.load(Relaxed).then(|| (self.seconds(since()) * 1e7).round() / 1e7)
+        if !recorder.is_on.load(Relaxed) {
+            return None;
+        }
+        if recorder.events.len() >= MAX_EVENTS {
+            recorder.end_frame.fetch_min(self.clock(), Relaxed);
+        }
+        let frame = frame.unwrap_or(0).max(self.clock());
+        (frame < recorder.end_frame.load(Relaxed)).then(|| self.time_since_start(frame))
+    }
+
+    /// To a tenth of a microsecond, which is short to read and finer than a frame at any rate.
+    fn time_since_start(&self, frame: u64) -> f64 {
+        (self.seconds(frame.saturating_sub(self.0.recorder.first_frame.load(Relaxed))) * 1e7).round() / 1e7
     }
 
     pub(super) fn record_play(&self, ticket: &Ticket, version: &Version) {

@@ -31,7 +31,7 @@ impl<'a> Sound<'a> {
             let cell = |&(key, index): &(Key, usize)| {
                 let preset = Gauge::default();
                 preset.set(version.plan.params()[index].default);
-                ParamCell { key, first: None, preset, next: Default::default() }
+                ParamCell { key, first: None, preset, next: Default::default(), yields_to: 0.into() }
             };
             let params = version.params.iter().map(cell).collect();
             let start =
@@ -119,6 +119,9 @@ impl<'a> Sound<'a> {
         let mut credits = post.reserve(1).map_err(|_| refuse(Cause::Queue))?;
         let rules = version.plan.voices();
         if start.frame.is_none() {
+            for cell in ticket.params.iter().filter(|cell| cell.first.is_some()) {
+                cell.yields_to.store(audio.0.board.globals.next_post(), Relaxed);
+            }
             if ticket.count() >= rules.limit as usize && rules.policy == Policy::Refuse {
                 return Err(refuse(Cause::Limit));
             }

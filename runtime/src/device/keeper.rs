@@ -1,4 +1,4 @@
-//! The thread that opens the device, watches it, opens it again, and keeps time while there is none.
+//! The thread that opens the device, watches it, and opens it again.
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::SyncSender;
@@ -6,18 +6,15 @@ use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use patchcue_graph::limits::RATES;
-use patchcue_nodes::BLOCK;
-
 use super::stream::{Finder, Found, Stream};
-use super::{Output, Remote};
+use super::{Output, Remote, stand_in};
 use crate::link::Board;
 use crate::{Audio, Renderer, Settings};
 
-const TICK: Duration = Duration::from_millis(20);
+pub const TICK: Duration = Duration::from_millis(20);
 const RETRY: Duration = Duration::from_millis(400);
-/// After the machine has slept, the clock does not make up more than this.
-const MAX_CATCH_UP: Duration = Duration::from_secs(3);
+/// A device's rate that is worth rendering at. A headset in a call must not dull a later speaker.
+const RATES: std::ops::RangeInclusive<u32> = 44_100..=96_000;
 
 /// So many underruns within this time double the buffer, up to a size that still feels prompt.
 const TOO_MANY_UNDERRUNS: (u64, Duration) = (3, Duration::from_secs(5));
@@ -27,13 +24,12 @@ struct Keeper {
     settings: Settings,
     board: Arc<Board>,
     remote: Arc<Remote>,
-    /// Only ever tried: a stream's callback has it, or this thread does.
+    /// Only ever tried: a stream's callback has it, or the stand-in does.
     renderer: Arc<Mutex<Renderer>>,
     finder: Finder,
     stream: Option<Stream>,
     next_try: Instant,
-    /// With no stream, the time up to which sound has been rendered.
-    rendered_until: Instant,
+    stand_in: Option<thread::Thread>,
     /// The count of underruns when the present watch on them began, and that time.
     underruns_before: (u64, Instant),
 }
@@ -47,6 +43,7 @@ pub fn run(mut settings: Settings, started: &SyncSender<Audio>) {
     let remote = audio.0.device.get_or_init(|| Remote::new(Output::Suspended)).clone();
     let (shared, now) = (Arc::downgrade(&audio.0), Instant::now());
     let (board, renderer) = (audio.0.board.clone(), Arc::new(Mutex::new(renderer)));
+    let stand_in = stand_in::start(shared.clone(), renderer.clone());
     let mut keeper = Keeper {
         settings,
         board,
@@ -55,7 +52,7 @@ pub fn run(mut settings: Settings, started: &SyncSender<Audio>) {
         finder,
         stream: None,
         next_try: now,
-        rendered_until: now,
+        stand_in,
         underruns_before: (0, now),
     };
     keeper.open(found);
@@ -65,7 +62,10 @@ pub fn run(mut settings: Settings, started: &SyncSender<Audio>) {
         thread::park_timeout(if keeper.remote.is_suspended.load(Relaxed) { RETRY } else { TICK });
         match shared.upgrade() {
             Some(shared) => shared.post.pump(),
-            None => return keeper.stream.into_iter().for_each(Stream::close),
+            None => {
+                keeper.stand_in.iter().for_each(thread::Thread::unpark);
+                return keeper.stream.into_iter().for_each(Stream::close);
+            }
         }
         keeper.tick();
     }
@@ -73,31 +73,27 @@ pub fn run(mut settings: Settings, started: &SyncSender<Audio>) {
 
 impl Keeper {
     fn tick(&mut self) {
-        if self.remote.is_suspended.load(Relaxed) {
+        if self.renderer.is_poisoned() {
+            self.board.is_closed.store(true, Relaxed);
+            self.tell(Output::Silent("a node kind has panicked".into()));
+            self.stream = None;
+        } else if self.remote.is_suspended.load(Relaxed) {
             self.stream.take().into_iter().for_each(Stream::close);
             self.tell(Output::Suspended);
         } else if let Some(stream) = &mut self.stream {
             if let Some(reason) = stream.failure() {
-                self.stream = None;
-                self.rendered_until = Instant::now();
+                // First, since letting go of a frozen server waits for it.
                 self.tell(Output::Silent(reason));
+                self.stream = None;
             } else if self.keeps_running_dry() && self.settings.buffer < MAX_GROWN_BUFFER {
                 self.settings.buffer = (2 * self.settings.buffer).clamp(TICK, MAX_GROWN_BUFFER);
                 self.stream.take().into_iter().for_each(Stream::close);
-                self.rendered_until = Instant::now();
                 let found = self.finder.find();
                 self.open(found);
             }
-        } else {
-            let was_suspended = **self.remote.output.load() == Output::Suspended;
-            if was_suspended {
-                self.rendered_until = Instant::now();
-            }
-            self.keep_time();
-            if was_suspended || Instant::now() >= self.next_try {
-                let found = self.finder.find();
-                self.open(found);
-            }
+        } else if **self.remote.output.load() == Output::Suspended || Instant::now() >= self.next_try {
+            let found = self.finder.find();
+            self.open(found);
         }
     }
 
@@ -123,18 +119,6 @@ impl Keeper {
 
     fn tell(&self, output: Output) {
         self.remote.output.store(Arc::new(output));
-    }
-
-    /// Renders for nobody, at the pace of a device.
-    fn keep_time(&mut self) {
-        let Ok(mut renderer) = self.renderer.try_lock() else { return };
-        let (now, mut unheard) = (Instant::now(), [0.0f32; BLOCK]);
-        let block = Duration::from_secs_f64(BLOCK as f64 / f64::from(self.settings.rate));
-        self.rendered_until =
-            self.rendered_until.max(now.checked_sub(MAX_CATCH_UP).unwrap_or(self.rendered_until));
-        while self.rendered_until + block <= now {
-            renderer.fill(&mut unheard, 1);
-            self.rendered_until += block;
-        }
+        self.stand_in.iter().for_each(thread::Thread::unpark);
     }
 }

@@ -3,6 +3,7 @@
 mod callback;
 mod keeper;
 mod resample;
+mod stand_in;
 mod stream;
 
 use std::sync::atomic::AtomicBool;

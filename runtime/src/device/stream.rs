@@ -22,6 +22,8 @@ const FIRST_PATIENCE: u32 = 250;
 pub struct Finder {
     /// A sound server that has been used. While it restarts, taking the card would lock it out.
     server: Option<cpal::HostId>,
+    /// The connection to it. Each new one holds a thread and a socket until the server next speaks.
+    connection: Option<cpal::Host>,
 }
 
 pub struct Found {
@@ -34,13 +36,19 @@ impl Finder {
         // ALSA would print the same complaints on every try. Each new handler drops those of the last.
         #[cfg(target_os = "linux")]
         let _ = alsa::Output::local_error_handler();
-        let host = self
-            .server
-            .map_or_else(|| Ok(cpal::default_host()), cpal::host_from_id)
-            .map_err(|error| error.to_string())?;
-        let device = host.default_output_device().ok_or("the system has no default output")?;
+        let host = match self.connection.take().filter(|host| host.devices().is_ok()) {
+            Some(host) => host,
+            None => self
+                .server
+                .map_or_else(|| Ok(cpal::default_host()), cpal::host_from_id)
+                .map_err(|error| error.to_string())?,
+        };
+        let device = host.default_output_device();
+        if host.id().name() == "PulseAudio" {
+            (self.server, self.connection) = (Some(host.id()), Some(host));
+        }
+        let device = device.ok_or("the system has no default output")?;
         let config = device.default_output_config().map_err(|error| error.to_string())?;
-        self.server = Some(host.id()).filter(|id| id.name() == "PulseAudio");
         Ok(Found { device, config })
     }
 }

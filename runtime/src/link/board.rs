@@ -45,8 +45,9 @@ pub struct BusControl {
 
 /// A mailbox for each global parameter, claimed on first use and kept.
 pub struct Globals {
-    /// A key, and an amount with [`NUMBER`] or [`CHOICE`] set, or 0 for none.
-    cells: [(AtomicU64, AtomicU64); MAX_GLOBALS],
+    /// A key, an amount with [`NUMBER`] or [`CHOICE`] set or 0 for none, and the number of its post.
+    cells: [(AtomicU64, AtomicU64, AtomicU64); MAX_GLOBALS],
+    posts: AtomicU64,
     has_post: Flag,
 }
 
@@ -56,7 +57,7 @@ const CHOICE: u64 = 2 << 32;
 impl Globals {
     /// The place of `key`, unless all are taken by others.
     pub fn claim(&self, key: Key) -> Option<usize> {
-        self.cells.iter().position(|(owner, _)| match owner.load(Acquire) {
+        self.cells.iter().position(|(owner, ..)| match owner.load(Acquire) {
             0 => owner.compare_exchange(0, key.0, AcqRel, Acquire).err().is_none_or(|won| won == key.0),
             taken => taken == key.0,
         })
@@ -68,25 +69,37 @@ impl Globals {
             Amount::Number(number) => NUMBER | u64::from(number.to_bits()),
             Amount::Choice(choice) => CHOICE | u64::from(choice),
         };
+        self.cells[place].2.store(self.posts.fetch_add(1, Relaxed) + 1, Relaxed);
         self.cells[place].1.store(bits, Release);
         self.has_post.raise();
     }
 
-    pub fn collect(&self) -> impl Iterator<Item = (Key, Amount)> {
+    /// The number that the next post will have, from 1.
+    pub fn next_post(&self) -> u64 {
+        self.posts.load(Relaxed) + 1
+    }
+
+    /// Takes what has been posted, with the number of each post.
+    pub fn collect(&self) -> impl Iterator<Item = (Key, Amount, u64)> {
         let cells = if self.has_post.take() { &self.cells[..] } else { &[] };
-        let claimed = cells.iter().map(|(key, bits)| (Key(key.load(Relaxed)), bits));
-        claimed.take_while(|&(key, _)| key != Key::NONE).filter_map(|(key, bits)| {
-            match bits.swap(0, Acquire) {
-                0 => None,
-                bits if bits & CHOICE != 0 => Some((key, Amount::Choice(bits as u32))),
-                bits => Some((key, Amount::Number(f32::from_bits(bits as u32)))),
-            }
+        let claimed = cells.iter().map(|(key, bits, post)| (Key(key.load(Relaxed)), bits, post));
+        claimed.take_while(|&(key, ..)| key != Key::NONE).filter_map(|(key, bits, post)| {
+            let amount = match bits.swap(0, Acquire) {
+                0 => return None,
+                bits if bits & CHOICE != 0 => Amount::Choice(bits as u32),
+                bits => Amount::Number(f32::from_bits(bits as u32)),
+            };
+            Some((key, amount, post.load(Relaxed)))
         })
     }
 }
 
 impl Default for Globals {
     fn default() -> Self {
-        Self { cells: std::array::from_fn(|_| Default::default()), has_post: Flag::default() }
+        Self {
+            cells: std::array::from_fn(|_| Default::default()),
+            posts: 0.into(),
+            has_post: Flag::default(),
+        }
     }
 }

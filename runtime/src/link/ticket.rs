@@ -2,6 +2,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU64, AtomicUsize};
 
+use super::board::Globals;
 use super::{Amount, CueSlot, Flag, Gauge, Key, Mailbox, Op, State};
 
 /// In a mailbox, the seconds of a glide for which the game gave none.
@@ -30,6 +31,9 @@ pub struct ParamCell {
     pub preset: Gauge,
     /// A value, and the seconds to reach it in.
     pub next: Mailbox<2>,
+    /// The number of the first post of a global that came after its own last value, or 0 if it has
+    /// none. The renderer may get both in one block, and the later must win.
+    pub yields_to: AtomicU64,
 }
 
 /// One play, as both sides see it. Game threads make it and drop it.
@@ -117,7 +121,7 @@ impl Ticket {
     }
 
     /// Leaves `op` here for `frame`, or for now, if it is of a kind that needs no queue.
-    pub fn post(&self, frame: Option<u64>, op: Op) -> bool {
+    pub fn post(&self, frame: Option<u64>, op: Op, globals: &Globals) -> bool {
         match (op, frame) {
             (Op::Stop, Some(frame)) => _ = self.stop.fetch_min(frame + 1, Relaxed),
             (Op::Stop, None) => {
@@ -126,7 +130,10 @@ impl Ticket {
             }
             (Op::Release, _) => _ = self.release.fetch_min(frame.unwrap_or(0), Relaxed),
             (Op::Set { key, amount: Amount::Number(value), seconds }, None) => match self.param(key) {
-                Some(cell) => cell.next.post([value, seconds.unwrap_or(USUAL_TIME)]),
+                Some(cell) => {
+                    cell.yields_to.store(globals.next_post(), Relaxed);
+                    cell.next.post([value, seconds.unwrap_or(USUAL_TIME)]);
+                }
                 None => return false,
             },
             (Op::Gain { gain, seconds }, None) => self.gain.post([gain, seconds.unwrap_or(USUAL_TIME)]),
@@ -152,6 +159,12 @@ impl Ticket {
             .chain(self.pitch.take().map(|[semitones]| Op::Pitch(semitones)))
             .chain(self.position.take().map(Op::Move))
             .chain(self.paused.take_switch().map(Op::Pause))
+    }
+
+    /// Whether a global's post came after the play's own value for that parameter, if it has one.
+    pub fn is_overruled(&self, key: Key, post: u64) -> Option<bool> {
+        let yields_to = self.param(key)?.yields_to.load(Relaxed);
+        (yields_to > 0).then_some(post >= yields_to)
     }
 
     /// The first frame on which a play comes after its stop. Plays go first on any one frame.

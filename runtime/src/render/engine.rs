@@ -11,7 +11,7 @@ use super::notes::EVERYONE;
 use super::outbox::Outbox;
 use super::voices::{Context, Stage};
 use super::{FRAMES, Feeds, Mixer, Stereo, Update};
-use crate::link::{Board, Call, Ending, Garbage, Key, Listener, MAX_GLOBALS, Message, MixOp, Op};
+use crate::link::{Amount, Board, Call, Ending, Garbage, Key, Listener, MAX_GLOBALS, Message, MixOp, Op};
 use crate::{Level, Settings};
 
 /// How often the agenda is swept, in frames.
@@ -39,7 +39,7 @@ impl Engine {
     ) -> Self {
         // A change stays for two blocks, and each block brings at most a queue and the board's own.
         let changes = 2 * settings.queue + MAX_GLOBALS + 8;
-        let context = Context::new(settings.rate, board, Outbox::new(outbox), feeds, changes);
+        let context = Context::new(settings, board, Outbox::new(outbox), feeds, changes);
         Self {
             level: settings.level,
             inbox,
@@ -121,11 +121,11 @@ impl Engine {
         if board.has_snapshot.take() {
             self.change_mix(now, MixOp::Snapshot(Key(board.snapshot.load(Relaxed))));
         }
-        for (key, amount) in board.globals.collect() {
-            self.change_mix(now, MixOp::Global(key, amount));
+        for (key, amount, post) in board.globals.collect() {
+            self.set_global(now, key, amount, Some(post));
         }
         if board.has_bus_news.take() && self.context.feeds.read_controls(now, &self.context.timing) {
-            self.console.spread_pauses(&mut self.context.feeds);
+            self.console.spread_pauses(&mut self.context.feeds, now);
             self.tell_everyone(now, Op::FollowBus);
         }
     }
@@ -139,7 +139,7 @@ impl Engine {
                 Call::Play(ticket) => self.stage.admit(ticket, frame, self.order, &mut self.context),
                 Call::Voice(ticket, op) => {
                     if self.stage.expect_note(&ticket) {
-                        self.context.notes.add(ticket.serial, frame, self.order, op);
+                        self.context.notes.add(ticket.serial, frame, self.order, op, None);
                     }
                     self.context.outbox.send(Garbage::Ticket(ticket));
                 }
@@ -167,18 +167,14 @@ impl Engine {
 
     fn change_mix(&mut self, frame: u64, op: MixOp) {
         match op {
-            MixOp::Global(key, amount) => {
-                self.context.set_global(key, amount);
-                self.tell_everyone(frame, Op::Set { key, amount, seconds: None });
-                self.console.schedule(frame, self.order, op);
-            }
+            MixOp::Global(key, amount) => self.set_global(frame, key, amount, None),
             MixOp::Listen(listener) => {
                 self.context.listener = listener;
                 self.tell_everyone(frame, Op::Listen(listener));
             }
             MixOp::Pause(bus, is_paused) => {
                 self.context.feeds.pause(bus, is_paused);
-                self.console.spread_pauses(&mut self.context.feeds);
+                self.console.spread_pauses(&mut self.context.feeds, frame);
                 self.tell_everyone(frame, Op::FollowBus);
             }
             MixOp::StopAll => self.stage.stop_all(frame),
@@ -189,9 +185,16 @@ impl Engine {
         }
     }
 
+    fn set_global(&mut self, frame: u64, key: Key, amount: Amount, post: Option<u64>) {
+        self.order += 1;
+        self.context.set_global(key, amount);
+        self.context.notes.add(EVERYONE, frame, self.order, Op::Set { key, amount, seconds: None }, post);
+        self.console.schedule(frame, self.order, MixOp::Global(key, amount));
+    }
+
     fn tell_everyone(&mut self, frame: u64, op: Op) {
         self.order += 1;
-        self.context.notes.add(EVERYONE, frame, self.order, op);
+        self.context.notes.add(EVERYONE, frame, self.order, op, None);
     }
 }
 

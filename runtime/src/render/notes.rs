@@ -13,6 +13,8 @@ pub struct Note {
     /// Its place among all calls. A voice starts with what came before it already in force.
     pub order: u64,
     pub op: Op,
+    /// For a global that was set at once, the number of its post.
+    pub post: Option<u64>,
     /// No voice has had the chance to read it yet.
     pub is_fresh: bool,
 }
@@ -25,8 +27,8 @@ impl Notes {
         Self(Vec::with_capacity(capacity))
     }
 
-    pub fn add(&mut self, serial: u64, frame: u64, order: u64, op: Op) {
-        push_within(&mut self.0, Note { serial, frame, order, op, is_fresh: true });
+    pub fn add(&mut self, serial: u64, frame: u64, order: u64, op: Op, post: Option<u64>) {
+        push_within(&mut self.0, Note { serial, frame, order, op, post, is_fresh: true });
     }
 
     /// Makes them ready to be read.

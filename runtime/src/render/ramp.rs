@@ -21,11 +21,11 @@ impl Line {
         self.to - self.slope * self.frames_left(frame)
     }
 
-    /// Heads for `to`. As a parameter does, it takes its first step on `frame`.
+    /// Heads for `to`. As a parameter does, it takes its first step on `frame`. Asked again, it only hurries.
     pub fn turn(&mut self, frame: u64, to: f32, frames: u32) {
         if frames == 0 {
             *self = Self::flat(to);
-        } else if to != self.to {
+        } else if to != self.to || frame + u64::from(frames) < self.end {
             let from = self.to - self.slope * self.end.saturating_sub(frame) as f32;
             *self = Self { to, slope: (to - from) / frames as f32, end: frame + u64::from(frames) };
         }

@@ -23,7 +23,7 @@ use crate::{Disk, Settings};
 
 /// A recording has an event for each move of each emitter, so a scene may be far longer than a patch.
 pub(crate) const MAX_SCENE_BYTES: usize = 256 << 20;
-const MAX_SECONDS: f64 = 3600.0;
+pub(crate) const MAX_SECONDS: f64 = 3600.0;
 
 /// A game's calls, with their times: written by hand, or [recorded](crate::Audio::start_recording).
 /// A [`Replay`] renders it, and it displays as the text of its file.
@@ -76,19 +76,25 @@ impl Scene {
 
     pub(crate) fn recorded(length: f64, mixer: &str, max_voices: usize, events: Vec<Event>) -> Self {
         let max_voices = Some(max_voices).filter(|&cap| cap != Settings::default().max_voices);
-        let written = SceneFile {
-            version: FORMAT_VERSION,
-            length: length.min(MAX_SECONDS),
-            mixer: Some(mixer.into()),
-            max_voices,
-            events,
-        };
+        let written =
+            SceneFile { version: FORMAT_VERSION, length, mixer: Some(mixer.into()), max_voices, events };
         Self { written: Arc::new(written), file: String::new(), text: "".into() }
     }
 
     /// How long it is, in seconds.
     pub fn length(&self) -> f64 {
         self.written.length
+    }
+
+    /// Makes it play the file `to` wherever it plays `from`.
+    pub fn replace_patch(&mut self, from: &str, to: &str) {
+        let patches = Arc::make_mut(&mut self.written).events.iter_mut().filter_map(Event::patch_mut);
+        patches.filter(|patch| path_beside(&self.file, patch) == from).for_each(|patch| to.clone_into(patch));
+    }
+
+    /// The path of the patch of each event that has one.
+    pub fn patches(&self) -> impl Iterator<Item = String> {
+        self.written.events.iter().filter_map(Event::patch).map(|patch| self.locate(patch))
     }
 
     /// Writes it to `path`, with its patches named relative to that. A failure harms no file.

@@ -2,14 +2,15 @@ use patchcue_graph::{Files, Report};
 
 use super::Scene;
 use super::performance::{Cast, Performance, schedule};
-use crate::{Audio, MixChange};
+use crate::{Audio, Listener, MixChange};
 
 /// How far ahead calls are made, in seconds.
 const LEAD: f64 = 0.25;
 
 /// Plays a [`Scene`] as time passes, for a tool. Its cues are [installed](Audio::install) under their
 /// paths, so installing one again changes it while it plays. Dropping it stops every voice, and
-/// puts the mixer and the buses back to their defaults.
+/// puts the mixer, the buses and the listener back to their defaults. [`Settings::queue`](crate::Settings::queue)
+/// must hold a quarter of a second of its calls.
 pub struct Playback {
     performance: Performance,
     length: f64,
@@ -44,6 +45,8 @@ impl Drop for Playback {
         audio.stop_all();
         // After any change that is still waiting for its time.
         let reset = |change| _ = audio.schedule(audio.now() + LEAD, change);
+        reset(MixChange::Snapshot(None));
+        reset(MixChange::Listener(Listener::default()));
         let buses = audio.buses();
         for name in buses.iter().map(|bus| bus.name()) {
             reset(MixChange::BusGain(name, 1.0));

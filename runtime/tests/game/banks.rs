@@ -114,3 +114,26 @@ fn a_cue_of_another_audio_goes_by_its_name() -> Outcome {
     assert_eq!(game.after(0.01), 0.5);
     Ok(())
 }
+
+#[test]
+fn a_play_that_meets_an_unload_during_a_reload_still_ends() -> Outcome {
+    let mut game = Game::new(&[("loop", &steady(""))]);
+    game.audio.play("loop")?;
+    game.run(0.05);
+    let edited = bank("test", &[("loop", &steady("bus: \"\""))]);
+    game.audio.load(&edited)?;
+    game.run(0.004);
+    let late = game.audio.play("loop")?;
+    game.audio.unload(&edited)?;
+    assert!(game.after(0.1) == 0.0 && late.has_ended());
+    Ok(())
+}
+
+#[test]
+fn a_bank_has_a_limit_of_memory_and_loads_what_fits() {
+    let echo =
+        r#"Patch(version: 1, nodes: {"a": Delay(input: 1, time: 1)}, output: "a", voices: (limit: 2))"#;
+    let game = Game::with(patchcue::Settings { max_bank_bytes: 4 << 20, ..Default::default() }, &[]);
+    assert_says(game.audio.load(bank("mod", &[("a", echo), ("b", echo)])), &["b.ron", "limit of 4 MiB"]);
+    assert!(game.audio.play("a").is_ok() && game.audio.play("b").is_err());
+}

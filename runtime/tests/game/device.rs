@@ -198,3 +198,22 @@ fn a_buffer_that_keeps_running_dry_grows() -> Outcome {
         Ok(())
     })
 }
+
+#[test]
+fn a_frozen_server_holds_up_no_voice() -> Outcome {
+    in_own_process("a_frozen_server_holds_up_no_voice", || {
+        let (server, audio) = (server("rate=16000"), start()?);
+        assert_eq!(audio.settings().rate, 48_000);
+        let signal =
+            |name: &str| Command::new("sh").args(["-c", &format!("kill -{name} {}", server.0.id())]).status();
+        audio.play("tone")?;
+        assert_near(usual_pitch(&record(48_000, 0.3), 48_000), 1000.0, 0.1);
+        signal("STOP")?;
+        wait_until(|| matches!(audio.output(), Output::Silent(_)));
+        let short = audio.play("line")?;
+        wait_until(|| short.has_ended());
+        signal("CONT")?;
+        assert_near(usual_pitch(&record(48_000, 0.3), 48_000), 1000.0, 0.1);
+        Ok(())
+    })
+}

@@ -5,6 +5,7 @@ mod banks;
 mod clips;
 #[cfg(all(feature = "device", target_os = "linux"))]
 mod device;
+mod endurance;
 mod guard;
 mod limits;
 mod mixer;

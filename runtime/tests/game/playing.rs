@@ -222,3 +222,29 @@ fn handles_outlive_their_renderer() -> Outcome {
     assert_eq!(voice.state(), State::Ended(Ending::Unloaded));
     Ok(())
 }
+
+#[test]
+fn the_later_of_a_global_and_a_voices_own_value_wins_within_one_block() -> Outcome {
+    let mut game = Game::new(&[("steady", &steady(""))]);
+    let voice = game.audio.sound("steady").set("level", 0.1).play()?;
+    game.audio.set_global("level", 0.2)?;
+    assert_eq!(game.after(0.1), 0.2);
+    game.audio.set_global("level", 0.3)?;
+    voice.set("level", 0.4)?;
+    assert_eq!(game.after(0.1), 0.4);
+    voice.set("level", 0.5)?;
+    game.audio.set_global("level", 0.6)?;
+    assert_eq!(game.after(0.1), 0.6);
+    Ok(())
+}
+
+#[test]
+fn a_long_fade_can_be_hurried() -> Outcome {
+    let mut game = Game::new(&[("steady", &steady(""))]);
+    let voice = game.audio.play("steady")?;
+    voice.fade(0.0, 30.0);
+    assert!(game.after(0.1) > 0.49);
+    voice.set_gain(0.0);
+    assert_eq!(game.after(0.05), 0.0);
+    Ok(())
+}

@@ -119,6 +119,13 @@ fn saves_are_heard_and_a_broken_one_keeps_the_last_good_sound() -> Outcome {
     fs::create_dir(root.join("new"))?;
     fs::write(root.join("new/cue.ron"), at_level("0.5"))?;
     reloaded("new/cue");
+    fs::remove_dir_all(root)?;
+    std::thread::sleep(std::time::Duration::from_millis(400));
+    fs::create_dir(root)?;
+    for name in ["first", "second"] {
+        fs::write(root.join(name).with_extension("ron"), at_level("0.5"))?;
+        reloaded(name);
+    }
     assert!(largest_step(&game.left) < 0.51 / FADE as f32);
     Ok(())
 }

@@ -168,3 +168,13 @@ fn a_recorded_session_replays_to_the_same_sound_and_follows_edits() -> Outcome {
     assert_eq!(peak(&replay()?), 0.0);
     Ok(())
 }
+
+#[test]
+fn a_play_that_was_cancelled_is_not_in_the_recording() -> Outcome {
+    let game = Game::new(&[("steady", &steady(""))]);
+    game.audio.start_recording();
+    game.audio.sound("steady").at(1.0).play()?.stop();
+    game.audio.play("steady")?;
+    assert_eq!(game.audio.finish_recording().patches().count(), 1);
+    Ok(())
+}

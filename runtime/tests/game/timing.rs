@@ -168,3 +168,15 @@ fn a_late_call_comes_at_once_and_whole() -> Outcome {
     assert_follows(&game.left, |frame| if frame < now { 0.0 } else { 0.5 - 0.5 * rise(frame, now, 4800) });
     Ok(())
 }
+
+#[test]
+fn a_bus_pause_shorter_than_a_block_lands_on_its_frames() -> Outcome {
+    let mut game = Game::new(&[("steady", &steady(r#"bus: "sfx""#))]);
+    game.audio.play("steady")?;
+    game.audio.schedule(time(2760), patchcue::MixChange::BusPaused("sfx", true))?;
+    game.audio.schedule(time(3000), patchcue::MixChange::BusPaused("sfx", false))?;
+    let left = game.run(0.1);
+    assert!(left[2759] == 0.5 && left[2760] < 0.5 && left[3000] > left[2999]);
+    assert_near(left[2999], 0.25, 1e-4);
+    Ok(())
+}

@@ -38,8 +38,11 @@ fn a_release_leaves_a_one_shot_alone() {
     for out in [
         r#""out": Biquad(input: "shot", frequency: [900, "tone"])"#,
         r#""level": Map(input: "fall"), "out": Noise(gain: "level")"#,
+        r#""level": Map(input: "rise", to_min: 1, to_max: 0), "out": Noise(gain: "level")"#,
+        r#""twice": Math(op: Multiply, a: "rise", b: 2), "out": Noise(gain: "level"),
+           "level": Curve(input: "twice", points: [Point(x: 0, y: 0), Point(x: 1, y: 1), Point(x: 2, y: 0)])"#,
     ] {
-        let rig = rig(&[TONE, SHOT, fall, out]);
+        let rig = rig(&[TONE, SHOT, fall, r#""rise": Envelope(segments: [Line(to: 1, time: 0.5)])"#, out]);
         assert!(rig.clone().at(0.1, Action::Release).take(1.0) == rig.take(1.0), "{out}");
     }
 }
@@ -127,4 +130,11 @@ fn a_virtual_voice_keeps_time_and_ends() {
         voice.skip(&mut scratch, 1.0, 16, &[]);
     }
     assert!(voice.is_finished());
+}
+
+#[test]
+fn a_trigger_that_can_never_come_does_not_keep_it_alive() {
+    let nodes = r#""beat": Clock(), "toss": Chance(trigger: "beat", probability: 1),
+        "steps": Sequence(trigger: "toss.else", values: [1, 2], mode: Once), "out": Modal(trigger: "steps.trigger")"#;
+    assert!(rig(&[nodes]).take(0.1).ended.is_some());
 }

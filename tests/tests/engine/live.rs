@@ -81,3 +81,26 @@ fn taps_survive_pruning_and_folding() {
     assert_eq!([tap(0), tap(1), tap(2)], [Some(1.0), Some(4.0), None]);
     assert_eq!(plan.tapped_clip(2).unwrap().channels()[0].samples(), [3.0; 24_000]);
 }
+
+#[test]
+fn an_edit_does_not_revive_what_a_release_has_faded() {
+    let rig = Rig::nodes(
+        r#""a": Oscillator(), "b": Noise(), "out": Delay(input: ["a", "b"], time: 0.05, feedback: 0.9)"#,
+    );
+    let released = rig.clone().at(0.1, Action::Release);
+    assert_close(&edited(&released, &rig), &released.render(0.5), -100.0, "edited");
+}
+
+#[test]
+fn a_channel_that_an_edit_adds_goes_on_from_the_other() {
+    let fade = |input: &str| {
+        Rig::nodes(&format!(
+            r#""wide": Pan(input: 1), "out": Envelope(input: {input}, start: 1, segments: [Line(to: 0, time: 1)])"#
+        ))
+    };
+    let ((mut old, mut scratch), (mut new, mut new_scratch)) = (fade("1").voice(), fade("\"wide\"").voice());
+    fade("1").resume(&mut old, &mut scratch, 0.512);
+    new.adopt(&old);
+    let take = fade("1").resume(&mut new, &mut new_scratch, 0.01);
+    assert!([take.left[0], take.right[0]].iter().all(|level| (level - 0.488).abs() < 1e-4));
+}

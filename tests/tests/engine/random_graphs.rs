@@ -20,6 +20,14 @@ const NODES: &[&str] = &[
     "Envelope(input: @, segments: [Hold(time: %), Line(to: @, time: %)], release: [Line(to: 0, time: %)])",
     "Envelope(input: @, trigger: \"$hit\", start: 1, segments: [Line(to: 0, time: %)])",
     "Grains(source: \"clip\", size: 0.01, density: [200, @], spread: @, gain: @)",
+    "Delay(input: @, time: 0.003, feedback: 0.3, mix: @)",
+    "Modal(input: @, material: Stone, trigger: \"$hit\", gain: @)",
+    "Switch(inputs: [@, @, @], index: @)",
+    "Crossfade(inputs: [@, @], amount: @)",
+    "Curve(input: @, points: [Point(x: 0, y: @), Point(x: 1, y: @)])",
+    "Math(op: Max, a: @, b: @)",
+    "Sequence(trigger: \"$hit\", values: [@, @])",
+    "Join(left: @, right: @)",
 ];
 
 fn text(nodes: &[(&str, [Index; 5])]) -> String {

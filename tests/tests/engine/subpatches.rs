@@ -116,3 +116,10 @@ fn subpatches_that_double_or_nest_too_deep_are_refused() {
     let fourfold = r#""a": Subpatch(path: "NEXT"), "b": Subpatch(path: "NEXT"), "c": Subpatch(path: "NEXT"), "out": Subpatch(path: "NEXT")"#;
     assert!(nest(16, fourfold).unwrap_err().contains("4096 nodes"));
 }
+
+#[test]
+fn a_wire_that_ends_stays_clamped_to_the_parameter() {
+    let part = r#"Patch(version: 1, params: {"rpm": (default: 900, min: 600, max: 7000)}, nodes: {}, output: "$rpm")"#;
+    let nodes = r#""fall": Envelope(start: 3000, segments: [Line(to: 0, time: 0.1)]), "out": Subpatch(path: "part.ron", params: {"rpm": "fall"})"#;
+    assert_eq!(Rig::nodes(nodes).file("part.ron", part).render(0.2).last(), Some(&600.0));
+}

@@ -11,6 +11,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
+pub use names::variant_paths;
 use patchcue_graph::Plan;
 use rayon::prelude::*;
 pub use scene::replay;

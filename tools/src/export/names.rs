@@ -7,17 +7,23 @@ use super::Job;
 use crate::{Error, Play};
 
 /// `hit.wav` becomes `hit_01.wav` and so on, with as many digits as keep them in order.
+pub fn variant_paths(output: &Path, count: u32) -> impl Iterator<Item = PathBuf> {
+    let digits = count.to_string().len().max(2);
+    (1..=count).map(move |number| {
+        let mut name = output.file_stem().unwrap_or_default().to_owned();
+        name.push(format!("_{number:0digits$}."));
+        name.push(output.extension().unwrap_or("wav".as_ref()));
+        output.with_file_name(name)
+    })
+}
+
 pub fn variants(job: &Job, count: Option<u32>) -> Vec<Job> {
     let Some(count) = count else { return vec![job.clone()] };
-    let digits = count.to_string().len().max(2);
-    let variant = |index: u32| {
-        let mut name = job.output.file_stem().unwrap_or_default().to_owned();
-        name.push(format!("_{:0digits$}.", index + 1));
-        name.push(job.output.extension().unwrap_or("wav".as_ref()));
-        let play = Play { seed: job.play.seed.wrapping_add(index.into()), ..job.play.clone() };
-        Job { plan: job.plan.clone(), play, output: job.output.with_file_name(name) }
+    let variant = |(index, output)| {
+        let play = Play { seed: job.play.seed.wrapping_add(index), ..job.play.clone() };
+        Job { plan: job.plan.clone(), play, output }
     };
-    (0..count).map(variant).collect()
+    (0..).zip(variant_paths(&job.output, count)).map(variant).collect()
 }
 
 /// A WAV file by such a name would mislead a decoder, or take the place of a patch.

@@ -48,12 +48,12 @@ impl Console {
         self.share = Line::flat(1.0);
         self.share.turn(context.now, 0.0, if is_silent { 0 } else { context.timing.fade });
         self.outgoing = Some(std::mem::replace(&mut self.current, mixer));
-        self.spread_pauses(&mut context.feeds);
+        self.spread_pauses(&mut context.feeds, context.now);
         true
     }
 
-    pub fn spread_pauses(&self, feeds: &mut Feeds) {
-        self.current.spread_pauses(feeds);
+    pub fn spread_pauses(&self, feeds: &mut Feeds, frame: u64) {
+        self.current.spread_pauses(feeds, frame);
     }
 
     pub fn schedule(&mut self, frame: u64, order: u64, op: MixOp) {

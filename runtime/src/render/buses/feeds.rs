@@ -23,6 +23,8 @@ pub struct Feed {
     pub is_paused: bool,
     /// It or a bus above it is paused.
     pub is_held: bool,
+    /// The frame from which that is so. Calls are carried out ahead of the voices.
+    pub held_from: u64,
 }
 
 impl Feed {
@@ -50,6 +52,7 @@ impl Feeds {
             is_muted: false,
             is_paused: false,
             is_held: false,
+            held_from: 0,
         };
         Self { active: Vec::with_capacity(controls.len()), all: controls.map(feed).collect() }
     }
@@ -98,8 +101,8 @@ impl Feeds {
         });
     }
 
-    pub fn is_paused(&self, bus: usize) -> bool {
-        self.all[bus].is_held
+    pub fn is_paused(&self, bus: usize, frame: u64) -> bool {
+        self.all[bus].is_held ^ (frame < self.all[bus].held_from)
     }
 
     pub fn pause(&mut self, bus: usize, is_paused: bool) {

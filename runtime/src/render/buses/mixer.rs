@@ -139,12 +139,14 @@ impl Mixer {
     }
 
     /// Holds every bus that is paused or lies below one that is.
-    pub(super) fn spread_pauses(&self, feeds: &mut Feeds) {
+    pub(super) fn spread_pauses(&self, feeds: &mut Feeds, frame: u64) {
         for channel in self.channels.iter().rev() {
             let is_parent_held =
                 channel.parent.is_some_and(|parent| feeds.all[self.channels[parent].bus].is_held);
             let feed = &mut feeds.all[channel.bus];
-            feed.is_held = feed.is_paused || is_parent_held;
+            if feed.is_held != (feed.is_paused || is_parent_held) {
+                (feed.is_held, feed.held_from) = (!feed.is_held, frame);
+            }
         }
     }
 

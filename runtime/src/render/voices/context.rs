@@ -4,6 +4,7 @@ use patchcue_graph::Event;
 use patchcue_nodes::host::Wire;
 
 use super::strip::Bench;
+use crate::Settings;
 use crate::link::{Amount, Board, Key, Listener, MAX_GLOBALS, Op};
 use crate::render::notes::Notes;
 use crate::render::outbox::Outbox;
@@ -11,6 +12,8 @@ use crate::render::timing::Timing;
 use crate::render::{Feeds, push_within};
 
 const SHARED_WIRES: usize = 64;
+/// With fewer, every patch's own wires stay in the cache anyway.
+const MANY_VOICES: usize = 16;
 
 /// What all voices share.
 pub struct Context {
@@ -36,10 +39,10 @@ pub struct Context {
 }
 
 impl Context {
-    pub fn new(rate: u32, board: Arc<Board>, outbox: Outbox, feeds: Feeds, changes: usize) -> Self {
+    pub fn new(settings: &Settings, board: Arc<Board>, outbox: Outbox, feeds: Feeds, changes: usize) -> Self {
         Self {
             now: 0,
-            timing: Timing::new(rate),
+            timing: Timing::new(settings.rate),
             board,
             outbox,
             feeds,
@@ -50,7 +53,7 @@ impl Context {
             ops: Vec::with_capacity(changes + 2),
             events: Vec::with_capacity(2 * changes),
             bench: Bench::default(),
-            wires: vec![Wire::default(); SHARED_WIRES],
+            wires: vec![Wire::default(); if settings.max_voices < MANY_VOICES { 0 } else { SHARED_WIRES }],
         }
     }
 

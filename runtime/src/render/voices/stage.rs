@@ -114,9 +114,14 @@ impl Stage {
             let Entry { current, outgoing, incoming, .. } = &mut self.table.entries[cue];
             if let Some(new) = incoming.take_if(|_| outgoing.is_none()) {
                 *outgoing = std::mem::replace(current, new);
-                if let (Some(new), Some(old)) = (current, outgoing) {
-                    new.take_over(old, context);
-                    self.census.replace(old.census, new.census);
+                if let Some(old) = outgoing {
+                    let before = old.census;
+                    match current {
+                        Some(new) => new.take_over(old, context),
+                        // Plays may have started since it was unloaded.
+                        None => old.stop_all(context.now, Ending::Unloaded),
+                    }
+                    self.census.replace(before, current.as_ref().map_or(old.census, |new| new.census));
                 }
             }
             self.has_new_versions |= incoming.is_some();

@@ -29,7 +29,7 @@ impl Sound {
         let start = ticket.start;
         voice.start(start.seed);
         (play.pan, play.semitones) = (start.pan, Line::flat(start.pitch));
-        play.is_bus_paused = context.feeds.is_paused(play.bus);
+        play.is_bus_paused = context.feeds.is_paused(play.bus, play.position);
         let mut sound = Self { voice, ticket: None, play };
         let frame = sound.play.position;
         sound.take_globals(version, None, context);
@@ -62,7 +62,8 @@ impl Sound {
         let mut heir = Self { voice, ticket: self.ticket.take(), play: self.play };
         heir.take_globals(new, Some(old), context);
         heir.play.bus = heir.ticket.as_ref().and_then(|ticket| ticket.start.bus).unwrap_or(new.bus);
-        (heir.play.is_bus_paused, heir.play.wake_at) = (context.feeds.is_paused(heir.play.bus), 0);
+        (heir.play.is_bus_paused, heir.play.wake_at) =
+            (context.feeds.is_paused(heir.play.bus, heir.play.position), 0);
         heir.play.strip.last = [0.0; 2];
         let (frame, listener, is_unheard) = (self.play.position, context.listener, !self.play.has_begun);
         heir.apply(Op::Listen(listener), frame, is_unheard, new, context);
@@ -125,7 +126,11 @@ impl Sound {
             frame => _ = push_within(ops, (frame, order, op)),
         };
         for note in context.notes.of(EVERYONE).iter().chain(context.notes.of(ticket.serial)) {
-            if note.order > play.order && (note.is_fresh || note.frame >= from) {
+            let is_overruled = match (note.op, note.post) {
+                (Op::Set { key, .. }, Some(post)) => ticket.is_overruled(key, post),
+                _ => None,
+            };
+            if is_overruled.unwrap_or(note.order > play.order) && (note.is_fresh || note.frame >= from) {
                 add(note.frame, note.order, note.op);
             }
         }
@@ -169,7 +174,7 @@ impl Sound {
                 }
             }
             Op::Pause(is_paused) => self.play.is_paused = is_paused,
-            Op::FollowBus => self.play.is_bus_paused = context.feeds.is_paused(self.play.bus),
+            Op::FollowBus => self.play.is_bus_paused = context.feeds.is_paused(self.play.bus, frame),
             Op::Stop => {
                 self.leave(frame, Ending::Stopped);
                 self.play.is_stopping = true;

@@ -61,3 +61,14 @@ fn a_stream_is_as_loud_at_any_rate_and_any_high_density() {
         assert!((level + 20.0).abs() < 2.0, "{density} a second at {rate} Hz: {level} dB");
     }
 }
+
+#[test]
+fn a_stream_too_dense_to_hold_does_not_pulse_with_the_blocks() {
+    for rate in [8000, 48_000] {
+        let samples = bubbles("radius: 1.5, scatter: 0, density: 10000").rate(rate).render(20.0);
+        let quarter = |part: usize| {
+            rms(&samples.chunks(64).skip(part).step_by(4).flatten().copied().collect::<Vec<_>>())
+        };
+        assert!((1..4).all(|part| (quarter(part) / quarter(0) - 1.0).abs() < 0.12), "{rate}");
+    }
+}

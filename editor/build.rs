@@ -1,5 +1,0 @@
-//! The library of patches is embedded, and Cargo does not see that by itself.
-
-fn main() {
-    println!("cargo::rerun-if-changed=../patches");
-}
