@@ -34,6 +34,7 @@ impl Glide {
     }
 
     /// Whether it has yet to arrive.
+    #[inline]
     pub fn is_moving(&self) -> bool {
         self.seconds_left > 0.0
     }
@@ -42,8 +43,8 @@ impl Glide {
     pub fn fill(&mut self, frames: &mut [f32], dt: f64) {
         let (distance, step) = ((self.per_second * self.seconds_left) as f32, (self.per_second * dt) as f32);
         let moving = ((self.seconds_left / dt) as usize).min(frames.len());
-        for (count, frame) in (1..).zip(&mut frames[..moving]) {
-            *frame = self.target + (distance - step * count as f32);
+        for (count, frame) in frames[..moving].iter_mut().enumerate() {
+            *frame = self.target + (distance - step * (count as i32 + 1) as f32);
         }
         frames[moving..].fill(self.target);
         self.advance(dt * frames.len() as f64);

@@ -57,7 +57,7 @@ pub(crate) struct Program {
     pub steps_by_key: Vec<(u64, usize)>,
     pub wire_count: usize,
     pub memory: usize,
-    /// Steps that nothing needs any more are passed over.
+    /// Steps that nothing needs any more, or whose output cannot have changed, are passed over.
     pub skips_steps: bool,
 }
 
@@ -85,6 +85,13 @@ pub(crate) struct Step {
     pub seed_key: u64,
     /// It reaches the output through audio inputs alone, so a virtual voice has no use for its sound.
     pub is_audio_only: bool,
+    /// If it is pure and follows from parameters alone, the [`param_bit`] of each of those.
+    pub followed_params: Option<u64>,
+}
+
+/// A parameter in a set. Those past the 63rd share a place.
+pub(crate) fn param_bit(index: usize) -> u64 {
+    1 << index.min(63)
 }
 
 /// A port that reads another step or takes audio.

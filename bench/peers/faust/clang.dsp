@@ -6,7 +6,7 @@ mode(i) = fi.tf2(amplitude * sin(w), 0, 0, -2 * r * cos(w), r * r)
 with {
     w = 2 * ma.PI * between(300, 400) * ratio(i) / ma.SR;
     r = pow(0.001, (1 + 0.12 * (ratio(i) - 1)) / (2.5 * ma.SR));
-    amplitude = 2.155 / ((18.4 + ratio(i) ^ 2) * sqrt(ratio(i)));
+    amplitude = 1.714 / (18.4 + ratio(i) ^ 2);
 };
 
 library_resonators = ba.pulse(12000) <: sum(i, 16, mode(i));

@@ -2,7 +2,12 @@
 
 mod check;
 mod export;
+mod frozen;
 mod ids;
+#[cfg(target_os = "linux")]
+mod limits;
+#[cfg(target_os = "linux")]
+mod manual;
 #[cfg(target_os = "linux")]
 mod play;
 mod render;
@@ -11,7 +16,7 @@ mod safety;
 
 use std::f64::consts::TAU;
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 /// A scratch folder to run in.
@@ -36,6 +41,19 @@ const TONE: &str = r#"Patch(version: 1, output: "out",
         "smooth": Slew(input: "level", rise: 0.01, fall: 0.01),
         "out": Oscillator(frequency: "$hz", gain: "smooth"),
     })"#;
+
+fn in_repository(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name(path)
+}
+
+/// In order.
+fn files_in(folder: &Path, extension: &str) -> Vec<PathBuf> {
+    let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    let mut paths: Vec<_> =
+        paths.filter(|path| path.extension().is_some_and(|own| own == extension)).collect();
+    paths.sort();
+    paths
+}
 
 fn patch(nodes: &str) -> String {
     format!("Patch(version: 1, output: \"out\", nodes: {{\n{nodes}\n}})")

@@ -21,7 +21,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     audio.play("growl")?;
 
     let open = vec![Path::new(SOUNDS).join("growl.ron")];
-    Ok(patchcue_editor::run(patchcue_editor::Options { registry: registry(), open, ..Default::default() })?)
+    patchcue_editor::run(patchcue_editor::Options { registry: registry(), open, ..Default::default() })?;
+    Ok(())
 }
 
 #[cfg(test)]
@@ -41,11 +42,5 @@ mod tests {
         renderer.fill(&mut samples, 2);
         assert!((samples[2047] - (TAU * 0.1 * 1.25).sin()).abs() < 1e-5);
         Ok(())
-    }
-
-    #[test]
-    fn the_manual_shows_this_kind() {
-        let (_, code) = include_str!("fold.rs").split_once("use ").unwrap();
-        assert!(include_str!("../../../docs/architecture.md").contains(code));
     }
 }

@@ -100,8 +100,7 @@ impl Lowering<'_> {
         match (kind.role, &fields[..]) {
             (Role::Kernel(build), _) => {
                 let bay = self.connect(kind, fields);
-                let built =
-                    bay.build(kind, build, self.header.rate, (node.seed_key, state_key), &mut self.ops);
+                let built = bay.build(kind, build, self.header, (node.seed_key, state_key), &mut self.ops);
                 return built.map_err(|problem| Box::new(node.fault(problem.field, problem.message)));
             }
             (Role::Capture, [Held::Input(input), Held::Number(seconds)]) => {
@@ -214,7 +213,7 @@ impl Lowering<'_> {
         bay.connect_list(field, items);
         let Role::Kernel(build) = SUM.role else { return Channels::SILENT };
         self.sum_keys = self.sum_keys.fork(0);
-        bay.build(&SUM, build, self.header.rate, (0, self.sum_keys.bits()), &mut self.ops)
+        bay.build(&SUM, build, self.header, (0, self.sum_keys.bits()), &mut self.ops)
             .map_or(Channels::SILENT, |outputs| outputs[0])
     }
 }

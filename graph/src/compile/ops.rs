@@ -5,7 +5,7 @@ use std::sync::Arc;
 use patchcue_nodes::host::{Blueprint, Build};
 use patchcue_nodes::{Bounds, Field, Flow, Kind, Port, Problem, Setting, Setup};
 
-use crate::plan::Draw;
+use crate::plan::{Draw, Header, param_bit};
 
 /// What one channel of a signal is tied to.
 #[derive(Clone, Copy)]
@@ -24,6 +24,15 @@ pub(super) enum Tie {
 impl Tie {
     pub fn op(self) -> Option<usize> {
         if let Self::Op { op, .. } = self { Some(op) } else { None }
+    }
+
+    fn followed_params(self, header: &Header, ops: &[Op]) -> Option<u64> {
+        match self {
+            Self::Constant(_) | Self::Draw(_) => Some(0),
+            Self::Control(wire) => (wire < header.params.len()).then(|| param_bit(wire)),
+            Self::Start => None,
+            Self::Op { op, .. } => ops[op].followed_params,
+        }
     }
 
     /// Whether it has one value for the whole play.
@@ -68,6 +77,8 @@ pub(super) struct Op {
     pub channels: usize,
     /// It is pure and all that it reads is fixed, so it gives one value for the whole play.
     pub is_fixed: bool,
+    /// If it is pure and follows from parameters alone, the set of those.
+    pub followed_params: Option<u64>,
     pub seed_key: u64,
     /// What a live edit matches its state by. Those of a left and a right copy differ in the last bit.
     pub state_key: u64,
@@ -116,7 +127,7 @@ impl Patchbay {
         self,
         kind: &Kind,
         build: Build,
-        rate: u32,
+        header: &Header,
         (seed_key, state_key): (u64, u64),
         ops: &mut Vec<Op>,
     ) -> Result<Vec<Channels>, Problem> {
@@ -128,8 +139,12 @@ impl Patchbay {
         let port_bounds = self.ports.iter().map(|(signal, _)| bounds(signal)).collect();
         let starts = (0..self.ports.len()).filter(|&port| matches!(self.ports[port].0.left.tie, Tie::Start));
         let starts = starts.collect();
-        let blueprint =
-            Arc::new(build(&Setup { rate: rate as f32, settings: self.settings, port_bounds, starts })?);
+        let blueprint = Arc::new(build(&Setup {
+            rate: header.rate as f32,
+            settings: self.settings,
+            port_bounds,
+            starts,
+        })?);
 
         let (first, extra) = (ops.len(), usize::from(blueprint.is_stereo));
         for copy in 0..=u64::from(is_copied) {
@@ -138,6 +153,10 @@ impl Patchbay {
                 self.ports.iter().map(|(signal, is_audio)| (tie(signal), *is_audio)).collect();
             ops.push(Op {
                 blueprint: blueprint.clone(),
+                followed_params: ports
+                    .iter()
+                    .try_fold(0, |all, port| Some(all | port.0.followed_params(header, ops)?))
+                    .filter(|_| kind.is_pure),
                 is_fixed: kind.is_pure && ports.iter().all(|port| port.0.is_fixed(ops)),
                 ports,
                 channels: kind.outputs.len() + extra,

@@ -116,6 +116,7 @@ impl Layout {
             memory,
             seed_key: op.seed_key,
             is_audio_only: true,
+            followed_params: op.followed_params,
         };
         if is_prelude {
             self.homes[index] = Home::Prelude { first: self.prelude_values };
@@ -159,8 +160,8 @@ impl Layout {
 
     fn source(&mut self, tie: Tie) -> (Source, Option<(usize, usize)>) {
         let source = match tie {
-            Tie::Constant(value) => Source::Constant(value),
-            Tie::Start => Source::Start,
+            Tie::Constant(value) => Source::Constant(value, false),
+            Tie::Start => Source::START,
             Tie::Control(wire) => Source::Wire(wire as u32),
             Tie::Draw(draw) => {
                 self.program.draws.push(draw);

@@ -4,7 +4,7 @@ use patchcue_nodes::host::Wire;
 use patchcue_nodes::{BLOCK, Block, Life};
 
 use crate::Glide;
-use crate::plan::Header;
+use crate::plan::{Header, param_bit};
 
 /// Something that happens to a voice within a block.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -41,11 +41,13 @@ pub enum Action {
 pub(super) struct Controls {
     params: Vec<Glide>,
     is_released: bool,
+    /// The parameters that have been set or have moved since this was last taken.
+    changed: u64,
 }
 
 impl Controls {
     pub fn new(header: &Header) -> Self {
-        Self { params: vec![Glide::default(); header.params.len()], is_released: false }
+        Self { params: vec![Glide::default(); header.params.len()], is_released: false, changed: 0 }
     }
 
     pub fn reset(&mut self, header: &Header) {
@@ -81,6 +83,10 @@ impl Controls {
         self.is_released
     }
 
+    pub fn take_changed(&mut self) -> u64 {
+        std::mem::take(&mut self.changed)
+    }
+
     pub fn set(&mut self, header: &Header, index: usize, value: f32, seconds: Option<f32>) {
         let Some((_, param)) = header.params.get_index(index) else { return };
         let Some(value) = param.accept(value) else { return };
@@ -88,6 +94,7 @@ impl Controls {
         if seconds.is_some() || value != self.params[index].target() {
             let seconds = if param.choices.is_empty() { seconds.unwrap_or(param.smooth) } else { 0.0 };
             self.params[index].set(value, seconds);
+            self.changed |= param_bit(index);
         }
     }
 
@@ -129,6 +136,7 @@ impl Controls {
         released_from
     }
 
+    #[inline]
     fn render_param(&mut self, header: &Header, index: usize, wire: &mut Wire, dt: f64, events: &[Event]) {
         let mut written = 0;
         for event in events {
@@ -143,6 +151,7 @@ impl Controls {
         }
         let glide = &mut self.params[index];
         if written > 0 || glide.is_moving() {
+            self.changed |= param_bit(index);
             glide.fill(&mut wire.moving().frames_mut()[written..], dt);
         } else {
             wire.set_steady(glide.target());

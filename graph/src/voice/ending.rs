@@ -78,7 +78,7 @@ impl Voice {
             let life = match (edge.writer, ports.sources[edge.port]) {
                 (Some((step, channel)), _) => self.runners[step].lives.of(channel),
                 (None, Source::Wire(wire)) => scratch.wires[wire as usize].life(),
-                (None, Source::Constant(0.0) | Source::Start) => Life::Finished,
+                (None, Source::Constant(0.0, _)) => Life::Finished,
                 (None, Source::Drawn(index)) if self.drawn[index as usize] == 0.0 => Life::Finished,
                 (None, _) => Life::Endless,
             };

@@ -43,6 +43,17 @@ struct Runner {
     is_new: bool,
     /// Something that still runs reads it.
     is_needed: bool,
+    /// What is known of `value`, which its one output last had.
+    hold: Hold,
+    value: f32,
+}
+
+#[derive(Clone, Copy)]
+enum Hold {
+    Nothing,
+    /// It stays until a parameter that the step follows changes.
+    Steady,
+    Settled,
 }
 
 impl Runner {
@@ -62,7 +73,14 @@ impl Voice {
     /// Allocates a voice. It is finished until it is started.
     pub fn new(plan: Arc<Plan>) -> Self {
         let program = &plan.program;
-        let runner = |unit| Runner { unit, lives: Lives::default(), is_new: true, is_needed: true };
+        let runner = |unit| Runner {
+            unit,
+            lives: Lives::default(),
+            is_new: true,
+            is_needed: true,
+            hold: Hold::Nothing,
+            value: 0.0,
+        };
         Self {
             controls: Controls::new(&plan.header),
             runners: program.steps.iter().map(|step| runner(step.blueprint.unit())).collect(),
@@ -92,7 +110,8 @@ impl Voice {
         self.controls.reset(&self.plan.header);
         for runner in &mut self.runners {
             runner.unit.reset();
-            (runner.lives, runner.is_new, runner.is_needed) = (Lives::default(), true, true);
+            (runner.lives, runner.is_new, runner.is_needed, runner.hold) =
+                (Lives::default(), true, true, Hold::Nothing);
         }
         for (value, draw) in self.drawn.iter_mut().zip(&self.plan.program.draws) {
             *value = (draw.min + (draw.max - draw.min) * random.unit(draw.key)).min(draw.max);
@@ -193,6 +212,7 @@ impl Voice {
             self.fade_what_is_endless(scratch, Fade::starting(frame, fade_step));
         }
 
+        let changed_params = self.controls.take_changed();
         let Self { plan, runners, fades, drawn, memory, is_fading, .. } = self;
         let program = &plan.program;
         let memory = &mut **memory;
@@ -205,6 +225,19 @@ impl Voice {
             if !runner.is_needed && program.skips_steps {
                 continue;
             }
+            match runner.hold {
+                Hold::Steady
+                    if !*is_fading && step.followed_params.is_some_and(|own| own & changed_params == 0) =>
+                {
+                    scratch.wires[step.wires.start].set_steady(runner.value);
+                    continue;
+                }
+                Hold::Settled if !*is_fading => {
+                    scratch.wires[step.wires.start].set_settled(runner.value);
+                    continue;
+                }
+                _ => {}
+            }
             let is_redirected = *is_fading && scratch.redirect(program, &step.ports, fades, drawn, fade_step);
             let call = scratch::Call {
                 sources: (!is_redirected).then_some(&step.ports.sources),
@@ -215,6 +248,13 @@ impl Voice {
             };
             runner.lives = scratch.run(step, &mut *runner.unit, call, &moment);
             has_news |= runner.lives == Lives::FINISHED;
+            runner.hold = Hold::Nothing;
+            if let [wire] = &scratch.wires[step.wires.clone()]
+                && let Some(value) = wire.steady().filter(|_| program.skips_steps)
+            {
+                (runner.hold, runner.value) =
+                    (if wire.settled().is_some() { Hold::Settled } else { Hold::Steady }, value);
+            }
         }
 
         let is_redirected = *is_fading && scratch.redirect(program, &program.output, fades, drawn, fade_step);

@@ -46,7 +46,7 @@ impl Scratch {
             frame_seconds: 1.0 / f64::from(plan.rate()),
             wires: vec![Wire::default(); wire_count],
             input_wire: plan.header.input_wire(),
-            redirected: vec![Source::Start; ports().map(|ports| ports.sources.len()).max().unwrap_or(0)],
+            redirected: vec![Source::START; ports().map(|ports| ports.sources.len()).max().unwrap_or(0)],
             prelude: program.prelude.iter().map(|step| step.blueprint.unit()).collect(),
             marks: vec![Mark::default(); program.steps.len()],
         }

@@ -50,6 +50,12 @@ impl<'a> Io<'a> {
         self.inputs.is_first_block
     }
 
+    /// Whether anyone will hear what the node renders. If not, its [level](crate::Field::level) reads as zero.
+    #[inline(always)]
+    pub(crate) fn is_heard(&self) -> bool {
+        !self.inputs.is_unheard
+    }
+
     /// The frame from which the voice is released: 0 in the blocks after the one it happened in.
     #[inline(always)]
     pub fn released_from(&self) -> Option<usize> {

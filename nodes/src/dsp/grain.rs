@@ -42,17 +42,10 @@ pub struct Grain {
 }
 
 impl Grain {
-    /// Adds this block's part of the grain to one or two channels, and moves on. Returns the frame
+    /// Adds this block's part of the grain to one or two channels. Returns the frame
     /// on which it is over, which may lie beyond the block.
     #[inline(always)]
-    pub fn render<S: Simd>(
-        &mut self,
-        simd: S,
-        clip: &Clip,
-        window: Window,
-        dt: f64,
-        out: &mut [Block],
-    ) -> usize {
+    pub fn render<S: Simd>(&self, simd: S, clip: &Clip, window: Window, dt: f64, out: &mut [Block]) -> usize {
         let (step, pace) = (self.speed * dt, self.pace * dt);
         let frames_per_unit = 1.0 / pace;
         let first = ((-1.0 - self.progress) * frames_per_unit) as usize;
@@ -81,9 +74,18 @@ impl Grain {
                 places += stride;
             }
         }
-        self.position += step * BLOCK as f64;
-        self.progress += pace * BLOCK as f64;
         end
+    }
+
+    /// The same grain, a block later.
+    #[inline(always)]
+    pub fn later(&self, dt: f64) -> Self {
+        let after = |now: f64, rate: f64| now + rate * dt * BLOCK as f64;
+        Self {
+            position: after(self.position, self.speed),
+            progress: after(self.progress, self.pace),
+            ..*self
+        }
     }
 }
 

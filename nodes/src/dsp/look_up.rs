@@ -1,8 +1,8 @@
 use crate::prelude::*;
 
-/// `table[index]` for each lane of the processor's own vector, from the first two vectors of `table`.
+/// `table[index + offset]` for each lane of the processor's own vector, from the first two vectors of `table`.
 #[inline(always)]
-pub fn look_up<S: Simd>(simd: S, table: &[f32], indices: S::u32s) -> S::f32s {
+pub fn look_up<S: Simd>(simd: S, table: &[f32], indices: S::u32s, offset: u32) -> S::f32s {
     let lanes = S::f32s::LEN;
     let (low, high) =
         (S::f32s::from_slice(simd, &table[..lanes]), S::f32s::from_slice(simd, &table[lanes..2 * lanes]));
@@ -10,10 +10,10 @@ pub fn look_up<S: Simd>(simd: S, table: &[f32], indices: S::u32s) -> S::f32s {
     if let (8, Some(avx2)) = (lanes, simd.level().as_avx2()) {
         return S::f32s::from_slice(
             simd,
-            &by_words(avx2, low.as_slice(), high.as_slice(), indices.as_slice()),
+            &by_words(avx2, low.as_slice(), high.as_slice(), (indices + offset).as_slice()),
         );
     }
-    low.concat_swizzle_dyn(high, (indices * 0x0404_0404 + 0x0302_0100).to_bytes())
+    low.concat_swizzle_dyn(high, (indices * 0x0404_0404 + (0x0302_0100 + offset * 0x0404_0404)).to_bytes())
 }
 
 // AVX2 moves whole words across a vector in one instruction, and bytes in five.

@@ -9,11 +9,14 @@ use crate::prelude::*;
 /// `c[0] + c[1] x + c[2] x² ...` with fused multiply-adds, so for audio and not for control.
 #[inline(always)]
 pub fn polynomial<S: Simd, V: SimdFloat<S, Element = f32>, const N: usize>(x: V, c: &[f32; N]) -> V {
-    let mut sum = V::splat(x.token(), c[N - 1]);
-    for k in (0..N - 1).rev() {
-        sum = sum.mul_add(x, c[k]);
+    // A long one goes as its even and its odd terms, which do not wait for each other.
+    let (chains, power) = if N < 8 { (1, x) } else { (2, x * x) };
+    let mut sums = [V::splat(x.token(), 0.0); 2];
+    for k in (0..N).rev() {
+        sums[k % chains] =
+            if k + chains < N { sums[k % chains].mul_add(power, c[k]) } else { V::splat(x.token(), c[k]) };
     }
-    sum
+    if chains == 1 { sums[0] } else { sums[1].mul_add(x, sums[0]) }
 }
 
 #[inline(always)]

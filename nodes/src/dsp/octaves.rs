@@ -9,9 +9,9 @@ const LEVELS: usize = 7;
 const MAX_STEP: f64 = 1.33;
 /// Samples of the looped clip kept before and after each copy, so that no block has to wrap.
 const LEAD: usize = 1;
-const TRAIL: usize = BLOCK * 4 / 3 + NEAR;
+const TRAIL: usize = BLOCK * 4 / 3 + NEAR + 3;
 /// The samples that one vector's taps can be among.
-const NEAR: usize = 2 * LANES + 3;
+const NEAR: usize = 2 * LANES;
 const FRACTION_BITS: u32 = 23;
 /// The length of the filter that halves the rate.
 const TAPS: usize = 48;
@@ -137,7 +137,7 @@ impl OctaveReader<'_> {
         let t = S::f32s::from_bits((places & FRACTION) | 1f32.to_bits()) - 1.0;
         let mut y = [t; 4];
         for (tap, y) in y.iter_mut().enumerate() {
-            *y = look_up(simd, &near[tap..], places >> FRACTION_BITS);
+            *y = look_up(simd, near, places >> FRACTION_BITS, tap as u32);
         }
         cubic(y, t)
     }

@@ -58,14 +58,28 @@ impl Phase {
         }
     }
 
+    /// Writes the phases of a block, given the turns that each frame moves on by.
+    #[inline(always)]
+    pub fn travel<S: Simd>(&mut self, turns: &[Vector<S>], phases: &mut [Bits<S>]) {
+        let Some(simd) = turns.first().map(|turns| turns.simd) else { return };
+        for (phases, &turns) in phases.iter_mut().zip(turns) {
+            *phases = phase_bits(turns);
+        }
+        let mut start = Bits::splat(simd, (self.0 >> 32) as u32);
+        for phases in phases {
+            let travelled = running_sum(*phases);
+            *phases = travelled - *phases + start;
+            start += travelled[LANES - 1];
+        }
+        self.0 = u64::from(start[0]) << 32 | self.0 & u64::from(u32::MAX);
+    }
+
     /// The phases of the next vector, given the turns that each frame moves on by.
     #[inline(always)]
     pub fn moving<S: Simd>(&mut self, turns: Vector<S>) -> Bits<S> {
-        let steps = phase_bits(turns);
-        let travelled = running_sum(steps);
-        let phases = travelled - steps + (self.0 >> 32) as u32;
-        self.0 = self.0.wrapping_add(u64::from(travelled[LANES - 1]) << 32);
-        phases
+        let mut phases = [Bits::splat(turns.simd, 0)];
+        self.travel(&[turns], &mut phases);
+        phases[0]
     }
 
     /// Moves back by `bits`, of which a turn has 2³².

@@ -28,26 +28,43 @@ struct Tuning<S: Simd> {
     loss: Vector<S>,
     band: Vector<S>,
     low: Vector<S>,
-    mix: [Vector<S>; 3],
+    /// How much of the input and of each state make the output.
+    heard: [Vector<S>; 3],
 }
 
 impl<S: Simd> Tuning<S> {
     #[inline(always)]
     fn new(shape: &SvfShape<S>) -> Self {
-        let (above, below) = shape.tangent;
+        let ((above, below), [dry, band_mix, low_mix]) = (shape.tangent, shape.mix);
         let damped = shape.damping.mul_add(below, above);
         let scale = (above + above) / above.mul_add(damped, below * below);
-        Self { loss: scale * damped, band: scale * below, low: scale * above, mix: shape.mix }
+        let (loss, band, low) = (scale * damped, scale * below, scale * above);
+        // A tap is the mean of its integrator's state before and after the frame.
+        let (half_band, half_low) = (band_mix * 0.5, low_mix * 0.5);
+        let driven = half_band.mul_add(band, half_low * low);
+        let first = half_low.mul_add(band, (-half_band).mul_add(loss, band_mix));
+        Self { loss, band, low, heard: [dry + driven, first, low_mix - driven] }
     }
 
-    /// What a frame adds to the state `s`, and the output less the input's own share.
+    /// Each coefficient combined with that of `other`.
     #[inline(always)]
-    fn step(&self, s: Pair<S>, x: Vector<S>) -> (Pair<S>, Vector<S>) {
-        let drive = x - s[1];
-        let change = [self.band.mul_sub(drive, self.loss * s[0]), self.low.mul_add(drive, self.band * s[0])];
-        // A tap is the mean of its integrator's state before and after the frame.
-        let taps = [change[0].mul_add(0.5, s[0]), change[1].mul_add(0.5, s[1])];
-        (change, self.mix[1].mul_add(taps[0], self.mix[2] * taps[1]))
+    fn with(&self, other: &Self, combine: impl Fn(Vector<S>, Vector<S>) -> Vector<S>) -> Self {
+        let ([a, b, c], [x, y, z]) = (self.heard, other.heard);
+        Self {
+            loss: combine(self.loss, other.loss),
+            band: combine(self.band, other.band),
+            low: combine(self.low, other.low),
+            heard: [combine(a, x), combine(b, y), combine(c, z)],
+        }
+    }
+
+    /// `onto` plus what a frame adds to the state `s`, and the output less the input's own share.
+    /// `drive` is the input less the second state.
+    #[inline(always)]
+    fn step(&self, onto: Pair<S>, s: Pair<S>, drive: Vector<S>) -> (Pair<S>, Vector<S>) {
+        let first = self.band.mul_add(drive, (-self.loss).mul_add(s[0], onto[0]));
+        let second = self.low.mul_add(drive, self.band.mul_add(s[0], onto[1]));
+        ([first, second], self.heard[1].mul_add(s[0], self.heard[2] * s[1]))
     }
 }
 
@@ -68,15 +85,12 @@ impl<S: Simd> Span<S> {
     /// Adds a frame. Its output is the first value, plus the others times the span's first state.
     #[inline(always)]
     fn extend(&mut self, tuning: &Tuning<S>, x: Vector<S>) -> [Vector<S>; 3] {
-        let ([first, second], zero) = (self.d, Vector::splat(x.simd, 0.0));
-        let (driven, from_input) = tuning.step(self.drive, x);
-        let (first_change, from_first) = tuning.step([first[0] + 1.0, first[1]], zero);
-        let (second_change, from_second) = tuning.step([second[0], second[1] + 1.0], zero);
-        *self = Self {
-            d: [sum(first, first_change), sum(second, second_change)],
-            drive: sum(self.drive, driven),
-        };
-        [tuning.mix[0].mul_add(x, from_input), from_first, from_second]
+        let ([first, second], lower) = (self.d, self.d[1][1] + 1.0);
+        let (drive, from_input) = tuning.step(self.drive, self.drive, x - self.drive[1]);
+        let (first, from_first) = tuning.step(first, [first[0] + 1.0, first[1]], -first[1]);
+        let (second, from_second) = tuning.step(second, [second[0], lower], -lower);
+        *self = Self { d: [first, second], drive };
+        [tuning.heard[0].mul_add(x, from_input), from_first, from_second]
     }
 
     /// Puts each lane's span after that of the lane `BY` earlier.
@@ -172,23 +186,58 @@ impl Svf {
         signal: &mut Columns,
         mut shape_of: impl FnMut(usize) -> SvfShape<S>,
     ) {
-        let zero = Vector::splat(simd, 0.0);
-        // Short loops keep the division's latency out of the recurrence.
-        let mut tunings = [Tuning { loss: zero, band: zero, low: zero, mix: [zero; 3] }; VECTORS];
-        for (k, tuning) in tunings.iter_mut().enumerate() {
-            *tuning = Tuning::new(&shape_of(k));
-        }
-        let (mut span, mut outputs) = (Span::empty(simd), [[zero; 3]; VECTORS]);
-        for k in 0..VECTORS {
-            outputs[k] = span.extend(&tunings[k], signal.0.vector(simd, k));
+        self.retuned(
+            simd,
+            signal,
+            #[inline(always)]
+            |k| Tuning::new(&shape_of(k)),
+        );
+    }
+
+    /// As [`moving`](Self::moving), for a tuning that runs straight from the first column to the last.
+    #[inline(always)]
+    pub fn gliding<S: Simd>(&mut self, simd: S, signal: &mut Columns, [first, last]: [SvfShape<S>; 2]) {
+        let mut now = Tuning::new(&first);
+        let slope = Tuning::new(&last).with(
+            &now,
+            #[inline(always)]
+            |last, first| (last - first) * (1.0 / (VECTORS - 1) as f32),
+        );
+        self.retuned(
+            simd,
+            signal,
+            #[inline(always)]
+            |_| {
+                let next = now.with(
+                    &slope,
+                    #[inline(always)]
+                    |now, slope| now + slope,
+                );
+                std::mem::replace(&mut now, next)
+            },
+        );
+    }
+
+    #[inline(always)]
+    fn retuned<S: Simd>(
+        &mut self,
+        simd: S,
+        signal: &mut Columns,
+        mut tuning_of: impl FnMut(usize) -> Tuning<S>,
+    ) {
+        let (mut span, mut from_state) = (Span::empty(simd), [[Vector::splat(simd, 0.0); 2]; VECTORS]);
+        for (k, from_state) in from_state.iter_mut().enumerate() {
+            let [driven, first, second] = span.extend(&tuning_of(k), signal.0.vector(simd, k));
+            signal.0.set(k, driven);
+            *from_state = [first, second];
         }
         span.join_earlier::<1>();
         span.join_earlier::<2>();
         span.join_earlier::<4>();
         span.join_earlier::<8>();
         let s = self.starts(add_mapped(span.drive, &span.d, splat(simd, self.0)));
-        for (k, [driven, first, second]) in outputs.iter().enumerate() {
-            signal.0.set(k, first.mul_add(s[0], second.mul_add(s[1], *driven)));
+        for (k, [first, second]) in from_state.iter().enumerate() {
+            signal.0.set(k, first.mul_add(s[0], second.mul_add(s[1], signal.0.vector(simd, k))));
         }
     }
 

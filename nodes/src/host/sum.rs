@@ -10,13 +10,19 @@ pub static SUM: Kind = Kind::new::<Sum>("Sum", Category::Routing, FIELDS).pure()
 
 struct Sum {
     items: Vec<Port>,
+    /// Its items have a range, as a subpatch's parameter does.
+    clamps: bool,
+    /// That leaves out zero, so it outlasts its source.
+    is_endless: bool,
 }
 
 impl Kernel for Sum {
     type State = ();
 
     fn new(setup: &Setup) -> Result<Self, Problem> {
-        Ok(Self { items: setup.signals(ITEMS).iter().map(|[port, _]| *port).collect() })
+        let items: Vec<_> = setup.signals(ITEMS).iter().map(|[port, _]| *port).collect();
+        let clamps = items.iter().any(|item| (item.min, item.max) != (ITEMS.min, ITEMS.max));
+        Ok(Self { clamps, is_endless: items.iter().any(|item| item.min > 0.0 || item.max < 0.0), items })
     }
 
     fn bounds(&self, setup: &Setup) -> Bounds {
@@ -25,28 +31,31 @@ impl Kernel for Sum {
 
     #[inline(always)]
     fn render<S: Simd>(&self, simd: S, (): &mut (), io: &mut Io) -> Life {
-        let mut sums = [Vector::splat(simd, 0.0); VECTORS];
+        let (mut sums, mut steady_sum) = ([Vector::splat(simd, 0.0); VECTORS], 0.0);
         let (mut is_steady, mut is_settled, mut life) = (true, true, Life::Finished);
         for &item in &self.items {
-            let item = io.input(item);
-            is_steady &= item.steady().is_some();
-            is_settled &= item.is_settled;
-            // One that is clamped away from zero stays there when its source ends.
-            life = life.or(if item.min > 0.0 || item.max < 0.0 { Life::Endless } else { item.life });
+            let item = io.input(Port { is_level: false, ..item });
+            (is_settled, life) = (is_settled & item.is_settled, life.or(item.life));
+            let Some(block) = item.block else {
+                steady_sum += item.value;
+                continue;
+            };
+            is_steady = false;
             for (i, sum) in sums.iter_mut().enumerate() {
-                *sum += item.vector(simd, i);
+                // What reads a sum holds it to a range.
+                *sum += if self.clamps { item.vector(simd, i) } else { block.vector(simd, i) };
             }
         }
         if is_settled {
-            io.set_settled(0, sums[0][0]);
+            io.set_settled(0, steady_sum);
         } else if is_steady {
-            io.set_steady(0, sums[0][0]);
+            io.set_steady(0, steady_sum);
         } else {
             let out = io.output(0);
             for (i, sum) in sums.iter().enumerate() {
-                out.set(i, *sum);
+                out.set(i, *sum + steady_sum);
             }
         }
-        life
+        if self.is_endless { Life::Endless } else { life }
     }
 }

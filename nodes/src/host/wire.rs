@@ -91,14 +91,18 @@ fn life_of(settled: f32) -> Life {
 /// Where a port's signal comes from.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Source {
-    /// The same for every play.
-    Constant(f32),
+    /// The same for every play. If the flag is set, it is a trigger on the node's first frame, and
+    /// then that value. A fourth variant would cost every port an indirect jump.
+    Constant(f32, bool),
     /// The index of a value that is fixed when the voice starts.
     Drawn(u32),
     /// The index of a wire.
     Wire(u32),
+}
+
+impl Source {
     /// A trigger on the node's first frame.
-    Start,
+    pub const START: Self = Self::Constant(0.0, true);
 }
 
 /// What all steps of a voice share in one block.
@@ -144,10 +148,12 @@ impl<'a> Inputs<'a> {
     pub(crate) fn signal(&self, port: Port) -> Signal<'a> {
         let settled = |value: f32| (None, value, life_of(value), true, None);
         let (block, value, life, is_settled, rest) = match self.sources[port.index] {
-            Source::Constant(value) => settled(value),
+            Source::Constant(_, true) if self.is_first_block => {
+                (Some(&START), 0.0, Life::Ending, false, None)
+            }
+            Source::Constant(value, _) => settled(value),
             Source::Drawn(index) => settled(self.drawn[index as usize]),
-            Source::Start if self.is_first_block => (Some(&START), 0.0, Life::Ending, false, None),
-            Source::Start => settled(0.0),
+
             Source::Wire(index) => {
                 let index = index as usize;
                 let wire = self.before.get(index).unwrap_or_else(|| &self.after[index - self.after_index]);

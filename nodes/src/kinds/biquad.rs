@@ -74,6 +74,23 @@ impl Mode {
     }
 }
 
+/// Whether the filter's coefficients are as good as a line in each run of sixteen frames, given the
+/// columns of its frequency. A sharper filter shows a smaller error.
+#[inline(always)]
+fn is_straight<S: Simd>(simd: S, frequency: Signal, q: f32, dt: f32) -> bool {
+    const TOLERANCE: f32 = 5e-5;
+    let Some(columns) = frequency.block else { return false };
+    let (first, last) = (columns.vector(simd, 0), columns.vector(simd, VECTORS - 1));
+    let (slope, mut bend) = ((last - first) * (1.0 / (VECTORS - 1) as f32), Vector::splat(simd, 0.0));
+    for k in 1..VECTORS - 1 {
+        bend = greater(bend, (columns.vector(simd, k) - (first + slope * k as f32)).abs());
+    }
+    // The coefficients go as up to the square of the frequency, which bends by a quarter of this square.
+    let error = bend * first + (last - first) * (last - first) * 0.25;
+    let is_in_range = first.simd_gt(2.0 * FREQUENCY.min) & first.simd_lt((0.4 / dt).min(0.9 * FREQUENCY.max));
+    (is_in_range & error.simd_lt(first * first * (TOLERANCE / q.max(1.0)))).all_true()
+}
+
 impl Kernel for Biquad {
     type State = State;
 
@@ -106,18 +123,34 @@ impl Kernel for Biquad {
             );
             state.filter.steady(simd, &mut signal, shape);
         } else {
-            let mut spare = [None, None, None];
-            let mut controls = [frequency, q, boost];
-            for (control, spare) in controls.iter_mut().zip(&mut spare) {
-                *control = control.by_columns(simd, spare);
+            let mut spare = None;
+            let frequency = frequency.by_columns(simd, &mut spare);
+            if let (Some(q), Some(boost)) = (q.steady(), boost.steady())
+                && is_straight(simd, frequency, q, dt)
+            {
+                let (q, boost) = (q.simd_into(simd), boost.simd_into(simd));
+                let first = self.mode.shape(frequency.vector(simd, 0) * dt, q, boost);
+                let last = self.mode.shape(frequency.vector(simd, VECTORS - 1) * dt, q, boost);
+                state.filter.gliding(simd, &mut signal, [first, last]);
+            } else {
+                let (mut spare, mut controls) = ([None, None], [q, boost]);
+                for (control, spare) in controls.iter_mut().zip(&mut spare) {
+                    *control = control.by_columns(simd, spare);
+                }
+                let [q, boost] = controls;
+                state.filter.moving(
+                    simd,
+                    &mut signal,
+                    #[inline(always)]
+                    |k| {
+                        self.mode.shape(
+                            frequency.vector(simd, k) * dt,
+                            q.vector(simd, k),
+                            boost.vector(simd, k),
+                        )
+                    },
+                );
             }
-            let [frequency, q, boost] = controls;
-            state.filter.moving(
-                simd,
-                &mut signal,
-                #[inline(always)]
-                |k| self.mode.shape(frequency.vector(simd, k) * dt, q.vector(simd, k), boost.vector(simd, k)),
-            );
         }
         let out = io.output(0);
         signal.write(simd, out);

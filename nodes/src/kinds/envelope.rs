@@ -168,7 +168,7 @@ impl Envelope {
             (true, false) => Life::Ending.or(trigger),
             (true, true) => Life::Finished,
         };
-        let is_on_its_way = state.is_running && !is_closed && trigger != Life::Endless && !release_can_move;
+        let is_on_its_way = !is_closed && trigger != Life::Endless && !release_can_move;
         (life, is_settled, is_on_its_way.then_some(resting_level))
     }
 

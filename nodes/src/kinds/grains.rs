@@ -160,7 +160,7 @@ impl Kernel for Grains {
         let (random, mut now) = (io.random(), 0.0);
         loop {
             // The grains of earlier blocks come first, then the new ones in order.
-            let mut grain = if taken < earlier {
+            let grain = if taken < earlier {
                 taken += 1;
                 state.grains[taken - 1]
             } else {
@@ -185,7 +185,7 @@ impl Kernel for Grains {
             if end <= BLOCK {
                 endings[end.max(counted_to)] += 1;
             } else {
-                state.grains[state.count] = grain;
+                state.grains[state.count] = grain.later(io.dt());
                 state.count += 1;
             }
         }

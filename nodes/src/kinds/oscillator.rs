@@ -46,6 +46,8 @@ struct State {
     last_offset: f32,
     declick: Declick,
     steady: Cached<(f32, f32, f64), (u64, f32)>,
+    /// The time step, and the phase step and gain for it, of a sine whose inputs have all settled.
+    settled: Option<(f64, u64, f32)>,
 }
 
 /// Where the wave is on each frame of a block, and how many turns it moves by.
@@ -86,15 +88,16 @@ impl<S: Simd> Motion<S> {
             self.top_speed = turns.abs();
             return;
         }
-        let (mut scale, mut top, mut moved) = (Vector::splat(simd, dt), Vector::splat(simd, 0.0), *phase);
+        let (mut scale, mut top) = (Vector::splat(simd, dt), Vector::splat(simd, 0.0));
         for i in 0..VECTORS {
             if !detune.is_zero() && (i == 0 || detune.steady().is_none()) {
                 scale = exp2((detune.vector(simd, i) * (1.0 / 1200.0)).min(MAX_OCTAVES)) * dt;
             }
             let turns = frequency.vector(simd, i) * scale;
-            (self.phases[i], self.turns[i], top) = (moved.moving(turns), turns, greater(top, turns.abs()));
+            (self.turns[i], top) = (turns, greater(top, turns.abs()));
         }
-        (*phase, self.top_speed) = (moved, top.reduce_max());
+        self.top_speed = top.reduce_max();
+        phase.travel(&self.turns, &mut self.phases);
     }
 
     /// Adds the `phase` input. As it moves it changes the speed, and so the width of the edges.
@@ -158,8 +161,17 @@ impl Kernel for Oscillator {
         Bounds::new(-3.0, 3.0).times(setup.bounds(GAIN))
     }
 
+    fn adopt(&self, state: &mut State) {
+        state.settled = None;
+    }
+
     #[inline(always)]
     fn render<S: Simd>(&self, simd: S, state: &mut State, io: &mut Io) -> Life {
+        // Reading the inputs costs as much as such a sine does.
+        if let Some((_, step, gain)) = state.settled.filter(|settled| settled.0 == io.dt() && io.is_heard()) {
+            state.phase.skip(step).shifted(state.last_offset).steady_sine(simd, step, gain, io.output(0));
+            return Life::Endless;
+        }
         let (frequency, detune, dt) = (io.input(FREQUENCY), io.input(DETUNE), io.dt());
         let (gain, trigger, offset) = (io.input(GAIN), io.input(TRIGGER), io.input(PHASE));
         let steady = state.steady_step(frequency, detune, dt);
@@ -167,6 +179,7 @@ impl Kernel for Oscillator {
         let last_offset = if io.is_first_block() { offset.frame(0) } else { state.last_offset };
         state.last_offset = offset.frame(BLOCK - 1);
 
+        let are_settled = [frequency, detune, gain, trigger, offset].iter().all(|input| input.is_settled);
         if let (Some((step, turns)), Some(offset), None) = (steady, offset.steady(), restart) {
             let start = state.phase.skip(step);
             if gain.is_zero() {
@@ -181,6 +194,11 @@ impl Kernel for Oscillator {
                     gain.scale(simd, out);
                 }
                 state.declick.apply(out.frames_mut(), dt);
+                state.settled = (are_settled && state.declick.life() == Life::Finished).then_some((
+                    dt,
+                    step,
+                    gain.frame(0),
+                ));
                 return gain.life;
             }
             state.phase = start;

@@ -180,7 +180,7 @@ fn suspending_holds_the_clock_and_dropping_lets_go_of_the_device() -> Outcome {
 #[test]
 fn a_buffer_that_keeps_running_dry_grows() -> Outcome {
     in_own_process("a_buffer_that_keeps_running_dry_grows", || {
-        let (_server, audio) = (server("rate=48000"), Audio::start());
+        let (server, audio) = (server("rate=48000"), Audio::start());
         audio.load(bank("test", &[("tone", &tone(""))]))?;
         let held = audio.play("tone")?;
         let stream = || {
@@ -189,7 +189,7 @@ fn a_buffer_that_keeps_running_dry_grows() -> Outcome {
             String::from_utf8_lossy(&listing).split_whitespace().next().map(str::to_owned)
         };
         // The server numbers its streams from 0, and a new buffer is a new stream.
-        let stall = format!("kill -STOP {0}; sleep 0.1; kill -CONT {0}; sleep 0.05", std::process::id());
+        let stall = format!("kill -STOP {0}; sleep 0.1; kill -CONT {0}; sleep 0.05", server.0.id());
         wait_until(|| {
             Command::new("sh").args(["-c", &stall]).status().is_ok() && stream().is_some_and(|id| id != "0")
         });

@@ -83,6 +83,6 @@ fn bandpass(hertz: f32, q: f32) -> [f32; 5] {
 fn mode(lowest: f32, ratio: f32) -> [f32; 5] {
     let (sin, cos) = (TAU * lowest * ratio / RATE).sin_cos();
     let radius = 0.001f32.powf((1.0 + 0.12 * (ratio - 1.0)) / (2.5 * RATE));
-    let amplitude = 2.155 / ((18.4 + ratio * ratio) * ratio.sqrt());
+    let amplitude = 1.714 / (18.4 + ratio * ratio);
     [-2.0 * radius * cos, radius * radius, amplitude * sin, 0.0, 0.0]
 }

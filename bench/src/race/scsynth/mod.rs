@@ -43,7 +43,8 @@ fn write_clip(path: &Path) -> Result<()> {
     let plan =
         stage::compile(r#"Patch(version: 1, nodes: {"hiss": Noise(color: Pink)}, output: "hiss")"#, &[])?;
     let (mut stage, mut stereo) = (Stage::new(patchcue::Level::new())?, vec![0.0; RATE as usize]);
-    stage.play(&plan, 1)?;
+    // With the seed of a capture, so that it is the same clip.
+    stage.audio.sound(stage.audio.install("hiss", plan)?).seed(0).gain(stage::quiet_gain(1)).play()?;
     stage.fill(&mut stereo);
     let sample_format = hound::SampleFormat::Float;
     let spec = hound::WavSpec { channels: 1, sample_rate: RATE, bits_per_sample: 32, sample_format };

@@ -78,7 +78,7 @@ fn synth(sound: &str, class: &'static str) -> Vec<u8> {
             let mut inputs =
                 wires![g.ar("Impulse", wires![4.0, 0.0]), between(300.0, 400.0), 0.0, 1.0].to_vec();
             for ratio in RATIOS {
-                let amplitude = 2.155 / ((18.4 + ratio * ratio) * ratio.sqrt());
+                let amplitude = 1.714 / (18.4 + ratio * ratio);
                 inputs.extend(wires![ratio, amplitude, 2.5 / (1.0 + 0.12 * (ratio - 1.0))]);
             }
             mono(g.ar(class, &inputs), level(1.8))
