@@ -1,4 +1,4 @@
-//! A thousand voices of all the library's patches. Each that ends is played again at once.
+//! A thousand voices of many patches. Each that ends is played again at once.
 
 use std::f32::consts::TAU;
 use std::sync::Arc;
@@ -17,6 +17,8 @@ const TICK_SECONDS: f32 = CALLBACK as f32 / RATE as f32;
 /// The voices come in over this many callbacks, which are not measured.
 const WARM_TICKS: usize = 200;
 const TICKS: usize = 1000;
+/// Plain sounds of about six kernels. The rest of the library is layered, and has about twenty.
+const RECIPES: [&str; 5] = ["arcade/", "board/", "pickup/heal", "texture/", "tone/"];
 
 #[derive(Clone, Copy, PartialEq)]
 enum Scene {
@@ -100,7 +102,14 @@ fn perform(scene: Scene, patches: &[Patch], options: &Options, times: &mut [f64]
 }
 
 pub fn report(options: &Options) -> Result<()> {
-    let (patches, mut table) = (library::patches(options)?, Table::of_figures());
+    let mut patches = library::patches(options)?;
+    report_on("patches of the whole library", &patches, options)?;
+    patches.retain(|patch| RECIPES.iter().any(|start| patch.name.starts_with(start)));
+    report_on("recipes and textures", &patches, options)
+}
+
+fn report_on(what: &str, patches: &[Patch], options: &Options) -> Result<()> {
+    let mut table = Table::of_figures();
     if patches.is_empty() {
         return Ok(());
     }
@@ -108,7 +117,7 @@ pub fn report(options: &Options) -> Result<()> {
         // Every round does the same work, so a callback that is slow in all of them is slow by itself.
         let (mut times, mut heard) = (vec![f64::INFINITY; TICKS], 0.0);
         for _ in 0..options.rounds.min(2) {
-            heard = perform(scene, &patches, options, &mut times)?;
+            heard = perform(scene, patches, options, &mut times)?;
         }
         let share = 100.0 * times.iter().sum::<f64>() / (TICKS as f64 * f64::from(TICK_SECONDS));
         table.figure(
@@ -125,6 +134,6 @@ pub fn report(options: &Options) -> Result<()> {
             Target::AtMost(3.0),
         );
     }
-    table.print(&format!("### 1,000 voices of {} library patches", patches.len()));
+    table.print(&format!("### 1,000 voices of {} {what}", patches.len()));
     Ok(())
 }

@@ -32,6 +32,6 @@ cargo_for() {
 use_dotnet() {
     export DOTNET_CLI_TELEMETRY_OPTOUT=1 DOTNET_NOLOGO=1 DOTNET_CLI_WORKLOAD_UPDATE_NOTIFY_DISABLE=1
     [[ -z $(dotnet --list-sdks 2>/dev/null) ]] || return 0
-    from_conda dotnet "install the .NET SDK, 8 or later" dotnet-sdk
+    from_conda dotnet "install the .NET SDK, 8 or later" dotnet-sdk=8
     export DOTNET_ROOT=$prefix/lib/dotnet PATH=$prefix/lib/dotnet:$PATH DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1
 }
