@@ -1,6 +1,6 @@
 use std::cell::Cell;
 
-use godot::classes::{ClassDb, IResourceFormatLoader, ResourceFormatLoader, ResourceLoader};
+use godot::classes::{ClassDb, IResourceFormatLoader, ResourceLoader};
 use godot::global::Error;
 use godot::prelude::*;
 

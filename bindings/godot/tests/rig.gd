@@ -32,6 +32,8 @@ func run() -> int:
 			print("%s: %s" % [method.name, "ok" if errors.messages.is_empty() else "FAILED"])
 			failures += mini(errors.messages.size(), 1)
 			errors.messages.clear()
+			# The test may have ended within a player's signal.
+			await get_tree().process_frame
 			for child in get_children():
 				child.free()
 			await hear_more(2 * MIX_FRAMES)
