@@ -21,6 +21,12 @@ pub struct Import {
 impl Import {
     pub fn run(self) -> Outcome {
         refuse_input_as_output([&self.file], [&self.output])?;
+        if self.output.is_file()
+            && self.output.extension().is_none_or(|extension| !extension.eq_ignore_ascii_case("ron"))
+        {
+            let output = self.output.display();
+            return Err(Error::Call(format!("{output} is no patch, and would be lost; name a `.ron` file")));
+        }
         let file = self.file.to_string_lossy();
         let bytes = Disk
             .read(&file, MAX_IMPORT_BYTES)

@@ -23,10 +23,10 @@ pub struct Render {
     #[arg(long = "loop", value_name = "SECONDS", value_parser = seconds)]
     loop_seconds: Option<f64>,
     /// Bring each file to this loudness, as far as --peak (-1) allows
-    #[arg(long, value_name = "LUFS", allow_negative_numbers = true)]
+    #[arg(long, value_name = "LUFS", allow_hyphen_values = true)]
     loudness: Option<f32>,
     /// Bring each file to this true peak; with --loudness, a ceiling
-    #[arg(long, value_name = "DBTP", allow_negative_numbers = true)]
+    #[arg(long, value_name = "DBTP", allow_hyphen_values = true)]
     peak: Option<f32>,
     #[command(flatten)]
     play: PlayFlags,

@@ -9,18 +9,22 @@ pub fn best_first<T>(
     let query = query.trim().to_lowercase();
     let rank = |item: &T| {
         let (name, about) = texts(item);
+        let words = name.char_indices().filter(|&(at, letter)| {
+            letter.is_uppercase() || name[..at].ends_with(|before: char| !before.is_alphanumeric())
+        });
+        let names_a_word = words.into_iter().any(|(at, _)| name[at..].to_lowercase().starts_with(&query));
         let (name, about) = (name.to_lowercase(), about.to_lowercase());
-        let starts_a_word = |word: &str| {
-            name.contains(word) || about.split(|c: char| !c.is_alphanumeric()).any(|w| w.starts_with(word))
-        };
+        let in_about = |word: &str| about.split(|c: char| !c.is_alphanumeric()).any(|w| w.starts_with(word));
+
         let mut letters = name.chars();
         let is_short_for = name.chars().next() == query.chars().next()
             && query.chars().all(|wanted| letters.any(|c| c == wanted));
         [
             query.is_empty() || name == query,
             name.starts_with(&query),
-            name.contains(&query),
-            query.split_whitespace().all(starts_a_word),
+            names_a_word,
+            query.split_whitespace().all(in_about),
+            query.split_whitespace().all(|word| name.contains(word) || in_about(word)),
             is_short_for,
         ]
         .iter()

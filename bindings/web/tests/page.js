@@ -17,6 +17,7 @@ async function offline(seconds, perform) {
   await perform(audio);
   await audio.stats();
   const rendered = await context.startRendering();
+  audio.dispose();
   const sides = [rendered.getChannelData(0), rendered.getChannelData(1)];
   return new Uint8Array(new Float32Array(2 * rendered.length).map((_, at) => sides[at & 1][at >> 1]).buffer);
 }

@@ -20,6 +20,15 @@ fn an_input_is_never_the_output_by_any_path() {
 }
 
 #[test]
+fn an_import_replaces_no_file_but_a_patch() {
+    let desk = Desk::new();
+    desk.write("coin.txt", "zzfx(...[,,925,.04,,.3])");
+    desk.write("notes.txt", "mine");
+    desk.fails("patchcue import coin.txt -o notes.txt", 2, "is no patch");
+    assert_eq!(desk.read("notes.txt"), b"mine");
+}
+
+#[test]
 fn links_are_followed_permissions_kept_and_a_read_only_file_refused() {
     let desk = Desk::new();
     let mode = |name| fs::metadata(desk.path(name)).unwrap().permissions().mode() & 0o777;

@@ -28,6 +28,8 @@ pub struct NodeBox {
     /// The inputs that it shows. The inspector has the rest.
     pub rows: Vec<Input>,
     pub is_output: bool,
+    /// Wires lead from it to the output.
+    pub is_heard: bool,
 }
 
 pub struct Wire {
@@ -92,7 +94,8 @@ impl Graph {
             rows.retain(|input| is_output || kept == Some(&input.slot) || is_shown(patch, kind, input));
             let corner = patch.layout.get(id).map_or(Pos2::ZERO, Pos2::from);
             let rect = Rect::from_min_size(corner, vec2(OUTPUT_WIDTH, HEADER));
-            let mut node = NodeBox { rect, kind, outputs: catalog.outputs(patch, id), rows, is_output };
+            let mut node =
+                NodeBox { rect, kind, outputs: catalog.outputs(patch, id), rows, is_output, is_heard: false };
             if !is_output {
                 node.rect.max = node.row(node.rows.len()).right_top() + vec2(0.0, 3.0);
             }
@@ -112,7 +115,19 @@ impl Graph {
                 }));
             }
         }
+        graph.mark_heard();
         graph
+    }
+
+    /// Wires are in the order of the nodes that they enter.
+    fn mark_heard(&mut self) {
+        let mut reached = vec![self.nodes.len() - 1];
+        while let Some(node) = reached.pop() {
+            if !std::mem::replace(&mut self.nodes[node].is_heard, true) {
+                let entering = &self.wires[self.wires.partition_point(|wire| wire.to.0 < node)..];
+                reached.extend(entering.iter().take_while(|wire| wire.to.0 == node).map(|wire| wire.from.0));
+            }
+        }
     }
 
     pub fn ends(&self, wire: &Wire) -> [Pos2; 2] {

@@ -49,8 +49,10 @@ impl Shown<'_> {
         let Self { id, node, zoom, .. } = *self;
         let (rect, header, radius) = (self.to_screen * node.rect, self.to_screen * node.header(), 5.0 * zoom);
         let is_bypassed = tab.patch.nodes.get(id).is_some_and(|node| node.bypass);
-        let tint =
-            node.kind.filter(|_| !is_bypassed).map_or(theme::FAINT, |kind| theme::category(kind.category));
+        let tint = node
+            .kind
+            .filter(|_| node.is_heard && !is_bypassed)
+            .map_or(theme::FAINT, |kind| theme::category(kind.category));
         let problem = tab.problems.of_node(id).next().map(|problem| problem.color());
         let is_solo = tab.rehearsal.solo.as_deref() == Some(id);
         let edge = match problem {
@@ -91,6 +93,7 @@ impl Shown<'_> {
         let (note, color) = match tab.patch.nodes.get(id) {
             _ if is_solo => ("solo", theme::TRIGGER),
             _ if is_bypassed => ("bypassed", theme::MUTED),
+            _ if !node.is_heard => ("unheard", theme::MUTED),
             Some(node) if !node.kind.eq_ignore_ascii_case(id) => (node.kind.as_str(), tint),
             _ => ("", tint),
         };
@@ -135,7 +138,7 @@ impl Shown<'_> {
     fn block(&self, painter: &Painter, tab: &Tab, title: &str, tint: Color32, edge: (f32, Color32)) {
         let mut rect = self.to_screen * self.node.rect;
         if self.node.is_output {
-            rect = Align2::LEFT_CENTER.align_size_within_rect(vec2(42.0, 15.0), rect);
+            rect = Align2::LEFT_CENTER.align_size_within_rect(vec2(48.0, 15.0), rect);
         }
         painter.rect(rect, 5.0 * self.zoom, theme::NODE.lerp_to_gamma(tint, 0.2), edge, StrokeKind::Outside);
         let size = (self.zoom * 22.0).clamp(9.0, 10.5);

@@ -194,7 +194,12 @@ pub fn show(ui: &Ui, tab: &mut Tab) {
     if let Some(pick) = picked {
         let label = if pick.is_ok() { "Add a node" } else { "Connect" };
         if let Some(id) = tab.arrange(label, |patch, catalog| palette.apply(patch, catalog, &pick)) {
-            tab.view.reveal(tab.graph.bounds([&id]));
+            // What follows a node in a wire may have been pushed along.
+            if tab.view.is_fitted && matches!(palette.target, Target::Within(..)) {
+                tab.view.fit();
+            } else {
+                tab.view.reveal(tab.graph.bounds([&id]));
+            }
             (tab.selection, tab.view.picked) = ([id].into(), None);
         }
     } else if !is_cancelled && !is_left {

@@ -1,54 +1,123 @@
 //! Automatic layout: columns from the output leftwards, each node level with what it feeds.
 
-use egui::{Pos2, Rect, pos2, vec2};
-use indexmap::IndexMap;
-use patchcue_graph::Patch;
+use std::collections::VecDeque;
 
-use super::graph::{Graph, WIDTH};
+use egui::{Pos2, Rect, Vec2, pos2, vec2};
+use indexmap::IndexMap;
+use patchcue_graph::{Frame, Patch};
+
+use super::graph::{Graph, WIDTH, frame_around, frame_rect};
 use crate::edit::Catalog;
 
-const GAP: egui::Vec2 = vec2(38.0, 14.0);
+const GAP: Vec2 = vec2(38.0, 14.0);
 
-/// Lays out every node.
-pub fn tidy(graph: &mut Graph) {
-    let count = graph.nodes.len();
-    let (mut leaving, mut entering) = (vec![Vec::new(); count], vec![Vec::new(); count]);
-    for (index, wire) in graph.wires.iter().enumerate() {
-        leaving[wire.from.0].push(index);
-        entering[wire.to.0].push(wire.from.0);
+/// A node, or a frame with all that it holds.
+#[derive(Default)]
+struct Group {
+    nodes: Vec<usize>,
+    frames: Vec<usize>,
+    size: Vec2,
+    corner: Pos2,
+    /// Where its centre was before the tidying.
+    home: Pos2,
+}
+
+/// Lays out every node. What a frame holds stays in it, and nothing else enters it.
+pub fn tidy(graph: &mut Graph, frames: &mut [Frame]) {
+    let around =
+        |rect: Rect| Group { size: rect.size(), corner: rect.min, home: rect.center(), ..Group::default() };
+    let nodes = graph.nodes.values().enumerate();
+    let mut groups =
+        Vec::from_iter(nodes.map(|(index, node)| Group { nodes: vec![index], ..around(node.rect) }));
+    let mut inner_first = Vec::from_iter(frames.iter().map(frame_rect).enumerate());
+    inner_first.sort_by(|a, b| a.1.area().total_cmp(&b.1.area()));
+    for (frame, area) in inner_first {
+        let held = Vec::from_iter(groups.extract_if(.., |group| area.contains(group.home)));
+        if !held.is_empty() {
+            let bounds = arrange(graph, frames, &held);
+            frames[frame] = frame_around(bounds, std::mem::take(&mut frames[frame].text));
+        }
+        groups.push(Group {
+            nodes: held.iter().flat_map(|group| &group.nodes).copied().collect(),
+            frames: held.iter().flat_map(|group| &group.frames).copied().chain([frame]).collect(),
+            home: area.center(),
+            ..around(frame_rect(&frames[frame]))
+        });
     }
-    // The longest way to a sink. Nodes on a cycle are never freed, and keep the depth they reached.
-    let mut depth: Vec<usize> = graph.nodes.values().map(|node| usize::from(!node.is_output)).collect();
-    let mut waiting: Vec<usize> = leaving.iter().map(Vec::len).collect();
-    let mut free: Vec<usize> = (0..count).filter(|&node| waiting[node] == 0).collect();
-    while let Some(node) = free.pop() {
-        for &source in &entering[node] {
-            depth[source] = depth[source].max(depth[node] + 1);
-            waiting[source] -= 1;
-            free.extend((waiting[source] == 0).then_some(source));
+    arrange(graph, frames, &groups);
+}
+
+/// Moves the groups into columns that start at the origin, and gives their bounds.
+fn arrange(graph: &mut Graph, frames: &mut [Frame], groups: &[Group]) -> Rect {
+    let mut group_of = vec![None; graph.nodes.len()];
+    for (index, group) in groups.iter().enumerate() {
+        group.nodes.iter().for_each(|&node| group_of[node] = Some(index));
+    }
+    // Each group that it feeds, and how far below that one's top its own makes the wire level.
+    let mut feeds = vec![Vec::new(); groups.len()];
+    for wire in &graph.wires {
+        if let Some((from, to)) =
+            group_of[wire.from.0].zip(group_of[wire.to.0]).filter(|(from, to)| from != to)
+        {
+            let [start, end] = graph.ends(wire);
+            feeds[from].push((to, (end.y - groups[to].corner.y) - (start.y - groups[from].corner.y)));
         }
     }
+    let depth = depths(&feeds, group_of.last().copied().flatten());
     let mut columns = vec![Vec::new(); depth.iter().max().map_or(0, |deepest| deepest + 1)];
-    (0..count).for_each(|node| columns[depth[node]].push(node));
+    (0..groups.len()).for_each(|group| columns[depth[group]].push(group));
 
+    let (mut places, mut right) = (vec![Rect::ZERO; groups.len()], 0.0);
     for (column, members) in columns.iter().enumerate() {
-        let wish = |node: usize| {
-            let fed =
-                leaving[node].iter().map(|&wire| &graph.wires[wire]).filter(|wire| depth[wire.to.0] < column);
-            let top = graph.nodes[node].rect.top();
-            let tops: Vec<f32> =
-                fed.map(|wire| graph.ends(wire)).map(|[from, to]| top + to.y - from.y).collect();
+        let wish = |group: usize| {
+            let placed = feeds[group].iter().filter(|(to, _)| depth[*to] < column);
+            let tops = Vec::from_iter(placed.map(|&(to, below)| places[to].top() + below));
             (!tops.is_empty()).then(|| tops.iter().sum::<f32>() / tops.len() as f32)
         };
-        let mut wishes: Vec<_> = members.iter().map(|&node| (node, wish(node))).collect();
+        let mut wishes: Vec<_> = members.iter().map(|&group| (group, wish(group))).collect();
         wishes.sort_by(|a, b| a.1.unwrap_or(f32::MAX).total_cmp(&b.1.unwrap_or(f32::MAX)));
-        let items = wishes.iter().map(|&(node, wish)| (wish, graph.nodes[node].rect.height() + GAP.y));
-        for ((node, _), top) in wishes.iter().zip(stack(items.collect())) {
-            graph.place(*node, pos2(-(column as f32) * (WIDTH + GAP.x), top.round()));
+        let items = wishes.iter().map(|&(group, wish)| (wish, groups[group].size.y + GAP.y));
+        for (&(group, _), top) in wishes.iter().zip(stack(items.collect())) {
+            let size = groups[group].size;
+            places[group] = Rect::from_min_size(pos2(right - size.x, top.round()), size);
+        }
+        right -= members.iter().map(|&group| groups[group].size.x + GAP.x).fold(0.0, f32::max);
+    }
+    let bounds = places.iter().copied().fold(Rect::NOTHING, Rect::union);
+    for (group, place) in groups.iter().zip(places) {
+        let shift = place.min - bounds.min - group.corner.to_vec2();
+        group.nodes.iter().for_each(|&node| graph.place(node, (graph.nodes[node].rect.min + shift).round()));
+        group
+            .frames
+            .iter()
+            .for_each(|&frame| frames[frame].at = (Pos2::from(frames[frame].at) + shift).round().into());
+    }
+    Rect::from_min_size(Pos2::ZERO, bounds.size())
+}
+
+/// Each group's longest way to a sink. A cycle, which frames can make of any graph, is cut where it
+/// is nearest to a sink.
+fn depths(feeds: &[Vec<(usize, f32)>], output: Option<usize>) -> Vec<usize> {
+    let mut sources = vec![Vec::new(); feeds.len()];
+    for (from, fed) in feeds.iter().enumerate() {
+        fed.iter().for_each(|&(to, _)| sources[to].push(from));
+    }
+    let mut depth = Vec::from_iter((0..feeds.len()).map(|group| usize::from(Some(group) != output)));
+    let mut waiting = Vec::from_iter(feeds.iter().map(Vec::len));
+    let mut is_done = vec![false; feeds.len()];
+    let mut free = VecDeque::from_iter((0..feeds.len()).filter(|&group| waiting[group] == 0));
+    let mut reached = VecDeque::new();
+    while let Some(group) = free.pop_front().or_else(|| reached.pop_front()) {
+        if std::mem::replace(&mut is_done[group], true) {
+            continue;
+        }
+        for &source in sources[group].iter().filter(|&&source| !is_done[source]) {
+            depth[source] = depth[source].max(depth[group] + 1);
+            waiting[source] -= 1;
+            if waiting[source] == 0 { &mut free } else { &mut reached }.push_back(source);
         }
     }
-    let corner = graph.bounds(graph.nodes.keys()).min.to_vec2();
-    graph.nodes.values_mut().for_each(|node| node.rect = node.rect.translate(-corner));
+    depth
 }
 
 /// The tops of items of these heights, in order and not overlapping, each as near as can be to its
@@ -119,10 +188,10 @@ pub fn place_the_rest(graph: &mut Graph, layout: &IndexMap<String, [f32; 2]>) {
         (0..graph.nodes.len()).filter(|&n| !layout.contains_key(&graph.nodes.keys()[n])).collect();
     let (taken, output) = (graph.bounds(layout.keys()), graph.nodes.len() - 1);
     if missing.len() == graph.nodes.len() {
-        return tidy(graph);
+        return tidy(graph, &mut []);
     }
     if missing.iter().any(|&node| node != output) {
-        tidy(graph);
+        tidy(graph, &mut []);
         let new = missing.iter().fold(Rect::NOTHING, |all, &node| all.union(graph.nodes[node].rect));
         for (id, node) in &mut graph.nodes {
             let below = node.rect.min + (taken.left_bottom() + vec2(0.0, 2.0 * GAP.y) - new.min);

@@ -1,6 +1,6 @@
 //! Random neighbours of a patch.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use patchcue_graph::{Patch, Value};
 use patchcue_nodes::dsp::Random;
@@ -9,15 +9,17 @@ use patchcue_nodes::{Flow, Form, Scale, Unit};
 use super::{Catalog, Input, Slot};
 use crate::quantity::{Travel, round};
 
-/// `patch` with its numbers moved by up to `amount`, from 0 to 1, but for those locked.
+/// `patch` with its numbers moved by up to `amount`, from 0 to 1, but for those locked. Equal values
+/// of one field move together, so that a stereo pair stays a pair.
 pub fn mutate(patch: &Patch, catalog: &Catalog, locks: &HashSet<Slot>, amount: f32, seed: u64) -> Patch {
     let mut mutant = patch.clone();
-    let random = Random::new(seed);
+    let (random, mut first_alike) = (Random::new(seed), HashMap::new());
     for (index, input) in catalog.all_inputs(patch).iter().enumerate() {
         if locks.contains(&input.slot) || !is_mutable(input) {
             continue;
         }
-        let random = random.fork(index as u64);
+        let likeness = format!("{} {:?}", input.field.name, input.terms(patch));
+        let random = random.fork(*first_alike.entry(likeness).or_insert(index) as u64);
         let shift = amount * random.bipolar(0);
         let (mut written, default) = (input.terms(patch), Value::Number(input.field.default));
         if written.is_empty() && has_character(input) {

@@ -177,11 +177,17 @@ fn mutation_spares_locks_zeros_and_wires() {
 }
 
 #[test]
-fn no_two_nodes_of_the_library_overlap_as_they_come_or_once_tidied() {
+fn no_two_nodes_or_frames_of_the_library_overlap_as_they_come_or_once_tidied() {
     let home = tempfile::tempdir().unwrap();
     for cue in crate::files::Home::open(Some(home.path().into())).unwrap().library {
         let document = crate::files::read(&cue.path).unwrap().0;
         let mut tab = Tab::new(&egui::Context::default(), &Registry::default(), cue.path, document, None);
+        let held = |tab: &Tab| {
+            let within =
+                |frame| Vec::from_iter(tab.graph.within(crate::canvas::graph::frame_rect(frame)).cloned());
+            Vec::from_iter(tab.patch.frames.iter().map(within))
+        };
+        let framed = held(&tab);
         for _ in 0..2 {
             let rects: Vec<_> = tab.graph.nodes.values().map(|node| node.rect).collect();
             assert!(
@@ -191,6 +197,12 @@ fn no_two_nodes_of_the_library_overlap_as_they_come_or_once_tidied() {
             );
             tab.tidy();
         }
+        let frames = Vec::from_iter(tab.patch.frames.iter().map(crate::canvas::graph::frame_rect));
+        let are_apart =
+            frames.iter().enumerate().all(|(index, a)| frames[..index].iter().all(|b| !a.intersects(*b)));
+        assert!(are_apart && held(&tab) == framed, "{}", cue.name);
+        tab.edit("Unframe", |patch, _| patch.frames.clear());
+        tab.tidy();
         assert!(
             tab.graph.wires.iter().map(|wire| tab.graph.ends(wire)).all(|[from, to]| from.x < to.x),
             "{}",

@@ -15,6 +15,7 @@ use crate::widgets::{self, Number};
 use crate::worker::Worker;
 
 const COUNT: usize = 12;
+const ATTEMPTS: u64 = 5;
 
 pub struct Mutations {
     amount: f32,
@@ -135,19 +136,28 @@ impl Mutations {
             let (recipe, patch, catalog, subject) =
                 (recipe.clone(), tab.patch.clone(), tab.catalog.clone(), Subject::edited(tab));
             self.worker.start(move || {
-                let one = |index| {
-                    let mutant = mutate::mutate(
-                        &patch,
-                        &catalog,
-                        &recipe.locks,
-                        recipe.amount,
-                        recipe.round * COUNT as u64 + index,
-                    );
-                    let outline = sound::sketch(&Subject {
-                        document: Document::Patch(Box::new(mutant.clone())).into(),
+                let sketch = |patch: &Patch| {
+                    sound::sketch(&Subject {
+                        document: Document::Patch(Box::new(patch.clone())).into(),
                         ..subject.clone()
-                    });
-                    (mutant, outline)
+                    })
+                };
+                let peak = |outline: &Outline| outline.span().max.max(-outline.span().min);
+                let original = peak(&sketch(&patch));
+                // A mutant that is much louder or softer, or that clips, is drawn again and nearer.
+                let levels = original / 2.0..=(original * 2.0).min(original.max(1.0));
+                let one = |index: u64| {
+                    let draw = |attempt: u64| {
+                        let seed = (recipe.round * COUNT as u64 + index) * ATTEMPTS + attempt;
+                        let amount = recipe.amount * 0.8_f32.powi(attempt as i32);
+                        let mutant = mutate::mutate(&patch, &catalog, &recipe.locks, amount, seed);
+                        let outline = sketch(&mutant);
+                        (mutant, outline)
+                    };
+                    let mut draws = (0..ATTEMPTS - 1).map(draw);
+                    draws
+                        .find(|(_, outline)| levels.contains(&peak(outline)))
+                        .unwrap_or_else(|| draw(ATTEMPTS - 1))
                 };
                 let grid = (0..COUNT as u64).map(one).collect();
                 (recipe, grid)

@@ -85,16 +85,12 @@ impl Tab {
     }
 
     pub fn tidy(&mut self) {
-        let (before, mut after) = (self.graph.clone(), graph::Graph::new(&self.patch, &self.catalog, None));
-        tidy::tidy(&mut after);
+        let (mut graph, mut frames) =
+            (graph::Graph::new(&self.placed(), &self.catalog, None), self.patch.frames.clone());
+        tidy::tidy(&mut graph, &mut frames);
         self.edit("Tidy", |patch, _| {
-            patch.layout = after.nodes.iter().map(|(id, node)| (id.clone(), node.rect.min.into())).collect();
-            for frame in &mut patch.frames {
-                let held = after.bounds(before.within(graph::frame_rect(frame)));
-                if held.is_positive() {
-                    *frame = graph::frame_around(held, std::mem::take(&mut frame.text));
-                }
-            }
+            patch.layout = graph.nodes.iter().map(|(id, node)| (id.clone(), node.rect.min.into())).collect();
+            patch.frames = frames;
         });
         self.view.fit();
     }

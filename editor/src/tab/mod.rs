@@ -10,7 +10,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use indexmap::IndexSet;
-use patchcue_graph::{Document, Patch, Preset};
+use patchcue_graph::{Document, Patch, Place, Preset};
 use patchcue_nodes::{Registry, Role};
 
 pub use problems::{Problem, Problems};
@@ -216,6 +216,12 @@ impl Tab {
                     .insert(written.into(), Interface { params: inner.params, triggers: inner.triggers });
             }
         }
+        let broken = self.presets.iter().filter_map(|(title, preset)| {
+            let gone = preset.params.keys().find(|name| !patch.params.contains_key(*name))?;
+            let text = format!("The preset “{title}” sets “{gone}”, and will not load without it");
+            Some(Problem::at(&Place::File, text, false))
+        });
+        self.problems.presets = broken.collect();
         let mut graph = Graph::new(&patch, &self.catalog, self.view.kept_row.as_ref());
         tidy::place_the_rest(&mut graph, &patch.layout);
         self.selection.retain(|id| graph.nodes.contains_key(id));

@@ -23,6 +23,8 @@ pub struct Problems {
     pub errors: Vec<Problem>,
     /// Those of the last check. An edit to the sound drops them.
     pub findings: Vec<Problem>,
+    /// The presets that set a parameter which has been renamed or removed.
+    pub presets: Vec<Problem>,
 }
 
 impl Problem {
@@ -49,7 +51,7 @@ impl Problem {
 
 impl Problems {
     pub fn all(&self) -> impl Iterator<Item = &Problem> {
-        self.errors.iter().chain(&self.findings)
+        self.errors.iter().chain(&self.presets).chain(&self.findings)
     }
 
     pub fn of_node<'a>(&'a self, id: &'a str) -> impl Iterator<Item = &'a Problem> {

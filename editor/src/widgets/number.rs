@@ -7,7 +7,7 @@ use crate::quantity::{self, Travel};
 use crate::theme;
 
 /// The points of drag that cover a whole slider.
-const TRAVEL: f32 = 220.0;
+const TRAVEL: f32 = 400.0;
 const FINE: f32 = 0.05;
 
 pub struct Number<'a> {

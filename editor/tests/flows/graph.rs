@@ -91,3 +91,15 @@ fn every_kind_can_be_added_and_inspected() {
         rig.ctrl(Key::Z);
     }
 }
+
+#[test]
+fn a_kind_is_found_by_what_designers_call_it() {
+    let mut rig = Rig::new(TONE);
+    for (typed, kind) in
+        [("low", "Biquad"), ("lpf", "Biquad"), ("adsr", "Envelope"), ("shift", "FrequencyShifter")]
+    {
+        rig.enter(typed);
+        assert_eq!(rig.patch().nodes[2].kind, kind);
+        rig.ctrl(Key::Z);
+    }
+}

@@ -25,7 +25,7 @@ fn a_drag_is_logarithmic_and_one_step() {
     let mut rig = Rig::new(TONE);
     let at = rig.at("soft frequency");
     // A third of the travel from 20 Hz to 20 kHz.
-    rig.drag(at, at - vec2(220.0 / 3.0, 0.0));
+    rig.drag(at, at - vec2(400.0 / 3.0, 0.0));
     assert_eq!(frequency(&rig, "soft"), Value::Number(800.0));
     rig.ctrl(Key::Z);
     assert_eq!(rig.text(), TONE);
@@ -57,4 +57,19 @@ fn a_mutation_is_heard_and_kept_and_spares_a_lock() {
         matches!(frequency(&rig, "tone"), Value::Number(kept) if kept != 1000.0 && (kept - heard as f32).abs() < 16.0)
     );
     assert_eq!(frequency(&rig, "soft"), Value::Number(8000.0));
+}
+
+#[test]
+fn renaming_a_parameter_warns_of_the_presets_that_set_it() {
+    let mut rig = Rig::new(TONE);
+    let preset = r#"Preset(version: 1, parent: "cue.ron", params: {"level": 0.2})"#;
+    std::fs::write(rig.path("quiet.ron"), preset).unwrap();
+    let with_level = TONE.replace("nodes:", r#"params: {"level": (default: 0.5, min: 0, max: 1)}, nodes:"#);
+    std::fs::write(rig.path("cue.ron"), with_level).unwrap();
+    rig.wait_for(|rig| rig.text().contains("level"));
+    rig.settle();
+    rig.set("name of level", "2");
+    assert!(rig.shows("The preset “quiet” sets “level”"));
+    rig.ctrl(Key::Z);
+    assert!(!rig.shows("The preset “quiet”"));
 }

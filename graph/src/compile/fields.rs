@@ -240,9 +240,11 @@ impl<'a> Reader<'a> {
                 }
                 Input::Sum(items)
             }
-            (_, Value::Name(name)) => {
-                self.fail(format!("`{}` takes a wire in quotes, as in \"{name}\"", field.name))
-            }
+            (_, Value::Name(name)) => self.fail(format!(
+                "`{}` takes {}, not `{name}`; a wire is in quotes, as in \"{name}\"",
+                field.name,
+                expected(field.form)
+            )),
             _ => self.fail(format!("`{}` takes {}", field.name, expected(field.form))),
         }
     }

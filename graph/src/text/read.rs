@@ -64,6 +64,9 @@ fn is_preset(root: &Entry) -> Taken<bool> {
     match name {
         "Patch" | "Preset" => Ok(name == "Preset"),
         "" => Ok(root.child("parent").is_some()),
+        "Scene" => Err(root
+            .fault("this is a scene, and a patch is needed")
+            .help("`patchcue replay` renders a scene")),
         _ => Err(root.unknown("kind of file", name, &["Patch", "Preset"])),
     }
 }

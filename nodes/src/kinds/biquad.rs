@@ -23,7 +23,7 @@ fields! {
 /// The `Biquad` kind.
 pub static KIND: Kind = Kind::new::<Biquad>("Biquad", Category::Filter, FIELDS)
     .unvarying()
-    .doc("A two-pole filter. It follows its inputs frame by frame, and is stable however they move.");
+    .doc("A two-pole filter (LPF, HPF, BPF) or one band of an EQ. It follows its inputs frame by frame, and is stable however they move.");
 
 #[allow(clippy::approx_constant, reason = "the default is the number that people type")]
 const DEFAULT_Q: f32 = 0.7071;

@@ -37,7 +37,8 @@ fields! {
 
 /// The `Envelope` kind.
 pub static KIND: Kind = Kind::new::<Envelope>("Envelope", Category::Time, FIELDS).unvarying().doc(
-    "Shapes a sound or a control over time. It outputs `input` times a level that runs through segments.",
+    "Shapes a sound or a control over time, as an ADSR does. It outputs `input` times a level that runs \
+     through segments.",
 );
 
 const RETRIGGER_SECONDS: f32 = 0.001;

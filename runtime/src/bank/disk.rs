@@ -77,5 +77,8 @@ pub(super) fn cause(error: io::Error) -> String {
 }
 
 pub(super) fn too_large(max_bytes: usize) -> String {
-    format!("it is larger than the limit of {} MiB", max_bytes.div_ceil(1 << 20))
+    match max_bytes.div_ceil(1 << 10) {
+        kib @ ..1024 => format!("it is larger than the limit of {kib} KiB"),
+        kib => format!("it is larger than the limit of {} MiB", kib.div_ceil(1 << 10)),
+    }
 }

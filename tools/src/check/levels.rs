@@ -22,9 +22,10 @@ pub fn find(subject: &Subject, survey: &Survey) -> Vec<Finding> {
             Some(survey.trial),
         )
     } else if peak > FULL_SCALE && !subject.is_effect() {
-        // Levels over 1 are harmless on the way, so the search stops at a gain that explains the excess.
+        // Levels over 1 are harmless on the way, so the search stops at a gain that explains the excess,
+        // or the greater part of it.
         let site = survey.trace_back(subject, |_, own, _, source| {
-            source.peak > FULL_SCALE && own.peak < source.peak * peak
+            source.peak > FULL_SCALE && own.peak < source.peak * peak.min(source.peak)
         });
         let over = decibels(peak);
         let message = format!(

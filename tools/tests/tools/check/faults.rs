@@ -13,6 +13,11 @@ const FADE: &str =
 #[test]
 fn clipping_is_found_at_the_gain_that_causes_it_and_at_a_parameters_end() {
     assert_finds(&["Clipping in"], "", &[TONE, r#""in": Gain(input: "tone", gain: 3)"#, FADE]);
+    assert_finds(
+        &["Clipping in"],
+        "",
+        &[r#""hot": Oscillator(gain: 1.2)"#, r#""in": Gain(input: "hot", gain: -6)"#, FADE],
+    );
     let drive = r#"params: {"drive": (default: 1, min: 0.5, max: 2.2)},"#;
     assert_finds(&["Clipping in"], drive, &[TONE, r#""in": Gain(input: "tone", gain: "$drive")"#, FADE]);
     assert_finds(
