@@ -35,10 +35,6 @@ fn furnished() -> Desk {
         r#"Patch(version: 1, nodes: {}, output: 0,
         params: {"rpm": (default: 0, min: 0, max: 9000), "surface": (choices: ["metal"])})"#,
     );
-    desk.write(
-        "sounds/fx/muffle.ron",
-        r#"Patch(version: 1, params: {"cutoff": (default: 900, min: 20, max: 20000)}, nodes: {}, output: 0)"#,
-    );
     desk.write("pickup.txt", "zzfx(...[,,925,.04,,.3]); // Pickup");
     assert!(
         Command::new("cp")
@@ -48,10 +44,11 @@ fn furnished() -> Desk {
             .unwrap()
             .success()
     );
-    desk.ok("cp -R patches/pickup patches/vehicle/engine.ron sounds");
+    desk.ok(
+        "cp -R patches/bus patches/pickup patches/vehicle patches/parts patches/vehicle/engine.ron sounds",
+    );
     desk.ok("cp tone.ron sounds/organ.ron");
-    desk.ok("cp patches/bus/reverb.ron sounds/fx/hall.ron");
-    desk.ok("mkdir src sessions");
+    desk.ok("mkdir src");
     desk.write("alsa.conf", "");
     desk
 }
@@ -133,7 +130,7 @@ fn snippets() -> Result<(), Box<dyn Error>> {
     let audio = patchcue::Audio::start();
     audio.load("sounds")?;
     audio.play("pickup/heal")?;
-    let engine = audio.sound("engine").set("rpm", 900).gain(0.5).play()?;
+    let engine = audio.sound("vehicle/engine").set("rpm", 900).gain(0.5).play()?;
     engine.set("rpm", 4000)?;
 
     let game = || -> Result<(), patchcue::Error> {
@@ -142,7 +139,7 @@ fn snippets() -> Result<(), Box<dyn Error>> {
         note.schedule(bar + 0.5, Change::Release)?;
 
         audio.set_listener(Listener { position: [0.0, 1.7, 0.0], right: [1.0, 0.0, 0.0] });
-        let car = audio.sound("engine").position([30.0, 0.0, 5.0]).play()?;
+        let car = audio.sound("vehicle/engine").position([30.0, 0.0, 5.0]).play()?;
         car.set_position([29.5, 0.0, 5.0]);
         Ok(())
     };

@@ -72,7 +72,7 @@ impl View {
 
     pub fn look_at(&mut self, area: Rect) {
         let size = self.rect().size();
-        let zoom = ((size - egui::vec2(56.0, 28.0)) / area.size()).min_elem().clamp(*ZOOM.start(), 1.15);
+        let zoom = ((size - egui::vec2(76.0, 28.0)) / area.size()).min_elem().clamp(*ZOOM.start(), 1.15);
         self.camera = Some(TSTransform::new((size / 2.0 - area.center().to_vec2() * zoom).round(), zoom));
         self.is_fitted = false;
     }

@@ -121,7 +121,7 @@ impl Diagnostic {
     }
 }
 
-/// The one of `known` that `name` is most likely a slip for, ignoring case.
+/// The one of `known` that `name` is most likely a slip for, ignoring case and a folder left out.
 pub fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     if name.len() > MAX_SUGGESTED_BYTES {
         return None;
@@ -130,6 +130,9 @@ pub fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Opti
     let allowed = (name.chars().count() / 3).clamp(1, 3);
     let distance = |candidate: &str| {
         let candidate = candidate.to_lowercase();
+        if candidate.rsplit_once('/').is_some_and(|(_, without_folder)| without_folder == name) {
+            return 0;
+        }
         let shorter = name.len().min(candidate.len());
         if shorter >= 3 && name != candidate && (candidate.starts_with(&name) || name.starts_with(&candidate))
         {

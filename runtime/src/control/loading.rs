@@ -37,10 +37,11 @@ impl Audio {
         if faults.diagnostics.is_empty() { Ok(()) } else { Err(faults.into()) }
     }
 
-    /// Unloads a bank. The voices of its cues fade out, or cross over to the cues that it hid.
+    /// Unloads a bank, given itself, its folder or its name. The voices of its cues fade out, or cross over to the cues that it hid.
     pub fn unload(&self, bank: impl Into<Bank>) -> Result<(), Error> {
         let (bank, mut library) = (bank.into(), self.library());
-        let loaded = library.banks.shift_remove(&bank.identity());
+        let loaded =
+            library.banks.shift_remove(&bank.identity()).or_else(|| library.banks.shift_remove(bank.name()));
         let loaded = loaded.ok_or_else(|| Error::unknown("bank", bank.name(), library.banks.keys()))?;
         library.publish(loaded.shelf.cues.into_keys(), &self.0);
         self.record_unloads();

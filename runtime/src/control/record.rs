@@ -3,6 +3,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 
 use crossbeam_queue::SegQueue;
+use patchcue_nodes::BLOCK;
 
 use crate::link::{Ticket, Version};
 use crate::named::{Named, Written};
@@ -102,7 +103,11 @@ impl Audio {
     }
 
     pub(super) fn record_change(&self, ticket: &Ticket, frame: Option<u64>, change: Change) {
-        let frame = if matches!(change, Change::Stop) { frame } else { frame.max(ticket.start.frame) };
+        // A voice hears of a change as its next block begins, and its blocks count from its own start.
+        let (start, now) = (ticket.start.frame.unwrap_or(0), self.clock());
+        let next_block = start + now.saturating_sub(start).next_multiple_of(BLOCK as u64);
+        let may_cancel = matches!(change, Change::Stop) && now <= start;
+        let frame = if may_cancel { frame } else { frame.max(Some(next_block)) };
         if let Some(at) = self.recording_time(frame).filter(|_| !ticket.has_ended()) {
             self.0.recorder.events.push(Event::of_change(at, ticket.serial.to_string(), change));
         }

@@ -107,9 +107,10 @@ impl<'a> Sound<'a> {
     pub fn play(self) -> Result<Handle, Error> {
         let (audio, Draft { cue, version, start, seed, params }) = (self.audio, self.draft?);
         let serial = audio.0.plays.fetch_add(1, Relaxed) + 1;
-        let start = Start { seed: seed.unwrap_or_else(|| audio.0.seeds.fork(serial).bits()), ..start };
-        let ticket = Arc::new(Ticket::new(serial, cue, start, params));
         let (post, now) = (&audio.0.post, audio.clock());
+        let seed = seed.unwrap_or_else(|| audio.0.seeds.fork(serial).bits());
+        let start = Start { seed, frame: start.frame.map(|frame| frame.max(now)), ..start };
+        let ticket = Arc::new(Ticket::new(serial, cue, start, params));
         let refuse = |cause| {
             ticket.uncount();
             audio.0.board.refused.fetch_add(1, Relaxed);

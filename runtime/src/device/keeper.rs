@@ -35,6 +35,13 @@ struct Keeper {
 }
 
 pub fn run(mut settings: Settings, started: &SyncSender<Audio>) {
+    if cfg!(unoptimized) && settings.buffer < MAX_GROWN_BUFFER {
+        settings.buffer = MAX_GROWN_BUFFER;
+        eprintln!(
+            "patchcue: this build is not optimised, so it plays late and few voices at once; in Cargo.toml, \
+             put `opt-level = 2` under `[profile.dev.package.\"*\"]`"
+        );
+    }
     let mut finder = Finder::default();
     let found = finder.find();
     settings.rate =

@@ -77,7 +77,7 @@ impl fmt::Display for Cause {
             Self::Limit => "the patch is at its limit of voices",
             Self::Cap => "the game is at its cap on voices",
             Self::Cooldown => "the patch's cooldown has not passed",
-            Self::Queue => "too many calls are waiting for their time",
+            Self::Queue => "the queue of calls for the audio thread is full",
         })
     }
 }

@@ -97,7 +97,8 @@ impl Scene {
         self.written.events.iter().filter_map(Event::patch).map(|patch| self.locate(patch))
     }
 
-    /// Writes it to `path`, with its patches named relative to that. A failure harms no file.
+    /// Writes it to `path`, with its patches named relative to that. It makes the folder if
+    /// there is none. A failure harms no file.
     pub fn save(&self, path: impl AsRef<Path>) -> io::Result<()> {
         let path = std::path::absolute(path)?;
         // `..` in a scene is resolved in the text, so it is here too.
@@ -109,6 +110,7 @@ impl Scene {
             let whole = plain(&std::path::absolute(self.locate(file))?);
             *file = pathdiff::diff_paths(&whole, &folder).map_or(whole, |relative| plain(&relative));
         }
+        fs::create_dir_all(&folder)?;
         let draft = path.with_added_extension(format!("{}.tmp", std::process::id()));
         let write = |mut file: fs::File| {
             file.write_all(written.to_string().as_bytes()).and_then(|()| file.sync_all())

@@ -137,3 +137,13 @@ fn a_bank_has_a_limit_of_memory_and_loads_what_fits() {
     assert_says(game.audio.load(bank("mod", &[("a", echo), ("b", echo)])), &["b.ron", "limit of 4 MiB"]);
     assert!(game.audio.play("a").is_ok() && game.audio.play("b").is_err());
 }
+
+#[test]
+fn an_embedded_bank_is_unloaded_by_name_and_a_cue_is_suggested_with_its_folder() -> Outcome {
+    let game = Game::new(&[]);
+    game.audio.load(bank("extra", &[("ui/tap", &tone(""))]))?;
+    assert!(game.audio.play("tap").is_err_and(|error| error.to_string().ends_with("did you mean `ui/tap`?")));
+    game.audio.unload("extra")?;
+    assert!(game.audio.play("ui/tap").is_err());
+    Ok(())
+}

@@ -134,12 +134,13 @@ fn a_recorded_session_replays_to_the_same_sound_and_follows_edits() -> Outcome {
     let (folder, mut game) =
         (tempfile::tempdir()?, Game::with(Settings { hot_reload: false, ..Settings::default() }, &[]));
     let (bank, path) = (folder.path().join("sounds"), folder.path().join("sessions/one.ron"));
-    [&bank, &folder.path().join("sessions")].into_iter().try_for_each(std::fs::create_dir)?;
+    std::fs::create_dir(&bank)?;
     files().iter().try_for_each(|(name, text)| std::fs::write(bank.join(name), text))?;
     game.audio.load(&bank)?;
     game.audio.start_recording();
     game.audio.set_global("gear", "high")?;
     let car = game.audio.sound("engine").position([-9.0, 0.0, 3.0]).play()?;
+    let scheduled = game.audio.sound("engine").gain(0.3).at(0.0213).play()?;
     car.schedule(0.777, Change::Trigger("pop", 0.5))?;
     for frame in 0..60 {
         game.run(1.0 / 60.0);
@@ -147,7 +148,9 @@ fn a_recorded_session_replays_to_the_same_sound_and_follows_edits() -> Outcome {
         car.set_position([0.3 * frame as f32 - 9.0, 0.0, 3.0]);
         match frame {
             10 | 11 | 40 => drop(game.audio.sound("heal").pan(0.5).bus("ui").play()?),
+            15 => scheduled.set("rpm", 3000)?,
             20 => game.audio.set_snapshot("dim")?,
+            25 => scheduled.stop(),
             30 => game.audio.set_listener(Listener { position: [0.0, 1.0, 0.0], right: [0.0, 0.0, 1.0] }),
             45 => game.audio.bus("ui")?.set_gain(0.3),
             55 => game.audio.unload(&bank).and_then(|()| game.audio.load(&bank))?,
