@@ -199,7 +199,7 @@ fn window(home: &Path) -> Fallible {
                 std::thread::sleep(Duration::from_millis(1));
             }
             println!("the first frame is on screen after {:.0?}", started.elapsed());
-            std::thread::sleep(Duration::from_secs(10));
+            std::thread::sleep(Duration::from_secs(12));
             let before = cpu_seconds();
             std::thread::sleep(Duration::from_secs(10));
             println!("idle, it takes {:.2}% of a core", (cpu_seconds() - before) * 10.0);

@@ -3,7 +3,7 @@
 
 import { PatchcueNode } from "../dist/index.js";
 
-const [RATE, SECONDS, VOICES, RUNS] = [48000, 2, 128, 25];
+const [RATE, SECONDS, VOICES, RUNS] = [48000, 2, 128, 15];
 /** Low enough that the limiter rests. Chromium's voices have it in their envelopes. */
 const GAIN = 1 / VOICES;
 
@@ -82,14 +82,16 @@ async function ours(context, name) {
   await audio.load("/bench/workloads", [name]);
   for (let voice = 0; voice < VOICES; voice++) audio.play(name, { gain: GAIN });
   await audio.stats();
+  return audio;
 }
 
 async function run(build, name) {
   const context = new OfflineAudioContext(1, SECONDS * RATE, RATE);
-  await build(context, name);
+  const audio = await build(context, name);
   const start = performance.now();
   const rendered = await context.startRendering();
   const nanoseconds = ((performance.now() - start) * 1e6) / (VOICES * rendered.length);
+  if (audio !== warm.audio) audio?.dispose();
   const power = rendered.getChannelData(0).reduce((sum, sample) => sum + sample * sample, 0);
   return { nanoseconds, power };
 }

@@ -28,6 +28,8 @@ const RATE: u32 = 48_000;
 pub const HOLD: f32 = 2.0;
 /// The least time between two replays while a value is dragged, in seconds.
 const REPLAY_INTERVAL: f64 = 0.25;
+/// An open stream costs a few percent of a core, so it is closed after this many seconds unused.
+const REST_AFTER: f64 = 10.0;
 
 pub struct Sound {
     pub modes: Modes,
@@ -45,6 +47,8 @@ pub struct Sound {
     /// A play that waits for its plan.
     waiting: Option<Gate>,
     wants_replay: bool,
+    /// When there was last input or sound.
+    used_at: f64,
 }
 
 #[derive(Default)]
@@ -91,6 +95,7 @@ impl Sound {
             drawn: None,
             waiting: None,
             wants_replay: false,
+            used_at: 0.0,
         }
     }
 
@@ -102,6 +107,7 @@ impl Sound {
     pub fn device(&self) -> Outcome<String> {
         match self.audio.output() {
             silent @ Output::Silent(_) => Err(silent.to_string()),
+            Output::Suspended => Ok("The sound device is at rest".into()),
             other => Ok(other.to_string()),
         }
     }
@@ -198,8 +204,29 @@ impl Sound {
         if let Some(Err(reason)) = self.auditions.take() {
             tab.refuse(reason.to_string().lines().next().unwrap_or_default().into());
         }
-        if self.scene.update() || self.modes.rapid_fire || self.wants_replay || self.player.is_sounding() {
+        let is_playing =
+            self.scene.update() || self.modes.rapid_fire || self.wants_replay || self.player.is_sounding();
+        if is_playing {
             self.ctx.request_repaint_after_secs(0.03);
+        }
+        self.rest_if_unused(is_playing);
+    }
+
+    fn rest_if_unused(&mut self, is_playing: bool) {
+        let (now, has_input) = self.ctx.input(|input| (input.time, !input.events.is_empty()));
+        if has_input || is_playing || self.scene.is_recording() || self.audio.stats().voices > 0 {
+            self.used_at = now;
+        }
+        let (left, is_resting) = (self.used_at + REST_AFTER - now, self.audio.output() == Output::Suspended);
+        if left > 0.0 {
+            self.audio.resume();
+            self.ctx.request_repaint_after_secs(left as f32);
+        } else {
+            self.audio.suspend();
+        }
+        // The status bar follows once the device has.
+        if is_resting == (left > 0.0) && self.audio.output() != Output::Pulled {
+            self.ctx.request_repaint_after_secs(0.2);
         }
     }
 

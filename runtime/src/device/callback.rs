@@ -54,8 +54,7 @@ impl Callback {
             resampler: (device.sample_rate() != rate)
                 .then(|| Resampler::new(rate, device.sample_rate()))
                 .transpose()?,
-            // Only a stream that joins sound in progress fades in. The first must not dull a first play.
-            level: if board.clock.load(Relaxed) == 0 { 1.0 } else { 0.0 },
+            level: 0.0,
             renderer,
             board,
             vitals,
@@ -71,6 +70,11 @@ impl Callback {
         let step =
             if self.vitals.is_closing.load(Relaxed) { -1.0 } else { 1.0 } / (FADE.as_secs_f32() * self.rate);
         let mut renderer = self.renderer.try_lock().ok();
+        // Only a stream that joins sound in progress fades in, so that no play's attack is dulled.
+        let is_at_rest = |renderer: &Renderer| self.board.voices.load(Relaxed) == 0 && renderer.was_silent();
+        if step > 0.0 && self.level < 1.0 && renderer.as_deref().is_some_and(is_at_rest) {
+            self.level = 1.0;
+        }
         for out in out.chunks_mut(self.frames.len()) {
             let frames = &mut self.frames[..out.len()];
             match (renderer.as_mut().filter(|_| self.level + step > 0.0), &mut self.resampler) {

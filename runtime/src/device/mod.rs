@@ -111,8 +111,9 @@ impl Audio {
     }
 
     fn set_suspended(&self, is_suspended: bool) {
-        if let Some(remote) = self.0.device.get() {
-            remote.is_suspended.store(is_suspended, Relaxed);
+        if let Some(remote) = self.0.device.get()
+            && remote.is_suspended.swap(is_suspended, Relaxed) != is_suspended
+        {
             remote.keeper.unpark();
         }
     }

@@ -47,6 +47,12 @@ impl Renderer {
         self.fill_after(out, channels, |_| ());
     }
 
+    /// Whether the latest block held nothing.
+    #[cfg(feature = "device")]
+    pub(crate) fn was_silent(&self) -> bool {
+        self.block.iter().flat_map(|side| side.frames()).all(|&sample| sample == 0.0)
+    }
+
     /// As [`fill`](Self::fill). Before each block, `prepare` can make the calls for frames before
     /// the one that it is given.
     pub(crate) fn fill_after<T: Sample>(

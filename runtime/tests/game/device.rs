@@ -178,6 +178,30 @@ fn suspending_holds_the_clock_and_dropping_lets_go_of_the_device() -> Outcome {
 }
 
 #[test]
+fn a_play_that_ends_a_rest_keeps_its_attack() -> Outcome {
+    in_own_process("a_play_that_ends_a_rest_keeps_its_attack", || {
+        let (_server, audio) = (server("rate=48000 format=float32le"), start()?);
+        // Half a millisecond at full level, which a fade would leave under the recorder's threshold.
+        let tick = r#"Patch(version: 1, output: "tick", nodes: {
+            "tick": Envelope(start: 0.5, segments: [Hold(time: 0.0005), Step(to: 0.3), Hold(time: 60)])})"#;
+        audio.load(bank("more", &[("tick", tick)]))?;
+        wait_until(|| audio.now() > 0.0);
+        audio.suspend();
+        wait_until(|| audio.output() == Output::Suspended);
+        audio.play("tick")?;
+        let heard = std::thread::scope(|scope| {
+            scope.spawn(|| {
+                wait_until(|| fs::metadata(scratch("heard")).is_ok_and(|file| file.len() > 0));
+                audio.resume();
+            });
+            record(48_000, 0.1)
+        });
+        assert_near(heard[0], 0.5, 0.001);
+        Ok(())
+    })
+}
+
+#[test]
 fn a_buffer_that_keeps_running_dry_grows() -> Outcome {
     in_own_process("a_buffer_that_keeps_running_dry_grows", || {
         let (server, audio) = (server("rate=48000"), Audio::start());
