@@ -8,13 +8,14 @@ import math
 import struct
 import sys
 from array import array
+from collections.abc import Sequence
 from itertools import zip_longest
 from pathlib import Path
 
 LIMIT_DB = -80
 
 
-def stereo_samples(wav):
+def stereo_samples(wav: bytes) -> Sequence[float]:
     (channels,) = struct.unpack_from("<H", wav, wav.index(b"fmt ") + 10)
     start = wav.index(b"data") + 8
     (size,) = struct.unpack_from("<I", wav, start - 4)
@@ -22,7 +23,7 @@ def stereo_samples(wav):
     return samples if channels == 2 else [side for sample in samples for side in (sample, sample)]
 
 
-def error_db(heard, expected):
+def error_db(heard: Sequence[float], expected: Sequence[float]) -> float:
     error = math.fsum((a - b) ** 2 for a, b in zip_longest(heard, expected, fillvalue=0))
     ratio = error / math.fsum(sample * sample for sample in expected)
     return -math.inf if ratio == 0 else 10 * math.log10(ratio)
