@@ -95,8 +95,7 @@ static void a_recording_outlasts_a_failed_save(const char *folder) {
     OK(patchcue_play(audio, "motor", NULL, NULL));
     run(audio, 2);
     char path[4096], text[2048] = "";
-    snprintf(path, sizeof path, "%s/missing/scene.ron", folder);
-    FAILS(patchcue_finish_recording(audio, path), FILES, "missing/scene.ron");
+    FAILS(patchcue_finish_recording(audio, "/dev/null/scene.ron"), FILES, "null/scene.ron");
     snprintf(path, sizeof path, "%s/scene.ron", folder);
     OK(patchcue_finish_recording(audio, path));
     FILE *file = fopen(path, "r");
