@@ -59,8 +59,8 @@ impl<'a> DelayLine<'a> {
 
     /// The block, to be written in place and then [closed](Self::close).
     #[inline(always)]
-    pub fn open(&mut self) -> &mut [f32] {
-        &mut self.samples[self.head..][..BLOCK]
+    pub fn open(&mut self) -> &mut [f32; BLOCK] {
+        &mut self.samples[self.head..][..BLOCK].as_chunks_mut().0[0]
     }
 
     /// Makes what was written in place safe to read.
@@ -73,8 +73,8 @@ impl<'a> DelayLine<'a> {
 
     /// A block's worth of frames, from `delay` before this block's first.
     #[inline(always)]
-    pub fn block(&self, delay: usize) -> &[f32] {
-        &self.samples[self.place(0, delay.min(self.longest()))..][..BLOCK]
+    pub fn block(&self, delay: usize) -> &[f32; BLOCK] {
+        &self.samples[self.place(0, delay.min(self.longest()))..][..BLOCK].as_chunks().0[0]
     }
 
     /// Replaces a block of delays with what [`read`](Self::read) gives for them.

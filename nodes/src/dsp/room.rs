@@ -70,7 +70,7 @@ struct Taps {
 /// One vector of each channel.
 type Channels<S> = [Vector<S>; CHANNELS];
 /// For each channel, a block's worth of frames and a gain that is yet to be applied.
-type Bank<'a> = [(&'a [f32], f32); CHANNELS];
+type Bank<'a> = [(&'a [f32; BLOCK], f32); CHANNELS];
 
 #[inline(always)]
 fn lowpass_pole<S: Simd>(dullness: Vector<S>) -> Vector<S> {
@@ -167,11 +167,12 @@ impl Room {
             line.close();
         }
 
-        let (mut spare, mut laps) = ([Block::SILENT; CHANNELS], [Block::SILENT; CHANNELS]);
+        let (mut spare, mut laps) = (None, [Block::SILENT; CHANNELS]);
         let bank = read(simd, &lines[LINES - CHANNELS..], LOOP, [&old, &taps], &mut spare);
         for (channel, lap) in laps.iter_mut().enumerate() {
             let (pole, last) = (taps.poles[CHANNELS + channel], &mut state.lowpasses[channel]);
-            dull(simd, bank[channel], pole, last, lap.frames_mut());
+            let (frames, gain) = bank[channel];
+            dull(simd, (frames, gain), pole, last, lap.frames_mut());
         }
         state.turn(simd, shape.dt, &mut laps);
 
@@ -180,19 +181,20 @@ impl Room {
         for first in (0..LOOP).step_by(CHANNELS) {
             let Some((to, rest)) = later.split_first_chunk_mut::<CHANNELS>() else { break };
             let bank = read(simd, from, first, [&old, &taps], &mut spare);
-            let mut blocks = to.each_mut().map(DelayLine::open);
+            let [a, b, c, d, e, f, g, h] = to;
+            let blocks = [a.open(), b.open(), c.open(), d.open(), e.open(), f.open(), g.open(), h.open()];
             for i in 0..VECTORS {
                 let mut x = [Vector::splat(simd, 0.0); CHANNELS];
-                for (x, (frames, gain)) in x.iter_mut().zip(bank) {
-                    *x = Vector::from_slice(simd, &frames[..BLOCK][i * LANES..][..LANES]) * gain;
+                for (channel, x) in x.iter_mut().enumerate() {
+                    *x = Vector::load_array_ref(simd, &bank[channel].0.as_chunks().0[i]) * bank[channel].1;
                 }
                 if rest.is_empty() {
                     for (x, lap) in x.iter_mut().zip(&laps) {
                         *x += lap.vector(simd, i);
                     }
                 }
-                for (x, block) in hadamard(x).iter().zip(&mut blocks) {
-                    x.store_slice(&mut block[..BLOCK][i * LANES..][..LANES]);
+                for (channel, x) in hadamard(x).iter().enumerate() {
+                    x.store_array(&mut blocks[channel].as_chunks_mut().0[i]);
                 }
             }
             to.iter_mut().for_each(DelayLine::close);
@@ -206,31 +208,35 @@ impl Room {
     }
 }
 
-/// The bank of taps from `first` on. One whose delay or gain moves across the block is rendered to `spare`.
+/// The bank of taps from `first` on, whose two or eight `lines` take turns. If a delay or a gain moves across the block, it is rendered to `spare`.
 #[inline(always)]
 fn read<'a, S: Simd>(
     simd: S,
     lines: &'a [DelayLine],
     first: usize,
     [old, new]: [&Taps; 2],
-    spare: &'a mut [Block; CHANNELS],
+    spare: &'a mut Option<[Block; CHANNELS]>,
 ) -> Bank<'a> {
-    let mut bank: Bank = [(&[][..], 0.0); CHANNELS];
-    for (((tap, out), block), line) in (first..).zip(&mut bank).zip(spare).zip(lines.iter().cycle()) {
+    let (mut bank, mut is_still): (Bank, _) = ([(&[0.0; BLOCK], 1.0); CHANNELS], true);
+    for (tap, out) in (first..).zip(&mut bank) {
+        let (delay, gain) = (new.delays[tap], new.gains[tap]);
+        let whole = delay as i32;
+        is_still &= (whole as f32 == delay) & (old.delays[tap] == delay) & (old.gains[tap] == gain);
+        *out = (lines[tap & (lines.len() - 1)].block(whole as usize), gain);
+    }
+    if is_still {
+        return bank;
+    }
+    for ((tap, out), block) in (first..).zip(&mut bank).zip(spare.insert([Block::SILENT; CHANNELS])) {
         let (delay, gain) = ([old.delays[tap], new.delays[tap]], [old.gains[tap], new.gains[tap]]);
-        let whole = delay[0] as i32;
-        if delay == [whole as f32; 2] && gain[0] == gain[1] {
-            *out = (line.block(whole as usize), gain[0]);
-            continue;
-        }
         for i in 0..VECTORS {
             block.set(i, across_block(simd, delay, i));
         }
-        line.read_block(simd, block);
+        lines[tap & (lines.len() - 1)].read_block(simd, block);
         for i in 0..VECTORS {
             block.set(i, block.vector(simd, i) * across_block(simd, gain, i));
         }
-        *out = (block.frames(), 1.0);
+        *out = (&block.frames().as_chunks().0[0], 1.0);
     }
     bank
 }

@@ -72,32 +72,37 @@ impl State {
 
 impl<S: Simd> Motion<S> {
     #[inline(always)]
-    fn follow(
-        &mut self,
+    fn new(
         simd: S,
         phase: &mut Phase,
         steady: Option<(u64, f32)>,
         [frequency, detune]: [Signal; 2],
         dt: f32,
-    ) {
-        if let Some((step, turns)) = steady {
+    ) -> Self {
+        let (mut phases, mut turns) = ([Bits::splat(simd, 0); VECTORS], [Vector::splat(simd, dt); VECTORS]);
+        if let Some((step, speed)) = steady {
             let start = phase.skip(step);
             for i in 0..VECTORS {
-                (self.phases[i], self.turns[i]) = (start.steady(simd, step, i), Vector::splat(simd, turns));
+                (phases[i], turns[i]) = (start.steady(simd, step, i), Vector::splat(simd, speed));
             }
-            self.top_speed = turns.abs();
-            return;
+            return Self { phases, turns, top_speed: speed.abs() };
         }
-        let (mut scale, mut top) = (Vector::splat(simd, dt), Vector::splat(simd, 0.0));
-        for i in 0..VECTORS {
-            if !detune.is_zero() && (i == 0 || detune.steady().is_none()) {
-                scale = exp2((detune.vector(simd, i) * (1.0 / 1200.0)).min(MAX_OCTAVES)) * dt;
+        if !detune.is_zero() {
+            let mut scale = turns[0];
+            for (i, turns) in turns.iter_mut().enumerate() {
+                if i == 0 || detune.steady().is_none() {
+                    scale = exp2((detune.vector(simd, i) * (1.0 / 1200.0)).min(MAX_OCTAVES)) * dt;
+                }
+                *turns = scale;
             }
-            let turns = frequency.vector(simd, i) * scale;
-            (self.turns[i], top) = (turns, greater(top, turns.abs()));
         }
-        self.top_speed = top.reduce_max();
-        phase.travel(&self.turns, &mut self.phases);
+        let mut top = Vector::splat(simd, 0.0);
+        for (i, turns) in turns.iter_mut().enumerate() {
+            *turns *= frequency.vector(simd, i);
+            top = greater(top, turns.abs());
+        }
+        phase.travel(&turns, &mut phases);
+        Self { phases, turns, top_speed: top.reduce_max() }
     }
 
     /// Adds the `phase` input. As it moves it changes the speed, and so the width of the edges.
@@ -204,12 +209,7 @@ impl Kernel for Oscillator {
             state.phase = start;
         }
 
-        let mut motion = Motion {
-            phases: [Bits::splat(simd, 0); _],
-            turns: [Vector::splat(simd, 0.0); _],
-            top_speed: 0.0,
-        };
-        motion.follow(simd, &mut state.phase, steady, [frequency, detune], dt as f32);
+        let mut motion = Motion::new(simd, &mut state.phase, steady, [frequency, detune], dt as f32);
         if !offset.is_zero() {
             motion.offset(simd, offset, last_offset);
         }

@@ -129,26 +129,24 @@ impl Strip {
         self.air = [left.frames()[BLOCK - 1], right.frames()[BLOCK - 1]];
 
         let [to_left, to_right] = feed;
-        let (to_left, to_right) = (to_left.as_chunks_mut().0, to_right.as_chunks_mut().0);
         let mut gains = self.gains;
         if self.steady_from <= origin {
-            for i in 0..VECTORS {
-                add(&mut to_left[i], left.vector(simd, i), Vector::splat(simd, gains[0]));
-                add(&mut to_right[i], right.vector(simd, i), Vector::splat(simd, gains[1]));
-            }
+            add_scaled(simd, to_left, left, gains[0]);
+            add_scaled(simd, to_right, right, gains[1]);
         } else if let Some(level) = self.level_if_sides_are_straight(origin, traces) {
             for (side, (block, feed)) in [(left, to_left), (right, to_right)].into_iter().enumerate() {
                 let ends =
                     [origin, origin + BLOCK as u64 - 1].map(|frame| self.knobs[side].at(frame) * level);
                 let slope = (ends[1] - ends[0]) * (1.0 / (BLOCK - 1) as f32);
                 let first = lane_numbers(simd) * slope + ends[0];
-                for (i, sum) in feed.iter_mut().enumerate() {
+                for (i, sum) in feed.as_chunks_mut().0.iter_mut().enumerate() {
                     add(sum, block.vector(simd, i), first + (i * LANES) as f32 * slope);
                 }
                 gains[side] = ends[1];
             }
         } else {
-            let knobs = &self.knobs;
+            let (knobs, to_left, to_right) =
+                (&self.knobs, to_left.as_chunks_mut().0, to_right.as_chunks_mut().0);
             for i in 0..VECTORS {
                 let level = traces[2].vector(simd, &knobs[2], origin, i)
                     * traces[3].vector(simd, &knobs[3], origin, i);
@@ -211,4 +209,20 @@ fn usable<S: Simd>(poles: Vector<S>) -> Vector<S> {
 #[inline(always)]
 fn add<S: Simd>(sum: &mut [f32; LANES], x: Vector<S>, gain: Vector<S>) {
     x.mul_add(gain, Vector::load_array_ref(x.simd, sum)).store_array(sum);
+}
+
+/// A voice starts on any frame, and a store across two cache lines costs more than such a load. So all
+/// but the ends go by the vectors of `sum`, and not by those of `block`.
+#[inline(always)]
+fn add_scaled<S: Simd>(simd: S, sum: &mut [f32; BLOCK], block: &Block, gain: f32) {
+    let head = sum.as_ptr().align_offset(size_of::<[f32; LANES]>()) % LANES;
+    let (gain, zero) = (Vector::splat(simd, gain), Vector::splat(simd, 0.0));
+    let is_head = lane_numbers(simd).simd_lt(head as f32);
+    add(&mut sum.as_chunks_mut().0[0], block.vector(simd, 0), is_head.select(gain, zero));
+    add(&mut sum.as_chunks_mut().0[VECTORS - 1], block.vector(simd, VECTORS - 1), is_head.select(zero, gain));
+    let middle = head..head + BLOCK - LANES;
+    for (sum, x) in sum[middle.clone()].as_chunks_mut().0.iter_mut().zip(block.frames()[middle].as_chunks().0)
+    {
+        add(sum, Vector::load_array_ref(simd, x), gain);
+    }
 }
