@@ -101,19 +101,13 @@ impl<S: Simd> Span<S> {
     }
 }
 
-#[inline(always)]
-fn sum<S: Simd>(a: Pair<S>, b: Pair<S>) -> Pair<S> {
-    [a[0] + b[0], a[1] + b[1]]
-}
-
-/// `onto + (1 + d) s`.
+/// `onto + (1 + d) s`, in two halves that do not wait for each other.
 #[inline(always)]
 fn add_mapped<S: Simd>(onto: Pair<S>, d: &Matrix<S>, s: Pair<S>) -> Pair<S> {
-    let change = [
-        d[0][0].mul_add(s[0], d[1][0].mul_add(s[1], onto[0])),
-        d[0][1].mul_add(s[0], d[1][1].mul_add(s[1], onto[1])),
-    ];
-    sum(s, change)
+    [
+        d[0][0].mul_add(s[0], onto[0]) + d[1][0].mul_add(s[1], s[0]),
+        d[0][1].mul_add(s[0], onto[1]) + d[1][1].mul_add(s[1], s[1]),
+    ]
 }
 
 /// The `D` of one span after another.
@@ -142,8 +136,8 @@ pub struct SteadySvf {
     responses: [[f32; 3]; STRIDE],
     /// The state on each frame after an input of 1.
     drives: [[f32; 2]; STRIDE],
-    /// `D` for one stride, and for 1, 2, 4 and 8 lanes.
-    spans: [[[f32; 2]; 2]; 5],
+    /// `D` for 1 and 2 strides, and for 1, 2, 4 and 8 lanes.
+    spans: [[[f32; 2]; 2]; 6],
 }
 
 impl SteadySvf {
@@ -158,9 +152,8 @@ impl SteadySvf {
             steady.drives[frame] = [span.drive[0][0], span.drive[1][0]];
         }
         let mut d = span.d;
-        // Eight frames are passed on the way to a lane's sixteen, and written over.
-        for index in [0, 1, 1, 2, 3, 4] {
-            steady.spans[index] = [[d[0][0][0], d[0][1][0]], [d[1][0][0], d[1][1][0]]];
+        for span in &mut steady.spans {
+            *span = [[d[0][0][0], d[0][1][0]], [d[1][0][0], d[1][1][0]]];
             d = join(&d, &d);
         }
         steady
@@ -252,19 +245,20 @@ impl Svf {
                 *drive = [x.mul_add(gains[0], drive[0]), x.mul_add(gains[1], drive[1])];
             }
         }
-        // Only the first lane knows its start yet.
+        // Only the first lane knows its start yet. Strides are joined in pairs, which halves the wait.
         let state = splat(simd, self.0);
-        let mut ends = [delayed(state[0], zero), delayed(state[1], zero)];
-        for drive in drives {
-            ends = shape.add_mapped(0, drive, ends);
-        }
-        ends = shape.add_mapped(1, ends, earlier::<S, 1>(ends));
-        ends = shape.add_mapped(2, ends, earlier::<S, 2>(ends));
-        ends = shape.add_mapped(3, ends, earlier::<S, 4>(ends));
-        ends = shape.add_mapped(4, ends, earlier::<S, 8>(ends));
+        let start = shape.add_mapped(0, drives[0], [delayed(state[0], zero), delayed(state[1], zero)]);
+        let half = shape.add_mapped(0, drives[1], drives[0]);
+        let mut ends = shape.add_mapped(1, shape.add_mapped(0, drives[3], drives[2]), shape.add_mapped(0, drives[1], start));
+        ends = shape.add_mapped(2, ends, earlier::<S, 1>(ends));
+        ends = shape.add_mapped(3, ends, earlier::<S, 2>(ends));
+        ends = shape.add_mapped(4, ends, earlier::<S, 4>(ends));
+        ends = shape.add_mapped(5, ends, earlier::<S, 8>(ends));
 
-        let mut s = self.starts(ends);
-        for (stride, drive) in drives.into_iter().enumerate() {
+        let first = self.starts(ends);
+        let third = shape.add_mapped(1, half, first);
+        let states = [first, shape.add_mapped(0, drives[0], first), third, shape.add_mapped(0, drives[2], third)];
+        for (stride, s) in states.into_iter().enumerate() {
             for frame in (0..STRIDE).rev() {
                 let mut y = zero;
                 for lag in 0..frame + 1 {
@@ -276,7 +270,6 @@ impl Svf {
                 let [_, first, second] = shape.responses[frame];
                 signal.0.set(stride * STRIDE + frame, s[0].mul_add(first, s[1].mul_add(second, y)));
             }
-            s = shape.add_mapped(0, drive, s);
         }
     }
 

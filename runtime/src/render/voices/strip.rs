@@ -212,17 +212,18 @@ fn add<S: Simd>(sum: &mut [f32; LANES], x: Vector<S>, gain: Vector<S>) {
 }
 
 /// A voice starts on any frame, and a store across two cache lines costs more than such a load. So all
-/// but the ends go by the vectors of `sum`, and not by those of `block`.
+/// but the ends go by the vectors of `sum`, and not by those of `block`. The ends overlap those, so
+/// they are read first and written last: a load that follows an overlapping store stalls.
 #[inline(always)]
 fn add_scaled<S: Simd>(simd: S, sum: &mut [f32; BLOCK], block: &Block, gain: f32) {
-    let head = sum.as_ptr().align_offset(size_of::<[f32; LANES]>()) % LANES;
-    let (gain, zero) = (Vector::splat(simd, gain), Vector::splat(simd, 0.0));
-    let is_head = lane_numbers(simd).simd_lt(head as f32);
-    add(&mut sum.as_chunks_mut().0[0], block.vector(simd, 0), is_head.select(gain, zero));
-    add(&mut sum.as_chunks_mut().0[VECTORS - 1], block.vector(simd, VECTORS - 1), is_head.select(zero, gain));
+    let (head, gain) = (sum.as_ptr().align_offset(size_of::<[f32; LANES]>()) % LANES, Vector::splat(simd, gain));
+    let (mut first, mut last) = (sum.as_chunks().0[0], sum.as_chunks().0[VECTORS - 1]);
+    add(&mut first, block.vector(simd, 0), gain);
+    add(&mut last, block.vector(simd, VECTORS - 1), gain);
     let middle = head..head + BLOCK - LANES;
     for (sum, x) in sum[middle.clone()].as_chunks_mut().0.iter_mut().zip(block.frames()[middle].as_chunks().0)
     {
         add(sum, Vector::load_array_ref(simd, x), gain);
     }
+    (sum.as_chunks_mut().0[0], sum.as_chunks_mut().0[VECTORS - 1]) = (first, last);
 }
