@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 use patchcue_nodes::Clip;
-use patchcue_nodes::host::{Blueprint, Source};
+use patchcue_nodes::host::{Blueprint, Seat, Source};
 
 use crate::{Param, Rolloff, Voices};
 
@@ -80,9 +80,7 @@ pub(crate) struct Ports {
 pub(crate) struct Step {
     pub blueprint: Arc<Blueprint>,
     pub ports: Ports,
-    pub wires: Range<usize>,
-    pub memory: Range<usize>,
-    pub seed_key: u64,
+    pub seat: Seat,
     /// It reaches the output through audio inputs alone, so a virtual voice has no use for its sound.
     pub is_audio_only: bool,
     /// If it is pure and follows from parameters alone, the [`param_bit`] of each of those.
@@ -105,7 +103,7 @@ pub(crate) struct Edge {
 
 impl Program {
     pub fn drawn_count(&self) -> usize {
-        self.draws.len() + self.prelude.iter().map(|step| step.wires.len()).sum::<usize>()
+        self.draws.len() + self.prelude.iter().map(|step| step.seat.wires.len()).sum::<usize>()
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use patchcue_nodes::host::Source;
+use patchcue_nodes::host::{Seat, Source};
 
 use super::ops::{Channels, Op, Tie};
 use crate::plan::{Edge, Header, Ports, Program, Step};
@@ -112,16 +112,14 @@ impl Layout {
         let step = Step {
             blueprint: op.blueprint.clone(),
             ports: self.ports(&op.ports, !is_prelude),
-            wires: self.take_wires(op.channels),
-            memory,
-            seed_key: op.seed_key,
+            seat: Seat { wires: self.take_wires(op.channels), memory, seed_key: op.seed_key },
             is_audio_only: true,
             followed_params: op.followed_params,
         };
         if is_prelude {
             self.homes[index] = Home::Prelude { first: self.prelude_values };
             self.prelude_values += op.channels;
-            self.free_wires.push(step.wires.clone());
+            self.free_wires.push(step.seat.wires.clone());
             self.program.prelude.push(step);
         } else {
             self.homes[index] = Home::Step(self.program.steps.len());
@@ -142,7 +140,7 @@ impl Layout {
     fn free(&mut self, op: usize) {
         // An op that is read on several ports is freed once.
         if let Home::Step(step) = std::mem::replace(&mut self.homes[op], Home::Unused) {
-            self.free_wires.push(self.program.steps[step].wires.clone());
+            self.free_wires.push(self.program.steps[step].seat.wires.clone());
         }
     }
 
@@ -171,7 +169,7 @@ impl Layout {
                 Home::Prelude { first } => Source::Drawn((self.draw_count + first + channel) as u32),
                 Home::Step(index) => {
                     let step = &self.program.steps[index];
-                    return (Source::Wire((step.wires.start + channel) as u32), Some((index, channel)));
+                    return (Source::Wire((step.seat.wires.start + channel) as u32), Some((index, channel)));
                 }
                 Home::Unused => unreachable!("an op is placed before its readers, and freed after them"),
             },

@@ -1,6 +1,6 @@
 //! How a voice winds down: a release fades what is endless, and steps that no longer matter stop.
 
-use patchcue_nodes::host::Source;
+use patchcue_nodes::host::{Call, Inputs, Source};
 use patchcue_nodes::{BLOCK, Block, Life};
 
 use super::{Scratch, Voice};
@@ -37,6 +37,46 @@ impl Fade {
         }
         self.0 -= step * BLOCK as f32;
     }
+}
+
+/// Moves the fades of some ports on by a block. If any is fading, gives their sources with those
+/// pointed at faded copies.
+pub(super) fn redirect<'r>(
+    program: &Program,
+    ports: &Ports,
+    (fades, fade_step): (&mut [Fade], f32),
+    call: &mut Call,
+    redirected: &'r mut [Source],
+) -> Option<&'r [Source]> {
+    let fades = &mut fades[ports.edges.clone()];
+    if !fades.iter().any(|fade| fade.has_begun()) {
+        return None;
+    }
+    let sources = &ports.sources;
+    redirected[..sources.len()].copy_from_slice(sources);
+    let (wires, spares) = call.wires.split_at_mut(program.wire_count);
+    let inputs = Inputs {
+        sources,
+        drawn: call.drawn,
+        before: wires,
+        after: &[],
+        after_index: 0,
+        seed_key: 0,
+        is_first_block: false,
+        is_unheard: false,
+    };
+    let fading = program.edges[ports.edges.clone()].iter().zip(fades).filter(|(_, fade)| fade.has_begun());
+    for ((edge, fade), (index, spare)) in fading.zip((program.wire_count as u32..).zip(spares)) {
+        if fade.is_over() {
+            spare.set_settled(0.0);
+        } else {
+            inputs.copy(edge.port, spare.moving());
+            fade.apply(spare.moving(), fade_step);
+            spare.limit_life(Life::Ending);
+        }
+        redirected[edge.port] = Source::Wire(index);
+    }
+    Some(&redirected[..sources.len()])
 }
 
 /// Copies the fades of an earlier version of some ports, so that an edit revives nothing.

@@ -8,7 +8,7 @@ mod scratch;
 use std::sync::Arc;
 
 use patchcue_nodes::dsp::Random;
-use patchcue_nodes::host::{Lives, Moment, Unit, Wire};
+use patchcue_nodes::host::{Call, Lives, Moment, Source, Unit, Wire};
 use patchcue_nodes::{MAX_PITCH_RATIO, SILENCE};
 
 use controls::Controls;
@@ -54,6 +54,8 @@ enum Hold {
     /// It stays until a parameter that the step follows changes.
     Steady,
     Settled,
+    /// All its outputs are zero for good.
+    Finished,
 }
 
 impl Runner {
@@ -134,8 +136,8 @@ impl Voice {
             let old_index = old_program.steps_by_key[found].1;
             let ports = [&program.steps[index].ports, &old_program.steps[old_index].ports];
             ending::carry_fades(program, &mut self.fades, ports, old);
-            let memory = &mut self.memory[program.steps[index].memory.clone()];
-            let old_memory = &old.memory[old_program.steps[old_index].memory.clone()];
+            let memory = &mut self.memory[program.steps[index].seat.memory.clone()];
+            let old_memory = &old.memory[old_program.steps[old_index].seat.memory.clone()];
             let (runner, old_runner) = (&mut self.runners[index], &old.runners[old_index]);
             if memory.len() == old_memory.len() && runner.unit.adopt(&*old_runner.unit) {
                 // A delay line that has finished has not been cleared.
@@ -206,7 +208,7 @@ impl Voice {
         };
         let fade_step = Fade::step(frame_seconds);
         if !self.has_rendered {
-            scratch.run_prelude(&self.plan.program, &mut self.drawn, &moment);
+            scratch.run_prelude(&self.plan.program, &mut self.drawn, moment);
             self.has_rendered = true;
         } else if let Some(frame) = moment.released_from {
             self.fade_what_is_endless(scratch, Fade::starting(frame, fade_step));
@@ -215,50 +217,57 @@ impl Voice {
         let changed_params = self.controls.take_changed();
         let Self { plan, runners, fades, drawn, memory, is_fading, .. } = self;
         let program = &plan.program;
-        let memory = &mut **memory;
-        let mut has_news = *is_fading;
+        let (is_fading, mut has_news) = (*is_fading, *is_fading);
+        let (mut call, redirected) = scratch.call(drawn, memory, moment);
         for (step, runner) in program.steps.iter().zip(runners) {
-            if runner.lives == Lives::FINISHED {
-                scratch.wires[step.wires.clone()].iter_mut().for_each(|wire| wire.set_settled(0.0));
-                continue;
-            }
-            if !runner.is_needed && program.skips_steps {
-                continue;
-            }
+            let wires = &step.seat.wires;
             match runner.hold {
+                Hold::Nothing if runner.is_needed => {}
+                Hold::Finished => {
+                    call.wires[wires.clone()].iter_mut().for_each(|wire| wire.set_settled(0.0));
+                    continue;
+                }
+                _ if !runner.is_needed && program.skips_steps => continue,
                 Hold::Steady
-                    if !*is_fading && step.followed_params.is_some_and(|own| own & changed_params == 0) =>
+                    if !is_fading && step.followed_params.is_some_and(|own| own & changed_params == 0) =>
                 {
-                    scratch.wires[step.wires.start].set_steady(runner.value);
+                    call.wires[wires.start].set_steady(runner.value);
                     continue;
                 }
-                Hold::Settled if !*is_fading => {
-                    scratch.wires[step.wires.start].set_settled(runner.value);
+                Hold::Settled if !is_fading => {
+                    call.wires[wires.start].set_settled(runner.value);
                     continue;
                 }
-                _ => {}
+                _ => runner.hold = Hold::Nothing,
             }
-            let is_redirected = *is_fading && scratch.redirect(program, &step.ports, fades, drawn, fade_step);
-            let call = scratch::Call {
-                sources: (!is_redirected).then_some(&step.ports.sources),
-                drawn,
-                memory: &mut memory[step.memory.clone()],
-                is_first_block: std::mem::take(&mut runner.is_new),
-                is_unheard: skipped.is_some() && step.is_audio_only,
+            (call.seat, call.sources) = (&step.seat, &step.ports.sources);
+            call.is_first_block = std::mem::take(&mut runner.is_new);
+            call.is_unheard = skipped.is_some() & step.is_audio_only;
+            let faded = is_fading
+                .then(|| ending::redirect(program, &step.ports, (fades, fade_step), &mut call, redirected));
+            runner.lives = match faded.flatten() {
+                None => runner.unit.render(&mut call),
+                Some(sources) => {
+                    runner.unit.render(&mut Call { sources, wires: call.wires, memory: call.memory, ..call })
+                }
             };
-            runner.lives = scratch.run(step, &mut *runner.unit, call, &moment);
-            has_news |= runner.lives == Lives::FINISHED;
-            runner.hold = Hold::Nothing;
-            if let [wire] = &scratch.wires[step.wires.clone()]
-                && let Some(value) = wire.steady().filter(|_| program.skips_steps)
-            {
+            let first = &call.wires[wires.start];
+            let Some(value) = first.steady() else { continue };
+            if runner.lives == Lives::FINISHED {
+                (runner.hold, has_news) = (Hold::Finished, true);
+            } else if wires.len() == 1 && program.skips_steps {
                 (runner.hold, runner.value) =
-                    (if wire.settled().is_some() { Hold::Settled } else { Hold::Steady }, value);
+                    (if first.settled().is_some() { Hold::Settled } else { Hold::Steady }, value);
             }
         }
 
-        let is_redirected = *is_fading && scratch.redirect(program, &program.output, fades, drawn, fade_step);
-        let output = scratch.output(program, is_redirected);
+        let faded = is_fading
+            .then(|| ending::redirect(program, &program.output, (fades, fade_step), &mut call, redirected));
+        let sources = faded.flatten().unwrap_or(&program.output.sources);
+        let output = [0, sources.len() - 1].map(|channel| match sources[channel] {
+            Source::Wire(wire) => wire as usize,
+            _ => plan.header.input_wire(),
+        });
         self.is_finished = output
             .iter()
             .all(|&wire| scratch.wires[wire].settled().is_some_and(|value| value.abs() <= SILENCE));

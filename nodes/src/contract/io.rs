@@ -13,10 +13,8 @@ pub struct Io<'a> {
 }
 
 impl<'a> Io<'a> {
-    /// Connects a step. Only a host of kernels calls this.
-    #[doc(hidden)]
     #[inline(always)]
-    pub fn new(
+    pub(crate) fn new(
         inputs: Inputs<'a>,
         outputs: &'a mut [Wire],
         memory: &'a mut [f32],

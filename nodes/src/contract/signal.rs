@@ -88,7 +88,9 @@ impl<'a> Signal<'a> {
     #[inline(always)]
     pub fn by_columns<S: Simd>(self, simd: S, spare: &'a mut Option<Columns>) -> Self {
         let Some(rows) = self.block else { return self };
-        Self { block: Some(&spare.insert(Columns::from_rows(simd, rows)).0), ..self }
+        let columns = spare.get_or_insert_default();
+        columns.read(simd, rows);
+        Self { block: Some(&columns.0), ..self }
     }
 
     /// Multiplies a block by this signal.

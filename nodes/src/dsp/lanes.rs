@@ -16,33 +16,33 @@ pub fn lane_numbers<S: Simd>(simd: S) -> Vector<S> {
 /// `a.min(b)`, for inner loops. WebAssembly's own takes eight instructions on x86, to order NaN and
 /// -0. Its `pmin` takes one, and gives `b` if either is NaN, as x86 does.
 #[inline(always)]
-pub fn lesser<S: Simd>(a: Vector<S>, b: impl SimdInto<Vector<S>, S>) -> Vector<S> {
+pub fn lesser<S: Simd, V: SimdFloat<S, Element = f32>>(a: V, b: impl SimdInto<V, S>) -> V {
     #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
-    return pseudo_extreme(b.simd_into(a.simd), a, false);
+    return pseudo_extreme(b.simd_into(a.token()), a, false);
     #[cfg(not(all(target_arch = "wasm32", target_feature = "simd128")))]
     a.min(b)
 }
 
 /// As [`lesser`], for `a.max(b)`.
 #[inline(always)]
-pub fn greater<S: Simd>(a: Vector<S>, b: impl SimdInto<Vector<S>, S>) -> Vector<S> {
+pub fn greater<S: Simd, V: SimdFloat<S, Element = f32>>(a: V, b: impl SimdInto<V, S>) -> V {
     #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
-    return pseudo_extreme(b.simd_into(a.simd), a, true);
+    return pseudo_extreme(b.simd_into(a.token()), a, true);
     #[cfg(not(all(target_arch = "wasm32", target_feature = "simd128")))]
     a.max(b)
 }
 
 #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
 #[inline(always)]
-fn pseudo_extreme<S: Simd>(mut a: Vector<S>, b: Vector<S>, is_max: bool) -> Vector<S> {
+fn pseudo_extreme<S: Simd, V: SimdFloat<S, Element = f32>>(mut a: V, b: V, is_max: bool) -> V {
     use std::arch::wasm32::{f32x4_pmax, f32x4_pmin};
 
     use fearless_simd::f32x4;
-    for start in [0, 4, 8, 12] {
-        let x = f32x4::from_slice(a.simd, &a.as_slice()[start..][..4]).into();
-        let y = f32x4::from_slice(a.simd, &b.as_slice()[start..][..4]).into();
+    for start in (0..V::LEN).step_by(4) {
+        let x = f32x4::from_slice(a.token(), &a.as_slice()[start..][..4]).into();
+        let y = f32x4::from_slice(a.token(), &b.as_slice()[start..][..4]).into();
         let quarter = if is_max { f32x4_pmax(x, y) } else { f32x4_pmin(x, y) };
-        f32x4::simd_from(a.simd, quarter).store_slice(&mut a.as_mut_slice()[start..][..4]);
+        f32x4::simd_from(a.token(), quarter).store_slice(&mut a.as_mut_slice()[start..][..4]);
     }
     a
 }

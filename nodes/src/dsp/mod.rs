@@ -62,6 +62,7 @@ pub use mix::{mix_in_dry, most_mix};
 pub use moving_pole::MovingPole;
 pub use octaves::{OctaveReader, Octaves};
 pub(crate) use oversampler::{OVERSAMPLING, Oversampler, OversamplerState};
+pub(crate) use phase::small_phase_bits;
 pub use phase::{Phase, phase_bits, phase_half_turns};
 pub use pole_run::PoleRun;
 pub use ramp::{Levels, Ramp, Slope};

@@ -58,13 +58,9 @@ impl Phase {
         }
     }
 
-    /// Writes the phases of a block, given the turns that each frame moves on by.
+    /// Turns the steps of some frames, from [`phase_bits`], into their phases.
     #[inline(always)]
-    pub fn travel<S: Simd>(&mut self, turns: &[Vector<S>], phases: &mut [Bits<S>]) {
-        let Some(simd) = turns.first().map(|turns| turns.simd) else { return };
-        for (phases, &turns) in phases.iter_mut().zip(turns) {
-            *phases = phase_bits(turns);
-        }
+    pub fn travel<S: Simd>(&mut self, simd: S, phases: &mut [Bits<S>]) {
         let mut start = Bits::splat(simd, (self.0 >> 32) as u32);
         for phases in phases {
             let travelled = running_sum(*phases);
@@ -77,8 +73,8 @@ impl Phase {
     /// The phases of the next vector, given the turns that each frame moves on by.
     #[inline(always)]
     pub fn moving<S: Simd>(&mut self, turns: Vector<S>) -> Bits<S> {
-        let mut phases = [Bits::splat(turns.simd, 0)];
-        self.travel(&[turns], &mut phases);
+        let mut phases = [phase_bits(turns)];
+        self.travel(turns.simd, &mut phases);
         phases[0]
     }
 
@@ -98,7 +94,13 @@ fn rounded(phase: u64) -> u32 {
 #[inline(always)]
 pub fn phase_bits<S: Simd>(turns: Vector<S>) -> Bits<S> {
     // Half a turn is just out of range, where processors convert differently.
-    lesser(wrap_turns(turns) * TURN, TURN / 2.0 - 128.0).to_int::<i32x16<S>>().bitcast()
+    small_phase_bits(lesser(wrap_turns(turns), 0.5 - 128.0 / TURN))
+}
+
+/// As [`phase_bits`], for less than half a turn either way.
+#[inline(always)]
+pub fn small_phase_bits<S: Simd>(turns: Vector<S>) -> Bits<S> {
+    (turns * TURN).to_int::<i32x16<S>>().bitcast()
 }
 
 /// Fixed-point phase as half turns, from -1 to 1.

@@ -17,11 +17,11 @@ pub struct Ramp {
     ratios: Cached<f64, Ratios>,
 }
 
-/// What the exponential term is multiplied by over the lanes of a vector, a vector and a block.
+/// What the exponential term is multiplied by over the lanes of a vector, one and two vectors, and a block.
 #[derive(Clone, Copy, Debug, Default)]
 struct Ratios {
     lanes: [f32; LANES],
-    vector: f32,
+    vectors: [f32; 2],
     block: f64,
 }
 
@@ -40,7 +40,8 @@ pub enum Slope {
 pub struct Levels<S: Simd> {
     line: Vector<S>,
     rise: f32,
-    curve: Vector<S>,
+    /// The next two vectors, so that neither waits for the other.
+    curves: [Vector<S>; 2],
     ratio: f32,
 }
 
@@ -48,10 +49,17 @@ impl<S: Simd> Levels<S> {
     /// The next vector.
     #[inline(always)]
     pub fn take(&mut self) -> Vector<S> {
-        let levels = self.line + self.curve;
+        let line = self.line;
         self.line += self.rise;
-        self.curve *= self.ratio;
-        levels
+        line + self.take_curve()
+    }
+
+    /// The next vector of a ramp that [has no line](Ramp::has_line).
+    #[inline(always)]
+    pub fn take_curve(&mut self) -> Vector<S> {
+        let [now, next] = self.curves;
+        self.curves = [next, now * self.ratio];
+        now
     }
 }
 
@@ -75,6 +83,12 @@ impl Ramp {
     #[inline(always)]
     pub fn is_flat(&self) -> bool {
         self.slope == 0.0 && self.scale == 0.0
+    }
+
+    /// Whether it is more than an exponential.
+    #[inline(always)]
+    pub fn has_line(&self) -> bool {
+        self.base != 0.0 || self.slope != 0.0
     }
 
     /// How many frames it still lasts, up to a block.
@@ -132,11 +146,12 @@ impl Ramp {
     pub fn levels<S: Simd>(&mut self, simd: S, dt: f64) -> Levels<S> {
         let (base, slope, scale) = (self.base as f32, (self.slope * dt) as f32, self.scale as f32);
         let ratios = self.ratios(simd, dt);
+        let curve = Vector::load_array_ref(simd, &ratios.lanes) * scale;
         Levels {
             line: lane_numbers(simd) * slope + base,
             rise: slope * LANES as f32,
-            curve: Vector::load_array_ref(simd, &ratios.lanes) * scale,
-            ratio: ratios.vector,
+            curves: [curve, curve * ratios.vectors[0]],
+            ratio: ratios.vectors[1],
         }
     }
 
@@ -161,10 +176,14 @@ impl Ramp {
         self.ratios.get(
             octaves,
             #[inline(always)]
-            || Ratios {
-                lanes: *exp2(lane_numbers(simd) * octaves.clamp(-200.0, 200.0) as f32),
-                vector: libm::exp2(octaves * LANES as f64) as f32,
-                block: libm::exp2(octaves * BLOCK as f64),
+            || {
+                let vector = libm::exp2(octaves * LANES as f64);
+                let two = vector * vector;
+                Ratios {
+                    lanes: *exp2(lane_numbers(simd) * octaves.clamp(-200.0, 200.0) as f32),
+                    vectors: [vector as f32, two as f32],
+                    block: (0..VECTORS.ilog2()).fold(vector, |ratio, _| ratio * ratio),
+                }
             },
         )
     }

@@ -22,49 +22,77 @@ type Pair<S> = [Vector<S>; 2];
 /// A 2 by 2 matrix, by columns.
 type Matrix<S> = [Pair<S>; 2];
 
-/// The coefficients of one frame.
+/// The coefficients by which one frame moves the state.
 #[derive(Clone, Copy)]
-struct Tuning<S: Simd> {
-    loss: Vector<S>,
-    band: Vector<S>,
-    low: Vector<S>,
-    /// How much of the input and of each state make the output.
-    heard: [Vector<S>; 3],
+struct Tuning<V> {
+    loss: V,
+    band: V,
+    low: V,
 }
 
-impl<S: Simd> Tuning<S> {
+impl<V: Copy> Tuning<V> {
     #[inline(always)]
-    fn new(shape: &SvfShape<S>) -> Self {
-        let ((above, below), [dry, band_mix, low_mix]) = (shape.tangent, shape.mix);
-        let damped = shape.damping.mul_add(below, above);
-        let scale = (above + above) / above.mul_add(damped, below * below);
-        let (loss, band, low) = (scale * damped, scale * below, scale * above);
-        // A tap is the mean of its integrator's state before and after the frame.
-        let (half_band, half_low) = (band_mix * 0.5, low_mix * 0.5);
-        let driven = half_band.mul_add(band, half_low * low);
-        let first = half_low.mul_add(band, (-half_band).mul_add(loss, band_mix));
-        Self { loss, band, low, heard: [dry + driven, first, low_mix - driven] }
-    }
-
-    /// Each coefficient combined with that of `other`.
-    #[inline(always)]
-    fn with(&self, other: &Self, combine: impl Fn(Vector<S>, Vector<S>) -> Vector<S>) -> Self {
-        let ([a, b, c], [x, y, z]) = (self.heard, other.heard);
-        Self {
+    fn with<W>(&self, other: &Self, combine: impl Fn(V, V) -> W) -> Tuning<W> {
+        Tuning {
             loss: combine(self.loss, other.loss),
             band: combine(self.band, other.band),
             low: combine(self.low, other.low),
-            heard: [combine(a, x), combine(b, y), combine(c, z)],
         }
     }
 
-    /// `onto` plus what a frame adds to the state `s`, and the output less the input's own share.
-    /// `drive` is the input less the second state.
+    /// Each coefficient plus so many of that in `other`.
     #[inline(always)]
-    fn step(&self, onto: Pair<S>, s: Pair<S>, drive: Vector<S>) -> (Pair<S>, Vector<S>) {
-        let first = self.band.mul_add(drive, (-self.loss).mul_add(s[0], onto[0]));
-        let second = self.low.mul_add(drive, self.band.mul_add(s[0], onto[1]));
-        ([first, second], self.heard[1].mul_add(s[0], self.heard[2] * s[1]))
+    fn plus<S: Simd>(&self, times: f32, other: &Self) -> Self
+    where
+        V: SimdFloat<S, Element = f32>,
+    {
+        self.with(
+            other,
+            #[inline(always)]
+            |own, other| own + other * times,
+        )
+    }
+
+    /// `onto` plus what a frame adds to a state. `drive` is the input less the second state.
+    #[inline(always)]
+    fn step<S: Simd>(&self, onto: [V; 2], first_state: V, drive: V) -> [V; 2]
+    where
+        V: SimdFloat<S, Element = f32>,
+    {
+        [
+            self.band.mul_add(drive, (-self.loss).mul_add(first_state, onto[0])),
+            self.low.mul_add(drive, self.band.mul_add(first_state, onto[1])),
+        ]
+    }
+}
+
+impl<S: Simd> Tuning<Vector<S>> {
+    #[inline(always)]
+    fn new(shape: &SvfShape<S>) -> Self {
+        let (above, below) = shape.tangent;
+        let damped = shape.damping.mul_add(below, above);
+        let scale = (above + above) / above.mul_add(damped, below * below);
+        Self { loss: scale * damped, band: scale * below, low: scale * above }
+    }
+
+    #[inline(always)]
+    fn part(&self, left: usize) -> Tuning<S::f32s> {
+        Tuning { loss: part(&self.loss, left), band: part(&self.band, left), low: part(&self.low, left) }
+    }
+
+    #[inline(always)]
+    fn d(&self) -> Matrix<S> {
+        [[-self.loss, self.band], [-self.band, -self.low]]
+    }
+
+    /// How much of the input and of each state make the output. A tap is the mean of its
+    /// integrator's state before and after the frame.
+    #[inline(always)]
+    fn heard(&self, [dry, band_mix, low_mix]: [Vector<S>; 3]) -> [Vector<S>; 3] {
+        let (half_band, half_low) = (band_mix * 0.5, low_mix * 0.5);
+        let driven = half_band.mul_add(self.band, half_low * self.low);
+        let first = half_low.mul_add(self.band, (-half_band).mul_add(self.loss, band_mix));
+        [dry + driven, first, low_mix - driven]
     }
 }
 
@@ -73,31 +101,57 @@ impl<S: Simd> Tuning<S> {
 struct Span<S: Simd> {
     d: Matrix<S>,
     drive: Pair<S>,
+    /// If all its frames have this damping, the second column of `d` gives the first.
+    damping: Option<Vector<S>>,
 }
 
 impl<S: Simd> Span<S> {
     #[inline(always)]
     fn empty(simd: S) -> Self {
         let zero = [Vector::splat(simd, 0.0); 2];
-        Self { d: [zero; 2], drive: zero }
+        Self { d: [zero; 2], drive: zero, damping: None }
     }
 
     /// Adds a frame. Its output is the first value, plus the others times the span's first state.
     #[inline(always)]
-    fn extend(&mut self, tuning: &Tuning<S>, x: Vector<S>) -> [Vector<S>; 3] {
-        let ([first, second], lower) = (self.d, self.d[1][1] + 1.0);
-        let (drive, from_input) = tuning.step(self.drive, self.drive, x - self.drive[1]);
-        let (first, from_first) = tuning.step(first, [first[0] + 1.0, first[1]], -first[1]);
-        let (second, from_second) = tuning.step(second, [second[0], lower], -lower);
-        *self = Self { d: [first, second], drive };
-        [tuning.heard[0].mul_add(x, from_input), from_first, from_second]
+    fn extend(&mut self, shape: &SvfShape<S>, x: Vector<S>) -> [Vector<S>; 3] {
+        let tuning = Tuning::new(shape);
+        let (heard, Self { d: [first, second], drive, .. }) = (tuning.heard(shape.mix), *self);
+        let (upper, lower) = (first[0] + 1.0, second[1] + 1.0);
+        self.d = [tuning.step(first, upper, -first[1]), tuning.step(second, second[0], -lower)];
+        self.drive = tuning.step(drive, drive[0], x - drive[1]);
+        [
+            heard[1].mul_add(drive[0], heard[2].mul_add(drive[1], heard[0] * x)),
+            heard[1].mul_add(upper, heard[2] * first[1]),
+            heard[1].mul_add(second[0], heard[2] * lower),
+        ]
+    }
+
+    /// Puts this span after another.
+    #[inline(always)]
+    fn after(&self, earlier: &Self) -> Self {
+        let second = add_mapped(self.d[1], &self.d, earlier.d[1]);
+        let first = match self.damping {
+            Some(damping) => [damping.mul_add(second[0], second[1]), -second[0]],
+            None => add_mapped(self.d[0], &self.d, earlier.d[0]),
+        };
+        Self { d: [first, second], drive: self.carry(earlier.drive), ..*self }
+    }
+
+    /// What the state `s` becomes.
+    #[inline(always)]
+    fn carry(&self, s: Pair<S>) -> Pair<S> {
+        add_mapped(self.drive, &self.d, s)
     }
 
     /// Puts each lane's span after that of the lane `BY` earlier.
     #[inline(always)]
-    fn join_earlier<const BY: usize>(&mut self) {
-        self.drive = add_mapped(self.drive, &self.d, earlier::<S, BY>(self.drive));
-        self.d = join(&self.d, &[earlier::<S, BY>(self.d[0]), earlier::<S, BY>(self.d[1])]);
+    fn after_lane<const BY: usize>(&self) -> Self {
+        self.after(&Self {
+            d: [earlier::<S, BY>(self.d[0]), earlier::<S, BY>(self.d[1])],
+            drive: earlier::<S, BY>(self.drive),
+            ..*self
+        })
     }
 }
 
@@ -110,15 +164,15 @@ fn add_mapped<S: Simd>(onto: Pair<S>, d: &Matrix<S>, s: Pair<S>) -> Pair<S> {
     ]
 }
 
-/// The `D` of one span after another.
-#[inline(always)]
-fn join<S: Simd>(later: &Matrix<S>, earlier: &Matrix<S>) -> Matrix<S> {
-    [add_mapped(later[0], later, earlier[0]), add_mapped(later[1], later, earlier[1])]
-}
-
 #[inline(always)]
 fn earlier<S: Simd, const BY: usize>(pair: Pair<S>) -> Pair<S> {
     [shifted::<S, _, BY>(pair[0]), shifted::<S, _, BY>(pair[1])]
+}
+
+/// The lanes from `left` on that fill one of the processor's own vectors.
+#[inline(always)]
+fn part<S: Simd>(vector: &Vector<S>, left: usize) -> S::f32s {
+    S::f32s::from_slice(vector.simd, &vector.as_slice()[left..][..S::f32s::LEN])
 }
 
 #[inline(always)]
@@ -145,16 +199,15 @@ impl SteadySvf {
     #[inline(always)]
     pub fn new<S: Simd>(shape: &SvfShape<S>) -> Self {
         let simd = shape.damping.simd;
-        let (tuning, mut span, mut steady) = (Tuning::new(shape), Span::empty(simd), Self::default());
+        let (mut span, mut steady) = (Span::empty(simd), Self::default());
         for frame in 0..STRIDE {
-            let [impulse, first, second] = span.extend(&tuning, Vector::splat(simd, f32::from(frame == 0)));
+            let [impulse, first, second] = span.extend(shape, Vector::splat(simd, f32::from(frame == 0)));
             steady.responses[frame] = [impulse[0], first[0], second[0]];
             steady.drives[frame] = [span.drive[0][0], span.drive[1][0]];
         }
-        let mut d = span.d;
-        for span in &mut steady.spans {
-            *span = [[d[0][0][0], d[0][1][0]], [d[1][0][0], d[1][1][0]]];
-            d = join(&d, &d);
+        for kept in &mut steady.spans {
+            *kept = [[span.d[0][0][0], span.d[0][1][0]], [span.d[1][0][0], span.d[1][1][0]]];
+            span = span.after(&span);
         }
         steady
     }
@@ -163,6 +216,55 @@ impl SteadySvf {
     #[inline(always)]
     fn add_mapped<S: Simd>(&self, span: usize, onto: Pair<S>, s: Pair<S>) -> Pair<S> {
         add_mapped(onto, &[splat(s[0].simd, self.spans[span][0]), splat(s[0].simd, self.spans[span][1])], s)
+    }
+}
+
+/// Frames in half of a lane.
+const HALF: usize = VECTORS / 2;
+
+/// A tuning that runs straight through each lane.
+struct Glide<S: Simd> {
+    /// At the start of each half.
+    starts: [Tuning<Vector<S>>; 2],
+    slope: Tuning<Vector<S>>,
+}
+
+impl<S: Simd> Glide<S> {
+    /// Takes the state of each half from its start to its end. With a mix, it also writes the output.
+    /// It takes as many lanes at once as the processor does, so that all stays in registers.
+    #[inline(always)]
+    fn run(
+        &self,
+        mut states: [Pair<S>; 2],
+        signal: &mut Columns<&mut Block>,
+        mix: Option<[f32; 3]>,
+    ) -> [Pair<S>; 2] {
+        let (simd, width) = (self.slope.loss.simd, S::f32s::LEN);
+        for left in (0..LANES).step_by(width) {
+            let (slope, [first, second]) = (self.slope.part(left), &states);
+            let mut halves = [
+                (self.starts[0].part(left), [part(&first[0], left), part(&first[1], left)]),
+                (self.starts[1].part(left), [part(&second[0], left), part(&second[1], left)]),
+            ];
+            for k in 0..HALF {
+                for (half, (tuning, s)) in halves.iter_mut().enumerate() {
+                    let frames = &mut signal.0.frames_mut()[(half * HALF + k) * LANES + left..][..width];
+                    let x = S::f32s::from_slice(simd, frames);
+                    let next = tuning.step(*s, s[0], x - s[1]);
+                    if let Some([dry, band, low]) = mix {
+                        (s[0] + next[0])
+                            .mul_add(band * 0.5, (s[1] + next[1]).mul_add(low * 0.5, x * dry))
+                            .store_slice(frames);
+                    }
+                    (*s, *tuning) = (next, tuning.plus(1.0, &slope));
+                }
+            }
+            for (state, (_, end)) in states.iter_mut().zip(&halves) {
+                end[0].store_slice(&mut state[0].as_mut_slice()[left..][..width]);
+                end[1].store_slice(&mut state[1].as_mut_slice()[left..][..width]);
+            }
+        }
+        states
     }
 }
 
@@ -176,67 +278,61 @@ impl Svf {
     pub fn moving<S: Simd>(
         &mut self,
         simd: S,
-        signal: &mut Columns,
+        signal: &mut Columns<&mut Block>,
         mut shape_of: impl FnMut(usize) -> SvfShape<S>,
-    ) {
-        self.retuned(
-            simd,
-            signal,
-            #[inline(always)]
-            |k| Tuning::new(&shape_of(k)),
-        );
-    }
-
-    /// As [`moving`](Self::moving), for a tuning that runs straight from the first column to the last.
-    #[inline(always)]
-    pub fn gliding<S: Simd>(&mut self, simd: S, signal: &mut Columns, [first, last]: [SvfShape<S>; 2]) {
-        let mut now = Tuning::new(&first);
-        let slope = Tuning::new(&last).with(
-            &now,
-            #[inline(always)]
-            |last, first| (last - first) * (1.0 / (VECTORS - 1) as f32),
-        );
-        self.retuned(
-            simd,
-            signal,
-            #[inline(always)]
-            |_| {
-                let next = now.with(
-                    &slope,
-                    #[inline(always)]
-                    |now, slope| now + slope,
-                );
-                std::mem::replace(&mut now, next)
-            },
-        );
-    }
-
-    #[inline(always)]
-    fn retuned<S: Simd>(
-        &mut self,
-        simd: S,
-        signal: &mut Columns,
-        mut tuning_of: impl FnMut(usize) -> Tuning<S>,
     ) {
         let (mut span, mut from_state) = (Span::empty(simd), [[Vector::splat(simd, 0.0); 2]; VECTORS]);
         for (k, from_state) in from_state.iter_mut().enumerate() {
-            let [driven, first, second] = span.extend(&tuning_of(k), signal.0.vector(simd, k));
+            let [driven, first, second] = span.extend(&shape_of(k), signal.0.vector(simd, k));
             signal.0.set(k, driven);
             *from_state = [first, second];
         }
-        span.join_earlier::<1>();
-        span.join_earlier::<2>();
-        span.join_earlier::<4>();
-        span.join_earlier::<8>();
-        let s = self.starts(add_mapped(span.drive, &span.d, splat(simd, self.0)));
+        let s = self.pass(span);
         for (k, [first, second]) in from_state.iter().enumerate() {
             signal.0.set(k, first.mul_add(s[0], second.mul_add(s[1], signal.0.vector(simd, k))));
         }
     }
 
+    /// As [`moving`](Self::moving), for a cutoff whose tuning runs straight from the first column to the last.
+    ///
+    /// Frames that differ only in cutoff commute, so the `D` of a few is that of the middle one, over
+    /// and over. A lane goes as two halves, which do not wait for each other.
+    #[inline(always)]
+    pub fn gliding<S: Simd>(
+        &mut self,
+        simd: S,
+        signal: &mut Columns<&mut Block>,
+        [first, last]: [SvfShape<S>; 2],
+    ) {
+        let start = Tuning::new(&first);
+        let slope = Tuning::new(&last).with(
+            &start,
+            #[inline(always)]
+            |last, first| (last - first) * (1.0 / (VECTORS - 1) as f32),
+        );
+        let glide = Glide { starts: [start, start.plus(HALF as f32, &slope)], slope };
+        let mut halves = [Span { damping: Some(first.damping), ..Span::empty(simd) }; 2];
+        for (half, start) in halves.iter_mut().zip(&glide.starts) {
+            half.d = start.plus((HALF - 1) as f32 / 2.0, &slope).d();
+            for _ in 0..HALF.ilog2() {
+                half.d = half.after(half).d;
+            }
+        }
+        [halves[0].drive, halves[1].drive] = glide.run([halves[0].drive; 2], signal, None);
+        let s = self.pass(halves[1].after(&halves[0]));
+        glide.run([s, halves[0].carry(s)], signal, Some([first.mix[0][0], first.mix[1][0], first.mix[2][0]]));
+    }
+
+    /// Moves on by a block, given the span of each lane. Returns the state at the start of each.
+    #[inline(always)]
+    fn pass<S: Simd>(&mut self, lanes: Span<S>) -> Pair<S> {
+        let lanes = Span { drive: lanes.carry(self.in_first_lane(lanes.drive[0].simd)), ..lanes };
+        self.starts(lanes.after_lane::<1>().after_lane::<2>().after_lane::<4>().after_lane::<8>().drive)
+    }
+
     /// Filters a block through a steady shape.
     #[inline(always)]
-    pub fn steady<S: Simd>(&mut self, simd: S, signal: &mut Columns, shape: &SteadySvf) {
+    pub fn steady<S: Simd>(&mut self, simd: S, signal: &mut Columns<&mut Block>, shape: &SteadySvf) {
         let zero = Vector::splat(simd, 0.0);
         let mut drives = [[zero; 2]; VECTORS / STRIDE];
         for (stride, drive) in drives.iter_mut().enumerate() {
@@ -245,11 +341,14 @@ impl Svf {
                 *drive = [x.mul_add(gains[0], drive[0]), x.mul_add(gains[1], drive[1])];
             }
         }
-        // Only the first lane knows its start yet. Strides are joined in pairs, which halves the wait.
-        let state = splat(simd, self.0);
-        let start = shape.add_mapped(0, drives[0], [delayed(state[0], zero), delayed(state[1], zero)]);
+        // Strides are joined in pairs, which halves the wait.
+        let start = shape.add_mapped(0, drives[0], self.in_first_lane(simd));
         let half = shape.add_mapped(0, drives[1], drives[0]);
-        let mut ends = shape.add_mapped(1, shape.add_mapped(0, drives[3], drives[2]), shape.add_mapped(0, drives[1], start));
+        let mut ends = shape.add_mapped(
+            1,
+            shape.add_mapped(0, drives[3], drives[2]),
+            shape.add_mapped(0, drives[1], start),
+        );
         ends = shape.add_mapped(2, ends, earlier::<S, 1>(ends));
         ends = shape.add_mapped(3, ends, earlier::<S, 2>(ends));
         ends = shape.add_mapped(4, ends, earlier::<S, 4>(ends));
@@ -257,7 +356,8 @@ impl Svf {
 
         let first = self.starts(ends);
         let third = shape.add_mapped(1, half, first);
-        let states = [first, shape.add_mapped(0, drives[0], first), third, shape.add_mapped(0, drives[2], third)];
+        let states =
+            [first, shape.add_mapped(0, drives[0], first), third, shape.add_mapped(0, drives[2], third)];
         for (stride, s) in states.into_iter().enumerate() {
             for frame in (0..STRIDE).rev() {
                 let mut y = zero;
@@ -271,6 +371,13 @@ impl Svf {
                 signal.0.set(stride * STRIDE + frame, s[0].mul_add(first, s[1].mul_add(second, y)));
             }
         }
+    }
+
+    /// Only the first lane knows its start before the scan.
+    #[inline(always)]
+    fn in_first_lane<S: Simd>(&self, simd: S) -> Pair<S> {
+        let (state, zero) = (splat(simd, self.0), Vector::splat(simd, 0.0));
+        [delayed(state[0], zero), delayed(state[1], zero)]
     }
 
     /// The state at the start of each lane, from that at its end. Keeps the last for the next block.

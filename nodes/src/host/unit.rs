@@ -1,10 +1,10 @@
 use std::any::Any;
 use std::sync::Arc;
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::dispatch;
 
-use super::Lives;
-use crate::{Bounds, Io, Kernel, Problem, Setup};
+use super::{Call, Lives};
+use crate::{Bounds, Kernel, Problem, Setup};
 
 /// Builds a kind's kernel for one node.
 pub type Build = fn(&Setup) -> Result<Blueprint, Problem>;
@@ -44,8 +44,8 @@ pub(crate) fn build<K: Kernel>(setup: &Setup) -> Result<Blueprint, Problem> {
 
 /// A kernel with the state of one voice, whatever its kind.
 pub trait Unit: Any + Send {
-    /// Renders one block with the instructions of `level`.
-    fn render(&mut self, level: Level, io: &mut Io) -> Lives;
+    /// Renders one block.
+    fn render(&mut self, call: &mut Call) -> Lives;
     /// Prepares for a new play.
     fn reset(&mut self);
     /// See [`Kernel::awaits_release`].
@@ -63,9 +63,10 @@ struct Instance<K: Kernel> {
 /// an edit rebuilds only one.
 trait Dispatch: Kernel {
     #[inline(never)]
-    fn dispatch(&self, level: Level, state: &mut Self::State, io: &mut Io) -> Lives {
-        dispatch!(level, simd => {
-            let life = self.render(simd, state, io);
+    fn dispatch(&self, state: &mut Self::State, call: &mut Call) -> Lives {
+        dispatch!(call.level, simd => {
+            let mut io = call.io();
+            let life = self.render(simd, state, &mut io);
             io.conclude(life)
         })
     }
@@ -74,8 +75,8 @@ trait Dispatch: Kernel {
 impl<K: Kernel> Dispatch for K {}
 
 impl<K: Kernel> Unit for Instance<K> {
-    fn render(&mut self, level: Level, io: &mut Io) -> Lives {
-        self.kernel.dispatch(level, &mut self.state, io)
+    fn render(&mut self, call: &mut Call) -> Lives {
+        self.kernel.dispatch(&mut self.state, call)
     }
 
     fn reset(&mut self) {

@@ -1,4 +1,3 @@
-use crate::dsp::Random;
 use crate::{Block, Life, MAX_VALUE, Port, Signal};
 
 /// One channel between steps, for one block.
@@ -103,17 +102,6 @@ pub enum Source {
 impl Source {
     /// A trigger on the node's first frame.
     pub const START: Self = Self::Constant(0.0, true);
-}
-
-/// What all steps of a voice share in one block.
-#[derive(Clone, Copy, Debug)]
-pub struct Moment {
-    /// Seconds from one frame to the next.
-    pub dt: f64,
-    /// The frame from which the voice is released.
-    pub released_from: Option<usize>,
-    /// The play's random values.
-    pub random: Random,
 }
 
 /// All that one step can read.

@@ -81,10 +81,12 @@ fn is_straight<S: Simd>(simd: S, frequency: Signal, q: f32, dt: f32) -> bool {
     const TOLERANCE: f32 = 5e-5;
     let Some(columns) = frequency.block else { return false };
     let (first, last) = (columns.vector(simd, 0), columns.vector(simd, VECTORS - 1));
-    let (slope, mut bend) = ((last - first) * (1.0 / (VECTORS - 1) as f32), Vector::splat(simd, 0.0));
+    let (slope, mut least, mut most) = ((last - first) * (1.0 / (VECTORS - 1) as f32), first, first);
     for k in 1..VECTORS - 1 {
-        bend = greater(bend, (columns.vector(simd, k) - (first + slope * k as f32)).abs());
+        let levelled = slope.mul_add(-(k as f32), columns.vector(simd, k));
+        (least, most) = (lesser(least, levelled), greater(most, levelled));
     }
+    let bend = greater(most - first, first - least);
     // The coefficients go as up to the square of the frequency, which bends by a quarter of this square.
     let error = bend * first + (last - first) * (last - first) * 0.25;
     let is_in_range = first.simd_gt(2.0 * FREQUENCY.min) & first.simd_lt((0.4 / dt).min(0.9 * FREQUENCY.max));
@@ -107,7 +109,7 @@ impl Kernel for Biquad {
         }
         let (frequency, q, boost) = (io.input(FREQUENCY), io.input(Q), io.input(BOOST));
         let (dt, seconds) = (io.dt() as f32, io.block_seconds());
-        let mut signal = Columns::of(simd, &input);
+        let mut signal = Columns::within(simd, &input, io.output(0));
         if let (Some(frequency), Some(q), Some(boost)) = (frequency.steady(), q.steady(), boost.steady()) {
             let turns = frequency * dt;
             let shape = state.steady.get(
@@ -152,8 +154,7 @@ impl Kernel for Biquad {
                 );
             }
         }
-        let out = io.output(0);
-        signal.write(simd, out);
+        let out = signal.into_rows(simd);
         // A ring passes through zero, so it has died only after half a quiet cycle.
         if input.is_zero()
             && state.tail.died_away(out.peak(simd), seconds, (0.5 / frequency.frame(0)).min(0.04))

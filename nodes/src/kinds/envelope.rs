@@ -231,7 +231,11 @@ impl Kernel for Envelope {
                 steady_level = Some(state.ramp.target());
             } else if !input.is_zero() {
                 let (mut levels, out) = (state.ramp.levels(simd, dt), io.output(0));
-                if end - frame == BLOCK {
+                if end - frame == BLOCK && !state.ramp.has_line() {
+                    for i in 0..VECTORS {
+                        out.set(i, levels.take_curve() * input.vector(simd, i));
+                    }
+                } else if end - frame == BLOCK {
                     for i in 0..VECTORS {
                         out.set(i, levels.take() * input.vector(simd, i));
                     }

@@ -107,16 +107,15 @@ impl State {
             (*level, *last) = (delayed(before, ends), ends[LANES - 1]);
             direct += bank[lane].1 * lost[lane];
         }
-        let mut tilted = Columns::default();
         for k in 0..VECTORS {
             let mut sum = out.vector(simd, k) * direct;
             for (lane, level) in levels.iter_mut().enumerate() {
                 *level = level.mul_add(poles[lane], out.vector(simd, k));
                 sum = level.mul_add(bank[lane].1 * radians[lane], sum);
             }
-            tilted.0.set(k, sum);
+            out.set(k, sum);
         }
-        tilted.write(simd, out);
+        Columns(out).into_rows(simd);
     }
 }
 

@@ -1,5 +1,6 @@
 //! Band-limited periodic waves.
 
+use crate::dsp::small_phase_bits;
 use crate::dsp::wave::Edges;
 use crate::prelude::*;
 
@@ -97,12 +98,18 @@ impl<S: Simd> Motion<S> {
             }
         }
         let mut top = Vector::splat(simd, 0.0);
-        for (i, turns) in turns.iter_mut().enumerate() {
+        for (i, (turns, step)) in turns.iter_mut().zip(&mut phases).enumerate() {
             *turns *= frequency.vector(simd, i);
-            top = greater(top, turns.abs());
+            (*step, top) = (small_phase_bits(*turns), greater(top, turns.abs()));
         }
-        phase.travel(&turns, &mut phases);
-        Self { phases, turns, top_speed: top.reduce_max() }
+        let top_speed = top.reduce_max();
+        if top_speed > FADE_FROM {
+            for (step, &turns) in phases.iter_mut().zip(&turns) {
+                *step = phase_bits(turns);
+            }
+        }
+        phase.travel(simd, &mut phases);
+        Self { phases, turns, top_speed }
     }
 
     /// Adds the `phase` input. As it moves it changes the speed, and so the width of the edges.
@@ -137,12 +144,20 @@ impl Oscillator {
                 #[inline(always)]
                 |(i, (&phase, &turns))| out.set(i, edges.triangle(phase, turns)),
             ),
-            Shape::Square => {
-                let are_apart = width.steady().is_some_and(|width| edges.are_apart(width));
-                for (i, (&phase, &turns)) in frames {
-                    out.set(i, edges.pulse(phase, turns, width.vector(simd, i), are_apart));
-                }
-            }
+            Shape::Square => match width.steady().filter(|&width| edges.are_apart(width)) {
+                Some(width) => frames.for_each(
+                    #[inline(always)]
+                    |(i, (&phase, &turns))| {
+                        out.set(i, edges.pulse(phase, turns, width.simd_into(simd), true))
+                    },
+                ),
+                None => frames.for_each(
+                    #[inline(always)]
+                    |(i, (&phase, &turns))| {
+                        out.set(i, edges.pulse(phase, turns, width.vector(simd, i), false))
+                    },
+                ),
+            },
         }
         if motion.top_speed > FADE_FROM {
             for (i, turns) in motion.turns.iter().enumerate() {

@@ -88,7 +88,8 @@ impl Kernel for Phaser {
             let sweep = Lfo::sine(state.lfo.next(rate.vector(simd, i), dt), 0) * depth.vector(simd, i);
             turns.set(i, (frequency.vector(simd, i) * exp2(sweep * OCTAVES) * dt).min(TOP));
         }
-        let (turns, mut signal) = (Columns::from_rows(simd, &turns), Columns::of(simd, &input));
+        let (turns, mut signal) =
+            (Columns::from_rows(simd, &turns), Columns::within(simd, &input, io.output(0)));
         let mut tangents = [(Vector::splat(simd, 0.0), Vector::splat(simd, 0.0)); VECTORS];
         for (k, tangent) in tangents.iter_mut().enumerate() {
             *tangent = tan_half_turns(turns.0.vector(simd, k));
@@ -113,8 +114,7 @@ impl Kernel for Phaser {
                 },
             );
         }
-        let out = io.output(0);
-        signal.write(simd, out);
+        let out = signal.into_rows(simd);
         mix_in_dry(simd, out, input, mix);
         if input.is_zero() && state.tail.died_away(out.peak(simd), seconds, 0.025) {
             *state = State { lfo: state.lfo, ..State::default() };

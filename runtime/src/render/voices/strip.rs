@@ -216,7 +216,8 @@ fn add<S: Simd>(sum: &mut [f32; LANES], x: Vector<S>, gain: Vector<S>) {
 /// they are read first and written last: a load that follows an overlapping store stalls.
 #[inline(always)]
 fn add_scaled<S: Simd>(simd: S, sum: &mut [f32; BLOCK], block: &Block, gain: f32) {
-    let (head, gain) = (sum.as_ptr().align_offset(size_of::<[f32; LANES]>()) % LANES, Vector::splat(simd, gain));
+    let (head, gain) =
+        (sum.as_ptr().align_offset(size_of::<[f32; LANES]>()) % LANES, Vector::splat(simd, gain));
     let (mut first, mut last) = (sum.as_chunks().0[0], sum.as_chunks().0[VECTORS - 1]);
     add(&mut first, block.vector(simd, 0), gain);
     add(&mut last, block.vector(simd, VECTORS - 1), gain);

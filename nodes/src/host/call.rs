@@ -1,0 +1,77 @@
+use std::ops::Range;
+
+use fearless_simd::Level;
+
+use super::{Inputs, Source, Wire};
+use crate::Io;
+use crate::dsp::Random;
+
+/// What all steps of a voice share in one block.
+#[derive(Clone, Copy, Debug)]
+pub struct Moment {
+    /// Seconds from one frame to the next.
+    pub dt: f64,
+    /// The frame from which the voice is released.
+    pub released_from: Option<usize>,
+    /// The play's random values.
+    pub random: Random,
+}
+
+/// What is a step's own in every voice.
+#[derive(Clone, Debug)]
+pub struct Seat {
+    /// The wires that it writes.
+    pub wires: Range<usize>,
+    /// Its part of the voice's memory.
+    pub memory: Range<usize>,
+    /// The hash of the node's id, or of its `seed` text.
+    pub seed_key: u64,
+}
+
+impl Seat {
+    /// That of no step.
+    pub const NONE: Self = Self { wires: 0..0, memory: 0..0, seed_key: 0 };
+}
+
+/// A call on one step. A voice makes one for a block, and changes only the last four fields from
+/// step to step. The kernel then takes from it no more than it uses.
+pub struct Call<'a> {
+    /// The instructions to use.
+    pub level: Level,
+    /// All of the plan's wires.
+    pub wires: &'a mut [Wire],
+    /// The voice's drawn values.
+    pub drawn: &'a [f32],
+    /// All of the voice's memory.
+    pub memory: &'a mut [f32],
+    /// The voice's time.
+    pub moment: Moment,
+    /// The step's part of those.
+    pub seat: &'a Seat,
+    /// A source for each of its ports.
+    pub sources: &'a [Source],
+    /// The node has not rendered before.
+    pub is_first_block: bool,
+    /// Nobody will hear what the node renders.
+    pub is_unheard: bool,
+}
+
+impl Call<'_> {
+    #[inline(always)]
+    pub(super) fn io(&mut self) -> Io<'_> {
+        let seat = self.seat;
+        let (rest, after) = self.wires.split_at_mut(seat.wires.end);
+        let (before, outputs) = rest.split_at_mut(seat.wires.start);
+        let inputs = Inputs {
+            sources: self.sources,
+            drawn: self.drawn,
+            before,
+            after,
+            after_index: seat.wires.end,
+            seed_key: seat.seed_key,
+            is_first_block: self.is_first_block,
+            is_unheard: self.is_unheard,
+        };
+        Io::new(inputs, outputs, self.memory.get_mut(seat.memory.clone()).unwrap_or_default(), &self.moment)
+    }
+}
