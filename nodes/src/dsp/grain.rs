@@ -45,7 +45,14 @@ impl Grain {
     /// Adds this block's part of the grain to one or two channels. Returns the frame
     /// on which it is over, which may lie beyond the block.
     #[inline(always)]
-    pub fn render<S: Simd>(&self, simd: S, clip: &Clip, window: Window, dt: f64, out: &mut [Block]) -> usize {
+    pub fn render<S: Simd>(
+        &self,
+        simd: S,
+        clip: &Clip,
+        window: Window,
+        dt: f64,
+        out: &mut [&mut Block],
+    ) -> usize {
         let (step, pace) = (self.speed * dt, self.pace * dt);
         let frames_per_unit = 1.0 / pace;
         let first = ((-1.0 - self.progress) * frames_per_unit) as usize;

@@ -13,6 +13,13 @@ pub fn look_up<S: Simd>(simd: S, table: &[f32], indices: S::u32s, offset: u32) -
             &by_words(avx2, low.as_slice(), high.as_slice(), (indices + offset).as_slice()),
         );
     }
+    #[cfg(target_arch = "x86_64")]
+    if let (16, Some(avx512)) = (lanes, simd.level().as_avx512()) {
+        return S::f32s::from_slice(
+            simd,
+            &by_sixteen_words(avx512, low.as_slice(), high.as_slice(), (indices + offset).as_slice()),
+        );
+    }
     low.concat_swizzle_dyn(high, (indices * 0x0404_0404 + (0x0302_0100 + offset * 0x0404_0404)).to_bytes())
 }
 
@@ -32,5 +39,15 @@ fearless_simd::kernel!(
             avx2,
             _mm256_blendv_ps(low, high, _mm256_castsi256_ps(_mm256_slli_epi32::<28>(indices))),
         )
+    }
+);
+
+#[cfg(target_arch = "x86_64")]
+fearless_simd::kernel!(
+    #[inline(always)]
+    fn by_sixteen_words(avx512: Avx512, low: &[f32], high: &[f32], indices: &[u32]) -> [f32; 16] {
+        let (low, high) = (Vector::from_slice(avx512, low).into(), Vector::from_slice(avx512, high).into());
+        let indices = Bits::from_slice(avx512, indices).into();
+        *Vector::simd_from(avx512, std::arch::x86_64::_mm512_permutex2var_ps(low, indices, high))
     }
 );

@@ -7,6 +7,8 @@ use crate::prelude::*;
 /// Frames that an edge reaches to either side.
 const REACH: f32 = 4.0;
 const HALF_TURN: u32 = 1 << 31;
+/// The turns a frame under which most vectors hold no edge.
+const SPARSE: f32 = 1.0 / 160.0;
 
 /// The smoothed edge is `t * EDGE(1 - t²)` for `t` from -1 to 1. At 48 kHz the fit is flat within
 /// 0.3 dB to 10 kHz, and keeps what folds below 16 kHz 90 dB under a fundamental of 3,520 Hz.
@@ -47,6 +49,11 @@ fn step<S: Simd>(t: Vector<S>) -> Vector<S> {
     t * polynomial((-t).mul_add(t, 1.0), &EDGE)
 }
 
+#[inline(always)]
+fn sign<S: Simd>(x: Vector<S>) -> Vector<S> {
+    Vector::splat(x.simd, 1.0).copysign(x)
+}
+
 /// What smoothing adds to `|t|`.
 #[inline(always)]
 fn rounding<S: Simd>(t: Vector<S>) -> Vector<S> {
@@ -68,11 +75,21 @@ impl Edges {
         2.0 * self.reach < width.min(1.0 - width)
     }
 
+    /// Whether a vector is this far from an edge, in half turns, and so needs no smoothing. With more
+    /// than a few edges in a block, the processor's wrong guesses would cost more than asking saves.
+    #[inline(always)]
+    fn is_clear<S: Simd>(self, distance: Vector<S>) -> bool {
+        self.reach < SPARSE * REACH && distance.abs().simd_gt(2.0 * self.reach + 1e-9).all_true()
+    }
+
     /// Rises from 0, and falls from 1 to -1 at half a turn.
     #[inline(always)]
     pub fn saw<S: Simd>(self, phase: Bits<S>, turns: Vector<S>) -> Vector<S> {
-        let (distance, per_reach) = (phase_half_turns(phase + HALF_TURN), reach(turns).recip());
-        let mut wave = distance;
+        let distance = phase_half_turns(phase + HALF_TURN);
+        if self.is_clear(distance) {
+            return distance - sign(distance);
+        }
+        let (mut wave, per_reach) = (distance, reach(turns).recip());
         for cycle in self.cycles(0) {
             wave -= step((distance + cycle) * per_reach);
         }
@@ -90,6 +107,9 @@ impl Edges {
     ) -> Vector<S> {
         let apart = (phase_half_turns(phase) - width).abs();
         let from_middle = lesser(apart, -apart + 2.0);
+        if self.is_clear(width - from_middle) {
+            return sign(width - from_middle);
+        }
         if are_apart {
             return step((width - from_middle) / reach(turns));
         }
@@ -105,6 +125,9 @@ impl Edges {
     #[inline(always)]
     pub fn triangle<S: Simd>(self, phase: Bits<S>, turns: Vector<S>) -> Vector<S> {
         let from_crest = phase_half_turns(phase - HALF_TURN / 2).abs();
+        if self.is_clear(lesser(from_crest, -from_crest + 1.0)) {
+            return from_crest.mul_add(-2.0, 1.0);
+        }
         let (mut rounded, per_reach) = (Vector::splat(turns.simd, 0.0), reach(turns).recip());
         for cycle in self.cycles(0) {
             rounded +=

@@ -151,13 +151,12 @@ impl Kernel for Grains {
 
     #[inline(always)]
     fn render<S: Simd>(&self, simd: S, state: &mut State, io: &mut Io) -> Life {
-        let mut sums = [Block::SILENT; 2];
         // How many grains are over from each frame on, to count those that sound at an onset.
         let mut endings = [0u16; BLOCK + 1];
         let (mut sounding, mut counted_to) = (state.count, 0);
         let mut is_silent = true;
         let (earlier, mut taken) = (std::mem::take(&mut state.count), 0);
-        let (random, mut now) = (io.random(), 0.0);
+        let (random, dt, mut now) = (io.random(), io.dt(), 0.0);
         loop {
             // The grains of earlier blocks come first, then the new ones in order.
             let grain = if taken < earlier {
@@ -166,7 +165,7 @@ impl Kernel for Grains {
             } else {
                 let random = random.fork(state.next);
                 let Some(onset) = state.next_onset(io, random, &mut now) else { break };
-                while counted_to as f64 <= onset + SLACK && counted_to < BLOCK {
+                while sounding >= MAX_GRAINS && counted_to as f64 <= onset + SLACK && counted_to < BLOCK {
                     sounding -= usize::from(std::mem::take(&mut endings[counted_to]));
                     counted_to += 1;
                 }
@@ -177,27 +176,34 @@ impl Kernel for Grains {
                 sounding += 1;
                 grain
             };
+            if std::mem::take(&mut is_silent) {
+                (0..self.channels).for_each(|channel| *io.output(channel) = Block::SILENT);
+            }
+            let (mut stereo, mut mono);
+            let out: &mut [_] = if self.is_stereo() {
+                stereo = io.stereo_output();
+                &mut stereo
+            } else {
+                mono = [io.output(0)];
+                &mut mono
+            };
             let end = match self.clips.get(grain.clip) {
-                Some(clip) => grain.render(simd, clip, self.window, io.dt(), &mut sums[..self.channels]),
+                Some(clip) => grain.render(simd, clip, self.window, dt, out),
                 None => 0,
             };
-            is_silent = false;
             if end <= BLOCK {
                 endings[end.max(counted_to)] += 1;
             } else {
-                state.grains[state.count] = grain.later(io.dt());
+                state.grains[state.count] = grain.later(dt);
                 state.count += 1;
             }
         }
-        state.drifted += io.input(DRIFT).sum(BLOCK) * io.dt();
+        state.drifted += io.input(DRIFT).sum(BLOCK) * dt;
 
         let life = io.input(DENSITY).life.and(io.input(GAIN).life);
         if is_silent {
             io.silence();
             return life;
-        }
-        for (channel, sum) in sums[..self.channels].iter().enumerate() {
-            *io.output(channel) = *sum;
         }
         life.or(Life::Ending)
     }
