@@ -7,6 +7,8 @@ use crate::prelude::*;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Random(u64);
 
+const GOLDEN: u32 = 0x9E37_79B9;
+
 /// The SplitMix64 output function.
 #[inline(always)]
 const fn scramble(x: u64) -> u64 {
@@ -56,7 +58,26 @@ impl Random {
     /// families are never one sequence at two offsets.
     #[inline(always)]
     pub fn noise<S: Simd>(self, indices: Bits<S>) -> Vector<S> {
-        let x = indices * 0x9E37_79B9 + self.0 as u32;
+        self.mixed(self.spread(indices))
+    }
+
+    /// Writes the [`noise`](Self::noise) of the indices from `first` on.
+    #[inline(always)]
+    pub(crate) fn noise_from<S: Simd>(self, simd: S, first: u32, out: &mut Block) {
+        let mut spread = self.spread(Bits::from_fn(simd, |lane| lane as u32) + first);
+        for i in 0..VECTORS {
+            out.set(i, self.mixed(spread));
+            spread += GOLDEN.wrapping_mul(LANES as u32);
+        }
+    }
+
+    #[inline(always)]
+    fn spread<S: Simd>(self, indices: Bits<S>) -> Bits<S> {
+        indices * GOLDEN + self.0 as u32
+    }
+
+    #[inline(always)]
+    fn mixed<S: Simd>(self, x: Bits<S>) -> Vector<S> {
         let x = (x ^ (x >> 16)) * 0x21F0_AAAD;
         let x = (x ^ (x >> 15) ^ (self.0 >> 32) as u32) * 0x735A_2D97;
         phase_half_turns(x)

@@ -212,6 +212,32 @@ impl SteadySvf {
         steady
     }
 
+    /// The state that a stride's input leaves, from rest.
+    #[inline(always)]
+    fn drive<S: Simd>(&self, simd: S, signal: &Columns<&mut Block>, stride: usize) -> Pair<S> {
+        let last = stride * STRIDE + STRIDE - 1;
+        let x = signal.0.vector(simd, last);
+        let mut drive = [x * self.drives[0][0], x * self.drives[0][1]];
+        for (lag, gains) in self.drives.iter().enumerate().skip(1) {
+            let x = signal.0.vector(simd, last - lag);
+            drive = [x.mul_add(gains[0], drive[0]), x.mul_add(gains[1], drive[1])];
+        }
+        drive
+    }
+
+    /// Replaces a stride's input with its output, given the state at its start.
+    #[inline(always)]
+    fn respond<S: Simd>(&self, signal: &mut Columns<&mut Block>, stride: usize, s: Pair<S>) {
+        for frame in (0..STRIDE).rev() {
+            let ([direct, first, second], at) = (self.responses[frame], stride * STRIDE + frame);
+            let mut y = signal.0.vector(s[0].simd, at - frame) * direct;
+            for lag in 0..frame {
+                y = signal.0.vector(y.simd, at - lag).mul_add(self.responses[lag][0], y);
+            }
+            signal.0.set(at, s[0].mul_add(first, s[1].mul_add(second, y)));
+        }
+    }
+
     /// `onto` plus what `s` becomes over one of the spans.
     #[inline(always)]
     fn add_mapped<S: Simd>(&self, span: usize, onto: Pair<S>, s: Pair<S>) -> Pair<S> {
@@ -333,14 +359,12 @@ impl Svf {
     /// Filters a block through a steady shape.
     #[inline(always)]
     pub fn steady<S: Simd>(&mut self, simd: S, signal: &mut Columns<&mut Block>, shape: &SteadySvf) {
-        let zero = Vector::splat(simd, 0.0);
-        let mut drives = [[zero; 2]; VECTORS / STRIDE];
-        for (stride, drive) in drives.iter_mut().enumerate() {
-            for (frame, gains) in shape.drives.iter().rev().enumerate() {
-                let x = signal.0.vector(simd, stride * STRIDE + frame);
-                *drive = [x.mul_add(gains[0], drive[0]), x.mul_add(gains[1], drive[1])];
-            }
-        }
+        let drives = [
+            shape.drive(simd, signal, 0),
+            shape.drive(simd, signal, 1),
+            shape.drive(simd, signal, 2),
+            shape.drive(simd, signal, 3),
+        ];
         // Strides are joined in pairs, which halves the wait.
         let start = shape.add_mapped(0, drives[0], self.in_first_lane(simd));
         let half = shape.add_mapped(0, drives[1], drives[0]);
@@ -356,21 +380,10 @@ impl Svf {
 
         let first = self.starts(ends);
         let third = shape.add_mapped(1, half, first);
-        let states =
-            [first, shape.add_mapped(0, drives[0], first), third, shape.add_mapped(0, drives[2], third)];
-        for (stride, s) in states.into_iter().enumerate() {
-            for frame in (0..STRIDE).rev() {
-                let mut y = zero;
-                for lag in 0..frame + 1 {
-                    y = signal
-                        .0
-                        .vector(simd, stride * STRIDE + frame - lag)
-                        .mul_add(shape.responses[lag][0], y);
-                }
-                let [_, first, second] = shape.responses[frame];
-                signal.0.set(stride * STRIDE + frame, s[0].mul_add(first, s[1].mul_add(second, y)));
-            }
-        }
+        shape.respond(signal, 0, first);
+        shape.respond(signal, 1, shape.add_mapped(0, drives[0], first));
+        shape.respond(signal, 2, third);
+        shape.respond(signal, 3, shape.add_mapped(0, drives[2], third));
     }
 
     /// Only the first lane knows its start before the scan.

@@ -53,13 +53,13 @@ impl State {
     /// Fills a block with uniform values, each held for `hold` frames.
     #[inline(always)]
     fn uniform<S: Simd>(&mut self, simd: S, hold: u32, out: &mut Block) {
+        if hold == 1 {
+            return self.random.noise_from(simd, self.held.wrapping_add(self.drawn as u32), out);
+        }
         let mut frames = Bits::from_fn(simd, |lane| lane as u32) + self.held;
         for i in 0..VECTORS {
-            let mut draws = frames;
-            if hold > 1 {
-                let middles = frames.bitcast::<i32x16<S>>().to_float::<Vector<S>>() + 0.5;
-                draws = (middles * (1.0 / hold as f32)).to_int::<i32x16<S>>().bitcast();
-            }
+            let middles = frames.bitcast::<i32x16<S>>().to_float::<Vector<S>>() + 0.5;
+            let draws: Bits<S> = (middles * (1.0 / hold as f32)).to_int::<i32x16<S>>().bitcast();
             out.set(i, self.random.noise(draws + self.drawn as u32));
             frames += LANES as u32;
         }

@@ -130,9 +130,11 @@ impl Strip {
 
         let [to_left, to_right] = feed;
         let mut gains = self.gains;
-        if self.steady_from <= origin {
-            add_scaled(simd, to_left, left, gains[0]);
-            add_scaled(simd, to_right, right, gains[1]);
+        if self.steady_from <= origin && std::ptr::eq(left, right) {
+            // Apart, so that each vector is loaded once.
+            add_scaled(simd, [to_left, to_right], [left, left], gains);
+        } else if self.steady_from <= origin {
+            add_scaled(simd, [to_left, to_right], [left, right], gains);
         } else if let Some(level) = self.level_if_sides_are_straight(origin, traces) {
             for (side, (block, feed)) in [(left, to_left), (right, to_right)].into_iter().enumerate() {
                 let ends =
@@ -215,16 +217,42 @@ fn add<S: Simd>(sum: &mut [f32; LANES], x: Vector<S>, gain: Vector<S>) {
 /// but the ends go by the vectors of `sum`, and not by those of `block`. The ends overlap those, so
 /// they are read first and written last: a load that follows an overlapping store stalls.
 #[inline(always)]
-fn add_scaled<S: Simd>(simd: S, sum: &mut [f32; BLOCK], block: &Block, gain: f32) {
-    let (head, gain) =
-        (sum.as_ptr().align_offset(size_of::<[f32; LANES]>()) % LANES, Vector::splat(simd, gain));
-    let (mut first, mut last) = (sum.as_chunks().0[0], sum.as_chunks().0[VECTORS - 1]);
-    add(&mut first, block.vector(simd, 0), gain);
-    add(&mut last, block.vector(simd, VECTORS - 1), gain);
-    let middle = head..head + BLOCK - LANES;
-    for (sum, x) in sum[middle.clone()].as_chunks_mut().0.iter_mut().zip(block.frames()[middle].as_chunks().0)
-    {
-        add(sum, Vector::load_array_ref(simd, x), gain);
+fn add_scaled<S: Simd>(simd: S, [left, right]: [&mut [f32; BLOCK]; 2], blocks: [&Block; 2], gains: [f32; 2]) {
+    let head = left.as_ptr().align_offset(size_of::<[f32; LANES]>()) % LANES;
+    let ends = [
+        sums(simd, [left, right], blocks, gains, 0),
+        sums(simd, [left, right], blocks, gains, BLOCK - LANES),
+    ];
+    for i in 0..VECTORS - 1 {
+        let from = head + i * LANES;
+        let sums = sums(simd, [left, right], blocks, gains, from);
+        store([left, right], sums, from);
     }
-    (sum.as_chunks_mut().0[0], sum.as_chunks_mut().0[VECTORS - 1]) = (first, last);
+    store([left, right], ends[0], 0);
+    store([left, right], ends[1], BLOCK - LANES);
+}
+
+#[inline(always)]
+fn sums<S: Simd>(
+    simd: S,
+    feed: [&[f32; BLOCK]; 2],
+    blocks: [&Block; 2],
+    gains: [f32; 2],
+    from: usize,
+) -> [Vector<S>; 2] {
+    [
+        at(simd, blocks[0].frames(), from).mul_add(gains[0], at(simd, feed[0], from)),
+        at(simd, blocks[1].frames(), from).mul_add(gains[1], at(simd, feed[1], from)),
+    ]
+}
+
+#[inline(always)]
+fn at<S: Simd>(simd: S, frames: &[f32], from: usize) -> Vector<S> {
+    Vector::from_slice(simd, &frames[from..][..LANES])
+}
+
+#[inline(always)]
+fn store<S: Simd>(feed: [&mut [f32; BLOCK]; 2], sums: [Vector<S>; 2], from: usize) {
+    sums[0].store_slice(&mut feed[0][from..][..LANES]);
+    sums[1].store_slice(&mut feed[1][from..][..LANES]);
 }

@@ -78,24 +78,47 @@ fn every_mode_matches_the_cookbook_steady_and_moving() {
     }
 }
 
-#[test]
-fn it_follows_a_cutoff_that_jumps_on_every_frame() {
-    let cutoff = r#""dice": Noise(), "cutoff": Map(input: "dice", from_min: -1, to_min: 20, to_max: 20000, curve: Exponential)"#;
+/// The trapezoidal filter, frame by frame, on the cutoff that these nodes give.
+fn assert_follows(cutoff: &str, mode: &str, q: f64, decibels: f64) {
     let cutoffs = Rig::nodes(&format!(r#"{cutoff}, "out": Gain(input: "cutoff")"#)).render(0.5);
     let (mut band_state, mut low_state) = (0.0, 0.0);
     let expected = hiss(48_000, 0.5).into_iter().zip(cutoffs).map(|(x, hertz)| {
         let g = (PI * f64::from(hertz) / 48_000.0).tan();
-        let band = (band_state + g * (f64::from(x) - low_state)) / (1.0 + g * (g + 1.0 / 30.0));
+        let band = (band_state + g * (f64::from(x) - low_state)) / (1.0 + g * (g + 1.0 / q));
         let low = low_state + g * band;
         (band_state, low_state) = (2.0 * band - band_state, 2.0 * low - low_state);
-        low
+        match mode {
+            "Lowpass" => low,
+            "Bandpass" => band / q,
+            _ => f64::from(x) - band / q - low,
+        }
     });
     let expected: Vec<f64> = expected.collect();
     let rig = Rig::nodes(&format!(
-        r#"{cutoff}, "hiss": Noise(), "out": Biquad(input: "hiss", frequency: "cutoff", q: 30)"#
+        r#"{cutoff}, "hiss": Noise(), "out": Biquad(input: "hiss", mode: {mode}, frequency: "cutoff", q: {q})"#
     ));
     for rig in rig.at_every_level() {
-        assert_close(&rig.render(0.5), &expected, -90.0, "modulated");
+        assert_close(&rig.render(0.5), &expected, decibels, &format!("{mode}, q {q}, {cutoff}"));
+    }
+}
+
+#[test]
+fn it_follows_a_cutoff_that_jumps_on_every_frame() {
+    let cutoff = r#""dice": Noise(), "cutoff": Map(input: "dice", from_min: -1, to_min: 20, to_max: 20000, curve: Exponential)"#;
+    assert_follows(cutoff, "Lowpass", 30.0, -90.0);
+}
+
+/// A slow sweep takes a short cut. These lie on both sides of the fastest that does.
+#[test]
+fn it_follows_a_sweep_of_any_speed() {
+    for (from, to) in [(18_000, 40), (100, 18_000)] {
+        for seconds in [0.1, 0.2, 0.35, 0.6, 1.0, 2.0, 4.0] {
+            let cutoff =
+                format!(r#""cutoff": Envelope(start: {from}, segments: [Exp(to: {to}, time: {seconds})])"#);
+            for (mode, q) in [("Highpass", 0.3), ("Lowpass", 1.0), ("Bandpass", 8.0), ("Lowpass", 100.0)] {
+                assert_follows(&cutoff, mode, q, -80.0);
+            }
+        }
     }
 }
 
