@@ -10,7 +10,7 @@ pub fn look_up<S: Simd>(simd: S, table: &[f32], indices: S::u32s, offset: u32) -
     if let (8, Some(avx2)) = (lanes, simd.level().as_avx2()) {
         return S::f32s::from_slice(
             simd,
-            &by_words(avx2, low.as_slice(), high.as_slice(), (indices + offset).as_slice()),
+            &by_eight_words(avx2, low.as_slice(), high.as_slice(), (indices + offset).as_slice()),
         );
     }
     #[cfg(target_arch = "x86_64")]
@@ -27,7 +27,7 @@ pub fn look_up<S: Simd>(simd: S, table: &[f32], indices: S::u32s, offset: u32) -
 #[cfg(target_arch = "x86_64")]
 fearless_simd::kernel!(
     #[inline(always)]
-    fn by_words(avx2: Avx2, low: &[f32], high: &[f32], indices: &[u32]) -> [f32; 8] {
+    fn by_eight_words(avx2: Avx2, low: &[f32], high: &[f32], indices: &[u32]) -> [f32; 8] {
         use std::arch::x86_64::*;
 
         use fearless_simd::{f32x8, u32x8};
@@ -42,6 +42,7 @@ fearless_simd::kernel!(
     }
 );
 
+// AVX-512 takes one for either, but words need no multiply to index.
 #[cfg(target_arch = "x86_64")]
 fearless_simd::kernel!(
     #[inline(always)]

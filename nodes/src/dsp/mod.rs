@@ -34,6 +34,7 @@ mod resonators;
 mod room;
 mod sinc;
 mod svf;
+mod tile;
 pub(crate) mod wave;
 
 pub use cached::Cached;

@@ -1,5 +1,6 @@
 //! Voices: which of them sound, how each is steered, and how it reaches its bus.
 
+mod add;
 mod admit;
 mod context;
 mod emitter;
