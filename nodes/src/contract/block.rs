@@ -1,5 +1,7 @@
 use fearless_simd::{f32x16, prelude::*};
 
+use crate::dsp::greater;
+
 /// Frames that every kernel renders at a time.
 pub const BLOCK: usize = 256;
 /// Frames in a [`Vector`].
@@ -54,7 +56,7 @@ impl Block {
     pub fn peak<S: Simd>(&self, simd: S) -> f32 {
         let mut peak = self.vector(simd, 0).abs();
         for i in 1..VECTORS {
-            peak = peak.max(self.vector(simd, i).abs());
+            peak = greater(peak, self.vector(simd, i).abs());
         }
         peak.reduce_max()
     }

@@ -77,6 +77,22 @@ impl<'a> DelayLine<'a> {
         &self.samples[self.place(0, delay.min(self.longest()))..][..BLOCK].as_chunks().0[0]
     }
 
+    /// Both [`block`](Self::block), for a delay of a block or more, and [`open`](Self::open).
+    #[inline(always)]
+    pub(crate) fn block_and_open(&mut self, delay: usize) -> (&[f32; BLOCK], &mut [f32; BLOCK]) {
+        let place = self.place(0, delay.max(BLOCK).min(self.longest()));
+        let (before, rest) = self.samples.split_at_mut(self.head);
+        let (open, after) = rest.split_at_mut(BLOCK);
+        let past = if place < self.head { &before[place..] } else { &after[place - self.head - BLOCK..] };
+        (&past[..BLOCK].as_chunks().0[0], &mut open.as_chunks_mut().0[0])
+    }
+
+    /// The block that was written.
+    #[inline(always)]
+    pub(crate) fn into_block(self) -> &'a [f32; BLOCK] {
+        &self.samples[self.head..][..BLOCK].as_chunks().0[0]
+    }
+
     /// Replaces a block of delays with what [`read`](Self::read) gives for them.
     #[inline(always)]
     pub fn read_block<S: Simd>(&self, simd: S, block: &mut Block) {

@@ -10,6 +10,7 @@ use std::f32::consts::{LN_2, LOG2_10};
 use crate::prelude::*;
 
 const CHANNELS: usize = 8;
+const PAIRS: usize = CHANNELS / 2;
 const TAPS: usize = 4 * CHANNELS;
 /// The first tap of the bank that feeds back.
 const LOOP: usize = 3 * CHANNELS;
@@ -25,7 +26,7 @@ const MILLISECONDS: [f32; TAPS] = [
     53.69, -37.13, 88.21, 43.91, -71.47, 101.33, 61.07, -79.79,
 ];
 /// How fast each pair of channels in the loop turns, in hertz.
-const TURNS: [f32; CHANNELS / 2] = [0.31, -0.47, 0.61, -0.83];
+const TURNS: [f32; PAIRS] = [0.31, -0.47, 0.61, -0.83];
 
 /// Where a room's delay lines lie in a voice's memory.
 pub struct Room {
@@ -33,6 +34,7 @@ pub struct Room {
 }
 
 /// The settings of a [`Room`] at the end of one block.
+#[derive(Clone, Copy, PartialEq)]
 pub struct RoomShape {
     /// Frames for each second of a room of scale 1.
     pub stretch: f32,
@@ -52,7 +54,8 @@ pub struct RoomShape {
 #[derive(Clone, Copy, Default)]
 pub struct RoomState {
     heads: [usize; LINES],
-    taps: Option<Taps>,
+    shape: Option<RoomShape>,
+    taps: Taps,
     input_lowpasses: [f32; 2],
     lowpasses: [f32; CHANNELS],
     /// The angle of each pair, in turns, over and over.
@@ -65,12 +68,12 @@ struct Taps {
     gains: [f32; TAPS],
     /// Of the loop's lowpasses, in the upper half.
     poles: [f32; LANES],
+    input_pole: f32,
 }
 
 /// One vector of each channel.
 type Channels<S> = [Vector<S>; CHANNELS];
-/// For each channel, a block's worth of frames and a gain that is yet to be applied.
-type Bank<'a> = [(&'a [f32; BLOCK], f32); CHANNELS];
+type Frames = [f32; BLOCK];
 
 #[inline(always)]
 fn lowpass_pole<S: Simd>(dullness: Vector<S>) -> Vector<S> {
@@ -102,7 +105,13 @@ impl Taps {
                 .store_slice(&mut taps.gains[first..][..LANES]);
             taps.poles = *lowpass_pole(dullness(zero + shape.cutoff, shape.dt) * halvings * (2.0 * LN_2));
         }
+        taps.input_pole = lowpass_pole(dullness(Vector::splat(simd, shape.cutoff), shape.dt))[0];
         taps
+    }
+
+    #[inline(always)]
+    fn whole(&self, tap: usize) -> usize {
+        self.delays[tap] as u32 as usize
     }
 }
 
@@ -141,138 +150,216 @@ impl Room {
         self.starts[LINES]
     }
 
-    /// Replaces a block of left and right with its reverb.
+    /// Renders the reverb of a block of left and right. Its silence is not quite zero.
     #[inline(always)]
-    pub fn render<S: Simd>(
+    pub fn render<'m, S: Simd>(
         &self,
         simd: S,
         state: &mut RoomState,
-        memory: &mut [f32],
+        memory: &'m mut [f32],
         shape: &RoomShape,
-        sides: &mut [Block; 2],
-    ) {
-        let taps = Taps::new(simd, shape);
-        let old = state.taps.replace(taps).unwrap_or(taps);
-        let (mut rest, mut heads) = (memory, state.heads);
-        let mut lines: [_; LINES] = std::array::from_fn(|line| {
-            let length = self.starts[line + 1] - self.starts[line];
-            DelayLine::advance(rest.split_off_mut(..length).unwrap_or_default(), &mut heads[line])
-        });
-        state.heads = heads;
+        sides: &[Signal; 2],
+    ) -> [&'m Frames; 2] {
+        let old = state.retune(simd, shape);
+        let RoomState { heads, taps, input_lowpasses, lowpasses, angles, .. } = state;
+        let mut layout = Layout { starts: &self.starts, heads, memory, next: 0 };
+        let (mut inputs, mut first, mut second, mut laps) =
+            (layout.take::<2>(), layout.take::<CHANNELS>(), layout.take::<CHANNELS>(), layout.take::<CHANNELS>());
+        let mut reader = Reader { taps, old: old.as_ref(), spare: None };
 
         // The first echoes have not been round the loop, so they are dulled on the way in.
-        let pole = lowpass_pole(dullness(Vector::splat(simd, shape.cutoff), shape.dt))[0];
-        for ((side, last), line) in sides.iter().zip(&mut state.input_lowpasses).zip(&mut lines) {
-            dull(simd, (side.frames(), 1.0), pole, last, line.open());
+        for ((side, last), line) in sides.iter().zip(input_lowpasses).zip(&mut inputs) {
+            let (mut lowpass, out) = (Dull::new(simd, taps.input_pole, 1.0, *last), line.open());
+            for (i, out) in out.as_chunks_mut().0.iter_mut().enumerate() {
+                lowpass.next(side.vector(simd, i)).store_array(out);
+            }
+            *last = out[BLOCK - 1];
             line.close();
         }
 
-        let (mut spare, mut laps) = (None, [Block::SILENT; CHANNELS]);
-        let bank = read(simd, &lines[LINES - CHANNELS..], LOOP, [&old, &taps], &mut spare);
-        for (channel, lap) in laps.iter_mut().enumerate() {
-            let (pole, last) = (taps.poles[CHANNELS + channel], &mut state.lowpasses[channel]);
-            let (frames, gain) = bank[channel];
-            dull(simd, (frames, gain), pole, last, lap.frames_mut());
-        }
-        state.turn(simd, shape.dt, &mut laps);
-
-        // Each bank goes through its matrix and into the lines of the next without leaving registers.
-        let (mut from, mut later) = lines.split_at_mut(2);
-        for first in (0..LOOP).step_by(CHANNELS) {
-            let Some((to, rest)) = later.split_first_chunk_mut::<CHANNELS>() else { break };
-            let bank = read(simd, from, first, [&old, &taps], &mut spare);
-            let [a, b, c, d, e, f, g, h] = to;
-            let blocks = [a.open(), b.open(), c.open(), d.open(), e.open(), f.open(), g.open(), h.open()];
+        let [from, to] = turn(simd, angles, shape.dt);
+        let moved = reader.moved(simd, &laps, LOOP);
+        for pair in 0..PAIRS {
+            let Ok([a, b]) = laps.get_disjoint_mut([pair, pair + PAIRS]) else { continue };
+            let [(x, x_out, mut x_lowpass), (y, y_out, mut y_lowpass)] = [
+                lap(simd, a, pair, taps, moved, lowpasses[pair]),
+                lap(simd, b, pair + PAIRS, taps, moved, lowpasses[pair + PAIRS]),
+            ];
+            let (sines, cosines) = ([from[pair], to[pair]], [from[pair + PAIRS], to[pair + PAIRS]]);
+            let (mut sin, mut cos) = (across_block(simd, sines, 0), across_block(simd, cosines, 0));
             for i in 0..VECTORS {
-                let mut x = [Vector::splat(simd, 0.0); CHANNELS];
-                for (channel, x) in x.iter_mut().enumerate() {
-                    *x = Vector::load_array_ref(simd, &bank[channel].0.as_chunks().0[i]) * bank[channel].1;
-                }
-                if rest.is_empty() {
-                    for (x, lap) in x.iter_mut().zip(&laps) {
-                        *x += lap.vector(simd, i);
-                    }
-                }
-                for (channel, x) in hadamard(x).iter().enumerate() {
-                    x.store_array(&mut blocks[channel].as_chunks_mut().0[i]);
-                }
+                let (x, y) = (limited(x_lowpass.next(vector(simd, x, i))), limited(y_lowpass.next(vector(simd, y, i))));
+                x.mul_sub(cos, y * sin).store_array(&mut x_out.as_chunks_mut().0[i]);
+                x.mul_add(sin, y * cos).store_array(&mut y_out.as_chunks_mut().0[i]);
+                sin += (sines[1] - sines[0]) / VECTORS as f32;
+                cos += (cosines[1] - cosines[0]) / VECTORS as f32;
             }
-            to.iter_mut().for_each(DelayLine::close);
-            (from, later) = (to, rest);
+            (lowpasses[pair], lowpasses[pair + PAIRS]) = (x_lowpass.run.last(), y_lowpass.run.last());
         }
-        for (side, line) in sides.iter_mut().zip(&from[1..]) {
-            for (i, frames) in line.block(0).chunks_exact(LANES).enumerate() {
-                side.set(i, flushed(Vector::from_slice(simd, frames)));
-            }
+
+        for bank in 0..3 {
+            let (from, to) = match bank {
+                0 => (&inputs[..], &mut first),
+                1 => (&first[..], &mut second),
+                _ => (&second[..], &mut laps),
+            };
+            spread(simd, reader.bank(simd, from, bank * CHANNELS), to, bank == 2);
         }
+        let [_, left, right, ..] = laps;
+        [left.into_block(), right.into_block()]
     }
 }
 
-/// The bank of taps from `first` on, whose two or eight `lines` take turns. If a delay or a gain moves across the block, it is rendered to `spare`.
+/// Hands out the lines of a room in turn, each moved on by a block.
+struct Layout<'a, 'm> {
+    starts: &'a [usize; LINES + 1],
+    heads: &'a mut [usize; LINES],
+    memory: &'m mut [f32],
+    next: usize,
+}
+
+impl<'m> Layout<'_, 'm> {
+    #[inline(always)]
+    fn take<const N: usize>(&mut self) -> [DelayLine<'m>; N] {
+        std::array::from_fn(#[inline(always)] |_| {
+            let line = self.next;
+            self.next += 1;
+            let samples = self.memory.split_off_mut(..self.starts[line + 1] - self.starts[line]);
+            DelayLine::advance(samples.unwrap_or_default(), &mut self.heads[line])
+        })
+    }
+}
+
+/// For each channel, a block's worth of frames and a gain that is yet to be applied.
+type Bank<'a> = [(&'a Frames, f32); CHANNELS];
+
+struct Reader<'a> {
+    taps: &'a Taps,
+    /// Those of the block before, if any is moving.
+    old: Option<&'a Taps>,
+    spare: Option<[Block; CHANNELS]>,
+}
+
+impl Reader<'_> {
+    /// The bank of taps from `first` on, whose two or eight `lines` take turns.
+    #[inline(always)]
+    fn bank<'b, S: Simd>(&'b mut self, simd: S, lines: &'b [DelayLine], first: usize) -> Bank<'b> {
+        let (taps, mut bank): (_, Bank) = (self.taps, [(&[0.0; BLOCK], 1.0); CHANNELS]);
+        let moved = self.moved(simd, lines, first);
+        for (channel, out) in bank.iter_mut().enumerate() {
+            let tap = first + channel;
+            *out = match moved {
+                Some(blocks) => (&blocks[channel].frames().as_chunks().0[0], 1.0),
+                None => (lines[tap & (lines.len() - 1)].block(taps.whole(tap)), taps.gains[tap]),
+            };
+        }
+        bank
+    }
+
+    /// That bank, written out, if a delay or a gain moves across the block.
+    #[inline(always)]
+    fn moved<S: Simd>(&mut self, simd: S, lines: &[DelayLine], first: usize) -> Option<&[Block; CHANNELS]> {
+        let (old, new) = (self.old?, self.taps);
+        let blocks = self.spare.get_or_insert([Block::SILENT; CHANNELS]);
+        for (tap, block) in (first..).zip(&mut *blocks) {
+            let (delay, gain) = ([old.delays[tap], new.delays[tap]], [old.gains[tap], new.gains[tap]]);
+            for i in 0..VECTORS {
+                block.set(i, across_block(simd, delay, i));
+            }
+            lines[tap & (lines.len() - 1)].read_block(simd, block);
+            for i in 0..VECTORS {
+                block.set(i, block.vector(simd, i) * across_block(simd, gain, i));
+            }
+        }
+        Some(blocks)
+    }
+}
+
+/// What comes round one channel of the loop, where it goes, and the lowpass between.
 #[inline(always)]
-fn read<'a, S: Simd>(
+fn lap<'a, S: Simd>(
     simd: S,
-    lines: &'a [DelayLine],
-    first: usize,
-    [old, new]: [&Taps; 2],
-    spare: &'a mut Option<[Block; CHANNELS]>,
-) -> Bank<'a> {
-    let (mut bank, mut is_still): (Bank, _) = ([(&[0.0; BLOCK], 1.0); CHANNELS], true);
-    for (tap, out) in (first..).zip(&mut bank) {
-        let (delay, gain) = (new.delays[tap], new.gains[tap]);
-        let whole = delay as i32;
-        is_still &= (whole as f32 == delay) & (old.delays[tap] == delay) & (old.gains[tap] == gain);
-        *out = (lines[tap & (lines.len() - 1)].block(whole as usize), gain);
-    }
-    if is_still {
-        return bank;
-    }
-    for ((tap, out), block) in (first..).zip(&mut bank).zip(spare.insert([Block::SILENT; CHANNELS])) {
-        let (delay, gain) = ([old.delays[tap], new.delays[tap]], [old.gains[tap], new.gains[tap]]);
-        for i in 0..VECTORS {
-            block.set(i, across_block(simd, delay, i));
+    line: &'a mut DelayLine,
+    channel: usize,
+    taps: &Taps,
+    moved: Option<&'a [Block; CHANNELS]>,
+    last: f32,
+) -> (&'a Frames, &'a mut Frames, Dull<S>) {
+    let (frames, out) = line.block_and_open(taps.whole(LOOP + channel));
+    let (frames, gain) = match moved {
+        Some(blocks) => (&blocks[channel].frames().as_chunks().0[0], 1.0),
+        None => (frames, taps.gains[LOOP + channel]),
+    };
+    (frames, out, Dull::new(simd, taps.poles[CHANNELS + channel], gain, last))
+}
+
+/// Takes a bank through its matrix and into the lines of the next, without leaving registers.
+#[inline(always)]
+fn spread<S: Simd>(simd: S, bank: Bank, to: &mut [DelayLine; CHANNELS], adds: bool) {
+    let [a, b, c, d, e, f, g, h] = to;
+    let blocks = [a.open(), b.open(), c.open(), d.open(), e.open(), f.open(), g.open(), h.open()];
+    for i in 0..VECTORS {
+        let mut x = [Vector::splat(simd, 0.0); CHANNELS];
+        for (channel, x) in x.iter_mut().enumerate() {
+            *x = vector(simd, bank[channel].0, i) * bank[channel].1;
         }
-        lines[tap & (lines.len() - 1)].read_block(simd, block);
-        for i in 0..VECTORS {
-            block.set(i, block.vector(simd, i) * across_block(simd, gain, i));
+        if adds {
+            for (x, block) in x.iter_mut().zip(&blocks) {
+                *x += vector(simd, block, i);
+            }
         }
-        *out = (&block.frames().as_chunks().0[0], 1.0);
+        for (channel, x) in hadamard(x).iter().enumerate() {
+            x.store_array(&mut blocks[channel].as_chunks_mut().0[i]);
+        }
     }
-    bank
+    to.iter_mut().for_each(DelayLine::close);
 }
 
 #[inline(always)]
-fn dull<S: Simd>(simd: S, (frames, gain): (&[f32], f32), pole: f32, last: &mut f32, out: &mut [f32]) {
-    let mut lowpass = PoleRun::with_pole(simd, pole, *last);
-    for (x, out) in frames[..BLOCK].chunks_exact(LANES).zip(out[..BLOCK].chunks_exact_mut(LANES)) {
-        // The offset keeps the whole room out of the subnormal range, and is flushed at its output.
-        lowpass.next(Vector::from_slice(simd, x).mul_add(gain * (1.0 - pole), 1e-15)).store_slice(out);
+fn vector<S: Simd>(simd: S, frames: &Frames, index: usize) -> Vector<S> {
+    Vector::load_array_ref(simd, &frames.as_chunks().0[index])
+}
+
+/// A one-pole lowpass with a gain.
+struct Dull<S: Simd> {
+    run: PoleRun<S>,
+    scale: f32,
+}
+
+impl<S: Simd> Dull<S> {
+    #[inline(always)]
+    fn new(simd: S, pole: f32, gain: f32, last: f32) -> Self {
+        Self { run: PoleRun::with_pole(simd, pole, last), scale: gain * (1.0 - pole) }
     }
-    *last = out[BLOCK - 1];
+
+    #[inline(always)]
+    fn next(&mut self, x: Vector<S>) -> Vector<S> {
+        // The offset keeps the whole room out of the subnormal range.
+        self.run.next(x.mul_add(self.scale, 1e-15))
+    }
+}
+
+/// Moves the angles on. Gives the sines and then the cosines of the pairs, before and after the block.
+#[inline(always)]
+fn turn<S: Simd>(simd: S, angles: &mut [f32; LANES], dt: f32) -> [[f32; LANES]; 2] {
+    let hertz = Vector::from_fn(simd, |lane| TURNS[lane % PAIRS]);
+    let quarters = Vector::from_fn(simd, |lane| (lane / PAIRS) as f32 * 0.25);
+    let from = Vector::load_array_ref(simd, angles);
+    // A turn is drawn as its chord, so a long block must not turn far.
+    let to = wrap_turns(from + hertz * (dt * BLOCK as f32).min(0.02));
+    *angles = *to;
+    [*sin_turns(from + quarters), *sin_turns(to + quarters)]
 }
 
 impl RoomState {
-    /// Turns each pair of channels.
+    /// Gives the taps of the block before, if they move in this one.
     #[inline(always)]
-    fn turn<S: Simd>(&mut self, simd: S, dt: f32, laps: &mut [Block; CHANNELS]) {
-        let hertz = Vector::from_fn(simd, |lane| TURNS[lane % TURNS.len()]);
-        let quarters = Vector::from_fn(simd, |lane| (lane / TURNS.len()) as f32 * 0.25);
-        let from = Vector::load_array_ref(simd, &self.angles);
-        // A turn is drawn as its chord, so a long block must not turn far.
-        let to = wrap_turns(from + hertz * (dt * BLOCK as f32).min(0.02));
-        self.angles = *to;
-        let (from, to) = (*sin_turns(from + quarters), *sin_turns(to + quarters));
-        for a in 0..TURNS.len() {
-            let b = a + TURNS.len();
-            let (mut sin, mut cos) =
-                (across_block(simd, [from[a], to[a]], 0), across_block(simd, [from[b], to[b]], 0));
-            for i in 0..VECTORS {
-                let (x, y) = (limited(laps[a].vector(simd, i)), limited(laps[b].vector(simd, i)));
-                laps[a].set(i, x.mul_sub(cos, y * sin));
-                laps[b].set(i, x.mul_add(sin, y * cos));
-                sin += (to[a] - from[a]) / VECTORS as f32;
-                cos += (to[b] - from[b]) / VECTORS as f32;
-            }
+    fn retune<S: Simd>(&mut self, simd: S, shape: &RoomShape) -> Option<Taps> {
+        let before = self.shape.replace(*shape);
+        if before == Some(*shape) && !shape.is_moving {
+            return None;
         }
+        let old = std::mem::replace(&mut self.taps, Taps::new(simd, shape));
+        before.map(|_| old).filter(|old| shape.is_moving || (old.delays, old.gains) != (self.taps.delays, self.taps.gains))
     }
 }

@@ -95,14 +95,18 @@ impl Kernel for Reverb {
             dt: io.dt() as f32,
         };
 
-        let mut sides = [inputs[0].to_block(simd), inputs[1].to_block(simd)];
-        let arriving = sides[0].peak(simd).max(sides[1].peak(simd));
-        self.room.render(simd, &mut state.room, memory, &shape, &mut sides);
-        let leaving = sides[0].peak(simd).max(sides[1].peak(simd));
-        for (side, wet) in sides.iter().enumerate() {
+        let wet = self.room.render(simd, &mut state.room, memory, &shape, &inputs);
+        let (mut arriving, mut leaving) = (0.0f32, 0.0f32);
+        for (side, (wet, input)) in wet.iter().zip(inputs).enumerate() {
             let out = io.output(side);
-            *out = *wet;
-            mix_in_dry(simd, out, inputs[side], mix);
+            for (i, frames) in wet.as_chunks().0.iter().enumerate() {
+                out.set(i, flushed(Vector::load_array_ref(simd, frames)));
+            }
+            leaving = leaving.max(out.peak(simd));
+            arriving = arriving.max(input.block.map_or(input.value.abs(), #[inline(always)] |block| block.peak(simd)));
+            if mix.steady() != Some(1.0) {
+                mix_in_dry(simd, out, input, mix);
+            }
         }
 
         let has_arrived = state
