@@ -62,6 +62,7 @@ impl<S: Simd> PoleRun<S> {
     /// The latest frame of `y`.
     #[inline(always)]
     pub fn last(&self) -> f32 {
-        self.before[4][LANES - 1]
+        // Seen through, the compiler carries this lane round the loop apart, and each vector waits for it.
+        std::hint::black_box(*self.before[4])[LANES - 1]
     }
 }
