@@ -103,7 +103,11 @@ impl Kernel for Reverb {
                 out.set(i, flushed(Vector::load_array_ref(simd, frames)));
             }
             leaving = leaving.max(out.peak(simd));
-            arriving = arriving.max(input.block.map_or(input.value.abs(), #[inline(always)] |block| block.peak(simd)));
+            arriving = arriving.max(input.block.map_or(
+                input.value.abs(),
+                #[inline(always)]
+                |block| block.peak(simd),
+            ));
             if mix.steady() != Some(1.0) {
                 mix_in_dry(simd, out, input, mix);
             }

@@ -5,7 +5,9 @@
 //! is that of a lossless room under an exact exponential. The feedback matrix turns slowly, which
 //! keeps modes from ringing and, unlike a swept delay, loses no treble.
 
-use std::f32::consts::{LN_2, LOG2_10};
+mod taps;
+
+use taps::{Bank, MILLISECONDS, Reader, Taps};
 
 use crate::prelude::*;
 
@@ -17,14 +19,6 @@ const LOOP: usize = 3 * CHANNELS;
 /// The first bank shares one line for each side. Every other tap has its own.
 const LINES: usize = TAPS - CHANNELS + 2;
 
-/// The delay of each tap in a room of scale 1, in milliseconds. The sign is the tap's polarity.
-#[rustfmt::skip]
-const MILLISECONDS: [f32; TAPS] = [
-    0.31, -2.93, -11.27, 15.91, 23.53, 29.17, -41.39, 36.71,
-    -7.79, 0.23, 10.61, 3.47, -1.69, -12.43, 5.21, 9.07,
-    1.87, 3.71, -0.13, 2.39, 0.97, -3.13, -1.33, -0.59,
-    53.69, -37.13, 88.21, 43.91, -71.47, 101.33, 61.07, -79.79,
-];
 /// How fast each pair of channels in the loop turns, in hertz.
 const TURNS: [f32; PAIRS] = [0.31, -0.47, 0.61, -0.83];
 
@@ -62,58 +56,9 @@ pub struct RoomState {
     angles: [f32; LANES],
 }
 
-#[derive(Clone, Copy, Default)]
-struct Taps {
-    delays: [f32; TAPS],
-    gains: [f32; TAPS],
-    /// Of the loop's lowpasses, in the upper half.
-    poles: [f32; LANES],
-    input_pole: f32,
-}
-
 /// One vector of each channel.
 type Channels<S> = [Vector<S>; CHANNELS];
 type Frames = [f32; BLOCK];
-
-#[inline(always)]
-fn lowpass_pole<S: Simd>(dullness: Vector<S>) -> Vector<S> {
-    let lag = lowpass_lag(dullness);
-    lag / (lag + 1.0)
-}
-
-impl Taps {
-    #[inline(always)]
-    fn new<S: Simd>(simd: S, shape: &RoomShape) -> Self {
-        let mut taps = Self::default();
-        let halvings_a_frame = 3.0 * LOG2_10 * shape.dt / shape.decay;
-        // The input is scaled so that noise comes out as loud as it went in.
-        let mean_lap = (Room::MEAN_LAP * shape.stretch).max(BLOCK as f32);
-        let level = (2.0 * LN_2 * halvings_a_frame * mean_lap).min(16.0).sqrt();
-        for first in [0, LANES] {
-            let tap = lane_numbers(simd) + first as f32;
-            let (is_first_bank, zero) = (tap.simd_lt(CHANNELS as f32), Vector::splat(simd, 0.0));
-            let signed = Vector::from_slice(simd, &MILLISECONDS[first..][..LANES]);
-            // The loop is read before it is written, so no lap may be shorter than a block.
-            let shortest = tap.simd_lt(LOOP as f32).select(zero + 1.0, signed.abs() + (BLOCK - 34) as f32);
-            let frames = (signed.abs() * (shape.stretch * 0.001)).max(shortest);
-            let delays = frames + is_first_bank.select(zero + shape.predelay, zero);
-            let delays = if shape.is_moving { delays } else { delays.round_ties_even() };
-            let halvings = frames * halvings_a_frame;
-            let gains = exp2(-halvings.min(16.0)) * is_first_bank.select(zero + level, zero + 1.0);
-            delays.store_slice(&mut taps.delays[first..][..LANES]);
-            (gains.copysign(signed) * (1.0 / CHANNELS as f32).sqrt())
-                .store_slice(&mut taps.gains[first..][..LANES]);
-            taps.poles = *lowpass_pole(dullness(zero + shape.cutoff, shape.dt) * halvings * (2.0 * LN_2));
-        }
-        taps.input_pole = lowpass_pole(dullness(Vector::splat(simd, shape.cutoff), shape.dt))[0];
-        taps
-    }
-
-    #[inline(always)]
-    fn whole(&self, tap: usize) -> usize {
-        self.delays[tap] as u32 as usize
-    }
-}
 
 /// Mixes every channel into every other. It gains √8, which the taps make up for.
 #[inline(always)]
@@ -163,8 +108,12 @@ impl Room {
         let old = state.retune(simd, shape);
         let RoomState { heads, taps, input_lowpasses, lowpasses, angles, .. } = state;
         let mut layout = Layout { starts: &self.starts, heads, memory, next: 0 };
-        let (mut inputs, mut first, mut second, mut laps) =
-            (layout.take::<2>(), layout.take::<CHANNELS>(), layout.take::<CHANNELS>(), layout.take::<CHANNELS>());
+        let (mut inputs, mut first, mut second, mut laps) = (
+            layout.take::<2>(),
+            layout.take::<CHANNELS>(),
+            layout.take::<CHANNELS>(),
+            layout.take::<CHANNELS>(),
+        );
         let mut reader = Reader { taps, old: old.as_ref(), spare: None };
 
         // The first echoes have not been round the loop, so they are dulled on the way in.
@@ -188,7 +137,10 @@ impl Room {
             let (sines, cosines) = ([from[pair], to[pair]], [from[pair + PAIRS], to[pair + PAIRS]]);
             let (mut sin, mut cos) = (across_block(simd, sines, 0), across_block(simd, cosines, 0));
             for i in 0..VECTORS {
-                let (x, y) = (limited(x_lowpass.next(vector(simd, x, i))), limited(y_lowpass.next(vector(simd, y, i))));
+                let (x, y) = (
+                    limited(x_lowpass.next(vector(simd, x, i))),
+                    limited(y_lowpass.next(vector(simd, y, i))),
+                );
                 x.mul_sub(cos, y * sin).store_array(&mut x_out.as_chunks_mut().0[i]);
                 x.mul_add(sin, y * cos).store_array(&mut y_out.as_chunks_mut().0[i]);
                 sin += (sines[1] - sines[0]) / VECTORS as f32;
@@ -221,57 +173,15 @@ struct Layout<'a, 'm> {
 impl<'m> Layout<'_, 'm> {
     #[inline(always)]
     fn take<const N: usize>(&mut self) -> [DelayLine<'m>; N] {
-        std::array::from_fn(#[inline(always)] |_| {
-            let line = self.next;
-            self.next += 1;
-            let samples = self.memory.split_off_mut(..self.starts[line + 1] - self.starts[line]);
-            DelayLine::advance(samples.unwrap_or_default(), &mut self.heads[line])
-        })
-    }
-}
-
-/// For each channel, a block's worth of frames and a gain that is yet to be applied.
-type Bank<'a> = [(&'a Frames, f32); CHANNELS];
-
-struct Reader<'a> {
-    taps: &'a Taps,
-    /// Those of the block before, if any is moving.
-    old: Option<&'a Taps>,
-    spare: Option<[Block; CHANNELS]>,
-}
-
-impl Reader<'_> {
-    /// The bank of taps from `first` on, whose two or eight `lines` take turns.
-    #[inline(always)]
-    fn bank<'b, S: Simd>(&'b mut self, simd: S, lines: &'b [DelayLine], first: usize) -> Bank<'b> {
-        let (taps, mut bank): (_, Bank) = (self.taps, [(&[0.0; BLOCK], 1.0); CHANNELS]);
-        let moved = self.moved(simd, lines, first);
-        for (channel, out) in bank.iter_mut().enumerate() {
-            let tap = first + channel;
-            *out = match moved {
-                Some(blocks) => (&blocks[channel].frames().as_chunks().0[0], 1.0),
-                None => (lines[tap & (lines.len() - 1)].block(taps.whole(tap)), taps.gains[tap]),
-            };
-        }
-        bank
-    }
-
-    /// That bank, written out, if a delay or a gain moves across the block.
-    #[inline(always)]
-    fn moved<S: Simd>(&mut self, simd: S, lines: &[DelayLine], first: usize) -> Option<&[Block; CHANNELS]> {
-        let (old, new) = (self.old?, self.taps);
-        let blocks = self.spare.get_or_insert([Block::SILENT; CHANNELS]);
-        for (tap, block) in (first..).zip(&mut *blocks) {
-            let (delay, gain) = ([old.delays[tap], new.delays[tap]], [old.gains[tap], new.gains[tap]]);
-            for i in 0..VECTORS {
-                block.set(i, across_block(simd, delay, i));
-            }
-            lines[tap & (lines.len() - 1)].read_block(simd, block);
-            for i in 0..VECTORS {
-                block.set(i, block.vector(simd, i) * across_block(simd, gain, i));
-            }
-        }
-        Some(blocks)
+        std::array::from_fn(
+            #[inline(always)]
+            |_| {
+                let line = self.next;
+                self.next += 1;
+                let samples = self.memory.split_off_mut(..self.starts[line + 1] - self.starts[line]);
+                DelayLine::advance(samples.unwrap_or_default(), &mut self.heads[line])
+            },
+        )
     }
 }
 
@@ -360,6 +270,8 @@ impl RoomState {
             return None;
         }
         let old = std::mem::replace(&mut self.taps, Taps::new(simd, shape));
-        before.map(|_| old).filter(|old| shape.is_moving || (old.delays, old.gains) != (self.taps.delays, self.taps.gains))
+        before
+            .map(|_| old)
+            .filter(|old| shape.is_moving || (old.delays, old.gains) != (self.taps.delays, self.taps.gains))
     }
 }
