@@ -61,9 +61,14 @@ function oneCue({ seconds, cue, files }) {
 
 export async function writeTakes(page, folder, cues) {
   const write = async (name, cue, files) => {
+    // A page has address space for only about a hundred nodes.
+    const fresh = await page.context().browser().newPage();
+    await fresh.goto(page.url());
+    await fresh.waitForFunction(() => "offline" in globalThis);
     // Long enough even if the expected take is mono.
     const seconds = (await stat(join(folder, `${name}.wav`))).size / 4 / 48000 + 0.1;
-    await writeFile(join(folder, `${name}.raw`), await page.evaluate(oneCue, { seconds, cue, files }));
+    await writeFile(join(folder, `${name}.raw`), await fresh.evaluate(oneCue, { seconds, cue, files }));
+    await fresh.close();
   };
   for (const cue of cues) await write(cue.replaceAll("/", "-"), cue);
   const file = async (name) => [name, new Uint8Array(await readFile(join(folder, "files", name)))];
