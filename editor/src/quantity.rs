@@ -156,6 +156,7 @@ mod tests {
             ("C5", Unit::Hertz, 523.25),
             ("bb3", Unit::Hertz, 233.08),
             ("120ms", Unit::Seconds, 0.12),
+            ("30 m", Unit::Metres, 30.0),
             ("1.2k", Unit::Hertz, 1200.0),
             ("1,5 kHz", Unit::Hertz, 1500.0),
             ("-6dB", Unit::Gain, 0.5012),

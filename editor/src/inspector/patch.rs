@@ -2,7 +2,7 @@
 
 use egui::{TextEdit, Ui};
 use patchcue_graph::{Document, Policy, Rolloff, Value, Voices};
-use patchcue_nodes::{Field, Form};
+use patchcue_nodes::{Field, Form, Unit};
 
 use super::{number_row, plain_row, text_row};
 use crate::command::Command;
@@ -71,7 +71,9 @@ fn voices(ui: &mut Ui, now: Voices) -> Voices {
 
 fn rolloff(ui: &mut Ui, now: Rolloff) -> Rolloff {
     let default = Rolloff::default();
-    let metres = |name, default| Field::signal(name, default).range(0.01, 1e6).log_slider(0.1, 1000.0);
+    let metres = |name, default| {
+        Field::signal(name, default).range(0.01, 1e6).log_slider(0.1, 1000.0).unit(Unit::Metres)
+    };
     let amount = |name, default| Field::signal(name, default).range(0.0, 10.0).slider(0.0, 2.0);
     let mut row = |field: Field, doc, now| number_row(ui, field.doc(doc), now).unwrap_or(now);
     Rolloff {

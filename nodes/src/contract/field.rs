@@ -96,6 +96,7 @@ pub enum Scale {
 /// What a number measures.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[allow(missing_docs)]
+#[non_exhaustive]
 pub enum Unit {
     None,
     /// A linear factor on amplitude.
@@ -109,6 +110,7 @@ pub enum Unit {
     Turns,
     PerSecond,
     Millimetres,
+    Metres,
 }
 
 impl Unit {
@@ -124,6 +126,7 @@ impl Unit {
             Self::Turns => "turns",
             Self::PerSecond => "/s",
             Self::Millimetres => "mm",
+            Self::Metres => "m",
         }
     }
 }
