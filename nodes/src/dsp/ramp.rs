@@ -178,10 +178,9 @@ impl Ramp {
             #[inline(always)]
             || {
                 let vector = libm::exp2(octaves * LANES as f64);
-                let two = vector * vector;
                 Ratios {
                     lanes: *exp2(lane_numbers(simd) * octaves.clamp(-200.0, 200.0) as f32),
-                    vectors: [vector as f32, two as f32],
+                    vectors: [vector, vector * vector].map(|ratio| ratio.min(f32::MAX.into()) as f32),
                     block: (0..VECTORS.ilog2()).fold(vector, |ratio, _| ratio * ratio),
                 }
             },

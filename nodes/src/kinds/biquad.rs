@@ -83,7 +83,7 @@ fn is_straight<S: Simd>(simd: S, frequency: Signal, q: f32, dt: f32) -> bool {
     let (first, last) = (columns.vector(simd, 0), columns.vector(simd, VECTORS - 1));
     let (slope, mut least, mut most) = ((last - first) * (1.0 / (VECTORS - 1) as f32), first, first);
     for k in 1..VECTORS - 1 {
-        let levelled = slope.mul_add(-(k as f32), columns.vector(simd, k));
+        let levelled = columns.vector(simd, k) - slope * k as f32;
         (least, most) = (lesser(least, levelled), greater(most, levelled));
     }
     let bend = greater(most - first, first - least);

@@ -54,11 +54,12 @@ impl<S: Simd> Glide<S> {
 
 impl Svf {
     /// As [`moving`](Self::moving), for a cutoff whose tuning runs straight from the first column to the last.
+    /// The damping and the mix are the same on every frame.
     ///
     /// Frames that differ only in cutoff commute, so the `D` of a few is that of the middle one, over
     /// and over. A lane goes as two halves, which do not wait for each other.
     #[inline(always)]
-    pub fn gliding<S: Simd>(
+    pub(crate) fn gliding<S: Simd>(
         &mut self,
         simd: S,
         signal: &mut Columns<&mut Block>,

@@ -99,3 +99,14 @@ fn a_retrigger_glides_to_a_start_that_is_not_zero() {
     assert!(largest_step(&samples) < 0.022);
     assert!((samples[2400 + 48] - 1.0).abs() < 1e-4);
 }
+
+#[test]
+fn the_steepest_rise_stays_within_its_ends() {
+    for frames in [17, 18, 33, 34, 36] {
+        let time = f64::from(frames) / 48_000.0;
+        let rig =
+            Rig::nodes(&format!(r#""out": Envelope(start: 2e-38, segments: [Exp(to: 1e6, time: {time})])"#));
+        let levels = rig.render(0.01);
+        assert!(levels.iter().all(|level| (0.0..=1e6).contains(level)), "{frames} frames: {levels:?}");
+    }
+}
