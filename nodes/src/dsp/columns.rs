@@ -30,12 +30,6 @@ impl Columns {
     pub fn read<S: Simd>(&mut self, simd: S, rows: &Block) {
         transpose(simd, rows, None, &mut self.0);
     }
-
-    /// Writes the frames back in their order.
-    #[inline(always)]
-    pub fn write<S: Simd>(&self, simd: S, rows: &mut Block) {
-        transpose(simd, &self.0, None, rows);
-    }
 }
 
 impl<'a> Columns<&'a mut Block> {

@@ -3,6 +3,9 @@ use crate::prelude::*;
 /// Turns an effect's wet block into its output: all `dry` at a `mix` of 0, and none at 1.
 #[inline(always)]
 pub fn mix_in_dry<S: Simd>(simd: S, wet: &mut Block, dry: Signal, mix: Signal) {
+    if mix.steady() == Some(1.0) {
+        return;
+    }
     for i in 0..VECTORS {
         let mix = mix.vector(simd, i);
         wet.set(i, wet.vector(simd, i).mul_add(mix, dry.vector(simd, i) * (-mix + 1.0)));

@@ -56,7 +56,7 @@ impl Oversampler {
     pub fn up<S: Simd>(&self, simd: S, state: &mut OversamplerState, block: &Columns) -> Oversampled {
         let (frames, mut fast) =
             (with_history(simd, &mut state.up, block), [Columns::default(); OVERSAMPLING]);
-        for (phase, out) in fast.iter_mut().enumerate() {
+        for (phase, Columns(out)) in fast.iter_mut().enumerate() {
             self.add_phase(&frames, phase, 1.0, out);
         }
         fast
@@ -65,17 +65,17 @@ impl Oversampler {
     /// Lowers the rate again.
     #[inline(always)]
     pub fn down<S: Simd>(&self, simd: S, state: &mut OversamplerState, fast: &Oversampled, out: &mut Block) {
-        let mut sum = Columns::default();
+        *out = Block::SILENT;
         for (phase, (block, history)) in fast.iter().zip(&mut state.down).enumerate() {
             let frames = with_history(simd, history, block);
-            self.add_phase(&frames, OVERSAMPLING - 1 - phase, 1.0 / OVERSAMPLING as f32, &mut sum);
+            self.add_phase(&frames, OVERSAMPLING - 1 - phase, 1.0 / OVERSAMPLING as f32, out);
         }
-        sum.write(simd, out);
+        Columns(out).into_rows(simd);
     }
 
-    /// Adds `frames`, filtered by every fourth tap from `phase` on.
+    /// Adds `frames`, filtered by every fourth tap from `phase` on, to the columns in `out`.
     #[inline(always)]
-    fn add_phase<S: Simd>(&self, frames: &[Vector<S>; 2 * SPAN], phase: usize, gain: f32, out: &mut Columns) {
+    fn add_phase<S: Simd>(&self, frames: &[Vector<S>; 2 * SPAN], phase: usize, gain: f32, out: &mut Block) {
         // As many sums as fill eight registers, which is enough that none waits for itself.
         let (simd, at_once) = (frames[0].simd, S::f32s::LEN / 2);
         for first in (0..VECTORS).step_by(at_once) {
@@ -86,7 +86,7 @@ impl Oversampler {
                 }
             }
             for (i, sum) in (first..).zip(&sums[..at_once]) {
-                out.0.set(i, sum.mul_add(gain, out.0.vector(simd, i)));
+                out.set(i, sum.mul_add(gain, out.vector(simd, i)));
             }
         }
     }

@@ -108,9 +108,7 @@ impl Kernel for Reverb {
                 #[inline(always)]
                 |block| block.peak(simd),
             ));
-            if mix.steady() != Some(1.0) {
-                mix_in_dry(simd, out, input, mix);
-            }
+            mix_in_dry(simd, out, input, mix);
         }
 
         let has_arrived = state

@@ -196,10 +196,7 @@ fn lap<'a, S: Simd>(
     last: f32,
 ) -> (&'a Frames, &'a mut Frames, Dull<S>) {
     let (frames, out) = line.block_and_open(taps.whole(LOOP + channel));
-    let (frames, gain) = match moved {
-        Some(blocks) => (&blocks[channel].frames().as_chunks().0[0], 1.0),
-        None => (frames, taps.gains[LOOP + channel]),
-    };
+    let (frames, gain) = taps.frames(LOOP + channel, frames, moved);
     (frames, out, Dull::new(simd, taps.poles[CHANNELS + channel], gain, last))
 }
 

@@ -61,6 +61,20 @@ impl Taps {
     pub fn whole(&self, tap: usize) -> usize {
         self.delays[tap] as u32 as usize
     }
+
+    /// A tap's frames and the gain that is yet to be applied: those at rest, unless its bank has moved.
+    #[inline(always)]
+    pub fn frames<'a>(
+        &self,
+        tap: usize,
+        at_rest: &'a Frames,
+        moved: Option<&'a [Block; CHANNELS]>,
+    ) -> (&'a Frames, f32) {
+        match moved {
+            Some(blocks) => (&blocks[tap % CHANNELS].frames().as_chunks().0[0], 1.0),
+            None => (at_rest, self.gains[tap]),
+        }
+    }
 }
 
 /// For each channel, a block's worth of frames and a gain that is yet to be applied.
@@ -81,10 +95,7 @@ impl Reader<'_> {
         let moved = self.moved(simd, lines, first);
         for (channel, out) in bank.iter_mut().enumerate() {
             let tap = first + channel;
-            *out = match moved {
-                Some(blocks) => (&blocks[channel].frames().as_chunks().0[0], 1.0),
-                None => (lines[tap & (lines.len() - 1)].block(taps.whole(tap)), taps.gains[tap]),
-            };
+            *out = taps.frames(tap, lines[tap & (lines.len() - 1)].block(taps.whole(tap)), moved);
         }
         bank
     }
