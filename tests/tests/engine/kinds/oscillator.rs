@@ -141,15 +141,8 @@ fn low_waves_hold_nothing_but_harmonics() {
     for fields in ["shape: Saw", "shape: Square", "shape: Square, width: 0.02", "shape: Triangle"] {
         for hertz in [70.0, -130.0, 290.0, 310.0] {
             for rig in tone(&format!("{fields}, frequency: {hertz}")).at_every_level() {
-                let samples = rig.render(0.1);
-                let level = |at: f64| {
-                    let turns = |(n, &x): (usize, &f32)| (f64::from(x), TAU * at * n as f64 / 48_000.0);
-                    let terms = || samples[..4800].iter().enumerate().map(turns);
-                    f64::hypot(
-                        terms().map(|(x, a)| x * a.sin()).sum(),
-                        terms().map(|(x, a)| x * a.cos()).sum(),
-                    )
-                };
+                let samples = rig.render(1.0);
+                let level = |at: f64| amplitude_at(&samples, 48_000, at);
                 // Harmonics above the Nyquist frequency fold to these.
                 let folded = (32_000.0 / f64::abs(hertz)) as u32 + 1;
                 for k in folded..folded + 4 {
