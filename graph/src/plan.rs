@@ -163,9 +163,9 @@ impl Plan {
         self.clip_bytes
     }
 
-    /// The memory that its clips and all its voices take. As many again as the limit may be fading.
+    /// What its clips and one voice count for against a limit on memory.
     pub fn bytes(&self) -> usize {
-        self.voice_bytes().saturating_mul(2 * self.voices().limit as usize).saturating_add(self.clip_bytes)
+        crate::limits::nominal_bytes(self.voice_bytes(), self.rate()).saturating_add(self.clip_bytes)
     }
 
     /// The audio of a tapped `File` or `Capture`, or the first clip of a tapped `Morph`.

@@ -1,9 +1,12 @@
 //! Files as earlier releases saved them must open whole and keep their sound. Those in `tests/frozen`
 //! never change. A new kind or field gets a new file, whose sound the next run notes beside it.
+//!
+//! Where a fault's fix changes one's sound, the changelog says so and `tests/mended` has the new record.
+//! Make an empty file of the record's name there, and the next run fills it.
 
 use std::collections::HashSet;
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use patchcue::Registry;
 use patchcue::graph::Document;
@@ -53,32 +56,48 @@ fn fingerprint(samples: &[f64]) -> Vec<f64> {
     padded.chunks(6000).flat_map(of_part).collect()
 }
 
+/// The level of the whole sound that has this fingerprint.
+fn level(fingerprint: &[f64]) -> f64 {
+    rms(&fingerprint.iter().step_by(2).copied().collect::<Vec<_>>())
+}
+
+fn read_record(path: &Path) -> Vec<f64> {
+    let text = fs::read_to_string(path).unwrap_or_default();
+    text.split_whitespace().map(|value| value.parse().unwrap()).collect()
+}
+
 #[test]
 fn they_keep_their_sound() {
-    let (desk, mut were_all_known) = (Desk::new(), true);
+    let desk = Desk::new();
+    let mut were_all_known = true;
+    let mut changed = Vec::new();
     let plays = frozen("ron").into_iter().map(|path| (path, "render --seed 5 --hold 1"));
     for (path, call) in plays.chain(frozen("scene").into_iter().map(|path| (path, "replay"))) {
         desk.ok(&format!(
             "patchcue {call} {} -o out.wav --format f32",
             shlex::try_quote(path.to_str().unwrap()).unwrap()
         ));
-        let (now, record) = (fingerprint(&desk.wav("out.wav").samples), path.with_extension("sound"));
-        let Ok(then) = fs::read_to_string(&record) else {
-            fs::write(
-                record,
-                now.iter().map(|value| format!("{value:.6}")).collect::<Vec<_>>().join(" ") + "\n",
-            )
-            .unwrap();
+        let now = fingerprint(&desk.wav("out.wav").samples);
+        let mut record = path.with_extension("sound");
+        let mended = in_repository("tests/mended").join(record.file_name().unwrap());
+        if mended.exists() {
+            let change = 20.0 * (level(&now) / level(&read_record(&record))).log10();
+            assert!(change.abs() < 1.5, "{path:?} has changed its level by {change} dB");
+            record = mended;
+        }
+        let then = read_record(&record);
+        if then.is_empty() {
+            let numbers: Vec<_> = now.iter().map(|value| format!("{value:.6}")).collect();
+            fs::write(record, numbers.join(" ") + "\n").unwrap();
             were_all_known = false;
             continue;
-        };
-        let then: Vec<f64> = then.split_whitespace().map(|value| value.parse().unwrap()).collect();
+        }
         let errors: Vec<_> = now.iter().zip(&then).map(|(now, then)| now - then).collect();
-        assert!(
-            then.len() == now.len() && rms(&errors) <= 1e-3 * rms(&then),
-            "{path:?} is off by {}",
-            rms(&errors) / rms(&then)
-        );
+        let error = rms(&errors) / rms(&then);
+        if then.len() != now.len() || error > 1e-3 {
+            changed.push((path, error));
+        }
     }
+    assert!(changed.is_empty(), "these are off by so much: {changed:?}");
     assert!(were_all_known, "a sound was new, and has been noted");
 }

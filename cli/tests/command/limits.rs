@@ -45,12 +45,12 @@ fn patches() {
         let sources = each(count, |n| format!("\"c{n}\""));
         patch(&format!(r#"{delays} "d20": Noise(), {captures} "out": Sampler(sources: [{sources}])"#))
     };
-    let crowded = |text: String| text.replace("nodes:", "voices: (limit: 1024), nodes:");
+    let more_delays = each(200, |n| format!(r#""d{n}": Delay(input: "d{}", time: 10)"#, n + 1));
     for (text, says) in [
         (patch(&format!(r#"{nested} "g61": Noise(), "out": Gain(input: "g0")"#)), "60 seconds"),
         (empty_captures(200), "256 MiB"),
         (empty_captures(4000), "256 in number"),
-        (crowded(patch(r#""out": Delay(input: 1, time: 10)"#)), "256 MiB"),
+        (patch(&format!(r#"{more_delays} "d200": Noise(), "out": Gain(input: "d0")"#)), "256 MiB"),
         (patch(&format!(r#""out": Gain(input: [{}])"#, "1,".repeat(70_000))), "65536 sum items"),
         (patch(&format!(r#""out": Gain(input: [{}])"#, r#""x","#.repeat(60_000))), "\"out\""),
         (patch(&format!(r#""out": Gain(input: {})"#, "[".repeat(1_000_000))), "32 deep"),

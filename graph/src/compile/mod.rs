@@ -135,16 +135,16 @@ impl<'a> Compiler<'a> {
 }
 
 fn check_memory(plan: &Plan, file: &Arc<str>, faults: &mut Faults) -> Result<(), Stop> {
-    let (voices, bytes) = (2 * plan.voices().limit, plan.bytes());
+    let bytes = plan.bytes();
     if bytes <= MAX_MEMORY_BYTES {
         return Ok(());
     }
     let message = format!(
-        "clips and the state of {voices} voices, sounding and fading, need {} MiB; the limit is {} MiB",
+        "clips and the state of one voice need {} MiB; the limit is {} MiB",
         bytes.div_ceil(1 << 20),
         MAX_MEMORY_BYTES >> 20
     );
-    let fault = Diagnostic::new(&**file, Place::Top("voices".into()), message);
-    faults.push(fault.help("lower `voices: (limit: ..)`, or shorten delays and clips"));
+    let fault = Diagnostic::new(&**file, Place::File, message);
+    faults.push(fault.help("shorten delays and clips"));
     Err(Stop)
 }

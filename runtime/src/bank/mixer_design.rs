@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
-use patchcue_graph::limits::MAX_MEMORY_BYTES;
+use patchcue_graph::limits::{MAX_MEMORY_BYTES, nominal_bytes};
 use patchcue_graph::{
     Compiler, Diagnostic, Files, MAX_FILE_BYTES, Place, Plan, Report, decode_text, path_beside,
 };
@@ -114,7 +114,7 @@ impl MixerDesign {
                 Ok::<_, Report>(plans.entry(path).or_insert(plan).clone())
             };
             let effect = bus.effect.as_ref().map(load).transpose()?;
-            bytes += effect.as_ref().map_or(0, |plan| plan.voice_bytes());
+            bytes += effect.as_ref().map_or(0, |plan| nominal_bytes(plan.voice_bytes(), rate));
             routes += bus.sends.0.len() + bus.ducked_by.0.len();
             if bytes > MAX_MEMORY_BYTES || routes > MAX_ROUTES {
                 let limit = MAX_MEMORY_BYTES >> 20;

@@ -133,8 +133,8 @@ fn a_play_that_meets_an_unload_during_a_reload_still_ends() -> Outcome {
 fn a_bank_has_a_limit_of_memory_and_loads_what_fits() {
     let echo =
         r#"Patch(version: 1, nodes: {"a": Delay(input: 1, time: 1)}, output: "a", voices: (limit: 2))"#;
-    let game = Game::with(patchcue::Settings { max_bank_bytes: 4 << 20, ..Default::default() }, &[]);
-    assert_says(game.audio.load(bank("mod", &[("a", echo), ("b", echo)])), &["b.ron", "limit of 4 MiB"]);
+    let game = Game::with(patchcue::Settings { max_bank_bytes: 1 << 20, ..Default::default() }, &[]);
+    assert_says(game.audio.load(bank("mod", &[("a", echo), ("b", echo)])), &["b.ron", "limit of 1 MiB"]);
     assert!(game.audio.play("a").is_ok() && game.audio.play("b").is_err());
 }
 

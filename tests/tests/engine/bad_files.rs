@@ -94,10 +94,8 @@ fn a_patch_at_a_limit_plays_and_one_past_it_is_refused_by_name() {
     let captures = r#""a": Capture(length: 31), "g": Grains(source: "a"), "b": Capture(input: "g", length: 30), "out": Grains(source: "b")"#;
     assert!(report(&patch(captures)).contains("60 seconds"));
 
-    let clouds: String = (0..30).map(|n| format!(r#""{n}": Grains(source: "clip"),"#)).collect();
-    let ids: Vec<_> = (0..30).map(|n| n.to_string()).collect();
-    let crowd = format!(
-        r#"Patch(version: 1, voices: (limit: 1024), nodes: {{"clip": Capture(), {clouds}}}, output: {ids:?})"#
-    );
+    let echoes: String = (0..200).map(|n| format!(r#""{n}": Delay(input: 1, time: 10),"#)).collect();
+    let ids: Vec<_> = (0..200).map(|n| n.to_string()).collect();
+    let crowd = format!(r#"Patch(version: 1, nodes: {{{echoes}}}, output: {ids:?})"#);
     assert!(report(&crowd).contains("256 MiB"));
 }
