@@ -148,6 +148,11 @@ impl Plan {
         &self.files
     }
 
+    /// Whether a `Sampler` or a `Pick` in it has a choice to make.
+    pub fn has_picks(&self) -> bool {
+        self.program.steps.iter().any(|step| step.blueprint.picks)
+    }
+
     /// How many kernels run for each block.
     pub fn step_count(&self) -> usize {
         self.program.steps.len()

@@ -146,3 +146,17 @@ fn inspect_gives_a_sines_known_figures_and_draws_it() {
     let brightest = (240..612).max_by_key(|y| pixels[3 * (y * width + 600) + 1]).unwrap();
     assert!((brightest as f64 - 240.0 - 372.0 * 24_f64.ln() / 1200_f64.ln()).abs() < 2.0, "{brightest}");
 }
+
+#[test]
+fn variants_never_repeat_a_pick_and_begin_with_the_seed() {
+    let desk = Desk::new();
+    desk.write(
+        "pick.ron",
+        &patch(r#""note": Pick(values: [200, 300, 400]), "out": Oscillator(frequency: "note", gain: 0.3)"#),
+    );
+    desk.ok("patchcue render pick.ron -o take.wav --variants 30 --seed 5 --hold 0.01");
+    let takes: Vec<_> = (1..=30).map(|number| desk.read(&format!("take_{number:02}.wav"))).collect();
+    assert!(takes.windows(2).all(|pair| pair[0] != pair[1]));
+    desk.render("pick.ron --seed 5 --hold 0.01");
+    assert!(desk.read("out.wav") == takes[0]);
+}

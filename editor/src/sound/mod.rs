@@ -260,7 +260,7 @@ impl Sound {
             tab.pictures.scope.as_ref().map_or((false, false), |scope| (scope.fires_triggers, scope.is_held));
         if let Some(gate) = self.waiting.take() {
             if !self.modes.lock_seed {
-                tab.rehearsal.seed = player::next_seed(tab.rehearsal.seed);
+                tab.rehearsal.seed = self.player.next_seed(tab);
             }
             self.player.start(tab, gate, fires);
         } else if self.wants_replay && self.player.age() > REPLAY_INTERVAL {

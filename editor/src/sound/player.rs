@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use patchcue::{Audio, Change, Handle};
-use patchcue_nodes::dsp::Random;
+use patchcue_nodes::dsp::{Random, Seed};
 
 use super::{HOLD, Subject};
 use crate::files::paths;
@@ -26,6 +26,8 @@ pub struct Player {
     latest: Option<Play>,
     sent: HashMap<String, f32>,
     next_shot: f64,
+    /// The seed of the latest play, rapid fire included.
+    last_seed: u64,
 }
 
 struct Play {
@@ -33,11 +35,6 @@ struct Play {
     gate: Gate,
     started: f64,
     released: f64,
-}
-
-/// Short enough to read and to pass to `patchcue render --seed`.
-pub fn next_seed(seed: u64) -> u64 {
-    (seed + 1 + Random::new(seed).fork(std::process::id().into()).bits() % 997) % 100_000
 }
 
 pub fn audition(audio: &Audio, name: &str, subject: &Subject) -> Result<(), patchcue_tools::Error> {
@@ -48,10 +45,22 @@ pub fn audition(audio: &Audio, name: &str, subject: &Subject) -> Result<(), patc
 
 impl Player {
     pub fn new(audio: Audio) -> Self {
-        Self { audio, latest: None, sent: HashMap::new(), next_shot: 0.0 }
+        Self { audio, latest: None, sent: HashMap::new(), next_shot: 0.0, last_seed: 0 }
     }
 
-    fn play(&self, tab: &Tab, at: f64, seed: u64, fires_triggers: bool) -> Option<Handle> {
+    /// A seed that repeats no pick of the latest play. Where nothing picks, it is short enough to
+    /// read and to pass to `patchcue render --seed`.
+    pub fn next_seed(&self, tab: &Tab) -> u64 {
+        let seed = self.last_seed;
+        let plan = self.audio.cue(&paths::text(&tab.path)).ok().and_then(|cue| cue.plan());
+        if plan.is_some_and(|plan| plan.has_picks()) {
+            return Seed(seed).after(1).0;
+        }
+        (seed + 1 + Random::new(seed).fork(std::process::id().into()).bits() % 997) % 100_000
+    }
+
+    fn play(&mut self, tab: &Tab, at: f64, seed: u64, fires_triggers: bool) -> Option<Handle> {
+        self.last_seed = seed;
         let cue = self.audio.cue(&paths::text(&tab.path)).ok()?;
         let plan = cue.plan()?;
         let started = tab.rehearsal.play(&plan).prepare(self.audio.sound(&cue)).seed(seed).at(at).play();
@@ -81,7 +90,7 @@ impl Player {
         let now = self.audio.now();
         self.next_shot = self.next_shot.max(now);
         if self.next_shot < now + LOOKAHEAD {
-            let seed = if keeps_seed { tab.rehearsal.seed } else { self.next_shot.to_bits() };
+            let seed = if keeps_seed { tab.rehearsal.seed } else { self.next_seed(tab) };
             if let Some(handle) = self.play(tab, self.next_shot, seed, fires_triggers) {
                 let _ = handle.schedule(self.next_shot + RAPID_INTERVAL / 2.0, Change::Release);
             }

@@ -7,7 +7,7 @@ mod scratch;
 
 use std::sync::Arc;
 
-use patchcue_nodes::dsp::Random;
+use patchcue_nodes::dsp::{Random, Seed};
 use patchcue_nodes::host::{Call, Lives, Moment, Source, Unit, Wire};
 use patchcue_nodes::{MAX_PITCH_RATIO, SILENCE};
 
@@ -29,7 +29,7 @@ pub struct Voice {
     fades: Vec<Fade>,
     drawn: Vec<f32>,
     memory: Memory,
-    random: Random,
+    seed: Seed,
     has_rendered: bool,
     is_fading: bool,
     is_finished: bool,
@@ -89,7 +89,7 @@ impl Voice {
             fades: vec![Fade::NONE; program.edges.len()],
             drawn: vec![0.0; program.drawn_count()],
             memory: Memory::new(program.memory),
-            random: Random::default(),
+            seed: Seed::default(),
             has_rendered: false,
             is_fading: false,
             is_finished: true,
@@ -104,11 +104,8 @@ impl Voice {
 
     /// Begins a play, with the parameters at their defaults.
     pub fn start(&mut self, seed: u64) {
-        self.restart(Random::new(seed));
-    }
-
-    fn restart(&mut self, random: Random) {
-        self.random = random;
+        self.seed = Seed(seed);
+        let random = Random::new(seed);
         self.controls.reset(&self.plan.header);
         for runner in &mut self.runners {
             runner.unit.reset();
@@ -126,7 +123,7 @@ impl Voice {
     /// Takes over from a voice of an earlier version of the patch: its seed, its parameters, and
     /// the state of each node that is still there. Other nodes start afresh.
     pub fn adopt(&mut self, old: &Self) {
-        self.restart(old.random);
+        self.start(old.seed.0);
         self.controls.adopt(&self.plan.header, &old.controls, &old.plan.header);
         let (program, old_program) = (&self.plan.program, &old.plan.program);
         for &(key, index) in &program.steps_by_key {
@@ -204,7 +201,8 @@ impl Voice {
         let moment = Moment {
             dt: frame_seconds * f64::from(pitch_ratio.clamp(1.0 / MAX_PITCH_RATIO, MAX_PITCH_RATIO)),
             released_from: self.controls.render(&self.plan.header, &mut scratch.wires, frame_seconds, events),
-            random: self.random,
+            seed: self.seed,
+            random: Random::new(self.seed.0),
         };
         let fade_step = Fade::step(frame_seconds);
         if !self.has_rendered {

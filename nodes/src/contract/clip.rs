@@ -1,3 +1,4 @@
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::{Io, Port};
@@ -8,13 +9,26 @@ use crate::dsp::{Octaves, Random};
 pub struct Clip {
     rate: f32,
     channels: Vec<Octaves>,
+    loop_frames: Option<Range<usize>>,
 }
 
 impl Clip {
     /// A clip of one or two channels of the same length. An empty one is a frame of silence.
     pub fn new(rate: f32, left: &[f32], right: Option<&[f32]>) -> Self {
         let channels = [Some(left), right].into_iter().flatten().map(Octaves::new).collect();
-        Self { rate, channels }
+        Self { rate, channels, loop_frames: None }
+    }
+
+    /// Gives it the frames that repeat when it loops; those before them play once. The range is cut
+    /// to the clip's length, and an empty one is no loop.
+    pub fn with_loop(self, frames: Range<usize>) -> Self {
+        let frames = frames.start..frames.end.min(self.frames());
+        Self { loop_frames: (!frames.is_empty()).then_some(frames), ..self }
+    }
+
+    /// The frames that repeat when it loops, if it has loop points of its own.
+    pub fn loop_frames(&self) -> Option<Range<usize>> {
+        self.loop_frames.clone()
     }
 
     /// All its samples, filtered copies included, to be carried to where there is no time to make them.
@@ -30,7 +44,7 @@ impl Clip {
             channels.push(Octaves::from_levels(&mut parts)?);
         }
         let is_even = channels.iter().all(|channel| channel.samples().len() == channels[0].samples().len());
-        (is_even && parts.len() == 0).then_some(Self { rate, channels })
+        (is_even && parts.len() == 0).then_some(Self { rate, channels, loop_frames: None })
     }
 
     /// The memory that a clip of this many samples takes, near enough to refuse one in advance.

@@ -1,7 +1,7 @@
 use fearless_simd::prelude::*;
 
 use super::{BLOCK, Block, Life, Port, Signal, VECTORS, Vector};
-use crate::dsp::Random;
+use crate::dsp::{Random, Ticks};
 use crate::host::{Inputs, Lives, Moment, Wire};
 
 /// A node's inputs and outputs for one block.
@@ -64,6 +64,24 @@ impl<'a> Io<'a> {
     #[inline(always)]
     pub fn random(&self) -> Random {
         self.moment.random.fork(self.inputs.seed_key)
+    }
+
+    /// The play's first pick among one or more `choices`. Unseeded plays avoid that of the `avoid`
+    /// plays before them. `draw` takes a value from 0 to 1 out of the node's random values.
+    pub fn first_pick(&self, choices: usize, avoid: usize, draw: fn(Random) -> f32) -> usize {
+        self.moment.seed.first_pick(self.inputs.seed_key, choices, avoid, draw)
+    }
+
+    /// The exact times of a trigger's firings in this block, if it comes straight from a clock.
+    #[inline(always)]
+    pub(crate) fn ticks(&self, trigger: impl Into<Port>) -> Option<&'a Ticks> {
+        self.inputs.ticks(trigger.into())
+    }
+
+    /// Gives a trigger output the exact times of its firings. Call it after writing.
+    #[inline(always)]
+    pub(crate) fn set_ticks(&mut self, channel: usize, ticks: &Ticks) {
+        self.outputs[channel].set_ticks(ticks);
     }
 
     /// Takes the voice's [`Kernel::memory`](crate::Kernel::memory), which is zero when a play

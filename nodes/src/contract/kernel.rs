@@ -30,6 +30,11 @@ pub trait Kernel: Sized + Send + Sync + 'static {
         false
     }
 
+    /// Whether it has a choice to make with [`Io::first_pick`].
+    fn picks(&self) -> bool {
+        false
+    }
+
     /// The values that the outputs can take.
     fn bounds(&self, _setup: &Setup) -> Bounds {
         Bounds::ANY

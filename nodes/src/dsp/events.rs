@@ -41,6 +41,33 @@ impl Firings {
     }
 }
 
+/// When a clock's ticks in one block were due. A trigger fires on the first frame after that, which
+/// is too coarse for hard sync.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Ticks {
+    /// The clock's rate.
+    pub per_second: f32,
+    lateness: [u16; BLOCK],
+}
+
+impl Default for Ticks {
+    fn default() -> Self {
+        Self { per_second: 0.0, lateness: [0; BLOCK] }
+    }
+}
+
+impl Ticks {
+    /// Notes that the tick on `frame` was due this part of a frame earlier.
+    pub fn set_lateness(&mut self, frame: usize, lateness: f64) {
+        self.lateness[frame] = (lateness * f64::from(u16::MAX)) as u16;
+    }
+
+    /// The part of a frame by which the tick on `frame` is late.
+    pub fn lateness(&self, frame: usize) -> f32 {
+        f32::from(self.lateness[frame]) / f32::from(u16::MAX)
+    }
+}
+
 /// One block of an output that holds its value between jumps.
 #[derive(Clone, Debug)]
 pub struct Stairs {

@@ -75,3 +75,15 @@ pub fn running_sum<S: Simd, V: SimdBase<S>>(mut sum: V) -> V {
     sum += shifted::<S, V, 4>(sum);
     sum + shifted::<S, V, 8>(sum)
 }
+
+/// Lane `n` is the sum of the lanes of row `n`.
+#[inline(always)]
+pub(crate) fn sum_of_each<S: Simd>(mut rows: [Vector<S>; LANES]) -> Vector<S> {
+    for half in [8, 4, 2, 1] {
+        for row in 0..half {
+            let (low, high) = rows[row].interleave(rows[row + half]);
+            rows[row] = low + high;
+        }
+    }
+    rows[0]
+}

@@ -108,15 +108,3 @@ fn fill_across_ends(near: &mut [f32], samples: &[f32], first: i64, wraps: bool) 
         index = if wraps && index + 1 == samples.len() as i64 { 0 } else { index + 1 };
     }
 }
-
-/// Lane `n` is the sum of the lanes of row `n`.
-#[inline(always)]
-fn sum_of_each<S: Simd>(mut rows: [Vector<S>; LANES]) -> Vector<S> {
-    for half in [8, 4, 2, 1] {
-        for row in 0..half {
-            let (low, high) = rows[row].interleave(rows[row + half]);
-            rows[row] = low + high;
-        }
-    }
-    rows[0]
-}

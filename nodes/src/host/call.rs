@@ -4,7 +4,7 @@ use fearless_simd::Level;
 
 use super::{Inputs, Source, Wire};
 use crate::Io;
-use crate::dsp::Random;
+use crate::dsp::{Random, Seed};
 
 /// What all steps of a voice share in one block.
 #[derive(Clone, Copy, Debug)]
@@ -13,7 +13,9 @@ pub struct Moment {
     pub dt: f64,
     /// The frame from which the voice is released.
     pub released_from: Option<usize>,
-    /// The play's random values.
+    /// The play's seed.
+    pub seed: Seed,
+    /// Its random values.
     pub random: Random,
 }
 

@@ -18,6 +18,8 @@ pub struct Blueprint {
     pub memory: usize,
     /// See [`Kernel::is_stereo`].
     pub is_stereo: bool,
+    /// See [`Kernel::picks`].
+    pub picks: bool,
     /// See [`Kernel::bounds`].
     pub bounds: Bounds,
 }
@@ -35,6 +37,7 @@ pub(crate) fn build<K: Kernel>(setup: &Setup) -> Result<Blueprint, Problem> {
         unit_bytes: size_of::<Instance<K>>(),
         memory: kernel.memory(),
         is_stereo: kernel.is_stereo(),
+        picks: kernel.picks(),
         bounds: kernel.bounds(setup),
         prototype: Box::new(move || {
             Box::new(Instance { kernel: kernel.clone(), state: K::State::default() })

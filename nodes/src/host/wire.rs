@@ -1,3 +1,4 @@
+use crate::dsp::Ticks;
 use crate::{Block, Life, MAX_VALUE, Port, Signal};
 
 /// One channel between steps, for one block.
@@ -10,6 +11,8 @@ pub struct Wire {
     life: Life,
     comes_to_rest: bool,
     rest: f32,
+    has_ticks: bool,
+    ticks: Ticks,
 }
 
 impl Wire {
@@ -18,7 +21,14 @@ impl Wire {
     pub fn moving(&mut self) -> &mut Block {
         (self.is_moving, self.is_settled, self.life, self.comes_to_rest) =
             (true, false, Life::Endless, false);
+        self.has_ticks = false;
         &mut self.block
+    }
+
+    #[inline(always)]
+    pub(crate) fn set_ticks(&mut self, ticks: &Ticks) {
+        self.ticks = *ticks;
+        self.has_ticks = true;
     }
 
     /// Gives it one value for this block.
@@ -133,6 +143,19 @@ static START: Block = {
 
 impl<'a> Inputs<'a> {
     #[inline(always)]
+    fn wire(&self, index: u32) -> &'a Wire {
+        let index = index as usize;
+        self.before.get(index).unwrap_or_else(|| &self.after[index - self.after_index])
+    }
+
+    #[inline(always)]
+    pub(crate) fn ticks(&self, port: Port) -> Option<&'a Ticks> {
+        let Source::Wire(index) = self.sources[port.index] else { return None };
+        let wire = self.wire(index);
+        (wire.is_moving && wire.has_ticks).then_some(&wire.ticks)
+    }
+
+    #[inline(always)]
     pub(crate) fn signal(&self, port: Port) -> Signal<'a> {
         let settled = |value: f32| (None, value, life_of(value), true, None);
         let (block, value, life, is_settled, rest) = match self.sources[port.index] {
@@ -143,8 +166,7 @@ impl<'a> Inputs<'a> {
             Source::Drawn(index) => settled(self.drawn[index as usize]),
 
             Source::Wire(index) => {
-                let index = index as usize;
-                let wire = self.before.get(index).unwrap_or_else(|| &self.after[index - self.after_index]);
+                let wire = self.wire(index);
                 (
                     wire.block(),
                     wire.value,

@@ -35,9 +35,12 @@ struct State {
 }
 
 impl State {
-    fn tick(&mut self, io: &Io, frame: usize) -> f32 {
+    fn tick(&mut self, io: &Io, frame: usize, times: &mut Ticks) -> f32 {
+        times.per_second = io.input(RATE).frame(frame);
+        let step = f64::from(times.per_second) * io.dt();
+        let overdue = -self.next.cycles - step;
+        times.set_lateness(frame, overdue / step);
         // A virtual voice's frames are so long that one can hold many ticks.
-        let overdue = -self.next.cycles - f64::from(io.input(RATE).frame(frame)) * io.dt();
         let ticks = (overdue as u64).saturating_add(1);
         self.draws = self.draws.wrapping_add(ticks);
         let delay = io.input(JITTER).frame(frame) * io.random().unit(self.draws);
@@ -50,12 +53,13 @@ impl State {
     fn render(&mut self, io: &mut Io) {
         let (rate, trigger) = (io.input(RATE), io.input(TRIGGER));
         let mut ticks = Firings::default();
+        let mut times = None;
         let mut from = 0;
         for end in trigger_frames(trigger).chain([BLOCK]) {
             while self.ticks_left > 0.0
                 && let Some(frame) = self.next.run(&rate, io.dt(), from..end)
             {
-                ticks.fire(frame, self.tick(io, frame));
+                ticks.fire(frame, self.tick(io, frame, times.get_or_insert_default()));
                 from = frame + 1;
             }
             if end < BLOCK {
@@ -72,6 +76,9 @@ impl State {
         };
         let gates = gate_life(&rate, io).and(gate_life(&io.input(VELOCITY), io));
         ticks.write(io, 0, own_life.or(trigger.life).and(gates));
+        if let Some(times) = &times {
+            io.set_ticks(0, times);
+        }
     }
 }
 

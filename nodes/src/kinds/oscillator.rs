@@ -35,6 +35,8 @@ pub static KIND: Kind = Kind::new::<Oscillator>("Oscillator", Category::Source, 
 const FADE_FROM: f32 = 0.49;
 /// Detuning further takes any frequency out of reach, and overflows.
 const MAX_OCTAVES: f32 = 40.0;
+/// Restarts a second from which they are heard as a pitch.
+const SLOWEST_SYNC: f32 = 20.0;
 
 struct Oscillator {
     shape: Shape,
@@ -229,6 +231,7 @@ impl Kernel for Oscillator {
             motion.offset(simd, offset, last_offset);
         }
         // One pass for each stretch between restarts; nearly always there is one.
+        let ticks = io.ticks(TRIGGER).filter(|ticks| ticks.per_second >= SLOWEST_SYNC);
         let (width, out) = (io.input(WIDTH), io.output(0));
         let mut earlier: Option<(Block, usize)> = None;
         loop {
@@ -245,7 +248,9 @@ impl Kernel for Oscillator {
             }
             state.declick.apply(&mut out.frames_mut()[start..restart.unwrap_or(BLOCK)], dt);
             let Some(frame) = restart else { break };
-            let wanted = phase_bits(Vector::splat(simd, offset.frame(frame)))[0];
+            let lateness = ticks.map_or(0.0, |ticks| ticks.lateness(frame));
+            let travelled = lateness * motion.turns[frame / LANES][frame % LANES];
+            let wanted = phase_bits(Vector::splat(simd, offset.frame(frame) + travelled))[0];
             let rewound = motion.phases[frame / LANES][frame % LANES].wrapping_sub(wanted);
             motion.phases.iter_mut().for_each(
                 #[inline(always)]

@@ -13,8 +13,8 @@ fields! {
 
 /// The `Pick` kind.
 pub static KIND: Kind = Kind::new::<Pick>("Pick", Category::Control, FIELDS).doc(
-    "Picks one of a list of values at random on each trigger, without repeating itself. It remembers its \
-     picks for the length of one play.",
+    "Picks one of a list of values at random on each trigger, without repeating itself. Unless a play is \
+     given a seed, its first pick also avoids the first picks of the plays before.",
 );
 
 struct Pick {
@@ -31,9 +31,12 @@ struct State {
 impl Pick {
     /// `deck` is an order of the values, whose last `avoid` places are a ring of the latest picks.
     /// Each place holds its index less its own, so that zeroed memory is the plain order.
-    fn draw(&self, deck: &mut [f32], picks: usize, unit: f32) -> usize {
+    fn draw(&self, deck: &mut [f32], picks: usize, io: &Io) -> usize {
         let choices = deck.len() - picks.min(self.avoid);
-        let place = ((unit * choices as f32) as usize).min(choices - 1);
+        let place = match picks {
+            0 => io.first_pick(choices, self.avoid, |random| random.unit(0)),
+            _ => ((io.random().unit(picks as u64) * choices as f32) as usize).min(choices - 1),
+        };
         let index = deck[place] + place as f32;
         if let Some(turn) = picks.checked_rem(self.avoid) {
             let oldest = deck.len() - 1 - turn;
@@ -50,7 +53,7 @@ impl Pick {
         let mut values =
             Stairs::new(if io.is_first_block() { io.input(*first).frame(0) } else { state.value });
         for frame in trigger_frames(trigger) {
-            let index = self.draw(deck, state.picks, io.random().unit(state.picks as u64));
+            let index = self.draw(deck, state.picks, io);
             values.jump(frame, io.input(self.values[index][0]).frame(frame));
             state.picks = state.picks.wrapping_add(1);
         }
@@ -69,6 +72,10 @@ impl Kernel for Pick {
 
     fn memory(&self) -> usize {
         self.values.len()
+    }
+
+    fn picks(&self) -> bool {
+        self.avoid > 0
     }
 
     fn bounds(&self, setup: &Setup) -> Bounds {

@@ -8,9 +8,11 @@ choices! {
 }
 
 fields! {
-    /// The clips. Each trigger of a play picks one at random, never the one that it picked last.
+    /// The clips. Each trigger picks one at random, never the one that it picked last. Unless a play is
+    /// given a seed, it does not begin with the clip that the play before began with.
     SOURCES = Field::new("sources", Form::Clips);
-    /// Whether it plays to the end, or goes round the loop for ever.
+    /// Whether it plays to the end, or goes round the loop for ever. A file's own loop points are followed
+    /// exactly, with no crossfade, unless `loop_start` or `loop_end` is moved.
     MODE = Field::choice::<Mode>("mode");
     /// Changes the speed, as on a tape. It moves once in a block.
     PITCH = Field::semitones("pitch", 0.0);
@@ -123,7 +125,7 @@ impl Sampler {
         let (random, sources) = (io.random().fork(state.triggers), self.clips.wires.len());
         let source = match state.last_source {
             Some(last) => (last + 1 + (random.unit(0) * (sources - 1) as f32) as usize) % sources,
-            None => (random.unit(0) * sources as f32) as usize,
+            None => io.first_pick(sources, 1, |random| random.fork(0).unit(0)),
         };
         (state.triggers, state.last_source) = (state.triggers + 1, Some(source));
         let entry = self.clips.pick(source, io, frame, random.fork(1));
@@ -135,10 +137,18 @@ impl Sampler {
         let (mut start, short) = (place(START), FADE_SECONDS * speed);
         let (mut fall, mut again) = (Fade { silent_at: frames, length: -short.min(frames / 2.0) }, None);
         if self.mode == Mode::Loop {
-            let from = place(LOOP_START).min(place(LOOP_END));
-            let to =
-                place(LOOP_START).max(place(LOOP_END)).max(from + libm::ceil(SHORTEST_LOOP_SECONDS * speed));
-            let overlap = libm::floor((read(CROSSFADE) * f64::from(clip.rate())).min((to - from) / 2.0));
+            let (from, to, crossfade) = match clip.loop_frames() {
+                Some(own) if read(LOOP_START) == 0.0 && read(LOOP_END) == 1.0 => {
+                    (own.start as f64, own.end as f64, 0.0)
+                }
+                _ => (
+                    place(LOOP_START).min(place(LOOP_END)),
+                    place(LOOP_START).max(place(LOOP_END)),
+                    read(CROSSFADE),
+                ),
+            };
+            let to = to.max(from + libm::ceil(SHORTEST_LOOP_SECONDS * speed));
+            let overlap = libm::floor((crossfade * f64::from(clip.rate())).min((to - from) / 2.0));
             (fall, again) = if overlap > 0.0 {
                 (Fade { silent_at: to, length: -overlap }, Some(Fade { silent_at: from, length: overlap }))
             } else {
@@ -225,6 +235,10 @@ impl Kernel for Sampler {
 
     fn is_stereo(&self) -> bool {
         self.channels == 2
+    }
+
+    fn picks(&self) -> bool {
+        self.clips.wires.len() > 1
     }
 
     fn adopt(&self, state: &mut State) {

@@ -8,6 +8,7 @@ mod every_kind;
 mod kinds;
 mod life;
 mod live;
+mod picks;
 mod random_graphs;
 mod rates;
 mod recipes;

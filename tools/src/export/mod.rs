@@ -30,7 +30,8 @@ pub const MIN_LOOP_SECONDS: f64 = 0.01;
 pub struct Options {
     /// The rate, which the plans must have, and the format.
     pub encoding: Encoding,
-    /// Writes this many numbered takes, with seeds that count up from the play's.
+    /// Writes this many numbered takes, with the seeds that follow the play's. No take repeats the picks
+    /// of the one before.
     pub variants: Option<u32>,
     /// Writes a seamless loop of this many seconds. Of a held sound, it starts at the play's `hold`.
     pub loop_seconds: Option<f64>,

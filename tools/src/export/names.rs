@@ -3,6 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use patchcue_graph::PickHistory;
+
 use super::Job;
 use crate::{Error, Play};
 
@@ -19,8 +21,10 @@ pub fn variant_paths(output: &Path, count: u32) -> impl Iterator<Item = PathBuf>
 
 pub fn variants(job: &Job, count: Option<u32>) -> Vec<Job> {
     let Some(count) = count else { return vec![job.clone()] };
+    let history = PickHistory::default();
     let variant = |(index, output)| {
-        let play = Play { seed: job.play.seed.wrapping_add(index), ..job.play.clone() };
+        let seed = history.next_seed(&job.plan, job.play.seed.wrapping_add(index));
+        let play = Play { seed, ..job.play.clone() };
         Job { plan: job.plan.clone(), play, output }
     };
     (0..).zip(variant_paths(&job.output, count)).map(variant).collect()

@@ -123,3 +123,15 @@ fn a_retrigger_lands_on_its_frame_without_a_click() {
         "again",
     );
 }
+
+#[test]
+fn a_clip_with_loop_points_plays_its_intro_once_and_then_exactly_its_loop() {
+    let ramp: Vec<f32> = (0..3000u16).map(f32::from).collect();
+    let looped = || [Clip::new(48_000.0, &ramp, None).with_loop(700..1901)];
+    let expected: Vec<_> =
+        ramp[..700].iter().chain(ramp[700..1901].iter().cycle()).take(9600).copied().collect();
+    assert_close(&sampler("mode: Loop", looped()).render(0.2), &expected, -110.0, "its own loop");
+    assert_close(&sampler("", looped()).render(0.05), &ramp[..2400], -110.0, "played once");
+    let moved = sampler("mode: Loop, loop_start: 0.5, crossfade: 0", looped()).render(0.1);
+    assert_close(&moved[3000..4500], &ramp[1500..], -110.0, "a loop that the patch gives");
+}
