@@ -1,25 +1,39 @@
 //! Patchcue's patch document, its compiler, and the voice that runs what it compiles.
 //!
-//! Text becomes a [`Document`], a [`Compiler`] makes that a [`Plan`], and each play of the plan is
-//! a [`Voice`]. This crate opens no file: it asks [`Files`] for bytes.
+//! Text becomes a [`Document`]. A [`Compiler`] follows its names to a [`Resolved`] graph, and makes
+//! that a [`Module`], which is plain data. A [`Planner`] makes a module a [`Plan`] for one sample
+//! rate, and each play of the plan is a [`Voice`]. This crate opens no file: it asks [`Files`].
+//!
+//! All before the module is the `compiler` feature.
 
+#[cfg(feature = "compiler")]
 mod compile;
 mod diagnostic;
 mod files;
 mod glide;
+mod header;
 pub mod limits;
+mod module;
+pub mod packed;
+#[cfg(feature = "compiler")]
 mod patch;
 mod pick_history;
 mod plan;
+#[cfg(feature = "compiler")]
 mod text;
 mod voice;
 
-pub use compile::Compiler;
+#[cfg(feature = "compiler")]
+pub use compile::{Compiler, Entry, Inlet, Instance, Resolved, Site, Wire, split_wire};
 pub use diagnostic::*;
 pub use files::{Files, path_beside};
 pub use glide::Glide;
+pub use header::{Param, Policy, Rolloff, Voices};
+pub use module::Module;
+#[cfg(feature = "compiler")]
 pub use patch::*;
 pub use pick_history::PickHistory;
-pub use plan::Plan;
+pub use plan::{Plan, Planner};
+#[cfg(feature = "compiler")]
 pub use text::{FORMAT_VERSION, MAX_FILE_BYTES, SourceMap, decode_long_text, decode_text, from_ron};
 pub use voice::{Action, Event, Scratch, Voice};

@@ -8,6 +8,8 @@ pub const MAX_ITEMS: usize = 65_536;
 pub const MAX_DEPTH: usize = 16;
 /// Bytes of patch text, counting a subpatch each time it is used.
 pub const MAX_EXPANDED_BYTES: usize = 64 << 20;
+/// Bytes of one module, as it is written.
+pub const MAX_MODULE_BYTES: usize = 8 << 20;
 /// Captures.
 pub const MAX_CAPTURES: usize = 256;
 /// Seconds of all captures together.

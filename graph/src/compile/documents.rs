@@ -1,32 +1,32 @@
 //! Reads each patch file once, and applies presets to their parents.
 
-use std::collections::HashSet;
-use std::rc::Rc;
 use std::sync::Arc;
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 
-use super::{Faults, Stop, header};
+use super::{Faults, Stop, checks};
+use crate::header::Header;
 use crate::limits::MAX_DEPTH;
 use crate::{
-    Diagnostic, Document, Files, MAX_FILE_BYTES, Param, Patch, Place, Preset, Report, decode_text,
-    path_beside,
+    Diagnostic, Document, Files, MAX_FILE_BYTES, Patch, Place, Preset, Report, decode_text, path_beside,
 };
 
 /// A patch, with the defaults that its presets give.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(super) struct Loaded {
     /// The file of the patch itself.
     pub file: Arc<str>,
-    pub patch: Rc<Patch>,
-    pub params: IndexMap<String, Param>,
+    pub patch: Arc<Patch>,
+    pub header: Header,
+    /// The names of the parameters, then of the triggers.
+    pub controls: IndexSet<String>,
     pub text_bytes: usize,
 }
 
 pub(super) struct Documents<'a> {
     files: &'a dyn Files,
     /// By path; nothing for a file that is at fault.
-    loaded: IndexMap<String, Option<Rc<Loaded>>>,
+    loaded: IndexMap<String, Option<Arc<Loaded>>>,
     texts: Vec<(String, String)>,
     /// The presets that are being opened.
     children: Vec<String>,
@@ -45,14 +45,14 @@ impl<'a> Documents<'a> {
         path: &str,
         document: Option<&Document>,
         faults: &mut Faults,
-    ) -> Result<Rc<Loaded>, Stop> {
+    ) -> Result<Arc<Loaded>, Stop> {
         let Some(document) = document else { return self.open(path, (path, Place::File), faults) };
         let loaded = self.resolve(path, document.clone(), 0, faults)?;
         self.loaded.insert(path.into(), Some(loaded.clone()));
         Ok(loaded)
     }
 
-    pub fn open(&mut self, path: &str, mention: Mention, faults: &mut Faults) -> Result<Rc<Loaded>, Stop> {
+    pub fn open(&mut self, path: &str, mention: Mention, faults: &mut Faults) -> Result<Arc<Loaded>, Stop> {
         if let Some(known) = self.loaded.get(path) {
             return known.clone().ok_or(Stop);
         }
@@ -90,11 +90,20 @@ impl<'a> Documents<'a> {
         document: Document,
         text_bytes: usize,
         faults: &mut Faults,
-    ) -> Result<Rc<Loaded>, Stop> {
-        Ok(Rc::new(match document {
+    ) -> Result<Arc<Loaded>, Stop> {
+        Ok(Arc::new(match document {
             Document::Patch(patch) => {
-                header::check(&patch, path, faults);
-                Loaded { file: path.into(), params: patch.params.clone(), patch: Rc::from(patch), text_bytes }
+                let header = Header {
+                    params: patch.params.clone(),
+                    triggers: patch.triggers.clone(),
+                    voices: patch.voices,
+                    bus: patch.bus.clone(),
+                    rolloff: patch.rolloff,
+                };
+                checks::check_ids(&patch, path, faults);
+                header.check(path, faults);
+                let controls = patch.params.keys().chain(&patch.triggers).cloned().collect();
+                Loaded { file: path.into(), header, controls, patch: Arc::from(patch), text_bytes }
             }
             Document::Preset(preset) => self.apply(path, &preset, faults)?,
         }))
@@ -108,7 +117,7 @@ impl<'a> Documents<'a> {
         } else if self.children.len() >= MAX_DEPTH {
             Some(format!("presets follow each other more than {MAX_DEPTH} deep"))
         } else {
-            header::path_problem(&preset.parent)
+            checks::path_problem(&preset.parent)
         };
         if let Some(problem) = problem {
             faults.push(Diagnostic::new(path, place, problem));
@@ -121,12 +130,12 @@ impl<'a> Documents<'a> {
         let mut loaded = Loaded::clone(&*parent?);
         for (name, value) in &preset.params {
             let fault = |message| Diagnostic::new(path, Place::Param(name.clone()), message);
-            let Some(param) = loaded.params.get_mut(name) else {
+            let Some(param) = loaded.header.params.get_mut(name) else {
                 let unknown = fault(format!("`{}` has no parameter `{name}`", preset.parent));
-                faults.push(unknown.suggest(name, loaded.params.keys().map(String::as_str)));
+                faults.push(unknown.suggest(name, loaded.header.params.keys().map(String::as_str)));
                 continue;
             };
-            match header::constant_for(param, value, fault) {
+            match checks::constant_for(param, value, fault) {
                 Ok(value) => param.default = value,
                 Err(fault) => faults.push(*fault),
             }
@@ -134,18 +143,10 @@ impl<'a> Documents<'a> {
         Ok(loaded)
     }
 
-    pub fn paths(&self) -> Vec<String> {
-        self.loaded.keys().cloned().collect()
-    }
-
-    /// The faults, each once however often its subpatch is used, with their lines.
-    pub fn report(&self, mut faults: Faults) -> Report {
-        let mut seen = HashSet::new();
-        faults.retain(|fault| seen.insert((fault.file.clone(), fault.place.clone(), fault.message.clone())));
-        let mut report = Report { diagnostics: faults };
-        for (path, text) in &self.texts {
-            report.locate(path, text);
-        }
-        report
+    /// Each file that was asked for, and its text if that parsed.
+    pub fn into_texts(self) -> IndexMap<String, Option<String>> {
+        let mut texts: IndexMap<_, _> = self.loaded.into_keys().map(|path| (path, None)).collect();
+        texts.extend(self.texts.into_iter().map(|(path, text)| (path, Some(text))));
+        texts
     }
 }

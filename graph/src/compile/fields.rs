@@ -1,15 +1,15 @@
 //! Checks what is written for a node's fields against its kind, and resolves the names in it.
 
-use std::collections::HashMap;
+use std::sync::Arc;
 
 use indexmap::IndexMap;
 use patchcue_nodes::dsp::Random;
 use patchcue_nodes::{Field, Form, ItemKind, Kind, MAX_VALUE, PortType, Registry};
 
-use super::documents::Loaded;
-use super::flat::{Held, Input};
-use super::{Faults, header};
-use crate::plan::Draw;
+use super::instance::{Instance, Missing};
+use super::{Faults, checks};
+use crate::header::range_problem;
+use crate::module::{Draw, Held, Input, Term};
 use crate::{Diagnostic, Node, Place, Value, path_beside};
 
 /// Looking for the name that was meant takes time for each known name, so a file full of faults
@@ -18,15 +18,11 @@ const MAX_SUGGESTIONS: usize = 50;
 
 /// What names mean in one use of one patch.
 pub(super) struct Scope<'a> {
-    pub loaded: &'a Loaded,
+    pub instance: Arc<Instance>,
     pub registry: &'a Registry,
-    /// The flat index of the patch's first node.
-    pub first_node: usize,
     pub random: Random,
-    /// What each parameter and trigger stands for.
-    pub controls: HashMap<&'a str, Input>,
-    /// What `Input` nodes stand for.
-    pub feed: Input,
+    /// What each parameter, then each trigger, stands for.
+    pub controls: Vec<Term>,
 }
 
 impl Scope<'_> {
@@ -65,7 +61,7 @@ impl<'a> Reader<'a> {
     }
 
     pub fn tap(&mut self, wire: &str) -> Input {
-        self.resolve(wire).map_or(Input::SILENT, |(input, _)| input)
+        self.resolve(wire).map_or_else(Input::silent, |(term, _)| term.into())
     }
 
     /// One entry of a field that is a map.
@@ -91,8 +87,8 @@ impl<'a> Reader<'a> {
         let name = field.name;
         let Some(value) = value else {
             return match field.form {
-                Form::Signal => Held::Input(Input::Constant(field.default)),
-                Form::Trigger => Held::Input(Input::Start),
+                Form::Signal => Held::Input(Term::Constant(field.default).into()),
+                Form::Trigger => Held::Input(Term::Start.into()),
                 Form::Signals => Held::Inputs(Vec::new()),
                 Form::Items(_) => Held::Items(Vec::new()),
                 Form::Choice(_) | Form::Number | Form::Count | Form::Params => Held::Number(field.default),
@@ -133,9 +129,9 @@ impl<'a> Reader<'a> {
                 self.check_range(field, number);
                 Held::Number(number)
             }
-            (Form::Path, Value::Text(path)) => match header::path_problem(path) {
+            (Form::Path, Value::Text(path)) => match checks::path_problem(path) {
                 Some(problem) => self.fail_held(problem),
-                None => Held::Path(path_beside(&self.scope.loaded.file, path)),
+                None => Held::Path(path_beside(&self.scope.instance.loaded.file, path)),
             },
             (Form::Params, Value::Map(_)) => Held::Number(0.0),
             _ => self.fail_held(format!("`{name}` takes {}", expected(field.form))),
@@ -199,10 +195,10 @@ impl<'a> Reader<'a> {
         };
         match (wanted, value) {
             (_, Value::Text(wire)) => match self.resolve(wire) {
-                Some((input, found))
+                Some((term, found))
                     if found == wanted || (found, wanted) == (PortType::Trigger, PortType::Signal) =>
                 {
-                    input
+                    term.into()
                 }
                 Some((_, found)) => self.fail(format!(
                     "`{wire}` is {}, but `{}` takes {}",
@@ -210,11 +206,11 @@ impl<'a> Reader<'a> {
                     field.name,
                     noun(wanted)
                 )),
-                None => Input::SILENT,
+                None => Input::silent(),
             },
             (PortType::Signal, &Value::Number(number)) => {
                 self.check_range(field, number);
-                Input::Constant(number)
+                Term::Constant(number).into()
             }
             (PortType::Signal, &Value::Range { min, max }) if min > max => self.fail(format!(
                 "the range of `{}` has a `min` of {min}, above its `max` of {max}",
@@ -223,22 +219,20 @@ impl<'a> Reader<'a> {
             (PortType::Signal, &Value::Range { min, max }) => {
                 self.check_range(field, min);
                 self.check_range(field, max);
-                Input::Draw(Draw { min, max, key: random.bits() })
+                Term::Draw(Draw { min, max, key: random.bits() }).into()
             }
             (PortType::Signal | PortType::Trigger, Value::List(items)) => {
                 // Only the sum has to be in range, and only if it is a constant.
                 let part = field.range(-MAX_VALUE, MAX_VALUE);
                 let items =
                     self.each(items, random, |reader, item, random| reader.input(&part, item, random));
-                let constants = items
-                    .iter()
-                    .map(|item| if let Input::Constant(value) = item { Some(value) } else { None });
+                let constants = items.iter().map(Input::constant);
                 if let Some(sum) =
                     constants.sum::<Option<f32>>().filter(|_| !items.is_empty() && self.faults.is_empty())
                 {
                     self.check_range(field, sum);
                 }
-                Input::Sum(items)
+                Input::sum(items)
             }
             (_, Value::Name(name)) => self.fail(format!(
                 "`{}` takes {}, not `{name}`; a wire is in quotes, as in \"{name}\"",
@@ -250,49 +244,45 @@ impl<'a> Reader<'a> {
     }
 
     /// What a wire's text names.
-    fn resolve(&mut self, wire: &str) -> Option<(Input, PortType)> {
-        let Scope { loaded, registry, controls, first_node, .. } = self.scope;
-        if let Some(name) = wire.strip_prefix('$') {
-            let carries = if loaded.params.contains_key(name) { PortType::Signal } else { PortType::Trigger };
-            let control = controls.get(name).map(|input| (input.clone(), carries));
-            if control.is_none() {
-                let known = loaded.params.keys().chain(&loaded.patch.triggers).map(String::as_str);
+    fn resolve(&mut self, text: &str) -> Option<(Term, PortType)> {
+        let Scope { instance, registry, controls, .. } = self.scope;
+        let loaded = &instance.loaded;
+        match instance.wire(registry, text) {
+            Ok(wire) => {
+                let from_node = Term::Wire { node: wire.site, output: wire.output };
+                let control = controls.get(wire.site - instance.control_site(0));
+                return Some((control.copied().unwrap_or(from_node), wire.carries));
+            }
+            Err(Missing::Control(name)) => {
+                let known = loaded.controls.iter().map(String::as_str);
                 self.fail_near(format!("there is no parameter or trigger `{name}`"), name, known);
             }
-            return control;
-        }
-        let (id, output) = wire.split_once('.').map_or((wire, None), |(id, output)| (id, Some(output)));
-        let Some((index, _, node)) = loaded.patch.nodes.get_full(id) else {
-            if controls.contains_key(id) {
+            Err(Missing::Node(id)) if loaded.controls.contains(id) => {
                 self.fail(format!("there is no node `{id}`; the parameter or trigger is written \"${id}\""));
-            } else {
-                self.fail_near(
-                    format!("there is no node `{id}`"),
-                    id,
-                    loaded.patch.nodes.keys().map(String::as_str),
-                );
             }
-            return None;
-        };
-        let outputs = registry.get(&node.kind)?.outputs;
-        let Some(output) = outputs.iter().position(|known| output.is_none_or(|name| known.name == name))
-        else {
-            let (name, known) = (output.unwrap_or_default(), outputs.iter().map(|output| output.name));
-            self.fail_near(format!("`{id}` has no output `{name}`"), name, known);
-            return None;
-        };
-        Some((Input::Wire { node: first_node + index, output }, outputs[output].carries))
+            Err(Missing::Node(id)) => {
+                let known = loaded.patch.nodes.keys().map(String::as_str);
+                self.fail_near(format!("there is no node `{id}`"), id, known);
+            }
+            Err(Missing::Output { id, name, kind }) => {
+                let known = kind.outputs.iter().map(|output| output.name);
+                self.fail_near(format!("`{id}` has no output `{name}`"), name, known);
+            }
+            // That node has a fault of its own.
+            Err(Missing::Kind) => {}
+        }
+        None
     }
 
     fn check_range(&mut self, field: &Field, value: f32) {
-        if let Some(problem) = header::range_problem(field.name, value, field.min, field.max) {
+        if let Some(problem) = range_problem(field.name, value, field.min, field.max) {
             self.fail(problem);
         }
     }
 
     fn fail(&mut self, message: String) -> Input {
         self.fail_near(message, "", []);
-        Input::SILENT
+        Input::silent()
     }
 
     fn fail_held(&mut self, message: String) -> Held {
@@ -304,7 +294,7 @@ impl<'a> Reader<'a> {
             Some(id) => Place::Field { node: id.into(), field: self.field.into() },
             None => Place::Top(self.field.into()),
         };
-        let fault = Diagnostic::new(&*self.scope.loaded.file, place, message);
+        let fault = Diagnostic::new(&*self.scope.instance.loaded.file, place, message);
         self.faults.push(if self.faults.len() < MAX_SUGGESTIONS {
             fault.suggest(name, known)
         } else {

@@ -1,40 +1,40 @@
-//! From a document to a plan, off the audio thread. Each pass is a file:
+//! From a document to a resolved graph, and from that to a module. Each pass is a file:
 //!
-//! 1. `documents` reads files and applies presets, and `header` checks all but their nodes.
-//! 2. `expand` makes one flat list of nodes, whose fields `fields` checks and resolves.
-//! 3. `order` builds the DAG, rejects cycles and drops what is not heard.
-//! 4. `lower` builds a kernel for each node and channel, and `clips` makes their clips.
-//! 5. `schedule` lays the kernels out as steps, and gives them wires.
+//! 1. `documents` reads files and applies presets.
+//! 2. `expand` makes one list of sites, whose fields `fields` checks against their kinds.
+//! 3. `order` builds the DAG, and finds its cycles and what is heard.
+//! 4. `emit` writes what is heard as a module.
+//!
+//! No pass gives up at a fault, so the editor has a graph for a patch that is half made. `inlets`
+//! lists its wires as they are written, which only tools need.
 
-mod clips;
+mod checks;
 mod documents;
+mod emit;
 mod expand;
 mod fields;
-mod flat;
-mod header;
-mod lower;
-mod ops;
+mod inlets;
+mod instance;
 mod order;
-mod schedule;
-
-use std::sync::Arc;
+mod resolved;
+mod site;
 
 use patchcue_nodes::Registry;
 
-use crate::limits::{MAX_MEMORY_BYTES, RATES};
-use crate::plan::Header;
-use crate::{Diagnostic, Document, Files, Place, Plan, Report};
-use documents::{Documents, Loaded};
+pub use inlets::{Entry, Inlet};
+pub use instance::{Instance, Wire, split_wire};
+pub use resolved::Resolved;
+pub use site::Site;
+
+use crate::plan::ClipStore;
+use crate::{Diagnostic, Document, Files, Plan, Planner, Report};
 
 /// Compiles patches for one sample rate.
 #[derive(Clone, Copy)]
 pub struct Compiler<'a> {
-    registry: &'a Registry,
+    planner: Planner<'a>,
     files: &'a dyn Files,
-    rate: u32,
     taps: &'a [String],
-    has_input: bool,
-    optimises: bool,
 }
 
 /// Every fault found so far. A pass that cannot go on returns [`Stop`].
@@ -46,12 +46,12 @@ struct Stop;
 impl<'a> Compiler<'a> {
     /// A compiler that knows the kinds of `registry`, and gets what patches name from `files`.
     pub fn new(registry: &'a Registry, files: &'a dyn Files, rate: u32) -> Self {
-        Self { registry, files, rate, taps: &[], has_input: false, optimises: true }
+        Self { planner: Planner::new(registry, rate), files, taps: &[] }
     }
 
-    /// Makes `Input` nodes read [`Scratch::input_mut`](crate::Scratch::input_mut), as in a bus effect.
+    /// See [`Planner::with_input`].
     pub fn with_input(self) -> Self {
-        Self { has_input: true, ..self }
+        Self { planner: self.planner.with_input(), ..self }
     }
 
     /// Keeps these outputs, each written as a wire is, for [`Voice::tap`](crate::Voice::tap) to
@@ -61,9 +61,9 @@ impl<'a> Compiler<'a> {
         Self { taps, ..self }
     }
 
-    /// Runs every node on every block, each on wires of its own. The sound is the same.
+    /// See [`Planner::unoptimised`].
     pub fn unoptimised(self) -> Self {
-        Self { optimises: false, ..self }
+        Self { planner: self.planner.unoptimised(), ..self }
     }
 
     /// Reads and compiles a patch or a preset.
@@ -77,74 +77,18 @@ impl<'a> Compiler<'a> {
     }
 
     fn run(&self, path: &str, document: Option<&Document>) -> Result<Plan, Report> {
-        let (mut documents, mut faults) = (Documents::new(self.files), Faults::new());
-        let root = documents.open_root(path, document, &mut faults);
-        match root.and_then(|root| self.passes(path, &root, &mut documents, &mut faults)) {
-            Ok(plan) => Ok(plan),
-            Err(Stop) => Err(documents.report(faults)),
+        let graph = expand::expand(self.planner.registry, self.files, self.taps, path, document);
+        let mut faults = graph.faults.clone();
+        if let Some(module) = emit::emit(&graph) {
+            if faults.is_empty() {
+                return self
+                    .planner
+                    .plan(module, self.files)
+                    .map_err(|report| graph.report(report.diagnostics));
+            }
+            // So that one report also has the audio files that are missing.
+            ClipStore::read_files(&module, &graph.kinds, self.files, &mut faults);
         }
+        Err(graph.report(faults))
     }
-
-    fn passes(
-        &self,
-        path: &str,
-        root: &Loaded,
-        documents: &mut Documents,
-        faults: &mut Faults,
-    ) -> Result<Plan, Stop> {
-        if !RATES.contains(&self.rate) {
-            let message =
-                format!("the sample rate is {} Hz, outside {} to {}", self.rate, RATES.start(), RATES.end());
-            faults.push(Diagnostic::new(path, Place::File, message));
-        }
-        let flat = expand::expand(self, root, documents, faults)?;
-        let order = order::order(&flat, faults);
-        let patch = &root.patch;
-        let header = Header {
-            rate: self.rate,
-            params: root.params.clone(),
-            triggers: patch.triggers.clone(),
-            voices: patch.voices,
-            bus: patch.bus.clone(),
-            rolloff: patch.rolloff,
-        };
-        let mut clips = clips::ClipStore::read_files(&flat, &order, self.files, faults);
-        if !faults.is_empty() {
-            return Err(Stop);
-        }
-
-        let lowered = lower::lower(self, &header, &flat, &order, &mut clips, faults)?;
-        let mut files = documents.paths();
-        files.extend(clips.paths());
-        let plan = Plan {
-            program: schedule::schedule(
-                &lowered.ops,
-                &header,
-                &lowered.output,
-                &lowered.taps,
-                self.optimises,
-            ),
-            header,
-            files,
-            tapped_clips: lowered.tapped_clips,
-            clip_bytes: clips.bytes(),
-        };
-        check_memory(&plan, &root.file, faults)?;
-        Ok(plan)
-    }
-}
-
-fn check_memory(plan: &Plan, file: &Arc<str>, faults: &mut Faults) -> Result<(), Stop> {
-    let bytes = plan.bytes();
-    if bytes <= MAX_MEMORY_BYTES {
-        return Ok(());
-    }
-    let message = format!(
-        "clips and the state of one voice need {} MiB; the limit is {} MiB",
-        bytes.div_ceil(1 << 20),
-        MAX_MEMORY_BYTES >> 20
-    );
-    let fault = Diagnostic::new(&**file, Place::File, message);
-    faults.push(fault.help("shorten delays and clips"));
-    Err(Stop)
 }

@@ -6,8 +6,8 @@ use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::DfsPostOrder;
 
-use super::Faults;
-use super::flat::Flat;
+use super::{Faults, Resolved};
+use crate::module::Input;
 use crate::{Diagnostic, Place};
 
 /// An edge runs from a node to one that it reads.
@@ -15,20 +15,22 @@ type Dag = DiGraph<(), ()>;
 
 /// The nodes that reach the output or a tap, each after all that it reads. Depth first keeps a
 /// branch together, so few wires are alive at once.
-pub(super) fn order(flat: &Flat, faults: &mut Faults) -> Vec<usize> {
-    let mut dag = Dag::with_capacity(flat.nodes.len() + 1, 2 * flat.nodes.len());
-    let nodes: Vec<_> = flat.nodes.iter().map(|_| dag.add_node(())).collect();
+pub(super) fn order(graph: &Resolved, faults: &mut Faults) -> Vec<usize> {
+    let mut dag = Dag::with_capacity(graph.sites.len() + 1, 2 * graph.sites.len());
+    let nodes: Vec<_> = graph.sites.iter().map(|_| dag.add_node(())).collect();
     let root = dag.add_node(());
-    for (&reader, node) in nodes.iter().zip(&flat.nodes) {
-        node.each_node(|read| _ = dag.add_edge(reader, nodes[read], ()));
+    for (&reader, site) in nodes.iter().zip(&graph.sites) {
+        for read in site.body.inputs().flat_map(Input::nodes) {
+            dag.add_edge(reader, nodes[read], ());
+        }
     }
-    for input in [&flat.output].into_iter().chain(&flat.taps) {
-        input.each_node(&mut |read| _ = dag.add_edge(root, nodes[read], ()));
+    for read in [&graph.output].into_iter().chain(&graph.taps).flat_map(Input::nodes) {
+        dag.add_edge(root, nodes[read], ());
     }
 
     for knot in kosaraju_scc(&dag) {
         if knot.len() > 1 || dag.contains_edge(knot[0], knot[0]) {
-            faults.push(name_cycle(flat, &cycle_in(&dag, knot)));
+            faults.push(name_cycle(graph, &cycle_in(&dag, knot)));
         }
     }
     let mut walk = DfsPostOrder::new(&dag, root);
@@ -55,16 +57,16 @@ fn cycle_in(dag: &Dag, knot: Vec<NodeIndex>) -> Vec<usize> {
     path
 }
 
-fn name_cycle(flat: &Flat, cycle: &[usize]) -> Diagnostic {
+fn name_cycle(graph: &Resolved, cycle: &[usize]) -> Diagnostic {
     const SHOWN: usize = 12;
-    let first = &flat.nodes[cycle[0]];
-    let own = cycle.iter().map(|&node| &flat.nodes[node]).filter(|node| node.file == first.file);
-    let mut ids: Vec<_> = own.map(|node| node.id.as_str()).collect();
+    let first = &graph.sites[cycle[0]];
+    let own = cycle.iter().map(|&node| &graph.sites[node]).filter(|site| site.file == first.file);
+    let mut ids: Vec<_> = own.map(|site| site.name.as_str()).collect();
     ids.dedup();
     if ids.len() > SHOWN {
         ids.splice(SHOWN.., ["..."]);
     }
-    let message = format!("the wires form a cycle: {} -> {}", ids.join(" -> "), first.id);
-    Diagnostic::new(&*first.file, Place::Node(first.id.clone()), message)
+    let message = format!("the wires form a cycle: {} -> {}", ids.join(" -> "), first.name);
+    Diagnostic::new(&*first.file, Place::Node(first.name.clone()), message)
         .help("a node cannot read its own output; feedback lives inside nodes")
 }

@@ -9,6 +9,8 @@ pub use comments::Comments;
 pub(crate) use comments::{Comment, Side};
 pub use value::Value;
 
+use crate::{Param, Rolloff, Voices};
+
 /// A patch as it is written. It may hold dangling wires, unknown kinds and values out of range:
 /// only compiling rejects those.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -53,107 +55,6 @@ pub struct Node {
     pub allow: Vec<String>,
     /// What was typed by hand above, beside and inside it.
     pub comments: Comments,
-}
-
-/// A value that a game can set.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Param {
-    /// Its value until the game gives one. With choices, an index.
-    pub default: f32,
-    /// The lowest value. With choices, 0.
-    pub min: f32,
-    /// The highest value. With choices, the last index.
-    pub max: f32,
-    /// Seconds that a change takes. With choices, 0.
-    pub smooth: f32,
-    /// The names that it is set by, if it is a choice.
-    pub choices: Vec<String>,
-}
-
-impl Default for Param {
-    fn default() -> Self {
-        Self { default: 0.0, min: 0.0, max: 1.0, smooth: 0.02, choices: Vec::new() }
-    }
-}
-
-impl Param {
-    /// What a value from the game becomes: clamped, whole for a choice, and nothing if it is NaN.
-    pub fn accept(&self, value: f32) -> Option<f32> {
-        let clamped = value.max(self.min).min(self.max);
-        (!value.is_nan()).then(|| if self.choices.is_empty() { clamped } else { clamped.round() })
-    }
-}
-
-/// How many plays of a patch sound at once, and what happens to more.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Voices {
-    /// From 1 to [`Voices::MAX_LIMIT`].
-    pub limit: u32,
-    /// What a play past the limit does.
-    pub policy: Policy,
-    /// At the overall cap, a play takes the place only of a voice whose priority is no higher.
-    pub priority: i32,
-    /// Seconds after a play in which further plays are refused.
-    pub cooldown: f32,
-}
-
-impl Voices {
-    /// The highest limit.
-    pub const MAX_LIMIT: u32 = 1024;
-}
-
-impl Default for Voices {
-    fn default() -> Self {
-        Self { limit: 32, policy: Policy::Oldest, priority: 0, cooldown: 0.0 }
-    }
-}
-
-/// What a play past a patch's limit does.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Policy {
-    /// The oldest voice fades out.
-    #[default]
-    Oldest,
-    /// The quietest voice fades out.
-    Quietest,
-    /// The new play is refused.
-    Refuse,
-    /// The quietest voices run on unheard, and come back when they are among the loudest.
-    Virtual,
-}
-
-impl Policy {
-    /// Every policy, with its name in a file.
-    pub const NAMED: [(&'static str, Self); 4] = [
-        ("Oldest", Self::Oldest),
-        ("Quietest", Self::Quietest),
-        ("Refuse", Self::Refuse),
-        ("Virtual", Self::Virtual),
-    ];
-
-    /// Its name in a file.
-    pub fn name(self) -> &'static str {
-        Self::NAMED[self as usize].0
-    }
-}
-
-/// How a patch fades with distance, in metres.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Rolloff {
-    /// Within this it has its full level; beyond, it falls 6 dB for each doubling.
-    pub near: f32,
-    /// From here on it is silent.
-    pub far: f32,
-    /// How much the air dulls it: 0 for none, 1 for real air.
-    pub air: f32,
-    /// How much motion shifts its pitch: 0 for none, 1 for the real shift.
-    pub doppler: f32,
-}
-
-impl Default for Rolloff {
-    fn default() -> Self {
-        Self { near: 1.0, far: 100.0, air: 1.0, doppler: 1.0 }
-    }
 }
 
 /// A titled rectangle behind nodes in the editor.

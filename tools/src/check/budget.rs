@@ -121,9 +121,10 @@ fn costliest(subject: &Subject, trial: &Trial) -> Result<usize, Error> {
     {
         let site = subject.site(index);
         let inputs =
-            site.inlets.iter().filter(|inlet| inlet.field.form != Form::Clip).flat_map(|inlet| &inlet.wires);
-        let inputs = inputs.filter(|wire| is_own(wire.0)).map(|wire| wire.1.clone()).collect();
-        let own = load_of(Vec::from_iter(site.tap.clone()))? - load_of(inputs)?;
+            site.inlets.iter().filter(|inlet| inlet.field.form != Form::Clip).flat_map(|inlet| &*inlet.wires);
+        let inputs =
+            inputs.filter(|wire| is_own(wire.site)).map(|&wire| subject.wiring.wire_path(wire)).collect();
+        let own = load_of(vec![site.name.clone()])? - load_of(inputs)?;
         costliest = if own > costliest.0 { (own, index) } else { costliest };
     }
     Ok(costliest.1)

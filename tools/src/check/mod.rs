@@ -105,7 +105,7 @@ impl<'a> Checker<'a> {
         findings.extend(params::find(&subject, &surveys)?);
         findings.extend(budget::of_cost(&subject, &surveys, self.budget)?);
         let mut findings = distinct(findings);
-        subject.wiring.locate(&mut findings);
+        subject.wiring.locate(findings.iter_mut().map(|finding| &mut finding.diagnostic));
         findings.sort_by_key(|finding| {
             (finding.diagnostic.file != path, finding.diagnostic.file.clone(), finding.diagnostic.line)
         });

@@ -48,7 +48,7 @@ pub fn find(subject: &Subject, survey: &Survey) -> Result<Option<Finding>, Error
             return Ok(None);
         }
     }
-    let mut outlines = vec![Vec::new(); subject.wiring.sites.len()];
+    let mut outlines = vec![Vec::new(); subject.wiring.sites().len()];
     subject.listen(&plan, trial, HEARD_SECONDS, |script, _| {
         subject
             .probes

@@ -19,7 +19,7 @@ pub fn find(subject: &Subject, surveys: &[Survey]) -> Result<Vec<Finding>, Error
     }
     let is_used = wiring.upstream(OUTPUT, |_, _| true);
     let mut findings = Vec::new();
-    for (index, site) in wiring.sites.iter().enumerate().filter(|(_, site)| site.within.is_none()) {
+    for (index, site) in wiring.sites().iter().enumerate().filter(|(_, site)| site.within.is_none()) {
         let Place::Param(name) = &site.place else { continue };
         let differs_alone = |survey: &Survey| {
             let play = &survey.trial.play;
@@ -34,9 +34,9 @@ pub fn find(subject: &Subject, surveys: &[Survey]) -> Result<Vec<Finding>, Error
             continue;
         }
         let reads = |reader: &usize| {
-            wiring.sites[*reader].inlets.iter().any(|inlet| inlet.sites().any(|source| source == index))
+            wiring.sites()[*reader].inlets.iter().any(|inlet| inlet.sites().any(|source| source == index))
         };
-        let readers = Vec::from_iter((0..wiring.sites.len()).filter(reads));
+        let readers = Vec::from_iter((0..wiring.sites().len()).filter(reads));
         if readers.iter().any(|&reader| subject.allows(reader, Fault::DeadParam)) {
             continue;
         }

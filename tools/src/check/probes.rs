@@ -2,10 +2,10 @@
 
 use std::collections::HashMap;
 
-use patchcue_graph::Value;
+use patchcue_graph::{Inlet, Resolved, Site, Value};
 use patchcue_nodes::{BLOCK, Block, Category, Flow, Unit};
 
-use super::wiring::{Inlet, OUTPUT, Site, Wiring};
+use super::wiring::{OUTPUT, SoundPath};
 use crate::analysis::dot;
 use crate::script::Script;
 
@@ -35,19 +35,22 @@ pub struct Control {
 }
 
 impl Probes {
-    pub fn new(wiring: &Wiring) -> Self {
+    pub fn new(wiring: &Resolved) -> Self {
         let (mut taps, mut indices) = (Vec::new(), HashMap::new());
-        let mut tap_of = |wire: &String| {
+        let mut tap_of = |wire: String| {
             *indices.entry(wire.clone()).or_insert_with(|| {
-                taps.push(wire.clone());
+                taps.push(wire);
                 taps.len() - 1
             })
         };
         let (mut heard, mut controls) = (Vec::new(), Vec::new());
         for ((index, site), is_heard) in
-            wiring.sites.iter().enumerate().zip(wiring.upstream(OUTPUT, Site::passes))
+            wiring.sites().iter().enumerate().zip(wiring.upstream(OUTPUT, Site::passes))
         {
-            let Some(tap) = site.tap.as_ref().filter(|_| is_heard).map(&mut tap_of) else { continue };
+            if !is_heard || index == OUTPUT {
+                continue;
+            }
+            let tap = tap_of(wiring.path(index));
             heard.push((index, tap));
             let is_ratio = AMPLIFIERS.contains(&site.kind_name());
             let is_watched =
@@ -58,7 +61,7 @@ impl Probes {
                 is_gain: is_ratio || is_gain(site, inlet),
                 is_ratio,
                 constant: inlet.constant,
-                terms: inlet.wires.iter().map(|wire| tap_of(&wire.1)).collect(),
+                terms: inlet.wires.iter().map(|&wire| tap_of(wiring.wire_path(wire))).collect(),
             }));
         }
         Self { taps, heard, controls }
@@ -67,10 +70,10 @@ impl Probes {
 
 /// A step in a source's pitch is a new note, and leaves its wave unbroken.
 fn can_click(site: &Site, inlet: &Inlet) -> bool {
-    let Some(kind) = site.kind() else { return false };
+    let Some(kind) = site.active_kind() else { return false };
     let is_pitch = matches!(inlet.field.unit, Unit::Hertz | Unit::Cents | Unit::Semitones | Unit::PerSecond)
         || inlet.field.name == "size";
-    inlet.is_followed()
+    site.follows(inlet)
         && !inlet.wires.is_empty()
         && inlet.field.flow != Flow::Audio
         && !(kind.category == Category::Source && is_pitch)

@@ -1,12 +1,12 @@
 //! A patch or a layer that never sounds, and grains that cancel. Silence at one end of a parameter's
 //! range is no fault.
 
-use patchcue_graph::Value;
+use patchcue_graph::{Site, Value};
 use patchcue_nodes::Life;
 
 use super::subject::Subject;
 use super::survey::{Survey, Trace};
-use super::wiring::{OUTPUT, Site};
+use super::wiring::{OUTPUT, SoundPath};
 use super::{Fault, Finding};
 
 /// Grains cancel if this share of at least this many blocks is faint, though they started at full level.
@@ -22,7 +22,7 @@ pub fn find(subject: &Subject, surveys: &[Survey]) -> Vec<Finding> {
     let never_sounds = |site: usize| surveys.iter().all(|survey| survey.traces[site].is_some_and(is_mute));
     let is_all_silent = never_sounds(OUTPUT);
     let mut findings = Vec::new();
-    for (index, site) in subject.wiring.sites.iter().enumerate() {
+    for (index, site) in subject.wiring.sites().iter().enumerate() {
         if let Some(survey) =
             surveys.iter().find(|survey| survey.traces[index].is_some_and(|trace| cancels(site, &trace)))
         {
@@ -36,10 +36,10 @@ pub fn find(subject: &Subject, surveys: &[Survey]) -> Vec<Finding> {
             ));
         }
         let begins_here = never_sounds(index)
-            && !site.sources().any(|source| never_sounds(source) && subject.site(source).node.is_some());
+            && !site.sources().any(|source| never_sounds(source) && subject.site(source).node().is_some());
         if !begins_here
             || !is_all_silent && may_be_meant(subject, index)
-            || index != OUTPUT && site.node.is_none()
+            || index != OUTPUT && site.node().is_none()
         {
             continue;
         }
@@ -62,11 +62,11 @@ fn may_be_meant(subject: &Subject, index: usize) -> bool {
         subject.wiring.upstream(index, |reader, inlet| !(std::ptr::eq(reader, site) && site.passes(inlet)));
     let is_chancy =
         |site: &Site| ["Chance", "Impulses", "Pick", "Random", "Wander"].contains(&site.kind_name());
-    site.kind().is_none()
+    site.active_kind().is_none()
         || site.within.is_some()
         || subject
             .wiring
-            .sites
+            .sites()
             .iter()
             .zip(is_steering)
             .any(|(site, is_steering)| is_steering && is_chancy(site))

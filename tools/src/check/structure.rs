@@ -20,10 +20,10 @@ pub fn find(subject: &Subject) -> Vec<Finding> {
         }
     }
     let mut findings = Vec::new();
-    for (index, site) in wiring.sites.iter().enumerate() {
+    for (index, site) in wiring.sites().iter().enumerate() {
         let is_idle = !is_used[index] && !is_kept[index] && site.within.is_none_or(|outer| is_used[outer]);
-        match (&site.place, &site.tap) {
-            (Place::Node(_), _) if is_idle => {
+        match &site.place {
+            Place::Node(_) if is_idle => {
                 findings.extend(subject.finding(
                     Fault::Unused,
                     index,
@@ -32,8 +32,8 @@ pub fn find(subject: &Subject) -> Vec<Finding> {
                     None,
                 ));
             }
-            (Place::Top(_), Some(trigger)) if is_idle && site.within.is_none() => {
-                let message = format!("nothing that is heard reads \"{trigger}\"");
+            Place::Top(_) if is_idle && site.within.is_none() => {
+                let message = format!("nothing that is heard reads \"{}\"", site.name);
                 findings.extend(subject.finding(
                     Fault::DeadParam,
                     index,
@@ -44,8 +44,10 @@ pub fn find(subject: &Subject) -> Vec<Finding> {
             }
             _ => {}
         }
-        for name in site.node.iter().flat_map(|(_, node)| &node.allow).filter(|name| !names.contains(name)) {
-            let unknown = Diagnostic::new(&site.file, site.place.clone(), format!("`allow` has no `{name}`"));
+        for name in site.node().into_iter().flat_map(|node| &node.allow).filter(|name| !names.contains(name))
+        {
+            let unknown =
+                Diagnostic::new(&*site.file, site.place.clone(), format!("`allow` has no `{name}`"));
             let unknown = unknown
                 .help(format!("it takes {}", names.join(", ")))
                 .suggest(name, names.iter().map(String::as_str));

@@ -3,12 +3,12 @@
 use std::sync::{Arc, OnceLock};
 
 use patchcue::Registry;
-use patchcue_graph::{Compiler, Diagnostic, Files, Patch, Plan};
+use patchcue_graph::{Compiler, Diagnostic, Files, Patch, Plan, Resolved, Site};
 use patchcue_nodes::{BLOCK, Block, Clip, Role};
 
 use super::probes::Probes;
 use super::trials::{RATES, Trial};
-use super::wiring::{OUTPUT, Site, Wiring};
+use super::wiring::OUTPUT;
 use super::{Fault, Finding};
 use crate::script::Script;
 use crate::{Error, Progress};
@@ -23,7 +23,7 @@ pub struct Subject<'a> {
     pub progress: &'a Progress,
     /// As a game gets it.
     pub plan: Arc<Plan>,
-    pub wiring: Wiring,
+    pub wiring: Resolved,
     pub probes: Probes,
     /// If it has `Input` nodes, the patch with noise in their place.
     fed: Option<Patch>,
@@ -56,10 +56,10 @@ impl<'a> Subject<'a> {
         progress: &'a Progress,
     ) -> Result<Self, Error> {
         let plan = Arc::new(Compiler::new(registry, files, RATES[0]).load(path)?);
-        let wiring = Wiring::read(registry, files, path)?;
-        let own = wiring.patch(&wiring.sites[OUTPUT].file);
+        let wiring = Resolved::load(registry, files, path);
+        let own = wiring.root().patch();
         let is_input = |kind: &str| registry.get(kind).is_some_and(|kind| matches!(kind.role, Role::Input));
-        let mut fed = own.filter(|patch| patch.nodes.values().any(|node| is_input(&node.kind))).cloned();
+        let mut fed = own.nodes.values().any(|node| is_input(&node.kind)).then(|| Patch::clone(own));
         for node in
             fed.iter_mut().flat_map(|patch| patch.nodes.values_mut()).filter(|node| is_input(&node.kind))
         {
@@ -76,7 +76,7 @@ impl<'a> Subject<'a> {
     }
 
     pub fn site(&self, index: usize) -> &Site {
-        &self.wiring.sites[index]
+        &self.wiring.sites()[index]
     }
 
     /// The plan with the taps of the probes.
@@ -97,14 +97,13 @@ impl<'a> Subject<'a> {
         site: usize,
         edit: impl FnOnce(&mut Patch),
     ) -> Result<Arc<Plan>, Error> {
-        let (own, edited) = (&self.site(OUTPUT).file, &self.site(site).file);
-        let original = |path: &String| {
-            self.fed.as_ref().filter(|_| path == own).or(self.wiring.patch(path)).cloned().unwrap_or_default()
-        };
-        let fed = Overlay { files: self.files, path: own, text: original(own).to_text(self.registry) };
-        let mut patch = original(edited);
+        let own = self.wiring.root();
+        let edited = self.site(site).instance();
+        let fed = self.fed.as_ref().unwrap_or(own.patch());
+        let mut patch = if edited.file() == own.file() { fed } else { edited.patch() }.clone();
         edit(&mut patch);
-        let files = Overlay { files: &fed, path: edited, text: patch.to_text(self.registry) };
+        let fed = Overlay { files: self.files, path: own.file(), text: fed.to_text(self.registry) };
+        let files = Overlay { files: &fed, path: edited.file(), text: patch.to_text(self.registry) };
         Ok(Arc::new(Compiler::new(self.registry, &files, rate).with_taps(taps).load(self.path)?))
     }
 
@@ -130,7 +129,7 @@ impl<'a> Subject<'a> {
     /// Whether the node, or a subpatch node that it is in, lets this kind of fault pass.
     pub fn allows(&self, site: usize, kind: Fault) -> bool {
         let name = kind.to_string();
-        self.around(site).any(|site| site.node.as_ref().is_some_and(|(_, node)| node.allow.contains(&name)))
+        self.wiring.around(site).filter_map(Site::node).any(|node| node.allow.contains(&name))
     }
 
     /// A finding, unless it is allowed there.
@@ -145,8 +144,9 @@ impl<'a> Subject<'a> {
         let Site { file, place, .. } = self.site(site);
         (!self.allows(site, kind)).then(|| Finding {
             kind,
-            diagnostic: Diagnostic::new(file, place.clone(), message).help(remedy),
+            diagnostic: Diagnostic::new(&**file, place.clone(), message).help(remedy),
             via: self
+                .wiring
                 .around(site)
                 .skip(1)
                 .last()
@@ -154,10 +154,5 @@ impl<'a> Subject<'a> {
                 .map(str::to_owned),
             reproduce: trial.filter(|_| !self.is_effect()).and_then(|trial| trial.command(self.path)),
         })
-    }
-
-    /// A site, then the subpatch nodes that it is in.
-    fn around(&self, site: usize) -> impl Iterator<Item = &Site> {
-        std::iter::successors(Some(self.site(site)), |site| site.within.map(|outer| self.site(outer)))
     }
 }

@@ -5,7 +5,7 @@ use patchcue_nodes::{BLOCK, Block, Life, SILENCE};
 use super::steps::{Step, Steps};
 use super::subject::Subject;
 use super::trials::Trial;
-use super::wiring::OUTPUT;
+use super::wiring::{OUTPUT, SoundPath};
 use crate::Error;
 use crate::analysis::{dot, peak};
 use crate::recording::channels_of;
@@ -64,7 +64,7 @@ impl<'t> Survey<'t> {
         let mut steps =
             Vec::from_iter(probes.controls.iter().map(|control| Steps::new(trial.rate, control.is_gain)));
         let (mut output, mut outline, mut traces) =
-            (Trace::default(), Vec::new(), vec![None; subject.wiring.sites.len()]);
+            (Trace::default(), Vec::new(), vec![None; subject.wiring.sites().len()]);
         subject.listen(&subject.tapped(trial.rate)?, trial, trial.seconds, |script, channels| {
             let seconds = script.seconds();
             channels.iter().for_each(|channel| output.add(peak(channel.frames()), seconds));
@@ -106,7 +106,8 @@ impl<'t> Survey<'t> {
     ) -> usize {
         let next = |&site: &usize| {
             let own = self.traces[site]?;
-            let sources = subject.site(site).sources().filter(|&source| subject.site(source).node.is_some());
+            let sources =
+                subject.site(site).sources().filter(|&source| subject.site(source).node().is_some());
             let sources = Vec::from_iter(sources.filter_map(|source| Some((source, self.traces[source]?))));
             let loudest = |is_any: bool| {
                 let taken =

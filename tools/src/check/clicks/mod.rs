@@ -4,6 +4,7 @@
 
 mod excerpt;
 
+use patchcue_graph::{Inlet, Site};
 use patchcue_graph::{Node, Place};
 use patchcue_nodes::{Flow, Form};
 
@@ -11,7 +12,7 @@ use super::probes::Control;
 use super::steps::Step;
 use super::subject::Subject;
 use super::survey::Survey;
-use super::wiring::{Inlet, Site};
+use super::wiring::SoundPath;
 use super::{Fault, Finding};
 use crate::Error;
 use crate::analysis::decibels;
@@ -136,12 +137,11 @@ fn is_meant(subject: &Subject, origin: usize, clicking: usize, suspect: &Suspect
 fn origin(subject: &Subject, survey: &Survey, clicking: usize, step: Step) -> Result<usize, Error> {
     let start = subject.site(clicking);
     let follows = |site: &Site, inlet: &Inlet| {
-        inlet.is_followed() && !(std::ptr::eq(site, start) && inlet.field.flow == Flow::Audio)
+        site.follows(inlet) && !(std::ptr::eq(site, start) && inlet.field.flow == Flow::Audio)
     };
     let is_upstream = subject.wiring.upstream(clicking, follows);
-    let upstream = subject.wiring.sites.iter().enumerate().filter(|(index, _)| is_upstream[*index]);
-    let (sites, taps): (Vec<usize>, Vec<String>) =
-        upstream.filter_map(|(index, site)| Some((index, site.tap.clone()?))).unzip();
+    let sites = Vec::from_iter((0..is_upstream.len()).filter(|&site| is_upstream[site]));
+    let taps = Vec::from_iter(sites.iter().map(|&site| subject.wiring.path(site)));
     let plan = subject.compile(survey.trial.rate, &taps, clicking, |_| ())?;
     let wanted = Vec::from_iter((0..taps.len()).map(|tap| (Some(tap), step.frame)));
     let excerpts = Excerpt::take(subject, &plan, survey.trial, &wanted)?;
@@ -166,8 +166,8 @@ fn report(
     let effect = if is_cut { "cuts the sound short" } else { "breaks the wave" };
     let (site, what) = match cause.place {
         _ if origin == control.site => (origin, format!("it {effect}")),
-        Place::Node(_) => (origin, format!("its step {effect} in {}", clicking.name())),
-        _ => (control.site, format!("a step in {} {effect}", cause.name())),
+        Place::Node(_) => (origin, format!("its step {effect} in {}", clicking.title())),
+        _ => (control.site, format!("a step in {} {effect}", cause.title())),
     };
     let remedy = match (&cause.place, cause.kind_name()) {
         (Place::Param(name), _)

@@ -1,4 +1,14 @@
-//! A compiled patch.
+//! A module made ready to play at one sample rate, off the audio thread. Each pass is a file:
+//!
+//! 1. `clips` gets the audio files, and later renders the captures.
+//! 2. `lower` builds a kernel for each node and channel, as `ops`.
+//! 3. `schedule` lays the kernels out as steps, and gives them wires.
+
+mod clips;
+mod lower;
+mod ops;
+mod planner;
+mod schedule;
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -7,33 +17,23 @@ use indexmap::IndexMap;
 use patchcue_nodes::Clip;
 use patchcue_nodes::host::{Blueprint, Seat, Source};
 
-use crate::{Param, Rolloff, Voices};
+#[cfg(feature = "compiler")]
+pub(crate) use clips::ClipStore;
+pub use planner::Planner;
 
-/// A compiled patch: flat, immutable, and shared by all its voices.
+pub(crate) use crate::header::Header;
+pub(crate) use crate::module::Draw;
+use crate::{Module, Param, Rolloff, Voices};
+
+/// A patch that is ready to play: flat, immutable, and shared by all its voices.
 pub struct Plan {
+    module: Arc<Module>,
+    rate: u32,
     pub(crate) header: Header,
     pub(crate) program: Program,
-    pub(crate) files: Vec<String>,
-    pub(crate) tapped_clips: Vec<Option<Arc<Clip>>>,
-    pub(crate) clip_bytes: usize,
-}
-
-/// What a game sees of a patch.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Header {
-    pub rate: u32,
-    pub params: IndexMap<String, Param>,
-    pub triggers: Vec<String>,
-    pub voices: Voices,
-    pub bus: String,
-    pub rolloff: Rolloff,
-}
-
-impl Header {
-    /// The first wires carry the parameters, then the triggers, then this pair: the audio input.
-    pub fn input_wire(&self) -> usize {
-        self.params.len() + self.triggers.len()
-    }
+    files: Vec<String>,
+    clips: Vec<Arc<Clip>>,
+    tapped_clips: Vec<Option<Arc<Clip>>>,
 }
 
 /// The steps of a plan, and the tables that they index.
@@ -61,14 +61,6 @@ pub(crate) struct Program {
     pub skips_steps: bool,
 }
 
-/// A per-play range.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Draw {
-    pub min: f32,
-    pub max: f32,
-    pub key: u64,
-}
-
 /// The inputs of a step or of the output.
 #[derive(Clone, Default)]
 pub(crate) struct Ports {
@@ -79,6 +71,8 @@ pub(crate) struct Ports {
 /// One kernel, on one channel or a pair.
 pub(crate) struct Step {
     pub blueprint: Arc<Blueprint>,
+    /// The node of the module that it works for, unless that is the output or a tap.
+    pub node: Option<usize>,
     pub ports: Ports,
     pub seat: Seat,
     /// It reaches the output through audio inputs alone, so a virtual voice has no use for its sound.
@@ -108,9 +102,20 @@ impl Program {
 }
 
 impl Plan {
+    /// What it was made from.
+    pub fn module(&self) -> &Arc<Module> {
+        &self.module
+    }
+
+    /// Its audio files, then its captures. With these, [`Planner::plan_with_clips`] makes the same
+    /// plan elsewhere, and neither decodes nor renders.
+    pub fn clips(&self) -> &[Arc<Clip>] {
+        &self.clips
+    }
+
     /// The sample rate that it was compiled for.
     pub fn rate(&self) -> u32 {
-        self.header.rate
+        self.rate
     }
 
     /// The parameters, by name. Events name one by its index here.
@@ -158,6 +163,15 @@ impl Plan {
         self.program.steps.len()
     }
 
+    /// For each step, the path of its node, such as `motor..hiss`. A sum has the path of the node
+    /// that reads it, and the output's is empty.
+    pub fn step_paths(&self) -> impl Iterator<Item = String> {
+        self.program
+            .steps
+            .iter()
+            .map(|step| step.node.map_or_else(String::new, |node| self.module.path(node)))
+    }
+
     /// The memory that one voice takes.
     pub fn voice_bytes(&self) -> usize {
         crate::voice::bytes(&self.header, &self.program)
@@ -165,12 +179,12 @@ impl Plan {
 
     /// The memory that its clips take.
     pub fn clip_bytes(&self) -> usize {
-        self.clip_bytes
+        self.clips.iter().map(|clip| clip.bytes()).sum()
     }
 
     /// What its clips and one voice count for against a limit on memory.
     pub fn bytes(&self) -> usize {
-        crate::limits::nominal_bytes(self.voice_bytes(), self.rate()).saturating_add(self.clip_bytes)
+        crate::limits::nominal_bytes(self.voice_bytes(), self.rate()).saturating_add(self.clip_bytes())
     }
 
     /// The audio of a tapped `File` or `Capture`, or the first clip of a tapped `Morph`.

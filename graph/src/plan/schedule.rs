@@ -111,6 +111,7 @@ impl Layout {
         self.program.memory = memory.end;
         let step = Step {
             blueprint: op.blueprint.clone(),
+            node: op.node,
             ports: self.ports(&op.ports, !is_prelude),
             seat: Seat { wires: self.take_wires(op.channels), memory, seed_key: op.seed_key },
             is_audio_only: true,

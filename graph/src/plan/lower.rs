@@ -1,19 +1,17 @@
 //! Builds the kernels of each node, working out which signals are stereo and what bounds they have.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use patchcue_nodes::dsp::Random;
 use patchcue_nodes::host::SUM;
 use patchcue_nodes::{Bounds, Clip, Field, Form, Item, Kind, Role, Setting};
 
+use super::Planner;
 use super::clips::ClipStore;
-use super::flat::{Body, Flat, FlatNode, Held, Input};
-use super::ops::{Channel, Channels, Op, Patchbay, Tie};
-use super::{Compiler, Faults, Stop};
-use crate::Diagnostic;
+use super::ops::{Channel, Channels, Op, Owner, Patchbay, Tie};
 use crate::limits::MAX_ITEMS;
-use crate::plan::Header;
+use crate::module::{Body, Held, Input, Term};
+use crate::{Diagnostic, Module, Report};
 
 pub(super) struct Lowered {
     pub ops: Vec<Op>,
@@ -22,10 +20,14 @@ pub(super) struct Lowered {
     pub tapped_clips: Vec<Option<Arc<Clip>>>,
 }
 
-struct Lowering<'a> {
-    header: &'a Header,
-    clips: &'a mut ClipStore,
+struct Lowering<'a, 'c> {
+    planner: &'a Planner<'a>,
+    module: &'a Arc<Module>,
+    kinds: &'a [&'static Kind],
+    clips: &'a mut ClipStore<'c>,
     ops: Vec<Op>,
+    /// The node that is being lowered.
+    node: Option<usize>,
     /// The signals of each node that is done.
     outputs: Vec<Vec<Channels>>,
     clip_entries: usize,
@@ -33,50 +35,47 @@ struct Lowering<'a> {
     sum_keys: Random,
 }
 
+/// `kinds` are those that checking the module gave.
 pub(super) fn lower(
-    compiler: &Compiler,
-    header: &Header,
-    flat: &Flat,
-    order: &[usize],
+    planner: &Planner,
+    module: &Arc<Module>,
+    kinds: &[&'static Kind],
     clips: &mut ClipStore,
-    faults: &mut Faults,
-) -> Result<Lowered, Stop> {
+) -> Result<Lowered, Report> {
     let mut lowering = Lowering {
-        header,
+        planner,
+        module,
+        kinds,
         clips,
         ops: Vec::new(),
-        outputs: vec![Vec::new(); flat.nodes.len()],
+        node: None,
+        outputs: vec![Vec::new(); module.nodes.len()],
         clip_entries: 0,
         sum_keys: Random::default(),
     };
-    // State follows the seed, so it survives a rename. Nodes that share a seed are told apart by turn.
-    let mut turns = HashMap::new();
-    let turn_of = |node: &FlatNode| *turns.entry(node.seed_key).and_modify(|turn| *turn += 1).or_insert(0);
-    let turns: Vec<u64> = flat.nodes.iter().map(turn_of).collect();
-    for &index in order {
-        let node = &flat.nodes[index];
-        let state_key = Random::new(node.seed_key).fork(turns[index]).bits();
-        lowering.sum_keys = Random::new(state_key);
-        match lowering.node(compiler, index, node, state_key) {
+    let mut faults = Vec::new();
+    for (index, node) in module.nodes.iter().enumerate() {
+        lowering.node = Some(index);
+        lowering.sum_keys = Random::new(node.state_key);
+        match lowering.node(index) {
             Ok(outputs) => lowering.outputs[index] = outputs,
             Err(fault) => faults.push(*fault),
         }
         if lowering.clip_entries > MAX_ITEMS {
-            faults.push(node.fault(
-                "source",
-                format!("nodes choose among more than the limit of {MAX_ITEMS} clips in all"),
-            ));
+            let message = format!("nodes choose among more than the limit of {MAX_ITEMS} clips in all");
+            faults.push(module.fault(index, "source", message));
             break;
         }
     }
     if !faults.is_empty() {
-        return Err(Stop);
+        return Err(Report { diagnostics: faults });
     }
 
+    lowering.node = None;
     lowering.sum_keys = Random::default();
-    let output = lowering.on_wires(&flat.output);
-    let tapped_clips: Vec<_> = flat.taps.iter().map(|tap| lowering.clips.first_of(tap)).collect();
-    let taps = flat
+    let output = lowering.on_wires(&module.output);
+    let tapped_clips: Vec<_> = module.taps.iter().map(|tap| lowering.clips.first_of(tap)).collect();
+    let taps = module
         .taps
         .iter()
         .zip(&tapped_clips)
@@ -85,30 +84,27 @@ pub(super) fn lower(
     Ok(Lowered { ops: lowering.ops, output, taps, tapped_clips })
 }
 
-impl Lowering<'_> {
-    fn node(
-        &mut self,
-        compiler: &Compiler,
-        index: usize,
-        node: &FlatNode,
-        state_key: u64,
-    ) -> Result<Vec<Channels>, Box<Diagnostic>> {
+impl Lowering<'_, '_> {
+    fn node(&mut self, index: usize) -> Result<Vec<Channels>, Box<Diagnostic>> {
+        let Self { planner, module, .. } = *self;
+        let node = &module.nodes[index];
         let (kind, fields) = match &node.body {
-            Body::Alias(input, range) => return Ok(vec![self.clamped(input, *range)]),
-            Body::Node(kind, fields) => (*kind, fields),
+            Body::Alias { input, min, max } => return Ok(vec![self.clamped(input, Bounds::new(*min, *max))]),
+            Body::Node { kind, fields } => (self.kinds[*kind], fields),
         };
         match (kind.role, &fields[..]) {
             (Role::Kernel(build), _) => {
+                let owner = Owner { node: Some(index), seed_key: node.seed_key, state_key: node.state_key };
                 let bay = self.connect(kind, fields);
-                let built = bay.build(kind, build, self.header, (node.seed_key, state_key), &mut self.ops);
-                return built.map_err(|problem| Box::new(node.fault(problem.field, problem.message)));
+                let built = bay.build(kind, build, &module.header, planner.rate, owner, &mut self.ops);
+                return built
+                    .map_err(|problem| Box::new(module.fault(index, problem.field, problem.message)));
             }
             (Role::Capture, [Held::Input(input), Held::Number(seconds)]) => {
                 let signal = self.on_wires(input);
-                let program =
-                    super::schedule::schedule(&self.ops, self.header, &signal, &[], compiler.optimises);
-                let captured = self.clips.capture(index, self.header, program, *seconds, compiler.files);
-                captured.map_err(|message| Box::new(node.fault("length", message)))?;
+                let plan = planner.assemble(module, &self.ops, &signal, &[]);
+                let captured = self.clips.capture(index, plan, *seconds);
+                captured.map_err(|message| Box::new(module.fault(index, "length", message)))?;
             }
             (Role::Morph, [Held::Inputs(sources), Held::Input(amount)]) => {
                 let amount = self.signal(amount);
@@ -151,39 +147,37 @@ impl Lowering<'_> {
     }
 
     fn signal(&mut self, input: &Input) -> Channels {
-        match input {
-            &Input::Constant(value) => Channels::mono(Tie::Constant(value), Bounds::exactly(value)),
-            &Input::Draw(draw) => Channels::mono(Tie::Draw(draw), Bounds::new(draw.min, draw.max)),
-            &Input::Control(index) => {
-                let param = self.header.params.get_index(index);
-                Channels::mono(
-                    Tie::Control(index),
-                    param.map_or(Bounds::new(0.0, 1.0), |(_, param)| Bounds::new(param.min, param.max)),
-                )
-            }
-            Input::Feed => {
-                let channel = |side| Channel {
-                    tie: Tie::Control(self.header.input_wire() + side),
-                    bounds: Bounds::ANY,
-                };
-                Channels { left: channel(0), right: Some(channel(1)) }
-            }
-            Input::Start => Channels::mono(Tie::Start, Bounds::new(0.0, 1.0)),
-            // Outputs are missing where a node is bypassed or at fault.
-            &Input::Wire { node, output } => self.outputs[node]
-                .get(output)
-                .or(self.outputs[node].first())
-                .copied()
-                .unwrap_or(Channels::SILENT),
-            Input::Sum(items) => match &items[..] {
-                [] => Channels::SILENT,
-                [item] => self.signal(item),
-                _ => {
-                    let items = items.iter().map(|item| self.signal(item)).collect();
-                    self.sum(&SUM.fields[0], items)
+        let header = &self.module.header;
+        let mut stack = Vec::new();
+        for &term in input.terms() {
+            let signal = match term {
+                Term::Constant(value) => Channels::mono(Tie::Constant(value), Bounds::exactly(value)),
+                Term::Draw(draw) => Channels::mono(Tie::Draw(draw), Bounds::new(draw.min, draw.max)),
+                Term::Control(index) => {
+                    let param = header.params.get_index(index);
+                    Channels::mono(
+                        Tie::Control(index),
+                        param.map_or(Bounds::new(0.0, 1.0), |(_, param)| Bounds::new(param.min, param.max)),
+                    )
                 }
-            },
+                Term::Feed if self.planner.has_input => {
+                    let channel =
+                        |side| Channel { tie: Tie::Control(header.input_wire() + side), bounds: Bounds::ANY };
+                    Channels { left: channel(0), right: Some(channel(1)) }
+                }
+                Term::Feed | Term::Sum(0) => Channels::SILENT,
+                Term::Start => Channels::mono(Tie::Start, Bounds::new(0.0, 1.0)),
+                // Outputs are missing where a node is bypassed or at fault.
+                Term::Wire { node, output } => {
+                    let outputs = &self.outputs[node];
+                    outputs.get(output).or(outputs.first()).copied().unwrap_or(Channels::SILENT)
+                }
+                Term::Sum(1) => continue,
+                Term::Sum(count) => self.sum(&SUM.fields[0], stack.split_off(stack.len() - count)),
+            };
+            stack.push(signal);
         }
+        stack[0]
     }
 
     /// A signal held to a range, at no cost if it cannot leave it.
@@ -213,7 +207,8 @@ impl Lowering<'_> {
         bay.connect_list(field, items);
         let Role::Kernel(build) = SUM.role else { return Channels::SILENT };
         self.sum_keys = self.sum_keys.fork(0);
-        bay.build(&SUM, build, self.header, (0, self.sum_keys.bits()), &mut self.ops)
+        let owner = Owner { node: self.node, seed_key: 0, state_key: self.sum_keys.bits() };
+        bay.build(&SUM, build, &self.module.header, self.planner.rate, owner, &mut self.ops)
             .map_or(Channels::SILENT, |outputs| outputs[0])
     }
 }

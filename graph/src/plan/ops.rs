@@ -72,6 +72,7 @@ impl Channels {
 
 pub(super) struct Op {
     pub blueprint: Arc<Blueprint>,
+    pub node: Option<usize>,
     /// The source of each port, and whether that is an audio input.
     pub ports: Vec<(Tie, bool)>,
     pub channels: usize,
@@ -81,6 +82,14 @@ pub(super) struct Op {
     pub followed_params: Option<u64>,
     pub seed_key: u64,
     /// What a live edit matches its state by. Those of a left and a right copy differ in the last bit.
+    pub state_key: u64,
+}
+
+/// Whose kernel is being built. See [`Op`] for each field.
+#[derive(Clone, Copy)]
+pub(super) struct Owner {
+    pub node: Option<usize>,
+    pub seed_key: u64,
     pub state_key: u64,
 }
 
@@ -128,7 +137,8 @@ impl Patchbay {
         kind: &Kind,
         build: Build,
         header: &Header,
-        (seed_key, state_key): (u64, u64),
+        rate: u32,
+        Owner { node, seed_key, state_key }: Owner,
         ops: &mut Vec<Op>,
     ) -> Result<Vec<Channels>, Problem> {
         let is_copied = self.ports.iter().any(|(signal, _)| signal.right.is_some());
@@ -139,12 +149,8 @@ impl Patchbay {
         let port_bounds = self.ports.iter().map(|(signal, _)| bounds(signal)).collect();
         let starts = (0..self.ports.len()).filter(|&port| matches!(self.ports[port].0.left.tie, Tie::Start));
         let starts = starts.collect();
-        let blueprint = Arc::new(build(&Setup {
-            rate: header.rate as f32,
-            settings: self.settings,
-            port_bounds,
-            starts,
-        })?);
+        let blueprint =
+            Arc::new(build(&Setup { rate: rate as f32, settings: self.settings, port_bounds, starts })?);
 
         let (first, extra) = (ops.len(), usize::from(blueprint.is_stereo));
         for copy in 0..=u64::from(is_copied) {
@@ -153,6 +159,7 @@ impl Patchbay {
                 self.ports.iter().map(|(signal, is_audio)| (tie(signal), *is_audio)).collect();
             ops.push(Op {
                 blueprint: blueprint.clone(),
+                node,
                 followed_params: ports
                     .iter()
                     .try_fold(0, |all, port| Some(all | port.0.followed_params(header, ops)?))

@@ -1,0 +1,134 @@
+//! The wires of a resolved graph as they are written, whether or not they fit where they go.
+
+use std::sync::Arc;
+
+use patchcue_nodes::{Field, Flow, Form, Registry, Role};
+
+use super::{Instance, Resolved, Site, Wire};
+use crate::Value;
+
+/// One input of a site: a constant plus wires.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Inlet {
+    /// The field of the site's kind that it is in.
+    pub field: Field,
+    /// Which part of that field it is.
+    pub entry: Entry,
+    /// The sum of its numbers. A per-play range counts as its middle.
+    pub constant: f32,
+    /// Its wires and `$names`, apart from those that name nothing.
+    pub wires: Arc<[Wire]>,
+}
+
+/// The part of a field that an inlet is.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Entry {
+    /// All of it.
+    Whole,
+    /// An entry of a list of signals or clips.
+    Index(usize),
+    /// A field of the record at an index, such as the `time` of a segment.
+    Record(usize, String),
+    /// A parameter or trigger that a subpatch is given.
+    Param(String),
+    /// What crosses the edge of a subpatch: into one of its parameters, triggers or `Input` nodes,
+    /// or out of it to its node. It is written in the patch on the other side.
+    Across,
+}
+
+impl Inlet {
+    /// The sites that its wires come from.
+    pub fn sites(&self) -> impl Iterator<Item = usize> {
+        self.wires.iter().map(|wire| wire.site)
+    }
+}
+
+pub(super) fn with_inlets(mut graph: Resolved) -> Resolved {
+    for site in &mut graph.sites {
+        site.inlets = Lister { registry: &graph.registry, instance: &site.instance }.inlets(site);
+    }
+    for instance in &graph.instances {
+        let Some(outer) = instance.within else { continue };
+        let mut crossings = Vec::new();
+        for inlet in &graph.sites[outer].inlets {
+            if let Entry::Param(name) = &inlet.entry
+                && let Some(index) = instance.loaded.controls.get_index_of(name)
+            {
+                let field = inlet.field.form(Form::Signal);
+                crossings.push((instance.control_site(index), Inlet { field, ..inlet.clone() }));
+            } else if inlet.field.flow == Flow::Audio {
+                let nodes =
+                    instance.first_node_site()..instance.first_node_site() + instance.patch().nodes.len();
+                let is_input = |site: &usize| {
+                    graph.sites[*site].active_kind().is_some_and(|kind| matches!(kind.role, Role::Input))
+                };
+                crossings.extend(nodes.filter(is_input).map(|site| (site, inlet.clone())));
+            }
+        }
+        crossings.push((outer, graph.sites[instance.output_site].inlets[0].clone()));
+        for (site, inlet) in crossings {
+            graph.sites[site].inlets.push(Inlet { entry: Entry::Across, ..inlet });
+        }
+    }
+    graph
+}
+
+struct Lister<'a> {
+    registry: &'a Registry,
+    instance: &'a Instance,
+}
+
+impl Lister<'_> {
+    /// One for each input that is written, and for each signal that is left at its default.
+    fn inlets(&self, site: &Site) -> Vec<Inlet> {
+        let Some(node) = site.node() else {
+            let is_output = site.name.is_empty();
+            let output = || self.inlet(Field::audio("output"), Entry::Whole, &self.instance.patch().output);
+            return Vec::from_iter(is_output.then(output));
+        };
+        let mut inlets = Vec::new();
+        for &field in site.kind.map_or(&[][..], |kind| kind.fields) {
+            let mut add = |entry, value: &Value| inlets.push(self.inlet(field, entry, value));
+            match (field.form, node.fields.get(field.name)) {
+                (Form::Signal, None) => add(Entry::Whole, &Value::Number(field.default)),
+                (Form::Signal | Form::Trigger | Form::Clip, Some(value)) => add(Entry::Whole, value),
+                (Form::Signals | Form::Clips, Some(Value::List(items))) => {
+                    for (index, item) in items.iter().enumerate() {
+                        add(Entry::Index(index), item);
+                    }
+                }
+                (Form::Items(_), Some(Value::List(items))) => {
+                    for (index, item) in items.iter().enumerate() {
+                        let Value::Item { fields, .. } = item else { continue };
+                        for (name, value) in fields {
+                            add(Entry::Record(index, name.clone()), value);
+                        }
+                    }
+                }
+                (Form::Params, Some(Value::Map(params))) => {
+                    for (name, value) in params {
+                        add(Entry::Param(name.clone()), value);
+                    }
+                }
+                _ => {}
+            }
+        }
+        inlets
+    }
+
+    fn inlet(&self, field: Field, entry: Entry, value: &Value) -> Inlet {
+        let mut constant = 0.0;
+        let mut wires = Vec::new();
+        let mut values = vec![value];
+        while let Some(value) = values.pop() {
+            match value {
+                Value::Number(number) => constant += number,
+                Value::Range { min, max } => constant += (min + max) / 2.0,
+                Value::Text(text) => wires.extend(self.instance.wire(self.registry, text).ok()),
+                Value::List(items) => values.extend(items.iter().rev()),
+                Value::Name(_) | Value::Item { .. } | Value::Map(_) => {}
+            }
+        }
+        Inlet { field, entry, constant, wires: wires.into() }
+    }
+}

@@ -1,0 +1,98 @@
+//! What a game sees of a patch: all but its nodes.
+
+mod check;
+mod param;
+
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+
+pub(crate) use check::range_problem;
+pub use param::Param;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Header {
+    pub params: IndexMap<String, Param>,
+    pub triggers: Vec<String>,
+    pub voices: Voices,
+    pub bus: String,
+    pub rolloff: Rolloff,
+}
+
+impl Header {
+    /// The first wires carry the parameters, then the triggers, then this pair: the audio input.
+    pub fn input_wire(&self) -> usize {
+        self.params.len() + self.triggers.len()
+    }
+}
+
+/// How many plays of a patch sound at once, and what happens to more.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Voices {
+    /// From 1 to [`Voices::MAX_LIMIT`].
+    pub limit: u32,
+    /// What a play past the limit does.
+    pub policy: Policy,
+    /// At the overall cap, a play takes the place only of a voice whose priority is no higher.
+    pub priority: i32,
+    /// Seconds after a play in which further plays are refused.
+    pub cooldown: f32,
+}
+
+impl Voices {
+    /// The highest limit.
+    pub const MAX_LIMIT: u32 = 1024;
+}
+
+impl Default for Voices {
+    fn default() -> Self {
+        Self { limit: 32, policy: Policy::Oldest, priority: 0, cooldown: 0.0 }
+    }
+}
+
+/// What a play past a patch's limit does.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Policy {
+    /// The oldest voice fades out.
+    #[default]
+    Oldest,
+    /// The quietest voice fades out.
+    Quietest,
+    /// The new play is refused.
+    Refuse,
+    /// The quietest voices run on unheard, and come back when they are among the loudest.
+    Virtual,
+}
+
+impl Policy {
+    /// Every policy, with its name in a file.
+    pub const NAMED: [(&'static str, Self); 4] = [
+        ("Oldest", Self::Oldest),
+        ("Quietest", Self::Quietest),
+        ("Refuse", Self::Refuse),
+        ("Virtual", Self::Virtual),
+    ];
+
+    /// Its name in a file.
+    pub fn name(self) -> &'static str {
+        Self::NAMED[self as usize].0
+    }
+}
+
+/// How a patch fades with distance, in metres.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Rolloff {
+    /// Within this it has its full level; beyond, it falls 6 dB for each doubling.
+    pub near: f32,
+    /// From here on it is silent.
+    pub far: f32,
+    /// How much the air dulls it: 0 for none, 1 for real air.
+    pub air: f32,
+    /// How much motion shifts its pitch: 0 for none, 1 for the real shift.
+    pub doppler: f32,
+}
+
+impl Default for Rolloff {
+    fn default() -> Self {
+        Self { near: 1.0, far: 100.0, air: 1.0, doppler: 1.0 }
+    }
+}
