@@ -17,7 +17,7 @@ pub const MAX_CAPTURE_SECONDS: f32 = 60.0;
 /// Bytes of clips and of the state of one voice, as [`nominal_bytes`] counts that.
 pub const MAX_MEMORY_BYTES: usize = 256 << 20;
 /// The sample rates that a patch compiles for.
-pub const RATES: std::ops::RangeInclusive<u32> = 8000..=192_000;
+pub const RATES: std::ops::RangeInclusive<u32> = 8000..=768_000;
 
 /// What memory that grows with the sample rate counts for against a limit: no more than it would
 /// take at 48 kHz. So a player's sound device does not decide what loads.

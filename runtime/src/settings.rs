@@ -7,7 +7,7 @@ use crate::{Error, Level, Registry};
 /// What is fixed when an [`Audio`](crate::Audio) is made.
 #[derive(Clone, Debug)]
 pub struct Settings {
-    /// Frames a second, from 8,000 to 192,000. A device's own rate comes first, if that is from 44,100 to 96,000.
+    /// Frames a second, from 8,000 to 768,000. A device's own rate comes first, if that is from 44,100 to 96,000.
     pub rate: u32,
     /// How many voices are heard at once, not counting those that are fading out.
     pub max_voices: usize,
@@ -41,6 +41,7 @@ impl Settings {
         within("queue", self.queue, 1, Self::MAX_QUEUE)
     }
 
+    pub(crate) const DEFAULT_BUFFER: Duration = Duration::from_millis(10);
     pub(crate) const MAX_QUEUE: usize = 1 << 22;
 
     /// How many voices there can be, heard or not, apart from those that are fading out.
@@ -60,7 +61,7 @@ impl Default for Settings {
             registry: Registry::default(),
             seed: None,
             hot_reload: true,
-            buffer: Duration::from_millis(10),
+            buffer: Self::DEFAULT_BUFFER,
             level: Level::new(),
         }
     }

@@ -55,7 +55,7 @@ typedef enum PatchcueState {
 typedef struct PatchcueSettings {
   // The size of this struct.
   uint32_t size;
-  // Frames a second, from 8,000 to 192,000. With a device, that device's rate comes first.
+  // Frames a second, from 8,000 to 768,000. With a device, that device's rate comes first.
   uint32_t rate;
   // How many voices are heard at once.
   uint32_t max_voices;

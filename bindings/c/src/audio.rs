@@ -14,7 +14,7 @@ use crate::result::{Failure, PatchcueResult, guard};
 pub struct PatchcueSettings {
     /// The size of this struct.
     size: u32,
-    /// Frames a second, from 8,000 to 192,000. With a device, that device's rate comes first.
+    /// Frames a second, from 8,000 to 768,000. With a device, that device's rate comes first.
     rate: u32,
     /// How many voices are heard at once.
     max_voices: u32,

@@ -50,7 +50,7 @@ fn wrong_calls_exit_with_2_and_bad_files_with_1() {
         ("tone.ron --set hz", 2, "a name, `=` and a value"),
         ("tone.ron --trigger hit@0", 2, "unknown trigger"),
         ("tone.ron --hold -1", 2, "0 or more"),
-        ("tone.ron --rate 100", 2, "8000 to 192000"),
+        ("tone.ron --rate 100", 2, "8000 to 768000"),
         ("tone.ron --pitch 25", 2, "-24 to 24"),
         ("tone.ron --variants 0", 2, "from 1 to"),
         ("tone.ron --loop 4000", 2, "to 3600"),

@@ -90,7 +90,7 @@ fn any_channel_count_and_either_sample_type_can_be_pulled() -> Outcome {
 
 #[test]
 fn pitch_and_the_length_of_a_stop_are_the_same_at_every_rate() -> Outcome {
-    for rate in [8000, 44_100, 96_000, 192_000] {
+    for rate in [8000, 44_100, 96_000, 192_000, 384_000, 768_000] {
         let mut game = Game::with(Settings { rate, ..Settings::default() }, &[("tone", &tone(""))]);
         game.audio.sound("tone").pitch(-12.0).play()?.schedule(0.5, Change::Stop)?;
         assert_near(pitch(game.run(0.5), rate.into()), 500.0, 0.01);

@@ -14,10 +14,10 @@ const CLOUD: &str = r#"
     "out": Envelope(input: "cloud", start: 1, segments: [Hold(time: 0.5), Step(to: 0)])"#;
 
 #[test]
-fn pitch_timing_and_loudness_hold_from_8_to_192_khz() {
+fn pitch_timing_and_loudness_hold_from_8_to_768_khz() {
     for nodes in [SWEEP, CLOUD] {
         let expected = Rig::nodes(nodes).take(1.0);
-        for rate in [8000, 11_025, 22_050, 44_100, 96_000, 192_000] {
+        for rate in [8000, 11_025, 22_050, 44_100, 96_000, 192_000, 352_800, 768_000] {
             let take = Rig::nodes(nodes).rate(rate).take(1.0);
             assert!((take.ended.unwrap() - expected.ended.unwrap()).abs() < 0.035);
             for piece in 0..8 {
