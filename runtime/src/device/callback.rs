@@ -25,6 +25,8 @@ pub struct Vitals {
     pub callbacks: AtomicU64,
     pub has_underrun: AtomicBool,
     pub is_closing: AtomicBool,
+    /// The system has another default device, or the same one in another format.
+    pub is_rerouted: AtomicBool,
     pub error: OnceLock<cpal::Error>,
 }
 

@@ -6,8 +6,8 @@ use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::stream::{Finder, Found, Stream};
-use super::{Output, Remote, stand_in};
+use super::stream::{Finder, Found, Stream, system_tunes_buffer};
+use super::{Output, Remote, apartment, stand_in};
 use crate::link::Board;
 use crate::{Audio, Renderer, Settings};
 
@@ -41,6 +41,9 @@ pub fn run(mut settings: Settings, started: &SyncSender<Audio>) {
             "patchcue: this build is not optimised, so it plays late and few voices at once; in Cargo.toml, \
              put `opt-level = 2` under `[profile.dev.package.\"*\"]`"
         );
+    }
+    if cfg!(windows) {
+        apartment::hold();
     }
     let mut finder = Finder::default();
     let found = finder.find();
@@ -92,16 +95,27 @@ impl Keeper {
                 // First, since letting go of a frozen server waits for it.
                 self.tell(Output::Silent(reason));
                 self.stream = None;
-            } else if self.keeps_running_dry() && self.settings.buffer < MAX_GROWN_BUFFER {
+            } else if stream.is_rerouted() {
+                self.reopen();
+            } else if self.keeps_running_dry() && self.can_grow_buffer() {
                 self.settings.buffer = (2 * self.settings.buffer).clamp(TICK, MAX_GROWN_BUFFER);
-                self.stream.take().into_iter().for_each(Stream::close);
-                let found = self.finder.find();
-                self.open(found);
+                self.reopen();
             }
         } else if **self.remote.output.load() == Output::Suspended || Instant::now() >= self.next_try {
-            let found = self.finder.find();
-            self.open(found);
+            self.reopen();
         }
+    }
+
+    fn reopen(&mut self) {
+        if let Some(stream) = self.stream.take() {
+            stream.close();
+        }
+        let found = self.finder.find();
+        self.open(found);
+    }
+
+    fn can_grow_buffer(&self) -> bool {
+        self.settings.buffer < MAX_GROWN_BUFFER && !system_tunes_buffer(&self.settings)
     }
 
     fn keeps_running_dry(&mut self) -> bool {

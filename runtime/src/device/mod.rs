@@ -1,8 +1,10 @@
 //! Playing on the system's sound device, whatever becomes of it.
 
+mod apartment;
 mod callback;
 mod keeper;
 mod resample;
+mod route;
 mod stand_in;
 mod stream;
 

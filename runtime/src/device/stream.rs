@@ -9,6 +9,7 @@ use cpal::{BufferSize, ErrorKind, SampleFormat, StreamConfig, SupportedBufferSiz
 
 use super::Output;
 use super::callback::{Callback, FADE, Vitals};
+use super::route::Route;
 use crate::link::Board;
 use crate::{Renderer, Settings};
 
@@ -17,16 +18,23 @@ const OPEN_TIMEOUT: Duration = Duration::from_secs(2);
 const PATIENCE: u32 = 50;
 const FIRST_PATIENCE: u32 = 250;
 
+/// AAudio grows its buffer by a burst for each underrun, with no gap, but only if it is given no size.
+/// A game that asks for more than the usual buffer still gets that.
+pub fn system_tunes_buffer(settings: &Settings) -> bool {
+    cfg!(target_os = "android") && settings.buffer <= Settings::DEFAULT_BUFFER
+}
+
 /// Finds the default device.
 #[derive(Default)]
 pub struct Finder {
     /// A sound server that has been used. While it restarts, taking the card would lock it out.
     server: Option<cpal::HostId>,
     /// The connection to it. Each new one holds a thread and a socket until the server next speaks.
-    connection: Option<cpal::Host>,
+    connection: Option<Arc<cpal::Host>>,
 }
 
 pub struct Found {
+    host: Arc<cpal::Host>,
     device: cpal::Device,
     config: cpal::SupportedStreamConfig,
 }
@@ -41,15 +49,17 @@ impl Finder {
             None => self
                 .server
                 .map_or_else(|| Ok(cpal::default_host()), cpal::host_from_id)
+                .map(Arc::new)
                 .map_err(|error| error.to_string())?,
         };
         let device = host.default_output_device();
         if host.id().name() == "PulseAudio" {
-            (self.server, self.connection) = (Some(host.id()), Some(host));
+            self.server = Some(host.id());
+            self.connection = Some(host.clone());
         }
         let device = device.ok_or("the system has no default output")?;
         let config = device.default_output_config().map_err(|error| error.to_string())?;
-        Ok(Found { device, config })
+        Ok(Found { host, device, config })
     }
 }
 
@@ -77,9 +87,13 @@ impl Found {
                 Callback::new(renderer.clone(), board.clone(), vitals.clone(), settings.rate, &self.config)?;
             self.build(StreamConfig { buffer_size, ..self.config.config() }, callback, vitals.clone())
         };
-        let stream = build(BufferSize::Fixed(frames.max(1)))
-            .or_else(|reason| build(BufferSize::Default).map_err(|_| reason))?;
+        let stream = match system_tunes_buffer(settings) {
+            true => build(BufferSize::Default)?,
+            false => build(BufferSize::Fixed(frames.max(1)))
+                .or_else(|reason| build(BufferSize::Default).map_err(|_| reason))?,
+        };
         stream.play().map_err(|error| error.to_string())?;
+        Route::new(&self.device, &self.config).watch(self.host.clone(), vitals.clone());
         let name =
             self.device.description().map_or_else(|_| "default".into(), |about| about.name().to_owned());
         let stream = Stream {
@@ -101,7 +115,8 @@ impl Found {
         // This can be the audio thread, and ALSA can call it a million times a second.
         let on_error = move |error: cpal::Error| match error.kind() {
             ErrorKind::Xrun => vitals.has_underrun.store(true, Relaxed),
-            ErrorKind::DeviceChanged | ErrorKind::RealtimeDenied => {}
+            ErrorKind::DeviceChanged => vitals.is_rerouted.store(true, Relaxed),
+            ErrorKind::RealtimeDenied => {}
             _ => _ = vitals.error.set(error),
         };
         macro_rules! in_formats {
@@ -140,6 +155,11 @@ impl Stream {
         };
         let silence = || (self.patience == 0).then(|| "the device stopped asking for sound".to_owned());
         self.vitals.error.get().map(ToString::to_string).or_else(silence)
+    }
+
+    /// Whether it should be opened again, for the device that is now the default.
+    pub fn is_rerouted(&self) -> bool {
+        self.vitals.is_rerouted.load(Relaxed)
     }
 
     /// Fades out, and waits for that to be heard.

@@ -157,6 +157,27 @@ fn a_held_sound_outlasts_the_device_and_a_change_of_rate() -> Outcome {
 }
 
 #[test]
+fn a_sound_that_began_on_a_headset_in_a_call_follows_the_default_to_a_speaker() -> Outcome {
+    in_own_process("a_sound_that_began_on_a_headset_in_a_call_follows_the_default_to_a_speaker", || {
+        let _server = server("rate=48000 format=float32le");
+        let pactl = |line: &str| Command::new("pactl").args(line.split(' ')).output();
+        pactl("load-module module-null-sink sink_name=headset norewinds=1 rate=16000 channels=1")?;
+        pactl("set-default-sink headset")?;
+        let audio = start()?;
+        assert!(is_on_device(&audio, 16_000), "{}", audio.output());
+        // Higher than the headset's rate can carry.
+        let high = r#"Patch(version: 1, output: "a", nodes: {"a": Oscillator(frequency: 11000, gain: 0.5)})"#;
+        audio.load(bank("more", &[("high", high)]))?;
+        let held = audio.play("high")?;
+        pactl("set-default-sink t")?;
+        wait_until(|| is_on_device(&audio, 48_000));
+        assert_near(usual_pitch(&record(48_000, 0.3), 48_000), 11_000.0, 10.0);
+        assert_eq!(held.state(), State::Playing);
+        Ok(())
+    })
+}
+
+#[test]
 fn suspending_holds_the_clock_and_dropping_lets_go_of_the_device() -> Outcome {
     in_own_process("suspending_holds_the_clock_and_dropping_lets_go_of_the_device", || {
         let (_server, audio) = (server("rate=48000"), start()?);
