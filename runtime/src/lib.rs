@@ -31,11 +31,14 @@ mod settings;
 mod take;
 
 pub use bank::{Bank, Disk};
-pub use control::{Audio, Bus, Change, Cue, Handle, MixChange, Notice, ParamValue, Sound, Stats, ToCue};
+pub use control::{
+    Audio, Bus, Change, Cue, Handle, MixChange, Mixer, Notice, ParamValue, Sound, Stats, ToCue,
+};
 #[cfg(feature = "device")]
 pub use device::Output;
 pub use error::Error;
 pub use link::{Cause, Ending, Listener, State};
+pub use named::kind_of;
 pub use patchcue_graph::{self as graph, Report};
 pub use patchcue_nodes::{self as nodes, Level, Registry};
 pub use render::{Renderer, Sample};
