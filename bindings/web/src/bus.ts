@@ -1,3 +1,4 @@
+import * as check from "./check.js";
 import { call, type Link, text } from "./link.js";
 
 /** The game's controls of one bus. They come on top of the mixer's. */
@@ -7,24 +8,24 @@ export class Bus {
 
   /** @internal */
   constructor(link: Link, name: string) {
-    link.check(call("bus_level", [], name));
+    link.check(call("bus_level", [], check.string("bus", name)));
     this.#link = link;
     this.name = name;
   }
 
   /** Changes its linear gain over 20 ms. */
   setGain(gain: number, when?: number): void {
-    this.#link.changeMix(when, [gain], "gain", this.name);
+    this.#link.changeMix(when, [check.number("gain", gain)], "gain", this.name);
   }
 
   /** Silences it, or brings it back, over 20 ms. Its voices go on. */
   setMuted(isMuted: boolean, when?: number): void {
-    this.#link.changeMix(when, [Number(isMuted)], "muted", this.name);
+    this.#link.changeMix(when, [Number(check.flag("isMuted", isMuted))], "muted", this.name);
   }
 
   /** Pauses or resumes the voices on it and on the buses below it. */
   setPaused(isPaused: boolean, when?: number): void {
-    this.#link.changeMix(when, [Number(isPaused)], "paused", this.name);
+    this.#link.changeMix(when, [Number(check.flag("isPaused", isPaused))], "paused", this.name);
   }
 
   /** The peak level of its output, which falls with a time constant of 50 ms. */

@@ -1,6 +1,8 @@
 import { Bus } from "./bus.js";
-import { call, Link, PatchcueError, text, unwrap, written } from "./link.js";
-import { fetchFrom, Load, type Reader } from "./load.js";
+import * as check from "./check.js";
+import { PatchcueError } from "./error.js";
+import { call, Link, text, unwrap } from "./link.js";
+import { fetchFrom, Load, type Reader, readFrom } from "./load.js";
 import { keepRunning } from "./resume.js";
 import type { CueInfo, Options, PlayOptions, Stats, Vector } from "./types.js";
 import { Voice } from "./voice.js";
@@ -11,6 +13,9 @@ export type { Bus, Voice };
 export { PatchcueError };
 
 const MIXER = "mixer";
+const NO_VECTOR: Vector = [Number.NaN, Number.NaN, Number.NaN];
+const OPTIONS = ["maxVoices", "maxVirtual", "queue", "seed", "autoResume", "wasmUrl", "workletUrl"] as const;
+const PLAY_OPTIONS = ["params", "gain", "pan", "pitch", "position", "bus", "seed", "when"] as const;
 const STATS = [
   "voices",
   "voicesVirtual",
@@ -24,8 +29,6 @@ const STATS = [
 
 // A server that renders pages has none, and must still be able to import this.
 const WorkletNode: typeof AudioWorkletNode = globalThis.AudioWorkletNode ?? class {};
-
-const seedOf = (seed: number | bigint): bigint => BigInt.asUintN(64, BigInt(seed));
 
 /**
  * Patchcue as a node with no input and one stereo output. `Cue` can narrow the names that it plays.
@@ -45,19 +48,33 @@ export class PatchcueNode<Cue extends string = string> extends WorkletNode {
     context: BaseAudioContext,
     options: Options = {},
   ): Promise<PatchcueNode<Cue>> {
+    if (!(context instanceof BaseAudioContext)) check.refuse("context", "an AudioContext", context);
+    const given = check.options(options, OPTIONS);
     if (!context.audioWorklet) throw new PatchcueError("invalid", "audio worklets need HTTPS or localhost");
     const [module] = await Promise.all([
-      compile(options.wasmUrl ?? new URL("./patchcue.wasm", import.meta.url)),
-      context.audioWorklet.addModule(options.workletUrl ?? new URL("./worklet.js", import.meta.url)),
+      compile(given.wasmUrl ?? new URL("./patchcue.wasm", import.meta.url)),
+      // Without the query Vite makes it a `data:` URL, which a content security policy blocks.
+      context.audioWorklet.addModule(given.workletUrl ?? new URL("./worklet.js?no-inline", import.meta.url)),
     ]);
-    const { maxVoices = Number.NaN, maxVirtual = Number.NaN, queue = Number.NaN } = options;
-    const seed = seedOf(options.seed ?? crypto.getRandomValues(new BigUint64Array(1))[0] ?? 0);
-    const create = call("create", [context.sampleRate, seed, maxVoices, maxVirtual, queue]);
+    const count = (name: keyof Options) => check.number(name, given[name] ?? Number.NaN);
+    const seed = check.seed(given.seed ?? crypto.getRandomValues(new BigUint64Array(1))[0] ?? 0);
+    const create = call("create", [
+      context.sampleRate,
+      seed,
+      count("maxVoices"),
+      count("maxVirtual"),
+      count("queue"),
+    ]);
     const twin = new Engine(await WebAssembly.instantiate(module));
     unwrap(twin.call(create));
     // The settings are good. The twin itself needs only one voice.
     twin.call(call("create", [context.sampleRate, seed, 1, 0, 16]));
-    return new PatchcueNode(context, twin, { module, create }, options.autoResume ?? true);
+    return new PatchcueNode(
+      context,
+      twin,
+      { module, create },
+      check.flag("autoResume", given.autoResume ?? true),
+    );
   }
 
   private constructor(context: BaseAudioContext, twin: Engine, setup: Setup, autoResume: boolean) {
@@ -81,27 +98,21 @@ export class PatchcueNode<Cue extends string = string> extends WorkletNode {
    * Fetches each `NAME.ron` from a folder, with the files that it names; `"mixer"` is the mixer. It
    * loads every good one, then rejects if any was bad. Voices of a cue that is loaded again cross over.
    */
-  load(folder: string | URL, names: Iterable<Cue | "mixer">): Promise<void> {
-    return this.#load(fetchFrom(folder), [...names]);
+  async load(folder: string | URL, names: Iterable<Cue | "mixer">): Promise<void> {
+    return this.#load(fetchFrom(folder), check.strings("names", names));
   }
 
   /** As `load`, for files by path. Each `.ron` among them is loaded. */
-  loadFiles(files: Record<string, string | BufferSource | Blob>): Promise<void> {
-    const byPath = new Map(Object.entries(files).map(([path, file]) => [path.replace(/^\.\//, ""), file]));
-    const read: Reader = async (path) => {
-      const file = byPath.get(path);
-      if (file === undefined) throw new Error("no such file");
-      return new Uint8Array(await new Blob([file]).arrayBuffer());
-    };
-    const names = [...byPath.keys()].filter((path) => path.endsWith(".ron")).map((path) => path.slice(0, -4));
+  async loadFiles(files: Record<string, string | BufferSource | Blob>): Promise<void> {
+    const { names, read } = readFrom(files);
     return this.#load(read, names);
   }
 
   /** Unloads cues. Their voices fade out. */
   unload(...names: Cue[]): Promise<void> {
     return this.#inTurn(async () => {
-      for (const name of names) {
-        this.#cues.delete(name);
+      for (const name of check.strings("names", names)) {
+        this.#cues.delete(name as Cue);
         await this.#link.both(call("unload_cue", [], name));
       }
     });
@@ -109,32 +120,39 @@ export class PatchcueNode<Cue extends string = string> extends WorkletNode {
 
   /** Plays a cue. It throws if a name is unknown; a play that finds no room ends as `refused`. */
   play(cue: Cue, options: PlayOptions = {}): Voice {
-    const { gain = 1, pan = 0, pitch = 0, position = [], bus = "", params = {} } = options;
+    const given = check.options(options, PLAY_OPTIONS);
+    const { gain = 1, pan = 0, pitch = 0, bus = "", params = {} } = given;
     const standIn = this.#standIns.get(cue);
     if (standIn === undefined || !this.#cues.has(cue)) {
       this.#link.check(call("describe", [], cue));
       throw new PatchcueError("unknown", `cue \`${cue}\` is still loading`);
     }
-    const values = Object.entries(params).map(([param, value]) => [param, written(value)]);
+    const values = check
+      .entries("params", params)
+      .map(([param, value]) => [param, check.paramValue(param, value)]);
     for (const value of values)
       this.#link.check(call("change_voice", [Number.NaN, standIn], "set", ...value));
-    if (bus) this.bus(bus);
-    const [id, seed] = [this.#link.nextId(), options.seed === undefined ? "" : `${seedOf(options.seed)}`];
-    this.#link.send(
-      call("play", [id, gain, pan, pitch, ...position], cue, bus, seed, ...values.flat()),
-      options.when,
-    );
+    if (bus !== "") this.bus(bus);
+    const levels = [check.number("gain", gain), check.number("pan", pan), check.number("pitch", pitch)];
+    const position = given.position === undefined ? NO_VECTOR : check.vector("position", given.position);
+    const seed = given.seed === undefined ? "" : `${check.seed(given.seed)}`;
+    const id = this.#link.nextId();
+    this.#link.send(call("play", [id, ...levels, ...position], cue, bus, seed, ...values.flat()), given.when);
     return new Voice(this.#link, id, standIn);
   }
 
   /** Sets a parameter of every voice and bus effect that has one of this name, now and from now on. */
   setGlobal(param: string, value: number | string, when?: number): void {
-    this.#link.changeMix(when, [], "global", param, written(value));
+    this.#link.changeMix(when, [], "global", check.string("param", param), check.paramValue(param, value));
   }
 
   /** Moves the listener. `right` is the direction of the right ear. */
   setListener(position: Vector, right: Vector = [1, 0, 0], when?: number): void {
-    this.#link.changeMix(when, [...position, ...right], "listener");
+    this.#link.changeMix(
+      when,
+      [...check.vector("position", position), ...check.vector("right", right)],
+      "listener",
+    );
   }
 
   /** Glides to one of the mixer's snapshots, or with null back to the mixer's own values. */

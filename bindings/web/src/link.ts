@@ -1,21 +1,10 @@
 // The main thread's line to the two instances. The twin answers at once, so a wrong call throws where
 // it is made; the worklet plays.
 
+import * as check from "./check.js";
+import { PatchcueError } from "./error.js";
 import type { Ending } from "./types.js";
 import type { Bytes, Call, Engine, Reply, Request, Response } from "./worklet.js";
-
-/** Why a call did nothing, or only part of its work. */
-export class PatchcueError extends Error {
-  override readonly name = "PatchcueError";
-
-  constructor(
-    /** `files` for a bad or missing file, `unknown` for a name that nothing has. */
-    readonly kind: "files" | "unknown" | "refused" | "invalid",
-    message: string,
-  ) {
-    super(message);
-  }
-}
 
 const encoder = new TextEncoder();
 const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
@@ -25,10 +14,6 @@ export const text = (bytes?: Bytes): string => decoder.decode(bytes);
 export function call(name: string, numbers: Call[1] = [], ...parts: (string | Bytes)[]): Call {
   return [name, numbers, parts.map((part) => (part instanceof Uint8Array ? part : encoder.encode(part)))];
 }
-
-/** A parameter's value as the module reads it. */
-export const written = (value: number | string): string =>
-  typeof value === "string" ? `"${value}` : `${value}`;
 
 export function unwrap({ ok, parts }: Reply): Bytes[] {
   if (ok) return parts;
@@ -61,8 +46,8 @@ export class Link {
   }
 
   /** Calls the worklet for a time on the context's clock, and does not wait. */
-  send(call: Call, when = Number.NaN): void {
-    this.#post({ call, when });
+  send(call: Call, when?: number): void {
+    this.#post({ call, when: check.number("when", when ?? Number.NaN) });
   }
 
   /** Calls the worklet, and waits for its replies. */

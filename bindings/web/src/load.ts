@@ -1,7 +1,10 @@
 // One load. The twin compiles each patch first, and so finds its files and faults and makes its
 // clips. The worklet then gets small steps, one at a time, and renders between them.
 
-import { call, type Link, PatchcueError, pairs, text } from "./link.js";
+import * as check from "./check.js";
+import { downmix } from "./downmix.js";
+import { PatchcueError } from "./error.js";
+import { call, type Link, pairs, text } from "./link.js";
 import type { CueInfo, Param } from "./types.js";
 import type { Bytes, Call } from "./worklet.js";
 
@@ -25,6 +28,30 @@ export function fetchFrom(folder: string | URL): Reader {
   };
 }
 
+/** Gives the names of the `.ron` files among `files`, and a reader of them all. */
+export function readFrom(files: unknown): { names: string[]; read: Reader } {
+  // As a folder may spell them: with `.RON`, or with an accent apart from its letter.
+  const usual = (path: string) =>
+    path
+      .normalize()
+      .replace(/^\.\//, "")
+      .replace(/\.ron$/i, ".ron");
+  const byPath = new Map<string, BlobPart>();
+  for (const [path, file] of check.entries("files", files)) {
+    const isBytes = file instanceof Blob || file instanceof ArrayBuffer || ArrayBuffer.isView(file);
+    if (typeof file !== "string" && !isBytes) check.refuse(path, "text or bytes", file);
+    byPath.set(usual(path), file as BlobPart);
+  }
+  const names = [...byPath.keys()].filter((path) => path.endsWith(".ron")).map((path) => path.slice(0, -4));
+  if (names.length === 0) check.refuse("files", "at least one path that ends in `.ron`", files);
+  const read: Reader = async (path) => {
+    const file = byPath.get(usual(path));
+    if (file === undefined) throw new Error("no such file");
+    return new Uint8Array(await new Blob([file]).arrayBuffer());
+  };
+  return { names, read };
+}
+
 export class Load {
   readonly #reads = new Map<string, Promise<Bytes>>();
 
@@ -46,6 +73,7 @@ export class Load {
   async mixer(): Promise<void> {
     const load = call("load_mixer");
     await this.#compile(load);
+    await this.#carryClips();
     await this.link.ask(load);
   }
 
@@ -98,14 +126,15 @@ export class Load {
 
   async #decode(bytes: Bytes): Promise<Bytes[]> {
     const decoded = await this.context.decodeAudioData(bytes.slice().buffer);
-    if (decoded.numberOfChannels > 2) throw new Error("it has more than two channels");
     const channels = Array.from({ length: decoded.numberOfChannels }, (_, index) =>
       decoded.getChannelData(index),
     );
     if (!channels.every((samples) => samples.every(Number.isFinite))) {
       throw new Error("it holds a sample that is not finite");
     }
-    return channels.map((samples) => new Uint8Array(samples.buffer, samples.byteOffset, samples.byteLength));
+    return downmix(channels).map(
+      (samples) => new Uint8Array(samples.buffer, samples.byteOffset, samples.byteLength),
+    );
   }
 
   async #carryClips(): Promise<void> {

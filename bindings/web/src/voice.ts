@@ -1,4 +1,5 @@
-import { call, type Link, text, written } from "./link.js";
+import * as check from "./check.js";
+import { call, type Link, text } from "./link.js";
 import type { Ending, Vector } from "./types.js";
 
 /** One play. A `when` is a time on the context's clock. A call on one that has ended does nothing. */
@@ -20,47 +21,47 @@ export class Voice {
 
   /** Moves a parameter to a number or a choice, over its `smooth` time. */
   set(param: string, value: number | string, when?: number): void {
-    this.#change(when, [], "set", param, written(value));
+    this.#change(when, [], "set", param, check.paramValue(param, value));
   }
 
   /** Moves a parameter in a straight line. */
   glide(param: string, value: number, seconds: number, when?: number): void {
-    this.#change(when, [seconds], "glide", param, written(value));
+    this.#change(when, [check.number("seconds", seconds)], "glide", param, check.paramValue(param, value));
   }
 
   /** Glides to another preset of the same patch. */
   glideTo(preset: string, seconds: number, when?: number): void {
-    this.#change(when, [seconds], "preset", preset);
+    this.#change(when, [check.number("seconds", seconds)], "preset", preset);
   }
 
   /** Fires one of the patch's triggers, with a velocity up to 1. */
   trigger(name: string, velocity = 1, when?: number): void {
-    this.#change(when, [velocity], "trigger", name);
+    this.#change(when, [check.number("velocity", velocity)], "trigger", name);
   }
 
   /** Changes its linear gain over 20 ms. */
   setGain(gain: number, when?: number): void {
-    this.#change(when, [gain], "gain");
+    this.#change(when, [check.number("gain", gain)], "gain");
   }
 
   /** Changes its linear gain over a time. At 0 it runs on unheard. */
   fade(gain: number, seconds: number, when?: number): void {
-    this.#change(when, [gain, seconds], "fade");
+    this.#change(when, [check.number("gain", gain), check.number("seconds", seconds)], "fade");
   }
 
   /** Pans it over 20 ms, from -1 for left to 1 for right. */
   setPan(pan: number, when?: number): void {
-    this.#change(when, [pan], "pan");
+    this.#change(when, [check.number("pan", pan)], "pan");
   }
 
   /** Changes its pitch over 20 ms. */
   setPitch(semitones: number, when?: number): void {
-    this.#change(when, [semitones], "pitch");
+    this.#change(when, [check.number("semitones", semitones)], "pitch");
   }
 
   /** Moves it in the world. */
   setPosition(position: Vector, when?: number): void {
-    this.#change(when, position, "move");
+    this.#change(when, check.vector("position", position), "move");
   }
 
   /** Fades it out in 10 ms and holds its time. */

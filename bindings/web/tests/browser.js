@@ -61,6 +61,42 @@ check("bad files and names throw our messages, and the good files play", async (
   for (const [index, pattern] of expected.entries()) assert.match(messages[index], pattern);
 });
 
+check("a wrong type or option throws, and says what is wanted", async () => {
+  const results = await page.evaluate(async () => {
+    const audio = await connected(new OfflineAudioContext(2, 128, 48000));
+    await loadRig(audio);
+    const voice = audio.play("motor");
+    const cases = [
+      ["three numbers, [x, y, z], not [5000, 0]", () => audio.play("motor", { position: [5000, 0] })],
+      ["not { x, y, z }", () => voice.setPosition({ x: 1, y: 2, z: 3 })],
+      ["`right` takes three", () => audio.setListener([0, 0, 0], [1, 0])],
+      ["unknown option `volume`; the options are params, gain", () => audio.play("motor", { volume: 0.5 })],
+      ["unknown option `maxvoices`", () => connected(audio.context, { maxvoices: 8 })],
+      ["`options` takes an object, not 0.5", () => audio.play("motor", 0.5)],
+      ["`params` takes an object", () => audio.play("motor", { params: new Map([["hertz", 1]]) })],
+      ['`gain` takes a number, not "loud"', () => audio.play("motor", { gain: "loud" })],
+      ["`seed` takes a whole number", () => audio.play("motor", { seed: 0.5 })],
+      ["`hertz` takes a number or the name of a choice, not true", () => voice.set("hertz", true)],
+      ["`seconds` takes a number, not undefined", () => voice.fade(0)],
+      ["`when` takes a number", () => voice.stop("soon")],
+      ["`isMuted` takes true or false", () => audio.bus("music").setMuted("false")],
+      ["`names` takes a list of names", () => audio.load("/patches", "pickup/heal")],
+      ["ends in `.ron`", () => audio.loadFiles({ heal: "Patch()" })],
+      ["`a.ron` takes text or bytes", () => audio.loadFiles({ "a.ron": { default: "Patch()" } })],
+      ["nothing was thrown", () => audio.play("motor", { position: new Float32Array(3), bus: undefined })],
+      [
+        "nothing was thrown",
+        async () => {
+          await audio.loadFiles({ "cafe\u0301.RON": "Patch(version: 1, nodes: {}, output: 0.5)" });
+          audio.play("caf\u00e9");
+        },
+      ],
+    ];
+    return Promise.all(cases.map(async ([wanted, action]) => [wanted, await failure(action)]));
+  });
+  for (const [wanted, message] of results) assert.ok(message.includes(wanted), `${message}, for ${wanted}`);
+});
+
 check("cues are described, and voices are read back and end", async () => {
   const seen = await page.evaluate(async () => {
     const { context, audio } = await recorded();

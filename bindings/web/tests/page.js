@@ -11,8 +11,8 @@ async function connected(context, options) {
 }
 
 /** The stereo samples, as bytes, of what `perform` does with a node. */
-async function offline(seconds, perform) {
-  const context = new OfflineAudioContext(2, Math.round(seconds * RATE), RATE);
+async function offline(seconds, perform, rate = RATE) {
+  const context = new OfflineAudioContext(2, Math.round(seconds * rate), rate);
   const audio = await connected(context);
   await perform(audio);
   await audio.stats();

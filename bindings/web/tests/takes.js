@@ -59,6 +59,19 @@ function oneCue({ seconds, cue, files }) {
   });
 }
 
+function effectWithFile(files) {
+  return offline(0.6, async (audio) => {
+    await audio.loadFiles(files);
+    audio.play("sampled", { seed: 7 });
+  });
+}
+
+function fastDevice() {
+  const perform = (audio) =>
+    audio.load("/patches", ["pickup/heal"]).then(() => audio.play("pickup/heal", { seed: 7 }));
+  return offline(1, perform, 384000);
+}
+
 export async function writeTakes(page, folder, cues) {
   const write = async (name, cue, files) => {
     // A page has address space for only about a hundred nodes.
@@ -77,5 +90,8 @@ export async function writeTakes(page, folder, cues) {
     "sampled",
     Object.fromEntries([await file("sampled.ron"), await file("sweep.flac")]),
   );
+  const files = await Promise.all(["sampled.ron", "sweep.flac", "effect.ron", "mixer.ron"].map(file));
+  await writeFile(join(folder, "effect.raw"), await page.evaluate(effectWithFile, Object.fromEntries(files)));
+  await writeFile(join(folder, "fast_device.raw"), await page.evaluate(fastDevice));
   await writeFile(join(folder, "every_call.raw"), await page.evaluate(everyCall));
 }

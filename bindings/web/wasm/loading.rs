@@ -3,10 +3,12 @@
 
 use std::sync::Arc;
 
-use patchcue::Error;
 use patchcue::nodes::{BLOCK, Clip};
+use patchcue::{Error, Mixer};
 
 use crate::host::call;
+
+const MIXER_FILE: &str = "mixer.ron";
 
 /// Takes a path and the file's bytes.
 #[unsafe(no_mangle)]
@@ -102,7 +104,11 @@ extern "C" fn reserve(bytes: usize) -> i32 {
 
 #[unsafe(no_mangle)]
 extern "C" fn load_mixer() -> i32 {
-    call(|host, _| host.audio.load(host.store.bank()))
+    call(|host, _| {
+        host.store.forget_captures();
+        let mixer = Mixer::load(host.audio.settings(), &host.store, MIXER_FILE)?;
+        host.audio.install_mixer(Some(&mixer))
+    })
 }
 
 /// Takes a cue's name. With `is_strict`, it must play on a bus that there is already.
@@ -111,8 +117,7 @@ extern "C" fn load_cue(is_strict: bool) -> i32 {
     call(|host, exchange| {
         host.store.ballast.clear();
         let name = exchange.text();
-        // The captures of a patch that failed must not pass for this one's.
-        host.store.made.get_mut().retain(|(path, _)| !path.is_empty());
+        host.store.forget_captures();
         let plan = host.audio.compiler(&host.store).load(&format!("{name}.ron"))?;
         if is_strict && !plan.bus().is_empty() {
             host.audio.bus(plan.bus()).map_err(|error| Error::Invalid(format!("{name}.ron: {error}")))?;

@@ -9,8 +9,6 @@ use patchcue::Bank;
 use patchcue::graph::Files;
 use patchcue::nodes::Clip;
 
-pub const MIXER_FILE: &str = "mixer.ron";
-
 /// A file that the page must fetch before compiling can go on.
 pub struct Wanted {
     pub path: String,
@@ -48,10 +46,15 @@ impl Store {
         lock(&self.fetched)
     }
 
-    /// A bank that lists only the mixer. Reading through it keeps patches inside their folder.
-    pub fn bank(&self) -> Bank {
+    /// Call it before compiling: the captures of a file that failed must not pass for the next one's.
+    pub fn forget_captures(&mut self) {
+        self.made.get_mut().retain(|(path, _)| !path.is_empty());
+    }
+
+    /// Reading through a bank keeps patches inside their folder.
+    fn bank(&self) -> Bank {
         let fetched = self.fetched.clone();
-        Bank::reader("", [MIXER_FILE], move |path| {
+        Bank::reader("", [""; 0], move |path| {
             let mut fetched = lock(&fetched);
             let file = fetched.files.get(path).cloned().unwrap_or_else(|| {
                 fetched.wanted.push(Wanted { path: path.into(), is_audio: false });
