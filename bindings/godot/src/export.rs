@@ -2,37 +2,15 @@
 
 use std::collections::HashSet;
 
-use godot::classes::{EditorExportPlugin, EditorPlugin, FileAccess, IEditorExportPlugin, IEditorPlugin};
+use godot::classes::{EditorExportPlugin, FileAccess, IEditorExportPlugin};
 use godot::prelude::*;
 
 use crate::patch::Patch;
 use crate::{files, stream};
 
 #[derive(GodotClass)]
-#[class(base = EditorPlugin, init, tool, internal)]
-struct PatchcueEditorPlugin {
-    exporter: Option<Gd<PatchcueExporter>>,
-    base: Base<EditorPlugin>,
-}
-
-#[godot_api]
-impl IEditorPlugin for PatchcueEditorPlugin {
-    fn enter_tree(&mut self) {
-        let exporter = PatchcueExporter::new_gd();
-        self.base_mut().add_export_plugin(&exporter);
-        self.exporter = Some(exporter);
-    }
-
-    fn exit_tree(&mut self) {
-        if let Some(exporter) = self.exporter.take() {
-            self.base_mut().remove_export_plugin(&exporter);
-        }
-    }
-}
-
-#[derive(GodotClass)]
 #[class(base = EditorExportPlugin, init, tool, internal)]
-struct PatchcueExporter {
+pub struct PatchcueExporter {
     added: HashSet<String>,
     base: Base<EditorExportPlugin>,
 }

@@ -1,13 +1,16 @@
 //! A Godot addon in which a `.ron` patch is an `AudioStream`.
 
 mod controls;
+mod editor;
 mod export;
 mod files;
+mod inspector;
 mod loader;
 mod output;
 mod parameters;
 mod patch;
 mod playback;
+mod slips;
 mod stream;
 
 use godot::prelude::*;

@@ -43,7 +43,11 @@ impl IResourceFormatLoader for PatchcueLoader {
 
     fn get_resource_type(&self, path: GString) -> GString {
         let path = path.to_string();
-        if path.ends_with(".ron") && files::is_cue(&path) { stream::CLASS.into() } else { GString::new() }
+        if path.to_lowercase().ends_with(".ron") && files::is_cue(&path) {
+            stream::CLASS.into()
+        } else {
+            GString::new()
+        }
     }
 
     fn load(&self, path: GString, _original: GString, _use_sub_threads: bool, _cache_mode: i32) -> Variant {

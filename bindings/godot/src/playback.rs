@@ -8,8 +8,9 @@ use patchcue::Error;
 
 use crate::controls::{self, Controls};
 use crate::output::Output;
-use crate::parameters::{SEED, Value};
+use crate::parameters::{self, SEED, Value};
 use crate::patch::Patch;
+use crate::slips;
 
 /// To start part of the way in, all before that is rendered, while the caller waits.
 const MAX_START_SECONDS: f64 = 60.0;
@@ -109,10 +110,12 @@ impl IAudioStreamPlayback for AudioStreamPlaybackPatchcue {
         let name = name.to_string();
         Self::control(&this, |controls| {
             if name == SEED {
-                controls.seed = value.try_to_relaxed::<i64>().ok().map(i64::cast_unsigned);
-            // A player also passes on the parameters of every stream that it had before.
+                controls.seed = parameters::seed(&value)?;
             } else if controls.plan().params().contains_key(&name) {
                 controls.set(&name, Value::of(&name, &value)?, None)?;
+            } else if !value.is_nil() {
+                // Not every other name is wrong: a player also passes on those of its earlier streams.
+                slips::check(&name, &controls.plan())?;
             }
             Ok(())
         });

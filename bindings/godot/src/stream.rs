@@ -2,6 +2,7 @@ use std::sync::Arc;
 
 use godot::classes::{AudioStream, AudioStreamPlayback, IAudioStream};
 use godot::prelude::*;
+use patchcue::graph::Plan;
 
 use crate::parameters;
 use crate::patch::Patch;
@@ -28,6 +29,10 @@ impl AudioStreamPatchcue {
         let mut stream = Self::new_gd();
         stream.bind_mut().set_patch(patch);
         stream
+    }
+
+    pub fn plan(&self) -> Option<Arc<Plan>> {
+        self.patch.as_ref().map(|patch| patch.plan())
     }
 
     fn set_patch(&mut self, patch: Arc<Patch>) {
@@ -58,8 +63,7 @@ impl AudioStreamPatchcue {
     /// The names that [method AudioStreamPlaybackPatchcue.trigger] takes.
     #[func]
     fn get_triggers(&self) -> PackedStringArray {
-        let plan = self.patch.as_ref().map(|patch| patch.plan());
-        plan.iter().flat_map(|plan| plan.triggers()).map(GString::from).collect()
+        self.plan().iter().flat_map(|plan| plan.triggers()).map(GString::from).collect()
     }
 }
 
@@ -83,10 +87,7 @@ impl IAudioStream for AudioStreamPatchcue {
     }
 
     fn get_parameter_list(&self) -> Array<AnyDictionary> {
-        let plan = self.patch.as_ref().map(|patch| patch.plan());
-        plan.iter()
-            .flat_map(|plan| parameters::describe(plan))
-            .map(|one| one.upcast_any_dictionary())
-            .collect()
+        let properties = self.plan().map(|plan| parameters::describe(&plan)).unwrap_or_default();
+        properties.into_iter().map(VarDictionary::upcast_any_dictionary).collect()
     }
 }

@@ -64,6 +64,24 @@ func test_wrong_names_are_errors() -> void:
 	)
 
 
+func test_a_misspelt_property_says_what_was_meant() -> void:
+	var player := add_player("res://sounds/motor.ron")
+	player.set("parameters/hretz", 900)
+	player.play()
+	expect_error(["`hretz`", "did you mean `hertz`?"])
+	player.set("parameters/seed", 3)
+	expect_error(["did you mean `patchcue/seed`?"])
+	player.set("parameters/patchcue/seed", "three")
+	expect_error(["takes a whole number"])
+
+
+func test_an_earlier_streams_parameter_is_no_error() -> void:
+	var player := add_player("res://sounds/motor.ron")
+	player.set("parameters/hertz", 300)
+	player.stream = load("res://sounds/clip.ron")
+	player.play()
+
+
 ## One that a player has seeded, and that nothing else mixes.
 func _playback(path: String) -> AudioStreamPlayback:
 	var player := add_player(path, AudioStreamPlayer2D.new())
