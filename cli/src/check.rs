@@ -1,9 +1,11 @@
+use std::collections::HashSet;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Args;
 use patchcue::Registry;
-use patchcue_tools::check::{Budget, Checker, Finding};
+use patchcue::graph::path_beside;
+use patchcue_tools::check::{Budget, Checker, Fault, Finding, distinct};
 use patchcue_tools::find_patches;
 use serde_json::{Value, json};
 
@@ -15,6 +17,9 @@ pub struct Check {
     /// Patches, presets, or folders of them
     #[arg(value_name = "PATH", required = true)]
     paths: Vec<PathBuf>,
+    /// The folder that the game loads, where PATH is only a part of it
+    #[arg(long, value_name = "FOLDER")]
+    bank: Option<PathBuf>,
     /// Print the findings as JSON
     #[arg(long)]
     json: bool,
@@ -38,7 +43,17 @@ impl Check {
             Budget { load: self.max_cost, seconds: self.max_length, loudness: self.max_loudness },
         );
         let checker = Checker::new(&registry).with_budget(budget);
-        let findings = terminal::with_bar(|progress| checker.check_all(&sources, progress))?;
+        let mut findings = terminal::with_bar(|progress| checker.check_all(&sources, progress))?;
+        let is_invalid = |finding: &&Finding| finding.kind == Fault::Invalid;
+        let place = |Finding { diagnostic, .. }: &Finding| {
+            (path_beside("", &diagnostic.file), diagnostic.place.clone())
+        };
+        let reported: HashSet<_> = findings.iter().filter(is_invalid).map(place).collect();
+        for path in &self.paths {
+            let refusals = checker.check_loading(path, self.bank.as_deref())?;
+            findings.extend(refusals.into_iter().filter(|refusal| !reported.contains(&place(refusal))));
+        }
+        let findings = distinct(findings);
         if self.json {
             terminal::print(
                 json!({"checked": sources.len(), "findings": Vec::from_iter(findings.iter().map(to_json))}),
@@ -46,9 +61,7 @@ impl Check {
         } else {
             for finding in &findings {
                 match finding.kind {
-                    patchcue_tools::check::Fault::Invalid => {
-                        terminal::tell(format_args!("error: {finding}\n"))
-                    }
+                    Fault::Invalid => terminal::tell(format_args!("error: {finding}\n")),
                     _ => terminal::print(format_args!("{finding}\n"))?,
                 }
             }

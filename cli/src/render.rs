@@ -1,10 +1,12 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::sync::Arc;
 
 use clap::Args;
 use patchcue::Registry;
+use patchcue::graph::Plan;
 use patchcue_tools::export::{Job, Options, export};
-use patchcue_tools::{Source, find_patches, load_all};
+use patchcue_tools::{Error, Source, find_patches, is_effect, load_all, refusals};
 
 use crate::flags::{EncodingFlags, PlayFlags, seconds};
 use crate::{Outcome, terminal};
@@ -41,8 +43,21 @@ impl Render {
         if loop_seconds.is_none() {
             self.play.refuse_late_triggers()?;
         }
-        let sources = find_patches(&self.patch)?;
-        let plans = load_all(&sources, &Registry::default(), options.encoding.rate)?;
+        let registry = Registry::default();
+        let mut sources = find_patches(&self.patch)?;
+        let mut plans = load_all(&sources, &registry, options.encoding.rate)?;
+        if self.patch.is_dir() {
+            (sources, plans) = without_effects(sources, plans, &registry);
+            if plans.is_empty() {
+                let message = "it has only effects, which make no sound of their own";
+                return Err(Error::in_file(self.patch.to_string_lossy(), message));
+            }
+        }
+        if let [first, ..] = &refusals(&self.patch, None, None, &registry)?.diagnostics[..] {
+            terminal::tell(format_args!(
+                "note: a game would refuse this, and `patchcue check` lists all that it would:\n{first}"
+            ));
+        }
         let plays = self.play.plays(&plans)?;
         let ends_as_folder = self.output.to_string_lossy().ends_with(std::path::is_separator);
         let is_folder = self.patch.is_dir() || self.output.is_dir() || ends_as_folder;
@@ -60,4 +75,19 @@ impl Render {
         }
         Ok(ExitCode::SUCCESS)
     }
+}
+
+/// With nothing to work on, an effect's file would be silent.
+fn without_effects(
+    sources: Vec<Source>,
+    plans: Vec<Arc<Plan>>,
+    registry: &Registry,
+) -> (Vec<Source>, Vec<Arc<Plan>>) {
+    let (effects, sounds): (Vec<_>, Vec<_>) =
+        sources.into_iter().zip(plans).partition(|(_, plan)| is_effect(plan, registry));
+    if !effects.is_empty() {
+        let names = Vec::from_iter(effects.iter().map(|(source, _)| format!("{:?}", source.name)));
+        terminal::tell(format_args!("note: effects are left out: {}", names.join(", ")));
+    }
+    sounds.into_iter().unzip()
 }

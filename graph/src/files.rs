@@ -21,6 +21,45 @@ pub trait Files {
     }
 }
 
+impl<F: Files + ?Sized> Files for &F {
+    fn read(&self, path: &str, max_bytes: usize) -> Result<Vec<u8>, String> {
+        F::read(self, path, max_bytes)
+    }
+
+    fn read_clip(&self, path: &str, max_bytes: usize) -> Result<Arc<Clip>, String> {
+        F::read_clip(self, path, max_bytes)
+    }
+
+    fn capture(&self, render: &dyn Fn() -> Clip) -> Arc<Clip> {
+        F::capture(self, render)
+    }
+}
+
+/// Files, of which some have a text that is not saved.
+pub struct Overlay<F> {
+    /// Where all other files come from.
+    pub files: F,
+    /// By path.
+    pub texts: HashMap<String, String>,
+}
+
+impl<F: Files> Overlay<F> {
+    /// `files`, with `text` at `path`.
+    pub fn new(files: F, path: &str, text: String) -> Self {
+        Self { files, texts: [(path.to_owned(), text)].into() }
+    }
+}
+
+impl<F: Files> Files for Overlay<F> {
+    fn read(&self, path: &str, max_bytes: usize) -> Result<Vec<u8>, String> {
+        self.texts.read(path, max_bytes).or_else(|_| self.files.read(path, max_bytes))
+    }
+
+    fn read_clip(&self, path: &str, max_bytes: usize) -> Result<Arc<Clip>, String> {
+        self.files.read_clip(path, max_bytes)
+    }
+}
+
 /// Patch texts by path, with no audio files.
 impl Files for HashMap<String, String> {
     fn read(&self, path: &str, _: usize) -> Result<Vec<u8>, String> {

@@ -26,7 +26,7 @@ mod voice;
 #[cfg(feature = "compiler")]
 pub use compile::{Compiler, Entry, Inlet, Instance, Resolved, Site, Wire, split_wire};
 pub use diagnostic::*;
-pub use files::{Files, path_beside};
+pub use files::{Files, Overlay, path_beside};
 pub use glide::Glide;
 pub use header::{Param, Policy, Rolloff, Voices};
 pub use module::Module;

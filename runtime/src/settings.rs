@@ -15,7 +15,7 @@ pub struct Settings {
     pub max_virtual: usize,
     /// How many plays, triggers and scheduled calls may wait for their time.
     pub queue: usize,
-    /// The most memory that the cues of one bank may take: their clips, and the state of all their voices.
+    /// The most memory that the cues of one bank may take. A clip that several use counts once.
     pub max_bank_bytes: usize,
     /// The node kinds that patches may use.
     pub registry: Registry,

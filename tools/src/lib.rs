@@ -4,6 +4,7 @@
 //! written whole or not at all.
 
 pub mod analysis;
+mod bank;
 pub mod check;
 mod error;
 pub mod export;
@@ -16,12 +17,13 @@ mod save;
 mod script;
 mod sources;
 
+pub use bank::{bank_around, refusals};
 pub use error::Error;
 pub use play::{Play, Setting, Timed};
 pub use progress::Progress;
 pub use recording::Recording;
 pub use save::{refuse_input_as_output, save};
-pub use sources::{Source, find_patches, load, load_all};
+pub use sources::{Source, find_patches, is_effect, load, load_all};
 
 /// The sample rate, where none is given.
 pub const DEFAULT_RATE: u32 = 48_000;

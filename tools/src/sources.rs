@@ -3,8 +3,9 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use patchcue::{Bank, Disk, Registry};
-use patchcue_graph::{Compiler, Plan};
+use patchcue::{Bank, Disk, Project, Registry};
+use patchcue_graph::{Compiler, Plan, Resolved};
+use patchcue_nodes::Role;
 use rayon::prelude::*;
 
 use crate::Error;
@@ -42,5 +43,14 @@ pub fn load(path: impl AsRef<Path>, registry: &Registry, rate: u32) -> Result<Ar
 
 /// Loads on all cores. The error has the faults of every bad file.
 pub fn load_all(sources: &[Source], registry: &Registry, rate: u32) -> Result<Vec<Arc<Plan>>, Error> {
-    gather(sources.par_iter().map(|source| load(&source.path, registry, rate)).collect())
+    let project = Project::new(Disk);
+    let load = |source: &Source| Ok(Arc::new(Compiler::new(registry, &project, rate).load(&source.path)?));
+    gather(sources.par_iter().map(load).collect())
+}
+
+/// Whether a patch, or the one that a preset follows, has an `Input` node, and so works on a sound that it is fed.
+pub fn is_effect(plan: &Plan, registry: &Registry) -> bool {
+    let Some(path) = plan.files().first() else { return false };
+    let is_input = |kind: &str| registry.get(kind).is_some_and(|kind| matches!(kind.role, Role::Input));
+    Resolved::load(registry, &Disk, path).root().patch().nodes.values().any(|node| is_input(&node.kind))
 }

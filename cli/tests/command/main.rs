@@ -1,5 +1,6 @@
 //! The `patchcue` binary, as a user runs it.
 
+mod bank;
 mod check;
 mod export;
 mod frozen;

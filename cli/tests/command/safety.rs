@@ -85,3 +85,26 @@ fn an_interrupt_leaves_nothing_behind() {
     assert!(!child.wait().unwrap().success());
     assert_eq!(desk.list(""), ["tone.ron"]);
 }
+
+/// A library in front of the system's stands in for a network share.
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+#[test]
+fn a_share_that_cannot_sync_and_is_slow_to_let_go_is_saved_to() {
+    let desk = Desk::new();
+    let share = "#include <errno.h>\n#include <fcntl.h>\n#include <stdio.h>
+        int fsync(int file) { errno = SYNC; return -1; }
+        int rename(const char *from, const char *to) {
+            static int tries;
+            if (++tries < 4) { errno = EBUSY; return -1; }
+            return renameat(AT_FDCWD, from, AT_FDCWD, to);
+        }";
+    desk.write("share.c", share);
+    desk.write("out.wav", "old");
+    let render = "env LD_PRELOAD=./share.so patchcue render tone.ron -o out.wav";
+    desk.ok("cc -shared -fPIC -DSYNC=ENOSPC share.c -o share.so");
+    desk.fails(render, 1, "cannot write out.wav");
+    assert_eq!(desk.read("out.wav"), b"old");
+    desk.ok("cc -shared -fPIC -DSYNC=ENOTSUP share.c -o share.so");
+    desk.ok(render);
+    assert!(!desk.wav("out.wav").samples.is_empty());
+}

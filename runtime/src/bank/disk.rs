@@ -1,11 +1,14 @@
 use std::fs::File;
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
-use patchcue_graph::Files;
+use patchcue_graph::{Diagnostic, Files, Place};
 use patchcue_nodes::Clip;
 use walkdir::WalkDir;
+
+use crate::project::read_clip;
+use crate::project::spelling::{composed, folded};
 
 pub(super) const OUTSIDE: &str = "it is outside the bank";
 
@@ -14,13 +17,57 @@ pub(super) const OUTSIDE: &str = "it is outside the bank";
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Disk;
 
+impl Disk {
+    /// The file that `path` means. On every system, a name may differ from the file's in case, or in
+    /// how its accents are stored. If there is no such file, it is `path`.
+    pub fn find(path: impl AsRef<Path>) -> PathBuf {
+        let path = path.as_ref();
+        let mut found = PathBuf::new();
+        if path.exists() {
+            return path.to_owned();
+        }
+        for part in path.components() {
+            let written = found.join(part);
+            found = if written.exists() { written } else { listed(&found, part) };
+        }
+        if found.exists() { found } else { path.to_owned() }
+    }
+
+    /// The file at `path` below `folder` as the disk spells it, if `path` has some letter in the other case.
+    pub fn respell(folder: &Path, path: &Path) -> Option<PathBuf> {
+        let real = path.components().fold(folder.to_owned(), |found, part| listed(&found, part));
+        let real = real.strip_prefix(folder).ok()?;
+        let names = |path: &Path| Vec::from_iter(path.iter().map(|name| composed(&name.to_string_lossy())));
+        (names(real) != names(path)).then(|| real.to_owned())
+    }
+
+    /// Whether two paths lead to one file, here or on a system that ignores case.
+    pub fn is_same_file(a: impl AsRef<Path>, b: impl AsRef<Path>) -> bool {
+        let key = |path: &Path| {
+            let in_real_folder = || Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?));
+            let real = Self::find(path).canonicalize().ok().or_else(in_real_folder);
+            folded(&real.as_deref().unwrap_or(path).to_string_lossy())
+        };
+        key(a.as_ref()) == key(b.as_ref())
+    }
+}
+
+/// The entry of `folder` that has this name, or else one that is spelt like it.
+fn listed(folder: &Path, name: Component) -> PathBuf {
+    let name = name.as_os_str();
+    let wanted = folded(&name.to_string_lossy());
+    let entries = Path::new(".").join(folder).read_dir().into_iter().flatten().flatten();
+    let alike = entries.map(|entry| entry.file_name()).filter(|own| folded(&own.to_string_lossy()) == wanted);
+    folder.join(alike.min_by_key(|own| (own != name, own.clone())).as_deref().unwrap_or(name))
+}
+
 impl Files for Disk {
     fn read(&self, path: &str, max_bytes: usize) -> Result<Vec<u8>, String> {
-        read(Path::new(path), max_bytes)
+        read(&Self::find(path), max_bytes)
     }
 
     fn read_clip(&self, path: &str, max_bytes: usize) -> Result<Arc<Clip>, String> {
-        super::read_clip(self, path, max_bytes)
+        read_clip(self, path, max_bytes)
     }
 }
 
@@ -42,7 +89,7 @@ fn read(path: &Path, max_bytes: usize) -> Result<Vec<u8>, String> {
 }
 
 pub(super) fn read_within(root: &Path, path: &str, max_bytes: usize) -> Result<Vec<u8>, String> {
-    let real = root.join(path).canonicalize().map_err(cause)?;
+    let real = Disk::find(root.join(path)).canonicalize().map_err(cause)?;
     if real.starts_with(root.canonicalize().map_err(cause)?) {
         read(&real, max_bytes)
     } else {
@@ -50,26 +97,38 @@ pub(super) fn read_within(root: &Path, path: &str, max_bytes: usize) -> Result<V
     }
 }
 
-/// The paths below `root`. Hidden ones are left out, since editors and systems leave copies there.
-pub(super) fn list(root: &Path) -> Result<Vec<String>, String> {
+/// The paths below `root`, and a fault for each folder that cannot be read. Hidden ones are left out,
+/// since editors and systems leave copies there.
+pub(super) fn list(root: &Path) -> Result<(Vec<String>, Vec<Diagnostic>), String> {
     if !root.is_dir() {
         return Err(if root.exists() { "it is not a folder" } else { "no such folder" }.into());
     }
     let is_shown = |entry: &walkdir::DirEntry| !entry.file_name().as_encoded_bytes().starts_with(b".");
+    let within = |path: &Path| {
+        let names = path.strip_prefix(root).unwrap_or(path).iter().map(|name| name.to_string_lossy());
+        Vec::from_iter(names).join("/")
+    };
     let mut paths = Vec::new();
+    let mut faults = Vec::new();
     for entry in WalkDir::new(root).min_depth(1).into_iter().filter_entry(is_shown) {
-        let entry = match entry {
-            // Removed while it was being listed.
-            Err(error) if error.io_error().is_some_and(|error| error.kind() == io::ErrorKind::NotFound) => {
-                continue;
-            }
-            entry => entry.map_err(|error| error.to_string())?,
-        };
-        if let (false, Ok(path)) = (entry.file_type().is_dir(), entry.path().strip_prefix(root)) {
-            paths.push(path.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/"));
+        match entry {
+            Ok(entry) if entry.file_type().is_dir() => {}
+            Ok(entry) => paths.push(within(entry.path())),
+            Err(error) => match (error.path().map(within).unwrap_or_default(), error.into_io_error()) {
+                (folder, Some(error)) if folder.is_empty() => return Err(cause(error)),
+                (folder, Some(error)) if error.kind() != io::ErrorKind::NotFound => {
+                    faults.push(Diagnostic::new(
+                        folder,
+                        Place::File,
+                        format!("cannot read this folder: {error}"),
+                    ));
+                }
+                // It was removed while it was being listed.
+                _ => {}
+            },
         }
     }
-    Ok(paths)
+    Ok((paths, faults))
 }
 
 pub(super) fn cause(error: io::Error) -> String {

@@ -1,5 +1,6 @@
 //! Where patches come from, and what a set of them compiles to.
 
+mod contents;
 #[cfg(feature = "decode")]
 mod decode;
 mod disk;
@@ -9,22 +10,27 @@ mod shelf;
 #[cfg(feature = "watch")]
 mod watch;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{fmt, io};
 
+pub(crate) use contents::MIXER_FILE;
 #[cfg(feature = "decode")]
-use decode::read_clip;
+pub(crate) use decode::read_clip as decode_clip;
 pub use disk::Disk;
 pub(crate) use mixer_design::{
     BusDesign, Control, DuckDesign, MASTER, MAX_BUSES, MixerDesign, SnapshotDesign,
 };
-use patchcue_graph::{Files, path_beside};
+use patchcue_graph::{Files, Report, path_beside};
 use patchcue_nodes::Clip;
-pub(crate) use shelf::{MIXER_FILE, Shelf};
+pub(crate) use shelf::Shelf;
 #[cfg(feature = "watch")]
 pub(crate) use watch::{Watcher, watch};
+
+use crate::Settings;
+use crate::project::read_clip;
+use crate::project::spelling::folded;
 
 type Reader = dyn Fn(&str) -> io::Result<Vec<u8>> + Send + Sync;
 
@@ -41,7 +47,11 @@ pub struct Bank {
 #[derive(Clone)]
 enum Origin {
     Folder(PathBuf),
-    Reader(Arc<[String]>, Arc<Reader>),
+    Reader {
+        /// By their folded spelling.
+        paths: Arc<HashMap<String, Vec<String>>>,
+        read: Arc<Reader>,
+    },
 }
 
 impl Bank {
@@ -74,25 +84,23 @@ impl Bank {
         paths: impl IntoIterator<Item = impl AsRef<str>>,
         read: impl Fn(&str) -> io::Result<Vec<u8>> + Send + Sync + 'static,
     ) -> Self {
-        let paths = paths.into_iter().map(|path| path_beside("", path.as_ref())).collect();
-        Self { name: name.to_owned(), origin: Origin::Reader(paths, Arc::new(read)) }
+        let mut by_spelling = HashMap::<_, Vec<_>>::new();
+        for path in paths.into_iter().map(|path| path_beside("", path.as_ref())) {
+            by_spelling.entry(folded(&path)).or_default().push(path);
+        }
+        let origin = Origin::Reader { paths: Arc::new(by_spelling), read: Arc::new(read) };
+        Self { name: name.to_owned(), origin }
     }
 
     /// The name and path of each cue, in order. An error is the cause alone.
     pub fn cues(&self) -> Result<Vec<(String, String)>, String> {
-        Ok(shelf::cues_among(self, self.list()?))
+        Ok(self.contents()?.cues.into_iter().collect())
     }
 
-    /// The paths of its RON files, in order.
-    fn list(&self) -> Result<Vec<String>, String> {
-        let mut paths = match &self.origin {
-            Origin::Folder(root) => disk::list(root)?,
-            Origin::Reader(paths, _) => paths.to_vec(),
-        };
-        paths.retain(|path| path.ends_with(".ron"));
-        paths.sort_unstable();
-        paths.dedup();
-        Ok(paths)
+    /// All that [`Audio::load`](crate::Audio::load) would find wrong with it.
+    pub fn faults(&self, settings: &Settings) -> Report {
+        let mut shelf = Shelf::default();
+        shelf.refresh(self, settings, false).map_or_else(|unlisted| unlisted, |_| shelf.faults(self))
     }
 
     pub(crate) fn name(&self) -> &str {
@@ -102,7 +110,7 @@ impl Bank {
     pub(crate) fn root(&self) -> Option<&Path> {
         match &self.origin {
             Origin::Folder(root) => Some(root),
-            Origin::Reader(..) => None,
+            Origin::Reader { .. } => None,
         }
     }
 
@@ -125,10 +133,15 @@ impl Files for Bank {
         }
         match &self.origin {
             Origin::Folder(root) => disk::read_within(root, &path, max_bytes),
-            Origin::Reader(_, read) => match read(&path).map_err(disk::cause)? {
-                bytes if bytes.len() > max_bytes => Err(disk::too_large(max_bytes)),
-                bytes => Ok(bytes),
-            },
+            Origin::Reader { paths, read } => {
+                let listed = paths.get(&folded(&path)).filter(|alike| !alike.contains(&path));
+                // As it is written first, since the list need not be whole.
+                let found = read(&path).or_else(|error| listed.map_or(Err(error), |alike| read(&alike[0])));
+                match found.map_err(disk::cause)? {
+                    bytes if bytes.len() > max_bytes => Err(disk::too_large(max_bytes)),
+                    bytes => Ok(bytes),
+                }
+            }
         }
     }
 
@@ -138,7 +151,7 @@ impl Files for Bank {
 }
 
 #[cfg(not(feature = "decode"))]
-fn read_clip(_: &dyn Files, _: &str, _: usize) -> Result<Arc<Clip>, String> {
+pub(crate) fn decode_clip(_: &dyn Files, _: &str, _: usize) -> Result<Arc<Clip>, String> {
     Err("this build reads no audio files: it lacks the `decode` feature of `patchcue`".into())
 }
 

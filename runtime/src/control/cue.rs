@@ -4,6 +4,7 @@ use std::sync::Arc;
 use patchcue_graph::Plan;
 
 use crate::link::{CueSlot, Version};
+use crate::project::spelling::composed;
 use crate::{Audio, Error};
 
 /// A cue that has been looked up, so that playing it needs no search. It follows reloads.
@@ -73,7 +74,11 @@ impl Audio {
             Some(slot) => Ok(Cue { slot: slot.clone(), owner: self.0.id }),
             None => {
                 let loaded = names.cues.iter().filter(|(_, slot)| slot.version.load().is_some());
-                Err(Error::unknown("cue", name, loaded.map(|(name, _)| name)))
+                // A name that comes from the list of a folder may have its accents stored apart.
+                match composed(name) {
+                    typed if typed != name => self.cue(&typed),
+                    _ => Err(Error::unknown("cue", name, loaded.map(|(name, _)| name))),
+                }
             }
         }
     }

@@ -5,7 +5,6 @@ mod performance;
 mod playback;
 mod replay;
 
-use std::io::Write;
 use std::path::Path;
 use std::sync::Arc;
 use std::{fmt, fs, io};
@@ -98,7 +97,7 @@ impl Scene {
     }
 
     /// Writes it to `path`, with its patches named relative to that. It makes the folder if
-    /// there is none. A failure harms no file.
+    /// there is none, and writes as [`save`](crate::save) does.
     pub fn save(&self, path: impl AsRef<Path>) -> io::Result<()> {
         let path = std::path::absolute(path)?;
         // `..` in a scene is resolved in the text, so it is here too.
@@ -111,12 +110,7 @@ impl Scene {
             *file = pathdiff::diff_paths(&whole, &folder).map_or(whole, |relative| plain(&relative));
         }
         fs::create_dir_all(&folder)?;
-        let draft = path.with_added_extension(format!("{}.tmp", std::process::id()));
-        let write = |mut file: fs::File| {
-            file.write_all(written.to_string().as_bytes()).and_then(|()| file.sync_all())
-        };
-        let saved = fs::File::create(&draft).and_then(write).and_then(|()| fs::rename(&draft, &path));
-        saved.inspect_err(|_| _ = fs::remove_file(&draft))
+        crate::save(path, written.to_string())
     }
 
     fn locate(&self, relative: &str) -> String {

@@ -19,6 +19,7 @@ pub struct Cast {
 
 impl Cast {
     pub fn load(scene: &Scene, files: &dyn Files, settings: &Settings) -> Result<Self, Report> {
+        let files = &crate::Project::new(files);
         let compiler = Compiler::new(&settings.registry, files, settings.rate);
         let (mut plans, mut by_path) = (HashMap::new(), HashMap::new());
         for (index, event) in scene.written.events.iter().enumerate() {

@@ -11,6 +11,8 @@ mod limits;
 mod mixer;
 mod output;
 mod playing;
+#[cfg(feature = "decode")]
+mod project;
 mod reload;
 mod rig;
 mod scenes;

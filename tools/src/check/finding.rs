@@ -6,7 +6,7 @@ use patchcue_graph::Diagnostic;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Fault {
-    /// The file does not compile. It cannot be allowed.
+    /// The file does not compile, or a game would refuse it. It cannot be allowed.
     Invalid,
     /// A sound is cut short, or steps.
     Click,
@@ -28,6 +28,8 @@ pub enum Fault {
     Length,
     /// It is louder than the budget.
     Loudness,
+    /// A path's case differs from its file's, which some hosts' own files do not allow. It cannot be allowed.
+    Spelling,
 }
 
 impl Fault {

@@ -8,6 +8,7 @@ mod offset;
 mod params;
 mod probes;
 mod silence;
+mod spelling;
 mod steps;
 mod structure;
 mod subject;
@@ -16,15 +17,16 @@ mod trials;
 mod wiring;
 
 use std::collections::HashSet;
+use std::path::Path;
 
 pub use budget::Budget;
 pub use finding::{Fault, Finding};
-use patchcue::{Disk, Registry};
-use patchcue_graph::{Document, Files};
+use patchcue::{Disk, Project, Registry};
+use patchcue_graph::{Document, Files, Overlay};
 use rayon::prelude::*;
 
-use crate::{Error, Progress, Source};
-use subject::{Overlay, Subject};
+use crate::{Error, Progress, Source, refusals};
+use subject::Subject;
 use survey::Survey;
 
 /// Checks patches, on all cores. A file that does not compile gives findings too, so the only error
@@ -52,10 +54,23 @@ impl<'a> Checker<'a> {
         Self { budget, ..self }
     }
 
+    /// Checks that a game can load the file or folder at `path`, as a part of `bank` if that is given.
+    /// See [`refusals`].
+    pub fn check_loading(&self, path: &Path, bank: Option<&Path>) -> Result<Vec<Finding>, Error> {
+        let mut faults = refusals(path, None, bank, self.registry)?.diagnostics;
+        for fault in faults.iter_mut().filter(|fault| fault.message.ends_with("outside the bank")) {
+            fault.help =
+                Some("move it in; or if the game loads a folder further up, name that with `--bank`".into());
+        }
+        Ok(faults.into_iter().map(Finding::invalid).collect())
+    }
+
     /// Checks files. A fault in a subpatch or parent that several of them share is given once.
     pub fn check_all(&self, sources: &[Source], progress: &Progress) -> Result<Vec<Finding>, Error> {
         let part = progress.part(sources.len());
-        let each = sources.par_iter().with_max_len(1).map(|source| self.check(&source.path, &part));
+        let project = Project::new(self.files);
+        let checker = Checker { files: &project, ..*self };
+        let each = sources.par_iter().with_max_len(1).map(|source| checker.check(&source.path, &part));
         Ok(distinct(each.collect::<Result<Vec<_>, _>>()?.concat()))
     }
 
@@ -66,7 +81,7 @@ impl<'a> Checker<'a> {
         path: &str,
         progress: &Progress,
     ) -> Result<Vec<Finding>, Error> {
-        let files = Overlay { files: self.files, path, text: document.to_text(self.registry) };
+        let files = Overlay::new(self.files, path, document.to_text(self.registry));
         Checker { files: &files, ..*self }.check(path, progress)
     }
 
@@ -83,7 +98,9 @@ impl<'a> Checker<'a> {
     }
 
     fn examine(&self, path: &str, progress: &Progress) -> Result<Vec<Finding>, Error> {
-        let subject = Subject::open(self.registry, self.files, path, progress)?;
+        // A check compiles its patch many times.
+        let project = Project::new(self.files);
+        let subject = Subject::open(self.registry, &project, path, progress)?;
         let trials = trials::all(&subject)?;
         let part = progress.part(trials.len());
         let examine = |trial| {
@@ -101,6 +118,7 @@ impl<'a> Checker<'a> {
             trials.par_iter().map(examine).collect::<Result<_, Error>>()?;
         let mut findings = findings.concat();
         findings.extend(structure::find(&subject));
+        findings.extend(spelling::find(&subject));
         findings.extend(silence::find(&subject, &surveys));
         findings.extend(params::find(&subject, &surveys)?);
         findings.extend(budget::of_cost(&subject, &surveys, self.budget)?);
@@ -114,10 +132,10 @@ impl<'a> Checker<'a> {
 }
 
 /// The first finding of each kind at each place.
-fn distinct(mut findings: Vec<Finding>) -> Vec<Finding> {
+pub fn distinct(mut findings: Vec<Finding>) -> Vec<Finding> {
     let mut seen = HashSet::new();
     findings.retain(|Finding { kind, diagnostic, .. }| {
-        let message = (*kind == Fault::Invalid).then(|| diagnostic.message.clone());
+        let message = matches!(kind, Fault::Invalid | Fault::Spelling).then(|| diagnostic.message.clone());
         seen.insert((
             *kind,
             patchcue_graph::path_beside("", &diagnostic.file),

@@ -3,8 +3,8 @@
 use std::sync::{Arc, OnceLock};
 
 use patchcue::Registry;
-use patchcue_graph::{Compiler, Diagnostic, Files, Patch, Plan, Resolved, Site};
-use patchcue_nodes::{BLOCK, Block, Clip, Role};
+use patchcue_graph::{Compiler, Diagnostic, Files, Overlay, Patch, Plan, Resolved, Site};
+use patchcue_nodes::{BLOCK, Block, Role};
 
 use super::probes::Probes;
 use super::trials::{RATES, Trial};
@@ -29,23 +29,6 @@ pub struct Subject<'a> {
     fed: Option<Patch>,
     /// With the probes' taps, for each of [`RATES`].
     tapped: [OnceLock<Arc<Plan>>; RATES.len()],
-}
-
-/// Files, with one of them replaced.
-pub struct Overlay<'a> {
-    pub files: &'a (dyn Files + Sync),
-    pub path: &'a str,
-    pub text: String,
-}
-
-impl Files for Overlay<'_> {
-    fn read(&self, path: &str, max_bytes: usize) -> Result<Vec<u8>, String> {
-        if path == self.path { Ok(self.text.clone().into_bytes()) } else { self.files.read(path, max_bytes) }
-    }
-
-    fn read_clip(&self, path: &str, max_bytes: usize) -> Result<Arc<Clip>, String> {
-        self.files.read_clip(path, max_bytes)
-    }
 }
 
 impl<'a> Subject<'a> {
@@ -102,8 +85,8 @@ impl<'a> Subject<'a> {
         let fed = self.fed.as_ref().unwrap_or(own.patch());
         let mut patch = if edited.file() == own.file() { fed } else { edited.patch() }.clone();
         edit(&mut patch);
-        let fed = Overlay { files: self.files, path: own.file(), text: fed.to_text(self.registry) };
-        let files = Overlay { files: &fed, path: edited.file(), text: patch.to_text(self.registry) };
+        let fed = Overlay::new(self.files, own.file(), fed.to_text(self.registry));
+        let files = Overlay::new(&fed, edited.file(), patch.to_text(self.registry));
         Ok(Arc::new(Compiler::new(self.registry, &files, rate).with_taps(taps).load(self.path)?))
     }
 
