@@ -66,6 +66,13 @@ pub fn run(options: Options) -> Result<(), Error> {
         event_loop_builder: Some(Box::new(|builder| {
             winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(builder, false);
         })),
+        // winit reports no dropped files on Wayland, so the window goes through XWayland if that is there.
+        #[cfg(target_os = "linux")]
+        event_loop_builder: Some(Box::new(|builder| {
+            if std::env::var_os("DISPLAY").is_some_and(|display| !display.is_empty()) {
+                winit::platform::x11::EventLoopBuilderExtX11::with_x11(builder);
+            }
+        })),
         ..Default::default()
     };
     let create: eframe::AppCreator =

@@ -64,7 +64,8 @@ impl Desk {
         command.envs(["HOME", "XDG_RUNTIME_DIR", "XDG_DATA_HOME"].map(|key| (key, self.folder.path())));
         command
             .env("DISPLAY", format!(":{}", self.display.trim()))
-            .env_remove("WAYLAND_DISPLAY")
+            // As on a Wayland desktop, where only a window that takes X11 is told of dropped files.
+            .env("WAYLAND_DISPLAY", "wayland-0")
             .env_remove("XDG_CONFIG_HOME")
             .env_remove("PULSE_COOKIE");
         command.env("PULSE_SERVER", format!("unix:{}", self.path("socket").display()));

@@ -1,7 +1,7 @@
 //! Questions, errors and the file chooser.
 
 use std::collections::VecDeque;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use egui::{Id, Modal, RichText, Ui};
 use egui_file_dialog::{DialogState, FileDialog};
@@ -10,7 +10,7 @@ use patchcue_graph::Value;
 use super::Editor;
 use super::documents::AUDIO_EXTENSIONS;
 use crate::edit::{Outcome, Slot};
-use crate::files::paths;
+use crate::files::{Namesakes, paths};
 use crate::panels::{Check, Export};
 use crate::{theme, widgets};
 
@@ -32,6 +32,12 @@ pub enum Question {
     Close(u64),
     Reload(u64),
     Overwrite(u64),
+    /// Saving at `path` would copy parts from the library, and the folder has other files by their names.
+    Parts {
+        tab: u64,
+        path: PathBuf,
+        text: String,
+    },
     /// A title and a text.
     Remark(&'static str, String),
 }
@@ -125,13 +131,15 @@ impl Editor {
         }
         match purpose {
             Purpose::Open => self.open(path)?,
-            Purpose::SaveAs => self.save_as(path)?,
+            Purpose::SaveAs => self.save_as(path, None)?,
             Purpose::SavePreset => self.save_preset(path)?,
             Purpose::Export => self.dialogs.export.start(&self.ctx, tab, path)?,
             Purpose::OpenScene => self.sound.scene.open(path)?,
             Purpose::SaveScene => self.save_scene(path)?,
             Purpose::Field(slot) => {
-                let value = Value::Text(paths::relative(&tab.path, &paths::absolute(path)));
+                let file = self.take_in(&paths::absolute(path))?;
+                let tab = self.tab();
+                let value = Value::Text(paths::relative(&tab.path, &file));
                 tab.edit("Choose a file", |patch, catalog| slot.set(patch, &catalog.registry, Some(value)));
             }
         }
@@ -162,7 +170,11 @@ impl Editor {
     }
 
     fn put(&mut self, question: Question) -> Outcome {
-        if let Question::Close(id) | Question::Reload(id) | Question::Overwrite(id) = question {
+        if let Question::Close(id)
+        | Question::Reload(id)
+        | Question::Overwrite(id)
+        | Question::Parts { tab: id, .. } = question
+        {
             let Some(index) = self.tabs.iter().position(|tab| tab.id == id) else {
                 self.dialogs.questions.pop_front();
                 return Ok(());
@@ -185,6 +197,9 @@ impl Editor {
                 "Saving would replace what another program wrote.",
                 &["Save as…", "Replace", "Cancel"],
             ),
+            Question::Parts { text, .. } => {
+                ("Which parts should it use?".into(), text, &["The folder's", "The library's", "Cancel"])
+            }
             Question::Remark(title, text) => ((*title).into(), text, &["OK"]),
         };
         let modal = Modal::new(Id::new("question"))
@@ -208,7 +223,12 @@ impl Editor {
             }
             "Reload" => self.reload(self.active),
             "Save as…" => self.ask_for_file(Purpose::SaveAs),
-            "Replace" => return self.save_as(&self.tabs[self.active].path.clone()),
+            "Replace" => return self.save_as(&self.tabs[self.active].path.clone(), None),
+            "The folder's" | "The library's" => {
+                let Question::Parts { path, .. } = &question else { return Ok(()) };
+                let choice = if answer == answers[0] { Namesakes::Use } else { Namesakes::Ignore };
+                return self.save_as(path, Some(choice));
+            }
             _ => self.dialogs.stop_closing(),
         }
         Ok(())

@@ -5,6 +5,7 @@ mod dialogs;
 mod documents;
 mod keys;
 mod safety;
+mod saving;
 
 use egui::{CentralPanel, Frame, Panel, ScrollArea, Ui};
 use patchcue::{Audio, Registry};

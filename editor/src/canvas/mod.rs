@@ -7,10 +7,11 @@ mod hit;
 mod node;
 mod paint;
 mod palette;
+mod scroll;
 pub mod tidy;
 
 use egui::emath::TSTransform;
-use egui::{Event, MouseWheelUnit, Pos2, Rect, Response, Sense, Ui, Vec2};
+use egui::{Pos2, Rect, Response, Sense, Ui, Vec2};
 
 use gesture::Drag;
 pub use palette::{Palette, Target};
@@ -33,6 +34,7 @@ pub struct View {
     rect: Option<Rect>,
     pointer: Option<Pos2>,
     drag: Option<Drag>,
+    scroll: scroll::Scroll,
     pub palette: Option<Palette>,
     /// The node whose id is being typed.
     renaming: Option<String>,
@@ -97,19 +99,7 @@ impl View {
 
     /// A wheel or a pinch zooms about the pointer, and a touchpad's scroll pans.
     fn navigate(&mut self, ui: &Ui, pointer: Pos2) {
-        let (mut factor, mut pan) = (ui.input(|input| input.zoom_delta()), Vec2::ZERO);
-        ui.input(|input| {
-            for event in &input.events {
-                match event {
-                    Event::MouseWheel { modifiers, .. } if modifiers.command => {}
-                    Event::MouseWheel { unit: MouseWheelUnit::Point, delta, .. } => pan += *delta,
-                    Event::MouseWheel { delta, .. } => {
-                        (factor, pan.x) = (factor * 1.15_f32.powf(delta.y), pan.x + delta.x * 40.0)
-                    }
-                    _ => {}
-                }
-            }
-        });
+        let (factor, pan) = ui.input(|input| self.scroll.read(input));
         let anchor = pointer - self.rect().min;
         if let Some(camera) = self.camera.as_mut().filter(|_| factor != 1.0) {
             let zoom = (camera.scaling * factor).clamp(*ZOOM.start(), *ZOOM.end());

@@ -71,7 +71,7 @@ impl Home {
     }
 
     pub fn is_library(&self, path: &Path) -> bool {
-        self.library.iter().any(|cue| cue.path == path)
+        self.library.iter().any(|cue| cue.path.as_os_str().eq_ignore_ascii_case(path))
     }
 
     pub fn first_cue(&self) -> PathBuf {
@@ -95,7 +95,7 @@ impl Home {
         self.recent.truncate(MAX_RECENT);
         if let Ok(list) = serde_json::to_vec(&self.recent) {
             // The list is a convenience: losing it is not worth a message.
-            let _ = std::fs::write(self.root.join("recent.json"), list);
+            let _ = patchcue::save(self.root.join("recent.json"), list);
         }
     }
 }

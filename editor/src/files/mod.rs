@@ -1,17 +1,22 @@
 //! Reading and writing documents.
 
+mod bank;
 mod home;
 pub mod paths;
 pub mod recovery;
 mod relocate;
+mod sameness;
 mod watch;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+use indexmap::IndexSet;
 use patchcue_graph::{Document, Files, MAX_FILE_BYTES, Param, Patch, Value, decode_text};
+use patchcue_nodes::Registry;
 
 pub use home::{Home, LibraryCue};
-pub use relocate::Relocation;
+pub use relocate::{Namesakes, Relocation};
+pub use sameness::play_alike;
 pub use watch::Watch;
 
 use crate::edit::Outcome;
@@ -42,6 +47,20 @@ pub fn write(path: &Path, bytes: &[u8]) -> Outcome {
     let made = path.parent().map_or(Ok(()), std::fs::create_dir_all);
     made.and_then(|()| patchcue_tools::save(path, bytes))
         .map_err(|error| format!("Cannot write {}: {error}", path.display()))
+}
+
+/// The file at `path`, and all that it names in any number of steps. `document` stands in for what is saved there.
+pub fn made_from(path: &Path, mut document: Option<&Document>, registry: &Registry) -> IndexSet<PathBuf> {
+    let mut files = IndexSet::from([path.to_owned()]);
+    let mut done = 0;
+    while let Some(file) = files.get_index(done).cloned() {
+        let saved = || Some(read(&file).ok()?.0);
+        if let Some(document) = document.take().cloned().or_else(saved) {
+            files.extend(paths::named_in(&document, &file, registry));
+        }
+        done += 1;
+    }
+    files
 }
 
 /// A patch, or a preset's patch with the preset's defaults. It is empty if that cannot be read.
@@ -84,11 +103,8 @@ pub fn presets_of(patch: &Path) -> Vec<(String, patchcue_graph::Preset)> {
         |folder: &Path| std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
     let beside: Vec<_> = patch.parent().into_iter().flat_map(list).take(MAX_ENTRIES).collect();
     let below: Vec<_> = beside.iter().flat_map(|folder| list(folder)).take(MAX_ENTRIES).collect();
-    let files = beside
-        .iter()
-        .chain(&below)
-        .filter(|path| path.extension().is_some_and(|extension| extension == "ron"));
-    let follows = |path: &std::path::PathBuf| match read(path).ok()?.0 {
+    let files = beside.iter().chain(&below).filter(|path| paths::is_ron(path));
+    let follows = |path: &PathBuf| match read(path).ok()?.0 {
         Document::Preset(preset) if paths::beside(path, &preset.parent) == patch => {
             Some((path.file_stem()?.to_string_lossy().into_owned(), preset))
         }

@@ -28,6 +28,25 @@ pub fn relative(file: &Path, target: &Path) -> String {
     text(relative.as_deref().unwrap_or(target))
 }
 
+pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    path.extension()
+        .is_some_and(|extension| extensions.iter().any(|known| extension.eq_ignore_ascii_case(known)))
+}
+
+pub fn is_ron(path: &Path) -> bool {
+    has_extension(path, &["ron"])
+}
+
+/// The files that the document at `file` names.
+pub fn named_in(document: &Document, file: &Path, registry: &Registry) -> Vec<PathBuf> {
+    let mut named = Vec::new();
+    change_in(&mut document.clone(), registry, |written| {
+        named.push(beside(file, written));
+        String::new()
+    });
+    named
+}
+
 pub fn change_in_patch(patch: &mut Patch, registry: &Registry, mut change: impl FnMut(&str) -> String) {
     for node in patch.nodes.values_mut() {
         for field in registry

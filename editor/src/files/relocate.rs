@@ -1,75 +1,200 @@
-//! Saving a document in another place, so that it still finds its files.
+//! Putting a document in a place where a game can load it, with all that it names.
+//!
+//! A file that would be outside the game's folder, such as a part from the library or a recording from
+//! the desktop, is copied beside the document, unless the folder has it already. All is planned before
+//! anything is written, and no copy replaces a file.
 
+use std::cell::OnceCell;
 use std::collections::HashMap;
+use std::fs::File;
 use std::path::{Path, PathBuf};
 
+use patchcue::{Disk, Draft};
 use patchcue_graph::Document;
 use patchcue_nodes::Registry;
 
+use super::bank::Bank;
+use super::sameness::sound_alike;
 use super::{Home, paths};
 use crate::edit::{Outcome, unique};
 
-/// Files in the editor's own folder are no part of the user's game, so they are copied along.
+/// What to do where the folder has a file with the name of a library part, and another sound.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Namesakes {
+    Use,
+    Ignore,
+}
+
 pub struct Relocation<'a> {
     home: &'a Home,
     registry: &'a Registry,
+    from: &'a Path,
     target: &'a Path,
-    /// The place of each copy, by the file that it is of.
-    pub copies: HashMap<PathBuf, PathBuf>,
+    choice: Namesakes,
+    bank: Bank,
+    bank_files: OnceCell<Vec<PathBuf>>,
+    /// The file that stands in for each one that is outside.
+    places: HashMap<PathBuf, PathBuf>,
+    /// Each file to be copied, and its document unless it is audio.
+    copies: Vec<(PathBuf, Option<Document>)>,
+    /// The files that `choice` was about.
+    pub namesakes: Vec<PathBuf>,
 }
 
 impl<'a> Relocation<'a> {
-    /// Makes the copies that `document`, now at `from`, needs at `target`.
-    pub fn prepare(
+    /// For a document that goes from `from` to `target`, which may be the same.
+    pub fn new(
         home: &'a Home,
         registry: &'a Registry,
-        document: &Document,
-        from: &Path,
+        from: &'a Path,
         target: &'a Path,
-    ) -> Outcome<Self> {
-        let mut relocation = Self { home, registry, target, copies: HashMap::new() };
-        relocation.copy_what_is_named(document, from)?;
-        Ok(relocation)
-    }
-
-    pub fn apply(&self, document: &mut Document, from: &Path) {
-        if from.parent() != self.target.parent() {
-            paths::change_in(document, self.registry, |written| {
-                let named = paths::beside(from, written);
-                paths::relative(self.target, self.copies.get(&named).unwrap_or(&named))
-            });
+        choice: Namesakes,
+    ) -> Self {
+        Self {
+            home,
+            registry,
+            from,
+            target,
+            choice,
+            bank: Bank::of(target, registry),
+            bank_files: OnceCell::new(),
+            places: HashMap::new(),
+            copies: Vec::new(),
+            namesakes: Vec::new(),
         }
     }
 
-    fn copy_what_is_named(&mut self, document: &Document, from: &Path) -> Outcome {
-        let mut named = Vec::new();
-        paths::change_in(&mut document.clone(), self.registry, |written| {
-            named.push(paths::beside(from, written));
-            String::new()
-        });
-        for file in named {
-            if !self.home.holds(&file) || self.copies.contains_key(&file) {
-                continue;
+    /// Plans for all that the document names.
+    pub fn plan(&mut self, document: &Document) {
+        // With no mixer to mark the bank, the paths that a patch has are trusted while it stays in its own.
+        let was_in = Some(self.from).filter(|from| !self.home.holds(from) && !self.bank.is_certain);
+        let stays_put = was_in.is_some_and(|from| from.parent() == self.target.parent());
+        let old_bank = was_in
+            .map(|from| Bank::of(from, self.registry))
+            .filter(|bank| self.target.starts_with(&bank.root));
+        for file in paths::named_in(document, self.from, self.registry) {
+            let is_own_part = paths::is_ron(&file) && old_bank.as_ref().is_some_and(|bank| bank.holds(&file));
+            if self.home.holds(&file) || !(stays_put || is_own_part) {
+                self.bring_in(&file);
             }
-            // A missing file stays missing: the patch shows that already.
-            let Ok((mut inner, _)) = super::read(&file) else { continue };
-            // Noted before its own files are followed, in case they lead back to it.
-            self.copies.insert(file.clone(), file.clone());
-            self.copy_what_is_named(&inner, &file)?;
-            self.apply(&mut inner, &file);
-            let text = inner.to_text(self.registry);
-            let beside = |name: &str| self.target.with_file_name(format!("{name}.ron"));
-            let is_another = |path: PathBuf| {
-                path == self.target
-                    || (path.exists()
-                        && !super::read_bytes(&path).is_ok_and(|bytes| bytes == text.as_bytes()))
-            };
-            let copy = beside(&unique(&file.file_stem().unwrap_or_default().to_string_lossy(), |name| {
-                is_another(beside(name))
-            }));
-            super::write(&copy, text.as_bytes())?;
-            self.copies.insert(file, copy);
         }
-        Ok(())
     }
+
+    /// Plans for a file that the user has just picked, and gives the one to name.
+    pub fn plan_picked(&mut self, file: &Path) -> PathBuf {
+        // A part from the folder next door is meant to be shared, as the library shares its own.
+        let above = self.target.ancestors().nth(2);
+        let is_next_door = file.ancestors().take(3).any(|folder| Some(folder) == above);
+        if !(paths::is_ron(file) && is_next_door && !self.bank.is_certain) {
+            self.bring_in(file);
+        }
+        self.place_of(file).to_owned()
+    }
+
+    /// Writes the copies, and gives how many there are.
+    pub fn carry_out(&self) -> Outcome<usize> {
+        for (file, document) in &self.copies {
+            let copy = self.place_of(file);
+            match document.clone() {
+                Some(mut document) => {
+                    self.apply(&mut document, file);
+                    super::write(copy, document.to_text(self.registry).as_bytes())?;
+                }
+                None => copy_file(&Disk::find(file), copy).map_err(|error| {
+                    format!("Cannot copy {} to {}: {error}", file.display(), copy.display())
+                })?,
+            }
+        }
+        Ok(self.copies.len())
+    }
+
+    /// Changes the paths of a document that was at `from` to those that it needs beside the target.
+    pub fn apply(&self, document: &mut Document, from: &Path) {
+        paths::change_in(document, self.registry, |written| {
+            let named = paths::beside(from, written);
+            let is_still_right = from.parent() == self.target.parent() && !self.places.contains_key(&named);
+            // A game follows no full path, even one that leads into its folder.
+            let is_needlessly_full = Path::new(written).is_absolute() && self.bank.holds(&named);
+            if is_still_right && !is_needlessly_full {
+                written.to_owned()
+            } else {
+                paths::relative(self.target, self.place_of(&named))
+            }
+        });
+    }
+
+    /// Where a file is copied to, if it is.
+    pub fn copy_of(&self, file: &Path) -> Option<&PathBuf> {
+        self.places.get(file).filter(|_| self.copies.iter().any(|(original, _)| original == file))
+    }
+
+    fn place_of<'b>(&'b self, file: &'b Path) -> &'b Path {
+        self.places.get(file).map_or(file, PathBuf::as_path)
+    }
+
+    fn bring_in(&mut self, file: &Path) {
+        let is_inside = self.bank.holds(file) && !self.home.holds(file);
+        // A missing file stays missing: the patch shows that already.
+        if is_inside
+            || self.home.holds(self.target)
+            || self.places.contains_key(file)
+            || !Disk::find(file).is_file()
+        {
+            return;
+        }
+        if let Some(found) = self.find_in_bank(file) {
+            self.places.insert(file.to_owned(), found);
+            return;
+        }
+        // Noted before its own files are followed, in case they lead back to it.
+        self.places.insert(file.to_owned(), self.free_place(file));
+        let document = super::read(file).ok().map(|(document, _)| document);
+        for named in document.iter().flat_map(|document| paths::named_in(document, file, self.registry)) {
+            self.bring_in(&named);
+        }
+        self.copies.push((file.to_owned(), document));
+    }
+
+    /// The folder's own copy of a file, by that name or by the numbered one that an earlier save gave it.
+    fn find_in_bank(&mut self, file: &Path) -> Option<PathBuf> {
+        let stem = |path: &Path| path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
+        let family = |path: &Path| stem(path).trim_end_matches(|c: char| c.is_ascii_digit()).to_owned();
+        let needs_target = |path: &Path| {
+            super::made_from(path, None, self.registry)
+                .iter()
+                .any(|used| Disk::is_same_file(used, self.target))
+        };
+        let files = self.bank_files.get_or_init(|| self.bank.files(self.home));
+        let candidates: Vec<_> =
+            files.iter().filter(|own| family(own) == family(file) && !needs_target(own)).collect();
+        if let Some(twin) = candidates.iter().find(|own| sound_alike(file, own, self.registry)) {
+            return Some(twin.to_path_buf());
+        }
+        let is_namesake = |own: &&PathBuf| stem(own) == stem(file) && super::read(own).is_ok();
+        let namesake = candidates.into_iter().find(is_namesake).filter(|_| self.home.is_library(file))?;
+        self.namesakes.push(namesake.clone());
+        (self.choice == Namesakes::Use).then(|| namesake.clone())
+    }
+
+    /// A name beside the target that is free on every system, whether or not that ignores case.
+    fn free_place(&self, file: &Path) -> PathBuf {
+        let beside = |name: &str| {
+            self.target.with_file_name(name).with_added_extension(file.extension().unwrap_or_default())
+        };
+        let is_taken = |name: &str| {
+            let place = beside(name);
+            let mut planned = self.places.values().map(PathBuf::as_path).chain([self.target]);
+            Disk::find(&place).symlink_metadata().is_ok()
+                || planned.any(|other| Disk::is_same_file(other, &place))
+        };
+        beside(&unique(&file.file_stem().unwrap_or_default().to_string_lossy(), is_taken))
+    }
+}
+
+fn copy_file(from: &Path, to: &Path) -> std::io::Result<()> {
+    to.parent().map_or(Ok(()), std::fs::create_dir_all)?;
+    let (mut copy, draft) = Draft::begin(to)?;
+    std::io::copy(&mut File::open(from)?, &mut copy)?;
+    draft.close(copy)?;
+    draft.commit()
 }

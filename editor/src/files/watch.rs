@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, channel};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use notify::{RecommendedWatcher, RecursiveMode, Watcher};
@@ -16,6 +17,8 @@ pub struct Watch {
     folders: HashSet<PathBuf>,
     /// Where each file really is. It differs behind a link.
     real_paths: HashMap<PathBuf, PathBuf>,
+    /// Those files and folders. A change to any other, such as a log, must not wake the window.
+    wanted: Arc<Mutex<HashSet<PathBuf>>>,
     changes: Receiver<HashSet<PathBuf>>,
 }
 
@@ -23,6 +26,8 @@ impl Watch {
     pub fn new(ctx: &egui::Context) -> Self {
         let ((raw_sender, raw), (sender, changes), ctx) =
             (channel::<notify::Result<notify::Event>>(), channel(), ctx.clone());
+        let wanted = Arc::<Mutex<HashSet<PathBuf>>>::default();
+        let filter = wanted.clone();
         std::thread::spawn(move || {
             while let Ok(first) = raw.recv() {
                 std::thread::sleep(SETTLE);
@@ -31,8 +36,10 @@ impl Watch {
                     .chain(raw.try_iter())
                     .flatten()
                     .filter(|event| !event.kind.is_access());
-                let paths: HashSet<_> =
+                let mut paths: HashSet<_> =
                     events.flat_map(|event| event.paths).map(|path| super::paths::absolute(&path)).collect();
+                let wanted = filter.lock().unwrap_or_else(PoisonError::into_inner);
+                paths.retain(|path| wanted.contains(path));
                 if !paths.is_empty() && sender.send(paths).is_ok() {
                     ctx.request_repaint();
                 }
@@ -42,14 +49,17 @@ impl Watch {
             watcher: notify::recommended_watcher(raw_sender).ok(),
             folders: HashSet::new(),
             real_paths: HashMap::new(),
+            wanted,
             changes,
         }
     }
 
     pub fn add(&mut self, file: &Path) {
         let (Some(watcher), false) = (&mut self.watcher, self.real_paths.contains_key(file)) else { return };
-        let real = file.canonicalize().unwrap_or_else(|_| file.to_owned());
+        let real = patchcue::Disk::find(file).canonicalize().unwrap_or_else(|_| file.to_owned());
         let Some(folder) = real.parent() else { return };
+        let both = [&real, folder].map(super::paths::absolute);
+        self.wanted.lock().unwrap_or_else(PoisonError::into_inner).extend(both);
         if self.folders.contains(folder) || watcher.watch(folder, RecursiveMode::NonRecursive).is_ok() {
             self.folders.insert(folder.to_owned());
             self.real_paths.insert(file.to_owned(), real);

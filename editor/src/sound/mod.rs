@@ -3,6 +3,7 @@
 
 mod pictures;
 mod player;
+mod review;
 mod scene;
 mod subject;
 mod thumbnails;
@@ -28,6 +29,10 @@ const RATE: u32 = 48_000;
 pub const HOLD: f32 = 2.0;
 /// The least time between two replays while a value is dragged, in seconds.
 const REPLAY_INTERVAL: f64 = 0.25;
+/// How long the quickest tap of a key holds a play, in seconds.
+const LEAST_HOLD: f64 = 0.1;
+/// A play that has sounded for this many seconds is released with its key, however late it began.
+const MOST_MADE_UP: f64 = 1.0;
 /// An open stream costs a few percent of a core, so it is closed after this many seconds unused.
 const REST_AFTER: f64 = 10.0;
 
@@ -39,6 +44,7 @@ pub struct Sound {
     player: Player,
     builder: Worker<Built>,
     painter: Worker<(u64, Option<Pictures>)>,
+    review: review::Review,
     auditions: Worker<Result<(), patchcue_tools::Error>>,
     auditioned: u64,
     /// What was last sent to be built, and to be drawn.
@@ -46,6 +52,9 @@ pub struct Sound {
     drawn: Option<(Version, Rehearsal)>,
     /// A play that waits for its plan.
     waiting: Option<Gate>,
+    /// When the key that plays went down, and how long it was held once it is up again.
+    key_down_at: f64,
+    key_held_for: Option<f64>,
     wants_replay: bool,
     /// When there was last input or sound.
     used_at: f64,
@@ -89,18 +98,25 @@ impl Sound {
             audio,
             builder: Worker::new(ctx),
             painter: Worker::new(ctx),
+            review: review::Review::new(ctx),
             auditions: Worker::new(ctx),
             auditioned: 0,
             built: None,
             drawn: None,
             waiting: None,
+            key_down_at: 0.0,
+            key_held_for: None,
             wants_replay: false,
             used_at: 0.0,
         }
     }
 
     pub fn is_busy(&self) -> bool {
-        self.builder.is_busy() || self.painter.is_busy() || self.auditions.is_busy() || self.scene.is_busy()
+        self.builder.is_busy()
+            || self.painter.is_busy()
+            || self.review.is_busy()
+            || self.auditions.is_busy()
+            || self.scene.is_busy()
     }
 
     /// Where the sound goes, or why it goes nowhere.
@@ -125,6 +141,8 @@ impl Sound {
     /// Plays for as long as the key is down.
     pub fn play(&mut self) {
         self.waiting = Some(Gate::Key);
+        self.key_down_at = self.ctx.input(|input| input.time);
+        self.key_held_for = None;
     }
 
     pub fn play_briefly(&mut self) {
@@ -132,7 +150,9 @@ impl Sound {
     }
 
     pub fn let_go_of_key(&mut self) {
-        self.player.open(Gate::Key);
+        let now = self.ctx.input(|input| input.time);
+        let seconds = self.key_held_for.get_or_insert(now - self.key_down_at);
+        self.player.open_after(seconds.clamp(LEAST_HOLD, MOST_MADE_UP));
     }
 
     pub fn is_latched(&self) -> bool {
@@ -166,10 +186,12 @@ impl Sound {
         let subject = Subject {
             document: Arc::new(document),
             path: path.into(),
+            project: Arc::default(),
             registry: audio.settings().registry.clone(),
             rehearsal,
         };
-        self.auditions.start(move || player::audition(&audio, &name, &subject));
+        let earliest = self.player.next_start();
+        self.auditions.start(move || player::audition(&audio, &name, &subject, earliest));
     }
 
     /// Where the latest play is in the cue's picture, in seconds.
@@ -198,14 +220,17 @@ impl Sound {
         }
         if !self.builder.is_busy() {
             self.start_plays(tab);
+            self.review.update(tab);
         }
         self.player.follow(tab);
         self.draw(tab, version);
         if let Some(Err(reason)) = self.auditions.take() {
             tab.refuse(reason.to_string().lines().next().unwrap_or_default().into());
         }
-        let is_playing =
-            self.scene.update() || self.modes.rapid_fire || self.wants_replay || self.player.is_sounding();
+        let is_playing = self.scene.update(self.player.next_start())
+            || self.modes.rapid_fire
+            || self.wants_replay
+            || self.player.is_sounding();
         if is_playing {
             self.ctx.request_repaint_after_secs(0.03);
         }
@@ -223,6 +248,7 @@ impl Sound {
             self.ctx.request_repaint_after_secs(left as f32);
         } else {
             self.audio.suspend();
+            self.player.cool_down();
         }
         // The status bar follows once the device has.
         if is_resting == (left > 0.0) && self.audio.output() != Output::Pulled {
@@ -243,10 +269,11 @@ impl Sound {
             let rate = audio.settings().rate;
             let own = edited.compile(rate, &[]);
             let errors = own.as_ref().err().map_or(Vec::new(), |report| edited.problems(report));
-            let uses = own.as_ref().map_or_else(
+            let mut uses = own.as_ref().map_or_else(
                 |report| edited.named_files(report),
                 |plan| plan.files().iter().map(PathBuf::from).collect(),
             );
+            uses.extend(patchcue_tools::bank_around(&edited.path).map(|root| root.join("mixer.ron")));
             if let Ok(plan) = substitute.map_or(own, |other| other.compile(rate, &[])) {
                 // It fails only for a plan of another rate.
                 let _ = audio.install(&paths::text(&edited.path), plan);

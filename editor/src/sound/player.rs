@@ -13,6 +13,9 @@ const RAPID_INTERVAL: f64 = 0.125;
 /// How far ahead rapid fire is scheduled, so that a slow frame does not make it stumble.
 const LOOKAHEAD: f64 = 0.08;
 
+/// A sound server or a speaker that is waking can swallow the start of a stream. Plays wait for this many seconds of it.
+const WARM_UP: f64 = 0.2;
+
 /// What holds a play until its release.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Gate {
@@ -28,6 +31,8 @@ pub struct Player {
     next_shot: f64,
     /// The seed of the latest play, rapid fire included.
     last_seed: u64,
+    /// When the device will be heard again after a rest, on the audio clock.
+    warm_at: f64,
 }
 
 struct Play {
@@ -37,15 +42,32 @@ struct Play {
     released: f64,
 }
 
-pub fn audition(audio: &Audio, name: &str, subject: &Subject) -> Result<(), patchcue_tools::Error> {
+pub fn audition(
+    audio: &Audio,
+    name: &str,
+    subject: &Subject,
+    earliest: f64,
+) -> Result<(), patchcue_tools::Error> {
     let plan = std::sync::Arc::new(subject.compile(audio.settings().rate, &[])?);
     let play = subject.play(&plan);
-    play.schedule(&play.prepare(audio.sound(audio.install(name, plan)?)).play()?, audio.now())
+    let sound = play.prepare(audio.sound(audio.install(name, plan)?));
+    let at = audio.now().max(earliest);
+    play.schedule(&sound.at(at).play()?, at)
 }
 
 impl Player {
     pub fn new(audio: Audio) -> Self {
-        Self { audio, latest: None, sent: HashMap::new(), next_shot: 0.0, last_seed: 0 }
+        Self { audio, latest: None, sent: HashMap::new(), next_shot: 0.0, last_seed: 0, warm_at: 0.0 }
+    }
+
+    /// Call it while the device is at rest.
+    pub fn cool_down(&mut self) {
+        self.warm_at = self.audio.now() + WARM_UP;
+    }
+
+    /// The earliest time at which a play would be heard whole.
+    pub fn next_start(&self) -> f64 {
+        self.audio.now().max(self.warm_at)
     }
 
     /// A seed that repeats no pick of the latest play. Where nothing picks, it is short enough to
@@ -66,14 +88,14 @@ impl Player {
         let started = tab.rehearsal.play(&plan).prepare(self.audio.sound(&cue)).seed(seed).at(at).play();
         let handle = started.map_err(|error| tab.refuse(format!("Not played: {error}"))).ok()?;
         for name in plan.triggers().iter().filter(|_| fires_triggers) {
-            let _ = handle.trigger(name, 1.0);
+            let _ = handle.schedule(at, Change::Trigger(name, 1.0));
         }
         Some(handle)
     }
 
     pub fn start(&mut self, tab: &Tab, gate: Gate, fires_triggers: bool) {
         self.leave();
-        let started = self.audio.now();
+        let started = self.next_start();
         let released = if gate == Gate::Timer { started + f64::from(HOLD) } else { f64::INFINITY };
         self.latest = self.play(tab, started, tab.rehearsal.seed, fires_triggers).map(|handle| Play {
             handle,
@@ -87,9 +109,8 @@ impl Player {
     }
 
     pub fn rapid_fire(&mut self, tab: &Tab, keeps_seed: bool, fires_triggers: bool) {
-        let now = self.audio.now();
-        self.next_shot = self.next_shot.max(now);
-        if self.next_shot < now + LOOKAHEAD {
+        self.next_shot = self.next_shot.max(self.next_start());
+        if self.next_shot < self.audio.now() + LOOKAHEAD {
             let seed = if keeps_seed { tab.rehearsal.seed } else { self.next_seed(tab) };
             if let Some(handle) = self.play(tab, self.next_shot, seed, fires_triggers) {
                 let _ = handle.schedule(self.next_shot + RAPID_INTERVAL / 2.0, Change::Release);
@@ -108,8 +129,19 @@ impl Player {
     pub fn open(&mut self, gate: Gate) {
         let is_held = self.gate() == Some(gate);
         if let Some(play) = self.latest.as_mut().filter(|_| is_held) {
-            play.handle.release();
-            play.released = self.audio.now();
+            play.released = self.audio.now().max(play.started);
+            let _ = play.handle.schedule(play.released, Change::Release);
+        }
+    }
+
+    /// Releases the latest play, if a key holds it, once it has sounded for `seconds`. The audio clock
+    /// stands still while a device wakes, and a release at once would then leave nothing to hear.
+    pub fn open_after(&mut self, seconds: f64) {
+        let is_held = self.gate() == Some(Gate::Key);
+        if let Some(play) = self.latest.as_mut().filter(|_| is_held) {
+            play.released = self.audio.now().max(play.started + seconds);
+            play.gate = Gate::Timer;
+            let _ = play.handle.schedule(play.released, Change::Release);
         }
     }
 
@@ -121,7 +153,9 @@ impl Player {
 
     pub fn fire(&self, trigger: &str) {
         // A trigger that the last good sound lacks has nothing to fire.
-        let _ = self.latest.as_ref().map(|play| play.handle.trigger(trigger, 1.0));
+        if let Some(play) = &self.latest {
+            let _ = play.handle.schedule(self.next_start(), Change::Trigger(trigger, 1.0));
+        }
     }
 
     /// Passes on what has changed in the Game panel, or in a parameter's default.
@@ -148,7 +182,7 @@ impl Player {
 
     /// A held sound goes round the held part of its picture until it is released.
     pub fn playhead(&self, is_held: bool) -> Option<f32> {
-        let (play, now) = (self.latest.as_ref().filter(|_| self.is_sounding())?, self.audio.now());
+        let (play, now) = (self.latest.as_ref().filter(|_| self.is_sounding())?, self.next_start());
         Some(match is_held {
             false => (now - play.started) as f32,
             true if now < play.released => (now - play.started) as f32 % HOLD,

@@ -1,14 +1,12 @@
 //! Recording a scene, and playing one with the patches as they are in their tabs.
 
-use std::collections::HashMap;
 use std::path::Path;
-use std::sync::Arc;
 
 use patchcue::{Audio, Disk, Playback, Scene};
-use patchcue_graph::Files;
+use patchcue_graph::Overlay;
 
 use crate::edit::Outcome;
-use crate::files::{Home, paths};
+use crate::files::{self, Home, paths};
 use crate::notice;
 use crate::tab::Tab;
 use crate::worker::Worker;
@@ -21,19 +19,6 @@ pub struct Stage {
     loader: Worker<Outcome<Playback>>,
     is_wanted: bool,
     playback: Option<Playback>,
-}
-
-/// The disk, but for the files that are open.
-struct OpenFiles(HashMap<String, String>);
-
-impl Files for OpenFiles {
-    fn read(&self, path: &str, max_bytes: usize) -> Result<Vec<u8>, String> {
-        self.0.read(path, max_bytes).or_else(|_| Disk.read(path, max_bytes))
-    }
-
-    fn read_clip(&self, path: &str, max_bytes: usize) -> Result<Arc<patchcue_nodes::Clip>, String> {
-        Disk.read_clip(path, max_bytes)
-    }
 }
 
 impl Stage {
@@ -95,6 +80,12 @@ impl Stage {
         if scene.patches().any(|patch| home.holds(patch.as_ref())) {
             return Err("A scene names the files of its patches. Save those first.".into());
         }
+        let mut used = scene
+            .patches()
+            .flat_map(|patch| files::made_from(patch.as_ref(), None, &self.audio.settings().registry));
+        if used.any(|file| Disk::is_same_file(file, path)) {
+            return Err(format!("The scene plays {}, so it cannot take that file's place.", path.display()));
+        }
         scene.save(path).map_err(|error| format!("Cannot write {}: {error}", path.display()))
     }
 
@@ -111,7 +102,8 @@ impl Stage {
         }
         let texts =
             tabs.iter().map(|tab| (paths::text(&tab.path), tab.history.now().to_text(&tab.catalog.registry)));
-        let (audio, files) = (self.audio.clone(), OpenFiles(texts.collect()));
+        let files = Overlay { files: Disk, texts: texts.collect() };
+        let audio = self.audio.clone();
         self.is_wanted = true;
         self.loader.start(move || Playback::new(&audio, &scene, &files).map_err(|report| report.to_string()));
     }
@@ -120,14 +112,14 @@ impl Stage {
         (self.is_wanted, self.playback) = (false, None);
     }
 
-    /// Gives whether it needs another frame soon.
-    pub fn update(&mut self) -> bool {
+    /// Gives whether it needs another frame soon. A scene does not start before `earliest`.
+    pub fn update(&mut self, earliest: f64) -> bool {
         match self.loader.take().filter(|_| self.is_wanted) {
             Some(Ok(playback)) => self.playback = Some(playback),
             Some(Err(reason)) => notice::refuse(&self.ctx, reason.lines().next().unwrap_or_default()),
             None => {}
         }
-        self.playback.take_if(|playback| !playback.advance());
+        self.playback.take_if(|playback| self.audio.now() >= earliest && !playback.advance());
         self.is_playing()
     }
 }

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use patchcue::{Disk, Project};
 use patchcue_graph::{Compiler, Document, Patch, Place, Plan, Report, Value};
 use patchcue_nodes::{PortType, Registry, SILENCE, Unit, kinds};
 use patchcue_tools::{Play, Recording, Timed};
@@ -16,6 +17,7 @@ use crate::tab::{Problem, Rehearsal, Tab};
 pub struct Subject {
     pub document: Arc<Document>,
     pub path: PathBuf,
+    pub project: Arc<Project<Disk>>,
     pub registry: Registry,
     pub rehearsal: Rehearsal,
 }
@@ -30,7 +32,13 @@ impl Subject {
         {
             patch.output = Value::Number(0.0);
         }
-        Self { document, path: tab.path.clone(), registry, rehearsal: tab.rehearsal.clone() }
+        Self {
+            document,
+            path: tab.path.clone(),
+            project: tab.project.clone(),
+            registry,
+            rehearsal: tab.rehearsal.clone(),
+        }
     }
 
     /// What is being listened to in its place, if that is the saved version or one node.
@@ -48,7 +56,7 @@ impl Subject {
     }
 
     pub fn compile(&self, rate: u32, taps: &[String]) -> Result<Plan, Report> {
-        Compiler::new(&self.registry, &patchcue::Disk, rate)
+        Compiler::new(&self.registry, &*self.project, rate)
             .with_taps(taps)
             .compile(&self.document, &paths::text(&self.path))
     }
@@ -67,10 +75,7 @@ impl Subject {
     pub fn named_files(&self, report: &Report) -> Vec<PathBuf> {
         let mut named: indexmap::IndexSet<_> =
             report.diagnostics.iter().map(|fault| PathBuf::from(&fault.file)).collect();
-        paths::change_in(&mut Document::clone(&self.document), &self.registry, |written| {
-            named.insert(paths::beside(&self.path, written));
-            String::new()
-        });
+        named.extend(files::made_from(&self.path, Some(&self.document), &self.registry));
         named.into_iter().collect()
     }
 

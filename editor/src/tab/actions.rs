@@ -114,7 +114,7 @@ impl Tab {
         let (ids, home) = (self.selected_nodes(), self.path.clone());
         let id = nodes::free_id(&self.patch, "part");
         let file = edit::unique(&format!("{}_part", self.title()), |name| {
-            home.with_file_name(format!("{name}.ron")).exists()
+            patchcue::Disk::find(home.with_file_name(format!("{name}.ron"))).exists()
         }) + ".ron";
         let done = self.arrange("Collapse", |patch, catalog| {
             let part = edit::collapse::collapse(patch, catalog, &ids, &id, &file)?;

@@ -10,6 +10,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use indexmap::IndexSet;
+use patchcue::{Disk, Project};
 use patchcue_graph::{Document, Patch, Place, Preset};
 use patchcue_nodes::{Registry, Role};
 
@@ -43,6 +44,10 @@ pub struct Tab {
     pub revision: u64,
     /// Every file that the sound was last made from.
     pub uses: Vec<PathBuf>,
+    /// Keeps the clips of its audio files from one edit to the next.
+    pub project: Arc<Project<Disk>>,
+    /// The files that the document names itself.
+    pub named: Vec<PathBuf>,
     pub view: View,
     pub selection: IndexSet<String>,
     /// Values that mutations leave alone.
@@ -80,6 +85,8 @@ impl Tab {
             graph: Arc::default(),
             revision: 0,
             uses: Vec::new(),
+            project: Arc::default(),
+            named: Vec::new(),
             view: View::default(),
             selection: IndexSet::new(),
             locks: HashSet::new(),
@@ -164,6 +171,10 @@ impl Tab {
         notice::refuse(&self.ctx, reason);
     }
 
+    pub fn repaint(&self) {
+        self.ctx.request_repaint();
+    }
+
     pub fn rename(&mut self, old: &str, new: &str) {
         if self.try_edit("Rename", |patch, catalog| nodes::rename(patch, catalog, old, new)).is_some() {
             self.selection = [new.to_owned()].into();
@@ -187,6 +198,7 @@ impl Tab {
     /// Reads the files that the document names again.
     pub fn reread_others(&mut self) {
         self.catalog.interfaces.clear();
+        self.project = Arc::default();
         self.revision += 1;
         self.refresh();
     }
@@ -196,10 +208,12 @@ impl Tab {
         let before =
             std::mem::replace(&mut self.patch, Arc::new(files::graph_of(self.history.now(), &self.path)));
         let patch = self.patch.clone();
-        if (&before.nodes, &before.output, &before.params, &before.triggers, before.voices)
-            != (&patch.nodes, &patch.output, &patch.params, &patch.triggers, patch.voices)
-            || self.preset().is_some()
-        {
+        let named = paths::named_in(self.history.now(), &self.path, &self.catalog.registry);
+        if named != self.named {
+            self.named = named;
+            self.project = Arc::default();
+        }
+        if !files::play_alike(&before, &patch) || self.preset().is_some() {
             self.revision += 1;
             self.problems.findings.clear();
         }

@@ -21,6 +21,8 @@ pub struct Problem {
 pub struct Problems {
     /// The compiler's, for the patch as it is now.
     pub errors: Vec<Problem>,
+    /// What a game that loads its folder would refuse.
+    pub refusals: Vec<Problem>,
     /// Those of the last check. An edit to the sound drops them.
     pub findings: Vec<Problem>,
     /// The presets that set a parameter which has been renamed or removed.
@@ -51,7 +53,7 @@ impl Problem {
 
 impl Problems {
     pub fn all(&self) -> impl Iterator<Item = &Problem> {
-        self.errors.iter().chain(&self.presets).chain(&self.findings)
+        self.errors.iter().chain(&self.refusals).chain(&self.presets).chain(&self.findings)
     }
 
     pub fn of_node<'a>(&'a self, id: &'a str) -> impl Iterator<Item = &'a Problem> {

@@ -87,20 +87,8 @@ fn audio_is_exported_and_granulated() {
     rig.key(Key::Enter);
     assert!(rig.shows("Wrote"));
 
-    #[derive(Debug)]
-    struct Dropped(std::path::PathBuf);
-    impl egui::DroppedFile for Dropped {
-        fn path(&self) -> &std::path::Path {
-            &self.0
-        }
-        fn bytes(&self) -> Result<Vec<u8>, String> {
-            fs::read(&self.0).map_err(|error| error.to_string())
-        }
-    }
     rig.ctrl(Key::N);
-    let dropped = Dropped(rig.path("cue.wav"));
-    rig.harness.input_mut().dropped_files.push(std::sync::Arc::new(dropped));
-    rig.settle();
+    rig.drop_file(rig.path("cue.wav"));
     rig.assert_has("Grains(source: \"file\")");
     rig.click("Play");
     assert!(rig.hear().1 > 0.1);

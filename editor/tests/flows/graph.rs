@@ -103,3 +103,27 @@ fn a_kind_is_found_by_what_designers_call_it() {
         rig.ctrl(Key::Z);
     }
 }
+
+#[test]
+fn a_touchpad_pans_and_a_wheel_zooms_when_both_come_as_notches() {
+    let mut rig = Rig::new(TONE);
+    rig.send(egui::Event::PointerMoved(rig.empty_spot()));
+    let scroll = |rig: &mut Rig, notches: &[f32]| {
+        for &notches in notches {
+            rig.harness.event(egui::Event::MouseWheel {
+                unit: egui::MouseWheelUnit::Line,
+                delta: egui::vec2(0.0, notches),
+                phase: egui::TouchPhase::Move,
+                modifiers: egui::Modifiers::NONE,
+            });
+        }
+        rig.settle();
+        (rig.at("node tone").y, rig.at("node soft").x - rig.at("node tone").x)
+    };
+    let (top, spacing) = scroll(&mut rig, &[]);
+    // Windows counts 120 to a notch, and a stroke can hit a whole one by chance.
+    let (panned_top, panned_spacing) = scroll(&mut rig, &[7.0 / 120.0, 1.0, 53.0 / 120.0]);
+    assert!((panned_top - top - 60.0).abs() < 1.0 && (panned_spacing - spacing).abs() < 0.5);
+    let (_, zoomed_spacing) = scroll(&mut rig, &[0.125, 0.875]);
+    assert!((zoomed_spacing / spacing - 1.15).abs() < 0.01);
+}

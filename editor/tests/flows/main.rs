@@ -1,5 +1,6 @@
 //! The editor's main flows, through its real widgets, with the sound pulled from its renderer.
 
+mod bank;
 mod files;
 mod graph;
 mod rig;

@@ -23,6 +23,7 @@ Patch(
 
 pub struct Rig {
     pub harness: Harness<'static, Option<Editor>>,
+    pub audio: Audio,
     renderer: Renderer,
     pub folder: tempfile::TempDir,
 }
@@ -30,24 +31,34 @@ pub struct Rig {
 impl Rig {
     /// Opens `text` as `cue.ron`.
     pub fn new(text: &str) -> Self {
+        Self::with(&[("cue.ron", text.as_bytes())])
+    }
+
+    /// Writes the files, and opens `cue.ron`.
+    pub fn with(files: &[(&str, &[u8])]) -> Self {
         let folder = tempfile::tempdir().unwrap();
-        std::fs::write(folder.path().join("cue.ron"), text).unwrap();
+        for (name, bytes) in files {
+            let path = folder.path().join(name);
+            std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+            std::fs::write(path, bytes).unwrap();
+        }
         Self::open(folder)
     }
 
     fn open(folder: tempfile::TempDir) -> Self {
         let (audio, renderer) = Audio::new(Settings::default()).unwrap();
         let (open, home) = (folder.path().join("cue.ron"), folder.path().join("home"));
+        let its_audio = audio.clone();
         let show = move |ui: &mut egui::Ui, editor: &mut Option<Editor>| {
             let options =
                 || Options { open: vec![open.clone()], home: Some(home.clone()), ..Options::default() };
             editor
-                .get_or_insert_with(|| Editor::with_audio(ui.ctx(), options(), audio.clone()).unwrap())
+                .get_or_insert_with(|| Editor::with_audio(ui.ctx(), options(), its_audio.clone()).unwrap())
                 .show(ui);
         };
         let harness =
             Harness::builder().with_size([1500.0, 900.0]).with_step_dt(0.05).build_ui_state(show, None);
-        let mut rig = Self { harness, renderer, folder };
+        let mut rig = Self { harness, audio, renderer, folder };
         rig.settle();
         rig
     }
@@ -135,6 +146,21 @@ impl Rig {
 
     pub fn send(&mut self, event: Event) {
         self.harness.event(event);
+        self.settle();
+    }
+
+    pub fn drop_file(&mut self, path: PathBuf) {
+        #[derive(Debug)]
+        struct Dropped(PathBuf);
+        impl egui::DroppedFile for Dropped {
+            fn path(&self) -> &std::path::Path {
+                &self.0
+            }
+            fn bytes(&self) -> Result<Vec<u8>, String> {
+                std::fs::read(&self.0).map_err(|error| error.to_string())
+            }
+        }
+        self.harness.input_mut().dropped_files.push(std::sync::Arc::new(Dropped(path)));
         self.settle();
     }
 

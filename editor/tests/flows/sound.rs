@@ -110,3 +110,30 @@ fn a_locked_seed_repeats_a_play_and_auto_plays_each_edit() {
     rig.set("hiss gain", "0.1");
     assert!((0.08..=0.1).contains(&rig.listen().into_iter().fold(0.0, f32::max)));
 }
+
+/// Nothing is pulled from the renderer meanwhile, as when the device is waking.
+#[test]
+fn a_play_that_is_over_before_the_device_runs_is_heard_whole() {
+    let mut rig = Rig::new(TONE);
+    let seconds_heard = |rig: &mut Rig| {
+        let samples = Vec::from_iter((0..4).flat_map(|_| rig.listen()));
+        samples.chunks(48).filter(|cycle| cycle.iter().any(|&sample| sample > 0.4)).count() as f32 / 1000.0
+    };
+    rig.key(Key::Space);
+    assert!((0.09..0.15).contains(&seconds_heard(&mut rig)));
+    rig.harness.key_down(Key::Space);
+    rig.harness.run_steps(10);
+    rig.harness.key_up(Key::Space);
+    rig.settle();
+    assert!((0.45..0.55).contains(&seconds_heard(&mut rig)));
+}
+
+#[test]
+fn a_play_after_a_rest_waits_for_the_device_to_warm_up() {
+    let mut rig = Rig::new(TONE);
+    rig.harness.run_steps(220);
+    rig.harness.key_down(Key::Space);
+    rig.settle();
+    let first = rig.listen().iter().position(|&sample| sample > 0.1).unwrap();
+    assert!((9600..10_200).contains(&first), "{first}");
+}
