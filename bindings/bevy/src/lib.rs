@@ -18,6 +18,7 @@
 //! ```
 
 mod asset;
+mod audio_files;
 mod loader;
 mod player;
 mod space;
@@ -27,7 +28,7 @@ use std::ops::Deref;
 
 pub use asset::Patch;
 use bevy_app::{App, Plugin, PostUpdate};
-use bevy_asset::{AssetApp, AssetEventSystems};
+use bevy_asset::{AssetApp, AssetEventSystems, AssetServer};
 use bevy_ecs::prelude::*;
 use bevy_transform::TransformSystems;
 pub use patchcue;
@@ -58,9 +59,12 @@ impl Default for PatchcuePlugin {
 impl Plugin for PatchcuePlugin {
     fn build(&self, app: &mut App) {
         let systems = (asset::install, space::move_listener, voice::end, voice::start, space::move_emitters);
+        let audio_files = audio_files::SkipAudioFiles::new(app.world().resource::<AssetServer>());
         app.insert_resource(Patchcue(self.audio.clone()))
             .init_asset::<Patch>()
             .register_asset_loader(loader::PatchLoader::new(self.audio.settings()))
+            .init_asset::<audio_files::AudioFile>()
+            .register_asset_loader(audio_files)
             .configure_sets(
                 PostUpdate,
                 PatchcueSystems.after(TransformSystems::Propagate).after(AssetEventSystems),

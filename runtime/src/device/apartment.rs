@@ -25,3 +25,19 @@ pub fn hold() {
         }
     });
 }
+
+#[cfg(all(test, windows))]
+mod tests {
+    use std::time::Duration;
+
+    use crate::Audio;
+
+    #[test]
+    fn an_audio_starts_after_the_thread_of_an_earlier_one_has_ended() {
+        let first = Audio::start().output();
+        for _ in 0..3 {
+            std::thread::sleep(Duration::from_millis(500));
+            assert_eq!(Audio::start().output(), first);
+        }
+    }
+}

@@ -1,4 +1,4 @@
-use bevy_asset::{AssetLoadFailedEvent, Assets};
+use bevy_asset::{AssetLoadFailedEvent, AssetServer, Assets};
 use bevy_ecs::prelude::*;
 use patchcue_bevy::{Patch, PatchPlayer};
 
@@ -59,6 +59,49 @@ fn a_saved_subpatch_is_heard_in_a_playing_voice_and_a_broken_one_is_not() {
     save(folder.path().join("part.ron"), &part("Oscillator", 0.2));
     game.until(|game| (game.level() - 0.2).abs() < 0.01);
     assert_eq!(game.audio().stats().voices_started, 1);
+}
+
+#[test]
+fn a_folder_loads_with_its_mixer_its_audio_files_and_the_games_own_data() {
+    let folder = tempfile::tempdir().unwrap();
+    let sounds = folder.path().join("sounds");
+    std::fs::create_dir(&sounds).unwrap();
+    save(sounds.join("mixer.ron"), r#"Mixer(version: 1, buses: {"master": (gain: 0.5)})"#);
+    save(sounds.join("UP.RON"), &part("Oscillator", 0.5));
+    save(sounds.join("level.ron"), "Level(enemies: 3)");
+    save(sounds.join("tuning.ron"), "(speed: 2.5)");
+    save(sounds.join("take.wav"), "");
+    let mut game = Game::new(folder.path());
+    let server = game.app.world().resource::<AssetServer>().clone();
+    let all = server.load_folder("sounds");
+    game.until(|_| server.is_loaded_with_dependencies(&all) || server.load_state(&all).is_failed());
+    assert!(server.is_loaded(&all), "{:?}", server.load_state(&all));
+    game.until(|game| game.audio().cue("sounds/UP").is_ok());
+    game.play(PatchPlayer::new(game.load("sounds/UP.RON")));
+    game.until(|game| (game.level() - 0.25).abs() < 0.01);
+
+    game.play(PatchPlayer::new(game.load("sounds/level.ron")));
+    assert!(game.endings()[0].as_ref().unwrap_err().to_string().contains("level.ron:1"));
+
+    save(sounds.join("mixer.ron"), r#"Mixer(version: 1, buses: {"master": (gain: 0.2)})"#);
+    game.until(|game| (game.level() - 0.1).abs() < 0.01);
+    drop(all);
+    game.until(|game| (game.level() - 0.5).abs() < 0.01);
+}
+
+#[test]
+fn a_patch_that_is_saved_empty_keeps_its_last_good_sound() {
+    let folder = tempfile::tempdir().unwrap();
+    save(folder.path().join("tone.ron"), &part("Oscillator", 0.5));
+    let mut game = Game::new(folder.path());
+    let tone = game.load("tone.ron");
+    game.play(PatchPlayer::new(tone.clone()));
+    save(folder.path().join("tone.ron"), "");
+    game.until(|game| game.app.world().resource::<Assets<Patch>>().get(&tone).unwrap().plan().is_none());
+    assert!((game.level() - 0.5).abs() < 0.01);
+    game.play(PatchPlayer::new(tone));
+    game.level();
+    assert_eq!(game.audio().stats().voices_started, 2);
 }
 
 #[test]
