@@ -76,7 +76,7 @@ fn alias(input: Input) -> Body {
     clamped(input, Bounds::ANY)
 }
 
-fn clamped(input: Input, Bounds { min, max }: Bounds) -> Body {
+fn clamped(input: Input, Bounds { min, max, .. }: Bounds) -> Body {
     Body::Alias { input, min, max }
 }
 

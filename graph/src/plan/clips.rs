@@ -42,6 +42,8 @@ fn render(plan: &Arc<Plan>, frames: usize) -> Clip {
     let mut scratch = Scratch::new(plan, Level::new());
     let mut voice = Voice::new(plan.clone());
     voice.start(0);
+    // The clip may be played at any gain.
+    voice.set_host_gain(patchcue_nodes::MAX_VALUE);
     for start in (0..frames).step_by(BLOCK) {
         for (samples, wire) in channels.iter_mut().zip(voice.render(&mut scratch, 1.0, &[])) {
             samples.extend_from_slice(&wire.to_block().frames()[..BLOCK.min(frames - start)]);

@@ -56,7 +56,6 @@ pub(crate) struct Program {
     /// Each step's state key and index, sorted, for a live edit to match state by.
     pub steps_by_key: Vec<(u64, usize)>,
     pub wire_count: usize,
-    pub memory: usize,
     /// Steps that nothing needs any more, or whose output cannot have changed, are passed over.
     pub skips_steps: bool,
 }

@@ -149,8 +149,13 @@ impl Patchbay {
         let port_bounds = self.ports.iter().map(|(signal, _)| bounds(signal)).collect();
         let starts = (0..self.ports.len()).filter(|&port| matches!(self.ports[port].0.left.tie, Tie::Start));
         let starts = starts.collect();
-        let blueprint =
-            Arc::new(build(&Setup { rate: rate as f32, settings: self.settings, port_bounds, starts })?);
+        let blueprint = Arc::new(build(&Setup {
+            rate: rate as f32,
+            fields: kind.fields,
+            settings: self.settings,
+            port_bounds,
+            starts,
+        })?);
 
         let (first, extra) = (ops.len(), usize::from(blueprint.is_stereo));
         for copy in 0..=u64::from(is_copied) {

@@ -62,6 +62,7 @@ pub(super) fn schedule(
     let mut program = layout.program;
     program.steps_by_key.sort_unstable();
     mark_audio_only(&mut program);
+    find_later_gains(&mut program);
     program
 }
 
@@ -93,6 +94,24 @@ fn mark_audio_only(program: &mut Program) {
     }
 }
 
+/// Gives each step the gain of its loudest path to the output.
+fn find_later_gains(program: &mut Program) {
+    for (writer, _) in program.edges[program.output.edges.clone()].iter().filter_map(|edge| edge.writer) {
+        program.steps[writer].seat.later_gain = 1.0;
+    }
+    for index in (0..program.steps.len()).rev() {
+        let (earlier, rest) = program.steps.split_at_mut(index);
+        let reader = &rest[0];
+        for edge in &program.edges[reader.ports.edges.clone()] {
+            if let Some((writer, _)) = edge.writer {
+                let gain = (reader.seat.later_gain * reader.blueprint.gains[edge.port]).min(f32::MAX);
+                let seat = &mut earlier[writer].seat;
+                seat.later_gain = seat.later_gain.max(gain);
+            }
+        }
+    }
+}
+
 struct Layout {
     program: Program,
     homes: Vec<Home>,
@@ -104,16 +123,11 @@ struct Layout {
 
 impl Layout {
     fn place(&mut self, index: usize, op: &Op, is_prelude: bool) {
-        // Delay lines are written a vector at a time, so they start on one.
-        let multiple = if op.blueprint.memory >= patchcue_nodes::BLOCK { patchcue_nodes::LANES } else { 1 };
-        let start = self.program.memory.checked_next_multiple_of(multiple).unwrap_or(usize::MAX);
-        let memory = start..start.saturating_add(op.blueprint.memory);
-        self.program.memory = memory.end;
         let step = Step {
             blueprint: op.blueprint.clone(),
             node: op.node,
             ports: self.ports(&op.ports, !is_prelude),
-            seat: Seat { wires: self.take_wires(op.channels), memory, seed_key: op.seed_key },
+            seat: Seat { wires: self.take_wires(op.channels), later_gain: 0.0, seed_key: op.seed_key },
             is_audio_only: true,
             followed_params: op.followed_params,
         };

@@ -2,19 +2,17 @@
 
 mod controls;
 mod ending;
-mod memory;
 mod scratch;
 
 use std::sync::Arc;
 
 use patchcue_nodes::dsp::{Random, Seed};
 use patchcue_nodes::host::{Call, Lives, Moment, Source, Unit, Wire};
-use patchcue_nodes::{MAX_PITCH_RATIO, SILENCE};
+use patchcue_nodes::{MAX_PITCH_RATIO, MAX_VALUE, SILENCE};
 
 use controls::Controls;
 pub use controls::{Action, Event};
 use ending::Fade;
-use memory::Memory;
 pub use scratch::Scratch;
 
 use crate::plan::{Header, Program};
@@ -28,7 +26,7 @@ pub struct Voice {
     /// For each edge, the fade that a release has put on it.
     fades: Vec<Fade>,
     drawn: Vec<f32>,
-    memory: Memory,
+    host_gain: f32,
     seed: Seed,
     has_rendered: bool,
     is_fading: bool,
@@ -66,7 +64,8 @@ impl Runner {
 
 pub(crate) fn bytes(header: &Header, program: &Program) -> usize {
     let steps = program.steps.iter().map(|step| size_of::<Runner>() + step.blueprint.unit_bytes);
-    let floats = program.memory.saturating_add(program.drawn_count() + program.edges.len());
+    let memories = program.steps.iter().map(|step| step.blueprint.memory);
+    let floats = memories.fold(program.drawn_count() + program.edges.len(), usize::saturating_add);
     (size_of::<Voice>() + steps.sum::<usize>() + header.params.len() * size_of::<Glide>())
         .saturating_add(floats.saturating_mul(size_of::<f32>()))
 }
@@ -88,7 +87,7 @@ impl Voice {
             runners: program.steps.iter().map(|step| runner(step.blueprint.unit())).collect(),
             fades: vec![Fade::NONE; program.edges.len()],
             drawn: vec![0.0; program.drawn_count()],
-            memory: Memory::new(program.memory),
+            host_gain: 1.0,
             seed: Seed::default(),
             has_rendered: false,
             is_fading: false,
@@ -116,14 +115,16 @@ impl Voice {
             *value = (draw.min + (draw.max - draw.min) * random.unit(draw.key)).min(draw.max);
         }
         self.fades.fill(Fade::NONE);
-        self.memory.fill(0.0);
+        self.host_gain = 1.0;
         (self.has_rendered, self.is_fading, self.is_finished) = (false, false, false);
     }
 
     /// Takes over from a voice of an earlier version of the patch: its seed, its parameters, and
-    /// the state of each node that is still there. Other nodes start afresh.
-    pub fn adopt(&mut self, old: &Self) {
+    /// the state of each node that is still there. Other nodes start afresh. `old` gives up its long
+    /// delay lines, and keeps enough of them to fade out with.
+    pub fn adopt(&mut self, old: &mut Self) {
         self.start(old.seed.0);
+        self.host_gain = old.host_gain;
         self.controls.adopt(&self.plan.header, &old.controls, &old.plan.header);
         let (program, old_program) = (&self.plan.program, &old.plan.program);
         for &(key, index) in &program.steps_by_key {
@@ -133,14 +134,8 @@ impl Voice {
             let old_index = old_program.steps_by_key[found].1;
             let ports = [&program.steps[index].ports, &old_program.steps[old_index].ports];
             ending::carry_fades(program, &mut self.fades, ports, old);
-            let memory = &mut self.memory[program.steps[index].seat.memory.clone()];
-            let old_memory = &old.memory[old_program.steps[old_index].seat.memory.clone()];
-            let (runner, old_runner) = (&mut self.runners[index], &old.runners[old_index]);
-            if memory.len() == old_memory.len() && runner.unit.adopt(&*old_runner.unit) {
-                // A delay line that has finished has not been cleared.
-                if old_runner.lives != Lives::FINISHED {
-                    memory.copy_from_slice(old_memory);
-                }
+            let (runner, old_runner) = (&mut self.runners[index], &mut old.runners[old_index]);
+            if runner.unit.adopt(&mut *old_runner.unit) {
                 runner.is_new = old_runner.is_new;
             }
         }
@@ -151,6 +146,12 @@ impl Voice {
     /// Sets a parameter with no glide, as for a value that is given with the play.
     pub fn set_at_once(&mut self, param: usize, value: f32) {
         self.controls.set(&self.plan.header, param, value, Some(0.0));
+    }
+
+    /// Says how much louder the host may make it, so that its tails last until they cannot be heard even
+    /// then. It holds until the next start. Less than 1 counts as 1.
+    pub fn set_host_gain(&mut self, gain: f32) {
+        self.host_gain = if gain > 1.0 { gain.min(MAX_VALUE) } else { 1.0 };
     }
 
     /// Whether nothing more can sound. The block that made it so was silent.
@@ -203,6 +204,7 @@ impl Voice {
             released_from: self.controls.render(&self.plan.header, &mut scratch.wires, frame_seconds, events),
             seed: self.seed,
             random: Random::new(self.seed.0),
+            host_gain: self.host_gain,
         };
         let fade_step = Fade::step(frame_seconds);
         if !self.has_rendered {
@@ -213,10 +215,10 @@ impl Voice {
         }
 
         let changed_params = self.controls.take_changed();
-        let Self { plan, runners, fades, drawn, memory, is_fading, .. } = self;
+        let Self { plan, runners, fades, drawn, is_fading, .. } = self;
         let program = &plan.program;
         let (is_fading, mut has_news) = (*is_fading, *is_fading);
-        let (mut call, redirected) = scratch.call(drawn, memory, moment);
+        let (mut call, redirected) = scratch.call(drawn, moment);
         for (step, runner) in program.steps.iter().zip(runners) {
             let wires = &step.seat.wires;
             match runner.hold {
@@ -245,9 +247,7 @@ impl Voice {
                 .then(|| ending::redirect(program, &step.ports, (fades, fade_step), &mut call, redirected));
             runner.lives = match faded.flatten() {
                 None => runner.unit.render(&mut call),
-                Some(sources) => {
-                    runner.unit.render(&mut Call { sources, wires: call.wires, memory: call.memory, ..call })
-                }
+                Some(sources) => runner.unit.render(&mut Call { sources, wires: call.wires, ..call }),
             };
             let first = &call.wires[wires.start];
             let Some(value) = first.steady() else { continue };
@@ -266,9 +266,9 @@ impl Voice {
             Source::Wire(wire) => wire as usize,
             _ => plan.header.input_wire(),
         });
-        self.is_finished = output
-            .iter()
-            .all(|&wire| scratch.wires[wire].settled().is_some_and(|value| value.abs() <= SILENCE));
+        self.is_finished = output.iter().all(|&wire| {
+            scratch.wires[wire].settled().is_some_and(|value| value.abs() * self.host_gain <= SILENCE)
+        });
         if has_news {
             self.drop_unneeded_steps();
         }

@@ -60,17 +60,11 @@ impl Scratch {
 
     /// A call for one voice's block, and room for the sources of a step whose inputs are fading.
     #[inline(always)]
-    pub(super) fn call<'a>(
-        &'a mut self,
-        drawn: &'a [f32],
-        memory: &'a mut [f32],
-        moment: Moment,
-    ) -> (Call<'a>, &'a mut [Source]) {
+    pub(super) fn call<'a>(&'a mut self, drawn: &'a [f32], moment: Moment) -> (Call<'a>, &'a mut [Source]) {
         let call = Call {
             level: self.level,
             wires: &mut self.wires,
             drawn,
-            memory,
             moment,
             seat: &Seat::NONE,
             sources: &[],
@@ -85,7 +79,7 @@ impl Scratch {
         let mut units = std::mem::take(&mut self.prelude);
         let mut next = program.draws.len();
         for (step, unit) in program.prelude.iter().zip(&mut units) {
-            let (call, _) = self.call(drawn, &mut [], moment);
+            let (call, _) = self.call(drawn, moment);
             unit.render(&mut Call { seat: &step.seat, sources: &step.ports.sources, ..call });
             for wire in &self.wires[step.seat.wires.clone()] {
                 drawn[next] = wire.to_block().frames()[0];

@@ -2,7 +2,7 @@ use fearless_simd::prelude::*;
 
 use super::{BLOCK, Block, Life, Port, Signal, VECTORS, Vector};
 use crate::dsp::{Random, Ticks};
-use crate::host::{Inputs, Lives, Moment, Wire};
+use crate::host::{Inputs, Lives, Moment, Seat, Wire};
 
 /// A node's inputs and outputs for one block.
 pub struct Io<'a> {
@@ -10,7 +10,11 @@ pub struct Io<'a> {
     outputs: &'a mut [Wire],
     memory: &'a mut [f32],
     moment: &'a Moment,
+    seat: &'a Seat,
 }
+
+/// More would ask for tails below the level at which feedback is flushed to zero.
+const MOST_LATER_GAIN: f32 = 1e6;
 
 impl<'a> Io<'a> {
     #[inline(always)]
@@ -19,8 +23,9 @@ impl<'a> Io<'a> {
         outputs: &'a mut [Wire],
         memory: &'a mut [f32],
         moment: &'a Moment,
+        seat: &'a Seat,
     ) -> Self {
-        Self { inputs, outputs, memory, moment }
+        Self { inputs, outputs, memory, moment, seat }
     }
 
     /// One input.
@@ -52,6 +57,19 @@ impl<'a> Io<'a> {
     #[inline(always)]
     pub(crate) fn is_heard(&self) -> bool {
         !self.inputs.is_unheard
+    }
+
+    /// How much louder later nodes and the host may make this node's output; at least 1. A tail is
+    /// over when its level times this is within [`SILENCE`](crate::SILENCE).
+    #[inline(always)]
+    pub fn later_gain(&self) -> f32 {
+        self.later_gain_of(1.0)
+    }
+
+    /// [`later_gain`](Self::later_gain) of something that the node itself multiplies by `scale`.
+    #[inline(always)]
+    pub(crate) fn later_gain_of(&self, scale: f32) -> f32 {
+        (self.seat.later_gain * self.moment.host_gain * scale).clamp(1.0, MOST_LATER_GAIN)
     }
 
     /// The frame from which the voice is released: 0 in the blocks after the one it happened in.

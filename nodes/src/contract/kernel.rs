@@ -13,6 +13,10 @@ pub trait Kernel: Sized + Send + Sync + 'static {
     /// and check indices.
     type State: Copy + Default + Send + 'static;
 
+    /// Whether [`Io::memory`] must be zero when a play starts. A [`DelayLine`](crate::dsp::DelayLine)
+    /// has no need of that, and a long one would take milliseconds to clear.
+    const NEEDS_ZEROED_MEMORY: bool = true;
+
     /// Reads the node's settings.
     fn new(setup: &Setup) -> Result<Self, Problem>;
 
@@ -40,6 +44,12 @@ pub trait Kernel: Sized + Send + Sync + 'static {
         Bounds::ANY
     }
 
+    /// The most that the node amplifies a faint signal at this field. What comes before the node rings
+    /// on until it is too faint to hear even so; see [`Io::later_gain`].
+    fn gain(&self, setup: &Setup, field: Field) -> f32 {
+        setup.assumed_gain(field)
+    }
+
     /// Whether the node has a release of its own that has not yet run to its end. A released voice
     /// waits for this before it fades what is left.
     fn awaits_release(&self, _state: &Self::State) -> bool {
@@ -48,6 +58,12 @@ pub trait Kernel: Sized + Send + Sync + 'static {
 
     /// Called on state that a live edit has carried over.
     fn adopt(&self, _state: &mut Self::State) {}
+
+    /// Called on the old side of a live edit, whose memory has been `taken` by the new side. It fills
+    /// `spare`, which holds anything, with what it needs for the moment in which it fades out.
+    fn hand_over(&self, _state: &mut Self::State, taken: &mut [f32], spare: &mut [f32]) {
+        spare.copy_from_slice(taken);
+    }
 }
 
 /// Why a node's settings cannot work.

@@ -1,4 +1,4 @@
-/// The level at which an envelope is closed and a tail is over: -80 dB.
+/// The level at the output at which a sound is over: -80 dB.
 pub const SILENCE: f32 = 1e-4;
 
 /// What would become of a signal if the game let go of the voice now.
@@ -49,8 +49,9 @@ impl Tail {
         !self.is_ringing
     }
 
-    /// Notes the peak of a block of `seconds` that had no input. True once the peaks have stayed
-    /// within [`SILENCE`] for `longest_gap`: the longest that the node can be quiet and sound again.
+    /// Notes the peak of a block of `seconds` that had no input, times [`Io::later_gain`](crate::Io::later_gain).
+    /// True once the peaks have stayed within [`SILENCE`] for `longest_gap`: the longest that the node
+    /// can be quiet and sound again.
     #[inline(always)]
     pub fn died_away(&mut self, peak: f32, seconds: f32, longest_gap: f32) -> bool {
         self.quiet_seconds = if peak > SILENCE { 0.0 } else { self.quiet_seconds + seconds };

@@ -1,4 +1,4 @@
-use super::{Bounds, Choice, Clips, Field, Port};
+use super::{Bounds, Choice, Clips, Field, Flow, Port, Unit};
 
 /// The most that a play's pitch and Doppler shift together speed a voice up, or slow it down.
 pub const MAX_PITCH_RATIO: f32 = 4.0;
@@ -8,6 +8,8 @@ pub const MAX_PITCH_RATIO: f32 = 4.0;
 pub struct Setup {
     /// Frames a second at normal pitch.
     pub rate: f32,
+    /// The fields of its kind.
+    pub fields: &'static [Field],
     /// What each field holds beyond its own port, by field index.
     pub settings: Vec<Setting>,
     /// The bounds of each port's source, by port index.
@@ -57,6 +59,33 @@ impl Setup {
     pub fn bounds(&self, port: impl Into<Port>) -> Bounds {
         let port = port.into();
         self.port_bounds[port.index].clamp(port.min, port.max)
+    }
+
+    /// The highest gain to expect of a field that is a gain or a level in decibels. Of others, 1.
+    pub fn most_gain(&self, field: Field) -> f32 {
+        let bounds = self.bounds(field);
+        match field.unit {
+            Unit::Gain => bounds.usual_peak(),
+            Unit::Decibels => libm::powf(10.0, bounds.max.min(bounds.usual_peak()) / 20.0),
+            _ => 1.0,
+        }
+    }
+
+    /// The default of [`Kernel::gain`](crate::Kernel::gain): an audio input or a level may be raised by
+    /// each other field that is a gain or in decibels, and a control is not heard.
+    pub fn assumed_gain(&self, field: Field) -> f32 {
+        if field.flow == Flow::Control {
+            return 0.0;
+        }
+        let others = self.fields.iter().filter(|other| other.index != field.index);
+        others.map(|&other| self.most_gain(other).max(1.0)).product()
+    }
+
+    /// Every port of a field: its own, its right channel's and those of its list.
+    pub(crate) fn ports(&self, field: Field) -> impl Iterator<Item = Port> {
+        let listed = self.signals(field).as_flattened().iter();
+        let of_items = self.items(field).iter().flat_map(|item| &item.ports);
+        [field.into()].into_iter().chain(self.right(field)).chain(listed.chain(of_items).copied())
     }
 
     /// The right channel of a field that [takes stereo](Field::stereo), if it is fed stereo. The

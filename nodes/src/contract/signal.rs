@@ -112,6 +112,15 @@ impl<'a> Signal<'a> {
         }
     }
 
+    /// The largest magnitude in the block.
+    #[inline(always)]
+    pub fn peak<S: Simd>(&self, simd: S) -> f32 {
+        match self.block {
+            None => self.value.abs(),
+            Some(block) => block.peak(simd).min(self.max.max(-self.min)),
+        }
+    }
+
     /// The sum of the first `frames` values.
     #[inline(always)]
     pub fn sum(&self, frames: usize) -> f64 {

@@ -3,7 +3,11 @@ use crate::prelude::*;
 /// A delay line that feeds back through a lowpass: an echo when long, a comb filter when short.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Comb {
-    head: usize,
+    head: Head,
+    /// The frames of the latest block's longest delay.
+    delay: usize,
+    /// How many frames of its delay [`hand_over`](Self::hand_over) has left out of the line.
+    shortening: f32,
     frame_rate: CatchUp,
     lowpass: f32,
     tail: LineTail,
@@ -25,10 +29,33 @@ pub struct CombInputs<'a> {
 }
 
 impl Comb {
+    /// The gain at its resonances.
+    pub fn gain(feedback: Bounds, mix: Bounds) -> f32 {
+        1.0 - mix.max + mix.max / (1.0 - feedback.usual_peak())
+    }
+
     /// Whether it is empty and nothing arrives in this block.
     #[inline(always)]
     pub fn is_asleep(&mut self, input: Signal) -> bool {
         self.tail.is_asleep(input.is_zero())
+    }
+
+    /// See [`Kernel::hand_over`]. It keeps only the part of the line that is about to come out.
+    pub fn hand_over(&mut self, taken: &mut [f32], spare: &mut [f32]) {
+        /// On each side of the delay: longer than a fade at any rate.
+        const KEPT_BLOCKS: usize = 128;
+        let old = std::mem::take(&mut self.head);
+        let held = old.filled().min(taken.len() - BLOCK) / BLOCK;
+        let newest = (self.delay / BLOCK).saturating_sub(KEPT_BLOCKS);
+        for blocks in (newest..held.min(newest + 2 * KEPT_BLOCKS)).rev() {
+            let mut line = DelayLine::advance(spare, &mut self.head);
+            *line.open() = *DelayLine::past_block(taken, old, blocks);
+            line.close();
+        }
+        // If it kept nothing, no echo is due during the fade, and the delay can stay.
+        if newest < held {
+            self.shortening += (newest * BLOCK) as f32;
+        }
     }
 
     /// Renders output 0, with the voice's memory as its [`DelayLine`].
@@ -38,6 +65,7 @@ impl Comb {
         let (memory, dt) = (io.memory(), io.dt() as f32);
         let mut line = DelayLine::advance(memory, &mut self.head);
         let frame_rate = self.frame_rate.next(1.0 / io.dt(), io.block_seconds(), time.frames()[0]);
+        let heard = most_mix(mix) * io.later_gain();
         let out = io.output(0);
 
         let zero = Vector::splat(simd, 0.0);
@@ -46,6 +74,7 @@ impl Comb {
         for i in 0..VECTORS {
             let x = input.vector(simd, i);
             let delay = (time.vector(simd, i) * across_block(simd, frame_rate, i)).min(line.longest() as f32);
+            let delay = delay - self.shortening;
             let mut written = x;
             if feedback.is_zero() {
                 line.write(i, x);
@@ -74,14 +103,10 @@ impl Comb {
         line.read_block(simd, out);
         mix_in_dry(simd, out, input, mix);
 
-        let has_drained =
-            self.tail.has_drained(peak.reduce_max() * most_mix(mix), longest.reduce_max() + 2.0);
+        self.delay = longest.reduce_max() as usize;
+        let has_drained = self.tail.has_drained(peak.reduce_max() * heard, longest.reduce_max() + 2.0);
         if has_drained && input.is_zero() {
             *self = Self::default();
-            // A longer time must not find old echoes when the line wakes.
-            if input.life != Life::Finished {
-                memory.fill(0.0);
-            }
         }
         Tail::life(input.life)
     }

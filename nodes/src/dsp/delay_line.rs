@@ -5,6 +5,25 @@ use crate::prelude::*;
 /// Frames that interpolation reads besides the one it starts from.
 const REACH: usize = 3;
 
+/// The zeros before a line's first frame. Any delay that reaches further back reads these.
+const LEAD_IN: usize = BLOCK + LANES;
+
+/// Where a [`DelayLine`] has got to. The default is an empty line, whatever its memory holds.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Head {
+    /// Where the latest block is.
+    place: usize,
+    /// How many frames have been written, with that block, up to the length of the memory.
+    filled: usize,
+}
+
+impl Head {
+    /// How many frames of the line are not known to be silent.
+    pub(crate) fn filled(self) -> usize {
+        self.filled
+    }
+}
+
 /// A ring of past frames in a voice's memory, opened for one block.
 ///
 /// The ring's first block is repeated after its end, so that no read has to wrap.
@@ -12,6 +31,8 @@ pub struct DelayLine<'a> {
     samples: &'a mut [f32],
     /// Where this block's first frame goes.
     head: usize,
+    /// The longest delay that is read: [`longest`](Self::longest), or one that ends in the lead-in.
+    reach: usize,
 }
 
 impl<'a> DelayLine<'a> {
@@ -29,9 +50,35 @@ impl<'a> DelayLine<'a> {
     /// Opens the next block. `samples` has a length from [`memory`](Self::memory), and `head` is
     /// kept from block to block.
     #[inline(always)]
-    pub fn advance(samples: &'a mut [f32], head: &mut usize) -> Self {
-        *head = if *head + 2 * BLOCK < samples.len() { *head + BLOCK } else { 0 };
-        Self { samples, head: *head }
+    pub fn advance(samples: &'a mut [f32], head: &mut Head) -> Self {
+        if head.filled == 0 {
+            head.place = Self::begin(samples);
+        } else {
+            head.place = if head.place + 2 * BLOCK < samples.len() { head.place + BLOCK } else { 0 };
+        }
+        head.filled = (head.filled + BLOCK).min(samples.len());
+        let reach = (head.filled + REACH + 1).min(samples.len() - 2 * BLOCK - REACH);
+        Self { samples, head: head.place, reach }
+    }
+
+    /// Clears the lead-in, and gives the place of the first block.
+    #[cold]
+    fn begin(samples: &mut [f32]) -> usize {
+        const FIRST: usize = LEAD_IN.next_multiple_of(BLOCK);
+        if samples.len() < FIRST + 2 * BLOCK {
+            samples.fill(0.0);
+            return 0;
+        }
+        samples[FIRST - LEAD_IN..FIRST].fill(0.0);
+        FIRST
+    }
+
+    /// The block that was written `blocks` before the latest, which must be one that is still held.
+    #[inline(always)]
+    pub(crate) fn past_block(samples: &mut [f32], head: Head, blocks: usize) -> &mut [f32; BLOCK] {
+        let ring = samples.len() - BLOCK;
+        let place = (head.place + ring - blocks * BLOCK % ring) % ring;
+        &mut samples[place..][..BLOCK].as_chunks_mut().0[0]
     }
 
     /// The longest delay, in frames.
@@ -74,13 +121,13 @@ impl<'a> DelayLine<'a> {
     /// A block's worth of frames, from `delay` before this block's first.
     #[inline(always)]
     pub fn block(&self, delay: usize) -> &[f32; BLOCK] {
-        &self.samples[self.place(0, delay.min(self.longest()))..][..BLOCK].as_chunks().0[0]
+        &self.samples[self.place(0, delay.min(self.reach))..][..BLOCK].as_chunks().0[0]
     }
 
     /// Both [`block`](Self::block), for a delay of a block or more, and [`open`](Self::open).
     #[inline(always)]
     pub(crate) fn block_and_open(&mut self, delay: usize) -> (&[f32; BLOCK], &mut [f32; BLOCK]) {
-        let place = self.place(0, delay.max(BLOCK).min(self.longest()));
+        let place = self.place(0, delay.max(BLOCK).min(self.reach));
         let (before, rest) = self.samples.split_at_mut(self.head);
         let (open, after) = rest.split_at_mut(BLOCK);
         let past = if place < self.head { &before[place..] } else { &after[place - self.head - BLOCK..] };
@@ -101,7 +148,12 @@ impl<'a> DelayLine<'a> {
             (least, most) = (least.min(block.vector(simd, i)), most.max(block.vector(simd, i)));
         }
         // A delay that is steady or slow stays between the same two frames, which need finding once.
-        let whole = (least.reduce_min() as usize).clamp(1, self.longest() - 1);
+        let whole = least.reduce_min() as usize;
+        if whole >= self.reach && self.reach < self.longest() {
+            *block = Block::SILENT;
+            return;
+        }
+        let whole = whole.clamp(1, self.reach - 1);
         let is_between = least.simd_ge(whole as f32) & most.simd_lt((whole + 1) as f32);
         let oldest = self.place(0, whole + 2);
         match self.samples.get(oldest..oldest + BLOCK + REACH).filter(|_| is_between.all_true()) {
@@ -125,7 +177,7 @@ impl<'a> DelayLine<'a> {
     #[inline(always)]
     pub fn read<S: Simd>(&self, index: usize, delay: Vector<S>) -> Vector<S> {
         let simd = delay.simd;
-        let delay = delay.max(1.0).min(self.longest() as f32);
+        let delay = delay.max(1.0).min(self.reach as f32);
         let whole: i32x16<S> = delay.to_int();
         let t = delay - whole.to_float::<Vector<S>>();
 
@@ -135,7 +187,7 @@ impl<'a> DelayLine<'a> {
         while unread != 0 {
             let frames = whole[unread.trailing_zeros() as usize % LANES];
             let sharing = whole.simd_eq(frames);
-            let oldest = self.place(index * LANES, (frames as usize).min(self.longest()) + 2);
+            let oldest = self.place(index * LANES, (frames as usize).min(self.reach) + 2);
             for (y, near) in y.iter_mut().zip(neighbours(simd, &self.samples[oldest..])) {
                 *y = sharing.select(near, *y);
             }

@@ -114,6 +114,20 @@ pub fn exponential_ends<S: Simd>(
     (start, end, !(start.simd_lt(0.0) ^ end.simd_lt(0.0)) & from.simd_ne(to))
 }
 
+/// From this later gain on, an exponential cannot jump between [`SILENCE`] and zero unheard.
+pub(crate) const LEAST_AMPLIFIED: f32 = 1.5;
+
+/// What to take from a move between [`exponential_ends`], `part` of the way along, so that it meets
+/// the `true_ends` without a jump.
+#[inline(always)]
+pub(crate) fn exponential_excess<S: Simd>(
+    ends: [Vector<S>; 2],
+    true_ends: [Vector<S>; 2],
+    part: Vector<S>,
+) -> Vector<S> {
+    (ends[0] - true_ends[0]) * (-part + 1.0) + (ends[1] - true_ends[1]) * part
+}
+
 /// Zeroes feedback state long before it is subnormal, which is slow on many processors.
 #[inline(always)]
 pub fn flush(state: f32) -> f32 {

@@ -30,6 +30,7 @@ mod phase;
 mod pole_run;
 mod ramp;
 mod random;
+mod remainder;
 mod resonators;
 mod room;
 mod seed;
@@ -45,7 +46,7 @@ pub(crate) use comb::{Comb, CombInputs};
 pub(crate) use countdown::{Countdown, frame_at};
 pub(crate) use dc_filter::DcFilter;
 pub use declick::Declick;
-pub use delay_line::DelayLine;
+pub use delay_line::{DelayLine, Head};
 pub(crate) use events::Ticks;
 pub use events::{Firings, Stairs, gate_life, trigger_frames};
 pub use feedback::{dullness, flushed, limited, lowpass_lag};
@@ -58,6 +59,7 @@ pub(crate) use lfo::Lfo;
 pub use libm;
 pub(crate) use line_tail::LineTail;
 pub(crate) use look_up::look_up;
+pub(crate) use math::{LEAST_AMPLIFIED, exponential_excess};
 pub use math::{
     cubic, exp2, exponential_ends, flush, log2, pan_gains, polynomial, sin_half_turns, sin_turns,
     tan_half_turns, wrap_turns,
@@ -71,7 +73,8 @@ pub use phase::{Phase, phase_bits, phase_half_turns};
 pub use pole_run::PoleRun;
 pub use ramp::{Levels, Ramp, Slope};
 pub use random::Random;
-pub(crate) use resonators::{NEPERS_IN_60_DB, Resonators, Tuning, has_rung_out};
+pub(crate) use remainder::Remainder;
+pub(crate) use resonators::{NEPERS_IN_60_DB, Resonators, Tuning, ring_gain};
 pub(crate) use room::{Room, RoomShape, RoomState};
 pub use seed::Seed;
 pub(crate) use sinc::Sinc;

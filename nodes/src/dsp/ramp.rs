@@ -73,6 +73,13 @@ impl Ramp {
         if self.seconds_left > 0.0 { (self.base + self.scale) as f32 } else { self.target }
     }
 
+    /// The level on the next frame, if a curve ran on past its end, and the curve's octaves a second.
+    #[inline(always)]
+    pub(crate) fn curve(&self) -> (f32, f32) {
+        let level = if self.scale == 0.0 { self.level() } else { (self.base + self.scale) as f32 };
+        (level, self.octaves as f32)
+    }
+
     /// Where it ends.
     #[inline(always)]
     pub fn target(&self) -> f32 {

@@ -11,7 +11,7 @@ use crate::prelude::*;
 pub const NEPERS_IN_60_DB: f32 = 3.0 * std::f32::consts::LN_10;
 /// A resonator fades out between this many turns a frame and a half.
 const FADE_FROM: f32 = 0.47;
-/// A resonator below this level has stopped, and costs nothing.
+/// A resonator below this level at the output has stopped, and costs nothing.
 const STOPPED: f32 = 2e-7;
 
 type Complex<S> = [Vector<S>; 2];
@@ -87,7 +87,7 @@ pub struct Resonators(Stored);
 impl Resonators {
     /// Moves on by a block, and adds the sound to `out` if there is one. An impulse of 1 in `drive`
     /// starts each sine at the amplitude in its lane of the weights. Returns the sum of the
-    /// amplitudes that are left, which no later frame exceeds.
+    /// amplitudes that are left, which no later frame exceeds, times `later_gain`.
     #[inline(always)]
     pub fn run<S: Simd>(
         &mut self,
@@ -95,6 +95,7 @@ impl Resonators {
         tuning: &Tuning,
         drive: Option<(&Block, Vector<S>)>,
         out: Option<&mut Block>,
+        later_gain: f32,
     ) -> f32 {
         let zero = Vector::splat(simd, 0.0);
         let mut z = load(simd, &self.0);
@@ -146,9 +147,10 @@ impl Resonators {
         }
 
         let amplitudes = (z[0] * z[0] + z[1] * z[1]).sqrt();
-        let has_stopped = amplitudes.simd_lt(if drive.is_some() { 1e-12 } else { STOPPED });
+        let has_stopped =
+            amplitudes.simd_lt(if drive.is_some() { 1e-12 } else { STOPPED / later_gain.clamp(1.0, 2e5) });
         self.0 = [*has_stopped.select(zero, z[0]), *has_stopped.select(zero, z[1])];
-        amplitudes.reduce_sum()
+        amplitudes.reduce_sum() * later_gain
     }
 }
 
@@ -201,10 +203,10 @@ fn add_early_response<S: Simd>(
     }
 }
 
-/// Whether a ring of this amplitude is over, once it is scaled by `gain`.
+/// What a source's ring is multiplied by on its way to the output. `most` is the highest `gain` to expect.
 #[inline(always)]
-pub fn has_rung_out(amplitude: f32, gain: &Signal) -> bool {
+pub fn ring_gain(io: &Io, gain: &Signal, most: f32) -> f32 {
+    let now = gain.frame(0).abs();
     // A gain that moves may come back.
-    let scale = if gain.is_settled { gain.frame(0).abs() } else { gain.frame(0).abs().max(1.0) };
-    amplitude * scale <= SILENCE
+    io.later_gain() * if gain.is_settled { now } else { now.max(most).max(1.0) }
 }

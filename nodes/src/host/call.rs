@@ -17,6 +17,8 @@ pub struct Moment {
     pub seed: Seed,
     /// Its random values.
     pub random: Random,
+    /// How much louder the host may make the voice; at least 1.
+    pub host_gain: f32,
 }
 
 /// What is a step's own in every voice.
@@ -24,15 +26,15 @@ pub struct Moment {
 pub struct Seat {
     /// The wires that it writes.
     pub wires: Range<usize>,
-    /// Its part of the voice's memory.
-    pub memory: Range<usize>,
+    /// The most that later steps amplify it on its way to the output; 0 if it only steers them.
+    pub later_gain: f32,
     /// The hash of the node's id, or of its `seed` text.
     pub seed_key: u64,
 }
 
 impl Seat {
     /// That of no step.
-    pub const NONE: Self = Self { wires: 0..0, memory: 0..0, seed_key: 0 };
+    pub const NONE: Self = Self { wires: 0..0, later_gain: 0.0, seed_key: 0 };
 }
 
 /// A call on one step. A voice makes one for a block, and changes only the last four fields from
@@ -44,8 +46,6 @@ pub struct Call<'a> {
     pub wires: &'a mut [Wire],
     /// The voice's drawn values.
     pub drawn: &'a [f32],
-    /// All of the voice's memory.
-    pub memory: &'a mut [f32],
     /// The voice's time.
     pub moment: Moment,
     /// The step's part of those.
@@ -60,7 +60,7 @@ pub struct Call<'a> {
 
 impl Call<'_> {
     #[inline(always)]
-    pub(super) fn io(&mut self) -> Io<'_> {
+    pub(super) fn io<'s>(&'s mut self, memory: &'s mut [f32]) -> Io<'s> {
         let seat = self.seat;
         let (rest, after) = self.wires.split_at_mut(seat.wires.end);
         let (before, outputs) = rest.split_at_mut(seat.wires.start);
@@ -74,6 +74,6 @@ impl Call<'_> {
             is_first_block: self.is_first_block,
             is_unheard: self.is_unheard,
         };
-        Io::new(inputs, outputs, self.memory.get_mut(seat.memory.clone()).unwrap_or_default(), &self.moment)
+        Io::new(inputs, outputs, memory, &self.moment, seat)
     }
 }

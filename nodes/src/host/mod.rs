@@ -1,7 +1,9 @@
 //! What a voice needs to run kernels. The author of a node kind needs none of it.
 
 mod call;
+mod gains;
 mod lives;
+mod memory;
 mod sum;
 mod unit;
 mod wire;

@@ -3,6 +3,8 @@ use std::sync::Arc;
 
 use fearless_simd::dispatch;
 
+use super::gains::gains_and_bounds;
+use super::memory::Memory;
 use super::{Call, Lives};
 use crate::{Bounds, Kernel, Problem, Setup};
 
@@ -22,6 +24,8 @@ pub struct Blueprint {
     pub picks: bool,
     /// See [`Kernel::bounds`].
     pub bounds: Bounds,
+    /// See [`Kernel::gain`]; by port.
+    pub gains: Box<[f32]>,
 }
 
 impl Blueprint {
@@ -33,14 +37,17 @@ impl Blueprint {
 
 pub(crate) fn build<K: Kernel>(setup: &Setup) -> Result<Blueprint, Problem> {
     let kernel = Arc::new(K::new(setup)?);
+    let (gains, bounds) = gains_and_bounds(&*kernel, setup);
     Ok(Blueprint {
         unit_bytes: size_of::<Instance<K>>(),
         memory: kernel.memory(),
         is_stereo: kernel.is_stereo(),
         picks: kernel.picks(),
-        bounds: kernel.bounds(setup),
+        bounds,
+        gains,
         prototype: Box::new(move || {
-            Box::new(Instance { kernel: kernel.clone(), state: K::State::default() })
+            let memory = (kernel.memory() > 0).then(|| Box::new(Memory::new(kernel.memory())));
+            Box::new(Instance { kernel: kernel.clone(), state: K::State::default(), memory })
         }),
     })
 }
@@ -53,22 +60,30 @@ pub trait Unit: Any + Send {
     fn reset(&mut self);
     /// See [`Kernel::awaits_release`].
     fn awaits_release(&self) -> bool;
-    /// Copies the state of `old`, if that is of the same kind.
-    fn adopt(&mut self, old: &dyn Unit) -> bool;
+    /// Takes the state and the memory of `old`, if that is of the same kind and size. It leaves `old`
+    /// enough to fade out with.
+    fn adopt(&mut self, old: &mut dyn Unit) -> bool;
 }
 
 struct Instance<K: Kernel> {
     kernel: Arc<K>,
     state: K::State,
+    /// Boxed, because most kinds have none.
+    memory: Option<Box<Memory>>,
+}
+
+#[inline(always)]
+fn floats(memory: &mut Option<Box<Memory>>) -> &mut [f32] {
+    memory.as_mut().map_or(&mut [], |memory| &mut memory[..])
 }
 
 /// A method of the kernel's own type is compiled with its module, so kinds build side by side and
 /// an edit rebuilds only one.
 trait Dispatch: Kernel {
     #[inline(never)]
-    fn dispatch(&self, state: &mut Self::State, call: &mut Call) -> Lives {
+    fn dispatch(&self, state: &mut Self::State, memory: &mut [f32], call: &mut Call) -> Lives {
         dispatch!(call.level, simd => {
-            let mut io = call.io();
+            let mut io = call.io(memory);
             let life = self.render(simd, state, &mut io);
             io.conclude(life)
         })
@@ -79,7 +94,12 @@ impl<K: Kernel> Dispatch for K {}
 
 impl<K: Kernel> Unit for Instance<K> {
     fn render(&mut self, call: &mut Call) -> Lives {
-        self.kernel.dispatch(&mut self.state, call)
+        let memory = floats(&mut self.memory);
+        // Not before, so that a play which is stolen at once costs nothing.
+        if K::NEEDS_ZEROED_MEMORY && call.is_first_block {
+            memory.fill(0.0);
+        }
+        self.kernel.dispatch(&mut self.state, memory, call)
     }
 
     fn reset(&mut self) {
@@ -90,10 +110,15 @@ impl<K: Kernel> Unit for Instance<K> {
         self.kernel.awaits_release(&self.state)
     }
 
-    fn adopt(&mut self, old: &dyn Unit) -> bool {
-        let Some(old) = (old as &dyn Any).downcast_ref::<Self>() else { return false };
+    fn adopt(&mut self, old: &mut dyn Unit) -> bool {
+        let Some(old) = (old as &mut dyn Any).downcast_mut::<Self>() else { return false };
+        if self.kernel.memory() != old.kernel.memory() {
+            return false;
+        }
         self.state = old.state;
         self.kernel.adopt(&mut self.state);
+        std::mem::swap(&mut self.memory, &mut old.memory);
+        old.kernel.hand_over(&mut old.state, floats(&mut self.memory), floats(&mut old.memory));
         true
     }
 }

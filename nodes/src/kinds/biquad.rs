@@ -100,6 +100,18 @@ impl Kernel for Biquad {
         Ok(Self { mode: setup.choice(MODE) })
     }
 
+    fn gain(&self, setup: &Setup, field: Field) -> f32 {
+        let resonance = setup.bounds(Q).usual_peak().max(1.0);
+        let boost = setup.most_gain(BOOST).max(1.0);
+        match self.mode {
+            _ if field != INPUT => 0.0,
+            Mode::Lowpass | Mode::Highpass => resonance,
+            Mode::Bandpass | Mode::Notch | Mode::Allpass => 1.0,
+            Mode::Peak => boost,
+            Mode::LowShelf | Mode::HighShelf => boost * resonance,
+        }
+    }
+
     #[inline(always)]
     fn render<S: Simd>(&self, simd: S, state: &mut State, io: &mut Io) -> Life {
         let input = io.input(INPUT);
@@ -107,6 +119,7 @@ impl Kernel for Biquad {
             io.silence();
             return input.life;
         }
+        let later_gain = io.later_gain();
         let (frequency, q, boost) = (io.input(FREQUENCY), io.input(Q), io.input(BOOST));
         let (dt, seconds) = (io.dt() as f32, io.block_seconds());
         let mut signal = Columns::within(simd, &input, io.output(0));
@@ -157,7 +170,11 @@ impl Kernel for Biquad {
         let out = signal.into_rows(simd);
         // A ring passes through zero, so it has died only after half a quiet cycle.
         if input.is_zero()
-            && state.tail.died_away(out.peak(simd), seconds, (0.5 / frequency.frame(0)).min(0.04))
+            && state.tail.died_away(
+                out.peak(simd) * later_gain,
+                seconds,
+                (0.5 / frequency.frame(0)).min(0.04),
+            )
         {
             state.filter = Svf::default();
         }

@@ -101,6 +101,7 @@ impl Bubble {
 
 struct Bubbles {
     channels: usize,
+    most_gain: f32,
 }
 
 #[derive(Clone, Copy)]
@@ -166,7 +167,10 @@ impl Kernel for Bubbles {
     type State = State;
 
     fn new(setup: &Setup) -> Result<Self, Problem> {
-        Ok(Self { channels: 1 + usize::from(setup.bounds(SPREAD) != Bounds::ZERO) })
+        Ok(Self {
+            channels: 1 + usize::from(setup.bounds(SPREAD) != Bounds::ZERO),
+            most_gain: setup.most_gain(GAIN),
+        })
     }
 
     fn is_stereo(&self) -> bool {
@@ -189,7 +193,7 @@ impl Kernel for Bubbles {
             return life;
         }
         let mut sums = [Block::SILENT; 2];
-        let floor = -libm::log2f(SILENCE / LEVEL / gain.frame(0).abs().max(1.0));
+        let floor = -libm::log2f(SILENCE / LEVEL / ring_gain(io, &gain, self.most_gain).max(1.0));
         for index in 0..std::mem::take(&mut state.count) {
             let mut bubble = state.bubbles[index];
             if !gain.is_zero() {

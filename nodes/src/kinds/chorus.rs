@@ -30,7 +30,7 @@ struct Chorus {
 
 #[derive(Clone, Copy, Default)]
 struct State {
-    heads: [usize; 2],
+    heads: [Head; 2],
     frame_rate: CatchUp,
     lfo: Lfo,
     tail: LineTail,
@@ -38,6 +38,7 @@ struct State {
 
 impl Kernel for Chorus {
     type State = State;
+    const NEEDS_ZEROED_MEMORY: bool = false;
 
     fn new(setup: &Setup) -> Result<Self, Problem> {
         Ok(Self { inputs: setup.sides(INPUT), line_memory: DelayLine::memory(setup.most_frames(LONGEST)) })
@@ -89,8 +90,10 @@ impl Kernel for Chorus {
             }
             mix_in_dry(simd, out, inputs[side], mix);
         }
-        if state.tail.has_drained(peak * 2.0 * FRAC_1_SQRT_2, LONGEST * frame_rate[1]) && is_zero {
-            *state = State { lfo: state.lfo, heads: state.heads, ..State::default() };
+        if state.tail.has_drained(peak * 2.0 * FRAC_1_SQRT_2 * io.later_gain(), LONGEST * frame_rate[1])
+            && is_zero
+        {
+            *state = State { lfo: state.lfo, ..State::default() };
         }
         Tail::life(life)
     }

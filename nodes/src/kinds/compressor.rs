@@ -57,6 +57,10 @@ impl Kernel for Compressor {
         self.inputs[0] != self.inputs[1]
     }
 
+    fn gain(&self, setup: &Setup, field: Field) -> f32 {
+        if field == INPUT { setup.most_gain(MAKEUP) } else { 0.0 }
+    }
+
     #[inline(always)]
     fn render<S: Simd>(&self, simd: S, state: &mut State, io: &mut Io) -> Life {
         let inputs = [io.input(self.inputs[0]), io.input(self.inputs[1])];

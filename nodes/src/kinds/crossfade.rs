@@ -29,7 +29,7 @@ struct Crossfade {
 impl Crossfade {
     /// The gain of an input that is `distance` places from the amount.
     #[inline(always)]
-    fn gain<S: Simd>(&self, distance: Vector<S>) -> Vector<S> {
+    fn share<S: Simd>(&self, distance: Vector<S>) -> Vector<S> {
         let near = (-distance.abs() + 1.0).max(0.0);
         if self.law == Law::Linear {
             return near;
@@ -52,6 +52,10 @@ impl Kernel for Crossfade {
         setup.list_bounds(INPUTS).times(Bounds::new(1.0, most))
     }
 
+    fn gain(&self, setup: &Setup, field: Field) -> f32 {
+        if field == AMOUNT { setup.list_bounds(INPUTS).usual_peak() } else { 1.0 }
+    }
+
     #[inline(always)]
     fn render<S: Simd>(&self, simd: S, (): &mut (), io: &mut Io) -> Life {
         let (amount, last) = (io.input(AMOUNT), self.inputs.len().saturating_sub(1) as f32);
@@ -69,7 +73,7 @@ impl Kernel for Crossfade {
                 let mut gain = sums[0];
                 for (i, sum) in sums.iter_mut().enumerate() {
                     if i == 0 || amount.steady().is_none() {
-                        gain = self.gain(amount.vector(simd, i) * last - place);
+                        gain = self.share(amount.vector(simd, i) * last - place);
                     }
                     *sum += input.vector(simd, i) * gain;
                 }

@@ -36,7 +36,7 @@ impl Kernel for Crusher {
     #[inline(always)]
     fn render<S: Simd>(&self, simd: S, state: &mut State, io: &mut Io) -> Life {
         let input = io.input(INPUT);
-        if input.is_zero() && state.held.abs() <= SILENCE && state.last_input.abs() <= SILENCE {
+        if input.is_zero() && state.held.abs().max(state.last_input.abs()) * io.later_gain() <= SILENCE {
             *state = State::default();
             io.silence();
             return input.life;

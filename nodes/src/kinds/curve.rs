@@ -30,14 +30,22 @@ struct Curve {
 
 impl Curve {
     #[inline(always)]
-    fn between<S: Simd>(&self, input: Vector<S>, [x0, y0, x1, y1]: [Vector<S>; 4]) -> Vector<S> {
+    fn between<S: Simd>(
+        &self,
+        input: Vector<S>,
+        [x0, y0, x1, y1]: [Vector<S>; 4],
+        is_amplified: bool,
+    ) -> Vector<S> {
         let part = (input - x0) / (x1 - x0);
         let mut value = y0 + (y1 - y0) * part;
         if self.bend == Bend::Exponential {
             let (start, end, has_ratio) = exponential_ends(y0, y1);
             let (from, to) = (log2(start.abs()), log2(end.abs()));
-            value = (has_ratio & part.simd_gt(0.0))
-                .select(exp2(from + (to - from) * part).copysign(start), value);
+            let mut curved = exp2(from + (to - from) * part).copysign(start);
+            if is_amplified {
+                curved -= exponential_excess([start, end], [y0, y1], part);
+            }
+            value = (has_ratio & part.simd_gt(0.0)).select(curved, value);
         }
         input.simd_lt(x1).select(value, y1)
     }
@@ -56,6 +64,19 @@ impl Kernel for Curve {
 
     fn bounds(&self, setup: &Setup) -> Bounds {
         self.points.iter().map(|&[_, y]| setup.bounds(y)).reduce(Bounds::union).unwrap_or(setup.bounds(INPUT))
+    }
+
+    fn gain(&self, setup: &Setup, field: Field) -> f32 {
+        if field != INPUT || self.points.is_empty() {
+            return 1.0;
+        }
+        // A tail ends at zero, so only the slope there counts.
+        let pairs = self
+            .points
+            .windows(2)
+            .map(|pair| [pair[0], pair[1]].map(|point| point.map(|port| setup.bounds(port))));
+        let at_zero = pairs.filter(|[[x0, _], [x1, _]]| x0.min <= 0.0 && x1.max >= 0.0 && x0 != x1);
+        at_zero.map(|[[x0, y0], [x1, y1]]| y0.union(y1).usual_span() / x0.distance(x1)).fold(0.0, f32::max)
     }
 
     #[inline(always)]
@@ -83,6 +104,7 @@ impl Kernel for Curve {
         }
         let (lowest, highest) = (lowest.reduce_min(), highest.reduce_max());
 
+        let is_amplified = io.later_gain() > LEAST_AMPLIFIED;
         let mut is_settled = input.is_settled && first.is_settled;
         for (index, pair) in self.points.windows(2).enumerate() {
             let (x0, x1) = (io.input(pair[0][0]), io.input(pair[1][0]));
@@ -99,7 +121,7 @@ impl Kernel for Curve {
                 let i = i % VECTORS;
                 let corners =
                     [x0.vector(simd, i), y0.vector(simd, i), x1.vector(simd, i), y1.vector(simd, i)];
-                *value = input.simd_lt(corners[0]).select(*value, self.between(input, corners));
+                *value = input.simd_lt(corners[0]).select(*value, self.between(input, corners, is_amplified));
             }
         }
 

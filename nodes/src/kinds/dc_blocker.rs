@@ -29,11 +29,12 @@ impl Kernel for DcBlocker {
             io.silence();
             return input.life;
         }
+        let later_gain = io.later_gain();
         let (turns, seconds) = (io.input(FREQUENCY).frame(0) * io.dt() as f32, io.block_seconds());
         let out = io.output(0);
         *out = input.to_block(simd);
         filter.run(simd, turns, out);
-        if input.is_zero() && tail.died_away(out.peak(simd), seconds, 0.0) {
+        if input.is_zero() && tail.died_away(out.peak(simd) * later_gain, seconds, 0.0) {
             *filter = DcFilter::default();
         }
         Tail::life(input.life)

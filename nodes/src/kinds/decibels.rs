@@ -30,6 +30,10 @@ impl Kernel for Decibels {
         Bounds::new(gain(levels.min), gain(levels.max)).times(setup.bounds(INPUT))
     }
 
+    fn gain(&self, setup: &Setup, field: Field) -> f32 {
+        if field == INPUT { setup.most_gain(LEVEL) } else { 0.0 }
+    }
+
     #[inline(always)]
     fn render<S: Simd>(&self, simd: S, (): &mut (), io: &mut Io) -> Life {
         let input = io.input(INPUT);

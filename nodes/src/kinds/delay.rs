@@ -6,8 +6,8 @@ fields! {
     /// The signal to delay.
     INPUT = Field::audio("input");
     /// From one echo to the next; under 0.02 they merge into a pitch of 1 / `time`. Moving it bends
-    /// the pitch, as on a tape. A wire whose range cannot be told reaches 2 s, or as little as 0.5 s
-    /// in a play that is pitched down: pass it through a `Map` for more.
+    /// the pitch, as on a tape. Its memory follows the longest time that a wire can give, which a
+    /// `Map` can narrow.
     TIME = Field::seconds("time", 0.25).range(0.0, 10.0).log_slider(0.0002, 2.0);
     /// The level of each echo against the one before. Below 0 a comb is hollow, and an octave lower.
     FEEDBACK = Field::gain("feedback", 0.4).range(-0.999, 0.999).slider(-0.95, 0.95);
@@ -22,26 +22,29 @@ pub static KIND: Kind = Kind::new::<Delay>("Delay", Category::Effect, FIELDS)
     .unvarying()
     .doc("Echoes that fade and dull. With a short time it is a comb filter, for pipes, tanks and robots.");
 
-/// A larger bound than any time only says that the true one cannot be told.
-const KNOWN_TIME: f32 = 3600.0;
-/// The seconds that an unbounded time can count on at the lowest pitch.
-const UNBOUNDED_TIME: f32 = 0.5;
-
 struct Delay {
     frames: usize,
 }
 
 impl Kernel for Delay {
     type State = Comb;
+    const NEEDS_ZEROED_MEMORY: bool = false;
 
     fn new(setup: &Setup) -> Result<Self, Problem> {
-        let longest = setup.port_bounds[TIME.index].max;
-        let seconds = if longest <= KNOWN_TIME { longest.clamp(0.01, TIME.max) } else { UNBOUNDED_TIME };
+        let seconds = setup.bounds(TIME).max.max(0.01);
         Ok(Self { frames: DelayLine::stable(setup.most_frames(seconds)) })
     }
 
     fn memory(&self) -> usize {
         DelayLine::memory(self.frames)
+    }
+
+    fn gain(&self, setup: &Setup, field: Field) -> f32 {
+        if field == INPUT { Comb::gain(setup.bounds(FEEDBACK), setup.bounds(MIX)) } else { 0.0 }
+    }
+
+    fn hand_over(&self, comb: &mut Comb, taken: &mut [f32], spare: &mut [f32]) {
+        comb.hand_over(taken, spare);
     }
 
     #[inline(always)]

@@ -83,9 +83,15 @@ struct State {
     next_segment: usize,
     /// What the last trigger scales levels by; 0 before the first.
     scale: f32,
+    remainder: Option<Remainder>,
 }
 
 impl Envelope {
+    fn levels(&self, setup: &Setup) -> Bounds {
+        let targets = self.segments.iter().chain(&self.release).filter_map(|segment| segment.to);
+        targets.chain([START.into()]).fold(Bounds::ZERO, |all, level| all.union(setup.bounds(level)))
+    }
+
     /// Acts on a trigger, the ends of segments and a release on `frame`, in that order. Returns the
     /// next frame on which there may be one.
     #[inline(always)]
@@ -179,6 +185,32 @@ impl Envelope {
     }
 }
 
+/// Renders what is left of earlier jumps to zero and of this block's `jump`, while that can be heard.
+/// The output is then no longer steady.
+#[inline(always)]
+fn add_remainder<S: Simd>(
+    simd: S,
+    remainder: &mut Option<Remainder>,
+    jump: Option<Remainder>,
+    steady_level: &mut Option<f32>,
+    io: &mut Io,
+) {
+    let (input, dt) = (io.input(INPUT), io.dt() as f32);
+    // The peak of an input of ordinary size depends more on its phase than on its level.
+    let peak = input.peak(simd);
+    let gain = io.later_gain_of(if peak > 2.0 { peak } else { 1.0 }) / LEAST_AMPLIFIED;
+    for mut part in [remainder.take(), jump].into_iter().flatten().filter(|part| part.is_heard(gain)) {
+        let out = io.output(0);
+        if let Some(level) = steady_level.take().or(input.is_zero().then_some(0.0)) {
+            *out = Block::filled(level);
+            input.scale(simd, out);
+        }
+        part.render(simd, input, dt, out);
+        part.join(remainder.unwrap_or_default());
+        *remainder = Some(part);
+    }
+}
+
 impl Kernel for Envelope {
     type State = State;
 
@@ -199,9 +231,11 @@ impl Kernel for Envelope {
     }
 
     fn bounds(&self, setup: &Setup) -> Bounds {
-        let levels =
-            self.segments.iter().chain(&self.release).filter_map(|segment| segment.to).chain([START.into()]);
-        levels.fold(Bounds::ZERO, |all, level| all.union(setup.bounds(level))).times(setup.bounds(INPUT))
+        self.levels(setup).times(setup.bounds(INPUT))
+    }
+
+    fn gain(&self, setup: &Setup, field: Field) -> f32 {
+        if field == INPUT { self.levels(setup).usual_peak() } else { 0.0 }
     }
 
     fn awaits_release(&self, state: &State) -> bool {
@@ -221,11 +255,14 @@ impl Kernel for Envelope {
 
         // The block is made of stretches between events and the ends of segments; nearly always one.
         let mut steady_level = None;
+        let mut jump = None;
         let mut frame = 0;
         while frame < BLOCK {
             let mut end = BLOCK;
             if has_events || (state.is_running && state.ramp.frames_left(dt) < BLOCK) {
+                let (before, octaves) = state.ramp.curve();
                 end = self.turn(simd, state, io, frame, release_frame);
+                jump = Remainder::of_jump(frame, [before, state.ramp.level()], octaves).or(jump);
             }
             if end - frame == BLOCK && state.ramp.is_flat() {
                 steady_level = Some(state.ramp.target());
@@ -252,6 +289,10 @@ impl Kernel for Envelope {
                 state.ramp.advance(simd, dt, end - frame);
             }
             frame = end;
+        }
+
+        if jump.is_some() || state.remainder.is_some() {
+            add_remainder(simd, &mut state.remainder, jump, &mut steady_level, io);
         }
 
         let (life, is_settled, rest) = self.fate(state, io, trigger.life);

@@ -31,6 +31,7 @@ struct Flanger {
 
 impl Kernel for Flanger {
     type State = (Comb, Lfo);
+    const NEEDS_ZEROED_MEMORY: bool = false;
 
     fn new(setup: &Setup) -> Result<Self, Problem> {
         Ok(Self { frames: setup.most_frames(TIME.max * libm::exp2f(OCTAVES)) })
@@ -38,6 +39,10 @@ impl Kernel for Flanger {
 
     fn memory(&self) -> usize {
         DelayLine::memory(self.frames)
+    }
+
+    fn gain(&self, setup: &Setup, field: Field) -> f32 {
+        if field == INPUT { Comb::gain(setup.bounds(FEEDBACK), setup.bounds(MIX)) } else { 0.0 }
     }
 
     #[inline(always)]

@@ -34,14 +34,15 @@ impl Kernel for Follower {
     }
 
     fn bounds(&self, setup: &Setup) -> Bounds {
-        Bounds::new(0.0, setup.bounds(INPUT).union(setup.bounds(self.right)).peak())
+        let input = setup.bounds(INPUT).union(setup.bounds(self.right));
+        Bounds::new(0.0, input.peak()).usually(input.usual_peak())
     }
 
     #[inline(always)]
     fn render<S: Simd>(&self, simd: S, state: &mut State, io: &mut Io) -> Life {
         let (left, right) = (io.input(INPUT), io.input(self.right));
         let (base, life) = (flush(state.level as f32), left.life.or(right.life));
-        if left.is_zero() && right.is_zero() && base.max(state.peak) <= SILENCE {
+        if left.is_zero() && right.is_zero() && base.max(state.peak) * io.later_gain() <= SILENCE {
             (state.peak, state.level) = (0.0, 0.0);
             io.silence();
             return life;

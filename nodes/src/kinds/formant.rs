@@ -75,6 +75,12 @@ impl Kernel for Formant {
         Ok(Self)
     }
 
+    fn gain(&self, setup: &Setup, field: Field) -> f32 {
+        // A narrower peak is higher.
+        let loudest = GAINS.as_flattened().iter().copied().fold(0.0, f32::max);
+        if field == INPUT { loudest * libm::exp2f(2.0 * setup.bounds(RESONANCE).max - 1.0) } else { 0.0 }
+    }
+
     #[inline(always)]
     fn render<S: Simd>(&self, simd: S, state: &mut State, io: &mut Io) -> Life {
         let input = io.input(INPUT);
@@ -91,9 +97,11 @@ impl Kernel for Formant {
         );
         let breath = input.to_block(simd);
         let drive = (!input.is_zero()).then_some((&breath, Vector::load_array_ref(simd, weights)));
+        let later_gain = io.later_gain();
         let out = io.output(0);
         *out = Block::SILENT;
-        state.is_ringing = state.resonators.run(simd, tuning, drive, Some(out)) > SILENCE || drive.is_some();
+        state.is_ringing =
+            state.resonators.run(simd, tuning, drive, Some(out), later_gain) > SILENCE || drive.is_some();
         if !state.is_ringing {
             state.resonators = Resonators::default();
         }

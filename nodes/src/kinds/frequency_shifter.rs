@@ -44,6 +44,7 @@ impl Kernel for FrequencyShifter {
             io.silence();
             return input.life;
         }
+        let later_gain = io.later_gain();
         let (mix, dt, seconds) = (io.input(MIX), io.dt() as f32, io.block_seconds());
         let mut parts = [input.to_block(simd); 2];
         self.hilbert.run(simd, &mut state.allpasses, &mut parts);
@@ -54,7 +55,7 @@ impl Kernel for FrequencyShifter {
             out.set(i, real.mul_sub(Lfo::sine(phases, 1), imaginary * Lfo::sine(phases, 0)));
         }
         mix_in_dry(simd, out, input, mix);
-        if input.is_zero() && state.tail.died_away(out.peak(simd), seconds, 0.025) {
+        if input.is_zero() && state.tail.died_away(out.peak(simd) * later_gain, seconds, 0.025) {
             state.allpasses = HilbertState::default();
         }
         Tail::life(input.life)

@@ -27,6 +27,10 @@ impl Kernel for Gain {
         setup.bounds(INPUT).times(setup.bounds(GAIN))
     }
 
+    fn gain(&self, setup: &Setup, field: Field) -> f32 {
+        setup.bounds(if field == INPUT { GAIN } else { INPUT }).usual_peak()
+    }
+
     #[inline(always)]
     fn render<S: Simd>(&self, simd: S, (): &mut (), io: &mut Io) -> Life {
         let (input, gain) = (io.input(INPUT), io.input(GAIN));

@@ -42,11 +42,20 @@ impl Kernel for Map {
         setup.bounds(TO_MIN).union(setup.bounds(TO_MAX))
     }
 
+    fn gain(&self, setup: &Setup, field: Field) -> f32 {
+        let from = setup.bounds(FROM_MIN).distance(setup.bounds(FROM_MAX));
+        if field == INPUT && from > 0.0 {
+            return self.bounds(setup).usual_span() / from;
+        }
+        f32::from(field == TO_MIN || field == TO_MAX)
+    }
+
     #[inline(always)]
     fn render<S: Simd>(&self, simd: S, (): &mut (), io: &mut Io) -> Life {
         let inputs =
             [io.input(INPUT), io.input(FROM_MIN), io.input(FROM_MAX), io.input(TO_MIN), io.input(TO_MAX)];
         let (zero, one) = (Vector::splat(simd, 0.0), Vector::splat(simd, 1.0));
+        let is_amplified = io.later_gain() > LEAST_AMPLIFIED;
         io.pointwise(
             simd,
             inputs,
@@ -57,7 +66,10 @@ impl Kernel for Map {
                 let mut value = to_min + (to_max - to_min) * part;
                 if self.curve == Curve::Exponential {
                     let (start, end, has_ratio) = exponential_ends(to_min, to_max);
-                    let curved = start * exp2(log2(end / start) * part);
+                    let mut curved = start * exp2(log2(end / start) * part);
+                    if is_amplified {
+                        curved -= exponential_excess([start, end], [to_min, to_max], part);
+                    }
                     value = (has_ratio & part.simd_gt(zero)).select(curved, value);
                 }
                 part.simd_eq(one).select(to_max, value)

@@ -67,7 +67,29 @@ impl Kernel for Math {
             Op::Abs => Bounds::new(0.0, a.peak()),
             Op::Greater => Bounds::new(0.0, 1.0),
         };
-        bounds.clamp(-MAX_VALUE, MAX_VALUE)
+        let usual = match self.op {
+            Op::Subtract | Op::Round => a.usual_peak() + b.usual_peak(),
+            Op::Min | Op::Max => a.usual_peak().max(b.usual_peak()),
+            Op::Abs => a.usual_peak(),
+            Op::Power if b.min >= 0.0 => libm::powf(a.usual_peak().max(1.0), b.usual_peak()),
+            _ => bounds.usual_peak(),
+        };
+        bounds.clamp(-MAX_VALUE, MAX_VALUE).usually(usual)
+    }
+
+    fn gain(&self, setup: &Setup, field: Field) -> f32 {
+        let (a, b) = (setup.bounds(A), setup.bounds(B));
+        match self.op {
+            Op::Multiply => if field == A { b } else { a }.usual_peak(),
+            Op::Divide if field == A => b.least_magnitude().recip().min(MAX_VALUE),
+            // A root is steepest at zero: this takes what comes out as silence back to what goes in.
+            Op::Power if field == A && b.usual_min() < 1.0 => {
+                libm::powf(SILENCE, 1.0 - b.usual_min().max(0.25).recip())
+            }
+            Op::Divide | Op::Power if field == B => 0.0,
+            Op::Greater => 0.0,
+            _ => 1.0,
+        }
     }
 
     #[inline(always)]

@@ -52,6 +52,13 @@ struct Body {
     loss: f32,
 }
 
+impl Body {
+    /// The time in which the lowest mode falls by 60 dB.
+    fn ring_seconds(&self, size: f32, damping: f32) -> f32 {
+        (self.seconds * size * libm::exp2f(4.0 - 8.0 * damping)).min(LONGEST_SECONDS)
+    }
+}
+
 impl Material {
     #[rustfmt::skip]
     const fn body(self) -> &'static Body {
@@ -108,7 +115,7 @@ impl Object {
     /// Its modes, from the lowest up.
     pub fn partials(&self) -> [Partial; LANES] {
         let body = self.material.body();
-        let seconds = (body.seconds * self.size * libm::exp2f(4.0 - 8.0 * self.damping)).min(LONGEST_SECONDS);
+        let seconds = body.ring_seconds(self.size, self.damping);
         // A mallet stays in contact for a while, and so cannot excite what is much faster.
         let corner = libm::exp2f(6.0 * self.hardness - 1.5);
         let levels = body.ratios.map(|ratio| 1.0 / (corner * corner + ratio * ratio));
@@ -129,6 +136,7 @@ impl Object {
 
 struct Modal {
     material: Material,
+    most_gain: f32,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -167,7 +175,17 @@ impl Kernel for Modal {
     type State = State;
 
     fn new(setup: &Setup) -> Result<Self, Problem> {
-        Ok(Self { material: setup.choice(MATERIAL) })
+        Ok(Self { material: setup.choice(MATERIAL), most_gain: setup.most_gain(GAIN) })
+    }
+
+    fn gain(&self, setup: &Setup, field: Field) -> f32 {
+        if field != INPUT {
+            return setup.assumed_gain(field);
+        }
+        // A sine at the lowest mode builds up until the mode loses what it is given.
+        let seconds =
+            self.material.body().ring_seconds(setup.bounds(SIZE).usual_peak(), setup.bounds(DAMPING).min);
+        0.5 * COUPLING * LEVEL * (seconds / NEPERS_IN_60_DB).sqrt() * self.most_gain
     }
 
     #[inline(always)]
@@ -216,8 +234,10 @@ impl Kernel for Modal {
         }
         let mut ring = Block::SILENT;
         let heard = (!gain.is_zero()).then_some(&mut ring);
-        let left = state.resonators.run(simd, &modes.tuning, is_driven.then_some((&drive, weights)), heard);
-        state.is_ringing = is_driven || !has_rung_out(left, &gain);
+        let drive = is_driven.then_some((&drive, weights));
+        let left =
+            state.resonators.run(simd, &modes.tuning, drive, heard, ring_gain(io, &gain, self.most_gain));
+        state.is_ringing = is_driven || left > SILENCE;
         if !state.is_ringing {
             state.resonators = Resonators::default();
         }

@@ -69,6 +69,10 @@ impl Kernel for Phaser {
         Ok(Self { root_pairs: conjugates.chain([(0.0, -1.0)]).collect() })
     }
 
+    fn gain(&self, setup: &Setup, field: Field) -> f32 {
+        if field == INPUT { Comb::gain(setup.bounds(FEEDBACK), setup.bounds(MIX)) } else { 0.0 }
+    }
+
     #[inline(always)]
     fn render<S: Simd>(&self, simd: S, state: &mut State, io: &mut Io) -> Life {
         let (input, rate) = (io.input(INPUT), io.input(RATE));
@@ -77,6 +81,7 @@ impl Kernel for Phaser {
             io.silence();
             return input.life;
         }
+        let later_gain = io.later_gain();
         let (frequency, depth, mix) = (io.input(FREQUENCY), io.input(DEPTH), io.input(MIX));
         let (dt, seconds) = (io.dt() as f32, io.block_seconds());
         let (feedback, stages) = (io.input(FEEDBACK).frame(0), 2 * self.root_pairs.len());
@@ -116,7 +121,7 @@ impl Kernel for Phaser {
         }
         let out = signal.into_rows(simd);
         mix_in_dry(simd, out, input, mix);
-        if input.is_zero() && state.tail.died_away(out.peak(simd), seconds, 0.025) {
+        if input.is_zero() && state.tail.died_away(out.peak(simd) * later_gain, seconds, 0.025) {
             *state = State { lfo: state.lfo, ..State::default() };
         }
         Tail::life(input.life)

@@ -31,7 +31,9 @@ const PARTIALS: f32 = (BANKS * LANES) as f32;
 /// The root of the summed squares of the partials' amplitudes.
 const LEVEL: f32 = 0.25;
 
-struct Pluck;
+struct Pluck {
+    most_gain: f32,
+}
 
 #[derive(Clone, Copy, Default)]
 struct State {
@@ -84,8 +86,8 @@ fn amplitudes<S: Simd>(simd: S, hardness: f32, position: f32, velocity: f32) -> 
 impl Kernel for Pluck {
     type State = State;
 
-    fn new(_: &Setup) -> Result<Self, Problem> {
-        Ok(Self)
+    fn new(setup: &Setup) -> Result<Self, Problem> {
+        Ok(Self { most_gain: setup.most_gain(GAIN) })
     }
 
     #[inline(always)]
@@ -100,6 +102,7 @@ impl Kernel for Pluck {
 
         // One pass for what rings already, and one for each pluck.
         let mut wave = Block::SILENT;
+        let later_gain = ring_gain(io, &gain, self.most_gain);
         let mut pluck = None;
         if !state.is_ringing {
             (pluck, next) = (next, next.and_then(|frame| trigger.next_trigger(frame + 1)));
@@ -125,9 +128,15 @@ impl Kernel for Pluck {
             let (mut stretch, mut left) = (Block::SILENT, 0.0);
             for (bank, (resonators, tuning)) in state.banks.iter_mut().zip(tunings).enumerate() {
                 let drive = weights.as_ref().map(|weights| (&impulse, weights[bank]));
-                left += resonators.run(simd, tuning, drive, (!gain.is_zero()).then_some(&mut stretch));
+                left += resonators.run(
+                    simd,
+                    tuning,
+                    drive,
+                    (!gain.is_zero()).then_some(&mut stretch),
+                    later_gain,
+                );
             }
-            state.is_ringing = !has_rung_out(left, &gain) || state.declick.life() != Life::Finished;
+            state.is_ringing = left > SILENCE || state.declick.life() != Life::Finished;
             wave.frames_mut()[start..].copy_from_slice(&stretch.frames()[start..]);
             state.declick.apply(&mut wave.frames_mut()[start..end], io.dt());
             let Some(frame) = next else { break };

@@ -56,6 +56,7 @@ fn scale(size: f32) -> f32 {
 
 impl Kernel for Reverb {
     type State = State;
+    const NEEDS_ZEROED_MEMORY: bool = false;
 
     fn new(setup: &Setup) -> Result<Self, Problem> {
         let highest_rate = setup.rate * MOST_STRETCH;
@@ -103,22 +104,15 @@ impl Kernel for Reverb {
                 out.set(i, flushed(Vector::load_array_ref(simd, frames)));
             }
             leaving = leaving.max(out.peak(simd));
-            arriving = arriving.max(input.block.map_or(
-                input.value.abs(),
-                #[inline(always)]
-                |block| block.peak(simd),
-            ));
+            arriving = arriving.max(input.peak(simd));
             mix_in_dry(simd, out, input, mix);
         }
 
-        let has_arrived = state
-            .arrivals
-            .has_drained(arriving * most_mix(mix), shape.predelay + shape.stretch * Room::ONSET);
-        if state.tail.died_away(leaving * most_mix(mix), seconds, QUIET_SECONDS) && has_arrived && is_zero {
+        let heard = most_mix(mix) * io.later_gain();
+        let has_arrived =
+            state.arrivals.has_drained(arriving * heard, shape.predelay + shape.stretch * Room::ONSET);
+        if state.tail.died_away(leaving * heard, seconds, QUIET_SECONDS) && has_arrived && is_zero {
             *state = State::default();
-            if life != Life::Finished {
-                memory.fill(0.0);
-            }
         }
         Tail::life(life)
     }

@@ -55,7 +55,7 @@ impl Kernel for Slew {
         }
         let base = state.level as f32;
         if let Some(target) = input.steady()
-            && (target - base).abs() <= SILENCE.max(target.abs() * NEAR)
+            && (target - base).abs() <= (SILENCE / io.later_gain()).max(target.abs() * NEAR)
         {
             state.level = f64::from(target);
             if input.is_settled {

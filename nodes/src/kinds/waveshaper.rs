@@ -84,6 +84,7 @@ impl Kernel for Waveshaper {
             io.silence();
             return input.life;
         }
+        let later_gain = io.later_gain();
         let (drive, mix, dt, seconds) = (io.input(DRIVE), io.input(MIX), io.dt() as f32, io.block_seconds());
         let mut fast = self.oversampler.up(simd, &mut state.history, &Columns::of(simd, &input));
         let (mut drives, mut mixes) = (None, None);
@@ -107,7 +108,7 @@ impl Kernel for Waveshaper {
         if self.curve == Curve::Tube {
             state.dc.run(simd, DcFilter::HERTZ * dt, out);
         }
-        if input.is_zero() && state.tail.died_away(out.peak(simd), seconds, 0.0) {
+        if input.is_zero() && state.tail.died_away(out.peak(simd) * later_gain, seconds, 0.0) {
             *state = State::default();
         }
         Tail::life(input.life)

@@ -256,11 +256,11 @@ fn state_carries_over_a_live_edit() {
 
             let other = Case::rig(kind, Values::Usual, seed + 100);
             let (mut edited, mut scratch) = other.voice();
-            without_allocating(|| edited.adopt(&old));
+            without_allocating(|| edited.adopt(&mut old));
             assert!(peak(&both(other.resume(&mut edited, &mut scratch, 0.05))).is_finite(), "{}", kind.name);
 
             let (mut same, mut scratch) = rig.voice();
-            same.adopt(&old);
+            same.adopt(&mut old);
             let expected = both(rig.resume(&mut old, &mut old_scratch, 0.05));
             assert_close(&both(rig.resume(&mut same, &mut scratch, 0.05)), &expected, -80.0, kind.name);
         }

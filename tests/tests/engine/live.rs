@@ -40,7 +40,7 @@ fn edited(before: &Rig, after: &Rig) -> Vec<f32> {
     let seconds = 40.0 * BLOCK as f64 / 48_000.0;
     let mut samples = before.resume(&mut old, &mut scratch, seconds).left;
     let (mut new, mut scratch) = after.voice();
-    without_allocating(|| new.adopt(&old));
+    without_allocating(|| new.adopt(&mut old));
     samples.extend(after.resume(&mut new, &mut scratch, 0.5 - seconds).left);
     samples
 }
@@ -100,7 +100,7 @@ fn a_channel_that_an_edit_adds_goes_on_from_the_other() {
     };
     let ((mut old, mut scratch), (mut new, mut new_scratch)) = (fade("1").voice(), fade("\"wide\"").voice());
     fade("1").resume(&mut old, &mut scratch, 0.512);
-    new.adopt(&old);
+    new.adopt(&mut old);
     let take = fade("1").resume(&mut new, &mut new_scratch, 0.01);
     assert!([take.left[0], take.right[0]].iter().all(|level| (level - 0.488).abs() < 1e-4));
 }

@@ -47,7 +47,7 @@ pub struct RoomShape {
 /// What a [`Room`] keeps between blocks.
 #[derive(Clone, Copy, Default)]
 pub struct RoomState {
-    heads: [usize; LINES],
+    heads: [Head; LINES],
     shape: Option<RoomShape>,
     taps: Taps,
     input_lowpasses: [f32; 2],
@@ -165,7 +165,7 @@ impl Room {
 /// Hands out the lines of a room in turn, each moved on by a block.
 struct Layout<'a, 'm> {
     starts: &'a [usize; LINES + 1],
-    heads: &'a mut [usize; LINES],
+    heads: &'a mut [Head; LINES],
     memory: &'m mut [f32],
     next: usize,
 }

@@ -72,9 +72,9 @@ impl Channel {
     }
 
     /// Carries on from the same bus in the mixer before.
-    pub fn adopt(&mut self, old: &Self) {
+    pub fn adopt(&mut self, old: &mut Self) {
         self.meter = old.meter;
-        if let (Some(effect), Some(old)) = (&mut self.effect, &old.effect) {
+        if let (Some(effect), Some(old)) = (&mut self.effect, &mut old.effect) {
             effect.adopt(old);
         }
         for (duck, old) in self.ducks.iter_mut().zip(&old.ducks) {

@@ -43,7 +43,7 @@ impl Console {
             context.outbox.retire(&mut self.outgoing, Garbage::Mixer);
         }
         let Some(mut mixer) = self.incoming.take_if(|_| self.outgoing.is_none()) else { return false };
-        mixer.adopt(&self.current, self.snapshot, context);
+        mixer.adopt(&mut self.current, self.snapshot, context);
         let is_silent = has_no_voices && self.current.is_asleep() && context.feeds.active.is_empty();
         self.share = Line::flat(1.0);
         self.share.turn(context.now, 0.0, if is_silent { 0 } else { context.timing.fade });

@@ -51,8 +51,8 @@ impl Effect {
     }
 
     /// Takes over the tail of the effect that it replaces.
-    pub fn adopt(&mut self, old: &Self) {
-        self.voice.adopt(&old.voice);
+    pub fn adopt(&mut self, old: &mut Self) {
+        self.voice.adopt(&mut old.voice);
         self.impose_values();
     }
 

@@ -68,7 +68,7 @@ impl Mixer {
     }
 
     /// Carries on from `old`, with the game's snapshot and globals in force.
-    pub(super) fn adopt(&mut self, old: &Self, snapshot: Key, context: &Context) {
+    pub(super) fn adopt(&mut self, old: &mut Self, snapshot: Key, context: &Context) {
         self.set_snapshot(snapshot, None, context);
         for (at, channel) in self.channels.iter_mut().enumerate() {
             if let Some(effect) = &mut channel.effect {
@@ -82,7 +82,7 @@ impl Mixer {
                 }
             }
             if let Some(&place) = old.places.get(channel.bus) {
-                channel.adopt(&old.channels[place]);
+                channel.adopt(&mut old.channels[place]);
             }
             if channel.effect.is_some() || channel.meter > 0.0 {
                 Self::wake(&mut self.awake, at);

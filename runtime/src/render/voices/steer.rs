@@ -58,7 +58,7 @@ impl Sound {
 
     /// Hands its ticket and state to a voice of a new version, and crossfades to that.
     pub fn cross_over(&mut self, mut voice: Voice, [old, new]: [&Version; 2], context: &mut Context) -> Self {
-        voice.adopt(&self.voice);
+        voice.adopt(&mut self.voice);
         let mut heir = Self { voice, ticket: self.ticket.take(), play: self.play };
         heir.take_globals(new, Some(old), context);
         heir.play.bus = heir.ticket.as_ref().and_then(|ticket| ticket.start.bus).unwrap_or(new.bus);

@@ -1,8 +1,8 @@
 use std::ops::{Deref, DerefMut};
 
-use patchcue_nodes::{Block, LANES};
+use crate::{Block, LANES};
 
-/// The floats of a voice's kernels. They start on a cache line, so that no vector is written across two.
+/// The floats of one kernel in one voice. They start on a cache line, so that no vector is written across two.
 pub struct Memory {
     floats: Vec<f32>,
     start: usize,
@@ -10,10 +10,9 @@ pub struct Memory {
 
 impl Memory {
     pub fn new(length: usize) -> Self {
-        let slack = if length > 0 { LANES } else { 0 };
         // Written to, or the system would hand over its pages only when the audio thread first does.
-        let mut floats = vec![std::hint::black_box(-0.0); length + slack];
-        let start = floats.as_ptr().align_offset(align_of::<Block>()).min(slack);
+        let mut floats = vec![std::hint::black_box(-0.0); length + LANES];
+        let start = floats.as_ptr().align_offset(align_of::<Block>()).min(LANES);
         floats.truncate(start + length);
         Self { floats, start }
     }
