@@ -1,12 +1,11 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::sync::Arc;
 
 use clap::Args;
 use patchcue::Registry;
-use patchcue::graph::Plan;
+use patchcue::nodes::SILENCE;
 use patchcue_tools::export::{Job, Options, export};
-use patchcue_tools::{Error, Source, find_patches, is_effect, load_all, refusals};
+use patchcue_tools::{Error, Progress, Recording, Source, find_patches, is_effect, load_all, refusals};
 
 use crate::flags::{EncodingFlags, PlayFlags, seconds};
 use crate::{Outcome, terminal};
@@ -44,15 +43,8 @@ impl Render {
             self.play.refuse_late_triggers()?;
         }
         let registry = Registry::default();
-        let mut sources = find_patches(&self.patch)?;
-        let mut plans = load_all(&sources, &registry, options.encoding.rate)?;
-        if self.patch.is_dir() {
-            (sources, plans) = without_effects(sources, plans, &registry);
-            if plans.is_empty() {
-                let message = "it has only effects, which make no sound of their own";
-                return Err(Error::in_file(self.patch.to_string_lossy(), message));
-            }
-        }
+        let sources = find_patches(&self.patch)?;
+        let plans = load_all(&sources, &registry, options.encoding.rate)?;
         if let [first, ..] = &refusals(&self.patch, None, None, &registry)?.diagnostics[..] {
             terminal::tell(format_args!(
                 "note: a game would refuse this, and `patchcue check` lists all that it would:\n{first}"
@@ -66,8 +58,15 @@ impl Render {
             false => self.output.clone(),
         };
         let jobs = plans.into_iter().zip(plays).zip(&sources);
-        let jobs: Vec<Job> =
+        let mut jobs: Vec<Job> =
             jobs.map(|((plan, play), source)| Job { plan, play, output: output(source) }).collect();
+        if self.patch.is_dir() {
+            leave_out_effects(&mut jobs, &sources, &registry);
+        }
+        if jobs.is_empty() {
+            let message = "it has only effects, which make no sound of their own";
+            return Err(Error::in_file(self.patch.to_string_lossy(), message));
+        }
         for file in terminal::with_bar(|progress| export(&jobs, &options, progress))? {
             for note in &file.notes {
                 terminal::tell(format_args!("note: {}: {note}", file.path.display()));
@@ -77,17 +76,22 @@ impl Render {
     }
 }
 
-/// With nothing to work on, an effect's file would be silent.
-fn without_effects(
-    sources: Vec<Source>,
-    plans: Vec<Arc<Plan>>,
-    registry: &Registry,
-) -> (Vec<Source>, Vec<Arc<Plan>>) {
-    let (effects, sounds): (Vec<_>, Vec<_>) =
-        sources.into_iter().zip(plans).partition(|(_, plan)| is_effect(plan, registry));
-    if !effects.is_empty() {
-        let names = Vec::from_iter(effects.iter().map(|(source, _)| format!("{:?}", source.name)));
-        terminal::tell(format_args!("note: effects are left out: {}", names.join(", ")));
+/// With nothing to work on, an effect's file would be silent. One that adds a sound of its own stays.
+fn leave_out_effects(jobs: &mut Vec<Job>, sources: &[Source], registry: &Registry) {
+    const SECONDS_HEARD: f64 = 10.0;
+    let is_silent = |job: &Job| {
+        Recording::render(&job.plan, &job.play, SECONDS_HEARD, &Progress::default())
+            .is_ok_and(|heard| heard.samples.iter().all(|sample| sample.abs() <= SILENCE))
+    };
+    let mut left_out = Vec::new();
+    for (job, source) in std::mem::take(jobs).into_iter().zip(sources) {
+        if is_effect(&job.plan, registry) && is_silent(&job) {
+            left_out.push(format!("{:?}", source.name));
+        } else {
+            jobs.push(job);
+        }
     }
-    sounds.into_iter().unzip()
+    if !left_out.is_empty() {
+        terminal::tell(format_args!("note: effects are left out: {}", left_out.join(", ")));
+    }
 }

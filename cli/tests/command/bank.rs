@@ -55,6 +55,10 @@ fn a_folders_effects_are_not_rendered() {
     desk.write("sounds/duller.ron", r#"Preset(version: 1, parent: "dull.ron")"#);
     desk.fails("patchcue render sounds -o wavs", 1, "only effects");
     desk.write("sounds/hiss.ron", &patch(r#""in": Noise(), "out": Subpatch(path: "dull.ron", input: "in")"#));
+    desk.write(
+        "sounds/hum.ron",
+        &patch(r#""in": Input(), "hum": Oscillator(), "out": Gain(input: ["in", "hum"])"#),
+    );
     assert!(desk.ok("patchcue render sounds -o wavs").err.contains(r#"left out: "dull", "duller""#));
-    assert_eq!(desk.list("wavs"), ["hiss.wav"]);
+    assert_eq!(desk.list("wavs"), ["hiss.wav", "hum.wav"]);
 }

@@ -37,8 +37,8 @@ impl Editor {
         if choice.is_none() && !relocation.namesakes.is_empty() {
             let names = Vec::from_iter(relocation.namesakes.iter().map(|file| paths::relative(&path, file)));
             let text = format!(
-                "The folder has {}, with another sound than the library's. To keep the sound that you heard, \
-                 the library's is copied in beside it.",
+                "The folder has {}, with another sound than the library's. The patch can use that, or get a copy \
+                 of the library's and sound as it does now.",
                 names.join(" and ")
             );
             self.dialogs.ask(Question::Parts { tab: tab.id, path: path.clone(), text });

@@ -34,7 +34,11 @@ impl Bank {
                 && named.exists()
         };
         let reaches_above = |patch: PathBuf| {
-            super::read(&patch).is_ok_and(|(document, _)| {
+            // Parsing every patch of a large folder would hold up each save.
+            let bytes =
+                super::read_bytes(&patch).ok().filter(|bytes| bytes.windows(2).any(|pair| pair == b".."));
+            let document = bytes.and_then(|bytes| super::parse(&bytes, &patch).ok());
+            document.is_some_and(|document| {
                 paths::named_in(&document, &patch, registry).iter().any(is_part_from_above)
             })
         };

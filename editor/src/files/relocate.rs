@@ -7,6 +7,7 @@
 use std::cell::OnceCell;
 use std::collections::HashMap;
 use std::fs::File;
+use std::mem::discriminant;
 use std::path::{Path, PathBuf};
 
 use patchcue::{Disk, Draft};
@@ -14,7 +15,7 @@ use patchcue_graph::Document;
 use patchcue_nodes::Registry;
 
 use super::bank::Bank;
-use super::sameness::sound_alike;
+use super::sameness::{alike_but_for_paths, sound_alike};
 use super::{Home, paths};
 use crate::edit::{Outcome, unique};
 
@@ -170,8 +171,15 @@ impl<'a> Relocation<'a> {
         if let Some(twin) = candidates.iter().find(|own| sound_alike(file, own, self.registry)) {
             return Some(twin.to_path_buf());
         }
-        let is_namesake = |own: &&PathBuf| stem(own) == stem(file) && super::read(own).is_ok();
-        let namesake = candidates.into_iter().find(is_namesake).filter(|_| self.home.is_library(file))?;
+        // The user may have changed a library part, or one of that part's own.
+        let (original, _) = super::read(file).ok().filter(|_| self.home.is_library(file))?;
+        let is_namesake = |own: &&PathBuf| {
+            super::read(own).is_ok_and(|(document, _)| {
+                stem(own) == stem(file) && discriminant(&document) == discriminant(&original)
+                    || alike_but_for_paths(document, original.clone(), self.registry)
+            })
+        };
+        let namesake = candidates.into_iter().find(is_namesake)?;
         self.namesakes.push(namesake.clone());
         (self.choice == Namesakes::Use).then(|| namesake.clone())
     }

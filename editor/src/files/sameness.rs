@@ -37,7 +37,7 @@ pub fn sound_alike(a: &Path, b: &Path, registry: &Registry) -> bool {
         if !seen.insert((a.clone(), b.clone())) {
             continue;
         }
-        let (Ok((mut first, _)), Ok((mut second, _))) = (super::read(&a), super::read(&b)) else {
+        let (Ok((first, _)), Ok((second, _))) = (super::read(&a), super::read(&b)) else {
             if have_same_bytes(&Disk::find(a), &Disk::find(b)) {
                 continue;
             }
@@ -46,18 +46,22 @@ pub fn sound_alike(a: &Path, b: &Path, registry: &Registry) -> bool {
         pairs.extend(
             paths::named_in(&first, &a, registry).into_iter().zip(paths::named_in(&second, &b, registry)),
         );
-        paths::change_in(&mut first, registry, |_| String::new());
-        paths::change_in(&mut second, registry, |_| String::new());
-        let is_alike = match (&first, &second) {
-            (Document::Patch(first), Document::Patch(second)) => play_alike(first, second),
-            (Document::Preset(first), Document::Preset(second)) => first.params == second.params,
-            _ => false,
-        };
-        if !is_alike {
+        if !alike_but_for_paths(first, second, registry) {
             return false;
         }
     }
     true
+}
+
+/// Whether they would sound alike if they named the same files.
+pub fn alike_but_for_paths(mut a: Document, mut b: Document, registry: &Registry) -> bool {
+    paths::change_in(&mut a, registry, |_| String::new());
+    paths::change_in(&mut b, registry, |_| String::new());
+    match (&a, &b) {
+        (Document::Patch(a), Document::Patch(b)) => play_alike(a, b),
+        (Document::Preset(a), Document::Preset(b)) => a.params == b.params,
+        _ => false,
+    }
 }
 
 fn have_same_bytes(a: &Path, b: &Path) -> bool {

@@ -6,7 +6,6 @@ use std::sync::{Arc, Weak};
 use patchcue::{Disk, Project};
 
 use super::Subject;
-use crate::files::paths;
 use crate::tab::{Problem, Tab};
 use crate::worker::Worker;
 
@@ -58,8 +57,8 @@ impl Review {
 
 fn refusals(subject: &Subject) -> Vec<Problem> {
     let text = subject.document.to_text(&subject.registry);
-    let path = PathBuf::from(paths::text(&subject.path));
-    let report = patchcue_tools::refusals(&path, Some(text), None, &subject.registry).unwrap_or_default();
+    let report =
+        patchcue_tools::refusals(&subject.path, Some(text), None, &subject.registry).unwrap_or_default();
     let warning = |problem: Problem| Problem {
         text: format!("A game would refuse this: {}", problem.text),
         is_error: false,

@@ -140,6 +140,19 @@ fn a_part_that_the_folder_has_is_used_and_one_that_differs_is_asked_about() {
 }
 
 #[test]
+fn a_parent_that_was_copied_for_a_changed_part_is_not_copied_again() {
+    let outdoors = library_text("parts/outdoors.ron").replacen("nodes: {", "nodes: {\"mine\": Noise(),", 1);
+    let mut rig = Rig::with(&[("cue.ron", TONE.as_bytes()), ("outdoors.ron", outdoors.as_bytes())]);
+    for name in ["Gun.ron", "b.ron"] {
+        rig.open_from_library("pistol");
+        rig.save_as(name);
+        rig.click("The folder's");
+        assert!(rig.file(name).contains("parent: \"gun2.ron\""));
+    }
+    assert_eq!(rig.list(), ["Gun.ron", "b.ron", "gun2.ron", "outdoors.ron"]);
+}
+
+#[test]
 fn edits_keep_the_decoded_clip_and_follow_its_file() {
     let mut rig = Rig::with(&[("cue.ron", player_of("a.wav").as_bytes()), ("a.wav", &recording(192))]);
     let clip = Disk.read_clip(&rig.path("a.wav").to_string_lossy(), usize::MAX).unwrap();
