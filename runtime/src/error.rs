@@ -38,6 +38,10 @@ impl Error {
         let near = nearest(name, known.into_iter().map(String::as_str)).map(str::to_owned);
         Self::Unknown { what, name: name.to_owned(), near }
     }
+
+    pub(crate) fn takes_number(param: &str, choice: &str) -> Self {
+        Self::Invalid(format!("parameter `{param}` takes a number, not `{choice}`"))
+    }
 }
 
 /// As `Display`, because this is what `?` in `main` prints.

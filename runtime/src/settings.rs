@@ -15,7 +15,8 @@ pub struct Settings {
     pub max_virtual: usize,
     /// How many plays, triggers and scheduled calls may wait for their time.
     pub queue: usize,
-    /// The most memory that the cues of one bank may take. A clip that several use counts once.
+    /// The most memory that the clips of one bank may take, each counted once, with one voice of each
+    /// cue. All further voices together may take as much again.
     pub max_bank_bytes: usize,
     /// The node kinds that patches may use.
     pub registry: Registry,

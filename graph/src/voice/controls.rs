@@ -38,6 +38,13 @@ pub enum Action {
     Release,
 }
 
+impl super::Voice {
+    /// Sets a parameter between blocks, to be reached in `seconds` of the blocks that follow.
+    pub fn set(&mut self, param: usize, value: f32, seconds: f32) {
+        self.controls.set(&self.plan.header, param, value, Some(seconds));
+    }
+}
+
 pub(super) struct Controls {
     params: Vec<Glide>,
     is_released: bool,
@@ -92,8 +99,12 @@ impl Controls {
         let Some(value) = param.accept(value) else { return };
         // A game that sets the same value on every frame must not keep restarting the glide.
         if seconds.is_some() || value != self.params[index].target() {
-            let seconds = if param.choices.is_empty() { seconds.unwrap_or(param.smooth) } else { 0.0 };
-            self.params[index].set(value, seconds);
+            let glide = &mut self.params[index];
+            match seconds {
+                _ if !param.choices.is_empty() => glide.set(value, 0.0),
+                Some(seconds) => glide.glide(value, seconds),
+                None => glide.set(value, param.smooth),
+            }
             self.changed |= param_bit(index);
         }
     }

@@ -1,7 +1,8 @@
+use std::collections::HashSet;
 use std::fmt;
 use std::hash::{BuildHasher, RandomState};
-use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU64, AtomicUsize};
 use std::sync::{Arc, Mutex};
 
 use arc_swap::ArcSwap;
@@ -10,6 +11,7 @@ use patchcue_nodes::dsp::Random;
 use super::library::{Library, Names};
 use super::post::Post;
 use super::record::Recorder;
+use super::sound::Seeds;
 use crate::link::Board;
 use crate::render::{Engine, Feeds, Mixer};
 use crate::{Error, Handle, Renderer, Settings, Sound, ToCue};
@@ -29,7 +31,10 @@ pub(crate) struct Shared {
     pub(super) library: Mutex<Library>,
     pub(super) recorder: Recorder,
     pub(super) plays: AtomicU64,
-    pub(super) seeds: Random,
+    pub(super) seeds: [Seeds; 3],
+    /// The bytes that are left for voices which plays call for.
+    pub(super) voice_budget: Arc<AtomicUsize>,
+    pub(super) unused_globals: Mutex<HashSet<String>>,
     #[cfg(feature = "device")]
     pub device: std::sync::OnceLock<Arc<crate::device::Remote>>,
 }
@@ -52,7 +57,8 @@ impl Audio {
         let engine = Engine::new(&settings, board.clone(), rings, buses);
         let id = MADE.fetch_add(1, Relaxed);
         let shared = Shared {
-            seeds: Random::new(settings.seed.unwrap_or_else(|| RandomState::new().hash_one(id))),
+            seeds: Seeds::runs(Random::new(settings.seed.unwrap_or_else(|| RandomState::new().hash_one(id)))),
+            voice_budget: Arc::new(settings.max_bank_bytes.into()),
             settings,
             board,
             post,
@@ -61,6 +67,7 @@ impl Audio {
             library: Mutex::default(),
             recorder: Recorder::default(),
             plays: 0.into(),
+            unused_globals: Mutex::default(),
             #[cfg(feature = "device")]
             device: Default::default(),
         };

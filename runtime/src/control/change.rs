@@ -68,6 +68,10 @@ pub enum Change<'a> {
     Pitch(f32),
     /// A position in metres.
     Move([f32; 3]),
+    /// A position in metres, reached with no Doppler shift.
+    Jump([f32; 3]),
+    /// Metres a second along each axis.
+    Velocity([f32; 3]),
     /// Fades it out and holds its time.
     Pause,
     /// Undoes a pause.
@@ -87,6 +91,14 @@ pub enum MixChange<'a> {
     Global(&'a str, ParamValue<'a>),
     /// Where sounds are heard from.
     Listener(Listener),
+    /// The same, reached with no Doppler shift.
+    ListenerJump(Listener),
+    /// The listener's metres a second along each axis.
+    ListenerVelocity([f32; 3]),
+    /// A bus, a parameter of its effect, and the value.
+    BusParam(&'a str, &'a str, ParamValue<'a>),
+    /// Silences what rings in the effects of this bus, and of those below it.
+    EndTails(&'a str),
     /// A bus and its linear gain.
     BusGain(&'a str, f32),
     /// A bus and whether it is muted.
@@ -122,6 +134,8 @@ impl Change<'_> {
             Self::Pan(side) => pan(side).map(Op::Pan),
             Self::Pitch(semitones) => pitch(semitones).map(Op::Pitch),
             Self::Move(place) => position(place).map(Op::Move),
+            Self::Jump(place) => position(place).map(Op::Jump),
+            Self::Velocity(velocity) => position(velocity).map(Op::Velocity),
             Self::Pause => Some(Op::Pause(true)),
             Self::Resume => Some(Op::Pause(false)),
             Self::Release => Some(Op::Release),
@@ -137,9 +151,7 @@ pub fn resolve_param(plan: &Plan, name: &str, value: ParamValue) -> Result<(usiz
         params.get_full(name).ok_or_else(|| Error::unknown("parameter", name, params.keys()))?;
     match value {
         ParamValue::Number(number) => Ok((index, number)),
-        ParamValue::Choice(choice) if param.choices.is_empty() => {
-            Err(Error::Invalid(format!("parameter `{name}` takes a number, not `{choice}`")))
-        }
+        ParamValue::Choice(choice) if param.choices.is_empty() => Err(Error::takes_number(name, choice)),
         ParamValue::Choice(choice) => match param.choices.iter().position(|known| known == choice) {
             Some(number) => Ok((index, number as f32)),
             None => Err(Error::unknown("choice", choice, &param.choices)),

@@ -3,7 +3,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::change;
-use crate::link::{Amount, Call, Op, Ticket};
+use crate::link::{Amount, Call, Op, Ticket, When};
 use crate::{Audio, Change, Cue, Ending, Error, ParamValue, State, ToCue};
 
 /// One play. Dropping it leaves the voice playing, and a call on a voice that has ended does nothing.
@@ -19,7 +19,7 @@ pub struct Handle {
 impl Handle {
     /// Moves a parameter to a number or a choice, over the parameter's `smooth` time.
     pub fn set<'v>(&self, param: &str, value: impl Into<ParamValue<'v>>) -> Result<(), Error> {
-        self.change(None, Change::Set(param, value.into()))
+        self.change(When::Now, Change::Set(param, value.into()))
     }
 
     /// Moves a parameter in a straight line over `seconds`.
@@ -29,18 +29,18 @@ impl Handle {
         value: impl Into<ParamValue<'v>>,
         seconds: f32,
     ) -> Result<(), Error> {
-        self.change(None, Change::Glide(param, value.into(), seconds))
+        self.change(When::Now, Change::Glide(param, value.into(), seconds))
     }
 
     /// Glides to another preset of the same patch. A parameter in which the two agree is left as
     /// the game has set it.
     pub fn glide_to(&self, preset: impl ToCue, seconds: f32) -> Result<(), Error> {
-        self.change(None, Change::Preset(&preset.to_cue(&self.audio)?, seconds))
+        self.change(When::Now, Change::Preset(&preset.to_cue(&self.audio)?, seconds))
     }
 
     /// Fires one of the patch's triggers, with a velocity up to 1.
     pub fn trigger(&self, name: &str, velocity: f32) -> Result<(), Error> {
-        self.change(None, Change::Trigger(name, velocity))
+        self.change(When::Now, Change::Trigger(name, velocity))
     }
 
     /// Changes its linear gain over 20 ms.
@@ -62,14 +62,24 @@ impl Handle {
     /// allocates nor frees, so a host that is told the pitch on its audio thread can call it there.
     pub fn set_pitch(&self, semitones: f32) {
         if let Some(held) = change::pitch(semitones) {
-            self.post(None, Op::Pitch(held));
-            self.audio.record_change(&self.ticket, None, Change::Pitch(semitones));
+            self.post(When::Now, Op::Pitch(held));
+            self.audio.record_change(&self.ticket, When::Now, Change::Pitch(semitones));
         }
     }
 
     /// Moves it in the world. Doppler shift follows from moves that come one after another.
     pub fn set_position(&self, position: impl Into<[f32; 3]>) {
         self.change_now(Change::Move(position.into()));
+    }
+
+    /// Puts it somewhere else with no Doppler shift, as for a respawn.
+    pub fn jump_to(&self, position: impl Into<[f32; 3]>) {
+        self.change_now(Change::Jump(position.into()));
+    }
+
+    /// Gives its metres a second along each axis. From now on its Doppler shift follows that, and not its moves.
+    pub fn set_velocity(&self, velocity: impl Into<[f32; 3]>) {
+        self.change_now(Change::Velocity(velocity.into()));
     }
 
     /// Fades it out in 10 ms and holds its time.
@@ -93,10 +103,11 @@ impl Handle {
     }
 
     /// Makes a change at a time on the [audio clock](Audio::now), or at once if that has passed.
+    /// If its bus is paused meanwhile, the change comes that much later.
     /// A stop or a release never fails; of several, the earliest counts.
     /// With no time, it is the same as calling the change's own method.
     pub fn schedule(&self, time: impl Into<Option<f64>>, change: Change) -> Result<(), Error> {
-        self.change(time.into().map(|time| self.audio.frame(time)), change)
+        self.change(time.into().map_or(When::Now, |time| When::Scheduled(self.audio.frame(time))), change)
     }
 
     /// Where it is in its life.
@@ -130,10 +141,10 @@ impl Handle {
 
     fn change_now(&self, change: Change) {
         // It names nothing and is not queued, so nothing can be wrong.
-        _ = self.change(None, change);
+        _ = self.change(When::Now, change);
     }
 
-    fn change(&self, frame: Option<u64>, change: Change) -> Result<(), Error> {
+    pub(crate) fn change(&self, when: When, change: Change) -> Result<(), Error> {
         let version = self.ticket.cue.version.load();
         let op = match (&*version, change) {
             (Some(version), _) => change.op(&version.plan)?,
@@ -143,44 +154,45 @@ impl Handle {
             (None, _) => return Ok(()),
         };
         match (op, change) {
-            (Some(op), _) if self.post(frame, op) => {}
+            (Some(op), _) if self.post(when, op) => {}
             _ if self.ticket.has_ended() => {}
-            (Some(op), _) => self.audio.0.post.reserve(1)?.spend(self.due(frame), self.call(op)),
-            (None, Change::Preset(preset, seconds)) => self.head_for(preset, seconds, frame)?,
+            (Some(op), _) => self.audio.0.post.reserve(1)?.spend(self.due(when), self.call(when, op)),
+            (None, Change::Preset(preset, seconds)) => self.head_for(preset, seconds, when)?,
             (None, _) => return Ok(()),
         }
-        self.audio.record_change(&self.ticket, frame, change);
+        self.audio.record_change(&self.ticket, when, change);
         Ok(())
     }
 
-    fn head_for(&self, preset: &Cue, seconds: f32, frame: Option<u64>) -> Result<(), Error> {
+    fn head_for(&self, preset: &Cue, seconds: f32, when: When) -> Result<(), Error> {
         let preset = preset.version()?;
         let defaults = preset.params.iter().map(|&(key, index)| (key, preset.plan.params()[index].default));
         let cells = defaults.filter_map(|(key, value)| Some((self.ticket.param(key)?, value)));
         let differing: Vec<_> = cells.filter(|(cell, value)| cell.preset.get() != *value).collect();
-        let mut credits = self.audio.0.post.reserve(if frame.is_some() { differing.len() } else { 0 })?;
+        let mut credits = self.audio.0.post.reserve(if when != When::Now { differing.len() } else { 0 })?;
         for (cell, value) in differing {
             cell.preset.set(value);
             let op =
                 Op::Set { key: cell.key, amount: Amount::Number(value), seconds: change::seconds(seconds) };
-            if !self.post(frame, op) {
-                credits.spend(self.due(frame), self.call(op));
+            if !self.post(when, op) {
+                credits.spend(self.due(when), self.call(when, op));
             }
         }
         Ok(())
     }
 
-    fn post(&self, frame: Option<u64>, op: Op) -> bool {
-        self.ticket.post(frame, op, &self.audio.0.board.globals)
+    fn post(&self, when: When, op: Op) -> bool {
+        self.ticket.post(when, self.audio.clock(), op, &self.audio.0.board.globals)
     }
 
     /// Nothing reaches a voice before its first frame.
-    fn due(&self, frame: Option<u64>) -> Option<u64> {
-        frame.max(self.ticket.start.frame)
+    fn due(&self, when: When) -> Option<u64> {
+        Some(when.frame().unwrap_or(0).max(self.ticket.timeline.start))
     }
 
-    fn call(&self, op: Op) -> Call {
-        Call::Voice(self.ticket.clone(), op)
+    fn call(&self, when: When, op: Op) -> Call {
+        let time = self.ticket.own_time(when, self.audio.clock());
+        Call::Voice(self.ticket.clone(), op, time.map(|time| time.max(self.ticket.timeline.start)))
     }
 }
 

@@ -2,17 +2,17 @@
 
 use std::collections::HashMap;
 use std::sync::Arc;
-use std::sync::atomic::Ordering::Relaxed;
 
 use indexmap::IndexMap;
-use patchcue_graph::limits::MAX_MEMORY_BYTES;
-use patchcue_graph::{Plan, Policy};
+use patchcue_graph::Plan;
 
 use super::audio::Shared;
+use super::globals::ParamNames;
+use super::spares::top_up;
+use crate::Bank;
 use crate::bank::{MASTER, MAX_BUSES, MIXER_FILE, MixerDesign, Shelf};
-use crate::link::{BusControl, CueSlot, Message, Version};
+use crate::link::{BusControl, CueSlot, Message, Supply, Version};
 use crate::render::{CueTable, Feeds, Mixer, Pool, Update};
-use crate::{Bank, Settings};
 
 /// What game threads look names up in. A load replaces it whole. No name is ever taken away.
 #[derive(Clone)]
@@ -20,11 +20,17 @@ pub struct Names {
     pub cues: HashMap<String, Arc<CueSlot>>,
     pub buses: IndexMap<String, Arc<BusControl>>,
     pub mixer: Arc<MixerDesign>,
+    pub params: ParamNames,
 }
 
 impl Default for Names {
     fn default() -> Self {
-        let mut names = Self { cues: HashMap::new(), buses: IndexMap::new(), mixer: Arc::default() };
+        let mut names = Self {
+            cues: HashMap::new(),
+            buses: IndexMap::new(),
+            mixer: Arc::default(),
+            params: ParamNames::default(),
+        };
         names.add_bus(MASTER);
         names
     }
@@ -113,10 +119,17 @@ impl Library {
             }
             let slot = names.cues[&name].clone();
             let version = plan.map(|(plan, path)| {
+                if !names.params.covers(plan) {
+                    Arc::make_mut(&mut names).params.add(plan);
+                }
+                let bus = Names::named_bus(&mut names, plan.bus());
+                let cooldown = f64::from(plan.voices().cooldown) * f64::from(settings.rate);
                 Arc::new(Version {
                     path,
-                    bus: Names::named_bus(&mut names, plan.bus()),
-                    ..with_voices(plan, &slot, settings)
+                    bus: names.buses[bus].clone(),
+                    cooldown_frames: cooldown.round() as u64,
+                    supply: Supply::new(plan, slot.demand.clone(), shared.voice_budget.clone(), settings),
+                    ..Version::new(plan.clone())
                 })
             });
             update.pools.push((
@@ -136,11 +149,21 @@ impl Library {
         if update.feeds.is_some() || !Arc::ptr_eq(&names.mixer, &old.mixer) {
             update.mixer = Some(Box::new(Mixer::new(&names.mixer, names.buses.keys(), settings.level)));
         }
+        // A renderer for one play of one plan is not worth a thread.
+        let replaces = versions.iter().any(|(slot, _)| slot.version.load().is_some());
+        if replaces || !self.banks.is_empty() {
+            shared.post.janitor.keep_sweeping();
+        } else {
+            shared.post.janitor.sweep();
+        }
         // In this order, no call can name what the renderer has not yet been sent.
         if !changed.is_empty() || update.mixer.is_some() {
             shared.post.send(Message::Update(Box::new(update)));
         }
-        versions.into_iter().for_each(|(slot, version)| slot.version.store(version));
+        for (slot, version) in versions {
+            slot.version.store(version);
+            top_up(&slot, &shared.post);
+        }
         shared.names.store(names);
         changed
     }
@@ -157,25 +180,10 @@ impl Library {
         };
         let names = Arc::make_mut(names);
         design.buses.keys().rev().for_each(|name| _ = names.add_bus(name));
+        for (plan, _) in design.buses.values().filter_map(|bus| bus.effect.as_ref()) {
+            names.params.add(plan);
+        }
         names.mixer = design;
         true
-    }
-}
-
-/// As many voices again as the limit may be fading out. Virtual voices are made as they are needed.
-fn with_voices(plan: &Arc<Plan>, slot: &CueSlot, settings: &Settings) -> Version {
-    let rules = plan.voices();
-    let limit = (rules.limit as usize).min(settings.all_voices());
-    let affordable = MAX_MEMORY_BYTES.saturating_sub(plan.clip_bytes()) / plan.voice_bytes().max(1);
-    let most =
-        if rules.policy == Policy::Virtual { affordable.min(settings.all_voices() + limit) } else { 0 };
-    // A steal is settled up to two blocks early, so a patch with few voices needs more that can fade.
-    let least = (2 * limit).max(affordable.min(limit + 3).min(2 * settings.all_voices()));
-    let max_voices = most.max(least);
-    Version {
-        cooldown_frames: (f64::from(rules.cooldown) * f64::from(settings.rate)).round() as u64,
-        voices: slot.outstanding.load(Relaxed).clamp(least, max_voices).into(),
-        max_voices,
-        ..Version::new(plan.clone())
     }
 }

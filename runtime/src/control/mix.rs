@@ -5,12 +5,18 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::change;
-use crate::link::{Amount, BusControl, Call, Key, MAX_GLOBALS, MixOp};
+use crate::bank::MASTER;
+use crate::link::{BusControl, Call, Key, MixOp};
 use crate::{Audio, Error, Handle, Listener, MixChange, ParamValue};
+
+/// Plays are taken to be heard from a listener that is due within this many seconds.
+const SOON: f64 = 0.3;
 
 impl Audio {
     /// Sets a parameter of every voice and bus effect that has one of this name, now and from now on.
     /// A play can still be given a value of its own. There can be 256 names.
+    ///
+    /// A name or choice that is nearly one of a loaded patch gives an error. The value is kept all the same.
     pub fn set_global<'v>(&self, param: &str, value: impl Into<ParamValue<'v>>) -> Result<(), Error> {
         self.change_mix(None, MixChange::Global(param, value.into()))
     }
@@ -18,6 +24,17 @@ impl Audio {
     /// Moves the listener.
     pub fn set_listener(&self, listener: Listener) {
         _ = self.change_mix(None, MixChange::Listener(listener));
+    }
+
+    /// Puts the listener somewhere else with no Doppler shift, as for a camera cut.
+    pub fn jump_listener(&self, listener: Listener) {
+        _ = self.change_mix(None, MixChange::ListenerJump(listener));
+    }
+
+    /// Gives the listener's metres a second along each axis. From now on Doppler shifts follow that,
+    /// and not its moves.
+    pub fn set_listener_velocity(&self, velocity: impl Into<[f32; 3]>) {
+        _ = self.change_mix(None, MixChange::ListenerVelocity(velocity.into()));
     }
 
     /// Glides to one of the mixer's snapshots, or with `None` back to the mixer's own values.
@@ -28,6 +45,11 @@ impl Audio {
     /// Stops every voice, and cancels the plays that are scheduled.
     pub fn stop_all(&self) {
         self.voices().iter().for_each(Handle::stop);
+    }
+
+    /// Silences what rings in the effects of all buses. See [`Bus::end_tails`].
+    pub fn end_tails(&self) -> Result<(), Error> {
+        self.change_mix(None, MixChange::EndTails(MASTER))
     }
 
     /// A bus that the mixer or a patch names, or `"master"`.
@@ -60,19 +82,14 @@ impl Audio {
     pub(crate) fn mix_op(&self, change: MixChange) -> Result<Option<MixOp>, Error> {
         let bus = |name| self.bus_control(name).map(|control| control.index);
         Ok(match change {
-            MixChange::Global(_, ParamValue::Number(number)) if number.is_nan() => None,
-            MixChange::Global(name, value) => {
-                let amount = match value {
-                    ParamValue::Number(number) => Amount::Number(number),
-                    ParamValue::Choice(choice) => Amount::choice(choice),
-                };
-                let too_many = || {
-                    Error::Invalid(format!("`{name}` is past the limit of {MAX_GLOBALS} global parameters"))
-                };
-                self.0.board.globals.claim(Key::of(name)).ok_or_else(too_many)?;
-                Some(MixOp::Global(Key::of(name), amount))
+            MixChange::Global(name, value) => self.global_op(Key::of(name), name, value)?,
+            MixChange::BusParam(bus, name, value) => self.bus_param_op(bus, name, value)?,
+            MixChange::Listener(listener) | MixChange::ListenerJump(listener) => {
+                let jumps = matches!(change, MixChange::ListenerJump(_));
+                change::listener(listener).map(|listener| MixOp::Listen { listener, jumps })
             }
-            MixChange::Listener(listener) => change::listener(listener).map(MixOp::Listen),
+            MixChange::ListenerVelocity(velocity) => change::position(velocity).map(MixOp::ListenerVelocity),
+            MixChange::EndTails(name) => Some(MixOp::EndTails(bus(name)?)),
             MixChange::BusGain(name, gain) => {
                 bus(name).map(|bus| change::gain(gain).map(|gain| MixOp::BusGain(bus, gain)))?
             }
@@ -91,11 +108,16 @@ impl Audio {
 
     fn change_mix(&self, frame: Option<u64>, change: MixChange) -> Result<(), Error> {
         let Some(op) = self.mix_op(change)? else { return Ok(()) };
+        if let MixOp::Listen { listener, .. } = op
+            && frame.is_none_or(|frame| frame < self.clock() + self.frame(SOON))
+        {
+            self.0.board.expected_listener.post(listener.position);
+        }
         if frame.is_some() || !self.post_to_board(op) {
             self.0.post.reserve(1)?.spend(frame, Call::Mix(op));
         }
         self.record_mix(frame, change);
-        Ok(())
+        if let MixChange::Global(name, value) = change { self.check_global(name, value) } else { Ok(()) }
     }
 
     /// Leaves `op` in a mailbox, if it has one.
@@ -107,9 +129,13 @@ impl Audio {
         };
         match op {
             MixOp::Global(key, amount) => board.globals.post(key, amount),
-            MixOp::Listen(Listener { position: [x, y, z], right: [a, b, c] }) => {
-                board.listener.post([x, y, z, a, b, c])
+            MixOp::Listen { listener, jumps } => {
+                if jumps {
+                    board.has_listener_jumped.raise();
+                }
+                board.post_listener(listener);
             }
+            MixOp::ListenerVelocity(velocity) => board.listener_velocity.post(velocity),
             MixOp::BusGain(bus, gain) => to_bus(bus, &|bus| bus.gain.post([gain])),
             MixOp::Mute(bus, is_muted) => to_bus(bus, &|bus| bus.muted.post_switch(is_muted)),
             MixOp::Pause(bus, is_paused) => to_bus(bus, &|bus| bus.paused.post_switch(is_paused)),
@@ -117,7 +143,7 @@ impl Audio {
                 board.snapshot.store(key.0, Relaxed);
                 board.has_snapshot.raise();
             }
-            MixOp::StopAll => return false,
+            MixOp::StopAll | MixOp::EndTails(_) => return false,
         }
         true
     }
@@ -147,8 +173,21 @@ impl Bus {
     }
 
     /// Pauses or resumes the voices on it and on the buses below it, and those that start there.
+    /// Their fades and all that is scheduled for them wait too.
     pub fn set_paused(&self, is_paused: bool) {
         self.change(MixChange::BusPaused(self.name(), is_paused));
+    }
+
+    /// Moves a parameter of its effect, and of no other. This wins over a global of that name, and
+    /// counts among the 256 names that those can have.
+    pub fn set<'v>(&self, param: &str, value: impl Into<ParamValue<'v>>) -> Result<(), Error> {
+        self.audio.change_mix(None, MixChange::BusParam(self.name(), param, value.into()))
+    }
+
+    /// Silences what rings in its effect and in those of the buses below it, as for a change of level.
+    /// They fade out over about 20 ms, and start afresh. It can find the queue full.
+    pub fn end_tails(&self) -> Result<(), Error> {
+        self.audio.change_mix(None, MixChange::EndTails(self.name()))
     }
 
     /// The peak level of its output. It rises at once, and falls with a time constant of 50 ms.

@@ -3,9 +3,11 @@
 mod audio;
 mod change;
 mod cue;
+mod globals;
 mod handle;
 #[cfg(feature = "watch")]
 mod hot_reload;
+mod janitor;
 mod library;
 mod loading;
 mod mix;
@@ -14,6 +16,7 @@ mod post;
 mod record;
 mod report;
 mod sound;
+mod spares;
 
 pub use audio::Audio;
 #[cfg(feature = "device")]

@@ -5,13 +5,15 @@
 //! spin while a writer is preempted.
 
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release, SeqCst};
-use std::sync::atomic::fence;
+use std::sync::atomic::{AtomicBool, fence};
 use std::sync::{Arc, Mutex, PoisonError, TryLockError};
 
 use crossbeam_queue::{ArrayQueue, SegQueue};
 use rtrb::{Consumer, Producer, RingBuffer};
 
-use crate::link::{Board, Call, Garbage, Message, Ticket};
+use super::janitor::Janitor;
+use crate::link::{Board, Call, Garbage, Message, Pause, Ticket};
+use crate::render::Outbox;
 use crate::{Cause, Ending, Error, Notice, Settings, State};
 
 const MAX_NOTICES: usize = 256;
@@ -24,6 +26,10 @@ pub struct Post {
     backlog: SegQueue<Message>,
     desk: Mutex<Desk>,
     pub notices: ArrayQueue<Notice>,
+    pub janitor: Janitor,
+    /// The pauses that have ended, while a recording asks for them.
+    pub pauses: SegQueue<Pause>,
+    pub keeps_pauses: AtomicBool,
 }
 
 struct Desk {
@@ -40,19 +46,23 @@ pub struct Credits<'a> {
 }
 
 impl Post {
-    pub fn new(settings: &Settings, board: Arc<Board>) -> (Self, (Consumer<Message>, Producer<Garbage>)) {
+    pub fn new(settings: &Settings, board: Arc<Board>) -> (Self, (Consumer<Message>, Outbox)) {
         // A play can bring a spare voice with it.
         let messages = 2 * settings.queue + MARGIN;
         let (outgoing, inbox) = RingBuffer::new(messages);
         let (outbox, returning) = RingBuffer::new(messages + 2 * settings.all_voices());
+        let (retiring, retired) = RingBuffer::new(messages);
         let post = Self {
             board,
             rate: settings.rate.into(),
             backlog: SegQueue::new(),
             desk: Mutex::new(Desk { outgoing, returning, tickets: Vec::new() }),
             notices: ArrayQueue::new(MAX_NOTICES),
+            janitor: Janitor::new(retired),
+            pauses: SegQueue::new(),
+            keeps_pauses: false.into(),
         };
-        (post, (inbox, outbox))
+        (post, (inbox, Outbox::new(outbox, retiring)))
     }
 
     pub fn reserve(&self, count: usize) -> Result<Credits<'_>, Error> {
@@ -81,6 +91,10 @@ impl Post {
                 Err(TryLockError::WouldBlock) => return,
             };
             fence(SeqCst);
+            if is_full {
+                // The renderer may be waiting for room to retire something.
+                self.janitor.try_sweep();
+            }
             if is_full || self.backlog.is_empty() {
                 return;
             }
@@ -90,8 +104,10 @@ impl Post {
     /// Gives whether the ring is full.
     fn work(&self, desk: &mut Desk) -> bool {
         while let Ok(garbage) = desk.returning.pop() {
-            if let Garbage::Ended(ticket) = garbage {
-                self.close(&ticket, &mut desk.tickets);
+            match garbage {
+                Garbage::Ended(ticket) => self.close(&ticket, &mut desk.tickets),
+                Garbage::Resumed(pause) if self.keeps_pauses.load(Relaxed) => self.pauses.push(pause),
+                _ => {}
             }
         }
         while !desk.outgoing.is_full() {
@@ -111,7 +127,6 @@ impl Post {
         if let Some(moved) = tickets.get(at) {
             moved.listed_at.store(at, Relaxed);
         }
-        ticket.cue.outstanding.fetch_sub(1, Relaxed);
         if let State::Ended(ending @ (Ending::Stolen(_) | Ending::Refused(_) | Ending::NotFinite)) =
             ticket.state()
         {

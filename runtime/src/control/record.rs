@@ -1,11 +1,12 @@
 use std::collections::HashMap;
+use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 
 use crossbeam_queue::SegQueue;
 use patchcue_nodes::BLOCK;
 
-use crate::link::{Ticket, Version};
+use crate::link::{Pause, Ticket, Version, When};
 use crate::named::{Named, Written};
 use crate::scene::{Event, MAX_SECONDS, Point};
 use crate::{Audio, Change, MixChange, Scene};
@@ -19,7 +20,26 @@ pub struct Recorder {
     first_frame: AtomicU64,
     /// The frame on which it has run out of room or time.
     end_frame: AtomicU64,
-    events: SegQueue<Event>,
+    events: SegQueue<(Event, Option<Scheduled>)>,
+}
+
+/// The play and its own time, for a call that a pause may yet put back.
+struct Scheduled {
+    ticket: Arc<Ticket>,
+    time: u64,
+}
+
+impl Scheduled {
+    /// The frame that it has landed on, unless its bus is still paused short of that.
+    fn frame(&self, pauses: &HashMap<usize, Vec<Pause>>) -> Option<u64> {
+        let timeline = &self.ticket.timeline;
+        let bus_time = timeline.bus_time(self.time);
+        let pauses = pauses.get(&timeline.bus.index).map_or(&[][..], Vec::as_slice);
+        match pauses.get(pauses.partition_point(|pause| pause.time <= bus_time)) {
+            Some(next) => Some((bus_time + next.lost_before).max(self.time)),
+            None => timeline.frame_at(self.time),
+        }
+    }
 }
 
 impl Audio {
@@ -28,6 +48,8 @@ impl Audio {
     pub fn start_recording(&self) {
         let recorder = &self.0.recorder;
         while recorder.events.pop().is_some() {}
+        while self.0.post.pauses.pop().is_some() {}
+        self.0.post.keeps_pauses.store(true, Relaxed);
         recorder.first_frame.store(self.clock(), Relaxed);
         recorder.end_frame.store(self.clock() + self.frame(MAX_SECONDS), Relaxed);
         recorder.is_on.store(true, Relaxed);
@@ -42,7 +64,7 @@ impl Audio {
         } else {
             0.0
         };
-        let mut events: Vec<Event> = std::iter::from_fn(|| recorder.events.pop()).collect();
+        let mut events = self.take_events();
         let mut starts = HashMap::new();
         for event in &events {
             match event {
@@ -56,6 +78,24 @@ impl Audio {
         }
         events.retain(|event| event.id().is_none_or(|id| starts.contains_key(id)));
         Scene::recorded(length, &self.0.names.load().mixer.path, self.0.settings.max_voices, events)
+    }
+
+    /// Each at the time that it came, after any pauses of its bus.
+    fn take_events(&self) -> Vec<Event> {
+        let post = &self.0.post;
+        post.pump();
+        post.keeps_pauses.store(false, Relaxed);
+        let mut pauses = HashMap::<usize, Vec<Pause>>::new();
+        while let Some(pause) = post.pauses.pop() {
+            pauses.entry(pause.bus).or_default().push(pause);
+        }
+        let put_back = |(mut event, scheduled): (Event, Option<Scheduled>)| {
+            if let Some(scheduled) = scheduled {
+                *event.at_mut() = event.at().max(self.time_since_start(scheduled.frame(&pauses)?));
+            }
+            Some(event)
+        };
+        std::iter::from_fn(|| self.0.recorder.events.pop()).filter_map(put_back).collect()
     }
 
     /// The time in the recording, if one is being made and has room for it.
@@ -76,9 +116,9 @@ impl Audio {
         (self.seconds(frame.saturating_sub(self.0.recorder.first_frame.load(Relaxed))) * 1e7).round() / 1e7
     }
 
-    pub(super) fn record_play(&self, ticket: &Ticket, version: &Version) {
+    pub(super) fn record_play(&self, ticket: &Arc<Ticket>, version: &Version) {
         let start = &ticket.start;
-        let Some(at) = self.recording_time(start.frame) else { return };
+        let Some(at) = self.recording_time(Some(ticket.timeline.start)) else { return };
         let given = version.params.iter().zip(&ticket.params).filter_map(|(&(_, index), cell)| {
             let (name, param) = version.plan.params().get_index(index)?;
             let value = param.accept(cell.first?)?;
@@ -88,7 +128,7 @@ impl Audio {
                 param.choices.get(value as usize).cloned().map_or(Written::Number(value), Written::Choice),
             ))
         });
-        self.0.recorder.events.push(Event::Play {
+        let event = Event::Play {
             at,
             patch: version.path.clone(),
             id: Some(ticket.serial.to_string()),
@@ -97,25 +137,42 @@ impl Audio {
             pan: Some(start.pan).filter(|&pan| pan != 0.0),
             pitch: Some(start.pitch).filter(|&pitch| pitch != 0.0),
             position: start.position.map(Point),
+            velocity: start.velocity.map(Point),
             bus: start.bus.map(|bus| self.0.names.load().buses[bus].name.clone()),
             seed: Some(start.seed),
-        });
+        };
+        let is_scheduled = matches!(start.when, When::Scheduled(_));
+        let scheduled =
+            is_scheduled.then(|| Scheduled { ticket: ticket.clone(), time: ticket.timeline.start });
+        self.0.recorder.events.push((event, scheduled));
     }
 
-    pub(super) fn record_change(&self, ticket: &Ticket, frame: Option<u64>, change: Change) {
+    pub(super) fn record_change(&self, ticket: &Arc<Ticket>, when: When, change: Change) {
+        if !self.0.recorder.is_on.load(Relaxed) {
+            return;
+        }
         // A voice hears of a change as its next block begins, and its blocks count from its own start.
-        let (start, now) = (ticket.start.frame.unwrap_or(0), self.clock());
+        let now = self.clock();
+        let start = if ticket.start.when == When::Now { 0 } else { ticket.timeline.start };
         let next_block = start + now.saturating_sub(start).next_multiple_of(BLOCK as u64);
-        let may_cancel = matches!(change, Change::Stop) && now <= start;
-        let frame = if may_cancel { frame } else { frame.max(Some(next_block)) };
+        let may_cancel = matches!(change, Change::Stop) && (now <= start || !ticket.is_admitted());
+        let frame = if may_cancel { when.frame() } else { when.frame().max(Some(next_block)) };
         if let Some(at) = self.recording_time(frame).filter(|_| !ticket.has_ended()) {
-            self.0.recorder.events.push(Event::of_change(at, ticket.serial.to_string(), change));
+            // A replay puts back the calls of a play that waits out a pause, unless that was scheduled.
+            let is_put_back = match when {
+                When::Scheduled(_) => true,
+                _ => matches!(ticket.start.when, When::Scheduled(_)) && !may_cancel,
+            };
+            let time = ticket.own_time(when, now).filter(|_| is_put_back);
+            let time = time.map(|time| if may_cancel { time } else { time.max(ticket.timeline.start) });
+            let event = Event::of_change(at, ticket.serial.to_string(), change);
+            self.0.recorder.events.push((event, time.map(|time| Scheduled { ticket: ticket.clone(), time })));
         }
     }
 
     pub(super) fn record_mix(&self, frame: Option<u64>, change: MixChange) {
         if let Some(at) = self.recording_time(frame) {
-            self.0.recorder.events.push(Event::of_mix_change(at, change));
+            self.0.recorder.events.push((Event::of_mix_change(at, change), None));
         }
     }
 
@@ -124,7 +181,7 @@ impl Audio {
         if self.recording_time(None).is_some() {
             let unloaded =
                 self.0.post.tickets().into_iter().filter(|ticket| ticket.cue.version.load().is_none());
-            unloaded.for_each(|ticket| self.record_change(&ticket, None, Change::Stop));
+            unloaded.for_each(|ticket| self.record_change(&ticket, When::Now, Change::Stop));
         }
     }
 }

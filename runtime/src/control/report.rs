@@ -23,6 +23,8 @@ pub enum Notice {
     Reloaded(String),
     /// Files were saved with faults. What they last played goes on.
     Broken(Report),
+    /// A global was set that no loaded patch can use. It says which.
+    Unused(String),
 }
 
 impl fmt::Display for Notice {
@@ -31,6 +33,7 @@ impl fmt::Display for Notice {
             Self::Lost { cue, ending, time } => write!(f, "{cue} at {time:.3} s was {ending}"),
             Self::Reloaded(name) => write!(f, "{name} was reloaded"),
             Self::Broken(report) => report.fmt(f),
+            Self::Unused(cause) => write!(f, "a global reaches nothing yet: {cause}"),
         }
     }
 }
@@ -72,9 +75,16 @@ impl Audio {
 
     /// Takes what has happened since the last call, oldest first. Only the latest 256 are kept.
     pub fn notices(&self) -> Vec<Notice> {
+        self.tidy();
         let post = &self.0.post;
-        post.pump();
         std::iter::from_fn(|| post.notices.pop()).take(post.notices.capacity()).collect()
+    }
+
+    /// Frees unloaded banks and idle voices. With the `device` or the `watch` feature, a thread does
+    /// that anyway. Without, call this or [`notices`](Self::notices) now and then.
+    pub fn tidy(&self) {
+        self.0.post.pump();
+        self.0.post.janitor.sweep();
     }
 
     /// Counts and readings, as of the last block.

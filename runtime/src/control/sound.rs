@@ -1,12 +1,16 @@
 use std::sync::Arc;
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 
-use patchcue_graph::{Policy, Voice};
+use patchcue_graph::Policy;
+use patchcue_nodes::dsp::Random;
 
+use super::audio::Shared;
 use super::change::{self, resolve_param};
-use crate::link::{Call, CueSlot, Gauge, Key, Message, ParamCell, Start, Ticket, Version};
-use crate::render::Spare;
-use crate::{Audio, Cause, Cue, Ending, Error, Handle, ParamValue};
+use super::spares::top_up;
+use crate::link::{BusControl, Call, CueSlot, Gauge, Key, ParamCell, Start, Ticket, Timeline, Version, When};
+use crate::render::Bearing;
+use crate::{Audio, Cause, Cue, Ending, Error, Handle, Listener, ParamValue};
 
 /// A play that is being prepared. Numbers are held to their ranges, and NaN is ignored. The first
 /// error is kept for [`play`](Self::play).
@@ -21,6 +25,9 @@ struct Draft {
     version: Arc<Version>,
     start: Start,
     seed: Option<u64>,
+    /// The seed to start from, if it is given none.
+    proposed_seed: Option<u64>,
+    bus: Option<Arc<BusControl>>,
     params: Box<[ParamCell]>,
 }
 
@@ -34,9 +41,8 @@ impl<'a> Sound<'a> {
                 ParamCell { key, first: None, preset, next: Default::default(), yields_to: 0.into() }
             };
             let params = version.params.iter().map(cell).collect();
-            let start =
-                Start { frame: None, seed: 0, gain: 1.0, pan: 0.0, pitch: 0.0, position: None, bus: None };
-            Ok(Draft { cue: cue.slot, version, start, seed: None, params })
+            let start = Start::default();
+            Ok(Draft { cue: cue.slot, version, start, seed: None, proposed_seed: None, bus: None, params })
         });
         Self { audio, draft }
     }
@@ -85,10 +91,24 @@ impl<'a> Sound<'a> {
         self.with(|draft| draft.start.position = change::position(position.into()))
     }
 
+    /// Its metres a second along each axis, for the Doppler shift. Without this, that follows from its moves.
+    pub fn velocity(self, velocity: impl Into<[f32; 3]>) -> Self {
+        self.with(|draft| draft.start.velocity = change::position(velocity.into()))
+    }
+
     /// Starts it at a time on the [audio clock](Audio::now), or at once if that has passed.
     pub fn at(self, time: f64) -> Self {
         let frame = self.audio.frame(time);
-        self.with(|draft| draft.start.frame = Some(frame))
+        self.with(|draft| draft.start.when = When::Scheduled(frame))
+    }
+
+    /// Starts it as if it were played at `time`. Unless it is given a seed, it starts from `seed`.
+    pub(crate) fn made_at(self, time: f64, seed: u64) -> Self {
+        let frame = self.audio.frame(time);
+        self.with(|draft| {
+            draft.start.when = When::AsOf(frame);
+            draft.proposed_seed = Some(seed);
+        })
     }
 
     /// The same seed gives the same sound. Without one, each play differs.
@@ -99,42 +119,69 @@ impl<'a> Sound<'a> {
     /// Plays it on this bus, in place of the one that its patch names.
     pub fn bus(self, name: &str) -> Self {
         let audio = self.audio;
-        self.try_with(|draft| audio.bus_control(name).map(|bus| draft.start.bus = Some(bus.index)))
+        self.try_with(|draft| audio.bus_control(name).map(|bus| draft.bus = Some(bus)))
     }
 
     /// Starts it. What can only be known when its time comes shows in the handle's
     /// [`state`](Handle::state), and among the [notices](Audio::notices).
     pub fn play(self) -> Result<Handle, Error> {
-        let (audio, Draft { cue, version, start, seed, params }) = (self.audio, self.draft?);
-        let serial = audio.0.plays.fetch_add(1, Relaxed) + 1;
-        let (post, now) = (&audio.0.post, audio.clock());
-        let seed = seed.unwrap_or_else(|| audio.0.seeds.fork(serial).bits());
-        let start = Start { seed, frame: start.frame.map(|frame| frame.max(now)), ..start };
-        let ticket = Arc::new(Ticket::new(serial, cue, start, params));
+        let audio = self.audio;
+        let draft = self.draft?;
+        let Shared { post, board, plays, .. } = &*audio.0;
+        let now = audio.clock();
+        let serial = plays.fetch_add(1, Relaxed) + 1;
+        let listener = Listener { position: board.expected_listener.latest(), ..Listener::default() };
+        let distance_gain = Bearing::gain_at(draft.start.position, &listener, &draft.version.plan.rolloff());
+        let is_in_earshot = draft.start.gain * distance_gain > 0.0;
+        let seeds = &audio.0.seeds[if distance_gain == 0.0 { 2 } else { usize::from(!is_in_earshot) }];
+        let fresh_seed = draft.proposed_seed.unwrap_or(seeds.next());
+
+        let Draft { cue, version, start, seed, bus, params, .. } = draft;
+        let is_for_now = start.when == When::Now;
+        let frame = start.when.frame().unwrap_or(now).max(now);
+        let timeline = Timeline::new(bus.clone().unwrap_or_else(|| version.bus.clone()), frame);
+        let is_bus_paused = timeline.bus.clock.paused_from().is_some();
+        let is_scheduled = matches!(start.when, When::Scheduled(frame) if frame > now);
+        let start = Start {
+            bus: bus.map(|bus| bus.index),
+            has_passed_cooldown: is_for_now && is_in_earshot,
+            needs_lining_up: is_bus_paused || !is_scheduled,
+            ..start
+        };
+        let mut ticket = Ticket::new(serial, cue, start, timeline, params);
         let refuse = |cause| {
-            ticket.uncount();
-            audio.0.board.refused.fetch_add(1, Relaxed);
+            ticket.count_in_earshot(false);
+            board.refused.fetch_add(1, Relaxed);
             post.note_loss(&ticket.cue.name, Ending::Refused(cause), now);
             Error::Refused(cause)
         };
         let mut credits = post.reserve(1).map_err(|_| refuse(Cause::Queue))?;
-        let rules = version.plan.voices();
-        if start.frame.is_none() {
+        if is_for_now {
             for cell in ticket.params.iter().filter(|cell| cell.first.is_some()) {
-                cell.yields_to.store(audio.0.board.globals.next_post(), Relaxed);
+                cell.yields_to.store(board.globals.next_post(), Relaxed);
             }
-            if ticket.count() >= rules.limit as usize && rules.policy == Policy::Refuse {
+            let rules = version.plan.voices();
+            let is_past_limit = is_in_earshot && ticket.count_in_earshot(true) >= rules.limit as isize;
+            if is_past_limit && rules.policy == Policy::Refuse {
                 return Err(refuse(Cause::Limit));
             }
-            if !ticket.cue.claim_cooldown(now, version.cooldown_frames) {
+            if !ticket.cue.pass_cooldown(now, version.cooldown_frames, is_in_earshot) {
                 return Err(refuse(Cause::Cooldown));
             }
         }
+        // Only a play that is heard takes its turn among the picks, or the next could repeat the last.
+        ticket.start.seed = seed.unwrap_or_else(|| match is_in_earshot {
+            true => ticket.cue.picks.next_seed(&version.plan, fresh_seed),
+            false => fresh_seed,
+        });
+        let ticket = Arc::new(ticket);
         audio.record_play(&ticket, &version);
-        if ticket.cue.outstanding.fetch_add(1, Relaxed) >= version.voices.load(Relaxed) {
-            send_spare(audio, ticket.cue.index, version);
-        }
-        credits.spend(start.frame, Call::Play(ticket.clone()));
+        ticket.count_unheard(!is_in_earshot);
+        ticket.cue.demand.plays.fetch_add(1, SeqCst);
+        top_up(&ticket.cue, post);
+        // One that is scheduled during a pause takes its place in that pause at once.
+        let first_look = if is_for_now || is_scheduled && is_bus_paused { None } else { Some(frame) };
+        credits.spend(first_look, Call::Play(ticket.clone()));
         Ok(Handle { audio: audio.clone(), ticket })
     }
 
@@ -144,13 +191,21 @@ impl<'a> Sound<'a> {
     }
 }
 
-fn send_spare(audio: &Audio, cue: usize, version: Arc<Version>) {
-    if version
-        .voices
-        .fetch_update(Relaxed, Relaxed, |made| (made < version.max_voices).then_some(made + 1))
-        .is_ok()
-    {
-        let voice = Some(Voice::new(version.plan.clone()));
-        audio.0.post.send(Message::Spare(Box::new(Spare { cue, version, voice })));
+/// The seeds of plays that are given none.
+pub(super) struct Seeds {
+    random: Random,
+    drawn: AtomicU64,
+}
+
+impl Seeds {
+    /// A run of them each for plays in earshot, at no gain, and too far away. So those that are not
+    /// heard leave the others' seeds as they would be.
+    pub fn runs(random: Random) -> [Self; 3] {
+        [random, random.fork_named("silent"), random.fork_named("far")]
+            .map(|random| Self { random, drawn: 0.into() })
+    }
+
+    fn next(&self) -> u64 {
+        self.random.fork(self.drawn.fetch_add(1, Relaxed) + 1).bits()
     }
 }

@@ -1,7 +1,7 @@
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
 
-use super::{Amount, Flag, Gauge, Key, Mailbox};
+use super::{Amount, BusClock, Flag, Gauge, Key, Listener, Mailbox};
 
 pub const MAX_GLOBALS: usize = 256;
 
@@ -15,6 +15,10 @@ pub struct Board {
     pub is_closed: AtomicBool,
 
     pub listener: Mailbox<6>,
+    pub has_listener_jumped: Flag,
+    pub listener_velocity: Mailbox<3>,
+    /// Where the listener is or is about to be, for a play to tell whether it will be heard.
+    pub expected_listener: Mailbox<3>,
     pub globals: Globals,
     pub snapshot: AtomicU64,
     pub has_snapshot: Flag,
@@ -32,6 +36,16 @@ pub struct Board {
     pub limiter_gain: Gauge,
 }
 
+impl Board {
+    pub fn post_listener(&self, Listener { position: [x, y, z], right: [a, b, c] }: Listener) {
+        self.listener.post([x, y, z, a, b, c]);
+    }
+
+    pub fn take_listener(&self) -> Option<Listener> {
+        self.listener.take().map(|[x, y, z, right @ ..]| Listener { position: [x, y, z], right })
+    }
+}
+
 /// The game's controls of one bus, which outlast reloads of the mixer.
 #[derive(Default)]
 pub struct BusControl {
@@ -41,9 +55,10 @@ pub struct BusControl {
     pub muted: Mailbox<1>,
     pub paused: Mailbox<1>,
     pub level: Gauge,
+    pub clock: BusClock,
 }
 
-/// A mailbox for each global parameter, claimed on first use and kept.
+/// A mailbox for each global parameter, and each that is set on one bus. It is claimed on first use, and kept.
 pub struct Globals {
     /// A key, an amount with [`NUMBER`] or [`CHOICE`] set or 0 for none, and the number of its post.
     cells: [(AtomicU64, AtomicU64, AtomicU64); MAX_GLOBALS],

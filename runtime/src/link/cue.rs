@@ -1,10 +1,12 @@
 use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicU64, AtomicUsize};
 
 use arc_swap::ArcSwapOption;
-use patchcue_graph::{Param, Plan};
+use patchcue_graph::{Param, PickHistory, Plan};
 use patchcue_nodes::dsp::Random;
+
+use super::{BusControl, Demand, Supply};
 
 /// The hash of a name. Unlike an index, it means the same in every version of a patch.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -16,6 +18,11 @@ impl Key {
 
     pub fn of(name: &str) -> Self {
         Self(Random::default().fork_named(name).bits().max(1))
+    }
+
+    /// The key of this parameter on one bus's effect alone.
+    pub fn on_bus(self, bus: usize) -> Self {
+        Self(Random::new(self.0).fork(bus as u64).bits().max(1))
     }
 }
 
@@ -47,25 +54,30 @@ pub struct CueSlot {
     pub index: usize,
     /// What game threads check their calls against. The audio thread never reads it.
     pub version: ArcSwapOption<Version>,
-    /// Plays that count against its limit.
-    pub playing: AtomicUsize,
-    /// Plays that have not come back from the renderer.
-    pub outstanding: AtomicUsize,
+    pub demand: Arc<Demand>,
+    pub picks: PickHistory,
+    /// The frame on which its cooldown ends.
     ready_at: AtomicU64,
 }
 
 impl CueSlot {
     pub fn new(name: Arc<str>, index: usize) -> Self {
-        let (version, playing, outstanding, ready_at) = Default::default();
-        Self { name, index, version, playing, outstanding, ready_at }
+        Self {
+            name,
+            index,
+            version: None.into(),
+            demand: Arc::default(),
+            picks: PickHistory::default(),
+            ready_at: 0.into(),
+        }
     }
 
-    /// Starts a cooldown on `frame`, unless the last one is still running.
-    pub fn claim_cooldown(&self, frame: u64, frames: u64) -> bool {
+    /// Whether the last cooldown is over on `frame`. If so, a play that is heard starts the next.
+    pub fn pass_cooldown(&self, frame: u64, frames: u64, is_heard: bool) -> bool {
         let ready_at = self.ready_at.load(Relaxed);
-        frames == 0
-            || frame >= ready_at
-                && self.ready_at.compare_exchange(ready_at, frame + frames, Relaxed, Relaxed).is_ok()
+        let start_next =
+            || self.ready_at.compare_exchange(ready_at, frame + frames, Relaxed, Relaxed).is_ok();
+        frames == 0 || frame >= ready_at && (!is_heard || start_next())
     }
 }
 
@@ -74,15 +86,12 @@ pub struct Version {
     pub plan: Arc<Plan>,
     /// The file that a recorded scene names for it.
     pub path: String,
-    pub bus: usize,
+    pub bus: Arc<BusControl>,
     pub cooldown_frames: u64,
     /// The key and index of each parameter, by key.
     pub params: Vec<(Key, usize)>,
     pub triggers: Vec<(Key, usize)>,
-    /// How many voices have been made for it.
-    pub voices: AtomicUsize,
-    /// How many there may be.
-    pub max_voices: usize,
+    pub supply: Supply,
 }
 
 impl Version {
@@ -93,10 +102,9 @@ impl Version {
             triggers: keyed(plan.triggers().iter()),
             plan,
             path: String::new(),
-            bus: 0,
+            bus: Arc::default(),
             cooldown_frames: 0,
-            voices: AtomicUsize::new(0),
-            max_voices: 0,
+            supply: Supply::default(),
         }
     }
 

@@ -51,7 +51,12 @@ impl<const N: usize> Mailbox<N> {
     }
 
     pub fn take(&self) -> Option<[f32; N]> {
-        self.has_post.take().then(|| self.numbers.each_ref().map(Gauge::get))
+        self.has_post.take().then(|| self.latest())
+    }
+
+    /// The latest numbers, whether or not they have been taken.
+    pub fn latest(&self) -> [f32; N] {
+        self.numbers.each_ref().map(Gauge::get)
     }
 }
 
@@ -68,5 +73,27 @@ impl Mailbox<1> {
 impl<const N: usize> Default for Mailbox<N> {
     fn default() -> Self {
         Self { numbers: std::array::from_fn(|_| Gauge::default()), has_post: Flag::default() }
+    }
+}
+
+/// A mailbox for a value that can be set and then sent gliding on from there, so that both count.
+/// It holds what was set or NaN, and the glide's target and seconds or NaN.
+#[derive(Default)]
+pub struct GlideBox(Mailbox<3>);
+
+impl GlideBox {
+    pub fn post(&self, value: f32, seconds: Option<f32>) {
+        let unread = if self.0.has_post.is_raised() { self.0.latest()[0] } else { f32::NAN };
+        self.0.post(match seconds {
+            None => [value, value, f32::NAN],
+            Some(seconds) => [unread, value, seconds],
+        });
+    }
+
+    /// Each value in turn, and the seconds of a glide to it.
+    pub fn take(&self) -> impl Iterator<Item = (f32, Option<f32>)> + use<> {
+        let [set, target, seconds] = self.0.take().unwrap_or([f32::NAN; 3]);
+        let set = (!set.is_nan()).then_some((set, None));
+        set.into_iter().chain((!seconds.is_nan()).then_some((target, Some(seconds))))
     }
 }

@@ -1,6 +1,8 @@
 use std::sync::Arc;
 
-use super::{Amount, Key, Ticket};
+use patchcue_graph::Voice;
+
+use super::{Amount, Key, Pause, Ticket};
 use crate::render::{Mixer, Pool, Spare, Update};
 
 /// Where sounds are heard from. Distances are in metres.
@@ -28,7 +30,8 @@ pub enum Message {
 
 pub enum Call {
     Play(Arc<Ticket>),
-    Voice(Arc<Ticket>, Op),
+    /// With its place in the play's own time, if it waits while the play's bus is paused.
+    Voice(Arc<Ticket>, Op, Option<u64>),
     Mix(MixOp),
 }
 
@@ -51,10 +54,13 @@ pub enum Op {
     Pan(f32),
     Pitch(f32),
     Move([f32; 3]),
+    Jump([f32; 3]),
+    Velocity([f32; 3]),
     Pause(bool),
     Release,
     Stop,
-    Listen(Listener),
+    /// The listener, and the metres that it has just travelled: 0 if it has jumped.
+    Listen(Listener, f32),
     /// Some bus has been paused or resumed.
     FollowBus,
 }
@@ -63,21 +69,32 @@ pub enum Op {
 #[derive(Clone, Copy, Debug)]
 pub enum MixOp {
     Global(Key, Amount),
-    Listen(Listener),
+    Listen { listener: Listener, jumps: bool },
+    ListenerVelocity([f32; 3]),
     BusGain(usize, f32),
     Mute(usize, bool),
     Pause(usize, bool),
     Snapshot(Key),
+    EndTails(usize),
     StopAll,
 }
 
-/// From the audio thread, to be dropped on another.
-#[expect(dead_code, reason = "most of it is only there to be dropped")]
+/// From the audio thread, to be dropped in any call of the game's.
+#[expect(dead_code, reason = "some of it is only there to be dropped")]
 pub enum Garbage {
     Ended(Arc<Ticket>),
     Ticket(Arc<Ticket>),
+    Spare(Box<Spare>),
+    /// For a recording, which must know how far a pause has put back what was scheduled.
+    Resumed(Pause),
+}
+
+/// From the audio thread, and perhaps the last owner of a whole bank: too slow to free within a play.
+#[expect(dead_code, reason = "it is only there to be dropped")]
+pub enum Retired {
     Update(Box<Update>),
     Spare(Box<Spare>),
     Pool(Box<Pool>),
     Mixer(Box<Mixer>),
+    Voice(Box<Voice>),
 }

@@ -1,25 +1,45 @@
 use std::sync::Arc;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
-use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU64, AtomicUsize};
+use std::sync::atomic::{AtomicBool, AtomicIsize, AtomicU8, AtomicU64, AtomicUsize};
 
 use super::board::Globals;
-use super::{Amount, CueSlot, Flag, Gauge, Key, Mailbox, Op, State};
+use super::{Amount, CueSlot, Deadline, Flag, Gauge, GlideBox, Key, Mailbox, Op, State, Timeline, When};
 
-/// In a mailbox, the seconds of a glide for which the game gave none.
-const USUAL_TIME: f32 = -1.0;
+const NO_SLOT: usize = usize::MAX;
 
 /// How a play begins.
 #[derive(Clone, Copy, Debug)]
 pub struct Start {
-    /// Its first frame, if it is scheduled.
-    pub frame: Option<u64>,
+    pub when: When,
     pub seed: u64,
     pub gain: f32,
     pub pan: f32,
     pub pitch: f32,
     pub position: Option<[f32; 3]>,
+    pub velocity: Option<[f32; 3]>,
     /// A bus in place of the patch's.
     pub bus: Option<usize>,
+    /// It has started its cue's cooldown already, on the game's thread.
+    pub has_passed_cooldown: bool,
+    /// Its bus's time when it starts depends on a pause that may be under way on its frame.
+    pub needs_lining_up: bool,
+}
+
+impl Default for Start {
+    fn default() -> Self {
+        Self {
+            when: When::Now,
+            seed: 0,
+            gain: 1.0,
+            pan: 0.0,
+            pitch: 0.0,
+            position: None,
+            velocity: None,
+            bus: None,
+            has_passed_cooldown: false,
+            needs_lining_up: true,
+        }
+    }
 }
 
 /// One parameter of one play.
@@ -29,8 +49,7 @@ pub struct ParamCell {
     pub first: Option<f32>,
     /// Its default in the preset that the voice was last sent to.
     pub preset: Gauge,
-    /// A value, and the seconds to reach it in.
-    pub next: Mailbox<2>,
+    pub next: GlideBox,
     /// The number of the first post of a global that came after its own last value, or 0 if it has
     /// none. The renderer may get both in one block, and the later must win.
     pub yields_to: AtomicU64,
@@ -42,15 +61,20 @@ pub struct ParamCell {
 pub struct Ticket {
     pub has_news: Flag,
     state: AtomicU8,
-    is_counted: AtomicBool,
     pub level: Gauge,
-    /// One more than the frame of the stop, or 0 for at once.
-    stop: AtomicU64,
-    release: AtomicU64,
-    gain: Mailbox<2>,
+    /// Whether it is among each of its cue's [`Demand`](super::Demand)s.
+    is_in_earshot: AtomicBool,
+    is_unheard: AtomicBool,
+    /// It was stopped at once, and so never starts if it has not yet.
+    is_stopped: AtomicBool,
+    stop: Deadline,
+    release: Deadline,
+    gain: GlideBox,
     pan: Mailbox<1>,
     pitch: Mailbox<1>,
     position: Mailbox<3>,
+    has_jumped: Flag,
+    velocity: Mailbox<3>,
     paused: Mailbox<1>,
     /// In the order of their keys.
     pub params: Box<[ParamCell]>,
@@ -58,6 +82,7 @@ pub struct Ticket {
     pub serial: u64,
     pub cue: Arc<CueSlot>,
     pub start: Start,
+    pub timeline: Timeline,
     pub ended_at: AtomicU64,
     /// Its place in its cue's pool.
     pub slot: AtomicUsize,
@@ -66,26 +91,36 @@ pub struct Ticket {
 }
 
 impl Ticket {
-    pub fn new(serial: u64, cue: Arc<CueSlot>, start: Start, params: Box<[ParamCell]>) -> Self {
-        let (has_news, is_counted, level, gain, pan, pitch, position, paused) = Default::default();
+    pub fn new(
+        serial: u64,
+        cue: Arc<CueSlot>,
+        start: Start,
+        timeline: Timeline,
+        params: Box<[ParamCell]>,
+    ) -> Self {
         Self {
-            has_news,
+            has_news: Flag::default(),
             state: State::Waiting.code().into(),
-            is_counted,
-            level,
-            stop: u64::MAX.into(),
-            release: u64::MAX.into(),
-            gain,
-            pan,
-            pitch,
-            position,
-            paused,
+            level: Gauge::default(),
+            is_in_earshot: false.into(),
+            is_unheard: false.into(),
+            is_stopped: false.into(),
+            stop: Deadline::default(),
+            release: Deadline::default(),
+            gain: GlideBox::default(),
+            pan: Mailbox::default(),
+            pitch: Mailbox::default(),
+            position: Mailbox::default(),
+            has_jumped: Flag::default(),
+            velocity: Mailbox::default(),
+            paused: Mailbox::default(),
             params,
             serial,
             cue,
             start,
+            timeline,
             ended_at: 0.into(),
-            slot: usize::MAX.into(),
+            slot: NO_SLOT.into(),
             listed_at: 0.into(),
         }
     }
@@ -102,62 +137,88 @@ impl Ticket {
         matches!(self.state(), State::Ended(_))
     }
 
-    /// Counts it against its cue's limit. Returns how many were counted before.
-    pub fn count(&self) -> usize {
-        let before = self.cue.playing.fetch_add(1, Relaxed);
-        self.is_counted.store(true, Release);
-        before
+    /// Whether the renderer has given it a voice.
+    pub fn is_admitted(&self) -> bool {
+        self.slot.load(Relaxed) != NO_SLOT
     }
 
-    /// Gives up its place under its cue's limit.
-    pub fn uncount(&self) {
-        if self.is_counted.swap(false, Acquire) {
-            self.cue.playing.fetch_sub(1, Relaxed);
-        }
+    /// Counts it against its cue's limit, or stops doing so. Returns how many were counted before.
+    pub fn count_in_earshot(&self, counts: bool) -> isize {
+        tally(&self.cue.demand.in_earshot, &self.is_in_earshot, counts)
+    }
+
+    pub fn count_unheard(&self, counts: bool) {
+        tally(&self.cue.demand.unheard, &self.is_unheard, counts);
     }
 
     pub fn param(&self, key: Key) -> Option<&ParamCell> {
         self.params.binary_search_by_key(&key, |cell| cell.key).ok().map(|at| &self.params[at])
     }
 
-    /// Leaves `op` here for `frame`, or for now, if it is of a kind that needs no queue.
-    pub fn post(&self, frame: Option<u64>, op: Op, globals: &Globals) -> bool {
-        match (op, frame) {
-            (Op::Stop, Some(frame)) => _ = self.stop.fetch_min(frame + 1, Relaxed),
-            (Op::Stop, None) => {
-                self.stop.store(0, Relaxed);
-                self.uncount();
+    /// The place in its own time of a call that is made `now`, unless no pause can put that call back.
+    pub fn own_time(&self, when: When, now: u64) -> Option<u64> {
+        match when {
+            // Until it starts, its calls keep their distance from its start.
+            _ if !self.is_admitted() => Some(when.frame().unwrap_or(now)),
+            When::Scheduled(frame) if frame > now => Some(self.timeline.time_at(frame, now)),
+            _ => None,
+        }
+    }
+
+    /// Leaves `op` here, if it is of a kind that needs no queue.
+    pub fn post(&self, when: When, now: u64, op: Op, globals: &Globals) -> bool {
+        match (op, when) {
+            (Op::Stop, When::Now) => self.stop_now(),
+            (Op::Stop, When::AsOf(frame)) => self.stop.set_frame(frame),
+            (Op::Release, When::Now) => self.release.set_frame(0),
+            (Op::Stop | Op::Release, When::Scheduled(frame) | When::AsOf(frame)) => {
+                let deadline = if op == Op::Stop { &self.stop } else { &self.release };
+                match self.own_time(when, now) {
+                    Some(time) => deadline.set_time(time),
+                    None => deadline.set_frame(frame),
+                }
             }
-            (Op::Release, _) => _ = self.release.fetch_min(frame.unwrap_or(0), Relaxed),
-            (Op::Set { key, amount: Amount::Number(value), seconds }, None) => match self.param(key) {
+            (Op::Set { key, amount: Amount::Number(value), seconds }, When::Now) => match self.param(key) {
                 Some(cell) => {
                     cell.yields_to.store(globals.next_post(), Relaxed);
-                    cell.next.post([value, seconds.unwrap_or(USUAL_TIME)]);
+                    cell.next.post(value, seconds);
                 }
                 None => return false,
             },
-            (Op::Gain { gain, seconds }, None) => self.gain.post([gain, seconds.unwrap_or(USUAL_TIME)]),
-            (Op::Pan(pan), None) => self.pan.post([pan]),
-            (Op::Pitch(semitones), None) => self.pitch.post([semitones]),
-            (Op::Move(position), None) => self.position.post(position),
-            (Op::Pause(is_paused), None) => self.paused.post_switch(is_paused),
+            (Op::Gain { gain, seconds }, When::Now) => self.gain.post(gain, seconds),
+            (Op::Pan(pan), When::Now) => self.pan.post([pan]),
+            (Op::Pitch(semitones), When::Now) => self.pitch.post([semitones]),
+            (Op::Move(position), When::Now) => self.position.post(position),
+            (Op::Jump(position), When::Now) => {
+                self.has_jumped.raise();
+                self.position.post(position);
+            }
+            (Op::Velocity(velocity), When::Now) => self.velocity.post(velocity),
+            (Op::Pause(is_paused), When::Now) => self.paused.post_switch(is_paused),
             _ => return false,
         }
         self.has_news.raise();
         true
     }
 
+    pub fn stop_now(&self) {
+        self.is_stopped.store(true, Relaxed);
+        self.stop.set_frame(0);
+        self.count_in_earshot(false);
+    }
+
     /// Takes what has been posted, apart from the stop and the release.
     pub fn collect(&self) -> impl Iterator<Item = Op> {
-        let given = |seconds| (seconds != USUAL_TIME).then_some(seconds);
-        let sets = self.params.iter().filter_map(move |cell| {
-            let [value, seconds] = cell.next.take()?;
-            Some(Op::Set { key: cell.key, amount: Amount::Number(value), seconds: given(seconds) })
+        let sets = self.params.iter().flat_map(|cell| {
+            let set = |(value, seconds)| Op::Set { key: cell.key, amount: Amount::Number(value), seconds };
+            cell.next.take().map(set)
         });
-        sets.chain(self.gain.take().map(|[gain, seconds]| Op::Gain { gain, seconds: given(seconds) }))
+        let move_to = |position| if self.has_jumped.take() { Op::Jump(position) } else { Op::Move(position) };
+        sets.chain(self.gain.take().map(|(gain, seconds)| Op::Gain { gain, seconds }))
             .chain(self.pan.take().map(|[pan]| Op::Pan(pan)))
             .chain(self.pitch.take().map(|[semitones]| Op::Pitch(semitones)))
-            .chain(self.position.take().map(Op::Move))
+            .chain(self.velocity.take().map(Op::Velocity))
+            .chain(self.position.take().map(move_to))
             .chain(self.paused.take_switch().map(Op::Pause))
     }
 
@@ -169,14 +230,22 @@ impl Ticket {
 
     /// The first frame on which a play comes after its stop. Plays go first on any one frame.
     pub fn stopped_from(&self) -> u64 {
-        self.stop.load(Relaxed)
+        if self.is_stopped.load(Relaxed) { 0 } else { self.stop_frame().saturating_add(1) }
     }
 
     pub fn stop_frame(&self) -> u64 {
-        self.stopped_from().saturating_sub(1)
+        self.stop.frame(&self.timeline)
     }
 
     pub fn release_frame(&self) -> u64 {
-        self.release.load(Relaxed)
+        self.release.frame(&self.timeline)
     }
+}
+
+/// Keeps `count` in step with whether one play is among those counted. Returns it as it was.
+fn tally(count: &AtomicIsize, is_counted: &AtomicBool, counts: bool) -> isize {
+    if is_counted.load(Relaxed) == counts || is_counted.swap(counts, Relaxed) == counts {
+        return count.load(Relaxed);
+    }
+    count.fetch_add(if counts { 1 } else { -1 }, Relaxed)
 }

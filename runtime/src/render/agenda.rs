@@ -1,48 +1,120 @@
 use std::cmp::{Ordering, Reverse};
 use std::collections::BinaryHeap;
 
-use crate::link::{Call, MixOp};
+use crate::link::{Call, MixOp, State, Ticket};
 
 /// Calls that wait for their frame. Each holds a credit, so there is always room.
+///
+/// A call whose bus has been paused comes up too early. It is then put back for its new frame, or
+/// parked until the bus resumes and that frame is known.
 pub struct Agenda {
     heap: BinaryHeap<Entry>,
+    parked: Vec<Entry>,
     arrivals: u64,
+    /// The frame of the first play that was made during the latest pause.
+    first_paused_play: u64,
 }
 
 struct Entry {
-    turn: Reverse<(u64, u8, u64)>,
+    frame: u64,
+    arrival: u64,
+    needs_lining_up: bool,
     call: Call,
+}
+
+/// What the agenda hands out.
+pub enum Due {
+    /// A call, for this frame.
+    Call(u64, Call),
+    /// A play on a paused bus, for which there is no room to wait.
+    Excess(Call),
 }
 
 impl Agenda {
     pub fn new(capacity: usize) -> Self {
-        Self { heap: BinaryHeap::with_capacity(capacity), arrivals: 0 }
+        Self {
+            heap: BinaryHeap::with_capacity(capacity),
+            parked: Vec::with_capacity(capacity),
+            arrivals: 0,
+            first_paused_play: 0,
+        }
     }
 
     pub fn add(&mut self, frame: u64, call: Call) {
-        // On one frame the mix is set, then plays start in it, then they can be changed.
-        let phase = match call {
-            Call::Mix(MixOp::StopAll) | Call::Voice(..) => 2,
-            Call::Play(_) => 1,
-            Call::Mix(_) => 0,
-        };
         self.arrivals += 1;
-        self.heap.push(Entry { turn: Reverse((frame, phase, self.arrivals)), call });
+        let needs_lining_up = matches!(&call, Call::Play(ticket) if ticket.start.needs_lining_up);
+        self.heap.push(Entry { frame, arrival: self.arrivals, needs_lining_up, call });
     }
 
-    /// The next call and its frame, if that is before `horizon`.
-    pub fn take(&mut self, horizon: u64) -> Option<(u64, Call)> {
-        let Reverse((frame, ..)) = self.heap.peek()?.turn;
-        if frame < horizon { self.heap.pop().map(|entry| (frame, entry.call)) } else { None }
+    /// The next call that is due before `horizon`.
+    pub fn take(&mut self, horizon: u64) -> Option<Due> {
+        while self.heap.peek()?.frame < horizon {
+            let mut entry = self.heap.pop()?;
+            let is_new = std::mem::take(&mut entry.needs_lining_up);
+            let frame = match &entry.call {
+                Call::Play(ticket) => {
+                    if is_new {
+                        self.line_up(ticket);
+                    }
+                    let frame = ticket.timeline.frame_at(ticket.timeline.start);
+                    ticket.set_state(if frame.is_some() { State::Waiting } else { State::Paused });
+                    frame
+                }
+                Call::Voice(ticket, _, Some(time)) => ticket.timeline.frame_at(*time),
+                Call::Voice(..) | Call::Mix(_) => Some(entry.frame),
+            };
+            match frame {
+                Some(frame) if frame <= entry.frame => return Some(Due::Call(entry.frame, entry.call)),
+                Some(frame) => self.heap.push(Entry { frame, ..entry }),
+                // A world that plays on behind a menu must leave room in the queue for the menu.
+                None if is_new && 2 * self.parked.len() >= self.parked.capacity() => {
+                    return Some(Due::Excess(entry.call));
+                }
+                None => self.parked.push(entry),
+            }
+        }
+        None
+    }
+
+    /// Gives a play its bus's time. Of those made during a pause, the first starts as the bus
+    /// resumes, and the others as long after as they were made.
+    fn line_up(&mut self, ticket: &Ticket) {
+        let timeline = &ticket.timeline;
+        let clock = &timeline.bus.clock;
+        let mut wait = 0;
+        if let Some(paused_from) = clock.paused_from() {
+            if self.first_paused_play < paused_from {
+                self.first_paused_play = timeline.start.max(paused_from);
+            }
+            wait = timeline.start.saturating_sub(self.first_paused_play);
+        }
+        timeline.start_at(clock.time_at(timeline.start.max(clock.paused_from().unwrap_or(0))) + wait);
+    }
+
+    /// Looks at the parked calls again on `frame`, on which a bus may have resumed.
+    pub fn unpark(&mut self, frame: u64) {
+        self.heap.extend(self.parked.drain(..).map(|entry| Entry { frame, ..entry }));
+    }
+
+    /// Stops the plays that a pause has kept from starting by `frame`.
+    pub fn stop_overdue(&self, frame: u64) {
+        for entry in self.heap.iter().chain(&self.parked) {
+            if let Call::Play(ticket) = &entry.call
+                && ticket.timeline.start <= frame
+            {
+                ticket.stop_now();
+            }
+        }
     }
 
     /// Takes the calls that can no longer do anything, so that they hold no credits until their time.
-    pub fn sweep(&mut self, mut discard: impl FnMut(Call)) {
+    pub fn sweep(&mut self, now: u64, mut discard: impl FnMut(Call)) {
         let is_void = |entry: &Entry| match &entry.call {
-            Call::Play(ticket) => ticket.stopped_from() <= entry.turn.0.0,
-            Call::Voice(ticket, _) => ticket.has_ended(),
+            Call::Play(ticket) => ticket.stopped_from() <= entry.frame.max(now),
+            Call::Voice(ticket, ..) => ticket.has_ended(),
             Call::Mix(_) => false,
         };
+        self.parked.extract_if(.., |entry| is_void(entry)).for_each(|entry| discard(entry.call));
         if self.heap.iter().any(is_void) {
             let mut entries = std::mem::take(&mut self.heap).into_vec();
             entries.extract_if(.., |entry| is_void(entry)).for_each(|entry| discard(entry.call));
@@ -51,9 +123,21 @@ impl Agenda {
     }
 }
 
+impl Entry {
+    fn turn(&self) -> Reverse<(u64, u8, u64)> {
+        // On one frame the mix is set, then plays start in it, then they can be changed.
+        let phase = match self.call {
+            Call::Mix(MixOp::StopAll) | Call::Voice(..) => 2,
+            Call::Play(_) => 1,
+            Call::Mix(_) => 0,
+        };
+        Reverse((self.frame, phase, self.arrival))
+    }
+}
+
 impl Ord for Entry {
     fn cmp(&self, other: &Self) -> Ordering {
-        self.turn.cmp(&other.turn)
+        self.turn().cmp(&other.turn())
     }
 }
 
@@ -65,7 +149,7 @@ impl PartialOrd for Entry {
 
 impl PartialEq for Entry {
     fn eq(&self, other: &Self) -> bool {
-        self.turn == other.turn
+        self.turn() == other.turn()
     }
 }
 

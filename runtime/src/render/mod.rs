@@ -19,12 +19,13 @@ mod voices;
 
 pub(crate) use buses::{Feeds, Mixer};
 pub(crate) use engine::Engine;
+pub(crate) use outbox::Outbox;
 #[cfg(feature = "device")]
 pub(crate) use renderer::interleave;
 pub use renderer::{Renderer, Sample};
 
 pub(crate) use update::{Spare, Update};
-pub(crate) use voices::{CueTable, Pool};
+pub(crate) use voices::{Bearing, CueTable, Places, Pool};
 
 use patchcue_nodes::{BLOCK, Block};
 

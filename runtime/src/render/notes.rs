@@ -1,3 +1,5 @@
+use std::num::NonZeroU64;
+
 use super::push_within;
 use crate::link::Op;
 
@@ -14,7 +16,7 @@ pub struct Note {
     pub order: u64,
     pub op: Op,
     /// For a global that was set at once, the number of its post.
-    pub post: Option<u64>,
+    pub post: Option<NonZeroU64>,
     /// No voice has had the chance to read it yet.
     pub is_fresh: bool,
 }
@@ -28,7 +30,10 @@ impl Notes {
     }
 
     pub fn add(&mut self, serial: u64, frame: u64, order: u64, op: Op, post: Option<u64>) {
-        push_within(&mut self.0, Note { serial, frame, order, op, post, is_fresh: true });
+        push_within(
+            &mut self.0,
+            Note { serial, frame, order, op, post: post.and_then(NonZeroU64::new), is_fresh: true },
+        );
     }
 
     /// Makes them ready to be read.

@@ -1,19 +1,20 @@
 use std::sync::Arc;
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 
 use rtrb::{Producer, PushError};
 
-use crate::link::{Ending, Garbage, State, Ticket};
+use crate::link::{Ending, Garbage, Retired, State, Ticket};
 
 /// The way back for what the audio thread may not drop. Room is reserved before a thing is taken on.
 pub struct Outbox {
     ring: Producer<Garbage>,
     reserved: usize,
+    retired: Producer<Retired>,
 }
 
 impl Outbox {
-    pub fn new(ring: Producer<Garbage>) -> Self {
-        Self { ring, reserved: 0 }
+    pub fn new(ring: Producer<Garbage>, retired: Producer<Retired>) -> Self {
+        Self { ring, reserved: 0, retired }
     }
 
     /// Reserves room for one thing, if there is any.
@@ -31,25 +32,45 @@ impl Outbox {
     /// Uses one reservation.
     pub fn send(&mut self, garbage: Garbage) {
         self.cancel();
-        if let Err(PushError::Full(garbage)) = self.ring.push(garbage) {
-            debug_assert!(false, "the room was reserved");
-            std::mem::forget(garbage);
-        }
+        push(&mut self.ring, garbage);
     }
 
     /// Ends a play, with the reservation that it came with.
     pub fn end(&mut self, ticket: Arc<Ticket>, ending: Ending, frame: u64) {
-        ticket.uncount();
+        ticket.count_in_earshot(false);
+        ticket.count_unheard(false);
+        ticket.cue.demand.plays.fetch_sub(1, SeqCst);
         ticket.level.set(0.0);
         ticket.ended_at.store(frame, Relaxed);
         ticket.set_state(State::Ended(ending));
         self.send(Garbage::Ended(ticket));
     }
 
-    /// Sends `retired` back if there is room. Otherwise it waits where it is.
-    pub fn retire<T>(&mut self, retired: &mut Option<T>, wrap: fn(T) -> Garbage) {
-        if let Some(thing) = retired.take_if(|_| self.reserve()) {
-            self.send(wrap(thing));
+    pub fn can_retire(&self) -> bool {
+        !self.retired.is_full()
+    }
+
+    /// Whether all that was retired has been taken to be freed.
+    pub fn is_tidy(&self) -> bool {
+        self.retired.slots() == self.retired.buffer().capacity()
+    }
+
+    /// Sends something back, once [`can_retire`](Self::can_retire) has said that there is room.
+    pub fn retire(&mut self, retired: Retired) {
+        push(&mut self.retired, retired);
+    }
+
+    /// Sends `thing` back if there is room. Otherwise it waits where it is.
+    pub fn try_retire<T>(&mut self, thing: &mut Option<T>, wrap: fn(T) -> Retired) {
+        if let Some(thing) = thing.take_if(|_| self.can_retire()) {
+            self.retire(wrap(thing));
         }
+    }
+}
+
+fn push<T>(ring: &mut Producer<T>, thing: T) {
+    if let Err(PushError::Full(thing)) = ring.push(thing) {
+        debug_assert!(false, "there was room");
+        std::mem::forget(thing);
     }
 }

@@ -21,6 +21,12 @@ impl Line {
         self.to - self.slope * self.frames_left(frame)
     }
 
+    /// The most that it will be from `frame` on.
+    #[inline(always)]
+    pub fn most(&self, frame: u64) -> f32 {
+        self.at(frame).max(self.to)
+    }
+
     /// Heads for `to`. As a parameter does, it takes its first step on `frame`. Asked again, it only hurries.
     pub fn turn(&mut self, frame: u64, to: f32, frames: u32) {
         if frames == 0 {
@@ -104,6 +110,17 @@ pub struct Fader {
 impl Fader {
     pub fn flat(level: f32) -> Self {
         Self { line: Line::flat(level), trace: Trace::default(), origin: u64::MAX }
+    }
+
+    /// The most that it will be from `frame` on.
+    pub fn most(&self, frame: u64) -> f32 {
+        self.line.most(frame)
+    }
+
+    /// Whether it is 1 from the block that starts on `origin` on.
+    #[inline(always)]
+    pub fn is_unity(&self, origin: u64) -> bool {
+        self.line.to == 1.0 && self.line.end <= origin && self.origin != origin
     }
 
     pub fn turn(&mut self, origin: u64, frame: u64, to: f32, frames: u32) {

@@ -7,8 +7,8 @@ const FADE_SECONDS: f32 = 0.01;
 const GLIDE_SECONDS: f32 = 0.02;
 /// The time constant with which a meter falls.
 const METER_SECONDS: f32 = 0.05;
-/// The time constant that turns a game's steps into steady motion.
-const TRACKING_SECONDS: f32 = 0.06;
+/// The time constant of each of the stages that smooth a Doppler shift.
+const TRACKING_SECONDS: f32 = 0.03;
 
 /// The renderer's times, at its rate.
 #[derive(Clone, Copy)]
@@ -18,7 +18,7 @@ pub struct Timing {
     pub glide: u32,
     /// What a meter keeps of its reading from one block to the next.
     pub meter_decay: f32,
-    /// The share of its way that the tracking of motion makes up in a block.
+    /// The share of its way that such a stage makes up in a block.
     pub tracking: f32,
 }
 
@@ -41,6 +41,11 @@ impl Timing {
     /// As [`frames`](Self::frames), but long enough that a change of level does not click.
     pub fn smooth_frames(&self, seconds: f32) -> u32 {
         self.frames(seconds).max(self.fade / 2)
+    }
+
+    /// The seconds from one frame to a later one.
+    pub fn seconds(&self, from: u64, to: u64) -> f32 {
+        to.saturating_sub(from) as f32 / self.rate
     }
 
     pub fn block_seconds(&self) -> f32 {

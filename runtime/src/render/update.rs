@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use patchcue_graph::Voice;
 
-use super::{CueTable, Feeds, Mixer, Pool};
+use super::{CueTable, Feeds, Mixer, Places, Pool};
 use crate::link::Version;
 
 /// What one load changes. The renderer swaps each part for the one that it replaces, and sends it back.
@@ -17,9 +17,11 @@ pub struct Update {
     pub mixer: Option<Box<Mixer>>,
 }
 
-/// One more voice for a patch whose voices go virtual, and so can outnumber its limit.
+/// One more voice for a cue.
 pub struct Spare {
     pub cue: usize,
-    pub version: Arc<Version>,
-    pub voice: Option<Voice>,
+    /// The voice, and the version that it is for. The pool of that version takes both.
+    pub voice: Option<(Box<Voice>, Arc<Version>)>,
+    /// Larger lists, if the pool is about to outgrow its own.
+    pub places: Option<Places>,
 }

@@ -3,6 +3,7 @@
 use serde::de::{Error as _, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 
+use crate::bank::MASTER;
 use crate::named::{Named, Written};
 use crate::{Change, Cue, Listener, MixChange};
 
@@ -19,6 +20,7 @@ pub enum Event {
         #[serde(skip_serializing_if = "Option::is_none")] pan: Option<f32>,
         #[serde(skip_serializing_if = "Option::is_none")] pitch: Option<f32>,
         #[serde(skip_serializing_if = "Option::is_none")] position: Option<Point>,
+        #[serde(skip_serializing_if = "Option::is_none")] velocity: Option<Point>,
         #[serde(skip_serializing_if = "Option::is_none")] bus: Option<String>,
         #[serde(skip_serializing_if = "Option::is_none")] seed: Option<u64>,
     },
@@ -31,13 +33,20 @@ pub enum Event {
     Gain { at: f64, id: String, gain: f32, #[serde(skip_serializing_if = "Option::is_none")] time: Option<f32> },
     Pan { at: f64, id: String, pan: f32 },
     Pitch { at: f64, id: String, pitch: f32 },
-    Move { at: f64, id: String, position: Point },
+    Move { at: f64, id: String, position: Point, #[serde(default, skip_serializing_if = "std::ops::Not::not")] jump: bool },
+    Velocity { at: f64, id: String, velocity: Point },
     Pause { at: f64, id: String },
     Resume { at: f64, id: String },
     Release { at: f64, id: String },
     Stop { at: f64, id: String },
     Global { at: f64, param: String, value: Written },
-    Listener { at: f64, position: Point, right: Option<Point> },
+    Listener {
+        at: f64, position: Point, right: Option<Point>,
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")] jump: bool,
+    },
+    ListenerVelocity { at: f64, velocity: Point },
+    BusSet { at: f64, bus: String, param: String, value: Written },
+    EndTails { at: f64, #[serde(skip_serializing_if = "Option::is_none")] bus: Option<String> },
     BusGain { at: f64, bus: String, gain: f32 },
     MuteBus { at: f64, bus: String },
     UnmuteBus { at: f64, bus: String },
@@ -54,12 +63,12 @@ pub enum Request<'a> {
     Mix(MixChange<'a>),
 }
 
-impl Event {
-    /// Its time, the id of the play that it is or changes, and the bus that it names.
-    fn head(&self) -> (f64, Option<&String>, Option<&String>) {
+/// An event's time, the id of the play that it is or changes, and the bus that it names.
+macro_rules! head {
+    ($event:expr) => {{
         use Event::*;
-        match self {
-            Play { at, id, bus, .. } => (*at, id.as_ref(), bus.as_ref()),
+        match $event {
+            Play { at, id, bus, .. } => (at, id.as_ref(), bus.as_ref()),
             Set { at, id, .. }
             | Preset { at, id, .. }
             | Trigger { at, id, .. }
@@ -67,31 +76,42 @@ impl Event {
             | Pan { at, id, .. }
             | Pitch { at, id, .. }
             | Move { at, id, .. }
+            | Velocity { at, id, .. }
             | Pause { at, id }
             | Resume { at, id }
             | Release { at, id }
-            | Stop { at, id } => (*at, Some(id), None),
+            | Stop { at, id } => (at, Some(&*id), None),
             BusGain { at, bus, .. }
+            | BusSet { at, bus, .. }
             | MuteBus { at, bus }
             | UnmuteBus { at, bus }
             | PauseBus { at, bus }
-            | ResumeBus { at, bus } => (*at, None, Some(bus)),
-            Global { at, .. } | Listener { at, .. } | Snapshot { at, .. } | StopAll { at } => {
-                (*at, None, None)
-            }
+            | ResumeBus { at, bus } => (at, None, Some(&*bus)),
+            EndTails { at, bus } => (at, None, bus.as_ref()),
+            Global { at, .. }
+            | Listener { at, .. }
+            | ListenerVelocity { at, .. }
+            | Snapshot { at, .. }
+            | StopAll { at } => (at, None, None),
         }
+    }};
+}
+
+impl Event {
+    pub fn at(&self) -> f64 {
+        *head!(self).0
     }
 
-    pub fn at(&self) -> f64 {
-        self.head().0
+    pub fn at_mut(&mut self) -> &mut f64 {
+        head!(self).0
     }
 
     pub fn id(&self) -> Option<&str> {
-        self.head().1.map(String::as_str)
+        head!(self).1.map(String::as_str)
     }
 
     pub fn bus(&self) -> Option<&String> {
-        self.head().2
+        head!(self).2
     }
 
     pub fn patch(&self) -> Option<&String> {
@@ -120,16 +140,22 @@ impl Event {
             }
             Self::Pan { id, pan, .. } => Voice(id, Change::Pan(*pan)),
             Self::Pitch { id, pitch, .. } => Voice(id, Change::Pitch(*pitch)),
-            Self::Move { id, position, .. } => Voice(id, Change::Move(position.0)),
+            Self::Move { id, position, jump: false, .. } => Voice(id, Change::Move(position.0)),
+            Self::Move { id, position, jump: true, .. } => Voice(id, Change::Jump(position.0)),
+            Self::Velocity { id, velocity, .. } => Voice(id, Change::Velocity(velocity.0)),
             Self::Pause { id, .. } => Voice(id, Change::Pause),
             Self::Resume { id, .. } => Voice(id, Change::Resume),
             Self::Release { id, .. } => Voice(id, Change::Release),
             Self::Stop { id, .. } => Voice(id, Change::Stop),
             Self::Global { param, value, .. } => Mix(MixChange::Global(param, value.into())),
-            Self::Listener { position, right, .. } => {
+            Self::Listener { position, right, jump, .. } => {
                 let right = right.map_or(Listener::default().right, |right| right.0);
-                Mix(MixChange::Listener(Listener { position: position.0, right }))
+                let listener = Listener { position: position.0, right };
+                Mix(if *jump { MixChange::ListenerJump(listener) } else { MixChange::Listener(listener) })
             }
+            Self::ListenerVelocity { velocity, .. } => Mix(MixChange::ListenerVelocity(velocity.0)),
+            Self::BusSet { bus, param, value, .. } => Mix(MixChange::BusParam(bus, param, value.into())),
+            Self::EndTails { bus, .. } => Mix(MixChange::EndTails(bus.as_deref().unwrap_or(MASTER))),
             Self::BusGain { bus, gain, .. } => Mix(MixChange::BusGain(bus, *gain)),
             Self::MuteBus { bus, .. } => Mix(MixChange::BusMuted(bus, true)),
             Self::UnmuteBus { bus, .. } => Mix(MixChange::BusMuted(bus, false)),
@@ -161,7 +187,9 @@ impl Event {
             Change::Fade(gain, time) => Self::Gain { at, id, gain, time: Some(time) },
             Change::Pan(pan) => Self::Pan { at, id, pan },
             Change::Pitch(pitch) => Self::Pitch { at, id, pitch },
-            Change::Move(position) => Self::Move { at, id, position: Point(position) },
+            Change::Move(position) => Self::Move { at, id, position: Point(position), jump: false },
+            Change::Jump(position) => Self::Move { at, id, position: Point(position), jump: true },
+            Change::Velocity(velocity) => Self::Velocity { at, id, velocity: Point(velocity) },
             Change::Pause => Self::Pause { at, id },
             Change::Resume => Self::Resume { at, id },
             Change::Release => Self::Release { at, id },
@@ -172,9 +200,16 @@ impl Event {
     pub fn of_mix_change(at: f64, change: MixChange) -> Self {
         match change {
             MixChange::Global(param, value) => Self::Global { at, param: param.into(), value: value.into() },
-            MixChange::Listener(Listener { position, right }) => {
-                Self::Listener { at, position: Point(position), right: Some(Point(right)) }
+            MixChange::Listener(Listener { position, right })
+            | MixChange::ListenerJump(Listener { position, right }) => {
+                let jump = matches!(change, MixChange::ListenerJump(_));
+                Self::Listener { at, position: Point(position), right: Some(Point(right)), jump }
             }
+            MixChange::ListenerVelocity(velocity) => Self::ListenerVelocity { at, velocity: Point(velocity) },
+            MixChange::BusParam(bus, param, value) => {
+                Self::BusSet { at, bus: bus.into(), param: param.into(), value: value.into() }
+            }
+            MixChange::EndTails(bus) => Self::EndTails { at, bus: Some(bus.into()) },
             MixChange::BusGain(bus, gain) => Self::BusGain { at, bus: bus.into(), gain },
             MixChange::BusMuted(bus, true) => Self::MuteBus { at, bus: bus.into() },
             MixChange::BusMuted(bus, false) => Self::UnmuteBus { at, bus: bus.into() },

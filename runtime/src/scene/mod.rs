@@ -113,6 +113,13 @@ impl Scene {
         crate::save(path, written.to_string())
     }
 
+    /// Whether it is as a recording writes it: with its mixer named, and an id and a seed for each play.
+    fn is_recorded(&self) -> bool {
+        let is_typed =
+            |event: &Event| matches!(event, Event::Play { id: None, .. } | Event::Play { seed: None, .. });
+        self.written.mixer.is_some() && !self.written.events.iter().any(is_typed)
+    }
+
     fn locate(&self, relative: &str) -> String {
         path_beside(&self.file, relative)
     }

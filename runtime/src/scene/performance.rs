@@ -7,8 +7,9 @@ use patchcue_nodes::dsp::Random;
 use super::event::Request;
 use super::{Event, Scene};
 use crate::bank::{MIXER_FILE, MixerDesign};
+use crate::link::When;
 use crate::named::Part;
-use crate::{Audio, Cue, Error, Handle, Settings, Sound};
+use crate::{Audio, Cue, Error, Handle, MixChange, Settings, Sound};
 
 /// What a scene plays with.
 pub struct Cast {
@@ -58,13 +59,18 @@ pub struct Performance {
     handles: HashMap<String, Handle>,
 }
 
-/// On one frame plays go first, then the file's order.
+/// On one frame the listener goes first, since a play asks whether it will be heard. Then come the plays,
+/// and then the rest in the file's order.
 pub fn schedule(scene: &Scene, rate: u32) -> Vec<(u64, usize)> {
     let events = &scene.written.events;
     let mut schedule: Vec<_> =
         events.iter().map(|event| (event.at() * f64::from(rate)).round() as u64).zip(0..).collect();
-    schedule
-        .sort_by_key(|&(frame, index): &(u64, usize)| (frame, !matches!(events[index], Event::Play { .. })));
+    let phase = |event: &Event| match event {
+        Event::Listener { .. } => 0,
+        Event::Play { .. } => 1,
+        _ => 2,
+    };
+    schedule.sort_by_key(|&(frame, index): &(u64, usize)| (frame, phase(&events[index])));
     schedule
 }
 
@@ -111,11 +117,12 @@ impl Performance {
         // An event before an id's first play is checked against that play.
         let mut plans: HashMap<_, _> =
             self.schedule.iter().rev().filter_map(|&(_, index)| play_of(&events[index])).collect();
+        let is_recorded = self.scene.is_recorded();
         for &(_, index) in &self.schedule {
             plans.extend(play_of(&events[index]));
             let checked = match events[index].request(|patch| &self.cues[patch]) {
                 Request::Play => self.sound(index).map_or(Ok(()), Sound::check),
-                Request::Mix(change) => self.audio.mix_op(change).map(drop),
+                Request::Mix(change) => self.check_mix(change, is_recorded),
                 Request::Voice(id, change) => match plans.get(id) {
                     Some(plan) => change.op(plan).map(drop),
                     None => Err(Error::unknown("id", id, plans.keys())),
@@ -126,19 +133,38 @@ impl Performance {
         Ok(())
     }
 
+    fn check_mix(&self, change: MixChange, is_recorded: bool) -> Result<(), Error> {
+        self.audio.mix_op(change)?;
+        let MixChange::Global(name, value) = change else { return Ok(()) };
+        match self.audio.check_global(name, value) {
+            // A game may well set a global for cues that it did not play while it was recording.
+            Err(error) if is_recorded => {
+                self.audio.note_unused(&error);
+                Ok(())
+            }
+            checked => checked,
+        }
+    }
+
     fn sound(&self, index: usize) -> Option<Sound<'_>> {
-        let Event::Play { at, patch, params, gain, pan, pitch, position, bus, seed, .. } =
+        let Event::Play { at, patch, params, gain, pan, pitch, position, velocity, bus, seed, .. } =
             &self.scene.written.events[index]
         else {
             return None;
         };
-        let mut sound = (self.audio.sound(&self.cues[patch]).at(self.start + at))
-            .seed(seed.unwrap_or(Random::new(0).fork(index as u64).bits()))
+        let mut sound = (self.audio.sound(&self.cues[patch]))
+            .made_at(self.start + at, Random::new(0).fork(index as u64).bits())
             .gain(gain.unwrap_or(1.0))
             .pan(pan.unwrap_or(0.0))
             .pitch(pitch.unwrap_or(0.0));
         if let Some(position) = position {
             sound = sound.position(position.0);
+        }
+        if let Some(velocity) = velocity {
+            sound = sound.velocity(velocity.0);
+        }
+        if let Some(seed) = seed {
+            sound = sound.seed(*seed);
         }
         if let Some(bus) = bus {
             sound = sound.bus(bus);
@@ -158,11 +184,12 @@ impl Performance {
                     self.handles.extend(event.id().map(str::to_owned).zip(handle));
                 }
                 Request::Voice(id, change) => {
-                    _ = self.handles.get(id).map(|handle| handle.schedule(self.start + event.at(), change))
+                    let when = When::AsOf(self.audio.frame(self.start + event.at()));
+                    _ = self.handles.get(id).map(|handle| handle.change(when, change))
                 }
                 Request::Mix(change) => _ = self.audio.schedule(self.start + event.at(), change),
             }
         }
-        self.audio.0.post.pump();
+        self.audio.tidy();
     }
 }

@@ -1,36 +1,65 @@
-//! An allocator that counts, for each thread, its calls and the bytes that it holds.
+//! An allocator that counts each thread's calls, and the bytes that each test holds.
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicIsize, AtomicUsize};
 
 struct Guard;
 
 #[global_allocator]
 static GUARD: Guard = Guard;
 
+/// More than the threads of a run.
+const ACCOUNTS: usize = 1 << 14;
+static HELD: [AtomicIsize; ACCOUNTS] = [const { AtomicIsize::new(0) }; ACCOUNTS];
+static OPENED: AtomicUsize = AtomicUsize::new(0);
+
 thread_local! {
     static CALLS: Cell<u64> = const { Cell::new(0) };
-    static BYTES: Cell<isize> = const { Cell::new(0) };
+    static FREED: Cell<usize> = const { Cell::new(0) };
+    static ACCOUNT: Cell<Option<usize>> = const { Cell::new(None) };
 }
 
-fn note(bytes: isize) {
-    CALLS.set(CALLS.get() + 1);
-    BYTES.set(BYTES.get() + bytes);
+/// What this thread's allocations are charged to, whichever thread frees them.
+pub fn account() -> usize {
+    let account = ACCOUNT.get().unwrap_or_else(|| OPENED.fetch_add(1, Relaxed) % ACCOUNTS);
+    share_account(account);
+    account
+}
+
+pub fn share_account(account: usize) {
+    ACCOUNT.set(Some(account));
+}
+
+/// The layout with an account after it, and where that is.
+fn with_account(layout: Layout) -> (Layout, usize) {
+    layout.extend(Layout::new::<usize>()).unwrap_or_else(|_| std::process::abort())
 }
 
 #[expect(
     unsafe_code,
-    reason = "an allocator is unsafe to implement; this one only counts, and calls the system's"
+    reason = "an allocator is unsafe to implement; this one calls the system's, for room for an account as well"
 )]
 unsafe impl GlobalAlloc for Guard {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        note(layout.size().cast_signed());
-        unsafe { System.alloc(layout) }
+        let (whole, offset) = with_account(layout);
+        let memory = unsafe { System.alloc(whole) };
+        if !memory.is_null() {
+            CALLS.set(CALLS.get() + 1);
+            HELD[account()].fetch_add(layout.size().cast_signed(), Relaxed);
+            unsafe { memory.add(offset).cast::<usize>().write(account()) };
+        }
+        memory
     }
 
     unsafe fn dealloc(&self, memory: *mut u8, layout: Layout) {
-        note(-layout.size().cast_signed());
-        unsafe { System.dealloc(memory, layout) }
+        let (whole, offset) = with_account(layout);
+        let account = unsafe { memory.add(offset).cast::<usize>().read() };
+        CALLS.set(CALLS.get() + 1);
+        FREED.set(FREED.get() + layout.size());
+        HELD[account].fetch_sub(layout.size().cast_signed(), Relaxed);
+        unsafe { System.dealloc(memory, whole) }
     }
 }
 
@@ -41,9 +70,14 @@ pub fn without_allocating(work: impl FnOnce()) {
     assert_eq!(CALLS.get() - before, 0, "calls to the allocator");
 }
 
-/// What this thread has allocated, less what it has freed.
+/// What this thread's account has allocated, and no thread has freed.
 pub fn bytes_held() -> isize {
-    BYTES.get()
+    HELD[account()].load(Relaxed)
+}
+
+/// All that this thread has freed.
+pub fn bytes_freed() -> usize {
+    FREED.get()
 }
 
 #[test]

@@ -5,11 +5,15 @@ mod banks;
 mod clips;
 #[cfg(all(feature = "device", target_os = "linux"))]
 mod device;
+mod doppler;
+mod earshot;
 mod endurance;
 mod guard;
 mod limits;
+mod memory;
 mod mixer;
 mod output;
+mod pauses;
 mod playing;
 #[cfg(feature = "decode")]
 mod project;
@@ -19,3 +23,4 @@ mod scenes;
 mod space;
 mod storm;
 mod timing;
+mod whole_game;

@@ -185,3 +185,104 @@ fn each_fault_in_a_mixer_has_its_line_and_cause() {
         &["mixer.ron:2", "newer"],
     );
 }
+
+#[test]
+fn a_buss_parameter_reaches_its_effect_alone_and_outlasts_a_snapshot_and_a_reload() -> Outcome {
+    let fields = r#"buses: {"a": (effect: "fx/scale.ron"), "b": (effect: "fx/scale.ron")},
+        snapshots: {"off": (time: 0.01, buses: {"a": (params: {"amount": 0})})}"#;
+    let mut game = game(fields);
+    let voice = steady("").replace("level", "amount");
+    game.audio.load(bank("more", &[("voice", &voice)]))?;
+    game.audio.play("a")?;
+    game.audio.sound("b").gain(0.5).play()?;
+    game.audio.sound("voice").gain(0.25).play()?;
+    game.audio.bus("a")?.set("amount", 1)?;
+    assert_eq!(game.after(0.1), 0.75);
+    game.audio.set_snapshot("off")?;
+    assert_eq!(game.after(0.1), 0.25);
+    game.audio.set_snapshot(None)?;
+    assert_eq!(game.after(0.1), 0.75);
+    game.audio.set_global("amount", 0)?;
+    game.audio.load(bank("edit", &[("mixer", &mixer(fields)), ("fx/scale", SCALE)]))?;
+    assert_eq!(game.after(0.1), 0.5);
+    assert_says(game.audio.bus("a")?.set("amont", 1), &["`amount`"]);
+    assert_says(game.audio.bus("master")?.set("amount", 1), &["no effect"]);
+    Ok(())
+}
+
+#[test]
+fn ducking_listens_before_the_players_volume() -> Outcome {
+    for (bus, by) in [("b", "b"), ("b", "talk"), ("talk", "talk")] {
+        let mut game = game(&format!(
+            r#"buses: {{"a": (ducked_by: {{"{by}": (gain: 0.25)}}), "talk": (), "b": (parent: "talk")}}"#
+        ));
+        game.audio.bus(bus)?.set_gain(0.0);
+        game.audio.play("a")?;
+        let line = game.audio.play("b")?;
+        assert_eq!(game.after(0.2), 0.125);
+        line.stop();
+        assert_eq!(game.after(0.8), 0.5);
+    }
+    Ok(())
+}
+
+#[test]
+fn tails_can_be_ended_on_one_branch_or_all_with_no_step() -> Outcome {
+    let mut game = game(
+        r#"buses: {"a": (effect: "fx/ring.ron", parent: "world"), "world": (), "b": (effect: "fx/ring.ron")}"#,
+    );
+    game.audio.play("a")?;
+    game.audio.play("b")?;
+    game.run(0.05);
+    game.audio.stop_all();
+    game.audio.bus("world")?.end_tails()?;
+    game.run(0.04);
+    assert!(peak(game.run(0.1)) > 1e-3 && game.audio.bus("a")?.level() < game.audio.bus("b")?.level() / 4.0);
+    game.audio.end_tails()?;
+    game.run(0.04);
+    assert_eq!(peak(game.run(0.5)), 0.0);
+    assert!(largest_step(&game.left[100..]) < 0.001);
+    game.audio.play("a")?;
+    assert!(peak(game.run(0.1)) > 1e-3);
+    Ok(())
+}
+
+#[test]
+fn a_slip_in_a_global_says_what_was_meant() -> Outcome {
+    let patch = r#"Patch(version: 1, params: {"surface": (choices: ["wood", "stone"])}, nodes: {}, output: "$surface")"#;
+    let game = Game::new(&[("step", patch), ("dc", &steady(""))]);
+    assert_says(game.audio.set_global("surfase", "wood"), &["`surfase`", "`surface`"]);
+    assert_says(game.audio.set_global("surface", "ston"), &["`ston`", "`stone`"]);
+    assert_says(game.audio.set_global("level", "loud"), &["takes a number"]);
+    game.audio.set_global("weather", 1)?;
+    game.audio.set_global("weather", 0)?;
+    assert!(
+        matches!(&game.audio.notices()[..], [patchcue::Notice::Unused(cause)] if cause.contains("`weather`"))
+    );
+
+    let events = r#"events: [Play(at: 0, patch: "step.ron", id: "1", seed: 1),
+        Global(at: 0, param: "surfase", value: "wood")])"#;
+    let files = [("step", patch)];
+    assert_says(
+        replay(&format!("Scene(version: 1, length: 0.1, {events}"), &files),
+        &["scene.ron:2", "`surface`"],
+    );
+    replay(&format!(r#"Scene(version: 1, length: 0.1, mixer: "", {events}"#), &files)?;
+    Ok(())
+}
+
+#[test]
+fn a_tail_rings_on_for_as_long_as_the_games_gains_make_it_heard() -> Outcome {
+    let quiet = r#"Patch(version: 1, bus: "a", output: "e",
+        nodes: {"e": Envelope(start: 0.002, segments: [Decay(to: 0, tau: 0.05)])})"#;
+    for (play, bus, player) in [(200.0, 1.0, 1.0), (1.0, 200.0, 1.0), (2.0, 10.0, 10.0)] {
+        let mixer = mixer(&format!(r#"buses: {{"a": (parent: "b"), "b": (gain: {bus})}}"#));
+        let mut game = Game::new(&[("mixer", &mixer), ("quiet", quiet)]);
+        game.audio.bus("master")?.set_gain(player);
+        game.audio.sound("quiet").gain(play).play()?;
+        let samples = game.run(1.0);
+        assert_near(samples[14_400], 0.4 * (-6.0f64).exp(), 1e-5);
+        assert!(largest_step(&samples[14_400..]) < 1.1e-4 && samples[47_999] == 0.0);
+    }
+    Ok(())
+}

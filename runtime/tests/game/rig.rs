@@ -133,3 +133,25 @@ pub fn assert_says<T>(result: Result<T, impl std::fmt::Display>, parts: &[&str])
     let message = result.err().map_or("no error".into(), |error| error.to_string());
     assert!(parts.iter().all(|part| message.contains(part)), "{parts:?} is not all in: {message}");
 }
+
+pub fn rms(samples: &[f32]) -> f64 {
+    (samples.iter().map(|&sample| f64::from(sample).powi(2)).sum::<f64>() / samples.len() as f64).sqrt()
+}
+
+pub fn decibels(ratio: f64) -> f64 {
+    20.0 * ratio.log10()
+}
+
+/// The shipped library.
+pub fn library() -> Bank {
+    Bank::folder(concat!(env!("CARGO_MANIFEST_DIR"), "/../patches"))
+}
+
+/// The left channel of a scene, whose patches are these.
+pub fn replay(scene: &str, files: &[(&str, &str)]) -> Result<Vec<f32>, patchcue::Report> {
+    let scene = patchcue::Scene::parse(scene, "scene.ron")?;
+    let mut replay = patchcue::Replay::new(&scene, &bank("", files), Settings::default())?;
+    let mut out = vec![0.0; 2 * replay.frames() as usize];
+    replay.read(&mut out, 2);
+    Ok(out.into_iter().step_by(2).collect())
+}

@@ -94,3 +94,72 @@ fn a_distance_parameter_is_fed() -> Outcome {
     assert_near(game.after(0.05), 0.2, 1e-6);
     Ok(())
 }
+
+#[test]
+fn a_distance_from_0_to_1_runs_from_near_to_far_unless_the_game_gives_it() -> Outcome {
+    let patch = r#"Patch(version: 1, params: {"distance": (default: 0.3, min: 0, max: 1)},
+        nodes: {}, output: "$distance", rolloff: (near: 2, far: 512, air: 0))"#;
+    let mut game = Game::new(&[("gun", patch)]);
+    for (metres, share) in [(1.0f32, 0.0), (4.0, 0.125), (256.0, 0.875)] {
+        let voice = game.audio.sound("gun").position([0.0, 0.0, metres]).play()?;
+        assert_near(game.after(0.05) * metres.max(2.0) / 2.0, share, 1e-5);
+        voice.stop();
+    }
+    let given = game.audio.sound("gun").set("distance", 0.5).position([0.0, 0.0, 1.0]).play()?;
+    given.set_position([0.0, 0.0, 1.5]);
+    assert_eq!(game.after(0.1), 0.5);
+    given.stop();
+    let later = game.audio.sound("gun").position([0.0, 0.0, 1.0]).play()?;
+    later.set("distance", 0.25)?;
+    game.run(0.05);
+    game.audio.set_listener(Listener { position: [0.0, 0.0, 0.5], ..Listener::default() });
+    assert_eq!(game.after(0.1), 0.25);
+    Ok(())
+}
+
+#[test]
+fn the_librarys_gun_is_near_at_a_metre_and_far_at_250() -> Outcome {
+    let brightness = |distance: Option<f32>, metres: f32| -> Result<f64, patchcue::Error> {
+        let mut game = Game::new(&[]);
+        game.audio.load(library())?;
+        let sound = game.audio.sound("weapon/gun").seed(1).position([0.0, 0.0, metres]);
+        sound.set("distance", distance.unwrap_or(f32::NAN)).play()?;
+        let steps: Vec<f32> = game.run(0.1).windows(2).map(|pair| pair[1] - pair[0]).collect();
+        Ok(decibels(rms(&steps) / rms(&game.left)))
+    };
+    assert_near(brightness(None, 1.0)?, brightness(Some(0.0), 1.0)?, 0.1);
+    assert_near(brightness(None, 250.0)?, brightness(Some(1.0), 250.0)?, 1.0);
+    assert!(brightness(None, 1.0)? > brightness(Some(1.0), 1.0)? + 10.0);
+    Ok(())
+}
+
+#[test]
+fn all_of_a_stereo_sound_comes_from_where_it_is() -> Outcome {
+    for (left, right) in [
+        ("0", r#""a""#),
+        (r#""a""#, "0"),
+        (r#""a""#, r#""b""#),
+        (r#""a""#, r#""a""#),
+        (r#""a""#, r#""opposed""#),
+    ] {
+        let patch = format!(
+            r#"Patch(version: 1, output: "out", rolloff: (near: 4, air: 0), nodes: {{"a": Oscillator(gain: 0.2),
+            "b": Oscillator(frequency: 700, gain: 0.2), "opposed": Gain(input: "a", gain: -1), "out": Join(left: {left}, right: {right})}})"#
+        );
+        let levels = |position: Option<[f32; 3]>| -> Result<[f64; 2], patchcue::Error> {
+            let mut game = Game::new(&[("pair", &patch)]);
+            let sound = game.audio.sound("pair");
+            if let Some(position) = position { sound.position(position) } else { sound }.play()?;
+            game.run(0.5);
+            Ok([rms(&game.left), rms(&game.right)])
+        };
+        let own = levels(None)?;
+        let whole = own[0].hypot(own[1]);
+        let [to_the_left, ahead] = [levels(Some([-4.0, 0.0, 0.0]))?, levels(Some([0.0, 0.0, 4.0]))?];
+        assert_near(decibels(to_the_left[0] / whole), 0.0, 0.2);
+        assert_near(decibels(ahead[0].hypot(ahead[1]) / whole), 0.0, 0.2);
+        assert_eq!((to_the_left[1], ahead[0]), (0.0, ahead[1]));
+        assert_eq!(levels(Some([0.0; 3]))?, own);
+    }
+    Ok(())
+}

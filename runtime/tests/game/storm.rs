@@ -1,8 +1,8 @@
 //! A million calls from four threads, with loads and unloads, against a renderer on a fifth.
 
 use std::sync::Barrier;
+use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::SeqCst;
-use std::sync::atomic::{AtomicBool, AtomicIsize};
 use std::thread;
 
 use patchcue::nodes::dsp::Random;
@@ -104,12 +104,10 @@ impl Drop for Finally<'_> {
 fn a_storm_of_calls_leaves_no_voice_and_no_memory_behind() -> Outcome {
     let settings = Settings { max_voices: 24, max_virtual: 40, queue: 512, ..Settings::default() };
     let ((audio, mut renderer), banks) = (Audio::new(settings)?, banks());
-    let (held, mut after_each) = (AtomicIsize::new(0), Vec::with_capacity(ROUNDS as usize));
+    let mut after_each = Vec::with_capacity(ROUNDS as usize);
+    let account = guard::account();
     for round in 0..ROUNDS {
-        banks.iter().try_for_each(|bank| {
-            let before = guard::bytes_held();
-            audio.load(bank).map(|()| _ = held.fetch_add(guard::bytes_held() - before, SeqCst))
-        })?;
+        banks.iter().try_for_each(|bank| audio.load(bank))?;
         let (start, is_over) = (Barrier::new(THREADS as usize), AtomicBool::new(false));
         thread::scope(|scope| {
             scope.spawn(|| {
@@ -120,10 +118,11 @@ fn a_storm_of_calls_leaves_no_voice_and_no_memory_behind() -> Outcome {
                 }
             });
             let game = |thread: u64| {
-                let (audio, banks, start, held, is_over) = (&audio, &banks, &start, &held, &is_over);
+                let (audio, banks, start, is_over) = (&audio, &banks, &start, &is_over);
                 scope.spawn(move || {
                     start.wait();
-                    let (before, mut voices) = (guard::bytes_held(), [const { None }; 16]);
+                    guard::share_account(account);
+                    let mut voices = [const { None }; 16];
                     let random = Random::new(round).fork(thread);
                     for n in 0..CALLS {
                         let then = audio.now();
@@ -133,8 +132,6 @@ fn a_storm_of_calls_leaves_no_voice_and_no_memory_behind() -> Outcome {
                             thread::yield_now();
                         }
                     }
-                    drop(voices);
-                    held.fetch_add(guard::bytes_held() - before, SeqCst);
                 })
             };
             let ends: Vec<_> =
@@ -143,7 +140,6 @@ fn a_storm_of_calls_leaves_no_voice_and_no_memory_behind() -> Outcome {
             assert!(ends.iter().all(Result::is_ok));
         });
 
-        let before = guard::bytes_held();
         let settle =
             |renderer: &mut Renderer| (0..10).for_each(|_| drop((render(renderer, 1000), audio.notices())));
         audio.stop_all();
@@ -157,7 +153,7 @@ fn a_storm_of_calls_leaves_no_voice_and_no_memory_behind() -> Outcome {
         drop(voices);
         banks.iter().for_each(|bank| drop(audio.unload(bank)));
         settle(&mut renderer);
-        after_each.push(held.fetch_add(guard::bytes_held() - before, SeqCst) + guard::bytes_held() - before);
+        after_each.push(guard::bytes_held());
     }
     let stats = audio.stats();
     println!("{stats:?} {after_each:?}");

@@ -50,6 +50,8 @@ pub struct Channel {
     /// The channel and the duck of each that it presses.
     pub presses: Vec<(usize, usize)>,
     pub peak: f32,
+    /// Its peak as it would be without the player's volumes, where that differs. Ducking listens to it.
+    pub unfaded_peak: Option<f32>,
     pub meter: f32,
 }
 
@@ -67,6 +69,7 @@ impl Channel {
             ducks: design.ducks.iter().map(duck).collect(),
             presses: Vec::new(),
             peak: 0.0,
+            unfaded_peak: None,
             meter: 0.0,
         }
     }
@@ -94,25 +97,42 @@ impl Channel {
             }
         }
         let is_ringing = match &mut self.effect {
-            Some(effect) => effect.render(simd, &mut self.sum, self.has_input, context),
+            Some(effect) => effect.render(simd, &mut self.sum, self.has_input, feed.onward_gain, context),
             None => false,
         };
         for duck in &mut self.ducks {
             duck.recover(now, &context.timing);
         }
+        let mut last_gain = 0.0;
         for i in 0..VECTORS {
-            let mut gain = self.gain.vector(simd, now, i) * feed.fader.vector(simd, now, i);
+            let mut gain = self.gain.vector(simd, now, i);
             for duck in &self.ducks {
                 gain *= duck.level.vector(simd, now, i);
             }
             for sum in &mut self.sum {
                 sum.set(i, sum.vector(simd, i) * gain);
             }
+            last_gain = gain[LANES - 1];
         }
-        self.peak = self.sum[0].peak(simd).max(self.sum[1].peak(simd));
+        self.peak = self.sum_peak(simd);
+        self.unfaded_peak = self.unfaded_peak.map(|from_children| self.peak.max(from_children * last_gain));
+        if !feed.fader.is_unity(now) {
+            self.unfaded_peak.get_or_insert(self.peak);
+            for sum in &mut self.sum {
+                for i in 0..VECTORS {
+                    sum.set(i, sum.vector(simd, i) * feed.fader.vector(simd, now, i));
+                }
+            }
+            self.peak = self.sum_peak(simd);
+        }
         self.meter = follow(self.meter, self.peak.min(f32::MAX), context.timing.meter_decay);
         feed.control.level.set(self.meter);
         is_ringing || self.meter > 0.0
+    }
+
+    #[inline(always)]
+    fn sum_peak<S: Simd>(&self, simd: S) -> f32 {
+        self.sum[0].peak(simd).max(self.sum[1].peak(simd))
     }
 
     /// Adds another channel's output, through a send's fader if there is one.

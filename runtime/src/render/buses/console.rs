@@ -1,7 +1,7 @@
 use patchcue_nodes::prelude::*;
 
-use super::{Feeds, Mixer};
-use crate::link::{Garbage, Key, MixOp};
+use super::Mixer;
+use crate::link::{Key, MixOp, Retired};
 use crate::render::ramp::Line;
 use crate::render::voices::Context;
 use crate::render::{FRAMES, Stereo, push_within};
@@ -40,7 +40,7 @@ impl Console {
     /// Starts the crossfade to a new mixer, once the last is over. Gives whether it did.
     pub fn swap_mixers(&mut self, context: &mut Context, has_no_voices: bool) -> bool {
         if self.share.end <= context.now {
-            context.outbox.retire(&mut self.outgoing, Garbage::Mixer);
+            context.outbox.try_retire(&mut self.outgoing, Retired::Mixer);
         }
         let Some(mut mixer) = self.incoming.take_if(|_| self.outgoing.is_none()) else { return false };
         mixer.adopt(&mut self.current, self.snapshot, context);
@@ -48,12 +48,16 @@ impl Console {
         self.share = Line::flat(1.0);
         self.share.turn(context.now, 0.0, if is_silent { 0 } else { context.timing.fade });
         self.outgoing = Some(std::mem::replace(&mut self.current, mixer));
-        self.spread_pauses(&mut context.feeds, context.now);
+        self.spread_gains(context);
         true
     }
 
-    pub fn spread_pauses(&self, feeds: &mut Feeds, frame: u64) {
-        self.current.spread_pauses(feeds, frame);
+    pub fn spread_pauses(&self, context: &mut Context, frame: u64) {
+        self.current.spread_pauses(context, frame);
+    }
+
+    pub fn spread_gains(&self, context: &mut Context) {
+        self.current.spread_gains(context);
     }
 
     pub fn schedule(&mut self, frame: u64, order: u64, op: MixOp) {
@@ -78,7 +82,8 @@ impl Console {
                     self.snapshot = key;
                     self.current.set_snapshot(key, (frame > 0).then_some(frame), context);
                 }
-                MixOp::Listen(_) | MixOp::Pause(..) | MixOp::StopAll => {}
+                MixOp::EndTails(bus) => self.current.end_tails(bus, frame, context),
+                MixOp::Listen { .. } | MixOp::ListenerVelocity(_) | MixOp::Pause(..) | MixOp::StopAll => {}
             }
         }
     }
@@ -87,6 +92,7 @@ impl Console {
     pub fn render<S: Simd>(&mut self, simd: S, context: &mut Context, out: &mut Stereo) {
         if !self.due.is_empty() {
             self.carry_out_changes(context);
+            self.spread_gains(context);
         }
         let outgoing = self.outgoing.as_mut().filter(|_| self.share.end > context.now);
         let (is_crossfading, mut old) = (outgoing.is_some(), Stereo::default());

@@ -5,10 +5,11 @@ use patchcue_graph::{Action, Event, Plan, Scratch, Voice};
 use patchcue_nodes::prelude::*;
 
 use crate::Level;
-use crate::link::Version;
+use crate::link::{Amount, Key, Version};
 use crate::render::meter::sane_peak;
+use crate::render::ramp::Fader;
 use crate::render::voices::Context;
-use crate::render::{Stereo, push_within};
+use crate::render::{FRAMES, Stereo, push_within};
 
 /// Changes of one parameter in one block beyond this many jump instead of gliding.
 const EVENTS_PER_PARAM: usize = 16;
@@ -20,9 +21,14 @@ pub struct Effect {
     scratch: Scratch,
     /// Where each parameter is, or is heading.
     values: Vec<f32>,
+    /// What the game has set each to. A snapshot that ends goes back to that.
+    given: Vec<Option<f32>>,
     events: Vec<Event>,
     /// It is rendered until this frame, even with no input, so that glides take their time.
     gliding_until: u64,
+    /// To end its tail, its output fades out, and it starts afresh on this frame.
+    restarts_at: Option<u64>,
+    level: Fader,
 }
 
 impl Effect {
@@ -31,8 +37,11 @@ impl Effect {
             voice: Voice::new(plan.clone()),
             scratch: Scratch::new(&plan, level),
             events: Vec::with_capacity(values.len() * EVENTS_PER_PARAM),
+            given: vec![None; values.len()],
             values,
             gliding_until: 0,
+            restarts_at: None,
+            level: Fader::flat(1.0),
             version: Version::new(plan),
         };
         effect.restart();
@@ -54,6 +63,55 @@ impl Effect {
     pub fn adopt(&mut self, old: &mut Self) {
         self.voice.adopt(&mut old.voice);
         self.impose_values();
+        self.restarts_at = old.restarts_at;
+        self.level = old.level;
+    }
+
+    pub fn end_tail(&mut self, frame: u64, context: &Context) {
+        // Long enough for voices that are stopped along with it to have faded out.
+        let frames = context.timing.fade + 2 * FRAMES as u32;
+        self.level.turn(context.now, frame, 0.0, frames);
+        self.restarts_at = Some(frame + u64::from(frames));
+    }
+
+    pub fn given(&self, param: usize) -> Option<f32> {
+        self.given[param]
+    }
+
+    /// Takes the values that the game has set for its `bus`, or else for all.
+    pub fn take_globals(&mut self, bus: usize, context: &Context) {
+        for index in 0..self.version.params.len() {
+            let (key, _) = self.version.params[index];
+            let amount = context.global(key.on_bus(bus)).or_else(|| context.global(key));
+            if let Some((param, value)) = amount.and_then(|amount| self.version.setting(key, amount)) {
+                self.given[param] = Some(value);
+                self.set_at_once(param, value);
+            }
+        }
+    }
+
+    /// Takes one such value, and gives whether it was for this effect.
+    pub fn set_global(
+        &mut self,
+        key: Key,
+        amount: Amount,
+        bus: usize,
+        frame: u64,
+        context: &Context,
+    ) -> bool {
+        let is_meant =
+            |own: &Key| own.on_bus(bus) == key || *own == key && context.global(key.on_bus(bus)).is_none();
+        let own = self.version.params.iter().map(|&(own, _)| own).find(is_meant);
+        let Some((param, value)) = own.and_then(|own| self.version.setting(own, amount)) else {
+            return false;
+        };
+        self.given[param] = Some(value);
+        if frame == 0 {
+            self.set_at_once(param, value);
+        } else {
+            self.set(param, value, None, frame, context);
+        }
+        true
     }
 
     pub fn set_at_once(&mut self, param: usize, value: f32) {
@@ -77,10 +135,23 @@ impl Effect {
 
     /// Replaces `sum` with its output. Gives whether it must be rendered again even with no input.
     #[inline(always)]
-    pub fn render<S: Simd>(&mut self, simd: S, sum: &mut Stereo, has_input: bool, context: &Context) -> bool {
+    pub fn render<S: Simd>(
+        &mut self,
+        simd: S,
+        sum: &mut Stereo,
+        has_input: bool,
+        onward_gain: f32,
+        context: &Context,
+    ) -> bool {
+        let now = context.now;
+        if self.restarts_at.take_if(|frame| *frame <= now).is_some() {
+            self.restart();
+            self.level.turn(now, now, 1.0, context.timing.fade);
+        }
         for (wire, block) in self.scratch.input_mut().iter_mut().zip(&*sum) {
             if has_input { *wire.moving() = *block } else { wire.set_steady(0.0) }
         }
+        self.voice.set_host_gain(onward_gain);
         let wires = self.voice.render(&mut self.scratch, 1.0, &self.events);
         let is_ringing = wires.iter().any(|wire| wire.steady() != Some(0.0));
         *sum = [wires[0].to_block(), wires[1].to_block()];
@@ -90,6 +161,14 @@ impl Effect {
             *sum = Stereo::default();
             self.restart();
         }
-        is_ringing || self.gliding_until > context.now
+        let is_fading = !self.level.is_unity(now);
+        if is_fading {
+            for block in sum {
+                for i in 0..VECTORS {
+                    block.set(i, block.vector(simd, i) * self.level.vector(simd, now, i));
+                }
+            }
+        }
+        is_ringing || is_fading || self.gliding_until > now
     }
 }

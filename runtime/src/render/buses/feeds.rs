@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use patchcue_nodes::BLOCK;
 
-use crate::link::BusControl;
+use crate::link::{BusControl, Pause};
 use crate::render::ramp::Fader;
 use crate::render::timing::Timing;
 
@@ -18,19 +18,37 @@ pub struct Feed {
     pub control: Arc<BusControl>,
     /// The game's gain, or zero while muted.
     pub fader: Fader,
+    /// The most by which gains make it louder on the way to the output. A tail must ring that much lower.
+    pub onward_gain: f32,
     gain: f32,
     is_muted: bool,
     pub is_paused: bool,
     /// It or a bus above it is paused.
     pub is_held: bool,
     /// The frame from which that is so. Calls are carried out ahead of the voices.
-    pub held_from: u64,
+    held_from: u64,
 }
 
 impl Feed {
     #[inline(always)]
     pub fn block(&self, side: usize) -> Option<&[f32]> {
         (self.blocks_left > 0).then(|| &self.frames.0[side][..BLOCK])
+    }
+
+    /// Holds its voices and its clock from `frame`, or lets them go. Gives the pause that this ends.
+    pub fn hold(&mut self, is_held: bool, frame: u64) -> Option<Pause> {
+        if std::mem::replace(&mut self.is_held, is_held) == is_held {
+            return None;
+        }
+        self.held_from = frame;
+        let clock = &self.control.clock;
+        if is_held {
+            clock.pause(frame);
+            return None;
+        }
+        let pause = Pause { bus: self.control.index, time: clock.time_at(frame), lost_before: clock.lost() };
+        clock.resume(frame);
+        Some(pause)
     }
 }
 
@@ -48,6 +66,7 @@ impl Feeds {
             blocks_left: 0,
             control: control.clone(),
             fader: Fader::flat(1.0),
+            onward_gain: 1.0,
             gain: 1.0,
             is_muted: false,
             is_paused: false,
@@ -99,6 +118,11 @@ impl Feeds {
             feed.blocks_left -= 1;
             feed.blocks_left > 0
         });
+    }
+
+    #[inline(always)]
+    pub fn onward_gain(&self, bus: usize) -> f32 {
+        self.all[bus].onward_gain
     }
 
     pub fn is_paused(&self, bus: usize, frame: u64) -> bool {

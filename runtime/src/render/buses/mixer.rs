@@ -1,12 +1,14 @@
 use patchcue_nodes::prelude::*;
 
-use super::Feeds;
 use super::channel::Channel;
 use crate::Level;
 use crate::bank::{BusDesign, Control, MixerDesign, SnapshotDesign};
-use crate::link::{Amount, Key};
+use crate::link::{Amount, Garbage, Key};
 use crate::render::voices::Context;
 use crate::render::{FRAMES, Stereo};
+
+/// 120 dB. A chain of gains could otherwise overflow.
+const MOST_GAIN: f32 = 1e6;
 
 /// A tree of buses, as one version of `mixer.ron` has it.
 pub struct Mixer {
@@ -72,14 +74,7 @@ impl Mixer {
         self.set_snapshot(snapshot, None, context);
         for (at, channel) in self.channels.iter_mut().enumerate() {
             if let Some(effect) = &mut channel.effect {
-                for index in 0..effect.version.params.len() {
-                    let (key, _) = effect.version.params[index];
-                    if let Some((param, value)) =
-                        context.global(key).and_then(|amount| effect.version.setting(key, amount))
-                    {
-                        effect.set_at_once(param, value);
-                    }
-                }
+                effect.take_globals(channel.bus, context);
             }
             if let Some(&place) = old.places.get(channel.bus) {
                 channel.adopt(&mut old.channels[place]);
@@ -99,9 +94,15 @@ impl Mixer {
         let frames = frame.map_or(0, |_| context.timing.smooth_frames(seconds));
         let settings =
             |snapshot: Option<usize>| snapshot.into_iter().flat_map(|at| &self.snapshots[at].settings);
-        let undone = settings(last).map(|setting| (setting, setting.otherwise));
-        for (setting, value) in undone.chain(settings(next).map(|setting| (setting, setting.value))) {
-            let (channel, now) = (&mut self.channels[setting.bus], context.now);
+        let undone = settings(last).map(|setting| (setting, None));
+        let now = context.now;
+        for (setting, value) in undone.chain(settings(next).map(|setting| (setting, Some(setting.value)))) {
+            let channel = &mut self.channels[setting.bus];
+            let games_own = match (setting.control, &channel.effect) {
+                (Control::Param(param), Some(effect)) => effect.given(param),
+                _ => None,
+            };
+            let value = value.or(games_own).unwrap_or(setting.otherwise);
             match (setting.control, &mut channel.effect, frame) {
                 (Control::Gain, ..) => channel.gain.turn(now, frame.unwrap_or(now), value, frames),
                 (Control::Send(send), ..) => {
@@ -126,26 +127,48 @@ impl Mixer {
     pub(super) fn set_global(&mut self, key: Key, amount: Amount, frame: u64, context: &Context) {
         for (at, channel) in self.channels.iter_mut().enumerate() {
             if let Some(effect) = &mut channel.effect
-                && let Some((param, value)) = effect.version.setting(key, amount)
+                && effect.set_global(key, amount, channel.bus, frame, context)
             {
-                if frame == 0 {
-                    effect.set_at_once(param, value)
-                } else {
-                    effect.set(param, value, None, frame, context)
-                }
                 Self::wake(&mut self.awake, at);
             }
         }
     }
 
+    /// Ends what rings in the effects of a bus, and of all that lie below it.
+    pub(super) fn end_tails(&mut self, bus: usize, frame: u64, context: &Context) {
+        for at in 0..self.channels.len() {
+            let mut way_out = std::iter::successors(Some(at), |&at| self.channels[at].parent);
+            let is_awake = self.awake[at / 64] & 1 << (at % 64) != 0;
+            if is_awake
+                && way_out.any(|at| self.channels[at].bus == bus)
+                && let Some(effect) = &mut self.channels[at].effect
+            {
+                effect.end_tail(frame, context);
+            }
+        }
+    }
+
+    /// Works out each bus's onward gain.
+    pub(super) fn spread_gains(&self, Context { feeds, now, .. }: &mut Context) {
+        for channel in self.channels.iter().rev() {
+            let onward = |to: usize| feeds.all[self.channels[to].bus].onward_gain;
+            let sent: f32 = channel.sends.iter().map(|(to, fader)| fader.most(*now) * onward(*to)).sum();
+            let routes = channel.parent.map_or(1.0, onward) + sent;
+            let feed = &mut feeds.all[channel.bus];
+            feed.onward_gain = (channel.gain.most(*now) * feed.fader.most(*now) * routes).min(MOST_GAIN);
+        }
+    }
+
     /// Holds every bus that is paused or lies below one that is.
-    pub(super) fn spread_pauses(&self, feeds: &mut Feeds, frame: u64) {
+    pub(super) fn spread_pauses(&self, Context { feeds, outbox, .. }: &mut Context, frame: u64) {
         for channel in self.channels.iter().rev() {
             let is_parent_held =
                 channel.parent.is_some_and(|parent| feeds.all[self.channels[parent].bus].is_held);
             let feed = &mut feeds.all[channel.bus];
-            if feed.is_held != (feed.is_paused || is_parent_held) {
-                (feed.is_held, feed.held_from) = (!feed.is_held, frame);
+            if let Some(pause) = feed.hold(feed.is_paused || is_parent_held, frame)
+                && outbox.reserve()
+            {
+                outbox.send(Garbage::Resumed(pause));
             }
         }
     }
@@ -187,9 +210,17 @@ impl Mixer {
                 *out = channel.sum;
             }
         }
-        (channel.sum, channel.has_input) = (Stereo::default(), false);
-        let Channel { presses, peak, .. } = &self.channels[at];
-        let is_loud = |&&(at, duck): &&(usize, usize)| *peak > self.channels[at].ducks[duck].design.threshold;
+        channel.sum = Stereo::default();
+        channel.has_input = false;
+        let unfaded_peak = channel.unfaded_peak.take();
+        if let (Some(peak), Some(to)) = (unfaded_peak, channel.parent) {
+            let parents = later[to - at - 1].unfaded_peak.get_or_insert(0.0);
+            *parents = parents.max(peak);
+            Self::wake(&mut self.awake, to);
+        }
+        let peak = unfaded_peak.unwrap_or(channel.peak);
+        let presses = &self.channels[at].presses;
+        let is_loud = |&&(at, duck): &&(usize, usize)| peak > self.channels[at].ducks[duck].design.threshold;
         self.pressed.extend(presses.iter().filter(is_loud));
         stays_awake
     }

@@ -1,4 +1,7 @@
 //! Who gets a voice, and who gives one up.
+//!
+//! Only sounds that are heard count against a patch's limit and the game's cap. A play that is out of
+//! earshot, or that finds no place, starts as a virtual voice and takes nothing from any other.
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
@@ -6,7 +9,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use patchcue_graph::Policy;
 
 use super::emitter::Bearing;
-use super::pool::{Pool, claim};
+use super::pool::{Pool, claim, yields};
 use super::ranking::Claim;
 use super::sound::Play;
 use super::{Context, Stage};
@@ -25,9 +28,10 @@ impl Stage {
         context.outbox.end(ticket, ending, frame);
     }
 
-    /// Gives whether the play must start unheard, or how it ends without starting.
+    /// Gives whether the play is crowded out, or how it ends without starting.
     fn make_room(&mut self, ticket: &Ticket, frame: u64, context: &Context) -> Result<bool, Ending> {
-        let (cue, start) = (ticket.cue.index, &ticket.start);
+        let cue = ticket.cue.index;
+        let start = &ticket.start;
         if ticket.stopped_from() <= frame {
             return Err(Ending::Stopped);
         }
@@ -38,39 +42,95 @@ impl Stage {
             (pool.is_at_limit() || !pool.has_voice()).then(|| pool.heed_stops(frame))
         });
         let pool = self.table.pool(cue).ok_or(Ending::Unloaded)?;
-        let (rules, is_at_limit) = (pool.rules, pool.is_at_limit());
-        let steals = is_at_limit && matches!(rules.policy, Policy::Oldest | Policy::Quietest);
-        if rules.policy == Policy::Refuse && is_at_limit || !steals && !pool.has_voice() {
+        let reach =
+            start.gain * Bearing::gain_at(start.position, &context.listener, &pool.version.plan.rolloff());
+        let is_in_earshot = reach > 0.0;
+        if is_in_earshot && pool.rules.policy == Policy::Refuse && pool.is_at_limit() {
             return Err(Ending::Refused(Cause::Limit));
         }
-        // A play for now has passed this on the game's thread.
-        if start.frame.is_some() && !ticket.cue.claim_cooldown(frame, pool.version.cooldown_frames) {
+        if !start.has_passed_cooldown
+            && !ticket.cue.pass_cooldown(frame, pool.version.cooldown_frames, is_in_earshot)
+        {
             return Err(Ending::Refused(Cause::Cooldown));
         }
-        let bearing = |position| Bearing::of(position, &context.listener, &pool.version.plan.rolloff());
-        let reach = start.gain * start.position.map_or(Bearing::HERE, bearing).gain;
-
-        let mut is_crowded_out = false;
-        if is_at_limit && let Some(slot) = self.change_pool(cue, Pool::victim).flatten() {
-            is_crowded_out =
-                !steals && self.table.pool(cue).is_some_and(|pool| pool.sounds[slot].play.reach() > reach);
-            if !is_crowded_out {
-                self.displace(cue, slot, (frame, Cause::Limit), context);
-            }
-        }
-        if reach > 0.0 && !is_crowded_out && self.census.heard >= self.max_heard {
-            match self.victim().filter(|victim| victim.priority <= rules.priority) {
-                Some(victim) => {
-                    self.displace(victim.cue as usize, victim.slot as usize, (frame, Cause::Cap), context)
-                }
-                None if rules.policy == Policy::Virtual => is_crowded_out = true,
-                None => return Err(Ending::Refused(Cause::Cap)),
-            }
+        if is_in_earshot && self.take_place(cue, reach, frame, context)? {
+            return self.free_a_voice(cue, reach, frame, context).map(|()| false);
         }
         if self.census.playing >= self.max_playing {
-            Err(Ending::Refused(Cause::Cap))
-        } else {
-            Ok(is_crowded_out)
+            return Err(Ending::Refused(Cause::Cap));
+        }
+        match self.table.pool(cue).is_some_and(Pool::has_idle_voice) {
+            true => Ok(is_in_earshot),
+            false => Err(Ending::Refused(Cause::Limit)),
+        }
+    }
+
+    /// Gives whether a play in earshot has a place among the heard, once others have made way.
+    fn take_place(&mut self, cue: usize, reach: f32, frame: u64, context: &Context) -> Result<bool, Ending> {
+        let pool = self.table.pool(cue).ok_or(Ending::Unloaded)?;
+        let rules = pool.rules;
+        if pool.is_at_limit() {
+            let Some(slot) = self.change_pool(cue, |pool| pool.victim(reach)).flatten() else {
+                return Ok(false);
+            };
+            self.displace(cue, slot, (frame, Cause::Limit), context);
+        }
+        if self.census.heard < self.max_heard {
+            return Ok(true);
+        }
+        match self.weakest(true).filter(|victim| victim.priority <= rules.priority) {
+            Some(victim)
+                if victim.priority == rules.priority
+                    && self.table.play(victim).is_some_and(|play| !yields(play, reach)) =>
+            {
+                Ok(false)
+            }
+            Some(victim) => {
+                self.displace(victim.cue as usize, victim.slot as usize, (frame, Cause::Cap), context);
+                Ok(true)
+            }
+            None if rules.policy == Policy::Virtual => Ok(false),
+            None => Err(Ending::Refused(Cause::Cap)),
+        }
+    }
+
+    /// Sees that a play which will be heard has a voice, though unheard ones or a lack of memory leave none.
+    fn free_a_voice(&mut self, cue: usize, reach: f32, frame: u64, context: &Context) -> Result<(), Ending> {
+        if self.census.playing >= self.max_playing {
+            let victim = self.weakest(false).ok_or(Ending::Refused(Cause::Cap))?;
+            self.steal(victim.cue as usize, victim.slot as usize, (frame, Cause::Cap), context);
+        }
+        let victim = self.change_pool(cue, |pool| {
+            let steals = matches!(pool.rules.policy, Policy::Oldest | Policy::Quietest);
+            pool.borrower().or_else(|| (steals && !pool.has_voice()).then(|| pool.victim(reach))?)
+        });
+        if let Some(slot) = victim.flatten() {
+            self.steal(cue, slot, (frame, Cause::Limit), context);
+        }
+        Ok(())
+    }
+
+    /// Lets each sound that has been faded in from nothing take a place, as a play at that gain would have.
+    pub(super) fn settle_claims(&mut self, context: &Context) {
+        for at in 0..self.table.active.len() {
+            let cue = self.table.active[at];
+            for slot in 0..self.table.pool(cue).map_or(0, |pool| pool.sounds.len()) {
+                let loser = self.change_pool(cue, |pool| {
+                    let has_claim = std::mem::take(&mut pool.sounds[slot].play.claims_place);
+                    let play = &pool.sounds[slot].play;
+                    match pool.rules.policy {
+                        _ if !has_claim || pool.census.heard <= pool.rules.limit as usize => None,
+                        Policy::Oldest | Policy::Quietest => {
+                            pool.victim_among(play.reach(), |other| other.order != play.order)
+                        }
+                        Policy::Refuse => Some(slot),
+                        Policy::Virtual => None,
+                    }
+                });
+                if let Some(loser) = loser.flatten() {
+                    self.steal(cue, loser, (context.now, Cause::Limit), context);
+                }
+            }
         }
     }
 
@@ -85,30 +145,32 @@ impl Stage {
         }
     }
 
-    /// The quietest of the heard sounds with the lowest priority.
-    fn victim(&mut self) -> Option<Claim> {
+    /// Of the heard sounds or else the unheard, the quietest with the lowest priority.
+    fn weakest(&mut self, is_heard: bool) -> Option<Claim> {
+        let counts = |play: &Play| play.ending.is_none() && play.is_heard() == is_heard;
         let claims = self.table.active_pools().flat_map(|(cue, pool)| {
-            let heard = (0..pool.sounds.len()).filter(|&slot| pool.sounds[slot].play.is_heard());
-            heard.map(move |slot| claim_under_cap(pool, cue, slot))
+            let slots = (0..pool.sounds.len()).filter(move |&slot| counts(&pool.sounds[slot].play));
+            slots.map(move |slot| claim_under_cap(pool, cue, slot))
         });
         let holds = |claim: &Claim| {
-            let play = self.table.pool(claim.cue as usize).map(|pool| &pool.sounds[claim.slot as usize].play);
-            play.is_some_and(|play| play.order == claim.order && play.is_heard())
+            self.table.play(*claim).is_some_and(|play| play.order == claim.order && counts(play))
         };
-        self.victims.weakest(claims, holds)
+        self.victims[usize::from(is_heard)].weakest(claims, holds)
     }
 
     /// Takes a sound's place. It goes virtual if its patch asks for that and there is room.
-    fn displace(&mut self, cue: usize, slot: usize, (frame, cause): (u64, Cause), context: &Context) {
-        let has_virtual_room = self.census.playing < self.max_playing;
-        self.change_pool(cue, |pool| {
-            if pool.rules.policy == Policy::Virtual && has_virtual_room {
-                pool.change(slot, |sound| sound.play.crowd_out(true));
-            } else {
-                pool.change(slot, |sound| sound.leave(frame, Ending::Stolen(cause)));
-                context.board.stolen.fetch_add(1, Relaxed);
-            }
-        });
+    fn displace(&mut self, cue: usize, slot: usize, when_and_why: (u64, Cause), context: &Context) {
+        let goes_virtual = self.table.pool(cue).is_some_and(|pool| pool.rules.policy == Policy::Virtual);
+        if goes_virtual && self.census.playing < self.max_playing {
+            self.change_pool(cue, |pool| pool.change(slot, |sound| sound.play.crowd_out(true)));
+        } else {
+            self.steal(cue, slot, when_and_why, context);
+        }
+    }
+
+    fn steal(&mut self, cue: usize, slot: usize, (frame, cause): (u64, Cause), context: &Context) {
+        self.change_pool(cue, |pool| pool.change(slot, |sound| sound.leave(frame, Ending::Stolen(cause))));
+        context.board.stolen.fetch_add(1, Relaxed);
     }
 
     fn start(
@@ -120,16 +182,16 @@ impl Stage {
     ) -> Result<(), Arc<Ticket>> {
         let cue = ticket.cue.index;
         let Some(pool) = &mut self.table.entries[cue].current else { return Err(ticket) };
-        if ticket.start.frame.is_some() {
-            ticket.count();
-        }
         self.stops_from = self.stops_from.min(ticket.stopped_from());
-        let play =
-            Play { is_crowded_out, ..Play::new(frame, order, ticket.start.bus.unwrap_or(pool.version.bus)) };
+        let play = Play {
+            is_crowded_out,
+            ..Play::new(frame, order, ticket.start.bus.unwrap_or(pool.version.bus.index))
+        };
         let before = pool.census;
         let slot = pool.start(ticket, play, context)?;
         self.census.replace(before, pool.census);
-        self.victims.offer(|| claim_under_cap(pool, cue, slot));
+        self.victims[usize::from(pool.sounds[slot].play.is_heard())]
+            .offer(|| claim_under_cap(pool, cue, slot));
         self.table.activate(cue);
         context.board.started.fetch_add(1, Relaxed);
         let peak = &context.board.peak_voices;

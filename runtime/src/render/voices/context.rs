@@ -1,16 +1,20 @@
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 
 use patchcue_graph::Event;
 use patchcue_nodes::host::Wire;
 
+use super::motion::Motion;
 use super::strip::Bench;
 use crate::Settings;
-use crate::link::{Amount, Board, Key, Listener, MAX_GLOBALS, Op};
+use crate::link::{Amount, Board, Call, Ending, Garbage, Key, Listener, MAX_GLOBALS, Op};
 use crate::render::notes::Notes;
 use crate::render::outbox::Outbox;
 use crate::render::timing::Timing;
 use crate::render::{Feeds, push_within};
 
+/// Room for the parameters that a game sets on one voice within a block. Any more jump.
+const MAILED_EVENTS: usize = 128;
 const SHARED_WIRES: usize = 64;
 /// With fewer, every patch's own wires stay in the cache anyway.
 const MANY_VOICES: usize = 16;
@@ -25,6 +29,9 @@ pub struct Context {
     pub feeds: Feeds,
     pub notes: Notes,
     pub listener: Listener,
+    pub listener_motion: Motion,
+    /// Some voice has [been faded in](super::sound::Play::claims_place) in this block.
+    pub has_claims: bool,
     /// In the order of their keys.
     globals: Vec<(Key, Amount)>,
     pub distance_key: Key,
@@ -48,12 +55,26 @@ impl Context {
             feeds,
             notes: Notes::new(changes),
             listener: Listener::default(),
+            listener_motion: Motion::default(),
+            has_claims: false,
             globals: Vec::with_capacity(MAX_GLOBALS),
             distance_key: Key::of("distance"),
-            ops: Vec::with_capacity(changes + 2),
-            events: Vec::with_capacity(2 * changes),
+            ops: Vec::with_capacity(changes + 3),
+            events: Vec::with_capacity(changes + MAILED_EVENTS),
             bench: Bench::default(),
             wires: vec![Wire::default(); if settings.max_voices < MANY_VOICES { 0 } else { SHARED_WIRES }],
+        }
+    }
+
+    /// Sends back a call that will not be carried out. If it is a play, this is how that ends.
+    pub fn discard(&mut self, call: Call, ending: Ending) {
+        match call {
+            Call::Play(ticket) => {
+                self.board.refused.fetch_add(matches!(ending, Ending::Refused(_)).into(), Relaxed);
+                self.outbox.end(ticket, ending, self.now);
+            }
+            Call::Voice(ticket, ..) => self.outbox.send(Garbage::Ticket(ticket)),
+            Call::Mix(_) => self.outbox.cancel(),
         }
     }
 

@@ -1,7 +1,9 @@
 use std::f32::consts::TAU;
 
-use patchcue_graph::Rolloff;
+use patchcue_graph::{Param, Rolloff};
+use patchcue_nodes::dsp::libm;
 
+use super::motion::{Motion, Point, difference, dot, length};
 use crate::Listener;
 use crate::render::timing::Timing;
 
@@ -10,9 +12,6 @@ const SPEED_OF_SOUND: f32 = 343.0;
 const TAPER: f32 = 0.2;
 /// Air takes about `1.6e-9 f²` dB a metre, which is 3 dB at this frequency over one metre.
 const AIR_CORNER_HZ: f32 = 43_000.0;
-/// A move faster than this, in metres a second, or one after such a rest, is a jump and shifts no pitch.
-const FASTEST: f32 = 170.0;
-const LONGEST_REST_SECONDS: f32 = 0.25;
 
 /// How a place sounds to the listener.
 #[derive(Clone, Copy)]
@@ -20,70 +19,120 @@ pub struct Bearing {
     pub distance: f32,
     pub gain: f32,
     pub pan: f32,
+    /// How far a stereo sound has narrowed to a point, from 0 to 1.
+    pub focus: f32,
 }
 
 impl Bearing {
     /// For a sound with no position.
-    pub const HERE: Self = Self { distance: 0.0, gain: 1.0, pan: 0.0 };
+    pub const HERE: Self = Self { distance: 0.0, gain: 1.0, pan: 0.0, focus: 0.0 };
+
+    /// What distance leaves of a sound that may have a position.
+    pub fn gain_at(position: Option<Point>, listener: &Listener, rolloff: &Rolloff) -> f32 {
+        position.map_or(Self::HERE, |position| Self::of(position, listener, rolloff)).gain
+    }
 
     pub fn of(position: [f32; 3], listener: &Listener, rolloff: &Rolloff) -> Self {
-        let offset = [0, 1, 2].map(|axis| position[axis] - listener.position[axis]);
-        let dot = |other: [f32; 3]| offset[0] * other[0] + offset[1] * other[1] + offset[2] * other[2];
-        let distance = dot(offset).sqrt();
+        let offset = difference(position, listener.position);
+        let distance = length(offset);
         // Within `near` a sound moves to the middle, so that it passes through the head smoothly.
         let beyond = distance.max(rolloff.near).max(f32::MIN_POSITIVE);
         let taper = (rolloff.far - distance) / ((rolloff.far - rolloff.near) * TAPER).max(f32::MIN_POSITIVE);
         Self {
             distance,
             gain: rolloff.near / beyond * taper.clamp(0.0, 1.0),
-            pan: dot(listener.right) / beyond,
+            pan: dot(offset, listener.right) / beyond,
+            focus: (2.0 * distance / beyond).min(1.0),
         }
     }
 }
 
-/// A voice's place in the world, and how fast that is nearing or leaving the listener.
+/// What a `distance` parameter is fed: metres, unless its range is too small to be meant for those.
+/// Such a one runs over its range from `near` to `far`, by as much for each doubling of distance.
+pub fn distance_value(metres: f32, param: &Param, rolloff: &Rolloff) -> f32 {
+    if param.max > 1.0 && param.choices.is_empty() {
+        return metres;
+    }
+    let doublings = |metres: f32| libm::log2f(metres.max(rolloff.near) / rolloff.near);
+    let share = doublings(metres.min(rolloff.far)) / doublings(rolloff.far).max(f32::MIN_POSITIVE);
+    param.min + share * (param.max - param.min)
+}
+
+/// A voice's place in the world, and its Doppler shift.
 #[derive(Clone, Copy)]
 pub struct Emitter {
-    pub position: [f32; 3],
+    pub motion: Motion,
     pub bearing: Bearing,
-    moved_at: u64,
-    /// How far two lowpass stages trail the distance. The second is in proportion to the speed.
-    lags: [f32; 2],
+    /// The listener as this voice last heard of it. Calls are carried out ahead of the voices.
+    pub listener: Listener,
+    /// The share of its own speed that takes it away from the listener, from -1 to 1.
+    own_recession: f32,
+    /// The same of the listener's speed.
+    listener_recession: f32,
+    /// The shift, as a ratio less 1, after each stage of smoothing.
+    shifts: [f32; 3],
 }
 
 impl Emitter {
-    pub fn new(position: [f32; 3], bearing: Bearing, frame: u64) -> Self {
-        Self { position, bearing, moved_at: frame, lags: [0.0; 2] }
-    }
-
-    pub fn move_to(&mut self, position: [f32; 3], bearing: Bearing, frame: u64, timing: &Timing) {
-        let step = bearing.distance - self.bearing.distance;
-        (self.position, self.bearing) = (position, bearing);
-        if step != 0.0 {
-            let seconds =
-                frame.saturating_sub(std::mem::replace(&mut self.moved_at, frame)) as f32 / timing.rate;
-            // Several steps can arrive in one buffer, so none counts as quicker than a slow game's frame.
-            if seconds < LONGEST_REST_SECONDS && step.abs() < FASTEST * seconds.clamp(1.0 / 30.0, 0.1) {
-                self.lags[0] += step;
-            }
+    pub fn new(position: Point, listener: Listener, frame: u64) -> Self {
+        Self {
+            motion: Motion::new(position, frame),
+            bearing: Bearing::HERE,
+            listener,
+            own_recession: 0.0,
+            listener_recession: 0.0,
+            shifts: [0.0; 3],
         }
     }
 
-    pub fn is_at_rest(&self) -> bool {
-        self.lags == [0.0; 2]
+    /// Takes its bearing again, now that it or the listener has travelled so many metres.
+    ///
+    /// Recession comes from the change in distance, which has no error of timing in it. So a camera
+    /// that circles a sound shifts nothing.
+    pub fn bear(&mut self, own_metres: f32, listener_metres: f32, rolloff: &Rolloff) {
+        let bearing = Bearing::of(self.motion.position, &self.listener, rolloff);
+        let before = std::mem::replace(&mut self.bearing, bearing).distance;
+        // Nearer than a step, as for what the listener carries, the direction is only noise.
+        let recession = |metres: f32| {
+            let certainty = (before.min(bearing.distance) / metres).min(1.0);
+            ((bearing.distance - before) / metres).clamp(-1.0, 1.0) * certainty
+        };
+        if own_metres > 0.0 {
+            self.own_recession = recession(own_metres);
+        }
+        if listener_metres > 0.0 {
+            self.listener_recession = recession(listener_metres);
+        }
     }
 
-    /// Moves on by a block. Returns the Doppler ratio.
-    pub fn advance(&mut self, rolloff: &Rolloff, timing: &Timing) -> f32 {
-        let passed = self.lags[0] * timing.tracking;
-        let travelled = (self.lags[1] + passed) * timing.tracking;
-        self.lags = [self.lags[0] - passed, self.lags[1] + passed - travelled];
-        if self.lags[0].abs() + self.lags[1].abs() < 1e-4 {
-            self.lags = [0.0; 2];
-            return 1.0;
+    /// Moves on by a block, or `at_once` all the way. Returns the Doppler ratio at the block's end,
+    /// or nothing while all is at rest.
+    pub fn advance(
+        &mut self,
+        listener: &Motion,
+        doppler: f32,
+        frame: u64,
+        at_once: bool,
+        timing: &Timing,
+    ) -> Option<f32> {
+        let away = difference(self.motion.position, self.listener.position);
+        let along = |velocity| dot(velocity, away) / length(away).max(1e-3);
+        let own = self.motion.velocity.map_or_else(|| self.motion.speed(frame) * self.own_recession, along);
+        let listeners = listener
+            .velocity
+            .map_or_else(|| listener.speed(frame) * self.listener_recession, |velocity| -along(velocity));
+        // Near the speed of sound the ratio would run away, and past it turn negative.
+        let passing = |speed: f32| (SPEED_OF_SOUND + speed * doppler).max(0.1 * SPEED_OF_SOUND);
+        let mut shift = (passing(-listeners) / passing(own)).clamp(0.5, 2.0) - 1.0;
+        if shift == 0.0 && self.shifts.iter().all(|shift| shift.abs() < 1e-6) {
+            self.shifts = [0.0; 3];
+            return None;
         }
-        let mach = travelled * rolloff.doppler / (timing.block_seconds() * SPEED_OF_SOUND);
-        1.0 / (1.0 + mach).clamp(0.5, 2.0)
+        for stage in &mut self.shifts {
+            *stage += (shift - *stage) * if at_once { 1.0 } else { timing.tracking };
+            shift = *stage;
+        }
+        Some(1.0 + shift)
     }
 }
 

@@ -2,8 +2,13 @@
 
 mod add;
 mod admit;
+mod bend;
 mod context;
+mod downmix;
 mod emitter;
+mod fade;
+mod motion;
+mod place;
 mod pool;
 mod ranking;
 mod review;
@@ -13,5 +18,6 @@ mod steer;
 mod strip;
 
 pub use context::Context;
-pub use pool::Pool;
+pub use emitter::Bearing;
+pub use pool::{Places, Pool};
 pub use stage::{CueTable, Stage};

@@ -8,8 +8,13 @@ use super::Context;
 use super::ranking::{Claim, Ranking};
 use super::sound::{Play, Sound};
 use crate::Level;
-use crate::link::{Cause, Ending, Ticket, Version};
-use crate::render::push_within;
+use crate::link::{Cause, Ending, Retired, Ticket, Version};
+use crate::render::{Spare, push_within};
+
+/// Voices that no play has needed for this long are given back.
+const IDLE_SECONDS: f32 = 4.0;
+/// A play spares a sound that gain and distance favour by more than this: 12 dB.
+const FAR_NEARER: f32 = 4.0;
 
 /// How many sounds there are, apart from those on their way out.
 #[derive(Clone, Copy, Default)]
@@ -36,7 +41,28 @@ impl Census {
     }
 }
 
+/// The lists of a pool, with room for some number of voices.
+#[expect(clippy::vec_box, reason = "a voice is sent from thread to thread, and list to list")]
+pub struct Places {
+    sounds: Vec<Sound>,
+    idle: Vec<Box<Voice>>,
+    victims: Ranking,
+    fading: Ranking,
+}
+
+impl Places {
+    pub fn new(voices: usize) -> Self {
+        Self {
+            sounds: Vec::with_capacity(voices),
+            idle: Vec::with_capacity(voices),
+            victims: Ranking::new(voices),
+            fading: Ranking::new(voices),
+        }
+    }
+}
+
 /// The voices of one version of one cue.
+#[expect(clippy::vec_box, reason = "as for `Places`")]
 pub struct Pool {
     pub(super) version: Arc<Version>,
     pub(super) rules: Voices,
@@ -44,7 +70,10 @@ pub struct Pool {
     pub(super) census: Census,
     /// No sound's stop comes before a play on an earlier frame than this.
     pub(super) stops_from: u64,
-    idle: Vec<Voice>,
+    idle: Vec<Box<Voice>>,
+    /// The fewest that have been idle, and since which frame.
+    fewest_idle: usize,
+    idle_since: u64,
     scratch: Scratch,
     victims: Ranking,
     fading: Ranking,
@@ -52,34 +81,80 @@ pub struct Pool {
 
 impl Pool {
     pub fn new(version: Arc<Version>, level: Level) -> Self {
-        let mut idle = Vec::with_capacity(version.max_voices);
-        idle.resize_with(version.voices.load(Relaxed), || Voice::new(version.plan.clone()));
+        let voices = version.supply.claim_first();
+        let Places { sounds, mut idle, victims, fading } = Places::new(version.supply.places_for(voices));
+        idle.resize_with(voices, || Box::new(Voice::new(version.plan.clone())));
         Self {
             rules: version.plan.voices(),
-            sounds: Vec::with_capacity(version.max_voices),
+            sounds,
             census: Census::default(),
             stops_from: 0,
             idle,
+            fewest_idle: 0,
+            idle_since: 0,
             scratch: Scratch::new(&version.plan, level),
-            victims: Ranking::new(version.max_voices),
-            fading: Ranking::new(version.max_voices),
+            victims,
+            fading,
             version,
         }
     }
 
-    pub(super) fn add_spare(&mut self, voice: &mut Option<Voice>) {
-        if self.idle.len() + self.sounds.len() < self.version.max_voices {
-            self.idle.extend(voice.take());
+    /// Takes the voice if it is of this version, and leaves in `spare` what is to be dropped.
+    pub(super) fn add_spare(&mut self, spare: &mut Spare) {
+        if !spare.voice.as_ref().is_some_and(|(_, version)| Arc::ptr_eq(version, &self.version)) {
+            return;
+        }
+        if let Some(larger) =
+            spare.places.as_mut().filter(|places| places.idle.capacity() > self.idle.capacity())
+        {
+            larger.sounds.append(&mut self.sounds);
+            larger.idle.append(&mut self.idle);
+            std::mem::swap(&mut self.sounds, &mut larger.sounds);
+            std::mem::swap(&mut self.idle, &mut larger.idle);
+            std::mem::swap(&mut self.victims, &mut larger.victims);
+            std::mem::swap(&mut self.fading, &mut larger.fading);
+        }
+        if self.idle.len() + self.sounds.len() < self.idle.capacity() {
+            self.idle.extend(spare.voice.take().map(|(voice, _)| voice));
         }
     }
 
-    /// How many of its sounds count against its limit.
-    pub(super) fn load(&self) -> usize {
-        if self.rules.policy == Policy::Virtual { self.census.heard } else { self.census.playing }
+    /// Whether it has more idle voices than it keeps for good.
+    pub(super) fn has_surplus(&self) -> bool {
+        self.idle.len() > self.version.supply.kept
+    }
+
+    /// Now and then, gives back the voices that have been idle all the while.
+    fn trim(&mut self, context: &mut Context) {
+        self.fewest_idle = self.fewest_idle.min(self.idle.len());
+        if context.timing.seconds(self.idle_since, context.now) < IDLE_SECONDS {
+            return;
+        }
+        // If nobody has freed the last lot, these are of more use here.
+        let unneeded = if context.outbox.is_tidy() { self.fewest_idle } else { 0 };
+        for _ in 0..unneeded {
+            if !(self.has_surplus() && context.outbox.can_retire() && self.version.supply.give_up()) {
+                break;
+            }
+            context.outbox.try_retire(&mut self.idle.pop(), Retired::Voice);
+        }
+        self.fewest_idle = self.idle.len();
+        self.idle_since = context.now;
     }
 
     pub(super) fn is_at_limit(&self) -> bool {
-        self.load() >= self.rules.limit as usize
+        self.census.heard >= self.rules.limit as usize
+    }
+
+    pub(super) fn has_idle_voice(&self) -> bool {
+        !self.idle.is_empty()
+    }
+
+    /// An unheard sound that has a voice which the heard ones are owed.
+    pub(super) fn borrower(&self) -> Option<usize> {
+        let unheard = self.census.playing - self.census.heard;
+        let is_short = self.idle.is_empty() && self.sounds.len() - unheard < self.version.supply.for_heard;
+        (is_short && unheard > 0).then(|| self.least(Play::is_unheard, Play::reach))?
     }
 
     /// Whether a play can have a voice, if need be that of a sound on its way out.
@@ -122,12 +197,25 @@ impl Pool {
         (0..self.sounds.len()).for_each(|slot| self.change(slot, |sound| sound.leave(frame, ending)));
     }
 
-    /// The sound that its policy gives up first.
-    pub(super) fn victim(&mut self) -> Option<usize> {
+    /// The sound that its policy gives up for a play with this `reach`, unless all have a better claim.
+    pub(super) fn victim(&mut self, reach: f32) -> Option<usize> {
         let policy = self.rules.policy;
-        let counts =
-            |play: &Play| if policy == Policy::Virtual { play.is_heard() } else { play.ending.is_none() };
-        weakest(&mut self.victims, &self.sounds, counts, |play| worth(policy, play))
+        let first = weakest(&mut self.victims, &self.sounds, Play::is_heard, |play| worth(policy, play))?;
+        match policy {
+            Policy::Virtual => Some(first).filter(|&slot| self.sounds[slot].play.reach() <= reach),
+            _ if yields(&self.sounds[first].play, reach) => Some(first),
+            _ => self.victim_among(reach, |_| true),
+        }
+    }
+
+    /// As [`victim`](Self::victim) under a policy that steals, by a search of all sounds.
+    pub(super) fn victim_among(&self, reach: f32, may_go: impl Fn(&Play) -> bool) -> Option<usize> {
+        let counts = |play: &Play| play.is_heard() && yields(play, reach) && may_go(play);
+        self.least(counts, |play| worth(self.rules.policy, play))
+    }
+
+    fn least(&self, counts: impl Fn(&Play) -> bool, worth: impl Fn(&Play) -> f32) -> Option<usize> {
+        claims(&self.sounds, &counts, worth).min().map(|claim| claim.slot as usize)
     }
 
     /// Starts a play in an idle voice, or else in that of the quietest sound on its way out.
@@ -152,6 +240,7 @@ impl Pool {
         self.stops_from = self.stops_from.min(ticket.stopped_from());
         let sound = Sound::start(voice, ticket, play, &self.version, context);
         self.victims.offer(|| claim(&sound.play, worth(self.rules.policy, &sound.play), slot));
+        sound.count();
         self.insert(slot, sound);
         Ok(slot)
     }
@@ -169,7 +258,8 @@ impl Pool {
     pub(super) fn take_over(&mut self, old: &mut Self, context: &mut Context) {
         old.sounds.sort_unstable_by_key(|sound| std::cmp::Reverse(sound.play.order));
         for sound in &mut old.sounds {
-            let has_room = self.rules.policy == Policy::Virtual || !self.is_at_limit();
+            let has_room =
+                self.rules.policy == Policy::Virtual || !self.is_at_limit() || !sound.play.is_heard();
             match self.idle.pop_if(|_| has_room && sound.play.ending.is_none()) {
                 Some(voice) => {
                     let heir = sound.cross_over(voice, [&old.version, &self.version], context);
@@ -203,6 +293,7 @@ impl Pool {
         (self.census, self.stops_from) = (census, 0);
         self.victims.forget();
         self.fading.forget();
+        self.trim(context);
     }
 
     #[inline(never)]
@@ -214,6 +305,12 @@ impl Pool {
             moved.slot.store(slot, Relaxed);
         }
     }
+}
+
+/// Whether a sound makes way for a play with this `reach`. A far nearer one does not, for as long as
+/// it is louder than that play can be.
+pub(super) fn yields(play: &Play, reach: f32) -> bool {
+    play.reach() <= FAR_NEARER * reach || play.loudness() <= reach
 }
 
 fn worth(policy: Policy, play: &Play) -> f32 {
@@ -228,17 +325,24 @@ pub(super) fn claim(play: &Play, loudness: f32, slot: usize) -> Claim {
     Claim { priority: 0, loudness: loudness.abs().to_bits(), order: play.order, cue: 0, slot: slot as u32 }
 }
 
+fn claims(
+    sounds: &[Sound],
+    counts: impl Fn(&Play) -> bool,
+    worth: impl Fn(&Play) -> f32,
+) -> impl Iterator<Item = Claim> {
+    let plays = sounds.iter().map(|sound| &sound.play).enumerate();
+    plays.filter(move |(_, play)| counts(play)).map(move |(slot, play)| claim(play, worth(play), slot))
+}
+
 fn weakest(
     ranking: &mut Ranking,
     sounds: &[Sound],
     counts: impl Fn(&Play) -> bool,
     worth: impl Fn(&Play) -> f32,
 ) -> Option<usize> {
-    let plays = sounds.iter().map(|sound| &sound.play).enumerate();
-    let claims = plays.filter(|(_, play)| counts(play)).map(|(slot, play)| claim(play, worth(play), slot));
     let holds = |claim: &Claim| {
         let play = &sounds[claim.slot as usize].play;
         play.order == claim.order && counts(play)
     };
-    ranking.weakest(claims, holds).map(|claim| claim.slot as usize)
+    ranking.weakest(claims(sounds, &counts, worth), holds).map(|claim| claim.slot as usize)
 }

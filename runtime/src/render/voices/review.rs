@@ -2,8 +2,6 @@
 
 use std::cmp::Reverse;
 
-use patchcue_graph::Policy;
-
 use super::pool::claim;
 use super::ranking::Claim;
 use super::{Context, Stage};
@@ -16,10 +14,13 @@ const HYSTERESIS: f32 = 1.25;
 
 impl Stage {
     pub fn review(&mut self, context: &mut Context) {
+        if std::mem::take(&mut context.has_claims) {
+            self.settle_claims(context);
+        }
         let is_in_order = || {
             self.census.crowded_out == 0
                 && self.census.heard <= self.max_heard
-                && self.table.active_pools().all(|(_, pool)| pool.load() <= pool.rules.limit as usize)
+                && self.table.active_pools().all(|(_, pool)| pool.census.heard <= pool.rules.limit as usize)
         };
         if !context.now.is_multiple_of(INTERVAL) || is_in_order() {
             return;
@@ -38,9 +39,7 @@ impl Stage {
                     );
                 }
             }
-            if rules.policy == Policy::Virtual {
-                self.keep_strongest(&mut claims, first, rules.limit as usize);
-            }
+            self.keep_strongest(&mut claims, first, rules.limit as usize);
         }
         self.keep_strongest(&mut claims, 0, self.max_heard);
         claims.drain(..).for_each(|claim| self.crowd_out(claim, false));

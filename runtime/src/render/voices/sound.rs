@@ -5,7 +5,9 @@ use patchcue_graph::{Action, Scratch, Voice};
 use patchcue_nodes::prelude::*;
 
 use super::Context;
-use super::emitter::Emitter;
+use super::emitter::{Bearing, Emitter};
+use super::fade::NextFade;
+use super::motion::Point;
 use super::strip::{Knob, Strip};
 use crate::link::{Ending, State, Ticket, Version};
 use crate::render::FRAMES;
@@ -17,7 +19,7 @@ const SKIP_BLOCKS: u8 = 16;
 
 /// A voice that is playing, with all that the game has done to it.
 pub struct Sound {
-    pub voice: Voice,
+    pub voice: Box<Voice>,
     /// None for the old side of a reload, which only fades out.
     pub ticket: Option<Arc<Ticket>>,
     pub play: Play,
@@ -30,7 +32,9 @@ pub struct Play {
     pub position: u64,
     /// It is steered in the block that holds this frame, and in all that follow until it is moved.
     pub wake_at: u64,
+    /// Its mean speed in the next block, and that at the block's end.
     pub ratio: f32,
+    pub last_ratio: f32,
     pub level: f32,
     pub bus: usize,
     /// Set once it is on its way out, and no longer counts against any limit.
@@ -41,8 +45,14 @@ pub struct Play {
     pub is_bus_paused: bool,
     /// Louder voices have its place.
     pub is_crowded_out: bool,
-    /// Its gain and distance let it be heard.
+    /// Its gain and distance let it be heard, now or at the end of their glides.
     pub is_in_earshot: bool,
+    /// It has been in earshot, and so has met its patch's limit.
+    pub has_had_place: bool,
+    /// It was played at no gain and has just been faded in, so it now takes a place as a new play would.
+    pub claims_place: bool,
+    /// The game has set its `distance` parameter, so its position does not.
+    pub has_own_distance: bool,
     pub has_begun: bool,
     pub is_released: bool,
     pub state: State,
@@ -55,6 +65,10 @@ pub struct Play {
     pub stop_at: u64,
     pub pan: f32,
     pub semitones: Line,
+    pub velocity: Option<Point>,
+    /// The length of the fade that its gain last began, or 0 if that was set.
+    pub fade_frames: u32,
+    pub next_fade: Option<NextFade>,
 }
 
 impl Play {
@@ -63,6 +77,7 @@ impl Play {
             position: frame,
             wake_at: 0,
             ratio: 1.0,
+            last_ratio: 1.0,
             level: 0.0,
             bus,
             ending: None,
@@ -71,6 +86,9 @@ impl Play {
             is_bus_paused: false,
             is_crowded_out: false,
             is_in_earshot: true,
+            has_had_place: true,
+            claims_place: false,
+            has_own_distance: false,
             has_begun: false,
             is_released: false,
             state: State::Waiting,
@@ -81,18 +99,30 @@ impl Play {
             stop_at: u64::MAX,
             pan: 0.0,
             semitones: Line::flat(0.0),
+            velocity: None,
+            fade_frames: 0,
+            next_fade: None,
         }
     }
 
-    /// Whether it counts against the cap.
+    /// Whether it counts against its patch's limit, and against the cap.
     #[inline(always)]
     pub fn is_heard(&self) -> bool {
         self.ending.is_none() & self.is_in_earshot & !self.is_crowded_out
     }
 
+    /// Whether it runs on with no place among those that are heard.
+    pub fn is_unheard(&self) -> bool {
+        self.ending.is_none() && !self.is_heard()
+    }
+
+    pub fn bearing(&self) -> Bearing {
+        self.emitter.as_ref().map_or(Bearing::HERE, |emitter| emitter.bearing)
+    }
+
     /// What its gain and distance leave of it.
     pub fn reach(&self) -> f32 {
-        self.strip.target(Knob::Gain) * self.emitter.as_ref().map_or(1.0, |emitter| emitter.bearing.gain)
+        self.next_fade.map_or(self.strip.target(Knob::Gain), |fade| fade.gain) * self.bearing().gain
     }
 
     /// Its level, or before it has one, the most that it is likely to be.
@@ -113,7 +143,16 @@ impl Sound {
         let play = &mut self.play;
         (play.stop_at, play.wake_at) = (play.stop_at.min(frame), 0);
         play.ending.get_or_insert(ending);
-        self.ticket.iter().for_each(|ticket| ticket.uncount());
+        self.count();
+    }
+
+    /// Tells the game's threads what it counts as, for their plays to go by.
+    pub fn count(&self) {
+        if let Some(ticket) = &self.ticket {
+            let is_stopped = self.play.ending.is_some() || ticket.stopped_from() == 0;
+            ticket.count_in_earshot(self.play.is_in_earshot && !is_stopped);
+            ticket.count_unheard(self.play.is_unheard());
+        }
     }
 
     /// Hands its ticket back. If it was still sounding, what it last gave is eased to zero.
@@ -140,6 +179,7 @@ impl Sound {
         let is_steered = has_news | has_broadcast | (self.play.wake_at < self.play.position + FRAMES);
         if is_steered {
             self.steer(version, context);
+            self.count();
         }
         let play = &self.play;
         let ending = if play.position >= context.now + FRAMES {
@@ -164,13 +204,21 @@ impl Sound {
             self.enter(State::Playing);
         }
         let play = &mut self.play;
+        self.voice.set_host_gain(play.strip.most_gain(play.position) * context.feeds.onward_gain(play.bus));
         let wires = self.voice.render(scratch, play.ratio, &context.events);
         let peak = if wires[0].steady() == Some(0.0) && wires[1].steady() == Some(0.0) {
             play.strip.fall_silent();
             0.0
         } else {
             let feed = context.feeds.window(play.bus, (play.position - context.now) as usize);
-            match play.strip.mix(simd, wires, play.position, &mut context.bench, feed) {
+            match play.strip.mix(
+                simd,
+                wires,
+                play.position,
+                context.timing.meter_decay,
+                &mut context.bench,
+                feed,
+            ) {
                 Some(peak) => peak,
                 None => {
                     context.board.faults.fetch_add(1, Relaxed);
@@ -196,9 +244,15 @@ impl Sound {
     }
 
     fn pass_unheard(&mut self, scratch: &mut Scratch, context: &Context) -> Option<Ending> {
-        self.play.strip.fall_silent();
+        let play = &mut self.play;
+        play.strip.fall_silent();
+        if play.is_in_earshot && play.strip.is_out_of_earshot(play.position) && play.reach() == 0.0 {
+            play.is_in_earshot = false;
+            self.count();
+        }
         if self.play.is_paused || self.play.is_bus_paused {
             self.enter(State::Paused);
+            self.hold_fade();
             self.stand_still(context);
         } else {
             self.enter(State::Virtual);
@@ -215,11 +269,11 @@ impl Sound {
         self.conclude(0.0, context)
     }
 
-    /// With no time passing, parameters jump, triggers are lost and a release waits.
+    /// With no time passing, a parameter jumps or its glide waits, triggers are lost and a release waits.
     fn stand_still(&mut self, context: &Context) {
         for event in &context.events {
             match event.action {
-                Action::Set { param, value, .. } => self.voice.set_at_once(param, value),
+                Action::Set { param, value, seconds } => self.voice.set(param, value, seconds.unwrap_or(0.0)),
                 Action::Release => (self.play.is_released, self.play.wake_at) = (false, 0),
                 Action::Trigger { .. } => {}
             }

@@ -6,8 +6,9 @@ use patchcue_nodes::prelude::*;
 use super::Context;
 use super::pool::{Census, Pool};
 use super::ranking::{Claim, Ranking};
+use super::sound::Play;
 use crate::Settings;
-use crate::link::{Ending, Garbage, Ticket};
+use crate::link::{Ending, Retired, Ticket};
 use crate::render::notes::EVERYONE;
 use crate::render::{Spare, Update};
 
@@ -47,6 +48,10 @@ impl CueTable {
         self.entries.get(cue)?.current.as_deref()
     }
 
+    pub(super) fn play(&self, claim: Claim) -> Option<&Play> {
+        Some(&self.pool(claim.cue as usize)?.sounds.get(claim.slot as usize)?.play)
+    }
+
     pub(super) fn active_pools(&self) -> impl Iterator<Item = (usize, &Pool)> {
         self.active.iter().filter_map(|&cue| Some((cue, self.pool(cue)?)))
     }
@@ -60,7 +65,8 @@ pub struct Stage {
     pub(super) max_playing: usize,
     /// As [`Pool::stops_from`], for all pools.
     pub(super) stops_from: u64,
-    pub(super) victims: Ranking,
+    /// Among the unheard sounds, and among the heard.
+    pub(super) victims: [Ranking; 2],
     /// Room for a review.
     pub(super) claims: Vec<Claim>,
     has_new_versions: bool,
@@ -74,14 +80,17 @@ impl Stage {
             max_heard: settings.max_voices,
             max_playing: settings.all_voices(),
             stops_from: 0,
-            victims: Ranking::new(2 * settings.all_voices()),
+            victims: [(); 2].map(|()| Ranking::new(2 * settings.all_voices())),
             claims: Vec::with_capacity(settings.all_voices()),
             has_new_versions: false,
         }
     }
 
     pub fn is_empty(&self) -> bool {
-        self.table.active.is_empty()
+        let Self { table: CueTable { entries, active }, .. } = self;
+        let mut pools =
+            active.iter().flat_map(|&cue| [&entries[cue].current, &entries[cue].outgoing]).flatten();
+        pools.all(|pool| pool.sounds.is_empty())
     }
 
     pub fn install(&mut self, update: &mut Update, now: u64) {
@@ -130,9 +139,8 @@ impl Stage {
 
     pub fn add_spare(&mut self, spare: &mut Spare) {
         let Some(Entry { current, incoming, .. }) = self.table.entries.get_mut(spare.cue) else { return };
-        let mut pools = current.iter_mut().chain(incoming.iter_mut().flatten());
-        if let Some(pool) = pools.find(|pool| Arc::ptr_eq(&pool.version, &spare.version)) {
-            pool.add_spare(&mut spare.voice);
+        for pool in current.iter_mut().chain(incoming.iter_mut().flatten()) {
+            pool.add_spare(spare);
         }
     }
 
@@ -177,9 +185,10 @@ impl Stage {
                 sounds += pool.sounds.len();
             }
             if outgoing.as_ref().is_some_and(|pool| pool.sounds.is_empty()) {
-                context.outbox.retire(outgoing, Garbage::Pool);
+                context.outbox.try_retire(outgoing, Retired::Pool);
             }
-            *is_active = sounds > before || outgoing.is_some() || incoming.is_some();
+            let has_surplus = current.as_ref().is_some_and(|pool| pool.has_surplus());
+            *is_active = sounds > before || has_surplus || outgoing.is_some() || incoming.is_some();
             if *is_active {
                 at += 1;
             } else {
@@ -187,7 +196,7 @@ impl Stage {
             }
         }
         (self.census, self.stops_from) = (census, 0);
-        self.victims.forget();
+        self.victims.iter_mut().for_each(Ranking::forget);
         context.board.voices.store(sounds, Relaxed);
         context.board.unheard.store(census.playing - census.heard, Relaxed);
     }

@@ -4,6 +4,8 @@ use patchcue_nodes::host::Wire;
 use patchcue_nodes::prelude::*;
 
 use super::add::{add, add_scaled};
+use super::bend::{UNHEARD_BEND, bend_block};
+use super::downmix::Downmix;
 use crate::render::Stereo;
 use crate::render::meter::sane_peak;
 use crate::render::ramp::{Line, Trace};
@@ -23,15 +25,20 @@ pub enum Knob {
     Presence,
     /// Not a level, but the pole of the air's lowpass.
     Air,
+    /// How far a stereo sound has narrowed to a point.
+    Focus,
 }
 
-pub type Traces = [Trace; 5];
+pub type Traces = [Trace; 6];
 
 /// Room that all strips work in, one after another.
 #[derive(Default)]
 pub struct Bench {
     pub traces: Traces,
-    spare: Stereo,
+    steady: Stereo,
+    bent: Stereo,
+    narrowed: Stereo,
+    dulled: Stereo,
 }
 
 /// The way from a voice to its bus.
@@ -46,7 +53,10 @@ pub struct Strip {
     pub last: [f32; 2],
     /// That frame before the gains.
     air: [f32; 2],
-    knobs: [Line; 5],
+    knobs: [Line; 6],
+    downmix: Downmix,
+    /// The change of pitch across the next block, as a share of its mean.
+    pub bend: f32,
 }
 
 /// The law of the `Pan` node, but exactly 1 in the middle.
@@ -66,13 +76,32 @@ impl Strip {
             silent_from: u64::MAX,
             gains: [1.0; 2],
             last: [0.0; 2],
-            knobs: [1.0, 1.0, 1.0, 1.0, 0.0].map(Line::flat),
+            knobs: [1.0, 1.0, 1.0, 1.0, 0.0, 0.0].map(Line::flat),
+            downmix: Downmix::default(),
+            bend: 0.0,
             air: [0.0; 2],
         }
     }
 
     pub fn target(&self, knob: Knob) -> f32 {
         self.knobs[knob as usize].to
+    }
+
+    /// The most that the game's gain will be from `frame` on.
+    #[inline(always)]
+    pub fn most_gain(&self, frame: u64) -> f32 {
+        self.knobs[Knob::Gain as usize].most(frame)
+    }
+
+    /// The frame on which a knob arrives.
+    pub fn end(&self, knob: Knob) -> u64 {
+        self.knobs[knob as usize].end
+    }
+
+    /// Has a knob arrive on another frame, at the same rate.
+    pub fn set_end(&mut self, knob: Knob, end: u64) {
+        self.knobs[knob as usize].end = end;
+        self.follow_knobs();
     }
 
     /// Turns a knob on a frame of the block that starts on `origin`.
@@ -85,11 +114,21 @@ impl Strip {
         traces: &mut Traces,
     ) {
         traces[knob as usize].turn(&mut self.knobs[knob as usize], origin, frame, to, frames);
-        let [left, right, gain, presence, _] = &self.knobs;
+        self.follow_knobs();
+    }
+
+    fn follow_knobs(&mut self) {
+        let [left, right, gain, presence, ..] = &self.knobs;
         self.steady_from = left.end.max(right.end).max(gain.end).max(presence.end);
         let out_of_earshot = left.silent_from().max(right.silent_from());
         self.silent_from = out_of_earshot.min(gain.silent_from()).min(presence.silent_from());
         self.gains = [left.to, right.to].map(|side| side * (gain.to * presence.to));
+    }
+
+    /// Whether gain or distance has brought it to nothing by `frame`.
+    pub fn is_out_of_earshot(&self, frame: u64) -> bool {
+        let [left, right, gain, ..] = &self.knobs;
+        left.silent_from().max(right.silent_from()).min(gain.silent_from()) <= frame
     }
 
     #[inline(always)]
@@ -101,7 +140,7 @@ impl Strip {
     /// the block, as it is for a voice that only moves.
     #[inline(always)]
     fn level_if_sides_are_straight(&self, origin: u64, traces: &Traces) -> Option<f32> {
-        let [left, right, gain, presence, _] = &self.knobs;
+        let [left, right, gain, presence, ..] = &self.knobs;
         let is_straight = |side: &Line| side.end <= origin || side.end >= origin + BLOCK as u64;
         let is_steady = gain.end.max(presence.end) <= origin && traces.iter().all(Trace::is_empty);
         (is_steady && is_straight(left) && is_straight(right)).then_some(gain.to * presence.to)
@@ -115,18 +154,28 @@ impl Strip {
         simd: S,
         wires: [&Wire; 2],
         origin: u64,
-        Bench { traces, spare }: &mut Bench,
+        meter_decay: f32,
+        Bench { traces, steady, bent, narrowed, dulled }: &mut Bench,
         feed: [&mut [f32; BLOCK]; 2],
     ) -> Option<f32> {
-        let [spare_left, spare_right] = spare;
-        let left = self.through_air(simd, wires[0], 0, (origin, traces), spare_left);
-        let left_peak = sane_peak(simd, left)?;
-        let (right, right_peak) = if std::ptr::eq(wires[0], wires[1]) {
-            (left, left_peak)
-        } else {
-            let right = self.through_air(simd, wires[1], 1, (origin, traces), spare_right);
-            (right, sane_peak(simd, right)?)
-        };
+        let [steady_left, steady_right] = steady;
+        let mut sides = [frames_of(wires[0], steady_left); 2];
+        if !std::ptr::eq(wires[0], wires[1]) {
+            sides[1] = frames_of(wires[1], steady_right);
+            sides = self.narrow(simd, sides, (origin, traces), meter_decay, narrowed);
+        }
+        let channels = if std::ptr::eq(sides[0], sides[1]) { 1 } else { 2 };
+        let mut peaks = [0.0; 2];
+        for (side, (bent, dulled)) in bent.iter_mut().zip(dulled).enumerate().take(channels) {
+            if self.bend.abs() > UNHEARD_BEND {
+                bend_block(simd, sides[side], self.bend, bent);
+                sides[side] = bent;
+            }
+            sides[side] = self.through_air(simd, sides[side], side, (origin, traces), dulled);
+            peaks[side] = sane_peak(simd, sides[side])?;
+        }
+        let [left, right] = [sides[0], sides[channels - 1]];
+        let [left_peak, right_peak] = [peaks[0], peaks[channels - 1]];
         self.air = [left.frames()[BLOCK - 1], right.frames()[BLOCK - 1]];
 
         let [to_left, to_right] = feed;
@@ -165,25 +214,51 @@ impl Strip {
         Some(if peaks[0] > peaks[1] { peaks[0] } else { peaks[1] })
     }
 
+    /// A stereo block, as wide as its distance leaves it. A point is the same block twice.
+    #[inline(always)]
+    fn narrow<'a, S: Simd>(
+        &mut self,
+        simd: S,
+        sides: [&'a Block; 2],
+        (origin, traces): (u64, &Traces),
+        decay: f32,
+        [left, right]: &'a mut Stereo,
+    ) -> [&'a Block; 2] {
+        let line = &self.knobs[Knob::Focus as usize];
+        let trace = &traces[Knob::Focus as usize];
+        let is_steady = line.end <= origin && trace.is_empty();
+        if is_steady && line.to == 0.0 {
+            return sides;
+        }
+        self.downmix.run(simd, sides, decay, left);
+        if is_steady && line.to == 1.0 {
+            return [&*left; 2];
+        }
+        for i in 0..VECTORS {
+            let point = left.vector(simd, i);
+            let focus = trace.vector(simd, line, origin, i);
+            for (out, side) in [&mut *left, &mut *right].into_iter().zip(sides) {
+                out.set(i, (point - side.vector(simd, i)).mul_add(focus, side.vector(simd, i)));
+            }
+        }
+        [left, right]
+    }
+
     /// One channel as it reaches the listener.
     #[inline(always)]
     fn through_air<'a, S: Simd>(
         &self,
         simd: S,
-        wire: &'a Wire,
+        block: &'a Block,
         side: usize,
         (origin, traces): (u64, &Traces),
         spare: &'a mut Block,
     ) -> &'a Block {
         let (line, trace) = (&self.knobs[Knob::Air as usize], &traces[Knob::Air as usize]);
         let is_moving = line.end > origin;
-        if let Some(block) = wire.block().filter(|_| !is_moving && line.to == 0.0) {
+        if !is_moving && line.to == 0.0 {
             return block;
         }
-        let block = match wire.block() {
-            Some(block) => block,
-            None => &wire.to_block(),
-        };
         let mut last = flush(self.air[side]);
         let [from, to] = [origin, origin + BLOCK as u64].map(|frame| line.at(frame));
         if trace.is_empty() && (to - from).abs() < UNHEARD_POLE_STEP {
@@ -200,6 +275,17 @@ impl Strip {
             }
         }
         spare
+    }
+}
+
+#[inline(always)]
+fn frames_of<'a>(wire: &'a Wire, spare: &'a mut Block) -> &'a Block {
+    match wire.block() {
+        Some(block) => block,
+        None => {
+            *spare = wire.to_block();
+            spare
+        }
     }
 }
 

@@ -1,0 +1,90 @@
+//! Parameters that are set for every voice, or for one bus's effect, and the checks of their names.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use patchcue_graph::Plan;
+
+use super::change::resolve_param;
+use crate::link::{Amount, Key, MAX_GLOBALS, MixOp};
+use crate::{Audio, Error, Notice, ParamValue};
+
+/// The name of each parameter that any patch has had, with all its choices.
+#[derive(Clone, Default)]
+pub struct ParamNames(BTreeMap<String, BTreeSet<String>>);
+
+impl ParamNames {
+    pub fn covers(&self, plan: &Plan) -> bool {
+        plan.params().iter().all(|(name, param)| {
+            self.0.get(name).is_some_and(|known| param.choices.iter().all(|choice| known.contains(choice)))
+        })
+    }
+
+    pub fn add(&mut self, plan: &Plan) {
+        for (name, param) in plan.params() {
+            self.0.entry(name.clone()).or_default().extend(param.choices.iter().cloned());
+        }
+    }
+
+    fn check(&self, name: &str, value: ParamValue) -> Result<(), Error> {
+        let choices = self.0.get(name).ok_or_else(|| Error::unknown("parameter", name, self.0.keys()))?;
+        match value {
+            ParamValue::Choice(choice) if choices.is_empty() => Err(Error::takes_number(name, choice)),
+            ParamValue::Choice(choice) if !choices.contains(choice) => {
+                Err(Error::unknown("choice", choice, choices))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+impl Audio {
+    pub(super) fn global_op(&self, key: Key, name: &str, value: ParamValue) -> Result<Option<MixOp>, Error> {
+        let amount = match value {
+            ParamValue::Number(number) if number.is_nan() => return Ok(None),
+            ParamValue::Number(number) => Amount::Number(number),
+            ParamValue::Choice(choice) => Amount::choice(choice),
+        };
+        let too_many =
+            || Error::Invalid(format!("`{name}` is past the limit of {MAX_GLOBALS} global parameters"));
+        self.0.board.globals.claim(key).ok_or_else(too_many)?;
+        Ok(Some(MixOp::Global(key, amount)))
+    }
+
+    pub(super) fn bus_param_op(
+        &self,
+        bus: &str,
+        name: &str,
+        value: ParamValue,
+    ) -> Result<Option<MixOp>, Error> {
+        let index = self.bus_control(bus)?.index;
+        let mixer = &self.0.names.load().mixer;
+        let effect = mixer.buses.get(bus).and_then(|design| design.effect.as_ref());
+        let (plan, _) =
+            effect.ok_or_else(|| Error::Invalid(format!("bus `{bus}` has no effect to set `{name}` on")))?;
+        resolve_param(plan, name, value)?;
+        self.global_op(Key::of(name).on_bus(index), name, value)
+    }
+
+    /// An error if a global is a slip for what some patch has. One that is like nothing may be meant
+    /// for a bank that is yet to be loaded, so it only gets a notice.
+    pub(crate) fn check_global(&self, name: &str, value: ParamValue) -> Result<(), Error> {
+        match self.0.names.load().params.check(name, value) {
+            Err(error @ Error::Unknown { near: None, .. }) => {
+                self.note_unused(&error);
+                Ok(())
+            }
+            checked => checked,
+        }
+    }
+
+    /// Tells of each such global once.
+    pub(crate) fn note_unused(&self, error: &Error) {
+        let message = error.to_string();
+        if let Ok(mut told) = self.0.unused_globals.try_lock()
+            && told.len() < MAX_GLOBALS
+            && told.insert(message.clone())
+        {
+            self.0.post.notices.force_push(Notice::Unused(message));
+        }
+    }
+}

@@ -1,0 +1,96 @@
+//! When the calls for one play are due.
+//!
+//! A call that is scheduled ahead is kept in the play's own time. That is the audio clock until the
+//! play's bus is paused, and falls behind it by the length of each pause.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicI64, AtomicU64};
+
+use super::BusControl;
+
+/// When a call takes effect.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum When {
+    Now,
+    /// On this frame, or as much later as its bus is paused meanwhile.
+    Scheduled(u64),
+    /// As if it were made on this frame, for now. A scene's calls are made like this.
+    AsOf(u64),
+}
+
+impl When {
+    pub fn frame(self) -> Option<u64> {
+        match self {
+            Self::Now => None,
+            Self::Scheduled(frame) | Self::AsOf(frame) => Some(frame),
+        }
+    }
+}
+
+/// Turns a play's own time into frames of the audio clock, and back.
+pub struct Timeline {
+    pub bus: Arc<BusControl>,
+    /// The play's own time at its start: the frame that it was played for.
+    pub start: u64,
+    /// The bus's time, less the play's.
+    offset: AtomicI64,
+}
+
+impl Timeline {
+    pub fn new(bus: Arc<BusControl>, start: u64) -> Self {
+        Self { offset: (-bus.clock.lost().cast_signed()).into(), bus, start }
+    }
+
+    /// Starts it when its bus's time is `bus_time`.
+    pub fn start_at(&self, bus_time: u64) {
+        self.offset.store(bus_time.cast_signed() - self.start.cast_signed(), Relaxed);
+    }
+
+    pub fn bus_time(&self, time: u64) -> u64 {
+        time.saturating_add_signed(self.offset.load(Relaxed))
+    }
+
+    /// The frame on which it reaches `time`, unless its bus is paused short of that.
+    pub fn frame_at(&self, time: u64) -> Option<u64> {
+        self.bus.clock.frame_at(self.bus_time(time)).map(|frame| frame.max(time))
+    }
+
+    /// Its time on the later `frame`, if its bus were to run from `now` on.
+    pub fn time_at(&self, frame: u64, now: u64) -> u64 {
+        (self.bus.clock.time_at(now) + (frame - now)).saturating_sub_signed(self.offset.load(Relaxed))
+    }
+}
+
+/// The earliest of any number of calls of one kind, which so need no queue.
+pub struct Deadline {
+    /// On the audio clock.
+    frame: AtomicU64,
+    /// In the play's own time.
+    time: AtomicU64,
+}
+
+impl Deadline {
+    pub fn set_frame(&self, frame: u64) {
+        self.frame.fetch_min(frame, Relaxed);
+    }
+
+    pub fn set_time(&self, time: u64) {
+        self.time.fetch_min(time, Relaxed);
+    }
+
+    /// Its frame as far as that is known, or `u64::MAX`.
+    pub fn frame(&self, timeline: &Timeline) -> u64 {
+        let scheduled = match self.time.load(Relaxed) {
+            u64::MAX => None,
+            time => timeline.frame_at(time),
+        };
+        self.frame.load(Relaxed).min(scheduled.unwrap_or(u64::MAX))
+    }
+}
+
+impl Default for Deadline {
+    fn default() -> Self {
+        Self { frame: u64::MAX.into(), time: u64::MAX.into() }
+    }
+}
