@@ -28,7 +28,7 @@ pub use compile::{Compiler, Entry, Inlet, Instance, Resolved, Site, Wire, split_
 pub use diagnostic::*;
 pub use files::{Files, Overlay, path_beside};
 pub use glide::Glide;
-pub use header::{Param, Policy, Rolloff, Voices};
+pub use header::{Misfit, NumberOrChoice, Param, Policy, Rolloff, Voices};
 pub use module::Module;
 #[cfg(feature = "compiler")]
 pub use patch::*;

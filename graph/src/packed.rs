@@ -4,6 +4,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::limits::MAX_MODULE_BYTES;
 use crate::{Diagnostic, Place};
 
 const MAGIC: &[u8] = b"Patchcue ";
@@ -33,6 +34,14 @@ pub fn unpack<'a, T: Deserialize<'a>>(what: &str, bytes: &'a [u8]) -> Result<T, 
     match postcard::take_from_bytes(data) {
         Ok((value, [])) => Ok(value),
         _ => Err(damaged()),
+    }
+}
+
+/// As [`unpack`], for data that is allocated as it is read, and so needs a limit.
+pub fn unpack_small<'a, T: Deserialize<'a>>(what: &str, bytes: &'a [u8]) -> Result<T, String> {
+    match bytes.len() {
+        ..=MAX_MODULE_BYTES => unpack(what, bytes),
+        _ => Err(format!("the {what} is larger than the limit of {} MiB", MAX_MODULE_BYTES >> 20)),
     }
 }
 

@@ -1,6 +1,6 @@
 use std::fmt;
 
-use patchcue_graph::{Report, nearest};
+use patchcue_graph::{Misfit, Report, nearest};
 
 use crate::Cause;
 
@@ -41,6 +41,17 @@ impl Error {
 
     pub(crate) fn takes_number(param: &str, choice: &str) -> Self {
         Self::Invalid(format!("parameter `{param}` takes a number, not `{choice}`"))
+    }
+}
+
+impl From<Misfit> for Error {
+    fn from(misfit: Misfit) -> Self {
+        match misfit {
+            Misfit::Unknown { what, name, near } => Self::Unknown { what, name, near },
+            Misfit::TakesNumber { param, choice } => {
+                Self::Invalid(format!("parameter `{param}` takes a number, not `{choice}`"))
+            }
+        }
     }
 }
 

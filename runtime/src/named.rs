@@ -9,8 +9,6 @@ use ron::value::RawValue;
 use serde::de::{self, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::ParamValue;
-
 /// A map in the file's order, in which no name is used twice.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Named<T>(pub IndexMap<String, T>);
@@ -61,30 +59,7 @@ impl<'de, T: Deserialize<'de>> Visitor<'de> for NamedVisitor<T> {
 }
 
 /// A parameter's value as it is written.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(untagged, expecting = "expected a number, or the name of a choice in quotes")]
-pub enum Written {
-    Number(f32),
-    Choice(String),
-}
-
-impl<'a> From<&'a Written> for ParamValue<'a> {
-    fn from(written: &'a Written) -> Self {
-        match written {
-            Written::Number(number) => Self::Number(*number),
-            Written::Choice(name) => Self::Choice(name),
-        }
-    }
-}
-
-impl From<ParamValue<'_>> for Written {
-    fn from(value: ParamValue) -> Self {
-        match value {
-            ParamValue::Number(number) => Self::Number(number),
-            ParamValue::Choice(name) => Self::Choice(name.to_owned()),
-        }
-    }
-}
+pub type Written = patchcue_graph::NumberOrChoice<String>;
 
 /// A part of a scene or a mixer.
 #[derive(Clone, Copy)]

@@ -1,9 +1,8 @@
 //! What a game does to one voice, said beforehand.
 
-use std::fmt;
 use std::sync::Arc;
 
-use patchcue::{Change, Ending, Handle, ParamValue, Sound, State, Take};
+use patchcue::{Change, Ending, Handle, Sound, State, Take};
 use patchcue_graph::Plan;
 
 use crate::{Error, MAX_SECONDS, Progress};
@@ -30,13 +29,7 @@ pub struct Play {
 }
 
 /// The value of a parameter.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Setting {
-    /// It is held to the parameter's range.
-    Number(f32),
-    /// One of the parameter's `choices`.
-    Choice(String),
-}
+pub type Setting = patchcue_graph::NumberOrChoice<String>;
 
 /// What happens to a voice as it plays.
 #[derive(Clone, Debug, PartialEq)]
@@ -107,23 +100,5 @@ impl Play {
         sink: Sink,
     ) -> Result<(), Error> {
         if self.stream(plan, MAX_SECONDS, progress, sink)? { Err(Error::too_long(plan)) } else { Ok(()) }
-    }
-}
-
-impl<'a> From<&'a Setting> for ParamValue<'a> {
-    fn from(setting: &'a Setting) -> Self {
-        match setting {
-            Setting::Number(number) => Self::Number(*number),
-            Setting::Choice(name) => Self::Choice(name),
-        }
-    }
-}
-
-impl fmt::Display for Setting {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Number(number) => number.fmt(f),
-            Self::Choice(name) => name.fmt(f),
-        }
     }
 }

@@ -25,15 +25,7 @@ pub(crate) struct Script {
 impl Script {
     /// What `plan` has no name for is left out.
     pub fn new(plan: &Arc<Plan>, play: &Play) -> Self {
-        let resolve = |name: &String, setting: &Setting| {
-            let (index, _, param) = plan.params().get_full(name)?;
-            match setting {
-                Setting::Number(number) => Some((index, *number)),
-                Setting::Choice(choice) => {
-                    Some((index, param.choices.iter().position(|known| known == choice)? as f32))
-                }
-            }
-        };
+        let resolve = |name: &String, setting: &Setting| setting.resolve(name, plan.params()).ok();
         let action = |event: &Timed| match event {
             Timed::Set(name, setting) => {
                 resolve(name, setting).map(|(param, value)| Action::Set { param, value, seconds: None })

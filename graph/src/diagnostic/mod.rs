@@ -1,17 +1,15 @@
 //! What is wrong with a file, and where.
 
+#[cfg(feature = "compiler")]
+mod locate;
 mod report;
 
 use std::fmt;
 
 pub use report::Report;
 
-use crate::text::{Lines, SourceMap};
-
 /// Longer names get no suggestion, so that comparing them stays cheap.
 const MAX_SUGGESTED_BYTES: usize = 128;
-/// How many characters of a source line are shown on each side of the fault.
-const EXCERPT_REACH: usize = 100;
 /// How many characters of a name, message or help are shown.
 const MAX_SHOWN_CHARS: usize = 1000;
 
@@ -57,7 +55,7 @@ pub struct Diagnostic {
     pub message: String,
     /// A way out, such as the name that was meant.
     pub help: Option<String>,
-    /// The line, from 1, once it is [located](Self::locate).
+    /// The line, from 1, once it is located in a text.
     pub line: Option<usize>,
     excerpt: Option<Box<Excerpt>>,
 }
@@ -88,36 +86,6 @@ impl Diagnostic {
             Some(meant) => self.help(format!("did you mean `{meant}`?")),
             None => self,
         }
-    }
-
-    /// Finds its place in `text`, the file's content. For many, [`Report::locate`] is quicker.
-    #[must_use]
-    pub fn locate(mut self, text: &str) -> Self {
-        self.locate_in(&SourceMap::new(text));
-        self
-    }
-
-    /// Finds its place in a file that is already mapped, unless it has a line.
-    pub fn locate_in(&mut self, map: &SourceMap) {
-        if self.line.is_none() {
-            self.point_at(map.lines(), map.offset(&self.place));
-        }
-    }
-
-    /// Points it at a byte of `text`.
-    #[must_use]
-    pub fn at_offset(mut self, text: &str, offset: usize) -> Self {
-        self.point_at(&Lines::new(text), offset);
-        self
-    }
-
-    fn point_at(&mut self, lines: &Lines, offset: usize) {
-        let (line, before, after) = lines.split(offset);
-        let first = before.char_indices().rev().take(EXCERPT_REACH).last().map_or(0, |(at, _)| at);
-        let before = shown(before[first..].trim_start(), EXCERPT_REACH);
-        let before = if first > 0 { format!("…{before}") } else { before };
-        self.line = Some(line);
-        self.excerpt = Some(Box::new(Excerpt { before, after: shown(after, EXCERPT_REACH) }));
     }
 }
 

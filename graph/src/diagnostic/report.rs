@@ -1,7 +1,6 @@
 use std::fmt;
 
 use super::Diagnostic;
-use crate::text::SourceMap;
 
 /// How many diagnostics are printed in full.
 const MAX_SHOWN: usize = 20;
@@ -11,16 +10,6 @@ const MAX_SHOWN: usize = 20;
 pub struct Report {
     /// The faults, in the order found.
     pub diagnostics: Vec<Diagnostic>,
-}
-
-impl Report {
-    /// Finds the lines of the diagnostics about `file`, whose content is `text`.
-    pub fn locate(&mut self, file: &str, text: &str) {
-        let mut map = None;
-        for diagnostic in self.diagnostics.iter_mut().filter(|one| one.line.is_none() && one.file == file) {
-            diagnostic.locate_in(map.get_or_insert_with(|| SourceMap::new(text)));
-        }
-    }
 }
 
 impl From<Diagnostic> for Report {

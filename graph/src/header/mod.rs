@@ -1,12 +1,15 @@
 //! What a game sees of a patch: all but its nodes.
 
 mod check;
+mod given;
 mod param;
 
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
+#[cfg(feature = "compiler")]
 pub(crate) use check::range_problem;
+pub use given::{Misfit, NumberOrChoice};
 pub use param::Param;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

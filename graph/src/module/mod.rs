@@ -17,7 +17,6 @@ use serde::{Deserialize, Serialize};
 pub(crate) use input::{Draw, Input, Term};
 
 use crate::header::Header;
-use crate::limits::MAX_MODULE_BYTES;
 use crate::{Diagnostic, Param, Place, Report, packed};
 
 /// A compiled patch, for any sample rate. A [`Planner`](crate::Planner) checks it, and makes it ready to play.
@@ -83,18 +82,15 @@ pub(crate) enum Held {
 }
 
 impl Module {
-    /// Its bytes, which this release can read back if there are at most [`MAX_MODULE_BYTES`].
+    /// Its bytes, which this release can read back if there are at most
+    /// [`MAX_MODULE_BYTES`](crate::limits::MAX_MODULE_BYTES).
     pub fn to_bytes(&self) -> Vec<u8> {
         packed::pack("module", self)
     }
 
     /// Reads what [`to_bytes`](Self::to_bytes) gave. An error calls it `name`.
     pub fn from_bytes(bytes: &[u8], name: &str) -> Result<Self, Report> {
-        let module = match bytes.len() {
-            ..=MAX_MODULE_BYTES => packed::unpack("module", bytes),
-            _ => Err(format!("it is larger than the limit of {} MiB", MAX_MODULE_BYTES >> 20)),
-        };
-        module.map_err(|cause| packed::unusable(name, cause).into())
+        packed::unpack_small("module", bytes).map_err(|cause| packed::unusable(name, cause).into())
     }
 
     /// The parameters, by name.

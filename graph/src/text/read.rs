@@ -145,14 +145,14 @@ fn param(entry: &Entry) -> Taken<Param> {
     if choices.is_empty() {
         return list.expected("a list of at least one name");
     }
-    let default = entry.optional("default", 0, |default| {
+    let param = Param { default: 0.0, min: 0.0, max: (choices.len() - 1) as f32, smooth: 0.0, choices };
+    let default = entry.optional("default", 0.0, |default| {
         let name = default.text()?;
-        let index = choices.iter().position(|choice| *choice == name);
-        index.ok_or_else(|| {
-            default.unknown("choice", &name, &Vec::from_iter(choices.iter().map(String::as_str)))
+        param.choice(&name).ok_or_else(|| {
+            default.unknown("choice", &name, &Vec::from_iter(param.choices.iter().map(String::as_str)))
         })
     })?;
-    Ok(Param { default: default as f32, min: 0.0, max: (choices.len() - 1) as f32, smooth: 0.0, choices })
+    Ok(Param { default, ..param })
 }
 
 fn voices(entry: &Entry) -> Taken<Voices> {

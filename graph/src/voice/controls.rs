@@ -73,8 +73,7 @@ impl Controls {
                 continue;
             }
             if let Some(choice) = old_param.choices.get(old_glide.target() as usize) {
-                let index = param.choices.iter().position(|name| name == choice);
-                *glide = Glide::new(index.map_or(param.default, |index| index as f32));
+                *glide = Glide::new(param.choice(choice).unwrap_or(param.default));
             } else if [old_glide.value(), old_glide.target()]
                 .iter()
                 .all(|&value| param.accept(value) == Some(value))

@@ -13,37 +13,7 @@ const MAX_METRES: f32 = 1e9;
 const MAX_SECONDS: f32 = 3600.0;
 
 /// What a parameter is set to. A number or a name converts to it.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum ParamValue<'a> {
-    /// It is held to the parameter's range, and NaN is ignored. For a choice, it is the index.
-    Number(f32),
-    /// The name of one of the parameter's `choices`.
-    Choice(&'a str),
-}
-
-impl ParamValue<'_> {
-    /// The error that giving it to a parameter of `plan` would cause, if any.
-    pub fn check(self, param: &str, plan: &Plan) -> Result<(), Error> {
-        resolve_param(plan, param, self).map(drop)
-    }
-}
-
-macro_rules! from_numbers {
-    ($($number:ty),*) => {$(
-        impl From<$number> for ParamValue<'_> {
-            fn from(number: $number) -> Self {
-                Self::Number(number as f32)
-            }
-        }
-    )*};
-}
-from_numbers!(f32, f64, i32, u32, usize);
-
-impl<'a> From<&'a str> for ParamValue<'a> {
-    fn from(choice: &'a str) -> Self {
-        Self::Choice(choice)
-    }
-}
+pub type ParamValue<'a> = patchcue_graph::NumberOrChoice<&'a str>;
 
 /// A change to a voice, for [`Handle::schedule`](crate::Handle::schedule). Each is also a method of
 /// [`Handle`](crate::Handle), which says more.

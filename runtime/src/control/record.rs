@@ -7,7 +7,7 @@ use crossbeam_queue::SegQueue;
 use patchcue_nodes::BLOCK;
 
 use crate::link::{Pause, Ticket, Version, When};
-use crate::named::{Named, Written};
+use crate::named::Named;
 use crate::scene::{Event, MAX_SECONDS, Point};
 use crate::{Audio, Change, MixChange, Scene};
 
@@ -122,11 +122,7 @@ impl Audio {
         let given = version.params.iter().zip(&ticket.params).filter_map(|(&(_, index), cell)| {
             let (name, param) = version.plan.params().get_index(index)?;
             let value = param.accept(cell.first?)?;
-            // A choice goes by its name, which outlasts edits to the list.
-            Some((
-                name.clone(),
-                param.choices.get(value as usize).cloned().map_or(Written::Number(value), Written::Choice),
-            ))
+            Some((name.clone(), param.written(value)))
         });
         let event = Event::Play {
             at,

@@ -4,7 +4,7 @@ use patchcue_graph::{Param, Place};
 
 use super::subject::Subject;
 use super::survey::{Survey, mean_and_power};
-use super::trials::{Trial, corners, setting, values};
+use super::trials::{Trial, corners, values};
 use super::wiring::OUTPUT;
 use super::{Fault, Finding};
 use crate::Error;
@@ -60,7 +60,7 @@ fn matters(subject: &Subject, plain: &Trial, name: &str, param: &Param) -> Resul
         others.flat_map(|(other, param)| values(param).into_iter().map(|value| vec![(other.clone(), value)]));
     let settings =
         vec![Vec::new(); 4].into_iter().chain(corners(&subject.plan)).chain(singles).take(MAX_SETTINGS);
-    let inner = [0.3, 0.6].map(|share| setting(param, param.min + share * (param.max - param.min)));
+    let inner = [0.3, 0.6].map(|share| param.written(param.min + share * (param.max - param.min)));
     let plan = subject.tapped(plain.rate)?;
     for (seed, params) in (0..).zip(settings) {
         let mut first = None;

@@ -49,7 +49,7 @@ pub fn all(subject: &Subject) -> Result<Vec<Trial>, Error> {
     trials.push(vary(&|play| (play.seed, play.hold) = (2, early)));
     trials.push(vary(&|play| (play.seed, play.hold) = (3, 0.617)));
     for (name, param) in plan.params().iter().take(MAX_VARIED) {
-        let values = values(param).into_iter().filter(|value| *value != setting(param, param.default));
+        let values = values(param).into_iter().filter(|value| *value != param.written(param.default));
         trials.extend(values.map(|value| vary(&|play| play.params = vec![(name.clone(), value.clone())])));
     }
     for (name, param) in plan.params().iter().take(MAX_VARIED) {
@@ -57,11 +57,11 @@ pub fn all(subject: &Subject) -> Result<Vec<Trial>, Error> {
         let (count, interval) =
             if param.smooth < SMOOTH { (JUMPS, (length / JUMPS as f64).max(0.037)) } else { (2, 0.053) };
         let moved = |index: usize| {
-            let value = setting(param, if index.is_multiple_of(2) { param.min } else { param.max });
+            let value = param.written(if index.is_multiple_of(2) { param.min } else { param.max });
             (((early + index as f64 * interval) * 1e4).round() / 1e4, Timed::Set(name.clone(), value))
         };
         trials.push(vary(&|play| {
-            play.params = vec![(name.clone(), setting(param, param.max))];
+            play.params = vec![(name.clone(), param.written(param.max))];
             play.hold = if count == JUMPS { 1.9 } else { 1.0 };
             play.events.extend((0..count).map(moved));
         }));
@@ -95,14 +95,10 @@ pub fn values(param: &Param) -> Vec<Setting> {
 
 /// All parameters at their lowest, and all at their highest.
 pub fn corners(plan: &Plan) -> [Vec<(String, Setting)>; 2] {
-    let end = |param: &Param, is_high| setting(param, if is_high { param.max } else { param.min });
+    let end = |param: &Param, is_high| param.written(if is_high { param.max } else { param.min });
     [false, true].map(|is_high| {
         plan.params().iter().map(|(name, param)| (name.clone(), end(param, is_high))).collect()
     })
-}
-
-pub fn setting(param: &Param, value: f32) -> Setting {
-    param.choices.get(value as usize).cloned().map_or(Setting::Number(value), Setting::Choice)
 }
 
 impl Trial {
