@@ -1,5 +1,6 @@
 //! The engine, from patch text to the samples of one voice.
 
+mod any_graph;
 mod bad_files;
 mod carried_clips;
 #[cfg(target_os = "linux")]
@@ -10,10 +11,12 @@ mod later_gain;
 mod life;
 mod live;
 mod memory;
+mod modules;
 mod picks;
 mod random_graphs;
 mod rates;
 mod recipes;
 mod reference;
+mod resolved;
 mod seeds;
 mod subpatches;

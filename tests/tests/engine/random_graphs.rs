@@ -5,6 +5,9 @@ use patchcue_tests::*;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
+use rayon::prelude::*;
+
+use crate::any_graph::any_graph;
 
 /// `@` is any input, and `%` a time.
 const NODES: &[&str] = &[
@@ -60,14 +63,26 @@ proptest! {
     fn optimising_changes_nothing(nodes in prop::collection::vec((select(NODES), any::<[Index; 5]>()), 1..24), seed: u64) {
         let rig = Rig::new(&text(&nodes)).seed(seed);
         let rig = rig.at(0.01, Action::Trigger { trigger: 0, velocity: 0.8 }).at(0.02, Action::Set { param: 0, value: 0.0, seconds: None });
-        let rig = rig.at(0.08, Action::Release);
-        let mut plain = rig.clone();
-        plain.optimises = false;
-        let (fast, plain) = (rig.take(0.4), plain.take(0.4));
-        prop_assert!(fast.ended.is_some(), "a released voice ends: {}", text(&nodes));
-        prop_assert_eq!(fast.ended, plain.ended, "{}", text(&nodes));
-        // A fade can land before or after a folded gain, which rounds differently.
-        let error = error_db(&[fast.left, fast.right].concat(), &[plain.left, plain.right].concat());
-        prop_assert!(error < -120.0, "{error} dB: {}", text(&nodes));
+        assert_optimising_changes_nothing(&rig.at(0.08, Action::Release), &text(&nodes), true);
     }
+}
+
+#[test]
+fn optimising_changes_nothing_with_any_kind_or_subpatch() {
+    (0..600).into_par_iter().map(any_graph).for_each(|graph| {
+        // Rooms and strings ring for longer than the take.
+        assert_optimising_changes_nothing(&graph.rig, &graph.text, false);
+    });
+}
+
+fn assert_optimising_changes_nothing(rig: &Rig, text: &str, must_end: bool) {
+    let mut plain = rig.clone();
+    plain.optimises = false;
+    let plain = plain.take(0.4);
+    let fast = rig.take(0.4);
+    assert!(fast.ended.is_some() || !must_end, "a released voice ends: {text}");
+    assert_eq!(fast.ended, plain.ended, "{text}");
+    // A fade can land before or after a folded gain, which rounds differently.
+    let error = error_db(&[fast.left, fast.right].concat(), &[plain.left, plain.right].concat());
+    assert!(error < -120.0, "{error} dB: {text}");
 }

@@ -16,7 +16,7 @@ use std::sync::LazyLock;
 use patchcue_tests::Rig;
 
 /// The text of every cue, by a name such as `arcade/fire`.
-static LIBRARY: LazyLock<BTreeMap<String, String>> = LazyLock::new(|| {
+pub static LIBRARY: LazyLock<BTreeMap<String, String>> = LazyLock::new(|| {
     let entries = |path| fs::read_dir(path).into_iter().flatten().map(|entry| entry.unwrap().path());
     let root = std::path::PathBuf::from(concat!(env!("CARGO_MANIFEST_DIR"), "/../patches"));
     let files =
@@ -29,7 +29,7 @@ static LIBRARY: LazyLock<BTreeMap<String, String>> = LazyLock::new(|| {
 });
 
 /// A rig for a cue, with `params` written as in a preset.
-fn cue(name: &str, params: &str) -> Rig {
+pub fn cue(name: &str, params: &str) -> Rig {
     let rig = Rig::new(&format!(r#"Preset(version: 1, parent: "{name}.ron", params: {{{params}}})"#));
     LIBRARY.iter().fold(rig, |rig, (name, text)| rig.file(&format!("{name}.ron"), text))
 }
