@@ -1,5 +1,6 @@
 //! The `patchcue` command: it parses arguments, and calls the tools or the editor.
 
+mod build;
 mod check;
 mod edit;
 mod flags;
@@ -45,6 +46,8 @@ enum Command {
     Check(check::Check),
     /// Write constants for a bank's cues, parameters, choices and triggers
     Ids(ids::Ids),
+    /// Compile a folder, with its mixer and audio files, into one file for a game
+    Build(build::Build),
 }
 
 /// How a command ends, if it has not failed outright.
@@ -62,6 +65,7 @@ fn main() -> ExitCode {
         Some(Command::Inspect(command)) => command.run(),
         Some(Command::Check(command)) => command.run(),
         Some(Command::Ids(command)) => command.run(),
+        Some(Command::Build(command)) => command.run(),
     };
     outcome.unwrap_or_else(|error| {
         let failure = terminal::fail(&error);

@@ -1,6 +1,6 @@
 //! What the fuzz targets share. `scripts/fuzz` runs them.
 
-use patchcue::graph::{Compiler, Document};
+use patchcue::graph::{Compiler, Document, Plan};
 use patchcue::{Bank, Change, Registry, Take};
 
 /// The lowest, so that a few blocks cover many segments.
@@ -21,6 +21,11 @@ pub fn files(main: &[u8]) -> Bank {
     Bank::embedded("", files)
 }
 
+/// Those files, as a bank with no fault.
+pub fn honest_bank() -> Bank {
+    files(br#"Preset(version: 1, parent: "waves.ron")"#)
+}
+
 /// Saves a document, reads that back and plays it. Gives whether it compiled.
 pub fn save_and_play(document: &Document) -> bool {
     let registry = Registry::default();
@@ -29,8 +34,13 @@ pub fn save_and_play(document: &Document) -> bool {
     assert_eq!(read_back.to_text(&registry), text);
     let compiled = Compiler::new(&registry, &files(text.as_bytes()), RATE).load("main.ron");
     let Ok(plan) = compiled.map_err(|report| report.to_string()) else { return false };
+    play(plan);
+    true
+}
+
+/// Plays and releases a plan.
+pub fn play(plan: Plan) {
     let mut take = Take::new(plan, 0.3, |sound| sound).expect("a plan plays");
     take.handle().schedule(0.15, Change::Release).expect("a release never fails");
     assert!(take.read_to_end().iter().all(|sample| sample.abs() <= 1.0));
-    true
 }

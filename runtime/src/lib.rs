@@ -18,21 +18,26 @@
 //! device; [`Audio::new`] hands over the [`Renderer`] instead, for a host that pulls samples.
 //! [`Take`] and [`Replay`] render offline, through the same renderer.
 
+// What only text and scenes use is left to the linker. The full build finds what is truly dead.
+#![cfg_attr(not(feature = "compiler"), allow(dead_code))]
+
 mod bank;
 mod control;
 #[cfg(feature = "device")]
 mod device;
 mod error;
 mod link;
+#[cfg(feature = "compiler")]
 mod named;
 mod project;
 mod render;
 mod save;
+#[cfg(feature = "compiler")]
 mod scene;
 mod settings;
 mod take;
 
-pub use bank::{Bank, Disk};
+pub use bank::{Bank, Disk, MixerModule, Plans};
 pub use control::{
     Audio, Bus, Change, Cue, Handle, MixChange, Mixer, Notice, ParamValue, Sound, Stats, ToCue,
 };
@@ -40,12 +45,14 @@ pub use control::{
 pub use device::Output;
 pub use error::Error;
 pub use link::{Cause, Ending, Listener, State};
+#[cfg(feature = "compiler")]
 pub use named::kind_of;
 pub use patchcue_graph::{self as graph, Report};
 pub use patchcue_nodes::{self as nodes, Level, Registry};
 pub use project::Project;
 pub use render::{Renderer, Sample};
 pub use save::{Draft, save};
+#[cfg(feature = "compiler")]
 pub use scene::{Playback, Replay, Scene};
 pub use settings::Settings;
 pub use take::Take;

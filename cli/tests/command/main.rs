@@ -1,6 +1,7 @@
 //! The `patchcue` binary, as a user runs it.
 
 mod bank;
+mod build;
 mod check;
 mod export;
 mod frozen;

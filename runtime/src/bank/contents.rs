@@ -2,12 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use patchcue_graph::{Diagnostic, Files, Place, decode_long_text};
+use patchcue_graph::{Diagnostic, Place, Report};
 
-use super::{Bank, Origin, disk};
-use crate::named::kind_of;
-use crate::project::spelling::{composed, without_ron};
-use crate::scene::MAX_SCENE_BYTES;
+use super::Bank;
+use super::loader::Loader;
+use crate::Settings;
 
 pub const MIXER_FILE: &str = "mixer.ron";
 
@@ -16,49 +15,23 @@ pub struct Contents {
     /// The path of each, by its name.
     pub cues: BTreeMap<String, String>,
     pub mixer: Option<String>,
+    pub loader: Loader,
+    /// The files within a built bank, which the paths here name.
+    pub archive: Option<Bank>,
     /// Why something that was meant to be here is not.
     pub faults: Vec<Diagnostic>,
 }
 
 impl Bank {
-    /// An error is the cause alone.
-    pub(super) fn contents(&self) -> Result<Contents, String> {
-        let (mut paths, faults) = match &self.origin {
-            Origin::Folder(root) => disk::list(root)?,
-            Origin::Reader { paths, .. } => (paths.values().flatten().cloned().collect(), Vec::new()),
-        };
-        paths.sort_unstable();
-        paths.dedup();
-        let mut contents = Contents { faults, ..Contents::default() };
-        for path in &paths {
-            let Some(stem) = without_ron(path) else { continue };
-            let bytes = self.read(path, MAX_SCENE_BYTES).unwrap_or_default();
-            let text = decode_long_text(&bytes, path).unwrap_or_default();
-            let kind = kind_of(&text).0;
-            let other = if path == MIXER_FILE || kind == "Mixer" && path.eq_ignore_ascii_case(MIXER_FILE) {
-                contents.mixer.replace(path.clone())
-            } else if kind != "Mixer" && kind != "Scene" {
-                contents.cues.insert(composed(stem), path.clone())
-            } else {
-                None
-            };
-            if let Some(other) = other {
-                let message = format!("it is left out, since `{path}` has the same name");
-                contents
-                    .faults
-                    .push(Diagnostic::new(other, Place::File, message).help("rename or remove one"));
-            }
-        }
-        contents.faults = contents.faults.into_iter().map(|fault| self.name_file(fault)).collect();
+    pub(super) fn contents(&self, settings: &Settings) -> Result<Contents, Report> {
+        let listed =
+            || self.list_texts().map_err(|cause| Diagnostic::new(self.name(), Place::File, cause).into());
+        self.open_built(settings).unwrap_or_else(listed)
+    }
 
-        // A game may give a list of no files on purpose.
-        let is_meant_to_be_empty = paths.is_empty() && self.root().is_none();
-        if contents.cues.is_empty() && contents.mixer.is_none() && !is_meant_to_be_empty {
-            let place = if self.root().is_some() { "folder" } else { "bank" };
-            let message = format!("there is no patch (`.ron`) in this {place}");
-            contents.faults.push(Diagnostic::new(self.name(), Place::File, message));
-        }
-        Ok(contents)
+    #[cfg(not(feature = "compiler"))]
+    fn list_texts(&self) -> Result<Contents, String> {
+        Err("this build loads only what `patchcue build` writes: it lacks the `compiler` feature of `patchcue`".into())
     }
 
     /// Names the fault's file as the user would find it.

@@ -71,7 +71,7 @@ impl Files for Disk {
     }
 }
 
-fn read(path: &Path, max_bytes: usize) -> Result<Vec<u8>, String> {
+pub(super) fn read(path: &Path, max_bytes: usize) -> Result<Vec<u8>, String> {
     // Asked before opening, which would wait for ever on a pipe.
     let metadata = path.metadata().map_err(cause)?;
     if !metadata.is_file() {

@@ -1,10 +1,15 @@
 //! Where patches come from, and what a set of them compiles to.
 
+mod built;
 mod contents;
 #[cfg(feature = "decode")]
 mod decode;
 mod disk;
-mod mixer_design;
+#[cfg(feature = "compiler")]
+mod listing;
+mod loader;
+mod mixer;
+#[cfg(feature = "compiler")]
 mod mixer_file;
 mod shelf;
 #[cfg(feature = "watch")]
@@ -15,13 +20,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{fmt, io};
 
+pub use built::Plans;
 pub(crate) use contents::MIXER_FILE;
 #[cfg(feature = "decode")]
 pub(crate) use decode::read_clip as decode_clip;
 pub use disk::Disk;
-pub(crate) use mixer_design::{
-    BusDesign, Control, DuckDesign, MASTER, MAX_BUSES, MixerDesign, SnapshotDesign,
-};
+pub use mixer::MixerModule;
+pub(crate) use mixer::{BusDesign, Control, DuckDesign, MASTER, MAX_BUSES, MixerDesign, SnapshotDesign};
 use patchcue_graph::{Files, Report, path_beside};
 use patchcue_nodes::Clip;
 pub(crate) use shelf::Shelf;
@@ -46,7 +51,9 @@ pub struct Bank {
 
 #[derive(Clone)]
 enum Origin {
+    /// Or the file of a built bank.
     Folder(PathBuf),
+    Built(built::Bytes),
     Reader {
         /// By their folded spelling.
         paths: Arc<HashMap<String, Vec<String>>>,
@@ -55,7 +62,8 @@ enum Origin {
 }
 
 impl Bank {
-    /// A folder and all below it, apart from what is hidden.
+    /// A folder and all below it, apart from what is hidden. A file that ends in `.cues` is a
+    /// [built](Self::built) bank.
     pub fn folder(path: impl AsRef<Path>) -> Self {
         let path = path.as_ref();
         let root: PathBuf =
@@ -94,7 +102,9 @@ impl Bank {
 
     /// The name and path of each cue, in order. An error is the cause alone.
     pub fn cues(&self) -> Result<Vec<(String, String)>, String> {
-        Ok(self.contents()?.cues.into_iter().collect())
+        let cause =
+            |report: Report| String::from_iter(report.diagnostics.into_iter().map(|fault| fault.message));
+        Ok(self.contents(&Settings::default()).map_err(cause)?.cues.into_iter().collect())
     }
 
     /// All that [`Audio::load`](crate::Audio::load) would find wrong with it.
@@ -110,7 +120,7 @@ impl Bank {
     pub(crate) fn root(&self) -> Option<&Path> {
         match &self.origin {
             Origin::Folder(root) => Some(root),
-            Origin::Reader { .. } => None,
+            Origin::Built(_) | Origin::Reader { .. } => None,
         }
     }
 
@@ -133,6 +143,7 @@ impl Files for Bank {
         }
         match &self.origin {
             Origin::Folder(root) => disk::read_within(root, &path, max_bytes),
+            Origin::Built(_) => Err("a built bank holds no text".into()),
             Origin::Reader { paths, read } => {
                 let listed = paths.get(&folded(&path)).filter(|alike| !alike.contains(&path));
                 // As it is written first, since the list need not be whole.

@@ -3,8 +3,9 @@
 use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
-use patchcue_graph::{Compiler, Diagnostic, Files, MAX_FILE_BYTES, Place, Plan, Report, decode_text};
+use patchcue_graph::{Diagnostic, Files, Place, Plan, Report};
 
+use super::loader::Loader;
 use super::{Bank, MIXER_FILE, MixerDesign};
 use crate::Settings;
 use crate::project::{Digest, Project, Uses};
@@ -18,7 +19,7 @@ pub struct Item<T> {
     pub good: Option<Arc<T>>,
     /// The memory of each audio file in that version.
     clips: Vec<(Digest, usize)>,
-    path: String,
+    pub path: String,
     faults: Report,
     /// What the last try read, whether or not it went well.
     uses: Uses,
@@ -47,15 +48,16 @@ impl Shelf {
         settings: &Settings,
         keeps_missing: bool,
     ) -> Result<Report, Report> {
-        let contents = bank.contents().map_err(|cause| Diagnostic::new(bank.name(), Place::File, cause))?;
-        let project = Project::new(bank);
+        let contents = bank.contents(settings)?;
+        let project = Project::new(contents.archive.as_ref().unwrap_or(bank));
+        let loader = contents.loader;
         let is_new = |fault: &&Diagnostic| !self.listing_faults.contains(fault);
         let mut news = Report { diagnostics: contents.faults.iter().filter(is_new).cloned().collect() };
         self.listing_faults = contents.faults;
 
         if let Some(path) = &contents.mixer {
             let compile = |files: &dyn Files| {
-                let design = MixerDesign::load(&settings.registry, files, settings.rate, path)?;
+                let design = loader.mixer(settings, files, path)?;
                 Ok(MixerDesign { path: bank.locate(path), ..design })
             };
             if !project.is_current(&self.mixer.uses) {
@@ -75,7 +77,7 @@ impl Shelf {
         for (name, path) in cues {
             let mut item = earlier.remove(&name).unwrap_or_default();
             if item.path != path || !project.is_current(&item.uses) {
-                item.replace(bank, room.compile(&project, settings, &path), &mut news);
+                item.replace(bank, room.compile(&project, loader, settings, &path), &mut news);
                 item.path = path;
             }
             if let Some(plan) = &item.good {
@@ -103,13 +105,21 @@ impl Shelf {
             if bus.is_empty() || buses.contains_key(bus) {
                 return None;
             }
-            let bytes = bank.read(&item.path, MAX_FILE_BYTES).unwrap_or_default();
             let message = format!("{MIXER_FILE} has no bus `{bus}`");
             let fault = Diagnostic::new(&item.path, Place::Top("bus".into()), message)
                 .suggest(bus, buses.keys().map(String::as_str));
-            Some(bank.name_file(fault.locate(&decode_text(&bytes, &item.path).unwrap_or_default())))
+            #[cfg(feature = "compiler")]
+            let fault = located(fault, bank);
+            Some(bank.name_file(fault))
         })
     }
+}
+
+#[cfg(feature = "compiler")]
+fn located(fault: Diagnostic, bank: &Bank) -> Diagnostic {
+    let Ok(bytes) = bank.read(&fault.file, patchcue_graph::MAX_FILE_BYTES) else { return fault };
+    let text = patchcue_graph::decode_text(&bytes, &fault.file).unwrap_or_default();
+    fault.locate(&text)
 }
 
 impl Room {
@@ -117,12 +127,12 @@ impl Room {
     fn compile(
         &mut self,
         project: &Project<&Bank>,
+        loader: Loader,
         settings: &Settings,
         path: &str,
     ) -> (Result<Plan, Report>, Uses) {
         if self.bytes > 0 {
-            let (compiled, uses) =
-                project.track(|files| Compiler::new(&settings.registry, files, settings.rate).load(path));
+            let (compiled, uses) = project.track(|files| loader.cue(settings, files, path));
             let clips = Vec::from_iter(uses.clips());
             if !compiled.as_ref().is_ok_and(|plan| self.cost(plan, &clips) > self.bytes) {
                 return (compiled, uses);

@@ -1,14 +1,17 @@
 use std::collections::BTreeSet;
 use std::sync::{Arc, MutexGuard, PoisonError};
 
-use patchcue_graph::{Compiler, Files, Plan};
+#[cfg(feature = "compiler")]
+use patchcue_graph::{Compiler, Files};
+use patchcue_graph::{Plan, Planner};
 
 use super::library::{Library, Loaded};
 use crate::bank::{MixerDesign, Shelf};
 use crate::{Audio, Bank, Cue, Error, Report};
 
 impl Audio {
-    /// Loads a [`Bank`], or the folder at a path. Its cues hide those of the same name in earlier banks.
+    /// Loads a [`Bank`], or the folder or `.cues` file at a path. Its cues hide those of the same
+    /// name in earlier banks.
     ///
     /// Every good file is loaded, even if the error lists bad ones. Loading a bank again reloads what
     /// has changed in it: voices cross over, and a file that has gone bad keeps its last good sound.
@@ -57,8 +60,14 @@ impl Audio {
     }
 
     /// A compiler whose plans can be [installed](Self::install).
+    #[cfg(feature = "compiler")]
     pub fn compiler<'a>(&'a self, files: &'a dyn Files) -> Compiler<'a> {
         Compiler::new(&self.0.settings.registry, files, self.0.settings.rate)
+    }
+
+    /// A planner of modules, whose plans can be [installed](Self::install).
+    pub fn planner(&self) -> Planner<'_> {
+        Planner::new(&self.0.settings.registry, self.0.settings.rate)
     }
 
     /// Makes `plan` the cue `name`, above all banks. Voices of that name cross over to it.

@@ -1,25 +1,55 @@
 //! A mixer outside any bank, for a host that has its own way to load files.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
+#[cfg(feature = "compiler")]
 use patchcue_graph::Files;
+use patchcue_graph::{Diagnostic, Place, Plan};
 
-use crate::bank::MixerDesign;
-use crate::{Audio, Error, Report, Settings};
+use crate::bank::{MIXER_FILE, MixerDesign};
+use crate::{Audio, Error, MixerModule, Report, Settings};
 
 /// A compiled mixer file with its effects, which can be [installed](Audio::install_mixer).
 #[derive(Clone)]
 pub struct Mixer {
-    design: Arc<MixerDesign>,
-    rate: u32,
+    pub(crate) design: Arc<MixerDesign>,
+    pub(crate) rate: u32,
 }
 
 impl Mixer {
     /// Reads and compiles the mixer at `path`, for an [`Audio`] that has these settings.
+    #[cfg(feature = "compiler")]
     pub fn load(settings: &Settings, files: &dyn Files, path: &str) -> Result<Self, Report> {
         let design = MixerDesign::load(&settings.registry, files, settings.rate, path)?;
         Ok(Self { design: Arc::new(design), rate: settings.rate })
+    }
+
+    /// Checks a module, and gives it its [`effects`](MixerModule::effects). Each of those is planned
+    /// [`with_input`](patchcue_graph::Planner::with_input), at the rate of `settings`.
+    pub fn new(
+        settings: &Settings,
+        module: MixerModule,
+        effects: &BTreeMap<String, Arc<Plan>>,
+    ) -> Result<Self, Report> {
+        let rate = settings.rate;
+        let effect = |path: &str| {
+            let missing =
+                || Diagnostic::new(path, Place::File, format!("the mixer has no plan of it at {rate} Hz"));
+            Ok(effects.get(path).filter(|plan| plan.rate() == rate).ok_or_else(missing)?.clone())
+        };
+        Ok(Self { design: Arc::new(MixerDesign::of_module(module, MIXER_FILE, &effect)?), rate })
+    }
+
+    /// It as plain data.
+    pub fn module(&self) -> &MixerModule {
+        &self.design.module
+    }
+
+    /// The plans of its effects, by path.
+    pub fn effects(&self) -> &BTreeMap<String, Arc<Plan>> {
+        &self.design.effects
     }
 }
 

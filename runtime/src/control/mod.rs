@@ -13,6 +13,7 @@ mod loading;
 mod mix;
 mod mixer;
 mod post;
+#[cfg_attr(not(feature = "compiler"), path = "unrecorded.rs")]
 mod record;
 mod report;
 mod sound;
@@ -21,7 +22,6 @@ mod spares;
 pub use audio::Audio;
 #[cfg(feature = "device")]
 pub(crate) use audio::Shared;
-pub(crate) use change::resolve_param;
 pub use change::{Change, MixChange, ParamValue};
 pub use cue::{Cue, ToCue};
 pub use handle::Handle;

@@ -1,6 +1,7 @@
 //! The runtime, as a game uses it.
 
 mod banks;
+mod built;
 #[cfg(feature = "decode")]
 mod clips;
 #[cfg(all(feature = "device", target_os = "linux"))]
