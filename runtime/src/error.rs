@@ -48,9 +48,7 @@ impl From<Misfit> for Error {
     fn from(misfit: Misfit) -> Self {
         match misfit {
             Misfit::Unknown { what, name, near } => Self::Unknown { what, name, near },
-            Misfit::TakesNumber { param, choice } => {
-                Self::Invalid(format!("parameter `{param}` takes a number, not `{choice}`"))
-            }
+            Misfit::TakesNumber { param, choice } => Self::takes_number(&param, &choice),
         }
     }
 }

@@ -115,8 +115,8 @@ impl IEditorProperty for PatchcueParameter {
         let Some(player) = self.base().get_edited_object() else { return };
         let value = player.get(&self.base().get_edited_property());
         self.reset.set_visible(!value.is_nil());
-        let choice = self.param.choices.iter().position(|choice| *choice == value.to_string());
-        let number = choice.map(|index| index as f64).or_else(|| value.try_to_relaxed().ok());
+        let choice = self.param.choice(&value.to_string());
+        let number = choice.map(f64::from).or_else(|| value.try_to_relaxed().ok());
         let number = number.unwrap_or(self.param.default.into());
         match &mut self.field {
             Field::Number(slider) => slider.set_value_no_signal(number),

@@ -90,7 +90,7 @@ pub fn graph_of(document: &Document, path: &Path) -> Patch {
 pub fn setting(param: &Param, value: &Value) -> Option<f32> {
     match value {
         Value::Number(number) => param.accept(*number),
-        Value::Text(name) => param.choices.iter().position(|choice| choice == name).map(|index| index as f32),
+        Value::Text(name) => param.choice(name),
         _ => None,
     }
 }

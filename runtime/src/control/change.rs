@@ -84,8 +84,8 @@ pub enum MixChange<'a> {
 impl Change<'_> {
     /// What it asks of a voice of `plan`: nothing if a number is NaN, or if it is a preset.
     pub(crate) fn op(self, plan: &Plan) -> Result<Option<Op>, Error> {
-        let set = |name, value, seconds| {
-            let (_, value) = resolve_param(plan, name, value)?;
+        let set = |name, value: ParamValue, seconds| {
+            let (_, value) = value.resolve(name, plan.params())?;
             let op = Op::Set { key: Key::of(name), amount: Amount::Number(value), seconds };
             Ok::<_, Error>((!value.is_nan()).then_some(op))
         };
@@ -111,21 +111,6 @@ impl Change<'_> {
             Self::Release => Some(Op::Release),
             Self::Stop => Some(Op::Stop),
         })
-    }
-}
-
-/// The index of a parameter, and the number that `value` is for it.
-pub fn resolve_param(plan: &Plan, name: &str, value: ParamValue) -> Result<(usize, f32), Error> {
-    let params = plan.params();
-    let (index, _, param) =
-        params.get_full(name).ok_or_else(|| Error::unknown("parameter", name, params.keys()))?;
-    match value {
-        ParamValue::Number(number) => Ok((index, number)),
-        ParamValue::Choice(choice) if param.choices.is_empty() => Err(Error::takes_number(name, choice)),
-        ParamValue::Choice(choice) => match param.choices.iter().position(|known| known == choice) {
-            Some(number) => Ok((index, number as f32)),
-            None => Err(Error::unknown("choice", choice, &param.choices)),
-        },
     }
 }
 

@@ -4,7 +4,6 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use patchcue_graph::Plan;
 
-use super::change::resolve_param;
 use crate::link::{Amount, Key, MAX_GLOBALS, MixOp};
 use crate::{Audio, Error, Notice, ParamValue};
 
@@ -61,7 +60,7 @@ impl Audio {
         let effect = mixer.buses.get(bus).and_then(|design| design.effect.as_ref());
         let (plan, _) =
             effect.ok_or_else(|| Error::Invalid(format!("bus `{bus}` has no effect to set `{name}` on")))?;
-        resolve_param(plan, name, value)?;
+        value.check(name, plan)?;
         self.global_op(Key::of(name).on_bus(index), name, value)
     }
 

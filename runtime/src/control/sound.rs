@@ -6,7 +6,7 @@ use patchcue_graph::Policy;
 use patchcue_nodes::dsp::Random;
 
 use super::audio::Shared;
-use super::change::{self, resolve_param};
+use super::change;
 use super::spares::top_up;
 use crate::link::{BusControl, Call, CueSlot, Gauge, Key, ParamCell, Start, Ticket, Timeline, Version, When};
 use crate::render::Bearing;
@@ -64,7 +64,7 @@ impl<'a> Sound<'a> {
     /// Gives a parameter a number or a choice, from the first frame.
     pub fn set<'v>(self, param: &str, value: impl Into<ParamValue<'v>>) -> Self {
         self.try_with(|draft| {
-            let (index, value) = resolve_param(&draft.version.plan, param, value.into())?;
+            let (index, value) = value.into().resolve(param, draft.version.plan.params())?;
             let cell = draft.version.params.iter().zip(&mut draft.params).find(|((_, of), _)| *of == index);
             cell.into_iter().for_each(|(_, cell)| cell.first = Some(value));
             Ok(())

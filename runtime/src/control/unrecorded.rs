@@ -1,6 +1,6 @@
 //! Stands in for `record` where there is no compiler, and so no scene to record into.
 
-use crate::link::{Ticket, Version};
+use crate::link::{Ticket, Version, When};
 use crate::{Audio, Change, MixChange};
 
 #[derive(Default)]
@@ -9,7 +9,7 @@ pub struct Recorder {}
 impl Audio {
     pub(super) fn record_play(&self, _: &Ticket, _: &Version) {}
 
-    pub(super) fn record_change(&self, _: &Ticket, _: Option<u64>, _: Change) {}
+    pub(super) fn record_change(&self, _: &Ticket, _: When, _: Change) {}
 
     pub(super) fn record_mix(&self, _: Option<u64>, _: MixChange) {}
 
