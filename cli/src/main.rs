@@ -38,7 +38,7 @@ enum Command {
     Render(render::Render),
     /// Render a scene to WAV
     Replay(replay::Replay),
-    /// Turn an sfxr, jsfxr or ZzFX sound into a patch
+    /// Turn sfxr, jsfxr, as3sfxr, Bfxr or ZzFX sounds into patches
     Import(import::Import),
     /// Print the length, peak, loudness, cost and memory of patches, or draw one
     Inspect(inspect::Inspect),

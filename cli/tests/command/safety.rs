@@ -20,12 +20,26 @@ fn an_input_is_never_the_output_by_any_path() {
 }
 
 #[test]
-fn an_import_replaces_no_file_but_a_patch() {
+fn an_import_replaces_only_a_patch_and_only_by_force() {
     let desk = Desk::new();
     desk.write("coin.txt", "zzfx(...[,,925,.04,,.3])");
     desk.write("notes.txt", "mine");
-    desk.fails("patchcue import coin.txt -o notes.txt", 2, "is no patch");
-    assert_eq!(desk.read("notes.txt"), b"mine");
+    desk.fails("patchcue import coin.txt -o notes.txt --force", 2, "is no patch");
+    desk.fails("patchcue import coin.txt -o tone.ron", 2, "--force");
+    assert!(desk.read("notes.txt") == b"mine" && desk.read("tone.ron") == TONE.as_bytes());
+    desk.ok("patchcue import coin.txt -o tone.ron --force");
+    assert_ne!(desk.read("tone.ron"), TONE.as_bytes());
+}
+
+#[test]
+fn a_source_file_is_imported_whole_or_not_at_all() {
+    let desk = Desk::new();
+    desk.write("game.js", "zzfx(...[,,925]); // ../Big coin\nzzfx(...[,,500]);\nhit = zzfx(...[,,99]); hit = zzfx(...[,,f]);\nhit = zzfx(...[,,80])");
+    desk.write("sounds/hit_2.ron", "mine");
+    desk.fails("patchcue import game.js -o sounds", 2, "hit_2.ron exists");
+    assert_eq!(desk.list("sounds"), ["hit_2.ron"]);
+    assert!(desk.ok("patchcue import game.js -o new").err.contains("game.js:3: not imported"));
+    assert_eq!(desk.list("new"), ["big_coin.ron", "hit.ron", "hit_2.ron", "line_2.ron"]);
 }
 
 #[test]

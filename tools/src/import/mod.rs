@@ -1,16 +1,22 @@
-//! Turns sfxr, jsfxr and ZzFX sounds into patches of ordinary nodes.
+//! Turns sfxr, jsfxr, as3sfxr, Bfxr and ZzFX sounds into patches of ordinary nodes.
 
 mod contour;
 mod graph;
 mod sfxr;
+mod source;
 mod zzfx;
 
-use patchcue::graph::{Patch, decode_text};
+use patchcue::graph::{MAX_FILE_BYTES, Patch, decode_text};
+pub use zzfx::ZzfxVersion;
 
-/// The most bytes that [`import`] reads. One sound takes under a kilobyte.
-pub const MAX_IMPORT_BYTES: usize = 64 << 10;
+use source::{Candidate, Source};
 
-/// Both synthesizers count time in frames at this rate.
+/// The most bytes that are read.
+pub const MAX_IMPORT_BYTES: usize = MAX_FILE_BYTES;
+/// The most sounds that one file may hold.
+pub const MAX_IMPORT_SOUNDS: usize = 1000;
+
+/// All these synthesizers count time in frames at this rate.
 const RATE: f64 = 44_100.0;
 
 /// A sound from another synthesizer.
@@ -19,8 +25,20 @@ const RATE: f64 = 44_100.0;
 pub struct Imported {
     /// The patch, laid out for the editor.
     pub patch: Patch,
-    /// What was left out or only approximated, a sentence each.
+    /// What was left out, approximated or guessed, a sentence each.
     pub losses: Vec<String>,
+}
+
+/// One of the sounds in a file.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Found {
+    /// The line that it starts on, from 1.
+    pub line: usize,
+    /// The key, variable or comment that it is written with.
+    pub name: Option<String>,
+    /// Its patch, or why it has none.
+    pub sound: Result<Imported, ImportError>,
 }
 
 /// Why something cannot be imported.
@@ -29,8 +47,8 @@ pub struct Imported {
 pub enum ImportError {
     /// It is in none of the formats.
     #[error(
-        "this is not a sound that can be imported: give jsfxr's JSON, base-58 text or share link, an sfxr \
-         settings file, or a ZzFX call or array"
+        "this is not a sound that can be imported: give the settings, file or link of a sound from sfxr, jsfxr, \
+         as3sfxr or Bfxr, or a ZzFX call or array"
     )]
     Unrecognised,
     /// It is in one of the formats, but damaged or out of range.
@@ -50,17 +68,55 @@ fn invalid<T>(message: impl Into<String>) -> Result<T, ImportError> {
 /// # Ok::<(), patchcue_tools::import::ImportError>(())
 /// ```
 pub fn import(bytes: &[u8]) -> Result<Imported, ImportError> {
+    let several = "this holds several sounds; `patchcue import FILE -o FOLDER` makes a patch of each";
+    import_up_to(1, several, bytes, None)?.remove(0).sound
+}
+
+/// Imports every sound in a file, such as a game's source, in their order. At least one of them has
+/// a patch. Without a version of ZzFX, the calls themselves tell which it is.
+pub fn import_all(bytes: &[u8], zzfx: Option<ZzfxVersion>) -> Result<Vec<Found>, ImportError> {
+    let too_many = format!("this is over the limit of {MAX_IMPORT_SOUNDS} sounds");
+    import_up_to(MAX_IMPORT_SOUNDS, &too_many, bytes, zzfx)
+}
+
+fn import_up_to(
+    most: usize,
+    too_many: &str,
+    bytes: &[u8],
+    zzfx: Option<ZzfxVersion>,
+) -> Result<Vec<Found>, ImportError> {
     if bytes.len() > MAX_IMPORT_BYTES {
-        return invalid("this is over the limit of 64 KiB, so it is not one sfxr, jsfxr or ZzFX sound");
+        return invalid(format!("this is over the limit of {} MiB", MAX_IMPORT_BYTES >> 20));
     }
     if let Some(settings) = sfxr::read_binary(bytes)? {
-        return Ok(sfxr::build(&settings));
+        return Ok(vec![Found { line: 1, name: None, sound: Ok(sfxr::build(&settings)) }]);
     }
     let text = decode_text(bytes, "").or_else(|_| {
         invalid("this is neither an sfxr settings file nor UTF-8 text; if it is text, save it as UTF-8")
     })?;
-    if let Some(settings) = sfxr::read_text(&text)? {
-        return Ok(sfxr::build(&settings));
+    let source = Source::new(&text);
+    let mut candidates = sfxr::find(&source);
+    candidates.extend(zzfx::find(&source, zzfx));
+    // Of two readings of one place, the one that works comes first and stays.
+    candidates.sort_by_key(|candidate| (candidate.span.start, candidate.read.is_err()));
+    candidates.dedup_by_key(|candidate| candidate.span.start);
+
+    if candidates.iter().all(|candidate| candidate.read.is_err()) {
+        let likeliest = candidates.into_iter().min_by_key(|candidate| {
+            (!candidate.is_sure, matches!(candidate.read, Err(ImportError::Unrecognised)))
+        });
+        return Err(likeliest
+            .and_then(|candidate| candidate.read.err())
+            .unwrap_or(ImportError::Unrecognised));
     }
-    Ok(zzfx::build(&zzfx::read(&text)?))
+    candidates.retain(|candidate| candidate.is_sure || candidate.read.is_ok());
+    if candidates.len() > most {
+        return invalid(too_many);
+    }
+    let build = |Candidate { span, read, .. }| Found {
+        line: source.line(span.start),
+        name: source.name_of(&span),
+        sound: read.map(|recipe| recipe()),
+    };
+    Ok(candidates.into_iter().map(build).collect())
 }

@@ -6,14 +6,14 @@ use patchcue::nodes::dsp::Random;
 use patchcue::nodes::{Level, Registry};
 use patchcue_tools::import::{ImportError, Imported, import};
 
-const RATE: f64 = 16_000.0;
+pub const RATE: f64 = 16_000.0;
 
-fn imported(text: &str) -> Imported {
+pub fn imported(text: &str) -> Imported {
     import(text.as_bytes()).unwrap()
 }
 
 /// Saves a patch, loads it and plays it to its end.
-fn play(patch: &Patch) -> Vec<f32> {
+pub fn play(patch: &Patch) -> Vec<f32> {
     let registry = Registry::default();
     let files = HashMap::from([("sound.ron".to_owned(), patch.to_text(&registry))]);
     let plan = Compiler::new(&registry, &files, RATE as u32).load("sound.ron");
@@ -31,7 +31,7 @@ fn play(patch: &Patch) -> Vec<f32> {
 
 /// Checks the pitch, within 2%, in the 20 ms around a time.
 #[track_caller]
-fn assert_hertz(samples: &[f32], seconds: f64, expected: f64) {
+pub fn assert_hertz(samples: &[f32], seconds: f64, expected: f64) {
     let window = &samples[((seconds - 0.01) * RATE) as usize..][..(0.02 * RATE) as usize];
     let rises = window.windows(2).enumerate().filter(|(_, pair)| pair[0] < 0.0 && pair[1] >= 0.0);
     let times: Vec<_> = rises.map(|(n, pair)| n as f64 + f64::from(pair[0] / (pair[0] - pair[1]))).collect();
@@ -40,13 +40,13 @@ fn assert_hertz(samples: &[f32], seconds: f64, expected: f64) {
 }
 
 #[track_caller]
-fn assert_peak(samples: &[f32], seconds: f64, expected: f64) {
+pub fn assert_peak(samples: &[f32], seconds: f64, expected: f64) {
     let window = &samples[((seconds - 0.002) * RATE) as usize..][..(0.004 * RATE) as usize];
     let peak = window.iter().fold(0.0, |peak: f32, sample| peak.max(sample.abs()));
     assert!((f64::from(peak) / expected - 1.0).abs() < 0.04, "{peak} at {seconds} s, not {expected}");
 }
 
-fn seconds(samples: &[f32]) -> f64 {
+pub fn seconds(samples: &[f32]) -> f64 {
     samples.iter().rposition(|&sample| sample != 0.0).unwrap() as f64 / RATE
 }
 
@@ -137,6 +137,7 @@ fn zzfx_reads_the_same_however_it_is_pasted() {
     for text in [
         "zzfx(...[,,925,.04,,.3]); // Pickup [big], 2/3",
         "\u{feff}// Coin\r\nzzfx(1, 0.05, 9.25e2, 0.04, 0, 0.3,);\r\n",
+        "zzfx(void 0, void 0, 925, .04, void 0, .3)",
         "const pickup = new Sound([undefined,,925, /* attack */ .04,,.3], 40);",
         "```js\nZZFX.play(...[\n\t, , 925,\n\t.04, , .3\n])\n```",
     ] {
@@ -191,6 +192,7 @@ fn jsfxr_reads_the_same_in_every_form() {
     let expected = imported(&format!(r#"{{"wave_type": 0, {pairs}}}"#)).patch;
     for text in [
         format!("var sound = {{\"oldParams\": true, {pairs}, \"wave_type\": \"0\"}};\nsfxr.play(sound);"),
+        format!("{{ // Coin\n wave_type: 0, {}, }}", pairs.replace('"', "")),
         format!("{word}\r\n"),
         format!("https://sfxr.me/#{word}"),
         format!("sfxr.toAudio(\"{word}\").play();"),
@@ -231,17 +233,17 @@ fn anything_else_is_refused_with_its_cause() {
         ("[1,null]".into(), "`randomness`"),
         ("[,,,,999]".into(), "`sustain` is 999"),
         ("zzfx(1); zzfx(2)".into(), "several"),
-        (format!("[{}1]", "0,".repeat(23)).into(), "24 numbers"),
+        (format!("[{}1]", "0,".repeat(22)).into(), "23 numbers"),
         ("\n{\"wave_type\": 0,\n\"p_duty\" 1}".into(), "line 3"),
         (r#"{"wave_type": 7}"#.into(), "`wave_type` is 7"),
         (r#"{"p_base_freq": 440}"#.into(), "`p_base_freq` is 440"),
-        (r#"{"coin": {"wave_type": 0}}"#.into(), "several"),
+        (r#"{"coin": {"wave_type": 0}, "hit": {"wave_type": 1}}"#.into(), "several"),
         (word[..100].into(), "cut short"),
         (format!("{word}\n{word}").into(), "several"),
         ("https://sfxr.me/".into(), "no sound"),
         (sfxr_file(102)[..80].into(), "cut short"),
         (b"RIFF\xff\x00\x00\x00WAVE".into(), "neither"),
-        (vec![b' '; 70_000], "64 KiB"),
+        (vec![b' '; 5 << 20], "4 MiB"),
     ];
     for (bytes, cause) in cases {
         let message = import(&bytes).unwrap_err().to_string();
@@ -269,9 +271,18 @@ fn any_settings_give_a_patch_that_plays_and_ends() {
             _ => draw(index, &[0.0, 0.0, 500.0, -500.0, 1e9, -1e9, 1e-30]),
         };
         let sliders: Vec<_> = (0..22).map(slider).collect();
-        for text in
-            [base58(seed as u8 % 4, &sliders), format!("{:?}", (0..21).map(number).collect::<Vec<_>>())]
-        {
+        let listed = |count, separator: &str| {
+            Vec::from_iter((0..count).map(|index| number(index).to_string())).join(separator)
+        };
+        let linked = (0..31).map(|index| {
+            (slider(index + 4) * if matches!(index, 0 | 4 | 28) { 0.2 } else { 1.0 }).to_string()
+        });
+        for text in [
+            base58(seed as u8 % 4, &sliders),
+            format!("[{}]", listed(21, ",")),
+            format!("zzfx_x; zzfx({})", listed(9, ",")),
+            format!("Bfxr~any~{}~{}", Vec::from_iter(linked).join("~"), seed % 12),
+        ] {
             let patch = imported(&text).patch;
             assert!(play(&patch).iter().all(|sample| sample.is_finite()), "{text}");
             assert_eq!(patch.layout.len(), patch.nodes.len());

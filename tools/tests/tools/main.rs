@@ -2,3 +2,4 @@
 
 mod check;
 mod import;
+mod import_dialects;

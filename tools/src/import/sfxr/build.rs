@@ -1,4 +1,4 @@
-//! The chain after the oscillator: lowpass, highpass, flanger and level.
+//! The chain after the oscillator: lowpass, highpass, flanger and level, and Bfxr's effects.
 
 use std::f64::consts::TAU;
 
@@ -8,7 +8,7 @@ use super::Slider::*;
 use super::motion::{Motion, coefficients};
 use super::{INNER_RATE, Program, Settings, Wave, wave};
 use crate::import::contour::Contour;
-use crate::import::graph::{Graph, node};
+use crate::import::graph::{Graph, Input, node, sum};
 use crate::import::{Imported, RATE};
 
 /// A fitted cutoff or resonance stays within this part of the original.
@@ -26,9 +26,25 @@ pub fn build(settings: &Settings) -> Imported {
     let (graph, motion) = (&mut Graph::default(), Motion::new(settings));
     settings.losses.iter().for_each(|loss| graph.lose(loss));
     let mut sound = wave::add(graph, settings, &motion);
+    // Bfxr's triangles lie wholly below zero, which matters only to its compressor.
+    let is_offset = matches!(settings.wave, Wave::Triangle | Wave::Breaker) && settings[Compression] > 0.0;
+    if is_offset {
+        sound = sum([sound, (-layers_gain(settings)).value()]);
+    }
     sound = lowpass(graph, sound, settings, motion.length);
     sound = highpass(graph, sound, settings, motion.length);
     sound = flanger(graph, sound, settings, motion.length);
+    if settings.program.is_bfxr() {
+        sound = clip(graph, sound, settings);
+        sound = crush(graph, sound, settings, motion.length);
+    }
+    let sweeps = [LowpassSweep, HighpassSweep, FlangerSweep, CrushSweep];
+    let has_sweep = sweeps.into_iter().any(|sweep| settings[sweep] != 0.0);
+    if settings.program == Program::Bfxr2 && motion.repeat.is_some() && has_sweep {
+        graph.lose(
+            "The sweeps of the filters, the flanger and the crusher do not start again with each repeat.",
+        );
+    }
     if settings.sample_rate < RATE {
         sound = node!(graph, "bandwidth", biquad, input: sound, frequency: settings.sample_rate * 0.45);
         graph.lose(format!("A lowpass stands in for the sample rate of {} Hz.", settings.sample_rate));
@@ -39,9 +55,53 @@ pub fn build(settings: &Settings) -> Imported {
             "The level passes full scale. The original clips there; here the master limiter turns it down.",
         );
     }
-    let output = level.scale(graph, "level", sound);
-    let program = if settings.program == Program::Sfxr { "sfxr" } else { "jsfxr" };
-    std::mem::take(graph).finish(format!("Imported from {program}."), output)
+    let mut output = level.scale(graph, "level", sound);
+    if settings[Compression] > 0.0 {
+        output = node!(graph, "compress", math, op: "Power", a: output, b: 1.0 / (1.0 + 4.0 * settings[Compression]));
+    }
+    if is_offset {
+        output = node!(graph, "centre", dc_blocker, input: output);
+    }
+    std::mem::take(graph).finish(format!("Imported from {}.", settings.program.name()), output)
+}
+
+fn layers_gain(settings: &Settings) -> f64 {
+    wave::layers(settings).iter().map(|layer| layer.1).sum()
+}
+
+/// How much higher the original's signal is than ours, up to the level.
+fn height(settings: &Settings) -> f64 {
+    let is_half = matches!(settings.wave, Wave::Square | Wave::Triangle | Wave::Breaker | Wave::BitNoise);
+    // The flanger adds a copy of the sound. Only as3sfxr leaves it out when it has no delay.
+    let has_flanger = settings[FlangerOffset] != 0.0 || settings[FlangerSweep] != 0.0;
+    let copies = if has_flanger || !settings.program.descends_from_as3sfxr() { 2.0 } else { 1.0 };
+    if is_half { copies / 2.0 } else { copies }
+}
+
+/// Bfxr clips before its envelope.
+fn clip(graph: &mut Graph, sound: Value, settings: &Settings) -> Value {
+    let top = 1.0 / height(settings);
+    if layers_gain(settings) <= top && settings[Resonance] == 0.0 {
+        return sound;
+    }
+    node!(graph, "clip", map, input: sound, from_min: -top, from_max: top, to_min: -top, to_max: top)
+}
+
+/// It holds a value until a count, which gains a part of 1 on each frame, has passed 1.
+fn crush(graph: &mut Graph, sound: Value, settings: &Settings, frames: usize) -> Value {
+    let sweep = |part: f64| match settings.program {
+        Program::Bfxr => 1.5e-5,
+        _ => (1.0 + (50.0 * part - 1.0) * part.sqrt()) / frames as f64,
+    };
+    let next = |part: &f64| Some((part - settings[CrushSweep] * sweep(*part)).clamp(1e-5, 1.0));
+    let first = (1.0 - settings[Crush].cbrt()).clamp(1e-5, 1.0);
+    let rates =
+        std::iter::successors(Some(first), next).take(frames).map(|part| RATE / (part.recip().floor() + 1.0));
+    if rates.clone().all(|rate| rate >= RATE / 2.0) {
+        return sound;
+    }
+    let rate = Contour::exponential(rates, 0.1).source(graph, "crush_rate", None);
+    node!(graph, "crush", crusher, input: sound, bits: 24.0, rate: rate)
 }
 
 /// A mass on a spring: the sweep changes its stiffness, and its damping stays.
@@ -85,7 +145,11 @@ fn highpass(graph: &mut Graph, sound: Value, settings: &Settings, frames: usize)
 /// The sound plus a late copy. This gives half of that sum, which [`level`] makes up for.
 fn flanger(graph: &mut Graph, sound: Value, settings: &Settings, frames: usize) -> Value {
     let signed_square = |slider| settings[slider] * settings[slider].abs();
-    let (offset, sweep) = (signed_square(FlangerOffset) * 1020.0, signed_square(FlangerSweep));
+    let offset = signed_square(FlangerOffset) * 1020.0;
+    let sweep = match settings.program.descends_from_as3sfxr() {
+        true => settings[FlangerSweep].powi(3) * 0.2,
+        false => signed_square(FlangerSweep),
+    };
     let delays: Vec<_> =
         (0..frames).map(|frame| (offset + sweep * frame as f64).abs().min(1023.0) / INNER_RATE).collect();
     if delays.iter().all(|&delay| delay < 2.0 / INNER_RATE) {
@@ -100,9 +164,9 @@ fn level(settings: &Settings, motion: &Motion) -> Contour {
         // That of the WAV files that it exports.
         Program::Sfxr => 0.4 * settings[Volume],
         Program::Jsfxr => settings[Volume].exp_m1(),
+        _ => settings[Volume].powi(2),
     };
-    // Its square is half as high as the other waves.
-    let full = volume * if settings.wave == Wave::Square { 1.0 } else { 2.0 };
+    let full = volume * height(settings);
     let [attack, sustain, decay] = motion.stages.map(|frames| frames as f64 / RATE);
     let mut corners = vec![(0.0, 0.0), (attack, full)];
     if sustain > 0.0 {

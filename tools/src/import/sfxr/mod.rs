@@ -1,21 +1,60 @@
-//! sfxr, and jsfxr, its port to JavaScript.
+//! sfxr, and the programs that grew from it.
 
+mod bfxr;
 mod build;
+mod find;
 mod motion;
 mod read;
 mod wave;
 
 pub use build::build;
-pub use read::{read_binary, read_text};
+pub use find::find;
+pub use read::read_binary;
 
 /// The synthesizer runs at eight times its output rate.
 const INNER_RATE: f64 = super::RATE * 8.0;
 
-/// The two programs play some settings differently.
+/// The programs play some settings differently.
 #[derive(Clone, Copy, PartialEq)]
 enum Program {
     Sfxr,
+    /// The jsfxr of sfxr.me.
     Jsfxr,
+    /// The port to Flash, and the older jsfxr that was made from it.
+    As3sfxr,
+    Bfxr,
+    Bfxr2,
+}
+
+impl Program {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Sfxr => "sfxr",
+            Self::Jsfxr => "jsfxr",
+            Self::As3sfxr => "as3sfxr",
+            Self::Bfxr | Self::Bfxr2 => "Bfxr",
+        }
+    }
+
+    fn is_bfxr(self) -> bool {
+        matches!(self, Self::Bfxr | Self::Bfxr2)
+    }
+
+    fn descends_from_as3sfxr(self) -> bool {
+        self == Self::As3sfxr || self.is_bfxr()
+    }
+
+    /// In the order of their numbers.
+    fn waves(self) -> &'static [Wave] {
+        use Wave::*;
+        match self {
+            Self::Bfxr => &[Square, Saw, Sine, Noise, Triangle, Pink, Tangent, Whistle, Breaker],
+            Self::Bfxr2 => &[
+                Square, Saw, Sine, Noise, Triangle, Table, Tangent, Whistle, Breaker, BitNoise, Table, Table,
+            ],
+            _ => &[Square, Saw, Sine, Noise],
+        }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -24,9 +63,20 @@ enum Wave {
     Saw,
     Sine,
     Noise,
+    Triangle,
+    Pink,
+    Tangent,
+    /// A sine with its twentieth harmonic.
+    Whistle,
+    /// A bent triangle.
+    Breaker,
+    /// One random bit for each cycle.
+    BitNoise,
+    /// A recorded cycle.
+    Table,
 }
 
-/// The sliders, in the order of jsfxr's base-58 text.
+/// The sliders, in the order of jsfxr's base-58 text, and then those that only Bfxr has.
 #[derive(Clone, Copy, PartialEq)]
 enum Slider {
     Attack,
@@ -52,10 +102,18 @@ enum Slider {
     Highpass,
     HighpassSweep,
     Volume,
+    Compression,
+    Harmonics,
+    HarmonicsFalloff,
+    JumpRepeat,
+    SecondJumpAmount,
+    SecondJumpSpeed,
+    Crush,
+    CrushSweep,
 }
 
-/// Each slider's name in JSON, and its default.
-const SLIDERS: [(&str, f64); Slider::Volume as usize + 1] = [
+/// Each slider's name in jsfxr's JSON or in Bfxr, and its default.
+const SLIDERS: [(&str, f64); Slider::CrushSweep as usize + 1] = [
     ("p_env_attack", 0.0),
     ("p_env_sustain", 0.3),
     ("p_env_punch", 0.0),
@@ -79,6 +137,14 @@ const SLIDERS: [(&str, f64); Slider::Volume as usize + 1] = [
     ("p_hpf_freq", 0.0),
     ("p_hpf_ramp", 0.0),
     ("sound_vol", 0.5),
+    ("compressionAmount", 0.0),
+    ("overtones", 0.0),
+    ("overtoneFalloff", 0.0),
+    ("changeRepeat", 0.0),
+    ("changeAmount2", 0.0),
+    ("changeSpeed2", 0.0),
+    ("bitCrush", 0.0),
+    ("bitCrushSweep", 0.0),
 ];
 
 /// One sound, as it was saved.

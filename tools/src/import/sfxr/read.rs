@@ -1,29 +1,32 @@
-//! The three ways in which settings are saved.
-
-use serde_json::{Map, Value};
+//! Settings from the lists, names and bytes of sfxr, jsfxr and as3sfxr.
 
 use super::Slider::{self, *};
-use super::{Program, SLIDERS, Settings, Wave};
+use super::find::Pair;
+use super::{Program, SLIDERS, Settings};
 use crate::import::{ImportError, RATE, invalid};
 
 /// Sliders travel from -1 to 1, but mutation takes them a little further.
 const FURTHEST: f64 = 2.0;
 /// A byte for the wave, and a float for each slider but the volume.
-const BASE58_BYTES: usize = 1 + 4 * (SLIDERS.len() - 1);
+const BASE58_BYTES: usize = 1 + 4 * Volume as usize;
 /// The volume of jsfxr's generators, and of its own converter from base-58 text to WAV.
 const SHARED_VOLUME: f64 = 0.25;
-/// A longer word can only be meant as base-58 text.
-const LONGEST_NAME: usize = 48;
+/// The sliders of as3sfxr's text and the older jsfxr's arrays, which follow the wave.
+#[rustfmt::skip]
+pub const AS3SFXR_ORDER: [Slider; 23] = [
+    Attack, Sustain, Punch, Decay, Frequency, FrequencyLimit, Slide, SlideChange, VibratoDepth, VibratoSpeed,
+    JumpAmount, JumpSpeed, Duty, DutySweep, RepeatSpeed, FlangerOffset, FlangerSweep,
+    Lowpass, LowpassSweep, Resonance, Highpass, HighpassSweep, Volume,
+];
 /// Keys that jsfxr writes and that do not affect the sound.
 const IDLE_KEYS: [&str; 5] = ["oldParams", "p_vib_delay", "ctime", "mtime", "preset"];
 
 impl Settings {
-    fn new(program: Program, wave: f64) -> Result<Self, ImportError> {
-        let waves = [Wave::Square, Wave::Saw, Wave::Sine, Wave::Noise];
-        let Some((_, wave)) = (0..).zip(waves).find(|&(number, _)| f64::from(number) == wave) else {
-            return invalid(format!(
-                "`wave_type` is {wave}, but the waves are 0 (square), 1 (saw), 2 (sine) and 3 (noise)"
-            ));
+    pub(super) fn new(program: Program, wave: f64) -> Result<Self, ImportError> {
+        let waves = program.waves();
+        let Some((_, &wave)) = (0..).zip(waves).find(|&(number, _)| f64::from(number) == wave) else {
+            let last = waves.len() - 1;
+            return invalid(format!("`wave_type` is {wave}, but {}'s waves are 0 to {last}", program.name()));
         };
         Ok(Self {
             program,
@@ -34,7 +37,30 @@ impl Settings {
         })
     }
 
-    fn set(&mut self, index: usize, value: f64) -> Result<(), ImportError> {
+    pub(super) fn from_sliders<'a>(
+        program: Program,
+        wave: f64,
+        sliders: impl Iterator<Item = (Slider, &'a f64)>,
+    ) -> Result<Self, ImportError> {
+        let mut settings = Self::new(program, wave)?;
+        for (slider, &value) in sliders {
+            settings.set(slider, value)?;
+        }
+        Ok(settings)
+    }
+
+    /// Notes the settings that were not read.
+    pub(super) fn ignore(&mut self, pairs: &[Pair]) {
+        for (key, _) in pairs.iter().filter(|pair| !IDLE_KEYS.contains(&pair.0)) {
+            self.losses.push(format!("The unknown setting {key:?} is ignored."));
+        }
+    }
+
+    pub(super) fn set(&mut self, slider: Slider, value: f64) -> Result<(), ImportError> {
+        self.set_at(slider as usize, value)
+    }
+
+    fn set_at(&mut self, index: usize, value: f64) -> Result<(), ImportError> {
         if !(-FURTHEST..=FURTHEST).contains(&value) {
             return invalid(format!("`{}` is {value:?}, far outside its slider's -1 to 1", SLIDERS[index].0));
         }
@@ -79,7 +105,7 @@ pub fn read_binary(bytes: &[u8]) -> Result<Option<Settings>, ImportError> {
             Stored::Since(first, slider) if first <= version => {
                 let float;
                 (float, rest) = rest.split_first_chunk().ok_or_else(cut_short)?;
-                settings.set(slider as usize, f32::from_le_bytes(*float).into())?;
+                settings.set(slider, f32::from_le_bytes(*float).into())?;
             }
             Stored::Since(..) => {}
         }
@@ -90,24 +116,12 @@ pub fn read_binary(bytes: &[u8]) -> Result<Option<Settings>, ImportError> {
     Ok(Some(settings))
 }
 
-/// Reads jsfxr's JSON, base-58 text or link, with any code around it, if the text holds one.
-pub fn read_text(text: &str) -> Result<Option<Settings>, ImportError> {
-    if let Some(start) = text.find('{').filter(|_| text.contains("wave_type") || text.contains("p_base_freq"))
-    {
-        return read_json(text, start).map(Some);
-    }
-    let words = text.split(|c: char| !c.is_ascii_alphanumeric());
-    match words.filter(|word| word.len() > LONGEST_NAME).collect::<Vec<_>>()[..] {
-        [word] => read_base58(word).map(Some),
-        [] if text.contains("sfxr.me") => {
-            invalid("this jsfxr link has no sound after its `#`, or is cut short")
-        }
-        [] => Ok(None),
-        _ => invalid("this holds several jsfxr sounds, or one broken across lines: give one, on one line"),
-    }
+/// The wave, and then the sliders of [`AS3SFXR_ORDER`].
+pub fn read_list(numbers: &[f64]) -> Result<Settings, ImportError> {
+    Settings::from_sliders(Program::As3sfxr, numbers[0], AS3SFXR_ORDER.into_iter().zip(&numbers[1..]))
 }
 
-fn read_base58(word: &str) -> Result<Settings, ImportError> {
+pub fn read_base58(word: &str) -> Result<Settings, ImportError> {
     let mut bytes = [0; BASE58_BYTES];
     match bs58::decode(word).onto(&mut bytes) {
         Ok(BASE58_BYTES) => {}
@@ -119,40 +133,26 @@ fn read_base58(word: &str) -> Result<Settings, ImportError> {
     }
     let mut settings = Settings::new(Program::Jsfxr, bytes[0].into())?;
     for (index, float) in bytes[1..].as_chunks().0.iter().enumerate() {
-        settings.set(index, f32::from_le_bytes(*float).into())?;
+        settings.set_at(index, f32::from_le_bytes(*float).into())?;
     }
-    settings.set(Volume as usize, SHARED_VOLUME)?;
+    settings.set(Volume, SHARED_VOLUME)?;
     settings
         .losses
         .push(format!("Base-58 text holds no volume. It is {SHARED_VOLUME}, as jsfxr's generators set it."));
     Ok(settings)
 }
 
-fn read_json(text: &str, start: usize) -> Result<Settings, ImportError> {
-    // Blank lines in place of the code before it keep the line numbers of errors right.
-    let json = "\n".repeat(text[..start].matches('\n').count()) + &text[start..];
-    let mut objects = serde_json::Deserializer::from_str(&json).into_iter::<Map<String, Value>>();
-    let object =
-        objects.next().transpose().or_else(|error| invalid(format!("this is not valid JSON: {error}")))?;
-    let mut object = object.unwrap_or_default();
-    if json[objects.byte_offset()..].contains('{')
-        || object.values().any(|value| value.is_object() || value.is_array())
-    {
-        return invalid(
-            "this holds several sounds, or one inside other JSON: give the object of one jsfxr sound",
-        );
-    }
-    // jsfxr's own sliders save some numbers as text.
-    let mut take = |key: &str, default: f64| match object.remove(key) {
-        None => Ok(default),
-        Some(value) => match value.as_f64().or_else(|| value.as_str()?.trim().parse().ok()) {
-            Some(number) => Ok(number),
-            None => invalid(format!("`{key}` is {value}, which is not a number")),
-        },
-    };
+/// Removes a setting, and gives its number.
+pub fn take_named(pairs: &mut Vec<Pair>, key: &str) -> Result<Option<f64>, ImportError> {
+    let Some((_, value)) = pairs.extract_if(.., |pair| pair.0 == key).last() else { return Ok(None) };
+    value.parse().map(Some).or_else(|_| invalid(format!("`{key}` is {value}, which is not a number")))
+}
+
+pub fn read_json(mut pairs: Vec<Pair>) -> Result<Settings, ImportError> {
+    let mut take = |key, default| take_named(&mut pairs, key).map(|value| value.unwrap_or(default));
     let mut settings = Settings::new(Program::Jsfxr, take("wave_type", 0.0)?)?;
-    for (index, (key, default)) in SLIDERS.into_iter().enumerate() {
-        settings.set(index, take(key, default)?)?;
+    for (index, &(key, default)) in SLIDERS[..=Volume as usize].iter().enumerate() {
+        settings.set_at(index, take(key, default)?)?;
     }
     settings.sample_rate = take("sample_rate", RATE)?;
     if !(1000.0..=384_000.0).contains(&settings.sample_rate) {
@@ -163,8 +163,6 @@ fn read_json(text: &str, start: usize) -> Result<Settings, ImportError> {
             .losses
             .push("The 8-bit rounding of jsfxr's WAV files is left out; a Crusher adds it.".into());
     }
-    for key in object.keys().filter(|key| !IDLE_KEYS.contains(&key.as_str())) {
-        settings.losses.push(format!("The unknown setting {key:?} is ignored."));
-    }
+    settings.ignore(&pairs);
     Ok(settings)
 }

@@ -5,7 +5,7 @@ use std::f64::consts::{PI, TAU};
 use patchcue::graph::Value;
 
 use super::Slider::*;
-use super::motion::Motion;
+use super::motion::{Arpeggio, Motion};
 use super::{INNER_RATE, Program, Settings, Wave};
 use crate::import::RATE;
 use crate::import::contour::Contour;
@@ -27,7 +27,30 @@ struct Voice<'a> {
     restart: Option<Value>,
 }
 
-/// Adds the wave, between -1 and 1.
+/// A clipped ramp that is this much steeper than a saw is nearly a clipped tangent.
+const TANGENT_SLOPE: f64 = 1.9;
+
+/// The multiple of the pitch and the gain of each copy of the wave that is mixed.
+pub fn layers(settings: &Settings) -> Vec<(f64, f64)> {
+    let own: &[(f64, f64)] = match settings.wave {
+        Wave::Whistle => &[(1.0, 0.75), (20.0, 0.25)],
+        Wave::Pink => &[(0.5, 0.2), (0.25, 0.2), (0.125, 0.2), (0.0625, 0.2), (0.031_25, 0.2)],
+        Wave::Tangent => &[(1.0, TANGENT_SLOPE)],
+        _ => &[(1.0, 1.0)],
+    };
+    let harmonics = (0..=(settings[Harmonics].min(1.0) * 10.0) as u8)
+        .map(|index| (f64::from(index + 1), (1.0 - settings[HarmonicsFalloff]).powi(index.into())))
+        .filter(|&(_, gain)| gain > 0.01);
+    if settings.wave == Wave::BitNoise {
+        // Every harmonic reads the same bit. Steps with its power reach √3 times as far.
+        return vec![(1.0, harmonics.map(|(_, gain)| gain).sum::<f64>() * 3f64.sqrt())];
+    }
+    harmonics
+        .flat_map(|(multiple, gain)| own.iter().map(move |own| (own.0 * multiple, own.1 * gain)))
+        .collect()
+}
+
+/// Adds the wave. Each of its [`layers`] is between -1 and 1, times its gain.
 pub fn add(graph: &mut Graph, settings: &Settings, motion: &Motion) -> Value {
     let restart = motion.repeat.map(|frames| node!(graph, "repeat", clock, rate: RATE / frames as f64));
     let mut voice = Voice { settings, motion, graph, restart };
@@ -36,10 +59,15 @@ pub fn add(graph: &mut Graph, settings: &Settings, motion: &Motion) -> Value {
         .map(|frame| (first - settings[DutySweep] * 5e-5 * frame as f64).clamp(0.0, 0.5))
         .collect();
     match settings.wave {
-        Wave::Noise => voice.noise(),
+        Wave::Noise | Wave::Pink => voice.noise(NOISE_STEPS),
+        Wave::BitNoise => voice.noise(1.0),
+        Wave::Triangle => voice.tone("Triangle", 0.5.value()),
+        Wave::Breaker => voice.stand_in("Triangle", "A triangle stands in for the breaker wave."),
+        Wave::Tangent => voice.stand_in("Saw", "A clipped saw stands in for the tan wave."),
+        Wave::Table => voice.stand_in("Saw", "A saw stands in for Bfxr's recorded wave."),
         Wave::Saw if settings.program == Program::Jsfxr => voice.leaning_saw(&duties),
         Wave::Saw => voice.tone("Saw", 0.5.value()),
-        Wave::Sine => voice.tone("Sine", 0.5.value()),
+        Wave::Sine | Wave::Whistle => voice.tone("Sine", 0.5.value()),
         Wave::Square => {
             let width = voice.source("duty", &Contour::linear(&duties, |_| 0.005));
             voice.tone("Square", width)
@@ -77,6 +105,9 @@ impl Voice<'_> {
             pitch =
                 Contour::through([(0.0, before), (at, before), (at, after)]).scale(self.graph, "jump", pitch);
         }
+        if let Some(arpeggio) = &self.motion.arpeggio {
+            pitch = self.arpeggio(arpeggio, pitch);
+        }
         let (depth, speed) = (self.settings[VibratoDepth], self.settings[VibratoSpeed]);
         if depth <= 0.0 || speed == 0.0 {
             return pitch;
@@ -85,6 +116,37 @@ impl Voice<'_> {
         let hertz = speed * speed * 0.01 * RATE / TAU;
         let vibrato = node!(self.graph, "vibrato", oscillator, frequency: hertz, gain: depth / 2.0);
         node!(self.graph, "bend", math, op: "Divide", a: pitch, b: sum([1.0.value(), vibrato]))
+    }
+
+    fn arpeggio(&mut self, arpeggio: &Arpeggio, pitch: Value) -> Value {
+        let ratios: Vec<_> =
+            (0..arpeggio.cycle.min(self.motion.length)).map(|at| arpeggio.ratio(at)).collect();
+        if ratios.iter().all(|&ratio| ratio == 1.0) {
+            return pitch;
+        }
+        let repeats = arpeggio.cycle < self.motion.length;
+        let restart = repeats.then(|| node!(self.graph, "cycle", clock, rate: RATE / arpeggio.cycle as f64));
+        let jumps = Contour::linear(&ratios, |_| 1e-3).source(self.graph, "jumps", restart.as_ref());
+        node!(self.graph, "jump", gain, input: pitch, gain: jumps)
+    }
+
+    /// The sum of what `add` makes of each layer's id, frequency and gain.
+    fn mix(&mut self, id: &str, pitch: Value, add: impl Fn(&mut Graph, &str, Value, f64) -> Value) -> Value {
+        let layer = |(index, (multiple, gain)): (usize, (f64, f64))| {
+            let id = if index == 0 { id.to_owned() } else { format!("{id}_{}", index + 1) };
+            let frequency = match &pitch {
+                _ if multiple == 1.0 => pitch.clone(),
+                Value::Number(hertz) => (f64::from(*hertz) * multiple).value(),
+                _ => node!(self.graph, &format!("{id}_pitch"), gain, input: pitch.clone(), gain: multiple),
+            };
+            add(self.graph, &id, frequency, gain)
+        };
+        sum(layers(self.settings).into_iter().enumerate().map(layer))
+    }
+
+    fn stand_in(&mut self, shape: &str, loss: &str) -> Value {
+        self.graph.lose(loss);
+        self.tone(shape, 0.5.value())
     }
 
     fn tone(&mut self, shape: &str, width: Value) -> Value {
@@ -99,7 +161,10 @@ impl Voice<'_> {
             Some(turns) => sum([start.value(), self.source("drag", &Contour::linear(&turns, |_| 0.04))]),
             None => start.value(),
         };
-        node!(self.graph, "tone", oscillator, shape: shape, frequency: pitch, phase: phase, width: width)
+        self.mix("tone", pitch, |graph, id, frequency, gain| {
+            let (phase, width) = (phase.clone(), width.clone());
+            node!(graph, id, oscillator, shape: shape, frequency: frequency, phase: phase, width: width, gain: gain)
+        })
     }
 
     /// jsfxr's saw rises for the duty's part of a cycle, so at one half it is a triangle.
@@ -127,10 +192,14 @@ impl Voice<'_> {
     }
 
     /// Steps that are shorter than a frame average out: the noise is then white, and quieter.
-    fn noise(&mut self) -> Value {
-        let rates = self.motion.hertz.iter().map(|hertz| (hertz * NOISE_STEPS).min(INNER_RATE));
+    fn noise(&mut self, steps: f64) -> Value {
+        let rates = self.motion.hertz.iter().map(|hertz| (hertz * steps).min(INNER_RATE));
         let rate = self.pitch(rates.clone().map(|rate| rate.min(RATE)));
-        let noise = node!(self.graph, "noise", wander, rate: rate, smooth: 0.0);
+        let noise = self.mix(
+            "noise",
+            rate,
+            |graph, id, rate, gain| node!(graph, id, wander, rate: rate, min: -gain, max: gain, smooth: 0.0),
+        );
         let gain = self
             .source("thinning", &Contour::exponential(rates.map(|rate| (RATE / rate).min(1.0).sqrt()), 0.1));
         if gain == 1.0.value() { noise } else { node!(self.graph, "thin", gain, input: noise, gain: gain) }

@@ -24,11 +24,7 @@ pub fn build(sound: &Sound) -> Imported {
     signal = level(sound).scale(graph, "level", signal);
     signal = crush_and_filter(graph, signal, sound);
     let output = echo(graph, signal, sound);
-    let about = match &sound.name {
-        Some(name) => format!("{name}, imported from ZzFX."),
-        None => "Imported from ZzFX.".into(),
-    };
-    std::mem::take(graph).finish(about, output)
+    std::mem::take(graph).finish(super::about(sound.name.as_deref()), output)
 }
 
 /// The original's filter runs only on the values that are held, so holding lowers its cutoff.

@@ -1,12 +1,28 @@
 //! ZzFX, whose sounds are lists of numbers.
 
 mod build;
+mod early;
+mod find;
 mod pitch;
 mod read;
 mod wave;
 
-pub use build::build;
-pub use read::read;
+pub use find::find;
+
+/// The versions of ZzFX that play one call differently.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ZzfxVersion {
+    /// Its nine numbers are volume, randomness, frequency, length, attack, slide, noise, modulation and phase.
+    Of2019,
+    /// Up to 1.3.0, in which every shape past 3 is noise.
+    Of2020,
+    /// From 1.3.2 on, in which every shape past 4 is a square.
+    Current,
+}
+
+fn about(name: Option<&str>) -> String {
+    name.map_or("Imported from ZzFX.".into(), |name| format!("{name}, imported from ZzFX."))
+}
 
 /// One sound, in hertz, seconds and linear gain.
 pub struct Sound {

@@ -108,7 +108,7 @@ pub fn modulated(graph: &mut Graph, sound: &Sound, mut pitch: Value) -> Value {
     pitch
 }
 
-fn around(middle: f64, spread: f64) -> Value {
+pub fn around(middle: f64, spread: f64) -> Value {
     match [middle - spread, middle + spread].map(Input::value) {
         [Value::Number(min), Value::Number(max)] if min < max => Value::Range { min, max },
         _ => middle.value(),
