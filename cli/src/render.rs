@@ -23,6 +23,9 @@ pub struct Render {
     /// Write a seamless loop of exactly this length, from the time that --hold gives
     #[arg(long = "loop", value_name = "SECONDS", value_parser = seconds)]
     loop_seconds: Option<f64>,
+    /// Mark the loop as Godot needs it; inside a Godot project it always is
+    #[arg(long = "godot", requires = "loop_seconds")]
+    for_godot: bool,
     /// Bring each file to this loudness, as far as --peak (-1) allows
     #[arg(long, value_name = "LUFS", allow_hyphen_values = true)]
     loudness: Option<f32>,
@@ -37,8 +40,9 @@ pub struct Render {
 
 impl Render {
     pub fn run(self) -> Outcome {
-        let Self { variants, loop_seconds, loudness, peak, .. } = self;
-        let options = Options { encoding: self.encoding.encoding(), variants, loop_seconds, loudness, peak };
+        let Self { variants, loop_seconds, for_godot, loudness, peak, .. } = self;
+        let options =
+            Options { encoding: self.encoding.encoding(), variants, loop_seconds, for_godot, loudness, peak };
         if loop_seconds.is_none() {
             self.play.refuse_late_triggers()?;
         }

@@ -35,6 +35,8 @@ pub struct Options {
     pub variants: Option<u32>,
     /// Writes a seamless loop of this many seconds. Of a held sound, it starts at the play's `hold`.
     pub loop_seconds: Option<f64>,
+    /// Marks a loop as Godot needs it, with one frame more. A file inside a Godot project always is.
+    pub for_godot: bool,
     /// Brings each file to this loudness in LUFS, as far as `peak` allows.
     pub loudness: Option<f32>,
     /// Brings each file to this true peak in dBTP. With `loudness` it is a ceiling, -1 if not given.

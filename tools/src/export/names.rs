@@ -30,6 +30,11 @@ pub fn variants(job: &Job, count: Option<u32>) -> Vec<Job> {
     (0..).zip(variant_paths(&job.output, count)).map(variant).collect()
 }
 
+pub fn is_in_godot_project(path: &Path) -> bool {
+    let folder = std::path::absolute(path).ok().and_then(|path| path.parent()?.canonicalize().ok());
+    folder.is_some_and(|folder| folder.ancestors().any(|above| above.join("project.godot").is_file()))
+}
+
 /// A WAV file by such a name would mislead a decoder, or take the place of a patch.
 pub fn refuse_other_formats(path: &Path) -> Result<(), Error> {
     const OTHERS: [&str; 9] = ["ron", "aac", "aif", "aiff", "flac", "m4a", "mp3", "ogg", "opus"];

@@ -35,7 +35,7 @@ pub fn replay(
         writer.write(&part[..2 * frames], 1.0)?;
         progress.advance(frames as f64 / replay.frames() as f64)?;
     }
-    writer.finish(false)?.commit().map_err(Error::writing(output))?;
+    writer.finish(None)?.commit().map_err(Error::writing(output))?;
     Ok(replay.stats())
 }
 

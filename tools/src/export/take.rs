@@ -1,7 +1,8 @@
 //! One file of one patch. Where a level is to be met, it is rendered twice: to measure, then to write.
 
 use super::looping::Loop;
-use super::wav::Writer;
+use super::names::is_in_godot_project;
+use super::wav::{Looping, Writer};
 use super::{Job, Options, Written};
 use crate::analysis::{Levels, Meter, from_decibels};
 use crate::play::Sink;
@@ -51,7 +52,11 @@ pub fn write(job: &Job, options: &Options, progress: &Progress) -> Result<(Draft
         notes.push(format!("it is silent{}", hint.unwrap_or_default()));
     }
     let written = Written { path: output.clone(), seconds: writer.frames() as f64 / rate, notes };
-    Ok((writer.finish(looped.is_some())?, written))
+    let looping = looped.map(|_| match options.for_godot || is_in_godot_project(output) {
+        true => Looping::ForGodot,
+        false => Looping::Standard,
+    });
+    Ok((writer.finish(looping)?, written))
 }
 
 /// The gain in decibels that meets the options.

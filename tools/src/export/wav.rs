@@ -52,6 +52,17 @@ impl Format {
     }
 }
 
+/// How a loop is marked.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Looping {
+    /// A `smpl` chunk names the last frame, as the format says.
+    Standard,
+    /// Godot takes that frame to be the first one over again, so it needs a copy of the first frame
+    /// after the last, and a chunk that names the copy. It obeys the last `smpl` chunk and ignores
+    /// its count of loops, so a second chunk that counts none speaks to Godot alone.
+    ForGodot,
+}
+
 pub(super) struct Writer {
     path: PathBuf,
     file: File,
@@ -60,6 +71,7 @@ pub(super) struct Writer {
     channels: u32,
     samples: u64,
     bytes: Vec<u8>,
+    first_frame: Vec<u8>,
 }
 
 impl Writer {
@@ -74,6 +86,7 @@ impl Writer {
             channels: channels as u32,
             samples: 0,
             bytes: Vec::new(),
+            first_frame: Vec::new(),
         };
         writer.check_size((seconds * f64::from(encoding.rate)) as u64 * channels as u64)?;
         writer.file.write_all(&writer.header(0)).map_err(Error::writing(path))?;
@@ -106,6 +119,10 @@ impl Writer {
             ),
             Format::F32 => pack(&mut self.bytes, samples.map(|(sample, _)| sample.to_le_bytes())),
         }
+        if first == 0 {
+            let frame_bytes = self.channels * self.encoding.format.bytes();
+            self.first_frame = self.bytes.iter().copied().take(frame_bytes as usize).collect();
+        }
         self.file.write_all(&self.bytes).map_err(Error::writing(&self.path))
     }
 
@@ -113,15 +130,20 @@ impl Writer {
         self.samples / u64::from(self.channels)
     }
 
-    /// Completes the file, which is still hidden. A loop runs over all of it.
-    pub fn finish(mut self, is_loop: bool) -> Result<Draft, Error> {
-        let mut trailer = vec![0; self.data_bytes() as usize % 2];
-        if is_loop {
-            let (nanoseconds, middle_c, last) =
-                (1_000_000_000 / self.encoding.rate, 60, self.frames() as u32 - 1);
-            let sampler = [0, 0, nanoseconds, middle_c, 0, 0, 0, 1, 0];
-            let forward_for_ever = [0, 0, 0, last, 0, 0];
-            trailer.extend(chunk(b"smpl", &words(&[&sampler[..], &forward_for_ever].concat())));
+    /// Completes the file, which is still hidden. A loop runs over all that was written.
+    pub fn finish(mut self, looping: Option<Looping>) -> Result<Draft, Error> {
+        let frames = self.frames() as u32;
+        let mut trailer = Vec::new();
+        if looping.is_some() {
+            trailer.extend(self.sampler_chunk(1, frames - 1));
+        }
+        if looping == Some(Looping::ForGodot) {
+            self.file.write_all(&self.first_frame).map_err(Error::writing(&self.path))?;
+            self.samples += u64::from(self.channels);
+            trailer.extend(self.sampler_chunk(0, frames));
+        }
+        if self.data_bytes() % 2 == 1 {
+            trailer.insert(0, 0);
         }
         let header = self.header(trailer.len());
         let complete = || {
@@ -132,6 +154,16 @@ impl Writer {
         };
         complete().map_err(Error::writing(&self.path))?;
         Ok(self.draft)
+    }
+
+    /// One forward loop from the start, for ever. With a `count` of 0 it passes as a sampler's own data.
+    fn sampler_chunk(&self, count: u32, end: u32) -> Vec<u8> {
+        const MIDDLE_C: u32 = 60;
+        let the_loop = words(&[0, 0, 0, end, 0, 0]);
+        let own_bytes = if count == 0 { the_loop.len() as u32 } else { 0 };
+        let nanoseconds = 1_000_000_000 / self.encoding.rate;
+        let sampler = words(&[0, 0, nanoseconds, MIDDLE_C, 0, 0, 0, count, own_bytes]);
+        chunk(b"smpl", &[sampler, the_loop].concat())
     }
 
     fn data_bytes(&self) -> u32 {
