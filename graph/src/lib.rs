@@ -9,6 +9,7 @@
 #[cfg(feature = "compiler")]
 mod compile;
 mod diagnostic;
+mod file_format;
 mod files;
 mod glide;
 mod header;
@@ -26,6 +27,7 @@ mod voice;
 #[cfg(feature = "compiler")]
 pub use compile::{Compiler, Entry, Inlet, Instance, Resolved, Site, Wire, split_wire};
 pub use diagnostic::*;
+pub use file_format::{AUDIO_EXTENSIONS, FileFormat};
 pub use files::{Files, Overlay, path_beside};
 pub use glide::Glide;
 pub use header::{Misfit, NumberOrChoice, Param, Policy, Rolloff, Voices};

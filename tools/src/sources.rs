@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use patchcue::{Bank, Disk, Project, Registry};
-use patchcue_graph::{Compiler, Plan, Resolved};
+use patchcue_graph::{AUDIO_EXTENSIONS, Compiler, Plan, Resolved};
 use patchcue_nodes::Role;
 use rayon::prelude::*;
 
@@ -24,6 +24,14 @@ pub struct Source {
 pub fn find_patches(path: &Path) -> Result<Vec<Source>, Error> {
     let text = |path: &Path| path.to_string_lossy().into_owned();
     if !path.is_dir() {
+        // By its name, since a long recording would otherwise be refused for its size.
+        let extension = path.extension().unwrap_or_default();
+        if AUDIO_EXTENSIONS.iter().any(|audio| extension.eq_ignore_ascii_case(audio)) {
+            return Err(Error::in_file(
+                text(path),
+                "this is an audio file; a patch plays one through a `File` node",
+            ));
+        }
         return Ok(vec![Source {
             name: text(path.file_stem().unwrap_or_default().as_ref()),
             path: text(path),

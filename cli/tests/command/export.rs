@@ -94,6 +94,63 @@ fn a_loop_has_its_points_and_a_one_shot_rings_on_under_its_next_round() {
 }
 
 #[test]
+fn godot_and_a_sampler_both_repeat_a_loop_exactly() {
+    let desk = Desk::new();
+    desk.write("game/project.godot", "");
+    desk.ok("patchcue render tone.ron --loop 0.25 --format i24 --dither -o plain.wav");
+    desk.ok("patchcue render tone.ron --loop 0.25 --format i24 --dither -o game/sounds/inside.wav");
+    desk.ok("patchcue render tone.ron --loop 0.25 --format i24 --dither --godot -o flag.wav");
+    assert!(desk.read("flag.wav") == desk.read("game/sounds/inside.wav"));
+    let round = desk.wav("plain.wav").samples;
+    assert_eq!(round.len(), 12_000);
+
+    // Godot takes the points of the last chunk, plays up to and with the end, and goes back by their distance.
+    let bytes = desk.read("flag.wav");
+    let chunk = bytes.windows(4).rposition(|name| name == b"smpl").unwrap();
+    let [begin, end] =
+        [52, 56].map(|at| u32::from_le_bytes(*bytes[chunk + at..].first_chunk().unwrap()) as usize);
+    let frames =
+        std::iter::successors(Some(0), |&at| Some(if at < end { at + 1 } else { at + 1 - (end - begin) }));
+    let stored = desk.wav("flag.wav").samples;
+    assert!(frames.map(|at| stored[at]).take(40_000).eq(round.iter().copied().cycle().take(40_000)));
+
+    for file in ["plain.wav", "flag.wav"] {
+        let nodes = format!(r#""clip": File(path: "{file}"), "out": Sampler(sources: ["clip"], mode: Loop)"#);
+        desk.write("player.ron", &patch(&nodes));
+        let played = desk.render("player.ron --format f32").samples;
+        let error = peak((1000..90_000).map(|frame| played[frame] - round[frame % 12_000]));
+        assert!(error < 1e-3, "{file}: {error}");
+    }
+}
+
+#[test]
+fn a_sampler_plays_a_files_intro_once_and_then_its_loop() {
+    let desk = Desk::new();
+    let tones = "aevalsrc=0.5*sin(2*PI*t*(1000-600*lt(t\\,0.1)))";
+    let tags = "-metadata LOOPSTART=9600 -metadata LOOPLENGTH=4800";
+    desk.ok(&format!("ffmpeg -f lavfi -i '{tones}:s=48000:d=0.4' {tags} music.flac"));
+    desk.write(
+        "player.ron",
+        &patch(r#""clip": File(path: "music.flac"), "out": Sampler(sources: ["clip"], mode: Loop)"#),
+    );
+    let played = desk.render("player.ron --format f32").samples;
+    let error = |hertz, frames: std::ops::Range<usize>| {
+        peak(frames.map(|at| played[at] - 0.5 * sine(hertz, at, 48_000)))
+    };
+    assert!(error(400.0, 500..4700) < 1e-3 && error(1000.0, 4900..90_000) < 1e-3);
+}
+
+#[test]
+fn an_audio_file_given_as_a_patch_is_named_and_not_printed() {
+    let desk = Desk::new();
+    desk.ok("ffmpeg -f lavfi -i sine=d=0.1 x.ogg");
+    desk.fails("patchcue inspect x.ogg", 1, "this is an audio file");
+    desk.ok("cp x.ogg x.ron");
+    let said = desk.run("patchcue inspect x.ron").err;
+    assert!(said.contains("this is an Ogg file") && !said.contains("OggS"), "{said}");
+}
+
+#[test]
 fn loudness_is_met_as_ffmpeg_measures_it_unless_the_peak_is_in_the_way() {
     let desk = Desk::new();
     desk.write("hiss.ron", &patch(HISS));

@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 
 use egui::{Id, Modal, RichText, Ui};
 use egui_file_dialog::{DialogState, FileDialog};
+use patchcue_graph::AUDIO_EXTENSIONS;
 use patchcue_graph::Value;
 
 use super::Editor;
-use super::documents::AUDIO_EXTENSIONS;
 use crate::edit::{Outcome, Slot};
 use crate::files::{Namesakes, paths};
 use crate::panels::{Check, Export};
@@ -105,7 +105,8 @@ impl Editor {
             chooser.pick_file();
             chooser
         };
-        let sounds = || [&["ron", "json", "sfs", "sfxr", "txt"][..], &AUDIO_EXTENSIONS].concat();
+        let sounds =
+            || [&["ron", "json", "sfs", "sfxr", "bfxr", "bfxrsound", "txt"][..], &AUDIO_EXTENSIONS].concat();
         let chooser = match purpose {
             Purpose::Open => picking(chooser, "Open or import", "Sounds", sounds()),
             Purpose::Field(_) => picking(chooser, "Choose a file", "Sounds", sounds()),

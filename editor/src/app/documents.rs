@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use patchcue::Disk;
-use patchcue_graph::{Document, Patch};
+use patchcue_graph::{AUDIO_EXTENSIONS, Document, Patch};
 use patchcue_tools::import::{Imported, import};
 
 use super::Editor;
@@ -14,8 +14,6 @@ use crate::files::paths::{self, has_extension};
 use crate::files::{self, Namesakes, Relocation};
 use crate::notice;
 use crate::tab::Tab;
-
-pub const AUDIO_EXTENSIONS: [&str; 5] = ["wav", "flac", "ogg", "oga", "mp3"];
 
 impl Editor {
     pub(super) fn add_tab(&mut self, path: &Path, document: Document, on_disk: Option<Vec<u8>>) {

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use ron::error::{Error, SpannedError};
 
-use crate::{Diagnostic, Place, Report};
+use crate::{Diagnostic, FileFormat, Place, Report};
 
 /// The size of the largest patch, preset or other RON file.
 pub const MAX_FILE_BYTES: usize = 4 << 20;
@@ -18,6 +18,13 @@ pub fn decode_text<'a>(bytes: &'a [u8], file: &str) -> Result<Cow<'a, str>, Repo
 
 /// As [`decode_text`], for a file that has a limit of its own, such as a scene.
 pub fn decode_long_text<'a>(bytes: &'a [u8], file: &str) -> Result<Cow<'a, str>, Report> {
+    if let Some(format) = FileFormat::of(bytes) {
+        let diagnostic = Diagnostic::new(file, Place::File, format!("this is {format}, and not RON text"));
+        return Err(match format {
+            FileFormat::Other(_) => diagnostic.into(),
+            _ => diagnostic.help("a patch plays an audio file through a `File` node").into(),
+        });
+    }
     let fault = |text: &str, at: usize, message: &str| {
         Report::from(Diagnostic::new(file, Place::File, message).help("save it as UTF-8").at_offset(text, at))
     };
@@ -32,6 +39,11 @@ pub fn decode_long_text<'a>(bytes: &'a [u8], file: &str) -> Result<Cow<'a, str>,
     let text = match bytes {
         [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes)?,
         [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes)?,
+        _ if bytes.contains(&0) && str::from_utf8(bytes).is_err() => {
+            return Err(
+                Diagnostic::new(file, Place::File, "this is a binary file, and not UTF-8 text").into()
+            );
+        }
         _ => normalize(str::from_utf8(bytes).map_err(|error| {
             fault(&String::from_utf8_lossy(bytes), error.valid_up_to(), "the file is not UTF-8 text")
         })?),

@@ -3,7 +3,7 @@
 use crate::prelude::*;
 
 fields! {
-    /// A WAV, FLAC, Ogg Vorbis or MP3 file, relative to the patch.
+    /// A WAV, AIFF, FLAC, Ogg Vorbis, Opus or MP3 file, relative to the patch.
     PATH = Field::new("path", Form::Path);
 }
 

@@ -1,5 +1,4 @@
 use std::io::Cursor;
-use std::process::Command;
 use std::sync::Arc;
 
 use patchcue::graph::Files;
@@ -8,7 +7,7 @@ use patchcue::{Bank, Disk};
 
 use crate::rig::*;
 
-fn wav(channels: u16, samples: impl IntoIterator<Item = f32>) -> Vec<u8> {
+pub fn wav(channels: u16, samples: impl IntoIterator<Item = f32>) -> Vec<u8> {
     let spec = hound::WavSpec {
         channels,
         sample_rate: 22_050,
@@ -22,40 +21,8 @@ fn wav(channels: u16, samples: impl IntoIterator<Item = f32>) -> Vec<u8> {
     bytes.into_inner()
 }
 
-fn decode(bytes: Vec<u8>, max_bytes: usize) -> Result<Arc<Clip>, String> {
+pub fn decode(bytes: Vec<u8>, max_bytes: usize) -> Result<Arc<Clip>, String> {
     Bank::embedded("clips", [("a.wav", bytes)]).read_clip("a.wav", max_bytes)
-}
-
-#[test]
-fn each_format_decodes_at_its_true_pitch_and_length() -> Outcome {
-    let folder = tempfile::tempdir()?;
-    for (name, options) in [
-        ("a.wav", "-c:a pcm_s24le"),
-        ("b.wav", "-c:a pcm_u8"),
-        ("c.wav", "-c:a pcm_s32le"),
-        ("d.wav", "-c:a pcm_f64le"),
-        ("e.wav", "-c:a pcm_s16le -write_bext 1 -write_peak on"),
-        ("a.flac", ""),
-        ("a.ogg", "-c:a libvorbis"),
-        ("a.mp3", ""),
-        ("b.mp3", "-write_id3v1 1 -id3v2_version 3"),
-    ] {
-        let path = folder.path().join(name);
-        let arguments = format!(
-            "-v error -f lavfi -i sine=frequency=441:sample_rate=44100:duration=3 -metadata title=Tone {options}"
-        );
-        assert!(Command::new("ffmpeg").args(arguments.split_whitespace()).arg(&path).status()?.success());
-        let clip = Disk.read_clip(&path.to_string_lossy(), 1 << 22)?;
-        assert_eq!((name, clip.rate(), clip.frames(), clip.channels().len()), (name, 44_100.0, 132_300, 1));
-        assert_near(pitch(&clip.channels()[0].samples()[2000..42_000], 44_100.0), 441.0, 0.05);
-
-        let whole = std::fs::read(&path)?;
-        let cut = decode(whole[..whole.len() * 9 / 10].to_vec(), 1 << 22)
-            .map_err(|cause| format!("{name}: {cause}"))?;
-        assert!(cut.frames() > 44_100 && cut.frames() < 132_300, "{name} cut off has {}", cut.frames());
-        assert!(decode(whole[..20].to_vec(), 1 << 20).is_err() && decode(Vec::new(), 1 << 20).is_err());
-    }
-    Ok(())
 }
 
 #[test]

@@ -4,6 +4,7 @@ mod banks;
 mod built;
 #[cfg(feature = "decode")]
 mod clips;
+mod containers;
 #[cfg(all(feature = "device", target_os = "linux"))]
 mod device;
 mod doppler;
