@@ -37,5 +37,5 @@ pub use patch::*;
 pub use pick_history::PickHistory;
 pub use plan::{Plan, Planner};
 #[cfg(feature = "compiler")]
-pub use text::{FORMAT_VERSION, MAX_FILE_BYTES, SourceMap, decode_long_text, decode_text, from_ron};
+pub use text::{FORMAT_VERSION, MAX_FILE_BYTES, RonFile, SourceMap, decode_long_text, decode_text};
 pub use voice::{Action, Event, Scratch, Voice};

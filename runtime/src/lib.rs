@@ -45,8 +45,6 @@ pub use control::{
 pub use device::Output;
 pub use error::Error;
 pub use link::{Cause, Ending, Listener, State};
-#[cfg(feature = "compiler")]
-pub use named::kind_of;
 pub use patchcue_graph::{self as graph, Report};
 pub use patchcue_nodes::{self as nodes, Level, Registry};
 pub use project::Project;

@@ -4,8 +4,7 @@ use std::fmt;
 use std::marker::PhantomData;
 
 use indexmap::IndexMap;
-use patchcue_graph::{Diagnostic, FORMAT_VERSION, Place, Report, from_ron};
-use ron::value::RawValue;
+use patchcue_graph::{Report, RonFile};
 use serde::de::{self, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
@@ -64,7 +63,6 @@ pub type Written = patchcue_graph::NumberOrChoice<String>;
 /// A part of a scene or a mixer.
 #[derive(Clone, Copy)]
 pub enum Part<'a> {
-    Version,
     Length,
     MaxVoices,
     Event(usize),
@@ -72,76 +70,19 @@ pub enum Part<'a> {
     Snapshot(&'a str),
 }
 
-/// The text of each part.
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Spans<'a> {
-    #[serde(borrow)]
-    version: Option<&'a RawValue>,
-    length: Option<&'a RawValue>,
-    max_voices: Option<&'a RawValue>,
-    events: Vec<&'a RawValue>,
-    buses: Named<&'a RawValue>,
-    snapshots: Named<&'a RawValue>,
-}
+/// The field of a scene that may be too long to hold as a tree.
+pub const EVENTS: &str = "events";
 
-/// A scene's or a mixer's file.
-#[derive(Clone, Copy)]
-pub struct Source<'a> {
-    pub file: &'a str,
-    pub text: &'a str,
-}
-
-impl<'a> Source<'a> {
-    /// Reads it. A newer version is named as such, whatever else is unknown in it.
-    pub fn parse<T: de::DeserializeOwned>(self, version: impl Fn(&T) -> u32) -> Result<T, Report> {
-        let parsed = from_ron::<T>(self.text, self.file);
-        let written = || self.span(Part::Version)?.parse().ok();
-        match parsed.as_ref().ok().map(version).or_else(written) {
-            Some(0) => Err(self.fault(Part::Version, "`version` must be 1 or more")),
-            Some(newer) if newer > FORMAT_VERSION => {
-                let message =
-                    format!("version {newer} is newer than this program, which reads {FORMAT_VERSION}");
-                Err(self.fault(Part::Version, message))
-            }
-            _ => parsed,
+impl Part<'_> {
+    /// A fault at its line. The file is read again to find that, so a good file pays nothing for it.
+    pub fn fault(self, source: RonFile, message: impl fmt::Display) -> Report {
+        let at = |keys: &[&str], prefix: &str| source.fault(EVENTS, keys, format!("{prefix}{message}"));
+        match self {
+            Self::Length => at(&["length"], ""),
+            Self::MaxVoices => at(&["max_voices"], ""),
+            Self::Event(index) => at(&[EVENTS, &index.to_string()], ""),
+            Self::Bus(name) => at(&["buses", name], &format!("bus \"{name}\": ")),
+            Self::Snapshot(name) => at(&["snapshots", name], &format!("snapshot \"{name}\": ")),
         }
     }
-
-    /// Reads the file again to find the line, so that a good file pays nothing for that.
-    pub fn fault(self, part: Part, message: impl fmt::Display) -> Report {
-        let offset = self.span(part).map_or(0, |span| span.as_ptr().addr() - self.text.as_ptr().addr());
-        let message = match part {
-            Part::Bus(name) => format!("bus \"{name}\": {message}"),
-            Part::Snapshot(name) => format!("snapshot \"{name}\": {message}"),
-            _ => message.to_string(),
-        };
-        Diagnostic::new(self.file, Place::File, message).at_offset(self.text, offset).into()
-    }
-
-    fn span(self, part: Part) -> Option<&'a str> {
-        let options =
-            ron::Options::default().with_default_extension(ron::extensions::Extensions::IMPLICIT_SOME);
-        // Without the file's own name, so that one shape fits both kinds.
-        let body = self.text.get(kind_of(self.text).1..)?;
-        let spans: Spans = options.from_str(body).ok()?;
-        let raw = match part {
-            Part::Version => spans.version,
-            Part::Length => spans.length,
-            Part::MaxVoices => spans.max_voices,
-            Part::Event(index) => spans.events.get(index).copied(),
-            Part::Bus(name) => spans.buses.0.get(name).copied(),
-            Part::Snapshot(name) => spans.snapshots.0.get(name).copied(),
-        };
-        Some(raw?.trim().get_ron())
-    }
-}
-
-/// The name that a RON file starts with, such as `Scene`, and the byte after it.
-pub fn kind_of(text: &str) -> (&str, usize) {
-    // `ron` passes comments and attributes as it opens a text.
-    let rest = ron::Deserializer::from_str(text).map_or(text.len(), |ron| ron.remainder().len());
-    let start = text.len() - rest;
-    let length = text[start..].bytes().take_while(u8::is_ascii_alphabetic).count();
-    (&text[start..start + length], start + length)
 }

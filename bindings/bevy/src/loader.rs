@@ -6,8 +6,8 @@ use bevy_asset::io::Reader;
 use bevy_asset::{AssetLoader, AssetPath, LoadContext};
 use bevy_ecs::error::BevyError;
 use bevy_reflect::TypePath;
-use patchcue::graph::{Compiler, decode_long_text, path_beside};
-use patchcue::{Bank, Mixer, Report, Settings, kind_of};
+use patchcue::graph::{Compiler, RonFile, decode_long_text, path_beside};
+use patchcue::{Bank, Mixer, Report, Settings};
 
 use crate::Patch;
 use crate::asset::Content;
@@ -67,7 +67,9 @@ impl AssetLoader for PatchLoader {
         let path = path_beside("", &asset.path().to_string_lossy());
         let mut bytes = Vec::new();
         reader.read_to_end(&mut bytes).await?;
-        let kind = kind_of(&decode_long_text(&bytes, &path).unwrap_or_default()).0.to_owned();
+        let kind = RonFile { file: &path, text: &decode_long_text(&bytes, &path).unwrap_or_default() }
+            .kind()
+            .to_owned();
         let is_patch = kind == "Patch" || kind == "Preset";
         let is_mixer = !is_patch && asset.path().file_stem().is_some_and(|stem| stem == "mixer");
         // An error fails a whole `load_folder`, so it is kept for a file that says it is ours.

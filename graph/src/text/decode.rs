@@ -1,8 +1,6 @@
-//! From a file's bytes to text that `ron` accepts.
+//! From a file's bytes to text.
 
 use std::borrow::Cow;
-
-use ron::error::{Error, SpannedError};
 
 use crate::{Diagnostic, FileFormat, Place, Report};
 
@@ -66,40 +64,4 @@ pub(super) fn check_size(bytes: usize, file: &str) -> Result<(), Report> {
 pub(super) fn normalize(text: &str) -> Cow<'_, str> {
     let text = text.trim_start_matches('\u{feff}');
     if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n").into() } else { text.into() }
-}
-
-/// Reads any other RON file, such as a scene, in which nobody has to write `Some(..)`.
-pub fn from_ron<T: serde::de::DeserializeOwned>(text: &str, file: &str) -> Result<T, Report> {
-    let text = normalize(text);
-    let options = ron::Options::default().with_default_extension(ron::extensions::Extensions::IMPLICIT_SOME);
-    options.from_str(&text).map_err(|error| ron_report(&error, &text, file))
-}
-
-/// What `ron` found wrong with `text`, with its line and any name that was meant.
-pub(super) fn ron_report(error: &SpannedError, text: &str, file: &str) -> Report {
-    let end = error.span.end;
-    let line_start: usize = text.split_inclusive('\n').take(end.line.saturating_sub(1)).map(str::len).sum();
-    let column: usize = text[line_start..].chars().take(end.col.saturating_sub(1)).map(char::len_utf8).sum();
-    explain(&error.code, file).at_offset(text, line_start + column).into()
-}
-
-pub(super) fn explain(error: &Error, file: &str) -> Diagnostic {
-    let say = |message: &str| Diagnostic::new(file, Place::File, message);
-    match error {
-        Error::InvalidEscape(_) => say("a `\\` in this text starts no known escape")
-            .help("in a path write `/` or `\\\\`, as in \"sfx/wood.wav\""),
-        Error::Eof => say("the file ends too early").help("look for a bracket that is not closed"),
-        Error::ExpectedComma => say("syntax error: expected a comma or a closing bracket"),
-        Error::ExpectedStringEnd => say("syntax error: this text has no closing `\"`"),
-        Error::TrailingCharacters => say("syntax error: more follows the last closing bracket"),
-        Error::NoSuchStructField { expected, found, .. } => say(&format!("unknown field `{found}`"))
-            .help(format!("the fields are {}", expected.join(", ")))
-            .suggest(found, expected.iter().copied()),
-        Error::NoSuchEnumVariant { expected, found, .. } => say(&format!("unknown name `{found}`"))
-            .help(format!("the names are {}", expected.join(", ")))
-            .suggest(found, expected.iter().copied()),
-        Error::MissingStructField { field, .. } => say(&format!("`{field}` is missing")),
-        Error::Message(message) => say(message),
-        other => say(&format!("syntax error: {other}")),
-    }
 }

@@ -8,12 +8,27 @@ use crate::patch::Side;
 impl Entry<'_> {
     pub fn print(&self) -> String {
         let mut out = String::new();
-        // Writing to a `String` cannot fail.
-        let _ = self.line(&mut out, None, 0).and_then(|()| self.comment_lines(&mut out, Side::Below, 0));
+        self.print_into(&mut out, None, 0);
         out
     }
 
+    /// Prints it with the comments and the layout of the entry that it replaces.
+    pub fn print_like(self, old: &Entry, out: &mut String, parent: Option<&Shape>, indent: usize) {
+        let comments = old.gather_comments(None);
+        let mut entry: Entry = self;
+        entry.keep_layout(old);
+        entry.with_comments(&comments).print_into(out, parent, indent);
+    }
+
+    fn print_into(&self, out: &mut String, parent: Option<&Shape>, indent: usize) {
+        // Writing to a `String` cannot fail.
+        let _ = self.line(out, parent, indent).and_then(|()| self.comment_lines(out, Side::Below, indent));
+    }
+
     fn line(&self, out: &mut String, parent: Option<&Shape>, indent: usize) -> fmt::Result {
+        if let Shape::Printed(lines) = &self.shape {
+            return out.write_str(lines);
+        }
         self.comment_lines(out, Side::Above, indent)?;
         write!(out, "{:indent$}", "")?;
         self.keyed_value(out, parent, indent)?;
@@ -39,16 +54,13 @@ impl Entry<'_> {
             Some(Shape::Record(_)) => identifier(out, &self.key).and_then(|()| out.write_str(": "))?,
             _ => {}
         }
-        let (name, open, close) = match &self.shape {
-            Shape::Number(number) => return write!(out, "{number}"),
-            Shape::Text(text) => return quote(out, text),
-            Shape::Name(name) => return identifier(out, name),
-            Shape::List => ("", '[', ']'),
-            Shape::Map => ("", '{', '}'),
-            Shape::Record(name) | Shape::Tuple(name) => (*name, '(', ')'),
-        };
-        identifier(out, name)?;
-        out.push(open);
+        match &self.shape {
+            Shape::Number(number) => out.push_str(number),
+            Shape::Text(text) => quote(out, text)?,
+            shape => identifier(out, shape.name())?,
+        }
+        let Some([open, close]) = self.shape.brackets() else { return Ok(()) };
+        out.push(open.into());
         let children = self.children.iter().filter(|child| !child.is_default);
         if self.is_tall {
             out.push('\n');
@@ -63,7 +75,7 @@ impl Entry<'_> {
                 child.keyed_value(out, Some(&self.shape), indent)?;
             }
         }
-        out.write_char(close)
+        out.write_char(close.into())
     }
 }
 
@@ -74,7 +86,7 @@ fn identifier(out: &mut String, name: &str) -> fmt::Result {
     write!(out, "{}{name}", if is_raw { "r#" } else { "" })
 }
 
-/// Unlike `ron`'s own escaping, this leaves apostrophes and combining marks as they were typed.
+/// This leaves apostrophes and combining marks as they were typed.
 fn quote(out: &mut String, text: &str) -> fmt::Result {
     out.push('"');
     for c in text.chars() {

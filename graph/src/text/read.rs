@@ -3,7 +3,7 @@
 use super::decode::{check_size, normalize};
 use super::syntax::{Entry, Shape};
 use super::take::Taken;
-use super::{FORMAT_VERSION, tree};
+use super::tree;
 use crate::{Document, Frame, Node, Param, Patch, Policy, Preset, Report, Rolloff, Value, Voices};
 
 const PATCH_FIELDS: &[&str] = &[
@@ -34,33 +34,27 @@ impl Patch {
 fn read<T>(text: &str, file: &str, take: impl FnOnce(&Entry) -> Taken<T>) -> Result<T, Report> {
     check_size(text.len(), file)?;
     let text = normalize(text);
-    let root = tree::parse(&text, file)?;
-    take(&root).map_err(|fault| {
-        let inward =
-            std::iter::successors(Some(&root), |entry| entry.children.iter().rfind(|e| e.at <= fault.at));
-        let mut diagnostic = fault.diagnostic.at_offset(&text, fault.at);
-        diagnostic.place = tree::place(inward.skip(1).map(|entry| &*entry.key));
-        diagnostic.file = file.to_owned();
+    let taken = tree::parse(&text, None).and_then(|root| {
+        take(&root).map_err(|fault| {
+            let inward = std::iter::successors(Some(&root), |entry| {
+                entry.children.iter().rfind(|child| child.at <= fault.at())
+            });
+            let place = tree::place(inward.skip(1).map(|entry| &*entry.key));
+            (fault, place)
+        })
+    });
+    taken.map_err(|(fault, place)| {
+        let mut diagnostic = fault.in_file(file, &text);
+        diagnostic.place = place;
         diagnostic.into()
     })
 }
 
-/// Checks the version before any field, since a newer file may have fields that are unknown here.
 fn is_preset(root: &Entry) -> Taken<bool> {
     let Shape::Record(name) = root.shape else {
         return Err(root.fault("this is not a patch").help("a patch starts with `Patch(version: 1,`"));
     };
-    if let Some(entry) = root.child("version") {
-        match entry.whole::<u64>()? {
-            0 => return entry.expected("1 or more"),
-            version if version > FORMAT_VERSION.into() => {
-                let message =
-                    format!("version {version} is newer than this program, which reads {FORMAT_VERSION}");
-                return Err(entry.fault(message).help("update Patchcue"));
-            }
-            _ => {}
-        }
-    }
+    root.check_version()?;
     match name {
         "Patch" | "Preset" => Ok(name == "Preset"),
         "" => Ok(root.child("parent").is_some()),
@@ -112,15 +106,11 @@ fn node(entry: &Entry) -> Taken<Node> {
     for own in ["seed", "bypass", "allow"].into_iter().filter(|own| entry.child(own).is_some()) {
         fields.shift_remove(own);
     }
-    let flag = |entry: &Entry| match entry.shape {
-        Shape::Name(name @ ("true" | "false")) => Ok(name == "true"),
-        _ => entry.expected("`true` or `false`"),
-    };
     Ok(Node {
         kind: kind.to_owned(),
         fields,
         seed: entry.optional("seed", None, |seed| seed.text().map(Some))?,
-        bypass: entry.optional("bypass", false, flag)?,
+        bypass: entry.optional("bypass", false, Entry::flag)?,
         allow: entry
             .optional("allow", Vec::new(), |allow| allow.list(|item| item.name().map(str::to_owned)))?,
         comments: entry.gather_comments(None),

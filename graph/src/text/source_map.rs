@@ -19,7 +19,7 @@ impl<'a> SourceMap<'a> {
     pub fn new(text: &'a str) -> Self {
         let text = normalize(text);
         let mut offsets = HashMap::new();
-        if let Ok(root) = tree::parse(&text, "") {
+        if let Ok(root) = tree::parse(&text, None) {
             note(&root, &mut Vec::new(), &mut offsets);
         }
         Self { lines: Lines::new(text), offsets }

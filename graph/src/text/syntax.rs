@@ -22,7 +22,8 @@ pub(super) struct Entry<'a> {
 
 #[derive(Default, PartialEq)]
 pub(super) enum Shape<'a> {
-    Number(f32),
+    /// In a form that `str::parse` reads.
+    Number(Cow<'a, str>),
     Text(Cow<'a, str>),
     Name(&'a str),
     #[default]
@@ -32,6 +33,28 @@ pub(super) enum Shape<'a> {
     Record(&'a str),
     /// `Name(value)`, where the name may be empty.
     Tuple(&'a str),
+    /// The lines of a list's items, when they are too many to hold as entries.
+    Printed(String),
+}
+
+impl<'a> Shape<'a> {
+    /// Empty if it has none.
+    pub fn name(&self) -> &'a str {
+        match *self {
+            Self::Name(name) | Self::Record(name) | Self::Tuple(name) => name,
+            _ => "",
+        }
+    }
+
+    /// Those around its children, if it can have any.
+    pub fn brackets(&self) -> Option<[u8; 2]> {
+        match self {
+            Self::List => Some(*b"[]"),
+            Self::Map => Some(*b"{}"),
+            Self::Record(_) | Self::Tuple(_) => Some(*b"()"),
+            _ => None,
+        }
+    }
 }
 
 impl<'a> Entry<'a> {
@@ -76,6 +99,26 @@ impl<'a> Entry<'a> {
         }
     }
 
+    /// Takes over how `old` was written: its line breaks, its names, and the order of its fields.
+    pub fn keep_layout(&mut self, old: &Self) {
+        self.is_tall |= old.is_tall;
+        match (&self.shape, &old.shape) {
+            (Shape::Record(""), &Shape::Record(name)) => self.shape = Shape::Record(name),
+            (Shape::Tuple(""), Shape::List) => self.shape = Shape::List,
+            _ => {}
+        }
+        if matches!(self.shape, Shape::Record(_)) {
+            let old_place = |key: &str| old.children.iter().position(|child| child.key == key);
+            self.children.sort_by_cached_key(|child| old_place(&child.key).unwrap_or(usize::MAX));
+        }
+        let has_keys = self.has_keys();
+        for (index, child) in self.children.iter_mut().enumerate() {
+            if let Some(old) = if has_keys { old.child(&child.key) } else { old.children.get(index) } {
+                child.keep_layout(old);
+            }
+        }
+    }
+
     /// Puts gathered comments back. An entry with a comment is printed even if it is a default.
     pub fn with_comments(mut self, comments: &'a Comments) -> Self {
         for comment in &comments.0 {
@@ -88,7 +131,7 @@ impl<'a> Entry<'a> {
         let is_blank = comment.text.is_empty();
         self.is_default &= is_blank;
         let Some((step, rest)) = path.split_first() else {
-            let can_hold = !matches!(self.shape, Shape::Number(_) | Shape::Text(_) | Shape::Name(_));
+            let can_hold = self.shape.brackets().is_some();
             let side = if comment.side == Side::Inside && !can_hold { Side::Above } else { comment.side };
             self.is_tall |= side == Side::Inside;
             return self.comments.push((side, &comment.text));

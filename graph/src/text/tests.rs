@@ -112,6 +112,11 @@ fn each_fault_names_its_line_and_cause() {
         ("Virtual", "virtual", 33, "did you mean `Virtual`?"),
         ("limit: 8", "limit: 8.5", 33, "whole number"),
         (") // Done.", "", 41, "ends"),
+        ("3.5)),", "3.5)],", 19, "closes the wrong bracket"),
+        ("\"sfx\",", "\"sfx,", 34, "no closing"),
+        ("limit: 8", "limit = 8", 33, "`name: value`"),
+        ("bus: ", "bus ", 34, "expected a `:`"),
+        ("// The end.", "/* The end.", 43, "never closed"),
     ] {
         let error = Patch::parse(&KNOCK.replace(good, bad), "knock.ron").unwrap_err().to_string();
         assert!(error.starts_with(&format!("knock.ron:{line}:")) && error.contains(words), "{error}");
@@ -142,6 +147,51 @@ fn a_comment_outlives_its_field() {
     let mut patch = parse(KNOCK);
     patch.nodes["hit"].fields.clear();
     assert!(save(&patch).contains("this comment.\n        // Short.\n        \"hit\": Envelope(),"));
+}
+
+/// What it is with a space put in at a byte, unless that is in a comment. Only between tokens is it the same.
+fn parse_spaced(at: usize) -> Option<Patch> {
+    let (before, after) = KNOCK.split_at_checked(at)?;
+    let is_in_comment = before.rsplit('\n').next()?.contains("//");
+    Patch::parse(&format!("{before} {after}"), "").ok().filter(|_| !is_in_comment)
+}
+
+#[test]
+fn numbers_and_texts_are_read_as_the_ron_crate_reads_them() {
+    fn both<T: serde::de::DeserializeOwned + PartialEq + std::fmt::Debug>(texts: &[&str]) {
+        for &text in texts {
+            assert_eq!(RonFile { file: "", text }.read::<T>().ok(), ron::from_str::<T>(text).ok(), "{text}");
+        }
+    }
+    both::<f32>(&[
+        "1", "-1.", "+.5", "1_000.5", "1e-3", "2E+2", "1.5f32", "-inf", "0.1", "1e", "1.2.3", "-", "3dB",
+    ]);
+    both::<f64>(&[
+        "0.1",
+        "3599.999979166667",
+        "#![enable(implicit_some)] /* a /* b */ */ 7 // c",
+        "/* 7",
+        "7,",
+    ]);
+    both::<u64>(&[
+        "18446744073709551615",
+        "18446744073709551616",
+        "0xff_f32",
+        "0b101",
+        "0o17",
+        "7u64",
+        "-1",
+        "1.5",
+    ]);
+    both::<String>(&[
+        r#""a\n\t\r\0\\\"\'""#,
+        r#""\u{e9}\x41\xc3\xa9""#,
+        r##"r#"a"\"#"##,
+        "\"a\nb\"",
+        "r\"\\\"",
+    ]);
+    both::<String>(&[r#""\q""#, r#""\u{d800}""#, r#""\u{}""#, r#""\xc3""#, r#""\é""#, "\"a", "r#\"a\""]);
+    both::<Vec<Option<bool>>>(&["[Some(true), None,]", "[]", "[,]", "[None,,]", "[None None]", "(None)"]);
 }
 
 fn values() -> impl Strategy<Value = Value> {
@@ -182,8 +232,9 @@ proptest! {
 
     #[test]
     fn a_comment_survives_between_any_tokens(spots in prop::collection::vec((0..400_usize, any::<bool>()), 1..9)) {
-        let mut cursor = super::scan::Cursor::new(KNOCK);
-        let ends: Vec<_> = std::iter::from_fn(|| (!cursor.token().is_empty()).then_some(cursor.at)).collect();
+        let is_edge = |at: &usize| parse_spaced(*at).is_some_and(|spaced| spaced == parse(KNOCK));
+        static ENDS: std::sync::OnceLock<Vec<usize>> = std::sync::OnceLock::new();
+        let ends = ENDS.get_or_init(|| (1..KNOCK.len()).filter(|&at| KNOCK.as_bytes()[at - 1] > b' ').filter(is_edge).collect());
         let mut spots: Vec<_> = spots.into_iter().map(|(spot, is_line)| (ends[spot % ends.len()], is_line)).collect();
         spots.sort();
         let mut text = KNOCK.to_owned();

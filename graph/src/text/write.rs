@@ -128,7 +128,7 @@ fn frame(frame: &Frame) -> Entry<'_> {
 }
 
 fn number<'a>(number: f32) -> Entry<'a> {
-    Entry::new(Shape::Number(number), [])
+    Entry::new(Shape::Number(number.to_string().into()), [])
 }
 
 fn text(text: &str) -> Entry<'_> {

@@ -1,11 +1,10 @@
 //! Finds the cues and the mixer among a bank's text files.
 
-use patchcue_graph::{Diagnostic, Files, Place, decode_long_text};
+use patchcue_graph::{Diagnostic, Files, Place, RonFile, decode_long_text};
 
 use super::contents::Contents;
 use super::loader::Loader;
 use super::{Bank, MIXER_FILE, Origin, disk};
-use crate::named::kind_of;
 use crate::project::spelling::{composed, without_ron};
 use crate::scene::MAX_SCENE_BYTES;
 
@@ -24,7 +23,7 @@ impl Bank {
             let Some(stem) = without_ron(path) else { continue };
             let bytes = self.read(path, MAX_SCENE_BYTES).unwrap_or_default();
             let text = decode_long_text(&bytes, path).unwrap_or_default();
-            let kind = kind_of(&text).0;
+            let kind = RonFile { file: path, text: &text }.kind();
             let other = if path == MIXER_FILE || kind == "Mixer" && path.eq_ignore_ascii_case(MIXER_FILE) {
                 contents.mixer.replace(path.clone())
             } else if kind != "Mixer" && kind != "Scene" {

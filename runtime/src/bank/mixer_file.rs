@@ -1,10 +1,10 @@
-//! `mixer.ron`, as it is written.
+//! `mixer.ron`, as it is written. What is left out stays so, and is not written back.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::named::{Named, Written};
 
-#[derive(Deserialize)]
+#[derive(Serialize, Deserialize)]
 #[serde(rename = "Mixer", deny_unknown_fields)]
 pub struct MixerFile {
     pub version: u32,
@@ -14,7 +14,7 @@ pub struct MixerFile {
     pub snapshots: Named<SnapshotFile>,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 #[serde(rename = "Bus", default, deny_unknown_fields)]
 pub struct BusFile {
     pub parent: Option<String>,
@@ -25,38 +25,93 @@ pub struct BusFile {
     pub ducked_by: Named<DuckFile>,
 }
 
-#[derive(Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 #[serde(rename = "Duck", default, deny_unknown_fields)]
 pub struct DuckFile {
-    pub gain: f32,
-    pub threshold: f32,
-    pub attack: f32,
-    pub release: f32,
+    gain: Option<f32>,
+    threshold: Option<f32>,
+    attack: Option<f32>,
+    release: Option<f32>,
 }
 
-impl Default for DuckFile {
-    fn default() -> Self {
-        Self { gain: 0.3, threshold: 0.01, attack: 0.05, release: 0.4 }
+impl DuckFile {
+    pub fn gain(&self) -> f32 {
+        self.gain.unwrap_or(0.3)
+    }
+
+    pub fn threshold(&self) -> f32 {
+        self.threshold.unwrap_or(0.01)
+    }
+
+    pub fn attack(&self) -> f32 {
+        self.attack.unwrap_or(0.05)
+    }
+
+    pub fn release(&self) -> f32 {
+        self.release.unwrap_or(0.4)
     }
 }
 
-#[derive(Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 #[serde(rename = "Snapshot", default, deny_unknown_fields)]
 pub struct SnapshotFile {
-    pub time: f32,
+    time: Option<f32>,
     pub buses: Named<OverrideFile>,
 }
 
-impl Default for SnapshotFile {
-    fn default() -> Self {
-        Self { time: 0.3, buses: Named::default() }
+impl SnapshotFile {
+    pub fn time(&self) -> f32 {
+        self.time.unwrap_or(0.3)
     }
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 #[serde(rename = "Bus", default, deny_unknown_fields)]
 pub struct OverrideFile {
     pub gain: Option<f32>,
     pub params: Named<Written>,
     pub sends: Named<f32>,
+}
+
+#[cfg(test)]
+mod tests {
+    use patchcue_graph::RonFile;
+
+    use super::*;
+
+    const MIXER: &str = r#"// The whole game.
+Mixer(
+    version: 1,
+
+    buses: {
+        // Under speech.
+        "music": (ducked_by: {"voice": (attack: 0.1)}, gain: 0.5), // Not too loud.
+        "voice": Bus(),
+
+        "cave": (
+            effect: "fx/cave.ron",
+            params: {"size": 0.8, "walls": "rock"},
+            sends: {}, // None yet.
+        ),
+        // "old": (),
+    },
+    snapshots: {
+        "paused": (buses: {"music": (gain: 0.1)}),
+    },
+)
+"#;
+
+    #[test]
+    fn a_mixer_is_written_back_as_it_was_and_an_edit_changes_only_its_line() {
+        let source = RonFile { file: "mixer.ron", text: MIXER };
+        let mut mixer: MixerFile = source.read().unwrap();
+        assert_eq!(source.write("Mixer", &mixer).unwrap(), MIXER);
+
+        mixer.buses.0["music"].gain = Some(0.25);
+        mixer.buses.0.insert("ui".into(), BusFile { parent: Some("voice".into()), ..BusFile::default() });
+        let edited = MIXER
+            .replace("0.5", "0.25")
+            .replace("// \"old", "\"ui\": (parent: \"voice\"),\n        // \"old");
+        assert_eq!(source.write("Mixer", &mixer).unwrap(), edited);
+    }
 }

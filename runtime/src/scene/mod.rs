@@ -10,14 +10,14 @@ use std::sync::Arc;
 use std::{fmt, fs, io};
 
 pub(crate) use event::{Event, Point};
-use patchcue_graph::{Diagnostic, FORMAT_VERSION, Files, Place, Report, decode_long_text, path_beside};
+use patchcue_graph::{
+    Diagnostic, FORMAT_VERSION, Files, Place, Report, RonFile, decode_long_text, path_beside,
+};
 pub use playback::Playback;
 pub use replay::Replay;
-use ron::extensions::Extensions;
-use ron::ser::PrettyConfig;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
-use crate::named::{Part, Source};
+use crate::named::{EVENTS, Part};
 use crate::{Disk, Settings};
 
 /// A recording has an event for each move of each emitter, so a scene may be far longer than a patch.
@@ -34,14 +34,15 @@ pub struct Scene {
     text: Arc<str>,
 }
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename = "Scene", deny_unknown_fields)]
 struct SceneFile {
     version: u32,
     length: f64,
     mixer: Option<String>,
     max_voices: Option<usize>,
-    #[serde(default)]
+    /// They are read and written one at a time, apart from the other fields.
+    #[serde(default, skip_serializing)]
     events: Vec<Event>,
 }
 
@@ -56,19 +57,20 @@ impl Scene {
 
     /// Reads a scene's text, as if it were in the file at `path`.
     pub fn parse(text: &str, path: &str) -> Result<Self, Report> {
-        let source = Source { file: path, text: &decode_long_text(text.as_bytes(), path)? };
-        let written = source.parse(|scene: &SceneFile| scene.version)?;
+        let source = RonFile { file: path, text: &decode_long_text(text.as_bytes(), path)? };
+        let (head, events) = source.read_long(EVENTS)?;
+        let written = SceneFile { events, ..head };
         if !(0.0..=MAX_SECONDS).contains(&written.length) {
             let message =
                 format!("`length` is {}, and must be from 0 to the limit of an hour", written.length);
-            return Err(source.fault(Part::Length, message));
+            return Err(Part::Length.fault(source, message));
         }
         if let Some(index) =
             written.events.iter().position(|event| !(event.at() >= 0.0 && event.at().is_finite()))
         {
             let message =
                 format!("`at` is {}, and a time must be finite and not negative", written.events[index].at());
-            return Err(source.fault(Part::Event(index), message));
+            return Err(Part::Event(index).fault(source, message));
         }
         Ok(Self { written: Arc::new(written), file: path.to_owned(), text: source.text.into() })
     }
@@ -110,7 +112,7 @@ impl Scene {
             *file = pathdiff::diff_paths(&whole, &folder).map_or(whole, |relative| plain(&relative));
         }
         fs::create_dir_all(&folder)?;
-        crate::save(path, written.to_string())
+        crate::save(path, self.text_of(&written).map_err(io::Error::other)?)
     }
 
     /// Whether it is as a recording writes it: with its mixer named, and an id and a seed for each play.
@@ -125,35 +127,21 @@ impl Scene {
     }
 
     fn fault(&self, part: Part, message: impl fmt::Display) -> Report {
-        Source { file: &self.file, text: &self.text }.fault(part, message)
+        part.fault(self.source(), message)
+    }
+
+    fn source(&self) -> RonFile<'_> {
+        RonFile { file: &self.file, text: &self.text }
+    }
+
+    /// With the comments of the file that it was read from.
+    fn text_of(&self, written: &SceneFile) -> Result<String, Report> {
+        self.source().write_long("Scene", written, EVENTS, &written.events)
     }
 }
 
 impl fmt::Display for Scene {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        self.written.fmt(f)
-    }
-}
-
-impl fmt::Display for SceneFile {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let options = ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME);
-        let one_line = PrettyConfig::new().compact_structs(true).compact_maps(true).compact_arrays(true);
-        writeln!(f, "Scene(\n    version: {},\n    length: {:?},", self.version, self.length)?;
-        if let Some(mixer) = &self.mixer {
-            writeln!(f, "    mixer: {},", options.to_string(mixer).map_err(|_| fmt::Error)?)?;
-        }
-        if let Some(max_voices) = self.max_voices {
-            writeln!(f, "    max_voices: {max_voices},")?;
-        }
-        writeln!(f, "    events: [")?;
-        for event in &self.events {
-            writeln!(
-                f,
-                "        {},",
-                options.to_string_pretty(event, one_line.clone()).map_err(|_| fmt::Error)?
-            )?;
-        }
-        writeln!(f, "    ],\n)")
+        f.write_str(&self.text_of(&self.written).map_err(|_| fmt::Error)?)
     }
 }

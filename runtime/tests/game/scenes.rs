@@ -81,6 +81,75 @@ fn every_event_is_heard_and_survives_being_written() -> Outcome {
 }
 
 #[test]
+fn a_scene_is_written_back_with_its_comments_and_every_digit() -> Outcome {
+    let text = r#"// The boss fight.
+Scene(
+    version: 1,
+    length: 3599.999979166667, // Nearly an hour.
+    events: [
+        // It wakes.
+        Play(patch: "dc.ron", at: 0.1, seed: 18446744073709551615, position: [1, 2, 3]),
+        Play(
+            at: 2,
+            patch: "engine.ron", // Idling.
+            params: {"gear": "high", "rpm": 0.3},
+        ),
+        StopAll(at: 3), /* All over. */
+        // StopAll(at: 4),
+    ],
+)
+"#;
+    assert_eq!(Scene::parse(text, "scene.ron")?.to_string(), text);
+    let spelled_out =
+        text.replace("seed: 18446744073709551615", "seed: Some(0xffff_ffff_ffff_ffff), bus: None");
+    assert_eq!(
+        Scene::parse(&format!("#![enable(implicit_some)]{spelled_out}"), "scene.ron")?.to_string(),
+        text
+    );
+    Ok(())
+}
+
+#[test]
+fn a_scene_may_have_more_events_and_comments_than_any_other_list() -> Outcome {
+    let events = "// Again.\nStopAll(at: 0),\n".repeat(70_000);
+    assert_says(open(&format!("{events}StopAll(at: -1)")), &["scene.ron:140002", "negative"]);
+    Ok(())
+}
+
+#[test]
+fn the_usual_slips_are_named_in_every_kind_of_file() {
+    let files = [
+        "Patch(version: 1, output: 0,\nnodes: {\n\"a\": Noise(gain: 0.5),\n})",
+        "Preset(version: 1, parent: \"dc.ron\",\nparams: {\n\"a\": 0.5,\n})",
+        "Mixer(version: 1,\nbuses: {\n\"a\": (gain: 0.5),\n})",
+        "Scene(version: 1, length: 1,\nevents: [\nBusGain(at: 0, bus: \"a\", gain: 0.5),\n])",
+    ];
+    for text in files {
+        let (head, last) = text.rsplit_once("\n").unwrap();
+        let (head, line) = head.rsplit_once("\n").unwrap();
+        for (bad_line, cause) in [
+            (format!("<<<<<<< HEAD\n{line}\n=======\n>>>>>>> theirs"), "merge conflict"),
+            (line.replace("\"a\"", "“a”"), "curly quote"),
+            (line.replace("\"a\"", "\"a”"), "curly quote"),
+            (line.replace(" 0.5", "\u{a0}0.5"), "no-break space"),
+            (format!("\u{a0}\u{a0}{line}"), "no-break space"),
+            (line.replace("0.5", "0.5\u{200b}"), "invisible"),
+            (line.replace("0.5", "−0.5"), "dash"),
+            (format!("# Quieter [for now].\n{line}"), "`//`"),
+            (format!("{line} # Quieter."), "`//`"),
+        ] {
+            let text = format!("{head}\n{bad_line}\n{last}");
+            let said = match &text[..5] {
+                "Scene" => Scene::parse(&text, "mixer.ron").unwrap_err().to_string(),
+                "Mixer" => Game::new(&[]).audio.load(bank("b", &[("mixer", &text)])).unwrap_err().to_string(),
+                _ => patchcue::graph::Document::parse(&text, "mixer.ron").unwrap_err().to_string(),
+            };
+            assert!(said.contains("mixer.ron:3") && said.contains(cause), "{said}");
+        }
+    }
+}
+
+#[test]
 fn events_come_in_any_order_plays_first_and_an_id_is_its_latest_play() -> Outcome {
     let events = r#"Stop(at: 0.5, id: "a"), Stop(at: 0.01, id: "a"), Stop(at: 0.6, id: "a"),
         Set(at: 0.2, id: "a", param: "level", value: 0.9), Set(at: 0.2, id: "a", param: "level", value: 0.3),

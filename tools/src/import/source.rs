@@ -11,7 +11,7 @@ use super::{ImportError, Imported};
 const NAME_REACH: usize = 100;
 /// Words that stand before a sound and do not name it.
 const NOT_NAMES: &str = "add addsound bfxr buildsamples case const else export function http https if js jsfxr let \
-    local me net new params play playsound push return setsettingsstring sfx sfxr sound sounds src static this \
+    local me net new params play playsound push return setsettingsstring sfx sfxr sound sounds src static string this \
     toaudio var window www zzfx zzfxg zzfxp zzfxsound";
 
 pub struct Source<'a> {

@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 use patchcue_graph::{
-    Compiler, Diagnostic, Files, MAX_FILE_BYTES, Param, Place, Report, Resolved, decode_text, path_beside,
+    Compiler, Diagnostic, Files, MAX_FILE_BYTES, Param, Place, Report, Resolved, RonFile, decode_text,
+    path_beside,
 };
 use petgraph::algo::toposort;
 use petgraph::graph::{DiGraph, NodeIndex};
@@ -16,7 +17,7 @@ use super::{
 };
 use crate::bank::mixer_file::{BusFile, MixerFile, OverrideFile, SnapshotFile};
 use crate::link::Key;
-use crate::named::{Named, Part, Source};
+use crate::named::{Named, Part};
 use crate::{Error, Registry};
 
 type Params = IndexMap<String, Param>;
@@ -25,26 +26,25 @@ impl MixerDesign {
     pub fn load(registry: &Registry, files: &dyn Files, rate: u32, path: &str) -> Result<Self, Report> {
         let bytes =
             files.read(path, MAX_FILE_BYTES).map_err(|cause| Diagnostic::new(path, Place::File, cause))?;
-        let source = Source { file: path, text: &decode_text(&bytes, path)? };
+        let source = RonFile { file: path, text: &decode_text(&bytes, path)? };
         let module = compile(registry, files, source)?;
         let compiler = Compiler::new(registry, files, rate).with_input();
         Self::new(module, path, &|effect| compiler.load(effect).map(Arc::new), &|part, message| match part {
-            MixerPart::Bus(name) => source.fault(Part::Bus(name), message),
-            MixerPart::Snapshot(name) => source.fault(Part::Snapshot(name), message),
+            MixerPart::Bus(name) => Part::Bus(name).fault(source, message),
+            MixerPart::Snapshot(name) => Part::Snapshot(name).fault(source, message),
         })
     }
 }
 
-fn compile(registry: &Registry, files: &dyn Files, source: Source) -> Result<MixerModule, Report> {
-    let MixerFile { buses: Named(mut written), snapshots, .. } =
-        source.parse(|file: &MixerFile| file.version)?;
+fn compile(registry: &Registry, files: &dyn Files, source: RonFile) -> Result<MixerModule, Report> {
+    let MixerFile { buses: Named(mut written), snapshots, .. } = source.read()?;
     written.entry(MASTER.into()).or_default();
     let written = in_order(written, source)?;
 
     let mut module = MixerModule::default();
     let mut effects = HashMap::<String, Params>::new();
     for (name, bus) in &written {
-        let fault = |error| source.fault(Part::Bus(name), error);
+        let fault = |error| Part::Bus(name).fault(source, error);
         let mut effect = None;
         if let Some(relative) = &bus.effect {
             let path = path_beside(source.file, relative);
@@ -61,7 +61,7 @@ fn compile(registry: &Registry, files: &dyn Files, source: Source) -> Result<Mix
         let snapshot = snapshot_design(written, &module.buses, &effects);
         module
             .snapshots
-            .insert(name.clone(), snapshot.map_err(|error| source.fault(Part::Snapshot(name), error))?);
+            .insert(name.clone(), snapshot.map_err(|error| Part::Snapshot(name).fault(source, error))?);
     }
     Ok(module)
 }
@@ -77,24 +77,24 @@ fn parent_of<'a>(name: &str, bus: &'a BusFile) -> Option<&'a str> {
 
 fn in_order(
     mut buses: IndexMap<String, BusFile>,
-    source: Source,
+    source: RonFile,
 ) -> Result<IndexMap<String, BusFile>, Report> {
     let mut routes = DiGraph::<(), ()>::new();
     buses.keys().for_each(|_| _ = routes.add_node(()));
     for (from, (name, bus)) in buses.iter().enumerate() {
         if from == MAX_BUSES || name.is_empty() {
-            return Err(source
-                .fault(Part::Bus(name), format!("a mixer has up to {MAX_BUSES} buses, each with a name")));
+            return Err(Part::Bus(name)
+                .fault(source, format!("a mixer has up to {MAX_BUSES} buses, each with a name")));
         }
         for to in parent_of(name, bus).into_iter().chain(bus.sends.0.keys().map(String::as_str)) {
-            let to = place(&buses, to).map_err(|error| source.fault(Part::Bus(name), error))?;
+            let to = place(&buses, to).map_err(|error| Part::Bus(name).fault(source, error))?;
             routes.add_edge(NodeIndex::new(from), NodeIndex::new(to), ());
         }
     }
     let names: Vec<String> = buses.keys().cloned().collect();
     let order = toposort(&routes, None).map_err(|cycle| {
-        source
-            .fault(Part::Bus(&names[cycle.node_id().index()]), "its `parent` or `sends` are part of a cycle")
+        Part::Bus(&names[cycle.node_id().index()])
+            .fault(source, "its `parent` or `sends` are part of a cycle")
     })?;
     Ok(order.into_iter().filter_map(|bus| buses.swap_remove_entry(&names[bus.index()])).collect())
 }
@@ -117,10 +117,10 @@ fn bus_design(
     let ducks = bus.ducked_by.0.iter().map(|(by, duck)| {
         Ok(DuckDesign {
             by: place(all, by)?,
-            gain: duck.gain,
-            threshold: duck.threshold,
-            attack: duck.attack,
-            release: duck.release,
+            gain: duck.gain(),
+            threshold: duck.threshold(),
+            attack: duck.attack(),
+            release: duck.release(),
         })
     });
     Ok(BusDesign {
@@ -157,7 +157,7 @@ fn snapshot_design(
             set(Control::Param(param), value);
         }
     }
-    Ok(SnapshotDesign { key: Key::NONE, time: snapshot.time, settings })
+    Ok(SnapshotDesign { key: Key::NONE, time: snapshot.time(), settings })
 }
 
 fn place<T>(buses: &IndexMap<String, T>, name: &str) -> Result<usize, Error> {
