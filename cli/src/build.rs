@@ -1,3 +1,4 @@
+use std::fs;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -24,6 +25,9 @@ impl Build {
             ));
         }
         let bytes = Bank::folder(&self.folder).build(&Settings::default())?;
+        if let Some(folder) = self.output.parent() {
+            fs::create_dir_all(folder).map_err(Error::writing(folder))?;
+        }
         save(&self.output, bytes).map_err(Error::writing(&self.output))?;
         Ok(ExitCode::SUCCESS)
     }
