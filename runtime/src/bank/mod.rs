@@ -23,7 +23,7 @@ use std::{fmt, io};
 pub use built::Plans;
 pub(crate) use contents::MIXER_FILE;
 #[cfg(feature = "decode")]
-pub(crate) use decode::read_clip as decode_clip;
+pub(crate) use decode::decode_clip;
 pub use disk::Disk;
 pub use mixer::MixerModule;
 pub(crate) use mixer::{BusDesign, Control, DuckDesign, MASTER, MAX_BUSES, MixerDesign, SnapshotDesign};
@@ -162,7 +162,7 @@ impl Files for Bank {
 }
 
 #[cfg(not(feature = "decode"))]
-pub(crate) fn decode_clip(_: &dyn Files, _: &str, _: usize) -> Result<Arc<Clip>, String> {
+pub(crate) fn decode_clip(_: &[u8], _: usize) -> Result<Arc<Clip>, String> {
     Err("this build reads no audio files: it lacks the `decode` feature of `patchcue`".into())
 }
 

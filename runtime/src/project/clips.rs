@@ -3,7 +3,6 @@
 //! Clips are found by the bytes of their files. So banks, reloads and hosts that compile one patch
 //! at a time all share them, and a file that has changed can never give its old sound.
 
-use std::cell::Cell;
 use std::collections::HashMap;
 use std::hash::{BuildHasher, RandomState};
 use std::sync::{Arc, LazyLock, Mutex, Weak};
@@ -36,7 +35,7 @@ pub fn read_clip(files: &dyn Files, path: &str, max_bytes: usize) -> Result<Arc<
     if let Some(clip) = held.upgrade().filter(|clip| clip.bytes() <= max_bytes) {
         return Ok(clip);
     }
-    let clip = crate::bank::decode_clip(&Fetched(Cell::new(bytes)), path, max_bytes)?;
+    let clip = crate::bank::decode_clip(&bytes, max_bytes)?;
     *held = Arc::downgrade(&clip);
     Ok(clip)
 }
@@ -48,17 +47,4 @@ fn entry(digest: Digest) -> Entry {
         entries.retain(|_, entry| Arc::strong_count(entry) > 1 || lock(entry).strong_count() > 0);
     }
     entries.entry(digest).or_default().clone()
-}
-
-/// One file that has been read already.
-struct Fetched(Cell<Vec<u8>>);
-
-impl Files for Fetched {
-    fn read(&self, _: &str, _: usize) -> Result<Vec<u8>, String> {
-        Ok(self.0.take())
-    }
-
-    fn read_clip(&self, path: &str, max_bytes: usize) -> Result<Arc<Clip>, String> {
-        read_clip(self, path, max_bytes)
-    }
 }

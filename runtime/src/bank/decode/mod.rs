@@ -15,7 +15,7 @@ mod wav;
 use std::io::Cursor;
 use std::sync::Arc;
 
-use patchcue_graph::{FileFormat, Files};
+use patchcue_graph::FileFormat;
 use patchcue_nodes::Clip;
 use symphonia::default::formats::{AiffReader, FlacReader, MpaReader, OggReader};
 
@@ -25,11 +25,9 @@ use stream::{Stream, forward_only, seekable};
 const FORMATS: &str = "WAV, AIFF, FLAC, Ogg Vorbis, Opus or MP3";
 const CUT_OFF: &str = "it is cut off or damaged: it holds less audio than it says";
 
-pub fn read_clip(files: &dyn Files, path: &str, max_bytes: usize) -> Result<Arc<Clip>, String> {
-    // Room for tags, and for channels that are mixed down.
-    let bytes = files.read(path, max_bytes.saturating_mul(2).saturating_add(16 << 20))?;
+pub fn decode_clip(bytes: &[u8], max_bytes: usize) -> Result<Arc<Clip>, String> {
     // The decoders' arithmetic overflows on some damaged headers, which panics in a debug build.
-    std::panic::catch_unwind(|| decode(&bytes, max_bytes)).map_err(|_| "it is damaged")?.map(Arc::new)
+    std::panic::catch_unwind(|| decode(bytes, max_bytes)).map_err(|_| "it is damaged")?.map(Arc::new)
 }
 
 fn decode(bytes: &[u8], max_bytes: usize) -> Result<Clip, String> {
