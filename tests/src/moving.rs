@@ -5,7 +5,7 @@ use patchcue_nodes::prelude::*;
 
 fields! {
     /// What to write on every frame.
-    INPUT = Field::signal("input", 0.0);
+    INPUT = Field::signal("input", 0.0).peaks();
 }
 
 pub static KIND: Kind =

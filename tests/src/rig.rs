@@ -30,7 +30,7 @@ pub fn patch(nodes: &str) -> String {
 }
 
 /// Plays patch text as one voice, under a guard against allocation. Besides the built-in kinds it
-/// has `Moving(input: ..)`, which passes a steady value on as a block.
+/// has `Moving(input: ..)`, which passes a steady value on as a block, and a trigger as one frame at every rate.
 #[derive(Clone)]
 #[allow(missing_docs)]
 pub struct Rig {

@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use patchcue_nodes::dsp::Random;
-use patchcue_nodes::host::SUM;
-use patchcue_nodes::{Bounds, Clip, Field, Form, Item, Kind, Role, Setting};
+use patchcue_nodes::host::{CLICK, SUM};
+use patchcue_nodes::{Bounds, Clip, Field, Form, Item, Kind, REFERENCE_RATE, Role, Setting};
 
 use super::Planner;
+use super::clicks::TriggerUse;
 use super::clips::ClipStore;
 use super::ops::{Channel, Channels, Op, Owner, Patchbay, Tie};
 use crate::limits::MAX_ITEMS;
@@ -25,6 +26,7 @@ struct Lowering<'a, 'c> {
     module: &'a Arc<Module>,
     kinds: &'a [&'static Kind],
     clips: &'a mut ClipStore<'c>,
+    trigger_use: TriggerUse<'a>,
     ops: Vec<Op>,
     /// The node that is being lowered.
     node: Option<usize>,
@@ -47,6 +49,7 @@ pub(super) fn lower(
         module,
         kinds,
         clips,
+        trigger_use: TriggerUse::new(module, kinds),
         ops: Vec::new(),
         node: None,
         outputs: vec![Vec::new(); module.nodes.len()],
@@ -89,13 +92,16 @@ impl Lowering<'_, '_> {
         let Self { planner, module, .. } = *self;
         let node = &module.nodes[index];
         let (kind, fields) = match &node.body {
-            Body::Alias { input, min, max } => return Ok(vec![self.clamped(input, Bounds::new(*min, *max))]),
+            Body::Alias { input, min, max } => {
+                let signal = self.signal(input, self.trigger_use.alias_hears(index));
+                return Ok(vec![self.clamped(signal, Bounds::new(*min, *max))]);
+            }
             Body::Node { kind, fields } => (self.kinds[*kind], fields),
         };
         match (kind.role, &fields[..]) {
             (Role::Kernel(build), _) => {
                 let owner = Owner { node: Some(index), seed_key: node.seed_key, state_key: node.state_key };
-                let bay = self.connect(kind, fields);
+                let bay = self.connect(index, kind, fields);
                 let built = bay.build(kind, build, &module.header, planner.rate, owner, &mut self.ops);
                 return built
                     .map_err(|problem| Box::new(module.fault(index, problem.field, problem.message)));
@@ -107,7 +113,7 @@ impl Lowering<'_, '_> {
                 captured.map_err(|message| Box::new(module.fault(index, "length", message)))?;
             }
             (Role::Morph, [Held::Inputs(sources), Held::Input(amount)]) => {
-                let amount = self.signal(amount);
+                let amount = self.signal(amount, false);
                 self.clips.morph(index, sources, kind.fields[1], amount);
             }
             _ => {}
@@ -115,18 +121,19 @@ impl Lowering<'_, '_> {
         Ok(Vec::new())
     }
 
-    fn connect(&mut self, kind: &Kind, fields: &[Held]) -> Patchbay {
+    fn connect(&mut self, node: usize, kind: &Kind, fields: &[Held]) -> Patchbay {
         let mut bay = Patchbay::new(kind);
         for (field, held) in kind.fields.iter().zip(fields) {
+            let is_sound = self.trigger_use.hears(node, field);
             match (held, field.form) {
-                (Held::Input(input), _) => bay.connect(field, self.signal(input)),
+                (Held::Input(input), _) => bay.connect(field, self.signal(input, is_sound)),
                 (Held::Inputs(wires), Form::Clip | Form::Clips) => {
                     let (clips, entries) = self.clips.gather(wires, &mut bay);
                     self.clip_entries += entries;
                     bay.settings[field.index] = Setting::Clips(clips);
                 }
                 (Held::Inputs(inputs), _) => {
-                    bay.connect_list(field, inputs.iter().map(|input| self.signal(input)))
+                    bay.connect_list(field, inputs.iter().map(|input| self.signal(input, is_sound)))
                 }
                 (Held::Items(items), Form::Items(kinds)) => {
                     let items = items.iter().map(|(kind, inputs)| {
@@ -134,7 +141,7 @@ impl Lowering<'_, '_> {
                             .fields
                             .iter()
                             .zip(inputs)
-                            .map(|(field, input)| bay.add(field, self.signal(input)));
+                            .map(|(field, input)| bay.add(field, self.signal(input, false)));
                         Item { kind: *kind, ports: ports.collect() }
                     });
                     bay.settings[field.index] = Setting::Items(items.collect());
@@ -146,7 +153,8 @@ impl Lowering<'_, '_> {
         bay
     }
 
-    fn signal(&mut self, input: &Input) -> Channels {
+    /// If it `is_sound`, each trigger in it becomes a click.
+    fn signal(&mut self, input: &Input, is_sound: bool) -> Channels {
         let header = &self.module.header;
         let mut stack = Vec::new();
         for &term in input.terms() {
@@ -175,14 +183,14 @@ impl Lowering<'_, '_> {
                 Term::Sum(1) => continue,
                 Term::Sum(count) => self.sum(&SUM.fields[0], stack.split_off(stack.len() - count)),
             };
-            stack.push(signal);
+            let is_click = is_sound && self.trigger_use.is_trigger(term);
+            stack.push(if is_click { self.click(signal) } else { signal });
         }
         stack[0]
     }
 
     /// A signal held to a range, at no cost if it cannot leave it.
-    fn clamped(&mut self, input: &Input, range: Bounds) -> Channels {
-        let signal = self.signal(input);
+    fn clamped(&mut self, signal: Channels, range: Bounds) -> Channels {
         if range == Bounds::ANY || signal.iter().all(|channel| channel.bounds.union(range) == range) {
             return signal;
         }
@@ -191,7 +199,7 @@ impl Lowering<'_, '_> {
 
     /// A signal that a host reads, which must be on wires even if it is fixed.
     fn on_wires(&mut self, input: &Input) -> Channels {
-        let signal = self.signal(input);
+        let signal = self.signal(input, true);
         if signal.iter().all(|channel| !channel.tie.is_fixed(&self.ops) && !matches!(channel.tie, Tie::Start))
         {
             return signal;
@@ -205,10 +213,24 @@ impl Lowering<'_, '_> {
     fn sum(&mut self, field: &Field, items: Vec<Channels>) -> Channels {
         let mut bay = Patchbay::new(&SUM);
         bay.connect_list(field, items);
-        let Role::Kernel(build) = SUM.role else { return Channels::SILENT };
+        self.hidden_step(&SUM, bay)
+    }
+
+    fn click(&mut self, trigger: Channels) -> Channels {
+        if self.planner.rate as f32 == REFERENCE_RATE {
+            return trigger;
+        }
+        let mut bay = Patchbay::new(&CLICK);
+        bay.connect(&CLICK.fields[0], trigger);
+        self.hidden_step(&CLICK, bay)
+    }
+
+    /// A step that is no node of the patch.
+    fn hidden_step(&mut self, kind: &Kind, bay: Patchbay) -> Channels {
+        let Role::Kernel(build) = kind.role else { return Channels::SILENT };
         self.sum_keys = self.sum_keys.fork(0);
         let owner = Owner { node: self.node, seed_key: 0, state_key: self.sum_keys.bits() };
-        bay.build(&SUM, build, &self.module.header, self.planner.rate, owner, &mut self.ops)
+        bay.build(kind, build, &self.module.header, self.planner.rate, owner, &mut self.ops)
             .map_or(Channels::SILENT, |outputs| outputs[0])
     }
 }

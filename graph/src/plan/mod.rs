@@ -1,9 +1,10 @@
 //! A module made ready to play at one sample rate, off the audio thread. Each pass is a file:
 //!
 //! 1. `clips` gets the audio files, and later renders the captures.
-//! 2. `lower` builds a kernel for each node and channel, as `ops`.
+//! 2. `lower` builds a kernel for each node and channel, as `ops`. `clicks` tells it which triggers are heard.
 //! 3. `schedule` lays the kernels out as steps, and gives them wires.
 
+mod clicks;
 mod clips;
 mod lower;
 mod ops;

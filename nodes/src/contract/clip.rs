@@ -2,7 +2,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::{Io, Port};
-use crate::dsp::{Octaves, Random};
+use crate::dsp::{Octaves, Random, Seam};
 
 /// A finite piece of mono or stereo audio.
 #[derive(Debug)]
@@ -10,25 +10,38 @@ pub struct Clip {
     rate: f32,
     channels: Vec<Octaves>,
     loop_frames: Option<Range<usize>>,
+    /// One for each channel, if it has a loop.
+    seams: Vec<Seam>,
 }
 
 impl Clip {
     /// A clip of one or two channels of the same length. An empty one is a frame of silence.
     pub fn new(rate: f32, left: &[f32], right: Option<&[f32]>) -> Self {
         let channels = [Some(left), right].into_iter().flatten().map(Octaves::new).collect();
-        Self { rate, channels, loop_frames: None }
+        Self { rate, channels, loop_frames: None, seams: Vec::new() }
     }
 
     /// Gives it the frames that repeat when it loops; those before them play once. The range is cut
     /// to the clip's length, and an empty one is no loop.
     pub fn with_loop(self, frames: Range<usize>) -> Self {
         let frames = frames.start..frames.end.min(self.frames());
-        Self { loop_frames: (!frames.is_empty()).then_some(frames), ..self }
+        if frames.is_empty() {
+            return Self { loop_frames: None, seams: Vec::new(), ..self };
+        }
+        let seams =
+            self.channels.iter().map(|channel| Seam::new(channel.samples(), frames.clone())).collect();
+        Self { loop_frames: Some(frames), seams, ..self }
     }
 
     /// The frames that repeat when it loops, if it has loop points of its own.
     pub fn loop_frames(&self) -> Option<Range<usize>> {
         self.loop_frames.clone()
+    }
+
+    /// A channel around the end of its loop, which it must have.
+    #[inline(always)]
+    pub(crate) fn seam(&self, channel: usize) -> &Seam {
+        &self.seams[channel]
     }
 
     /// All its samples, filtered copies included, to be carried to where there is no time to make them.
@@ -44,7 +57,7 @@ impl Clip {
             channels.push(Octaves::from_levels(&mut parts)?);
         }
         let is_even = channels.iter().all(|channel| channel.samples().len() == channels[0].samples().len());
-        (is_even && parts.len() == 0).then_some(Self { rate, channels, loop_frames: None })
+        (is_even && parts.len() == 0).then_some(Self { rate, channels, loop_frames: None, seams: Vec::new() })
     }
 
     /// The memory that a clip of this many samples takes, near enough to refuse one in advance.

@@ -32,6 +32,8 @@ pub struct Field {
     pub takes_stereo: bool,
     /// It is read when something begins, such as a segment or a grain, and not followed after.
     pub read_once: bool,
+    /// Only its peaks count, so a trigger here keeps its height at every sample rate.
+    pub reads_peaks: bool,
 }
 
 /// What a field holds.
@@ -148,6 +150,7 @@ impl Field {
             flow: Flow::Control,
             takes_stereo: false,
             read_once: false,
+            reads_peaks: false,
         }
     }
 
@@ -244,6 +247,11 @@ impl Field {
     /// Marks it as read when something begins.
     pub const fn once(self) -> Self {
         Self { read_once: true, ..self }
+    }
+
+    /// Marks it as read for its peaks.
+    pub const fn peaks(self) -> Self {
+        Self { reads_peaks: true, ..self }
     }
 
     /// Sets the description.

@@ -21,5 +21,5 @@ pub use kernel::{Kernel, Problem};
 pub use kind::{Category, Kind, Output, PortType, Role};
 pub use life::{Life, SILENCE, Tail};
 pub use registry::Registry;
-pub use setup::{Item, MAX_PITCH_RATIO, Setting, Setup};
+pub use setup::{Item, MAX_PITCH_RATIO, REFERENCE_RATE, Setting, Setup};
 pub use signal::{Port, Signal};

@@ -3,6 +3,10 @@ use super::{Bounds, Choice, Clips, Field, Flow, Port, Unit};
 /// The most that a play's pitch and Doppler shift together speed a voice up, or slow it down.
 pub const MAX_PITCH_RATIO: f32 = 4.0;
 
+/// The sample rate whose levels every other rate matches. There white noise is uniform between -1 and 1,
+/// and a trigger that is heard lasts one frame.
+pub const REFERENCE_RATE: f32 = 48_000.0;
+
 /// What the compiler knows of one node, for [`Kernel::new`](crate::Kernel::new).
 #[derive(Clone, Debug)]
 pub struct Setup {

@@ -1,3 +1,4 @@
+use super::cloud::Sum;
 use crate::prelude::*;
 
 choices! {
@@ -42,58 +43,78 @@ pub struct Grain {
 }
 
 impl Grain {
-    /// Adds this block's part of the grain to one or two channels. Returns the frame
-    /// on which it is over, which may lie beyond the block.
+    /// The frame on which it is over, which may lie beyond the block.
     #[inline(always)]
-    pub fn render<S: Simd>(
+    pub fn end(&self, dt: f64) -> usize {
+        ((1.0 - self.progress) / (self.pace * dt) + 0.999) as usize
+    }
+
+    /// Adds `N` samples of it, `dt` apart, to one or two channels.
+    #[inline(always)]
+    pub(super) fn add_to<S: Simd, const N: usize>(
         &self,
         simd: S,
         clip: &Clip,
         window: Window,
         dt: f64,
-        out: &mut [&mut Block],
-    ) -> usize {
+        sums: &mut [Sum<N>],
+    ) {
         let (step, pace) = (self.speed * dt, self.pace * dt);
-        let frames_per_unit = 1.0 / pace;
-        let first = ((-1.0 - self.progress) * frames_per_unit) as usize;
-        let end = ((1.0 - self.progress) * frames_per_unit + 0.999) as usize;
+        let first = ((-1.0 - self.progress) / pace) as usize;
         let lanes = S::f32s::LEN;
-        let frames = first.min(BLOCK) / lanes..end.min(BLOCK).div_ceil(lanes);
-        let first_places = (S::f32s::from_fn(simd, |lane| lane as f32) + (frames.start * lanes) as f32)
+        let vectors = first.min(N) / lanes..self.end(dt).min(N).div_ceil(lanes);
+        let first_places = (S::f32s::from_fn(simd, |lane| lane as f32) + (vectors.start * lanes) as f32)
             * pace as f32
             + self.progress as f32;
         let (root, stride) = (window.root(), (pace * lanes as f64) as f32);
-        let is_spread = out.len() > clip.channels().len();
+        let is_spread = sums.len() > clip.channels().len();
+        // At its own pitch and on whole samples, a grain is the clip as it is.
+        let whole = libm::floor(self.position + 0.5);
+        let is_plain = N == BLOCK && (step - 1.0).abs() < 1e-9 && (self.position - whole).abs() < 1e-4;
 
         for (channel, octaves) in clip.channels().iter().enumerate() {
-            let reader = octaves.reader(self.position, step);
-            let [own, others @ ..] = &mut out[channel..] else { break };
+            let Some(splines) = octaves.splines() else { break };
+            let reader = splines.reader(self.position, step);
+            let mut edge = None;
+            let plain = is_plain.then(|| plain_block(octaves.samples(), whole as isize, &mut edge));
+            let [own, others @ ..] = &mut sums[channel..] else { break };
             let mut other = others.first_mut().filter(|_| is_spread);
             let (mut places, gains) = (first_places, [self.gains[channel], self.gains[1]]);
-            for frame in frames.clone().map(|vector| vector * lanes % BLOCK) {
+            for index in vectors.clone().map(|vector| (vector * lanes).min(N - lanes)) {
                 let parabola = (-places).mul_add(places, 1.0).max(0.0);
                 let level = polynomial(parabola, &root) * parabola;
-                let value = reader.read(simd, frame) * (level * level);
-                add(value, gains[0], &mut own.frames_mut()[frame..frame + lanes]);
+                let wave = match plain {
+                    Some(samples) => S::f32s::from_slice(simd, &samples[index..index + lanes]),
+                    None => reader.read(simd, index),
+                };
+                let value = wave * (level * level);
+                add(value, gains[0], &mut own.0[index..index + lanes]);
                 if let Some(other) = &mut other {
-                    add(value, gains[1], &mut other.frames_mut()[frame..frame + lanes]);
+                    add(value, gains[1], &mut other.0[index..index + lanes]);
                 }
                 places += stride;
             }
         }
-        end
     }
 
-    /// The same grain, a block later.
+    /// The same grain, some seconds later.
     #[inline(always)]
-    pub fn later(&self, dt: f64) -> Self {
-        let after = |now: f64, rate: f64| now + rate * dt * BLOCK as f64;
+    pub fn later(&self, seconds: f64) -> Self {
         Self {
-            position: after(self.position, self.speed),
-            progress: after(self.progress, self.pace),
+            position: self.position + self.speed * seconds,
+            progress: self.progress + self.pace * seconds,
             ..*self
         }
     }
+}
+
+/// A block of the looped clip from sample `first` on. `edge` holds it if it crosses an end.
+fn plain_block<'a>(samples: &'a [f32], first: isize, edge: &'a mut Option<[f32; BLOCK]>) -> &'a [f32; BLOCK] {
+    let first = first.rem_euclid(samples.len() as isize) as usize;
+    samples[first..].first_chunk().unwrap_or_else(|| {
+        let mut looped = samples[first..].iter().chain(samples.iter().cycle());
+        edge.insert(std::array::from_fn(|_| looped.next().copied().unwrap_or(0.0)))
+    })
 }
 
 #[inline(always)]

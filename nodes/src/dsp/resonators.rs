@@ -14,6 +14,9 @@ const FADE_FROM: f32 = 0.47;
 /// A resonator below this level at the output has stopped, and costs nothing.
 const STOPPED: f32 = 2e-7;
 
+/// Turns a frame. A pitch that moves by less in a block can move in steps: their sidebands are 75 dB down.
+const UNHEARD_BEND: f32 = 1e-6;
+
 type Complex<S> = [Vector<S>; 2];
 type Stored = [[f32; LANES]; 2];
 
@@ -57,12 +60,19 @@ fn transposed<S: Simd>(mut rows: [Vector<S>; LANES]) -> [Vector<S>; LANES] {
     rows
 }
 
+#[inline(always)]
+fn presence<S: Simd>(turns: Vector<S>) -> Vector<S> {
+    ((-turns + 0.5) * (1.0 / (0.5 - FADE_FROM))).max(0.0).min(1.0)
+}
+
 /// The frequencies and decays of a bank of [`Resonators`].
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Tuning {
     /// The poles for one frame, and for one vector of them.
     poles: [Stored; 2],
     presence: [f32; LANES],
+    turns: [f32; LANES],
+    nepers: [f32; LANES],
 }
 
 impl Tuning {
@@ -76,7 +86,7 @@ impl Tuning {
         for (stored, frames) in poles.iter_mut().zip([1.0, LANES as f32]) {
             *stored = pole(turns * frames, nepers * frames);
         }
-        Self { poles, presence: *((-turns + 0.5) * (1.0 / (0.5 - FADE_FROM))).max(0.0).min(1.0) }
+        Self { poles, presence: *presence(turns), turns: *turns, nepers: *nepers }
     }
 }
 
@@ -93,8 +103,9 @@ impl Resonators {
         &mut self,
         simd: S,
         tuning: &Tuning,
+        bend: Option<&Bend>,
         drive: Option<(&Block, Vector<S>)>,
-        out: Option<&mut Block>,
+        mut out: Option<&mut Block>,
         later_gain: f32,
     ) -> f32 {
         let zero = Vector::splat(simd, 0.0);
@@ -103,6 +114,13 @@ impl Resonators {
         let is_live = (z[0].abs() + z[1].abs() + weights.abs()).simd_gt(0.0);
         if !is_live.any_true() {
             return 0.0;
+        }
+        if let (Some(bend), Some(out)) = (bend, &mut out) {
+            let levels = z[0].abs() + z[1].abs() + weights.abs();
+            let turns = Vector::load_array_ref(simd, &tuning.turns);
+            if (levels * turns).reduce_sum() * bend.depth() > levels.reduce_sum() * UNHEARD_BEND {
+                return self.keep(add_bending(z, tuning, bend, drive, out), drive.is_some(), later_gain);
+            }
         }
         let (step, leap) = (load(simd, &tuning.poles[0]), load(simd, &tuning.poles[1]));
         let mut powers = [[zero + 1.0, zero]; LANES + 1];
@@ -146,12 +164,50 @@ impl Resonators {
             }
         }
 
+        self.keep(z, drive.is_some(), later_gain)
+    }
+
+    /// Stores the state, less the resonators that have stopped, and returns what [`run`](Self::run) does.
+    #[inline(always)]
+    fn keep<S: Simd>(&mut self, z: Complex<S>, is_driven: bool, later_gain: f32) -> f32 {
+        let zero = Vector::splat(z[0].simd, 0.0);
         let amplitudes = (z[0] * z[0] + z[1] * z[1]).sqrt();
         let has_stopped =
-            amplitudes.simd_lt(if drive.is_some() { 1e-12 } else { STOPPED / later_gain.clamp(1.0, 2e5) });
+            amplitudes.simd_lt(if is_driven { 1e-12 } else { STOPPED / later_gain.clamp(1.0, 2e5) });
         self.0 = [*has_stopped.select(zero, z[0]), *has_stopped.select(zero, z[1])];
         amplitudes.reduce_sum() * later_gain
     }
+}
+
+/// Adds a block in which the pitch moves, and returns the state after it. It goes frame by frame,
+/// since the powers of a pole that changes would serve only once.
+#[inline(always)]
+fn add_bending<S: Simd>(
+    mut z: Complex<S>,
+    tuning: &Tuning,
+    bend: &Bend,
+    drive: Option<(&Block, Vector<S>)>,
+    out: &mut Block,
+) -> Complex<S> {
+    let simd = z[0].simd;
+    let nepers = Vector::load_array_ref(simd, &tuning.nepers);
+    for (i, &ratio) in bend.0.iter().enumerate() {
+        let turns = Vector::load_array_ref(simd, &tuning.turns) * ratio;
+        let step = load(simd, &pole(turns, nepers));
+        let presence = presence(turns);
+        let mut frames = [presence; LANES];
+        for (k, frame) in frames.iter_mut().enumerate() {
+            *frame *= z[1];
+            if let Some((block, weights)) = drive {
+                z[0] = weights.mul_add(block.frames()[i * LANES + k], z[0]);
+            }
+            z = times(z, step);
+        }
+        out.set(i, out.vector(simd, i) + sum_of_each(frames));
+        // A mode that dies within the block would reach the subnormals.
+        z = [flushed(z[0]), flushed(z[1])];
+    }
+    z
 }
 
 /// Adds the first `count` resonators, given the state in which each starts each vector.

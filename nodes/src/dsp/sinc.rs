@@ -1,4 +1,4 @@
-use std::f64::consts::{PI, TAU};
+use std::f64::consts::TAU;
 use std::ops::Range;
 use std::sync::LazyLock;
 
@@ -20,8 +20,18 @@ const SPAN: usize = BLOCK * MAX_STEP as usize + TAPS + 2;
 #[repr(align(64))]
 struct Taps([[f32; LANES]; TAPS / LANES]);
 
-/// Reads a clip at any speed through a windowed sinc. It is dearer than an [`OctaveReader`], and
-/// keeps the whole band clean.
+/// One copy of one channel of a clip.
+#[derive(Clone, Copy)]
+pub struct Reel<'a> {
+    pub samples: &'a [f32],
+    /// Beyond its ends it goes round again, and is not silent.
+    pub wraps: bool,
+    /// Its rate over the clip's.
+    pub scale: f64,
+}
+
+/// Reads a clip at any speed through a windowed sinc. It is dearer than [`Splines`], and needs no
+/// copies of its own.
 pub struct Sinc {
     bands: Vec<[Taps; PHASES + 1]>,
 }
@@ -40,19 +50,18 @@ impl Sinc {
         &SHARED
     }
 
-    /// Writes `vectors` of a block whose first frame is at `position`, at `step` samples a frame.
-    /// Beyond its ends the clip is silent, unless it `wraps`.
+    /// Writes `vectors` of a block whose first frame is at `position` in the reel.
     #[inline(always)]
     pub fn read<S: Simd>(
         &self,
         simd: S,
-        (clip, wraps): (&Octaves, bool),
-        (position, step): (f64, f64),
+        Reel { samples, wraps, scale }: Reel,
+        position: f64,
+        travel: Travel,
         vectors: Range<usize>,
         out: &mut Block,
     ) {
-        let (samples, scale) = clip.copy_for(step / MAX_STEP);
-        let (position, step) = (position * scale, (step * scale).min(MAX_STEP));
+        let step = (travel.step * scale).min(MAX_STEP);
         let whole = libm::floor(position);
         let mut edge;
         let first = whole as i64 - (TAPS / 2 - 1) as i64;
@@ -64,18 +73,22 @@ impl Sinc {
                 &edge
             }
         };
-        if step == 1.0 && position == whole && scale == 1.0 {
+        if step == 1.0 && position == whole && scale == 1.0 && travel.distances.is_none() {
             out.frames_mut().copy_from_slice(&near[TAPS / 2 - 1..][..BLOCK]);
             return;
         }
 
         let band = &self.bands[(libm::ceilf(libm::log2f(step as f32) * BANDS as f32) as usize).min(BANDS)];
-        let fixed = |samples: f64| (samples * (PHASES as f64 * 4_294_967_296.0)) as u64;
+        let fixed = |samples: f64| (samples * (PHASES as f64 * 4_294_967_296.0)) as i64 as u64;
         let (start, stride) = (fixed(position - whole), fixed(step));
         for i in vectors {
             let mut products = [Vector::splat(simd, 0.0); LANES];
             for (lane, sum) in products.iter_mut().enumerate() {
-                let place = start + stride * (i * LANES + lane) as u64;
+                let frame = i * LANES + lane;
+                let place = start
+                    + travel
+                        .distances
+                        .map_or(stride * frame as u64, |distances| fixed(distances[frame] * scale));
                 let (phases, blend) = ((place >> 32) as usize, place as u32 as f32 / 4_294_967_296.0);
                 let (before, after) = (&band[phases % PHASES].0, &band[phases % PHASES + 1].0);
                 let near = &near[(phases / PHASES).min(SPAN - TAPS)..][..TAPS];
@@ -94,9 +107,8 @@ impl Sinc {
 fn taps(cutoff: f64, fraction: f64) -> Taps {
     let tap = |tap: usize| {
         let x = tap as f64 - (TAPS / 2 - 1) as f64 - fraction;
-        let sinc = if x == 0.0 { 2.0 * cutoff } else { libm::sin(TAU * cutoff * x) / (PI * x) };
         let cosine = libm::cos(TAU * x / TAPS as f64);
-        (sinc * (0.34 + 0.5 * cosine + 0.16 * cosine * cosine)) as f32
+        (ideal_lowpass(cutoff, x) * (0.34 + 0.5 * cosine + 0.16 * cosine * cosine)) as f32
     };
     Taps(std::array::from_fn(|part| std::array::from_fn(|lane| tap(part * LANES + lane))))
 }

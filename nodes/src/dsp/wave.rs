@@ -5,7 +5,7 @@
 use crate::prelude::*;
 
 /// Frames that an edge reaches to either side.
-const REACH: f32 = 4.0;
+pub const REACH: f32 = 4.0;
 const HALF_TURN: u32 = 1 << 31;
 /// The turns a frame under which most vectors hold no edge.
 const SPARSE: f32 = 1.0 / 160.0;
@@ -44,7 +44,7 @@ fn reach<S: Simd>(turns: Vector<S>) -> Vector<S> {
 
 /// A step from -1 to 1, at `t` times its reach past it.
 #[inline(always)]
-fn step<S: Simd>(t: Vector<S>) -> Vector<S> {
+pub fn step<S: Simd>(t: Vector<S>) -> Vector<S> {
     let t = lesser(greater(t, -1.0), 1.0);
     t * polynomial((-t).mul_add(t, 1.0), &EDGE)
 }
@@ -56,7 +56,7 @@ fn sign<S: Simd>(x: Vector<S>) -> Vector<S> {
 
 /// What smoothing adds to `|t|`.
 #[inline(always)]
-fn rounding<S: Simd>(t: Vector<S>) -> Vector<S> {
+pub fn rounding<S: Simd>(t: Vector<S>) -> Vector<S> {
     let t = lesser(t.abs(), 1.0);
     polynomial((-t).mul_add(t, 1.0), &CORNER) - t
 }

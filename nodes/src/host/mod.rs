@@ -1,6 +1,7 @@
 //! What a voice needs to run kernels. The author of a node kind needs none of it.
 
 mod call;
+mod click;
 mod gains;
 mod lives;
 mod memory;
@@ -9,6 +10,7 @@ mod unit;
 mod wire;
 
 pub use call::{Call, Moment, Seat};
+pub use click::CLICK;
 pub use lives::Lives;
 pub use sum::SUM;
 pub(crate) use unit::build;

@@ -8,7 +8,7 @@ fields! {
     /// The signal to compress. Both channels get the same gain, so the image stays put.
     INPUT = Field::audio("input").stereo();
     /// If wired, the level of this turns the input down, in place of the input's own.
-    SIDECHAIN = Field::signal("sidechain", 0.0).stereo();
+    SIDECHAIN = Field::signal("sidechain", 0.0).stereo().peaks();
     /// The peak level where compression sets in, over a knee 6 dB wide.
     THRESHOLD = Field::decibels("threshold", -18.0).range(-80.0, 48.0).slider(-48.0, 0.0);
     /// How many decibels over the threshold go in for each that comes out.

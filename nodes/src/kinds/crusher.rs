@@ -17,20 +17,53 @@ fields! {
 pub static KIND: Kind = Kind::new::<Crusher>("Crusher", Category::Effect, FIELDS)
     .doc("Lowers the bit depth and the sample rate, for the grit of old consoles and bad radios.");
 
-struct Crusher;
+struct Crusher {
+    /// The sample rate over the [`REFERENCE_RATE`].
+    excess: f32,
+}
+
+#[inline(always)]
+fn is_whole<S: Simd>(frames: Vector<S>) -> fearless_simd::mask32x16<S> {
+    wrap_turns(frames).abs().simd_lt(frames * 1e-5)
+}
+
+impl Crusher {
+    /// The input `since` frames ago, given its last three frames, the latest first.
+    ///
+    /// A straight line between two frames loses treble, and so a third of the power of white noise.
+    /// At the reference rate that happens unless a tick takes a whole number of frames. Other rates
+    /// keep or lose as much, so that the level is the same.
+    #[inline(always)]
+    fn sample<S: Simd>(&self, x: [Vector<S>; 3], since: Vector<S>, turns: Vector<S>) -> Vector<S> {
+        let line = x[0] + (x[1] - x[0]) * since;
+        if self.excess == 1.0 {
+            return line;
+        }
+        let period = (turns * self.excess).recip().max(1.0);
+        let curvature = x[0] - x[1] * 2.0 + x[2];
+        if self.excess < 1.0 {
+            // Ticks that all fall on frames would lose nothing.
+            let dulled = is_whole(turns.recip()).select(x[0] + (x[1] - x[0]) * 0.2, line);
+            return is_whole(period).select(line + curvature * since * (since - 1.0), dulled);
+        }
+        let blur = ((self.excess * self.excess - 1.0) / 12.0).min(1.0 / 3.0);
+        is_whole(period).select(line, x[1] + (x[2] - x[1]) * since + curvature * blur)
+    }
+}
 
 #[derive(Clone, Copy, Default)]
 struct State {
     clock: Phase,
     last_input: f32,
+    input_before: f32,
     held: f32,
 }
 
 impl Kernel for Crusher {
     type State = State;
 
-    fn new(_: &Setup) -> Result<Self, Problem> {
-        Ok(Self)
+    fn new(setup: &Setup) -> Result<Self, Problem> {
+        Ok(Self { excess: setup.rate / REFERENCE_RATE })
     }
 
     #[inline(always)]
@@ -44,6 +77,7 @@ impl Kernel for Crusher {
         let (bits, rate, mix, dt) = (io.input(BITS), io.input(RATE), io.input(MIX), io.dt() as f32);
         let (zero, one) = (Vector::splat(simd, 0.0), Vector::splat(simd, 1.0));
         let (mut last_input, mut last_held) = (zero + state.last_input, zero + state.held);
+        let mut inputs_before = zero + state.input_before;
         let (mut levels, mut step) = (one, one);
         let out = io.output(0);
         for i in 0..VECTORS {
@@ -61,7 +95,10 @@ impl Kernel for Crusher {
             let since = is_every_frame.select(zero, since);
 
             let x = input.vector(simd, i);
-            let sample = ((x + (delayed(last_input, x) - x) * since) * levels).round_ties_even() * step;
+            let earlier = delayed(last_input, x);
+            let recent = [x, earlier, delayed(inputs_before, earlier)];
+            inputs_before = earlier;
+            let sample = (self.sample(recent, since, turns) * levels).round_ties_even() * step;
             let held = MovingPole::new(ticks.select(zero, one))
                 .run(last_held[LANES - 1], ticks.select(sample, zero));
             let before = delayed(last_held, held);
@@ -69,6 +106,7 @@ impl Kernel for Crusher {
             (last_input, last_held) = (x, held);
         }
         (state.last_input, state.held) = (last_input[LANES - 1], last_held[LANES - 1]);
+        state.input_before = inputs_before[LANES - 1];
         mix_in_dry(simd, out, input, mix);
         Tail::life(input.life)
     }

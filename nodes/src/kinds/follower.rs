@@ -4,7 +4,7 @@ use crate::prelude::*;
 
 fields! {
     /// The sound to measure. Of two channels the louder counts.
-    INPUT = Field::audio("input").stereo();
+    INPUT = Field::audio("input").stereo().peaks();
     /// The time in which it covers 63% of a rise.
     ATTACK = Field::seconds("attack", 0.005).range(0.0, 10.0).log_slider(0.0005, 0.5);
     /// The time in which it covers 63% of a fall.

@@ -100,8 +100,8 @@ impl Kernel for Formant {
         let later_gain = io.later_gain();
         let out = io.output(0);
         *out = Block::SILENT;
-        state.is_ringing =
-            state.resonators.run(simd, tuning, drive, Some(out), later_gain) > SILENCE || drive.is_some();
+        state.is_ringing = state.resonators.run(simd, tuning, None, drive, Some(out), later_gain) > SILENCE
+            || drive.is_some();
         if !state.is_ringing {
             state.resonators = Resonators::default();
         }

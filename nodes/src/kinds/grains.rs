@@ -50,6 +50,7 @@ struct Grains {
     clips: Clips,
     window: Window,
     channels: usize,
+    decimator: &'static Decimator,
 }
 
 #[derive(Clone, Copy)]
@@ -117,7 +118,7 @@ impl Grains {
         }
         place += f64::from(read(SCATTER)) * (f64::from(random.unit(Draw::Place as u64)) - place);
         let (length, span) = (clip.frames() as f64, f64::from(size) * speed);
-        // On a whole sample, a grain at normal pitch is not dulled by interpolation.
+        // On a whole sample, a grain at normal pitch needs no interpolation.
         let start =
             libm::floor(place * if span <= length + 0.5 { (length - span).max(0.0) } else { length } + 0.499);
 
@@ -141,8 +142,16 @@ impl Kernel for Grains {
 
     fn new(setup: &Setup) -> Result<Self, Problem> {
         let clips = setup.clips(SOURCE);
+        for clip in (0..clips.entries.len()).filter_map(|entry| clips.get(entry)) {
+            clip.channels().iter().for_each(Octaves::make_splines);
+        }
         let is_stereo = clips.is_stereo() || setup.bounds(SPREAD) != Bounds::ZERO;
-        Ok(Self { clips, window: setup.choice(WINDOW), channels: 1 + usize::from(is_stereo) })
+        Ok(Self {
+            clips,
+            window: setup.choice(WINDOW),
+            channels: 1 + usize::from(is_stereo),
+            decimator: Decimator::shared(),
+        })
     }
 
     fn is_stereo(&self) -> bool {
@@ -154,7 +163,7 @@ impl Kernel for Grains {
         // How many grains are over from each frame on, to count those that sound at an onset.
         let mut endings = [0u16; BLOCK + 1];
         let (mut sounding, mut counted_to) = (state.count, 0);
-        let mut is_silent = true;
+        let mut cloud = Cloud::new(self.channels);
         let (earlier, mut taken) = (std::mem::take(&mut state.count), 0);
         let (random, dt, mut now) = (io.random(), io.dt(), 0.0);
         loop {
@@ -176,34 +185,27 @@ impl Kernel for Grains {
                 sounding += 1;
                 grain
             };
-            if std::mem::take(&mut is_silent) {
-                (0..self.channels).for_each(|channel| *io.output(channel) = Block::SILENT);
+            let clip = self.clips.get(grain.clip);
+            if let Some(clip) = clip {
+                cloud.add(simd, &grain, clip, self.window, dt);
             }
-            let (mut stereo, mut mono);
-            let out: &mut [_] = if self.is_stereo() {
-                stereo = io.stereo_output();
-                &mut stereo
-            } else {
-                mono = [io.output(0)];
-                &mut mono
-            };
-            let end = match self.clips.get(grain.clip) {
-                Some(clip) => grain.render(simd, clip, self.window, dt, out),
-                None => 0,
-            };
+            let end = clip.map_or(0, |_| grain.end(dt));
             if end <= BLOCK {
                 endings[end.max(counted_to)] += 1;
             } else {
-                state.grains[state.count] = grain.later(dt);
+                state.grains[state.count] = grain.later(dt * BLOCK as f64);
                 state.count += 1;
             }
         }
         state.drifted += io.input(DRIFT).sum(BLOCK) * dt;
 
         let life = io.input(DENSITY).life.and(io.input(GAIN).life);
-        if is_silent {
+        if cloud.is_empty() {
             io.silence();
             return life;
+        }
+        for channel in 0..self.channels {
+            cloud.write(simd, self.decimator, channel, io.output(channel));
         }
         life.or(Life::Ending)
     }

@@ -15,8 +15,7 @@ fields! {
 pub static KIND: Kind =
     Kind::new::<Impulses>("Impulses", Category::Time, FIELDS).outputs(&[Output::trigger("out")]).doc(
         "Fires at random times, as raindrops fall or a fire crackles. Each impulse is independent of the \
-         last. As a signal each lasts one frame, so through a filter they are softer at a higher sample rate; \
-         as the trigger of a `Modal` or an `Envelope` they are not.",
+         last. Through a filter, each is a click.",
     );
 
 /// A frame holds one impulse. This many intervals' worth may queue for the next; the rest are dropped.

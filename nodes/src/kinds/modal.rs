@@ -12,7 +12,7 @@ fields! {
     INPUT = Field::audio("input");
     /// A plank, a plate, a goblet, a block or a drum head.
     MATERIAL = Field::choice::<Material>("material");
-    /// The lowest mode, at a `size` of 1. It moves once in a block, and retunes what still rings.
+    /// The lowest mode, at a `size` of 1. It retunes what still rings.
     FREQUENCY = Field::hertz("frequency", 440.0).log_slider(40.0, 8000.0);
     /// Twice the size is an octave lower, and rings twice as long.
     SIZE = Field::signal("size", 1.0).range(0.05, 20.0).log_slider(0.25, 4.0);
@@ -232,11 +232,13 @@ impl Kernel for Modal {
             weights *= exp2(spot * (2.0 * state.variation));
             weights *= LEVEL / (weights * weights).reduce_sum().sqrt();
         }
+        let note = if trigger.frame(frame) > 0.0 { frame..BLOCK } else { 0..BLOCK };
+        let bend = Bend::of(io.input(FREQUENCY), Some(io.input(SIZE)), note, frame);
         let mut ring = Block::SILENT;
         let heard = (!gain.is_zero()).then_some(&mut ring);
         let drive = is_driven.then_some((&drive, weights));
-        let left =
-            state.resonators.run(simd, &modes.tuning, drive, heard, ring_gain(io, &gain, self.most_gain));
+        let later_gain = ring_gain(io, &gain, self.most_gain);
+        let left = state.resonators.run(simd, &modes.tuning, bend.as_ref(), drive, heard, later_gain);
         state.is_ringing = is_driven || left > SILENCE;
         if !state.is_ringing {
             state.resonators = Resonators::default();

@@ -20,10 +20,8 @@ fields! {
 
 /// The `Noise` kind.
 pub static KIND: Kind = Kind::new::<Noise>("Noise", Category::Source, FIELDS)
-    .doc("Noise, different on every play. It has the same power per audible hertz at every sample rate.");
+    .doc("Noise, different on every play. It has the same power per audible hertz at every sample rate, and little above 24 kHz.");
 
-/// The rate at which white noise is uniform between -1 and 1.
-const REFERENCE_RATE: f32 = 48_000.0;
 /// Pink is a sum of lowpasses, as (corner, gain): each gain is 1/√5 of the last, for a corner five
 /// times higher. The first also stands in for those below it.
 const PINK: [(f32, f32); 5] =
@@ -33,10 +31,16 @@ const PINK_REST: f32 = 0.08;
 const BROWN: [(f32, f32); 1] = [(20.0, 9.6)];
 /// What sampling loses near half the sample rate, for each second of a frame.
 const TOP_UP: f32 = 440.0;
+/// The lowpass's taps for each frame at the reference rate, and the most that it has.
+const TAPS: f32 = 10.0;
+const MAX_TAPS: usize = 160;
 
 struct Noise {
     color: Color,
     rate: f32,
+    /// Above the reference rate, a lowpass at half of that. What lies higher cannot be heard, but
+    /// would drive a shaper, a follower or a modulated input harder.
+    taps: Vec<f32>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -119,11 +123,53 @@ impl State {
     }
 }
 
+impl Noise {
+    /// Filters a block of uniform values. `history` holds the frames before it.
+    #[inline(always)]
+    fn lowpass<S: Simd>(&self, simd: S, history: &mut [f32], is_first_block: bool, out: &mut Block) {
+        if is_first_block {
+            // Other noise, so that the first frame is as loud as the rest.
+            history.copy_from_slice(&out.frames()[BLOCK - self.taps.len()..]);
+        }
+        let mut frames = [0.0; MAX_TAPS + BLOCK];
+        frames[..history.len()].copy_from_slice(history);
+        frames[history.len()..][..BLOCK].copy_from_slice(out.frames());
+        history.copy_from_slice(&frames[BLOCK..][..self.taps.len()]);
+        *out = Block::SILENT;
+        add_filtered(simd, &frames, &self.taps, out);
+        // Filtering has made the values normal. Their distribution function makes them uniform again.
+        for i in 0..VECTORS {
+            let normal = out.vector(simd, i);
+            let stretched = normal * polynomial(normal * normal, &[0.8, 0.115, 0.021]);
+            out.set(i, (stretched / stretched.mul_add(stretched, 1.0).sqrt()).max(-1.0).min(1.0));
+        }
+        if self.color != Color::White {
+            // These values have an order, which the tilt must keep.
+            *out = Columns::from_rows(simd, out).0;
+        }
+    }
+}
+
 impl Kernel for Noise {
     type State = State;
 
     fn new(setup: &Setup) -> Result<Self, Problem> {
-        Ok(Self { color: setup.choice(COLOR), rate: setup.rate })
+        let color = setup.choice(COLOR);
+        let excess = setup.rate / REFERENCE_RATE;
+        let mut taps = Vec::new();
+        if excess > 1.0 && color != Color::Brown {
+            let count = (2 * (0.5 * TAPS * excess) as usize).min(MAX_TAPS);
+            // A little higher, to make up for the power that the slope loses.
+            taps = windowed_taps(count, 3.0, |x| ideal_lowpass((0.555 / f64::from(excess)).min(0.5), x));
+            // For a deviation of 1, from uniform values.
+            let deviation = (taps.iter().map(|tap| tap * tap).sum::<f32>() / 3.0).sqrt();
+            taps.iter_mut().for_each(|tap| *tap /= deviation);
+        }
+        Ok(Self { color, rate: setup.rate, taps })
+    }
+
+    fn memory(&self) -> usize {
+        self.taps.len()
     }
 
     #[inline(always)]
@@ -134,18 +180,25 @@ impl Kernel for Noise {
         let (gain, dt) = (io.input(GAIN), io.dt() as f32);
         // The variance, against the uniform's, that keeps the power per hertz.
         let density = 1.0 / (dt * REFERENCE_RATE);
+        let excess = (self.rate / REFERENCE_RATE).max(1.0);
         // White cannot reach more than three times that within ±1, so values are held. They are
         // also held an octave or two down, where a slowed tape would have lost its top.
-        let hold = match self.color {
-            Color::White => ((density * 0.499 + 1.0) as u32).max((1.001 / (dt * self.rate)) as u32),
+        let slowing = match self.color {
+            Color::White => ((density / excess * 0.499 + 1.0) as u32).max((1.001 / (dt * self.rate)) as u32),
             Color::Pink | Color::Brown => 1,
         };
+        let hold = if slowing > 1 { (slowing as f32 * excess + 0.5) as u32 } else { 1 };
+        let is_filtered = hold == 1 && !self.taps.is_empty();
         if gain.is_zero() {
             io.silence();
         } else {
+            let (history, is_first_block) = (io.memory(), io.is_first_block());
             let out = io.output(0);
             state.uniform(simd, hold, out);
-            let variance = density / hold as f32;
+            if is_filtered {
+                self.lowpass(simd, history, is_first_block, out);
+            }
+            let variance = density / if is_filtered { excess } else { hold as f32 };
             let (mut scale, mut limit) = (variance.sqrt(), f32::MAX);
             match self.color {
                 // Uniform noise scaled by k and clipped has a variance of 1 - 2 / 3k.

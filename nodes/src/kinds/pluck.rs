@@ -4,7 +4,7 @@
 use crate::prelude::*;
 
 fields! {
-    /// The pitch. It can bend while the string rings, a step in each block.
+    /// The pitch. It can bend while the string rings.
     FREQUENCY = Field::hertz("frequency", 220.0).log_slider(30.0, 4000.0);
     /// The time in which the fundamental falls by 60 dB.
     DECAY = Field::seconds("decay", 2.0).range(0.01, 30.0).log_slider(0.05, 10.0);
@@ -125,12 +125,14 @@ impl Kernel for Pluck {
                 state.declick.jump(wave.frames()[start]);
             }
 
+            let bend = Bend::of(io.input(FREQUENCY), None, start..end, (start + end) / 2);
             let (mut stretch, mut left) = (Block::SILENT, 0.0);
             for (bank, (resonators, tuning)) in state.banks.iter_mut().zip(tunings).enumerate() {
                 let drive = weights.as_ref().map(|weights| (&impulse, weights[bank]));
                 left += resonators.run(
                     simd,
                     tuning,
+                    bend.as_ref(),
                     drive,
                     (!gain.is_zero()).then_some(&mut stretch),
                     later_gain,

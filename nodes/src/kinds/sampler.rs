@@ -1,5 +1,7 @@
 //! Plays clips.
 
+use std::ops::Range;
+
 use crate::prelude::*;
 
 choices! {
@@ -14,7 +16,7 @@ fields! {
     /// Whether it plays to the end, or goes round the loop for ever. A file's own loop points are followed
     /// exactly, with no crossfade, unless `loop_start` or `loop_end` is moved.
     MODE = Field::choice::<Mode>("mode");
-    /// Changes the speed, as on a tape. It moves once in a block.
+    /// Changes the speed, as on a tape.
     PITCH = Field::semitones("pitch", 0.0);
     /// Where in the clip it starts.
     START = Field::fraction("start", 0.0).once();
@@ -24,7 +26,7 @@ fields! {
     LOOP_END = Field::fraction("loop_end", 1.0).once();
     /// How much of the loop's end overlaps its start, up to half. Use 0 for a clip that loops already.
     CROSSFADE = Field::seconds("crossfade", 0.05).slider(0.0, 1.0).once();
-    /// Plays a clip, and fades out the one before. The velocity scales the level.
+    /// Plays a clip, and fades out the one before. The velocity scales the level. It follows up to 2,000 a second.
     TRIGGER = Field::trigger("trigger");
     /// The level.
     GAIN = Field::level();
@@ -34,71 +36,13 @@ fields! {
 pub static KIND: Kind = Kind::new::<Sampler>("Sampler", Category::Source, FIELDS)
     .doc("Plays one of several clips at any pitch, once or in a loop.");
 
-const MAX_HEADS: usize = 8;
+const MAX_HEADS: usize = 16;
 /// The fade at a start in mid-clip, at the clip's end, and under a new trigger.
 const FADE_SECONDS: f64 = 0.003;
+/// Triggers that come closer than this for long cannot be told apart, and some are dropped.
+const CLOSEST_TRIGGERS_SECONDS: f64 = 0.0005;
 /// Bounds the work that one block can take.
 const SHORTEST_LOOP_SECONDS: f64 = 0.0005;
-
-/// A quarter sine from 0 to 1, over places in a clip.
-#[derive(Clone, Copy, Default)]
-struct Fade {
-    silent_at: f64,
-    /// Samples from there to the full level; negative for a fade out.
-    length: f64,
-}
-
-impl Fade {
-    /// A fade too short to hear, placed just before `place` so that a sample there is on its far side.
-    fn step(place: f64, direction: f64) -> Self {
-        Self { silent_at: place - 1e-3, length: direction * 1e-6 }
-    }
-
-    /// How far through the fade the block starts, and how far a frame moves it; none if it is over.
-    #[inline(always)]
-    fn course(self, position: f64, step: f64) -> Option<(f64, f64)> {
-        let (from, pace) = ((position - self.silent_at) / self.length, step / self.length);
-        (from.min(from + pace * BLOCK as f64) < 1.0).then_some((from, pace))
-    }
-}
-
-/// One pass through a clip, or through its loop.
-#[derive(Clone, Copy, Default)]
-struct Head {
-    clip: usize,
-    /// The sample that it reads on the first frame of the block.
-    position: f64,
-    /// Samples a second.
-    speed: f64,
-    velocity: f32,
-    rise: Fade,
-    fall: Fade,
-    /// The fade that a later trigger began.
-    cut: Option<Fade>,
-    /// The rise of the loop's next pass, until that has begun.
-    again: Option<Fade>,
-}
-
-impl Head {
-    #[inline(always)]
-    fn end(&self) -> f64 {
-        self.cut.map_or(self.fall.silent_at, |cut| cut.silent_at.min(self.fall.silent_at))
-    }
-
-    /// The loop's next pass, if it begins within `samples` from now.
-    #[inline(always)]
-    fn hand_over(&mut self, samples: f64) -> Option<Self> {
-        let (rise, handover) = (self.again?, self.fall.silent_at + self.fall.length);
-        if self.position + samples <= handover || self.end() < handover {
-            return None;
-        }
-        let period = libm::round(handover - rise.silent_at);
-        let cut = self.cut.map(|cut| Fade { silent_at: cut.silent_at - period, ..cut });
-        let next = Self { position: self.position - period, rise, cut, ..*self };
-        self.again = None;
-        Some(next)
-    }
-}
 
 struct Sampler {
     clips: Clips,
@@ -109,54 +53,121 @@ struct Sampler {
 
 #[derive(Clone, Copy, Default)]
 struct State {
-    heads: [Head; MAX_HEADS],
+    /// The oldest first.
+    heads: [Playhead; MAX_HEADS],
     count: usize,
     triggers: u64,
     last_source: Option<usize>,
+    /// When the triggers so far would be through at their closest spacing, in seconds from the block's start.
+    busy_until: f64,
+}
+
+impl State {
+    /// The first frame from `from` on with a trigger that is not crowded out.
+    fn next_trigger(&mut self, io: &Io, mut from: usize) -> Option<usize> {
+        loop {
+            let frame = io.input(TRIGGER).next_trigger(from)?;
+            let now = frame as f64 * io.dt();
+            if self.busy_until < now + FADE_SECONDS {
+                self.busy_until = self.busy_until.max(now) + CLOSEST_TRIGGERS_SECONDS;
+                return Some(frame);
+            }
+            from = frame + 1;
+        }
+    }
+
+    /// Keeps a head for the next block. If there is no room, the one that has faded furthest goes.
+    fn keep(&mut self, head: Playhead) {
+        if self.count == MAX_HEADS {
+            self.heads.copy_within(1.., 0);
+            self.count -= 1;
+        }
+        self.heads[self.count] = head;
+        self.count += 1;
+    }
 }
 
 fn speed(clip: &Clip, io: &Io, frame: usize) -> f64 {
     f64::from(clip.rate()) * libm::exp2(f64::from(io.input(PITCH).frame(frame)) / 12.0)
 }
 
+/// Moves a head at the speed that `pitch` gives on the frames of `note`. After those, `pitch` is
+/// the next note's, so it keeps the speed that it had.
+#[inline(always)]
+fn follow_pitch<'a, S: Simd>(
+    simd: S,
+    head: &mut Playhead,
+    clip: &Clip,
+    io: &Io,
+    note: Range<usize>,
+    distances: &'a mut Option<[f64; BLOCK + 1]>,
+) -> Travel<'a> {
+    let pitch = io.input(PITCH);
+    let first_step = head.speed * io.dt();
+    if !note.is_empty() {
+        head.speed = speed(clip, io, note.end - 1);
+    }
+    let last_step = head.speed * io.dt();
+    if note.is_empty() || pitch.steady().is_some() {
+        return Travel { step: last_step, distances: None };
+    }
+    let mut ratios = Block::SILENT;
+    for i in 0..VECTORS {
+        ratios.set(i, exp2(pitch.vector(simd, i) * (1.0 / 12.0)));
+    }
+    let own_step = f64::from(clip.rate()) * io.dt();
+    let distances = distances.insert([0.0; _]);
+    let mut top_step = 0.0;
+    for (frame, &ratio) in ratios.frames().iter().enumerate() {
+        let step = match frame {
+            _ if frame < note.start => first_step,
+            _ if frame < note.end => f64::from(ratio) * own_step,
+            _ => last_step,
+        };
+        distances[frame + 1] = distances[frame] + step;
+        top_step = step.max(top_step);
+    }
+    Travel { step: top_step, distances: Some(distances) }
+}
+
 impl Sampler {
     /// The head that a trigger on `frame` starts.
-    fn start(&self, state: &mut State, io: &Io, frame: usize) -> Option<Head> {
+    fn start(&self, state: &mut State, io: &Io, frame: usize) -> Option<Playhead> {
         let (random, sources) = (io.random().fork(state.triggers), self.clips.wires.len());
         let source = match state.last_source {
             Some(last) => (last + 1 + (random.unit(0) * (sources - 1) as f32) as usize) % sources,
             None => io.first_pick(sources, 1, |random| random.fork(0).unit(0)),
         };
-        (state.triggers, state.last_source) = (state.triggers + 1, Some(source));
+        state.triggers += 1;
+        state.last_source = Some(source);
         let entry = self.clips.pick(source, io, frame, random.fork(1));
         let clip = self.clips.get(entry)?;
 
         let read = |field: Field| f64::from(io.input(field).frame(frame));
-        let (frames, speed) = (clip.frames() as f64, speed(clip, io, frame));
+        let frames = clip.frames() as f64;
+        let speed = speed(clip, io, frame);
         let place = |field: Field| libm::round(read(field) * frames);
-        let (mut start, short) = (place(START), FADE_SECONDS * speed);
-        let (mut fall, mut again) = (Fade { silent_at: frames, length: -short.min(frames / 2.0) }, None);
-        if self.mode == Mode::Loop {
-            let (from, to, crossfade) = match clip.loop_frames() {
-                Some(own) if read(LOOP_START) == 0.0 && read(LOOP_END) == 1.0 => {
-                    (own.start as f64, own.end as f64, 0.0)
+        let short = FADE_SECONDS * speed;
+        let own_loop = clip.loop_frames().filter(|_| read(LOOP_START) == 0.0 && read(LOOP_END) == 1.0);
+        let (latest_start, fall, repeat) = match (self.mode, own_loop) {
+            (Mode::Once, _) => (frames, last_fade(clip, speed), Repeat::Never),
+            (Mode::Loop, Some(own)) => (own.end as f64, Fade::step(f64::INFINITY, -1.0), Repeat::OwnLoop),
+            (Mode::Loop, None) => {
+                let from = place(LOOP_START).min(place(LOOP_END));
+                let to = place(LOOP_START)
+                    .max(place(LOOP_END))
+                    .max(from + libm::ceil(SHORTEST_LOOP_SECONDS * speed));
+                let overlap = libm::floor((read(CROSSFADE) * f64::from(clip.rate())).min((to - from) / 2.0));
+                if overlap > 0.0 {
+                    let rise = Fade { silent_at: from, length: overlap };
+                    (to - overlap, Fade { silent_at: to, length: -overlap }, Repeat::Again(rise))
+                } else {
+                    (to, Fade::step(to, -1.0), Repeat::Again(Fade::step(from, 1.0)))
                 }
-                _ => (
-                    place(LOOP_START).min(place(LOOP_END)),
-                    place(LOOP_START).max(place(LOOP_END)),
-                    read(CROSSFADE),
-                ),
-            };
-            let to = to.max(from + libm::ceil(SHORTEST_LOOP_SECONDS * speed));
-            let overlap = libm::floor((crossfade * f64::from(clip.rate())).min((to - from) / 2.0));
-            (fall, again) = if overlap > 0.0 {
-                (Fade { silent_at: to, length: -overlap }, Some(Fade { silent_at: from, length: overlap }))
-            } else {
-                (Fade::step(to, -1.0), Some(Fade::step(from, 1.0)))
-            };
-            start = start.min(to - overlap);
-        }
-        Some(Head {
+            }
+        };
+        let start = place(START).min(latest_start);
+        Some(Playhead {
             clip: entry,
             position: start - frame as f64 * speed * io.dt(),
             speed,
@@ -165,63 +176,52 @@ impl Sampler {
             rise: if start == 0.0 { Fade::step(0.0, 1.0) } else { Fade { silent_at: start, length: short } },
             fall,
             cut: None,
-            again,
+            repeat,
         })
     }
 
-    /// Follows `pitch`, and acts on this block's triggers.
-    fn steer(&self, state: &mut State, io: &Io) {
-        let trigger = io.input(TRIGGER);
-        let mut next = trigger.next_trigger(0);
-        // Under a new trigger `pitch` is the next note's, so the old one keeps its own.
-        for head in state.heads[..state.count].iter_mut().filter(|head| head.cut.is_none() && next.is_none())
-        {
-            head.speed = self.clips.get(head.clip).map_or(head.speed, |clip| speed(clip, io, BLOCK / 2));
-        }
-        while let Some(frame) = next {
-            next = trigger.next_trigger(frame + 1);
-            // Triggers too close to tell apart are dropped; two places stay free for loops.
-            if state.count + 2 >= MAX_HEADS {
-                continue;
-            }
-            for head in &mut state.heads[..state.count] {
-                let silent_at = head.position + head.speed * (frame as f64 * io.dt() + FADE_SECONDS);
-                head.cut.get_or_insert(Fade { silent_at, length: -FADE_SECONDS * head.speed });
-            }
-            if let Some(head) = self.start(state, io, frame) {
-                state.heads[state.count] = head;
-                state.count += 1;
-            }
-        }
-    }
-
-    /// Adds this block's part of one head to the output channels.
+    /// Adds a head, and the passes of its loop that follow, to `sums` unless that is empty. It has
+    /// the frames of `note` to itself, and fades out under the trigger that ends them.
     #[inline(always)]
-    fn play<S: Simd>(&self, simd: S, head: &Head, clip: &Clip, step: f64, sums: &mut [Block]) {
-        let frame_of = |place: f64| (((place - head.position) / step) as usize).min(BLOCK);
-        let vectors = frame_of(head.rise.silent_at) / LANES..(frame_of(head.end()) / LANES + 1).min(VECTORS);
-        let mut levels = Block::filled(head.velocity);
-        for fade in [Some(head.rise), Some(head.fall), head.cut].into_iter().flatten() {
-            let Some((from, pace)) = fade.course(head.position, step) else { continue };
-            for i in vectors.clone() {
-                let mut part = [0.0; LANES];
-                for (lane, part) in part.iter_mut().enumerate() {
-                    *part = (from + pace * f64::from((i * LANES + lane) as u16)) as f32;
-                }
-                let part = Vector::load_array(simd, part).max(0.0).min(1.0);
-                levels.set(i, levels.vector(simd, i) * sin_half_turns(part * 0.5));
-            }
+    fn play<S: Simd>(
+        &self,
+        simd: S,
+        state: &mut State,
+        io: &Io,
+        mut head: Playhead,
+        note: Range<usize>,
+        sums: &mut [Block],
+    ) {
+        let Some(clip) = self.clips.get(head.clip) else { return };
+        let note = if head.cut.is_some() { 0..0 } else { note };
+        let mut distances = None;
+        let travel = follow_pitch(simd, &mut head, clip, io, note.clone(), &mut distances);
+        if note.end < BLOCK {
+            let length = FADE_SECONDS * head.speed;
+            head.cut.get_or_insert(Fade {
+                silent_at: head.position + travel.at(note.end) + length,
+                length: -length,
+            });
         }
-        let (mut wave, wraps) = (Block::SILENT, self.mode == Mode::Loop);
-        for (channel, sum) in sums.iter_mut().enumerate() {
-            if let Some(samples) = clip.channels().get(channel) {
-                self.sinc.read(simd, (samples, wraps), (head.position, step), vectors.clone(), &mut wave);
+        let mut next = Some(head);
+        while let Some(mut head) = next {
+            let reading = head.seek(clip, travel);
+            if !sums.is_empty() {
+                head.play(simd, self.sinc, (clip, self.mode == Mode::Loop), reading, travel, sums);
             }
-            for i in vectors.clone() {
-                sum.set(i, wave.vector(simd, i).mul_add(levels.vector(simd, i), sum.vector(simd, i)));
+            next = head.hand_over(travel.at(BLOCK));
+            head.position += travel.at(BLOCK);
+            if head.position < head.end() {
+                state.keep(head);
             }
         }
     }
+}
+
+/// The fade at the end of a clip.
+fn last_fade(clip: &Clip, speed: f64) -> Fade {
+    let frames = clip.frames() as f64;
+    Fade { silent_at: frames, length: -(FADE_SECONDS * speed).min(frames / 2.0) }
 }
 
 impl Kernel for Sampler {
@@ -242,46 +242,51 @@ impl Kernel for Sampler {
     }
 
     fn adopt(&self, state: &mut State) {
-        if self.mode == Mode::Once {
-            state.heads.iter_mut().for_each(|head| head.again = None);
+        for head in &mut state.heads[..state.count] {
+            let Some(clip) = self.clips.get(head.clip) else { continue };
+            let is_own_loop = matches!(head.repeat, Repeat::OwnLoop);
+            if self.mode == Mode::Once || is_own_loop && clip.loop_frames().is_none() {
+                head.repeat = Repeat::Never;
+                if is_own_loop {
+                    head.fall = last_fade(clip, head.speed);
+                }
+            }
         }
     }
 
     #[inline(always)]
     fn render<S: Simd>(&self, simd: S, state: &mut State, io: &mut Io) -> Life {
-        self.steer(state, io);
         let gain = io.input(GAIN);
-        let mut life = io.input(TRIGGER).life;
-        if state.count == 0 {
+        let life = io.input(TRIGGER).life;
+        state.busy_until -= io.dt() * BLOCK as f64;
+        let mut next = state.next_trigger(io, 0);
+        if state.count == 0 && next.is_none() {
             io.silence();
             return life.and(gain.life);
         }
         let mut sums = [Block::SILENT; 2];
+        let heard = if gain.is_zero() { 0 } else { self.channels };
+        // The heads of earlier blocks come first, then one for each trigger.
         let heads = state.heads;
-        // The newest goes first, so that it is never the one to find no room.
-        for &head in heads[..std::mem::take(&mut state.count)].iter().rev() {
-            let Some(clip) = self.clips.get(head.clip) else { continue };
-            let step = head.speed * io.dt();
-            let mut next = Some(head);
-            while let Some(mut head) = next {
-                if !gain.is_zero() {
-                    self.play(simd, &head, clip, step, &mut sums[..self.channels]);
+        let mut earlier = heads[..std::mem::take(&mut state.count)].iter();
+        loop {
+            let (head, first) = match (earlier.next(), next) {
+                (Some(&head), _) => (Some(head), 0),
+                (None, Some(frame)) => {
+                    next = state.next_trigger(io, frame + 1);
+                    (self.start(state, io, frame), frame)
                 }
-                next = head.hand_over(step * BLOCK as f64);
-                head.position += step * BLOCK as f64;
-                if head.position < head.end() && state.count < MAX_HEADS {
-                    state.heads[state.count] = head;
-                    state.count += 1;
-                    if head.again.is_some() && head.cut.is_none() {
-                        life = Life::Endless;
-                    }
-                }
+                (None, None) => break,
+            };
+            if let Some(head) = head {
+                self.play(simd, state, io, head, first..next.unwrap_or(BLOCK), &mut sums[..heard]);
             }
         }
-        state.heads[..state.count].reverse();
         for (channel, sum) in sums[..self.channels].iter().enumerate() {
             io.set_scaled(simd, channel, sum, gain);
         }
+        let loops = |head: &Playhead| head.cut.is_none() && !matches!(head.repeat, Repeat::Never);
+        let life = if state.heads[..state.count].iter().any(loops) { Life::Endless } else { life };
         Tail::life(life).and(gain.life)
     }
 }

@@ -2,6 +2,7 @@
 
 mod any_graph;
 mod bad_files;
+mod bends;
 mod carried_clips;
 #[cfg(target_os = "linux")]
 mod chromium;

@@ -6,7 +6,9 @@ use patchcue_tests::*;
 fn ticks_keep_time_at_every_rate_and_pitch() {
     for (rate, pitch) in [(8000, 1.0), (44_100, 1.0), (48_000, 2.0), (192_000, 0.25)] {
         for source in ["7", "\"block\""] {
-            let rig = Rig::nodes(&format!(r#""block": Moving(input: 7), "out": Clock(rate: {source})"#));
+            let rig = Rig::nodes(&format!(
+                r#""block": Moving(input: 7), "ticks": Clock(rate: {source}), "out": Moving(input: "ticks")"#
+            ));
             let frames = fired_frames(&rig.rate(rate).pitch_ratio(pitch).render(4.0));
             let interval = f64::from(rate) / 7.0 / f64::from(pitch);
             let expected: Vec<_> = (0..(28.0 * pitch) as u32)

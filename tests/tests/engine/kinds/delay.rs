@@ -110,7 +110,8 @@ fn old_echoes_do_not_return_after_a_sleep() {
 #[test]
 fn a_time_whose_range_cannot_be_told_reaches_as_far_as_any() {
     let rig = Rig::nodes(
-        r#""tick": Clock(count: 1), "unknown": Moving(input: 9.5), "out": Delay(input: "tick", time: "unknown", feedback: 0, mix: 1)"#,
+        r#""tick": Clock(count: 1), "unknown": Moving(input: 9.5),
+        "frame": Moving(input: "tick"), "out": Delay(input: "frame", time: "unknown", feedback: 0, mix: 1)"#,
     );
     for (ratio, frame) in [(1.0, 76_000), (0.25, 304_000)] {
         let out = rig.clone().rate(8000).pitch_ratio(ratio).render(40.0);

@@ -167,3 +167,22 @@ fn a_capture_has_seed_zero_and_keeps_its_channels() {
         assert_close(&grain, &expected, -80.0, "captured");
     }
 }
+
+#[test]
+fn the_band_is_flat_to_17_khz_at_any_pitch_and_aliases_are_60_db_down() {
+    let whole_grain: Vec<_> = (0..4800).map(|n| hann(f64::from(n) / 4800.0) as f32).collect();
+    let full = amplitude_at(&whole_grain, 48_000, 0.0) / 2.0;
+    for hertz in [1013.0, 5003.0, 9001.0, 13_000.0, 16_001.0, 19_001.0] {
+        for semitones in [-19.0, -5.0, -0.1, 0.1, 4.9, 5.0, 7.0, 11.9, 12.1, 17.0, 23.9, 24.1, 31.0] {
+            let source = clip(48_000, 1.0, |t| (TAU * hertz * t).sin());
+            let out = grains(&format!("size: 0.1, density: 1, pitch: {semitones}"), source).render(0.1);
+            let wanted = hertz * f64::exp2(semitones / 12.0);
+            let bins = spectrum(&out).into_iter().enumerate();
+            let strays = bins.filter(|(bin, _)| (*bin as f64 * 10.0 - wanted).abs() > 80.0);
+            let worst = db(strays.map(|(_, amplitude)| amplitude).fold(0.0, f64::max) / full);
+            assert!(worst < -60.0, "{hertz} Hz by {semitones}: {worst} dB");
+            let level = db(amplitude_at(&out, 48_000, wanted) / full);
+            assert!(wanted > 17_500.0 || level.abs() < 0.2, "{hertz} Hz by {semitones} is at {level} dB");
+        }
+    }
+}

@@ -17,7 +17,7 @@ fn gaps_are_exponential_and_velocities_uniform() {
 
 #[test]
 fn a_seed_gives_the_same_times_at_every_rate() {
-    let rig = Rig::nodes(r#""out": Impulses(rate: 30)"#);
+    let rig = Rig::nodes(r#""drops": Impulses(rate: 30), "out": Moving(input: "drops")"#);
     let [slow, fast] = [8000, 96_000].map(|rate| firings(&rig.clone().rate(rate).render(2.0)));
     assert_eq!(slow.len(), fast.len());
     assert!(

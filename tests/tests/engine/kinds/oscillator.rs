@@ -153,3 +153,60 @@ fn low_waves_hold_nothing_but_harmonics() {
         }
     }
 }
+
+fn synced(shape: &str, hertz: f64, rate: usize) -> Rig {
+    Rig::nodes(&format!(
+        r#""c": Clock(rate: {rate}), "out": Oscillator(shape: {shape}, frequency: {hertz}, width: 0.3, trigger: "c")"#
+    ))
+}
+
+#[test]
+fn hard_sync_has_the_harmonics_of_the_ideal_wave_and_no_aliases() {
+    let ideal = |shape: &str, turns: f64| match shape {
+        "Sine" => (TAU * turns).sin(),
+        "Saw" => 2.0 * (turns + 0.5).rem_euclid(1.0) - 1.0,
+        "Square" => (0.3 - turns.rem_euclid(1.0)).signum(),
+        _ => 4.0 * ((turns - 0.25).rem_euclid(1.0) - 0.5).abs() - 1.0,
+    };
+    for shape in ["Sine", "Saw", "Square", "Triangle"] {
+        for (hertz, rate) in [
+            (1100.0, 441),
+            (-1100.0, 441),
+            (310.0, 113),
+            (4567.0, 1759),
+            (700.0, 1013),
+            (997.0, 37),
+            (997.0, 71),
+        ] {
+            for rig in synced(shape, hertz, rate).at_every_level() {
+                let bins = spectrum(&rig.render(1.1)[4800..]);
+                let strongest = bins[10..].iter().copied().fold(0.0, f64::max);
+                let is_alias = |bin: &usize| (5..rate - 4).contains(&(bin % rate));
+                let alias =
+                    db((0..16_000).filter(is_alias).map(|bin| bins[bin]).fold(0.0, f64::max) / strongest);
+                assert!(alias < -70.0, "{shape} {hertz} Hz at {rate} aliases at {alias} dB");
+                for k in (1..=6000 / rate).filter(|_| rate > 100) {
+                    let parts = (0..4000).map(|n| (f64::from(n) + 0.5) / 4000.0);
+                    let sum = |basis: fn(f64) -> f64| -> f64 {
+                        parts
+                            .clone()
+                            .map(|x| ideal(shape, x * hertz / rate as f64) * basis(TAU * k as f64 * x))
+                            .sum()
+                    };
+                    let wanted = sum(f64::cos).hypot(sum(f64::sin)) / 2000.0;
+                    assert!(
+                        (bins[k * rate] - wanted).abs() < 0.02 * wanted + 0.003,
+                        "{shape} {hertz} Hz at {rate}, {k}"
+                    );
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn a_slow_clock_restarts_it_without_a_step() {
+    for rate in [7, 30, 49] {
+        assert!(largest_step(&synced("Sine", 110.0, rate).render(0.5)) < 0.03, "{rate} a second");
+    }
+}

@@ -135,3 +135,61 @@ fn a_clip_with_loop_points_plays_its_intro_once_and_then_exactly_its_loop() {
     let moved = sampler("mode: Loop, loop_start: 0.5, crossfade: 0", looped()).render(0.1);
     assert_close(&moved[3000..4500], &ramp[1500..], -110.0, "a loop that the patch gives");
 }
+
+#[test]
+fn its_own_loop_has_no_seam_at_any_pitch_whatever_lies_around_it() {
+    // One period is 63 samples. The intro ends in another tone, and the clip goes on in a third.
+    for periods in [1, 101] {
+        let frames = 4000..4000 + 63 * periods;
+        let sample = |n: usize| {
+            (TAU * (n as f64 - 4000.0) / if frames.contains(&n) { 63.0 } else { 17.0 }).cos() as f32
+        };
+        let source: Vec<f32> = (0..frames.end + 300).map(sample).collect();
+        for semitones in [0.0, -7.0, 5.0, 19.0, 38.0] {
+            let looped = Clip::new(44_100.0, &source, None).with_loop(frames.clone());
+            let out = sampler(&format!("mode: Loop, pitch: {semitones}"), [looped]).render(1.0);
+            let speed = 44_100.0 * f64::exp2(semitones / 12.0);
+            let expected = sampled(1.0, 48_000, |t| (TAU * (t * speed - 4000.0) / 63.0).cos());
+            let (out, expected) = (&out[9600..], &expected[9600..]);
+            let errors: Vec<_> = out.iter().zip(expected).map(|(&x, y)| x - *y as f32).collect();
+            assert!(db(peak(&errors)) < -65.0, "{periods} by {semitones}: {} dB", db(peak(&errors)));
+        }
+    }
+}
+
+#[test]
+fn a_moving_pitch_is_followed_on_every_frame() {
+    let sweep: fn(f64) -> f64 = |t| 48.0 * t;
+    for (node, semitones) in [
+        ("Envelope(segments: [Line(to: 24, time: 0.5)])", sweep),
+        ("Oscillator(frequency: 6)", |t| (TAU * 6.0 * t).sin()),
+        ("Oscillator(frequency: 90, gain: 7)", |t| 7.0 * (TAU * 90.0 * t).sin()),
+    ] {
+        let nodes =
+            format!(r#""p": {node}, "a": File(path: "a"), "out": Sampler(sources: ["a"], pitch: "p")"#);
+        let rig = Rig::nodes(&nodes).clip("a", clip(48_000, 2.0, |t| (TAU * 1000.0 * t).sin()));
+        let mut turns = 0.0;
+        let expected = sampled(0.5, 48_000, |t| {
+            let value = f64::sin(TAU * turns);
+            turns += 1000.0 * f64::exp2(semitones(t) / 12.0) / 48_000.0;
+            value
+        });
+        assert_close(&rig.render(0.5)[99..], &expected[99..], -70.0, node);
+    }
+}
+
+#[test]
+fn dense_triggers_all_sound_at_every_rate() {
+    // Each trigger plays a bump of 2 ms, of which the next trigger fades the second half.
+    let bump = |t: f64| if (0.0..0.002).contains(&t) { (TAU * 250.0 * t).sin().powi(4) } else { 0.0 };
+    let expected = |t: f64| bump(t) + bump(t + 0.001) * (TAU / 4.0 * t / 0.003).cos();
+    for rate in [8000, 48_000, 96_000] {
+        let nodes =
+            r#""c": Clock(rate: 1000), "a": File(path: "a"), "out": Sampler(sources: ["a"], trigger: "c")"#;
+        let out = Rig::nodes(nodes).clip("a", clip(rate, 0.1, bump)).rate(rate).render(0.2);
+        let period = sampled(0.001, rate, expected);
+        for found in out.chunks(period.len()).skip(1) {
+            assert_close(found, &period, -80.0, &format!("{rate} Hz"));
+        }
+    }
+}

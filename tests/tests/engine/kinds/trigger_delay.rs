@@ -10,7 +10,9 @@ fn each_trigger_waits_the_time_that_it_read() {
 #[test]
 fn unwired_it_fires_once_and_ends() {
     for (rate, pitch, frame) in [(48_000, 1.0, 14_400), (8000, 1.0, 2400), (44_100, 2.0, 6615)] {
-        let rig = Rig::nodes(r#""out": TriggerDelay(time: 0.3)"#).rate(rate).pitch_ratio(pitch);
+        let rig = Rig::nodes(r#""late": TriggerDelay(time: 0.3), "out": Moving(input: "late")"#)
+            .rate(rate)
+            .pitch_ratio(pitch);
         assert_eq!(firings(&rig.render(1.0)), [(frame, 1.0)]);
     }
     Rig::nodes(r#""out": TriggerDelay(time: 0.3)"#).assert_ends_at(0.3);

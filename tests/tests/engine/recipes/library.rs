@@ -143,3 +143,35 @@ fn the_bus_reverb_takes_its_decay_and_passes_nothing_dry() {
         assert!(peak(&take.left[..480]) < 1e-6 && take.ended.is_some(), "{name}");
     }
 }
+
+/// Noise differs from rate to rate as it does from play to play, so this takes the mean of several.
+#[test]
+fn every_cue_is_as_loud_at_every_rate() {
+    let is_cue = |name: &&String| !name.starts_with("parts/") && !name.starts_with("bus/");
+    let fault = |name: &String| {
+        let power = |rate: u32, seeds: u64| {
+            let rig = cue(name, "").rate(rate).at(0.0, Action::Trigger { trigger: 0, velocity: 1.0 });
+            let (mut voice, mut scratch) = rig.voice();
+            let play = |seed| {
+                voice.start(seed);
+                let take = rig.resume(&mut voice, &mut scratch, 1.5);
+                rms(&take.left).powi(2) + rms(&take.right).powi(2)
+            };
+            (0..seeds).map(play).sum::<f64>()
+        };
+        let changes = |seeds| {
+            let expected = power(48_000, seeds);
+            [44_100, 96_000].map(|rate| db((power(rate, seeds) / expected).sqrt()))
+        };
+        // Most are close after a few plays, and need no more.
+        if changes(3).iter().all(|change| change.abs() < 0.5) {
+            return None;
+        }
+        let changes = changes(40);
+        println!("{name}: {changes:.2?} dB");
+        (!changes.iter().all(|change| change.abs() < 1.0)).then(|| format!("{name}: {changes:.2?} dB"))
+    };
+    let faults: Vec<_> =
+        Vec::from_iter(LIBRARY.keys().filter(is_cue)).into_par_iter().filter_map(fault).collect();
+    assert!(faults.is_empty(), "{faults:#?}");
+}

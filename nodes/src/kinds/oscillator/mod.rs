@@ -1,5 +1,10 @@
 //! Band-limited periodic waves.
 
+mod restart;
+mod sync;
+
+use sync::{SLOWEST_SYNC, SPILL};
+
 use crate::dsp::small_phase_bits;
 use crate::dsp::wave::Edges;
 use crate::prelude::*;
@@ -22,7 +27,7 @@ fields! {
     WIDTH = Field::fraction("width", 0.5);
     /// The level.
     GAIN = Field::level();
-    /// Starts the cycle again, without a click.
+    /// Starts the cycle again, without a click. Wired straight to a `Clock` at an audible rate, it is hard sync.
     TRIGGER = Field::trigger("trigger");
 }
 
@@ -35,8 +40,6 @@ pub static KIND: Kind = Kind::new::<Oscillator>("Oscillator", Category::Source, 
 const FADE_FROM: f32 = 0.49;
 /// Detuning further takes any frequency out of reach, and overflows.
 const MAX_OCTAVES: f32 = 40.0;
-/// Restarts a second from which they are heard as a pitch.
-const SLOWEST_SYNC: f32 = 20.0;
 
 struct Oscillator {
     shape: Shape,
@@ -48,6 +51,7 @@ struct State {
     /// The `phase` input on the frame before.
     last_offset: f32,
     declick: Declick,
+    spill: Option<[f32; SPILL]>,
     steady: Cached<(f32, f32, f64), (u64, f32)>,
     /// The time step, and the phase step and gain for it, of a sine whose inputs have all settled.
     settled: Option<(f64, u64, f32)>,
@@ -61,6 +65,21 @@ struct Motion<S: Simd> {
 }
 
 impl State {
+    /// Adds what the last block's restarts left over.
+    #[inline(always)]
+    fn add_spill(&mut self, out: &mut Block) {
+        if let Some(spill) = self.spill.take() {
+            for (frame, spilt) in out.frames_mut().iter_mut().zip(spill) {
+                *frame += spilt;
+            }
+        }
+    }
+
+    fn forget_restarts(&mut self) {
+        self.declick = Declick::default();
+        self.spill = None;
+    }
+
     /// The step, in fixed point and in turns, if the pitch is steady.
     #[inline(always)]
     fn steady_step(&mut self, frequency: Signal, detune: Signal, dt: f64) -> Option<(u64, f32)> {
@@ -205,7 +224,7 @@ impl Kernel for Oscillator {
         if let (Some((step, turns)), Some(offset), None) = (steady, offset.steady(), restart) {
             let start = state.phase.skip(step);
             if gain.is_zero() {
-                state.declick = Declick::default();
+                state.forget_restarts();
                 io.silence();
                 return gain.life;
             }
@@ -216,6 +235,7 @@ impl Kernel for Oscillator {
                     gain.scale(simd, out);
                 }
                 state.declick.apply(out.frames_mut(), dt);
+                state.add_spill(out);
                 state.settled = (are_settled && state.declick.life() == Life::Finished).then_some((
                     dt,
                     step,
@@ -230,8 +250,11 @@ impl Kernel for Oscillator {
         if !offset.is_zero() {
             motion.offset(simd, offset, last_offset);
         }
-        // One pass for each stretch between restarts; nearly always there is one.
-        let ticks = io.ticks(TRIGGER).filter(|ticks| ticks.per_second >= SLOWEST_SYNC);
+        let mut patches = None;
+        if let Some(ticks) = io.ticks(TRIGGER).filter(|ticks| ticks.per_second >= SLOWEST_SYNC) {
+            patches = Some(self.sync(simd, state, io, &mut motion, ticks, restart.take()));
+        }
+        // One pass for each stretch between other restarts; nearly always there is one.
         let (width, out) = (io.input(WIDTH), io.output(0));
         let mut earlier: Option<(Block, usize)> = None;
         loop {
@@ -246,11 +269,11 @@ impl Kernel for Oscillator {
                 state.declick.jump(earlier.frames()[start] - out.frames()[start]);
                 out.frames_mut()[..start].copy_from_slice(&earlier.frames()[..start]);
             }
-            state.declick.apply(&mut out.frames_mut()[start..restart.unwrap_or(BLOCK)], dt);
+            if patches.is_none() {
+                state.declick.apply(&mut out.frames_mut()[start..restart.unwrap_or(BLOCK)], dt);
+            }
             let Some(frame) = restart else { break };
-            let lateness = ticks.map_or(0.0, |ticks| ticks.lateness(frame));
-            let travelled = lateness * motion.turns[frame / LANES][frame % LANES];
-            let wanted = phase_bits(Vector::splat(simd, offset.frame(frame) + travelled))[0];
+            let wanted = phase_bits(Vector::splat(simd, offset.frame(frame)))[0];
             let rewound = motion.phases[frame / LANES][frame % LANES].wrapping_sub(wanted);
             motion.phases.iter_mut().for_each(
                 #[inline(always)]
@@ -259,8 +282,15 @@ impl Kernel for Oscillator {
             state.phase.rewind(rewound);
             (earlier, restart) = (Some((*out, frame)), trigger.next_trigger(frame + 1));
         }
+        state.add_spill(out);
+        if let Some(patches) = &patches {
+            for (frame, patch) in out.frames_mut().iter_mut().zip(patches) {
+                *frame += patch;
+            }
+            state.spill = patches[BLOCK..].first_chunk().copied();
+        }
         if gain.is_zero() {
-            state.declick = Declick::default();
+            state.forget_restarts();
             io.silence();
         }
         gain.life

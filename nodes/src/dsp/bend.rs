@@ -1,0 +1,32 @@
+use std::ops::Range;
+
+use crate::prelude::*;
+
+/// How the pitch of [`Resonators`] moves within a block: for each vector of frames, its mean over
+/// the pitch that they were tuned to.
+#[derive(Clone, Copy)]
+pub struct Bend(pub [f32; VECTORS]);
+
+impl Bend {
+    /// The bend of `frequency / size` against its value on the frame `tuned`, unless it is steady.
+    /// Frames outside `note` belong to other notes, and do not count.
+    #[inline(always)]
+    pub fn of(frequency: Signal, size: Option<Signal>, note: Range<usize>, tuned: usize) -> Option<Self> {
+        if frequency.steady().is_some() && size.is_none_or(|size| size.steady().is_some()) {
+            return None;
+        }
+        let pitch = |frame: usize| {
+            let frame = frame.max(note.start).min(note.end.saturating_sub(1));
+            frequency.frame(frame) / size.map_or(1.0, |size| size.frame(frame))
+        };
+        // Each half of the vector is stood for by its middle.
+        let mean = |first: usize| [3, 4, 11, 12].iter().map(|frame| pitch(first + frame)).sum::<f32>() / 4.0;
+        Some(Self(std::array::from_fn(|vector| mean(vector * LANES) / pitch(tuned))))
+    }
+
+    /// The furthest that it is from the tuning, as a part of the pitch.
+    #[inline(always)]
+    pub fn depth(&self) -> f32 {
+        self.0.iter().fold(0.0, |depth, ratio| (ratio - 1.0).abs().max(depth))
+    }
+}

@@ -1,0 +1,52 @@
+//! Filters with a finite response.
+
+use std::f64::consts::{PI, TAU};
+
+use crate::prelude::*;
+
+/// The response of the ideal lowpass, `x` samples from its middle. `cutoff` is in turns a sample.
+pub fn ideal_lowpass(cutoff: f64, x: f64) -> f64 {
+    if x == 0.0 { 2.0 * cutoff } else { libm::sin(TAU * cutoff * x) / (PI * x) }
+}
+
+/// An `ideal` response under a window that is close to Kaiser's, with a gain of 1 at 0 Hz. Its
+/// middle is tap `count / 2`. A greater `taper` rejects more, over a wider transition.
+pub fn windowed_taps(count: usize, taper: f64, ideal: impl Fn(f64) -> f64) -> Vec<f32> {
+    let half = (count / 2) as f64;
+    let tap = |tap: usize| {
+        let x = tap as f64 - half;
+        ideal(x) * (libm::cosh(taper * (1.0 - (x / half).powi(2)).sqrt()) - 1.0)
+    };
+    let taps: Vec<f64> = (0..count).map(tap).collect();
+    let sum: f64 = taps.iter().sum();
+    taps.iter().map(|tap| (tap / sum) as f32).collect()
+}
+
+/// The sum of the products of two runs, whose length is a multiple of 8.
+pub fn dot(samples: &[f32], taps: &[f32]) -> f32 {
+    let mut sums = [0.0; 8];
+    for (samples, taps) in samples.chunks_exact(8).zip(taps.chunks_exact(8)) {
+        for lane in 0..8 {
+            sums[lane] += samples[lane] * taps[lane];
+        }
+    }
+    sums.iter().sum()
+}
+
+/// Adds `taps[k] * samples[n + k]` to each frame `n`.
+#[inline(always)]
+pub fn add_filtered<S: Simd>(simd: S, samples: &[f32], taps: &[f32], out: &mut Block) {
+    // Several sums at a time, so that none waits for itself.
+    const TILE: usize = 4;
+    for first in (0..VECTORS).step_by(TILE) {
+        let mut sums = [Vector::splat(simd, 0.0); TILE];
+        for (near, &tap) in samples[first * LANES..].windows(TILE * LANES).zip(taps) {
+            for (sum, samples) in sums.iter_mut().zip(near.as_chunks().0) {
+                *sum = Vector::load_array_ref(simd, samples).mul_add(tap, *sum);
+            }
+        }
+        for (i, sum) in (first..).zip(sums) {
+            out.set(i, out.vector(simd, i) + sum);
+        }
+    }
+}
