@@ -30,7 +30,7 @@ pub use diagnostic::*;
 pub use file_format::{AUDIO_EXTENSIONS, FileFormat};
 pub use files::{Files, Overlay, path_beside};
 pub use glide::Glide;
-pub use header::{Misfit, NumberOrChoice, Param, Policy, Rolloff, Voices};
+pub use header::{Misfit, NumberOrChoice, Param, Policy, Rolloff, VoiceRules};
 pub use module::Module;
 #[cfg(feature = "compiler")]
 pub use patch::*;

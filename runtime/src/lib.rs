@@ -22,13 +22,14 @@
 #![cfg_attr(not(feature = "compiler"), allow(dead_code))]
 
 mod bank;
+mod command;
 mod control;
 #[cfg(feature = "device")]
 mod device;
 mod error;
-mod link;
 #[cfg(feature = "compiler")]
-mod named;
+mod file_part;
+mod link;
 mod project;
 mod render;
 mod save;
@@ -38,6 +39,7 @@ mod settings;
 mod take;
 
 pub use bank::{Bank, Disk, MixerModule, Plans};
+pub use command::{Command, Dispatcher, Named, OwnedValue, Point};
 pub use control::{
     Audio, Bus, Change, Cue, Handle, MixChange, Mixer, Notice, ParamValue, Sound, Stats, ToCue,
 };

@@ -111,7 +111,7 @@ impl Take {
     }
 
     fn has_ended_by(&self, frame: u64) -> bool {
-        self.handle.has_ended() && self.handle.ticket.ended_at.load(Relaxed) <= frame
+        self.handle.has_ended() && self.handle.link.ended_at.load(Relaxed) <= frame
     }
 
     /// Renders a block, unless it is over.

@@ -1,7 +1,7 @@
 //! What belongs to the whole patch, or preset.
 
 use egui::{TextEdit, Ui};
-use patchcue_graph::{Document, Policy, Rolloff, Value, Voices};
+use patchcue_graph::{Document, Policy, Rolloff, Value, VoiceRules};
 use patchcue_nodes::{Field, Form, Unit};
 
 use super::{number_row, plain_row, text_row};
@@ -41,8 +41,8 @@ fn about(ui: &mut Ui, about: &str) -> Option<String> {
     ui.add(edit).changed().then_some(text)
 }
 
-fn voices(ui: &mut Ui, now: Voices) -> Voices {
-    let (default, most) = (Voices::default(), Voices::MAX_LIMIT as f32);
+fn voices(ui: &mut Ui, now: VoiceRules) -> VoiceRules {
+    let (default, most) = (VoiceRules::default(), VoiceRules::MAX_LIMIT as f32);
     let limit =
         Field::signal("limit", default.limit as f32).form(Form::Count).range(1.0, most).log_slider(1.0, most);
     let limit = number_row(ui, limit.doc("How many plays sound at once."), now.limit as f32);
@@ -61,7 +61,7 @@ fn voices(ui: &mut Ui, now: Voices) -> Voices {
     );
     let cooldown =
         Field::seconds("cooldown", default.cooldown).doc("How long after a play further plays are refused.");
-    Voices {
+    VoiceRules {
         limit: limit.map_or(now.limit, |limit| limit as u32),
         policy: policy.map_or(now.policy, |(index, _)| Policy::NAMED[index].1),
         priority: priority.map_or(now.priority, |priority| priority as i32),

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use patchcue_nodes::MAX_VALUE;
 
-use super::{Header, Param, Voices};
+use super::{Header, Param, VoiceRules};
 use crate::{Diagnostic, Place};
 
 const MAX_SECONDS: f32 = 3600.0;
@@ -28,7 +28,7 @@ impl Header {
             );
         }
         let Self { voices, rolloff, .. } = self;
-        report(top("voices"), range_problem("limit", voices.limit as f32, 1.0, Voices::MAX_LIMIT as f32));
+        report(top("voices"), range_problem("limit", voices.limit as f32, 1.0, VoiceRules::MAX_LIMIT as f32));
         report(top("voices"), range_problem("cooldown", voices.cooldown, 0.0, MAX_SECONDS));
         report(top("rolloff"), range_problem("near", rolloff.near, 0.001, MAX_VALUE));
         report(top("rolloff"), range_problem("far", rolloff.far, rolloff.near, MAX_VALUE));

@@ -3,18 +3,47 @@
 use std::fmt;
 
 use indexmap::IndexMap;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::{Param, Plan, nearest};
 
 /// What a parameter is set to. `Name` is a `&str` or a `String`. A number or a name converts to it.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(untagged, expecting = "expected a number, or the name of a choice in quotes")]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum NumberOrChoice<Name> {
     /// It is held to the parameter's range, and NaN is ignored. For a choice, it is the index.
     Number(f32),
     /// The name of one of the parameter's `choices`.
     Choice(Name),
+}
+
+/// In text it is a bare number or name. A binary format needs a tag: 0 for a number, 1 for a name.
+impl<Name: Serialize> Serialize for NumberOrChoice<Name> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match (self, serializer.is_human_readable()) {
+            (Self::Number(number), true) => number.serialize(serializer),
+            (Self::Choice(name), true) => name.serialize(serializer),
+            (Self::Number(number), false) => Ok::<_, &Name>(number).serialize(serializer),
+            (Self::Choice(name), false) => Err::<f32, _>(name).serialize(serializer),
+        }
+    }
+}
+
+impl<'de, Name: Deserialize<'de>> Deserialize<'de> for NumberOrChoice<Name> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        #[derive(Deserialize)]
+        #[serde(untagged, expecting = "expected a number, or the name of a choice in quotes")]
+        enum Bare<Name> {
+            Number(f32),
+            Choice(Name),
+        }
+        if !deserializer.is_human_readable() {
+            return Ok(Result::deserialize(deserializer)?.map_or_else(Self::Choice, Self::Number));
+        }
+        Ok(match Bare::deserialize(deserializer)? {
+            Bare::Number(number) => Self::Number(number),
+            Bare::Choice(name) => Self::Choice(name),
+        })
+    }
 }
 
 /// Why a parameter cannot be given a value.

@@ -16,7 +16,7 @@ pub use param::Param;
 pub(crate) struct Header {
     pub params: IndexMap<String, Param>,
     pub triggers: Vec<String>,
-    pub voices: Voices,
+    pub voices: VoiceRules,
     pub bus: String,
     pub rolloff: Rolloff,
 }
@@ -30,8 +30,8 @@ impl Header {
 
 /// How many plays of a patch sound at once, and what happens to more.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Voices {
-    /// From 1 to [`Voices::MAX_LIMIT`].
+pub struct VoiceRules {
+    /// From 1 to [`VoiceRules::MAX_LIMIT`].
     pub limit: u32,
     /// What a play past the limit does.
     pub policy: Policy,
@@ -41,12 +41,12 @@ pub struct Voices {
     pub cooldown: f32,
 }
 
-impl Voices {
+impl VoiceRules {
     /// The highest limit.
     pub const MAX_LIMIT: u32 = 1024;
 }
 
-impl Default for Voices {
+impl Default for VoiceRules {
     fn default() -> Self {
         Self { limit: 32, policy: Policy::Oldest, priority: 0, cooldown: 0.0 }
     }

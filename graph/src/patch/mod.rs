@@ -9,7 +9,7 @@ pub use comments::Comments;
 pub(crate) use comments::{Comment, Side};
 pub use value::Value;
 
-use crate::{Param, Rolloff, Voices};
+use crate::{Param, Rolloff, VoiceRules};
 
 /// A patch as it is written. It may hold dangling wires, unknown kinds and values out of range:
 /// only compiling rejects those.
@@ -26,7 +26,7 @@ pub struct Patch {
     /// What is heard. An unfinished patch has an empty sum here.
     pub output: Value,
     /// How many plays sound at once, and what happens to more.
-    pub voices: Voices,
+    pub voices: VoiceRules,
     /// The bus that it plays on; the master if empty.
     pub bus: String,
     /// How it fades with distance.

@@ -24,7 +24,7 @@ pub use planner::Planner;
 
 pub(crate) use crate::header::Header;
 pub(crate) use crate::module::Draw;
-use crate::{Module, Param, Rolloff, Voices};
+use crate::{Module, Param, Rolloff, VoiceRules};
 
 /// A patch that is ready to play: flat, immutable, and shared by all its voices.
 pub struct Plan {
@@ -129,7 +129,7 @@ impl Plan {
     }
 
     /// How many plays sound at once, and what happens to more.
-    pub fn voices(&self) -> Voices {
+    pub fn voices(&self) -> VoiceRules {
         self.header.voices
     }
 

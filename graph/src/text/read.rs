@@ -4,7 +4,7 @@ use super::decode::{check_size, normalize};
 use super::syntax::{Entry, Shape};
 use super::take::Taken;
 use super::tree;
-use crate::{Document, Frame, Node, Param, Patch, Policy, Preset, Report, Rolloff, Value, Voices};
+use crate::{Document, Frame, Node, Param, Patch, Policy, Preset, Report, Rolloff, Value, VoiceRules};
 
 const PATCH_FIELDS: &[&str] = &[
     "version", "about", "params", "triggers", "nodes", "output", "voices", "bus", "rolloff", "layout",
@@ -73,7 +73,7 @@ fn patch(root: &Entry) -> Taken<Patch> {
         triggers: root.optional("triggers", Vec::new(), Entry::distinct_texts)?,
         nodes: root.required("nodes")?.map(node)?,
         output: root.required("output")?.value()?,
-        voices: root.optional("voices", Voices::default(), voices)?,
+        voices: root.optional("voices", VoiceRules::default(), voices)?,
         bus: root.optional("bus", String::new(), Entry::text)?,
         rolloff: root.optional("rolloff", Rolloff::default(), rolloff)?,
         layout: root.optional("layout", Default::default(), |layout| layout.map(Entry::point))?,
@@ -145,15 +145,15 @@ fn param(entry: &Entry) -> Taken<Param> {
     Ok(Param { default, ..param })
 }
 
-fn voices(entry: &Entry) -> Taken<Voices> {
+fn voices(entry: &Entry) -> Taken<VoiceRules> {
     entry.record(&["limit", "policy", "priority", "cooldown"])?;
     let policy = |entry: &Entry| {
         let name = entry.name()?;
         let found = Policy::NAMED.into_iter().find_map(|(known, policy)| (known == name).then_some(policy));
         found.ok_or_else(|| entry.unknown("policy", name, &Policy::NAMED.map(|(known, _)| known)))
     };
-    let default = Voices::default();
-    Ok(Voices {
+    let default = VoiceRules::default();
+    Ok(VoiceRules {
         limit: entry.optional("limit", default.limit, Entry::whole)?,
         policy: entry.optional("policy", default.policy, policy)?,
         priority: entry.optional("priority", default.priority, Entry::whole)?,

@@ -5,7 +5,7 @@ use patchcue_nodes::{Field, Form, Registry};
 
 use super::FORMAT_VERSION;
 use super::syntax::{Entry, Shape};
-use crate::{Document, Frame, Node, Param, Patch, Preset, Rolloff, Value, Voices};
+use crate::{Document, Frame, Node, Param, Patch, Preset, Rolloff, Value, VoiceRules};
 
 impl Document {
     /// The text of its file.
@@ -103,8 +103,8 @@ fn param(param: &Param) -> Entry<'_> {
     }
 }
 
-fn voices<'a>(voices: Voices) -> Entry<'a> {
-    let default = Voices::default();
+fn voices<'a>(voices: VoiceRules) -> Entry<'a> {
+    let default = VoiceRules::default();
     record([
         changed("limit", voices.limit as f32, default.limit as f32),
         unless(voices.policy == default.policy, "policy", name(voices.policy.name())),

@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 
 use super::contents::Contents;
 use super::loader::Loader;
-use super::{Bank, Origin, Shelf, disk};
+use super::{Bank, LoadedBank, Origin, disk};
 use crate::{Mixer, Settings};
 
 pub(super) type Bytes = Arc<dyn AsRef<[u8]> + Send + Sync>;
@@ -57,10 +57,10 @@ impl Bank {
 
     /// Makes all its plans, or gives all its faults.
     pub fn plans(&self, settings: &Settings) -> Result<Plans, Report> {
-        let shelf = self.load_whole(settings)?;
+        let compiled = self.load_whole(settings)?;
         Ok(Plans {
-            mixer: shelf.mixer.good.map(|design| Mixer { design, rate: settings.rate }),
-            cues: shelf.cues.into_iter().filter_map(|(name, item)| Some((name, item.good?))).collect(),
+            mixer: compiled.mixer.good.map(|design| Mixer { design, rate: settings.rate }),
+            cues: compiled.cues.into_iter().filter_map(|(name, item)| Some((name, item.good?))).collect(),
         })
     }
 
@@ -72,11 +72,11 @@ impl Bank {
 
         use super::MIXER_FILE;
 
-        let shelf = self.load_whole(settings)?;
+        let compiled = self.load_whole(settings)?;
         let fault =
             |path: &str, cause| Report::from(self.name_file(Diagnostic::new(path, Place::File, cause)));
-        let mixer = shelf.mixer.good.as_deref();
-        let cues = shelf.cues.values().filter_map(|item| Some((&item.path, item.good.as_ref()?)));
+        let mixer = compiled.mixer.good.as_deref();
+        let cues = compiled.cues.values().filter_map(|item| Some((&item.path, item.good.as_ref()?)));
 
         let mut files = BTreeMap::new();
         for (path, plan) in cues.chain(mixer.into_iter().flat_map(|mixer| &mixer.effects)) {
@@ -95,7 +95,7 @@ impl Bank {
         }
 
         let index = Index {
-            cues: shelf.cues.iter().map(|(name, item)| (name.clone(), item.path.clone())).collect(),
+            cues: compiled.cues.iter().map(|(name, item)| (name.clone(), item.path.clone())).collect(),
             mixer: mixer.map(|_| MIXER_FILE.into()),
             files: files.iter().map(|(&path, bytes)| (path.to_owned(), bytes.len())).collect(),
         };
@@ -106,11 +106,11 @@ impl Bank {
         Ok(bytes)
     }
 
-    fn load_whole(&self, settings: &Settings) -> Result<Shelf, Report> {
-        let mut shelf = Shelf::default();
-        shelf.refresh(self, settings, false)?;
-        let faults = shelf.faults(self);
-        if faults.diagnostics.is_empty() { Ok(shelf) } else { Err(faults) }
+    fn load_whole(&self, settings: &Settings) -> Result<LoadedBank, Report> {
+        let mut compiled = LoadedBank::default();
+        compiled.refresh(self, settings, false)?;
+        let faults = compiled.faults(self);
+        if faults.diagnostics.is_empty() { Ok(compiled) } else { Err(faults) }
     }
 
     /// What it holds, if it is built.

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::named::{Named, Written};
+use crate::{Named, OwnedValue};
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Mixer", deny_unknown_fields)]
@@ -20,7 +20,7 @@ pub struct BusFile {
     pub parent: Option<String>,
     pub gain: Option<f32>,
     pub effect: Option<String>,
-    pub params: Named<Written>,
+    pub params: Named<OwnedValue>,
     pub sends: Named<f32>,
     pub ducked_by: Named<DuckFile>,
 }
@@ -69,7 +69,7 @@ impl SnapshotFile {
 #[serde(rename = "Bus", default, deny_unknown_fields)]
 pub struct OverrideFile {
     pub gain: Option<f32>,
-    pub params: Named<Written>,
+    pub params: Named<OwnedValue>,
     pub sends: Named<f32>,
 }
 

@@ -7,11 +7,11 @@ mod decode;
 mod disk;
 #[cfg(feature = "compiler")]
 mod listing;
+mod loaded;
 mod loader;
 mod mixer;
 #[cfg(feature = "compiler")]
 mod mixer_file;
-mod shelf;
 #[cfg(feature = "watch")]
 mod watch;
 
@@ -25,11 +25,11 @@ pub(crate) use contents::MIXER_FILE;
 #[cfg(feature = "decode")]
 pub(crate) use decode::decode_clip;
 pub use disk::Disk;
+pub(crate) use loaded::LoadedBank;
 pub use mixer::MixerModule;
 pub(crate) use mixer::{BusDesign, Control, DuckDesign, MASTER, MAX_BUSES, MixerDesign, SnapshotDesign};
 use patchcue_graph::{Files, Report, path_beside};
 use patchcue_nodes::Clip;
-pub(crate) use shelf::Shelf;
 #[cfg(feature = "watch")]
 pub(crate) use watch::{Watcher, watch};
 
@@ -109,8 +109,8 @@ impl Bank {
 
     /// All that [`Audio::load`](crate::Audio::load) would find wrong with it.
     pub fn faults(&self, settings: &Settings) -> Report {
-        let mut shelf = Shelf::default();
-        shelf.refresh(self, settings, false).map_or_else(|unlisted| unlisted, |_| shelf.faults(self))
+        let mut compiled = LoadedBank::default();
+        compiled.refresh(self, settings, false).map_or_else(|unlisted| unlisted, |_| compiled.faults(self))
     }
 
     pub(crate) fn name(&self) -> &str {

@@ -8,12 +8,12 @@ use std::sync::{Arc, Mutex};
 use arc_swap::ArcSwap;
 use patchcue_nodes::dsp::Random;
 
-use super::library::{Library, Names};
-use super::post::Post;
+use super::catalog::{Catalog, Names};
 use super::record::Recorder;
+use super::sender::CommandSender;
 use super::sound::Seeds;
-use crate::link::Board;
-use crate::render::{Engine, Feeds, Mixer};
+use crate::link::SharedControls;
+use crate::render::{BusInputs, Engine, MixerGraph};
 use crate::{Error, Handle, Renderer, Settings, Sound, ToCue};
 
 /// The game's one way in. Clone it freely and call it from any thread: playing and steering never
@@ -23,12 +23,12 @@ pub struct Audio(pub(crate) Arc<Shared>);
 
 pub(crate) struct Shared {
     pub settings: Settings,
-    pub board: Arc<Board>,
-    pub post: Post,
+    pub controls: Arc<SharedControls>,
+    pub sender: CommandSender,
     /// Tells its cues from those of any other `Audio`.
     pub(super) id: u64,
     pub(super) names: ArcSwap<Names>,
-    pub(super) library: Mutex<Library>,
+    pub(super) catalog: Mutex<Catalog>,
     pub(super) recorder: Recorder,
     pub(super) plays: AtomicU64,
     pub(super) seeds: [Seeds; 3],
@@ -48,23 +48,26 @@ impl Audio {
 
     pub(crate) fn with_valid(settings: Settings) -> (Self, Renderer) {
         static MADE: AtomicU64 = AtomicU64::new(0);
-        let board = Arc::new(Board { credits: settings.queue.into(), ..Board::default() });
-        board.limiter_gain.set(1.0);
-        let (post, rings) = Post::new(&settings, board.clone());
+        let controls =
+            Arc::new(SharedControls { credits: settings.queue.into(), ..SharedControls::default() });
+        controls.limiter_gain.set(1.0);
+        let (sender, rings) = CommandSender::new(&settings, controls.clone());
         let names = Names::default();
-        let buses =
-            (Feeds::new(names.buses.values()), Mixer::new(&names.mixer, names.buses.keys(), settings.level));
-        let engine = Engine::new(&settings, board.clone(), rings, buses);
+        let buses = (
+            BusInputs::new(names.buses.values()),
+            MixerGraph::new(&names.mixer, names.buses.keys(), settings.level),
+        );
+        let engine = Engine::new(&settings, controls.clone(), rings, buses);
         let id = MADE.fetch_add(1, Relaxed);
         let shared = Shared {
             seeds: Seeds::runs(Random::new(settings.seed.unwrap_or_else(|| RandomState::new().hash_one(id)))),
             voice_budget: Arc::new(settings.max_bank_bytes.into()),
             settings,
-            board,
-            post,
+            controls,
+            sender,
             id,
             names: ArcSwap::from_pointee(names),
-            library: Mutex::default(),
+            catalog: Mutex::default(),
             recorder: Recorder::default(),
             plays: 0.into(),
             unused_globals: Mutex::default(),
@@ -96,7 +99,7 @@ impl Audio {
     }
 
     pub(super) fn clock(&self) -> u64 {
-        self.0.board.clock.load(Relaxed)
+        self.0.controls.clock.load(Relaxed)
     }
 
     pub(crate) fn frame(&self, seconds: f64) -> u64 {

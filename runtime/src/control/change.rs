@@ -2,7 +2,7 @@
 
 use patchcue_graph::Plan;
 
-use crate::link::{Amount, Key, Op};
+use crate::link::{Key, KeyedValue, Op};
 
 use crate::{Cue, Error, Listener};
 
@@ -86,7 +86,7 @@ impl Change<'_> {
     pub(crate) fn op(self, plan: &Plan) -> Result<Option<Op>, Error> {
         let set = |name, value: ParamValue, seconds| {
             let (_, value) = value.resolve(name, plan.params())?;
-            let op = Op::Set { key: Key::of(name), amount: Amount::Number(value), seconds };
+            let op = Op::Set { key: Key::of(name), amount: KeyedValue::Number(value), seconds };
             Ok::<_, Error>((!value.is_nan()).then_some(op))
         };
         Ok(match self {

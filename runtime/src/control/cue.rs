@@ -3,7 +3,7 @@ use std::sync::Arc;
 
 use patchcue_graph::Plan;
 
-use crate::link::{CueSlot, Version};
+use crate::link::{CueSlot, CueVersion};
 use crate::project::spelling::composed;
 use crate::{Audio, Error};
 
@@ -25,7 +25,7 @@ impl Cue {
         self.slot.version.load().as_ref().map(|version| version.plan.clone())
     }
 
-    pub(crate) fn version(&self) -> Result<Arc<Version>, Error> {
+    pub(crate) fn version(&self) -> Result<Arc<CueVersion>, Error> {
         self.slot.version.load_full().ok_or_else(|| Error::unknown("cue", self.name(), []))
     }
 }

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use patchcue_graph::Plan;
 
-use crate::link::{Amount, Key, MAX_GLOBALS, MixOp};
-use crate::{Audio, Error, Notice, ParamValue};
+use crate::link::{Key, KeyedValue, MAX_GLOBALS, MixOp};
+use crate::{Audio, Error, MixChange, Notice, ParamValue};
 
 /// The name of each parameter that any patch has had, with all its choices.
 #[derive(Clone, Default)]
@@ -40,12 +40,12 @@ impl Audio {
     pub(super) fn global_op(&self, key: Key, name: &str, value: ParamValue) -> Result<Option<MixOp>, Error> {
         let amount = match value {
             ParamValue::Number(number) if number.is_nan() => return Ok(None),
-            ParamValue::Number(number) => Amount::Number(number),
-            ParamValue::Choice(choice) => Amount::choice(choice),
+            ParamValue::Number(number) => KeyedValue::Number(number),
+            ParamValue::Choice(choice) => KeyedValue::choice(choice),
         };
         let too_many =
             || Error::Invalid(format!("`{name}` is past the limit of {MAX_GLOBALS} global parameters"));
-        self.0.board.globals.claim(key).ok_or_else(too_many)?;
+        self.0.controls.globals.claim(key).ok_or_else(too_many)?;
         Ok(Some(MixOp::Global(key, amount)))
     }
 
@@ -66,7 +66,8 @@ impl Audio {
 
     /// An error if a global is a slip for what some patch has. One that is like nothing may be meant
     /// for a bank that is yet to be loaded, so it only gets a notice.
-    pub(crate) fn check_global(&self, name: &str, value: ParamValue) -> Result<(), Error> {
+    pub(super) fn check_global(&self, change: MixChange) -> Result<(), Error> {
+        let MixChange::Global(name, value) = change else { return Ok(()) };
         match self.0.names.load().params.check(name, value) {
             Err(error @ Error::Unknown { near: None, .. }) => {
                 self.note_unused(&error);
@@ -83,7 +84,7 @@ impl Audio {
             && told.len() < MAX_GLOBALS
             && told.insert(message.clone())
         {
-            self.0.post.notices.force_push(Notice::Unused(message));
+            self.0.sender.notices.force_push(Notice::Unused(message));
         }
     }
 }

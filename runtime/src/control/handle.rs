@@ -3,7 +3,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::change;
-use crate::link::{Amount, Call, Op, Ticket, When};
+use crate::link::{Call, KeyedValue, Op, PlayLink, When};
 use crate::{Audio, Change, Cue, Ending, Error, ParamValue, State, ToCue};
 
 /// One play. Dropping it leaves the voice playing, and a call on a voice that has ended does nothing.
@@ -13,7 +13,7 @@ use crate::{Audio, Change, Cue, Ending, Error, ParamValue, State, ToCue};
 #[derive(Clone)]
 pub struct Handle {
     pub(super) audio: Audio,
-    pub(crate) ticket: Arc<Ticket>,
+    pub(crate) link: Arc<PlayLink>,
 }
 
 impl Handle {
@@ -63,7 +63,7 @@ impl Handle {
     pub fn set_pitch(&self, semitones: f32) {
         if let Some(held) = change::pitch(semitones) {
             self.post(When::Now, Op::Pitch(held));
-            self.audio.record_change(&self.ticket, When::Now, Change::Pitch(semitones));
+            self.audio.record_change(&self.link, When::Now, Change::Pitch(semitones));
         }
     }
 
@@ -112,9 +112,9 @@ impl Handle {
 
     /// Where it is in its life.
     pub fn state(&self) -> State {
-        match self.ticket.state() {
+        match self.link.state() {
             State::Ended(ending) => State::Ended(ending),
-            _ if self.audio.0.board.is_closed.load(Relaxed) => State::Ended(Ending::Unloaded),
+            _ if self.audio.0.controls.is_closed.load(Relaxed) => State::Ended(Ending::Unloaded),
             state => state,
         }
     }
@@ -126,17 +126,17 @@ impl Handle {
 
     /// Its peak level on the way to its bus. It rises at once, and falls with a time constant of 50 ms.
     pub fn level(&self) -> f32 {
-        self.ticket.level.get()
+        self.link.level.get()
     }
 
     /// What it plays.
     pub fn cue(&self) -> Cue {
-        Cue { slot: self.ticket.cue.clone(), owner: self.audio.0.id }
+        Cue { slot: self.link.cue.clone(), owner: self.audio.0.id }
     }
 
     /// The seed with which the same sound can be played again.
     pub fn seed(&self) -> u64 {
-        self.ticket.start.seed
+        self.link.start.seed
     }
 
     fn change_now(&self, change: Change) {
@@ -145,7 +145,7 @@ impl Handle {
     }
 
     pub(crate) fn change(&self, when: When, change: Change) -> Result<(), Error> {
-        let version = self.ticket.cue.version.load();
+        let version = self.link.cue.version.load();
         let op = match (&*version, change) {
             (Some(version), _) => change.op(&version.plan)?,
             // Its cue is unloaded, and may be loaded again before this play is due.
@@ -155,25 +155,28 @@ impl Handle {
         };
         match (op, change) {
             (Some(op), _) if self.post(when, op) => {}
-            _ if self.ticket.has_ended() => {}
-            (Some(op), _) => self.audio.0.post.reserve(1)?.spend(self.due(when), self.call(when, op)),
+            _ if self.link.has_ended() => {}
+            (Some(op), _) => self.audio.0.sender.reserve(1)?.spend(self.due(when), self.call(when, op)),
             (None, Change::Preset(preset, seconds)) => self.head_for(preset, seconds, when)?,
             (None, _) => return Ok(()),
         }
-        self.audio.record_change(&self.ticket, when, change);
+        self.audio.record_change(&self.link, when, change);
         Ok(())
     }
 
     fn head_for(&self, preset: &Cue, seconds: f32, when: When) -> Result<(), Error> {
         let preset = preset.version()?;
         let defaults = preset.params.iter().map(|&(key, index)| (key, preset.plan.params()[index].default));
-        let cells = defaults.filter_map(|(key, value)| Some((self.ticket.param(key)?, value)));
+        let cells = defaults.filter_map(|(key, value)| Some((self.link.param(key)?, value)));
         let differing: Vec<_> = cells.filter(|(cell, value)| cell.preset.get() != *value).collect();
-        let mut credits = self.audio.0.post.reserve(if when != When::Now { differing.len() } else { 0 })?;
+        let mut credits = self.audio.0.sender.reserve(if when != When::Now { differing.len() } else { 0 })?;
         for (cell, value) in differing {
             cell.preset.set(value);
-            let op =
-                Op::Set { key: cell.key, amount: Amount::Number(value), seconds: change::seconds(seconds) };
+            let op = Op::Set {
+                key: cell.key,
+                amount: KeyedValue::Number(value),
+                seconds: change::seconds(seconds),
+            };
             if !self.post(when, op) {
                 credits.spend(self.due(when), self.call(when, op));
             }
@@ -182,22 +185,22 @@ impl Handle {
     }
 
     fn post(&self, when: When, op: Op) -> bool {
-        self.ticket.post(when, self.audio.clock(), op, &self.audio.0.board.globals)
+        self.link.post(when, self.audio.clock(), op, &self.audio.0.controls.globals)
     }
 
     /// Nothing reaches a voice before its first frame.
     fn due(&self, when: When) -> Option<u64> {
-        Some(when.frame().unwrap_or(0).max(self.ticket.timeline.start))
+        Some(when.frame().unwrap_or(0).max(self.link.timeline.start))
     }
 
     fn call(&self, when: When, op: Op) -> Call {
-        let time = self.ticket.own_time(when, self.audio.clock());
-        Call::Voice(self.ticket.clone(), op, time.map(|time| time.max(self.ticket.timeline.start)))
+        let time = self.link.own_time(when, self.audio.clock());
+        Call::Voice(self.link.clone(), op, time.map(|time| time.max(self.link.timeline.start)))
     }
 }
 
 impl fmt::Debug for Handle {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.debug_struct("Handle").field("cue", &self.ticket.cue.name).field("state", &self.state()).finish()
+        f.debug_struct("Handle").field("cue", &self.link.cue.name).field("state", &self.state()).finish()
     }
 }

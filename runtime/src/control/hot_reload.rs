@@ -12,26 +12,26 @@ impl Audio {
         let tell = |error: &notify::Error| {
             let fault =
                 Diagnostic::new(bank.name(), Place::File, format!("saves will not be noticed: {error}"));
-            self.0.post.notices.force_push(Notice::Broken(fault.into()));
+            self.0.sender.notices.force_push(Notice::Broken(fault.into()));
         };
         crate::bank::watch(root, reload).inspect_err(tell).ok()
     }
 
     fn reload(&self, identity: &str) {
-        let mut library = self.library();
-        let Some(loaded) = library.banks.get_mut(identity) else { return };
+        let mut catalog = self.catalog();
+        let Some(loaded) = catalog.banks.get_mut(identity) else { return };
         let known: Vec<_> =
-            loaded.shelf.stray_buses(&loaded.bank).map(|fault| (fault.file, fault.message)).collect();
+            loaded.compiled.stray_buses(&loaded.bank).map(|fault| (fault.file, fault.message)).collect();
         let mut faults =
-            loaded.shelf.refresh(&loaded.bank, &self.0.settings, true).unwrap_or_else(|report| report);
-        let strays = loaded.shelf.stray_buses(&loaded.bank);
+            loaded.compiled.refresh(&loaded.bank, &self.0.settings, true).unwrap_or_else(|report| report);
+        let strays = loaded.compiled.stray_buses(&loaded.bank);
         faults
             .diagnostics
             .extend(strays.filter(|fault| !known.contains(&(fault.file.clone(), fault.message.clone()))));
-        let names: Vec<String> = loaded.shelf.cues.keys().cloned().collect();
-        let reloaded = library.publish(names, &self.0).into_iter().map(Notice::Reloaded);
+        let names: Vec<String> = loaded.compiled.cues.keys().cloned().collect();
+        let reloaded = catalog.publish(names, &self.0).into_iter().map(Notice::Reloaded);
         for notice in reloaded.chain((!faults.diagnostics.is_empty()).then_some(Notice::Broken(faults))) {
-            self.0.post.notices.force_push(notice);
+            self.0.sender.notices.force_push(notice);
         }
     }
 }

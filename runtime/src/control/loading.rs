@@ -5,8 +5,8 @@ use std::sync::{Arc, MutexGuard, PoisonError};
 use patchcue_graph::{Compiler, Files};
 use patchcue_graph::{Plan, Planner};
 
-use super::library::{Library, Loaded};
-use crate::bank::{MixerDesign, Shelf};
+use super::catalog::{BankEntry, Catalog};
+use crate::bank::{LoadedBank, MixerDesign};
 use crate::{Audio, Bank, Cue, Error, Report};
 
 impl Audio {
@@ -17,45 +17,45 @@ impl Audio {
     /// has changed in it: voices cross over, and a file that has gone bad keeps its last good sound.
     pub fn load(&self, bank: impl Into<Bank>) -> Result<(), Error> {
         let bank = bank.into();
-        let (identity, mut library) = (bank.identity(), self.library());
-        let is_new = !library.banks.contains_key(&identity);
-        let loaded = library.banks.entry(identity).or_insert_with(|| Loaded {
-            shelf: Shelf::default(),
+        let (identity, mut catalog) = (bank.identity(), self.catalog());
+        let is_new = !catalog.banks.contains_key(&identity);
+        let loaded = catalog.banks.entry(identity).or_insert_with(|| BankEntry {
+            compiled: LoadedBank::default(),
             // First, so that a save during the load is not missed.
             #[cfg(feature = "watch")]
             _watcher: self.watch(&bank),
             bank: bank.clone(),
         });
         loaded.bank = bank;
-        let mut names: BTreeSet<String> = loaded.shelf.cues.keys().cloned().collect();
-        if let Err(report) = loaded.shelf.refresh(&loaded.bank, &self.0.settings, false) {
+        let mut names: BTreeSet<String> = loaded.compiled.cues.keys().cloned().collect();
+        if let Err(report) = loaded.compiled.refresh(&loaded.bank, &self.0.settings, false) {
             if is_new {
-                library.banks.pop();
+                catalog.banks.pop();
             }
             return Err(report.into());
         }
-        names.extend(loaded.shelf.cues.keys().cloned());
-        let faults = loaded.shelf.faults(&loaded.bank);
-        library.publish(names, &self.0);
+        names.extend(loaded.compiled.cues.keys().cloned());
+        let faults = loaded.compiled.faults(&loaded.bank);
+        catalog.publish(names, &self.0);
         if faults.diagnostics.is_empty() { Ok(()) } else { Err(faults.into()) }
     }
 
     /// Unloads a bank, given itself, its folder or its name. The voices of its cues fade out, or cross over to the cues that it hid.
     pub fn unload(&self, bank: impl Into<Bank>) -> Result<(), Error> {
-        let (bank, mut library) = (bank.into(), self.library());
+        let (bank, mut catalog) = (bank.into(), self.catalog());
         let loaded =
-            library.banks.shift_remove(&bank.identity()).or_else(|| library.banks.shift_remove(bank.name()));
-        let loaded = loaded.ok_or_else(|| Error::unknown("bank", bank.name(), library.banks.keys()))?;
-        library.publish(loaded.shelf.cues.into_keys(), &self.0);
+            catalog.banks.shift_remove(&bank.identity()).or_else(|| catalog.banks.shift_remove(bank.name()));
+        let loaded = loaded.ok_or_else(|| Error::unknown("bank", bank.name(), catalog.banks.keys()))?;
+        catalog.publish(loaded.compiled.cues.into_keys(), &self.0);
         self.record_unloads();
         Ok(())
     }
 
     /// All that is wrong with the files of the loaded banks now.
     pub fn faults(&self) -> Report {
-        let library = self.library();
+        let catalog = self.catalog();
         let diagnostics =
-            library.banks.values().flat_map(|loaded| loaded.shelf.faults(&loaded.bank).diagnostics);
+            catalog.banks.values().flat_map(|loaded| loaded.compiled.faults(&loaded.bank).diagnostics);
         Report { diagnostics: diagnostics.collect() }
     }
 
@@ -79,17 +79,17 @@ impl Audio {
                 plan.rate()
             )));
         }
-        let mut library = self.library();
-        library.installed.insert(name.to_owned(), plan);
-        library.publish([name.to_owned()], &self.0);
+        let mut catalog = self.catalog();
+        catalog.installed.insert(name.to_owned(), plan);
+        catalog.publish([name.to_owned()], &self.0);
         self.cue(name)
     }
 
     /// Takes away what was [installed](Self::install) as `name`, if anything was.
     pub fn uninstall(&self, name: &str) {
-        let mut library = self.library();
-        library.installed.remove(name);
-        library.publish([name.to_owned()], &self.0);
+        let mut catalog = self.catalog();
+        catalog.installed.remove(name);
+        catalog.publish([name.to_owned()], &self.0);
         self.record_unloads();
     }
 
@@ -100,14 +100,14 @@ impl Audio {
         mixer: Option<MixerDesign>,
         buses: Vec<String>,
     ) {
-        let mut library = self.library();
+        let mut catalog = self.catalog();
         let names: Vec<String> = plans.iter().map(|(name, _)| name.clone()).collect();
-        library.installed.extend(plans);
-        (library.installed_mixer, library.extra_buses) = (mixer.map(Arc::new), buses);
-        library.publish(names, &self.0);
+        catalog.installed.extend(plans);
+        (catalog.installed_mixer, catalog.extra_buses) = (mixer.map(Arc::new), buses);
+        catalog.publish(names, &self.0);
     }
 
-    pub(super) fn library(&self) -> MutexGuard<'_, Library> {
-        self.0.library.lock().unwrap_or_else(PoisonError::into_inner)
+    pub(super) fn catalog(&self) -> MutexGuard<'_, Catalog> {
+        self.0.catalog.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

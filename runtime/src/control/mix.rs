@@ -66,11 +66,7 @@ impl Audio {
     /// Changes the mix at a time on the [audio clock](Self::now), or at once if that has passed.
     /// With no time, it is the same as calling the change's own method.
     pub fn schedule(&self, time: impl Into<Option<f64>>, change: MixChange) -> Result<(), Error> {
-        match (time.into(), change) {
-            (None, MixChange::StopAll) => self.stop_all(),
-            (time, _) => self.change_mix(time.map(|time| self.frame(time)), change)?,
-        }
-        Ok(())
+        self.change_mix(time.into().map(|time| self.frame(time)), change)
     }
 
     pub(super) fn bus_control(&self, name: &str) -> Result<Arc<BusControl>, Error> {
@@ -79,7 +75,7 @@ impl Audio {
     }
 
     /// What `change` asks of the renderer: nothing if a number is NaN.
-    pub(crate) fn mix_op(&self, change: MixChange) -> Result<Option<MixOp>, Error> {
+    fn mix_op(&self, change: MixChange) -> Result<Option<MixOp>, Error> {
         let bus = |name| self.bus_control(name).map(|control| control.index);
         Ok(match change {
             MixChange::Global(name, value) => self.global_op(Key::of(name), name, value)?,
@@ -106,42 +102,52 @@ impl Audio {
         })
     }
 
-    fn change_mix(&self, frame: Option<u64>, change: MixChange) -> Result<(), Error> {
+    /// The error that `change` would give for its names.
+    pub(crate) fn check_mix(&self, change: MixChange) -> Result<(), Error> {
+        self.mix_op(change)?;
+        self.check_global(change)
+    }
+
+    pub(crate) fn change_mix(&self, frame: Option<u64>, change: MixChange) -> Result<(), Error> {
+        if let (None, MixChange::StopAll) = (frame, change) {
+            self.stop_all();
+            return Ok(());
+        }
         let Some(op) = self.mix_op(change)? else { return Ok(()) };
         if let MixOp::Listen { listener, .. } = op
             && frame.is_none_or(|frame| frame < self.clock() + self.frame(SOON))
         {
-            self.0.board.expected_listener.post(listener.position);
+            self.0.controls.expected_listener.post(listener.position);
         }
-        if frame.is_some() || !self.post_to_board(op) {
-            self.0.post.reserve(1)?.spend(frame, Call::Mix(op));
+        if frame.is_some() || !self.post_to_mailbox(op) {
+            self.0.sender.reserve(1)?.spend(frame, Call::Mix(op));
         }
         self.record_mix(frame, change);
-        if let MixChange::Global(name, value) = change { self.check_global(name, value) } else { Ok(()) }
+        self.check_global(change)
     }
 
     /// Leaves `op` in a mailbox, if it has one.
-    fn post_to_board(&self, op: MixOp) -> bool {
-        let board = &self.0.board;
+    fn post_to_mailbox(&self, op: MixOp) -> bool {
+        let controls = &self.0.controls;
         let to_bus = |bus: usize, post: &dyn Fn(&BusControl)| {
             post(&self.0.names.load().buses[bus]);
-            board.has_bus_news.raise();
+            controls.has_bus_news.raise();
         };
         match op {
-            MixOp::Global(key, amount) => board.globals.post(key, amount),
+            MixOp::Global(key, amount) => controls.globals.post(key, amount),
             MixOp::Listen { listener, jumps } => {
                 if jumps {
-                    board.has_listener_jumped.raise();
+                    controls.has_listener_jumped.raise();
                 }
-                board.post_listener(listener);
+                controls.post_listener(listener);
             }
-            MixOp::ListenerVelocity(velocity) => board.listener_velocity.post(velocity),
+            MixOp::ListenerVelocity(velocity) => controls.listener_velocity.post(velocity),
             MixOp::BusGain(bus, gain) => to_bus(bus, &|bus| bus.gain.post([gain])),
             MixOp::Mute(bus, is_muted) => to_bus(bus, &|bus| bus.muted.post_switch(is_muted)),
             MixOp::Pause(bus, is_paused) => to_bus(bus, &|bus| bus.paused.post_switch(is_paused)),
             MixOp::Snapshot(key) => {
-                board.snapshot.store(key.0, Relaxed);
-                board.has_snapshot.raise();
+                controls.snapshot.store(key.0, Relaxed);
+                controls.has_snapshot.raise();
             }
             MixOp::StopAll | MixOp::EndTails(_) => return false,
         }

@@ -68,9 +68,9 @@ impl Audio {
                 "the mixer is for {other} Hz, and this renders at {rate} Hz"
             )));
         }
-        let mut library = self.library();
-        library.installed_mixer = mixer.map(|mixer| mixer.design.clone());
-        library.publish([], &self.0);
+        let mut catalog = self.catalog();
+        catalog.installed_mixer = mixer.map(|mixer| mixer.design.clone());
+        catalog.publish([], &self.0);
         Ok(())
     }
 }

@@ -1,21 +1,21 @@
 //! The game's side. Only loading and listing take a lock that another thread can wait for.
 
 mod audio;
+mod catalog;
 mod change;
 mod cue;
 mod globals;
 mod handle;
 #[cfg(feature = "watch")]
 mod hot_reload;
-mod janitor;
-mod library;
 mod loading;
 mod mix;
 mod mixer;
-mod post;
+mod reclaimer;
 #[cfg_attr(not(feature = "compiler"), path = "unrecorded.rs")]
 mod record;
 mod report;
+mod sender;
 mod sound;
 mod spares;
 

@@ -6,10 +6,9 @@ use std::sync::atomic::{AtomicBool, AtomicU64};
 use crossbeam_queue::SegQueue;
 use patchcue_nodes::BLOCK;
 
-use crate::link::{Pause, Ticket, Version, When};
-use crate::named::Named;
-use crate::scene::{Event, MAX_SECONDS, Point};
-use crate::{Audio, Change, MixChange, Scene};
+use crate::link::{CueVersion, Pause, PlayLink, When};
+use crate::scene::MAX_SECONDS;
+use crate::{Audio, Change, Command, MixChange, Named, Point, Scene};
 
 /// About as many as fit in the largest scene file.
 const MAX_EVENTS: usize = 1_500_000;
@@ -20,19 +19,19 @@ pub struct Recorder {
     first_frame: AtomicU64,
     /// The frame on which it has run out of room or time.
     end_frame: AtomicU64,
-    events: SegQueue<(Event, Option<Scheduled>)>,
+    events: SegQueue<(Command, Option<Scheduled>)>,
 }
 
 /// The play and its own time, for a call that a pause may yet put back.
 struct Scheduled {
-    ticket: Arc<Ticket>,
+    link: Arc<PlayLink>,
     time: u64,
 }
 
 impl Scheduled {
     /// The frame that it has landed on, unless its bus is still paused short of that.
     fn frame(&self, pauses: &HashMap<usize, Vec<Pause>>) -> Option<u64> {
-        let timeline = &self.ticket.timeline;
+        let timeline = &self.link.timeline;
         let bus_time = timeline.bus_time(self.time);
         let pauses = pauses.get(&timeline.bus.index).map_or(&[][..], Vec::as_slice);
         match pauses.get(pauses.partition_point(|pause| pause.time <= bus_time)) {
@@ -48,8 +47,8 @@ impl Audio {
     pub fn start_recording(&self) {
         let recorder = &self.0.recorder;
         while recorder.events.pop().is_some() {}
-        while self.0.post.pauses.pop().is_some() {}
-        self.0.post.keeps_pauses.store(true, Relaxed);
+        while self.0.sender.pauses.pop().is_some() {}
+        self.0.sender.keeps_pauses.store(true, Relaxed);
         recorder.first_frame.store(self.clock(), Relaxed);
         recorder.end_frame.store(self.clock() + self.frame(MAX_SECONDS), Relaxed);
         recorder.is_on.store(true, Relaxed);
@@ -68,9 +67,9 @@ impl Audio {
         let mut starts = HashMap::new();
         for event in &events {
             match event {
-                Event::Play { at, id: Some(id), .. } => _ = starts.insert(id.clone(), *at),
+                Command::Play { at, id: Some(id), .. } => _ = starts.insert(id.clone(), *at),
                 // In a scene, a stop before its play would do nothing.
-                Event::Stop { at, id } if starts.get(id).is_some_and(|start| at < start) => {
+                Command::Stop { at, id } if starts.get(id).is_some_and(|start| at < start) => {
                     _ = starts.remove(id)
                 }
                 _ => {}
@@ -81,17 +80,18 @@ impl Audio {
     }
 
     /// Each at the time that it came, after any pauses of its bus.
-    fn take_events(&self) -> Vec<Event> {
-        let post = &self.0.post;
-        post.pump();
-        post.keeps_pauses.store(false, Relaxed);
+    fn take_events(&self) -> Vec<Command> {
+        let sender = &self.0.sender;
+        sender.pump();
+        sender.keeps_pauses.store(false, Relaxed);
         let mut pauses = HashMap::<usize, Vec<Pause>>::new();
-        while let Some(pause) = post.pauses.pop() {
+        while let Some(pause) = sender.pauses.pop() {
             pauses.entry(pause.bus).or_default().push(pause);
         }
-        let put_back = |(mut event, scheduled): (Event, Option<Scheduled>)| {
+        let put_back = |(mut event, scheduled): (Command, Option<Scheduled>)| {
             if let Some(scheduled) = scheduled {
-                *event.at_mut() = event.at().max(self.time_since_start(scheduled.frame(&pauses)?));
+                let time = self.time_since_start(scheduled.frame(&pauses)?);
+                *event.at_mut() = event.at().map(|at| at.max(time));
             }
             Some(event)
         };
@@ -116,19 +116,19 @@ impl Audio {
         (self.seconds(frame.saturating_sub(self.0.recorder.first_frame.load(Relaxed))) * 1e7).round() / 1e7
     }
 
-    pub(super) fn record_play(&self, ticket: &Arc<Ticket>, version: &Version) {
-        let start = &ticket.start;
-        let Some(at) = self.recording_time(Some(ticket.timeline.start)) else { return };
-        let given = version.params.iter().zip(&ticket.params).filter_map(|(&(_, index), cell)| {
+    pub(super) fn record_play(&self, link: &Arc<PlayLink>, version: &CueVersion) {
+        let start = &link.start;
+        let Some(at) = self.recording_time(Some(link.timeline.start)) else { return };
+        let given = version.params.iter().zip(&link.params).filter_map(|(&(_, index), cell)| {
             let (name, param) = version.plan.params().get_index(index)?;
             let value = param.accept(cell.first?)?;
             Some((name.clone(), param.written(value)))
         });
-        let event = Event::Play {
-            at,
+        let event = Command::Play {
+            at: Some(at),
             patch: version.path.clone(),
-            id: Some(ticket.serial.to_string()),
-            params: Named(given.collect()),
+            id: Some(link.serial.to_string()),
+            params: Some(Named(given.collect())).filter(|params| !params.0.is_empty()),
             gain: Some(start.gain).filter(|&gain| gain != 1.0),
             pan: Some(start.pan).filter(|&pan| pan != 0.0),
             pitch: Some(start.pitch).filter(|&pitch| pitch != 0.0),
@@ -138,46 +138,44 @@ impl Audio {
             seed: Some(start.seed),
         };
         let is_scheduled = matches!(start.when, When::Scheduled(_));
-        let scheduled =
-            is_scheduled.then(|| Scheduled { ticket: ticket.clone(), time: ticket.timeline.start });
+        let scheduled = is_scheduled.then(|| Scheduled { link: link.clone(), time: link.timeline.start });
         self.0.recorder.events.push((event, scheduled));
     }
 
-    pub(super) fn record_change(&self, ticket: &Arc<Ticket>, when: When, change: Change) {
+    pub(super) fn record_change(&self, link: &Arc<PlayLink>, when: When, change: Change) {
         if !self.0.recorder.is_on.load(Relaxed) {
             return;
         }
         // A voice hears of a change as its next block begins, and its blocks count from its own start.
         let now = self.clock();
-        let start = if ticket.start.when == When::Now { 0 } else { ticket.timeline.start };
+        let start = if link.start.when == When::Now { 0 } else { link.timeline.start };
         let next_block = start + now.saturating_sub(start).next_multiple_of(BLOCK as u64);
-        let may_cancel = matches!(change, Change::Stop) && (now <= start || !ticket.is_admitted());
+        let may_cancel = matches!(change, Change::Stop) && (now <= start || !link.is_admitted());
         let frame = if may_cancel { when.frame() } else { when.frame().max(Some(next_block)) };
-        if let Some(at) = self.recording_time(frame).filter(|_| !ticket.has_ended()) {
+        if let Some(at) = self.recording_time(frame).filter(|_| !link.has_ended()) {
             // A replay puts back the calls of a play that waits out a pause, unless that was scheduled.
             let is_put_back = match when {
                 When::Scheduled(_) => true,
-                _ => matches!(ticket.start.when, When::Scheduled(_)) && !may_cancel,
+                _ => matches!(link.start.when, When::Scheduled(_)) && !may_cancel,
             };
-            let time = ticket.own_time(when, now).filter(|_| is_put_back);
-            let time = time.map(|time| if may_cancel { time } else { time.max(ticket.timeline.start) });
-            let event = Event::of_change(at, ticket.serial.to_string(), change);
-            self.0.recorder.events.push((event, time.map(|time| Scheduled { ticket: ticket.clone(), time })));
+            let time = link.own_time(when, now).filter(|_| is_put_back);
+            let time = time.map(|time| if may_cancel { time } else { time.max(link.timeline.start) });
+            let event = Command::of_change(Some(at), link.serial.to_string(), change);
+            self.0.recorder.events.push((event, time.map(|time| Scheduled { link: link.clone(), time })));
         }
     }
 
     pub(super) fn record_mix(&self, frame: Option<u64>, change: MixChange) {
         if let Some(at) = self.recording_time(frame) {
-            self.0.recorder.events.push((Event::of_mix_change(at, change), None));
+            self.0.recorder.events.push((Command::of_mix_change(Some(at), change), None));
         }
     }
 
     /// A scene has no banks, so unloading one is a stop for each of its voices.
     pub(super) fn record_unloads(&self) {
         if self.recording_time(None).is_some() {
-            let unloaded =
-                self.0.post.tickets().into_iter().filter(|ticket| ticket.cue.version.load().is_none());
-            unloaded.for_each(|ticket| self.record_change(&ticket, When::Now, Change::Stop));
+            let unloaded = self.0.sender.links().into_iter().filter(|link| link.cue.version.load().is_none());
+            unloaded.for_each(|link| self.record_change(&link, When::Now, Change::Stop));
         }
     }
 }

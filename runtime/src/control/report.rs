@@ -67,40 +67,40 @@ pub struct Stats {
 impl Audio {
     /// Every play that has not ended, oldest first.
     pub fn voices(&self) -> Vec<Handle> {
-        let mut tickets = self.0.post.tickets();
-        tickets.sort_unstable_by_key(|ticket| ticket.serial);
-        let handles = tickets.into_iter().map(|ticket| Handle { audio: self.clone(), ticket });
+        let mut links = self.0.sender.links();
+        links.sort_unstable_by_key(|link| link.serial);
+        let handles = links.into_iter().map(|link| Handle { audio: self.clone(), link });
         handles.filter(|handle| !handle.has_ended()).collect()
     }
 
     /// Takes what has happened since the last call, oldest first. Only the latest 256 are kept.
     pub fn notices(&self) -> Vec<Notice> {
         self.tidy();
-        let post = &self.0.post;
-        std::iter::from_fn(|| post.notices.pop()).take(post.notices.capacity()).collect()
+        let sender = &self.0.sender;
+        std::iter::from_fn(|| sender.notices.pop()).take(sender.notices.capacity()).collect()
     }
 
     /// Frees unloaded banks and idle voices. With the `device` or the `watch` feature, a thread does
     /// that anyway. Without, call this or [`notices`](Self::notices) now and then.
     pub fn tidy(&self) {
-        self.0.post.pump();
-        self.0.post.janitor.sweep();
+        self.0.sender.pump();
+        self.0.sender.reclaimer.sweep();
     }
 
     /// Counts and readings, as of the last block.
     pub fn stats(&self) -> Stats {
-        let board = &self.0.board;
+        let controls = &self.0.controls;
         Stats {
-            voices: board.voices.load(Relaxed),
-            voices_virtual: board.unheard.load(Relaxed),
-            voices_peak: board.peak_voices.load(Relaxed),
-            voices_started: board.started.load(Relaxed),
-            voices_stolen: board.stolen.load(Relaxed),
-            voices_refused: board.refused.load(Relaxed),
-            faults: board.faults.load(Relaxed),
-            limiter_gain: board.limiter_gain.get(),
-            load: board.load.get(),
-            underruns: board.underruns.load(Relaxed),
+            voices: controls.voices.load(Relaxed),
+            voices_virtual: controls.unheard.load(Relaxed),
+            voices_peak: controls.peak_voices.load(Relaxed),
+            voices_started: controls.started.load(Relaxed),
+            voices_stolen: controls.stolen.load(Relaxed),
+            voices_refused: controls.refused.load(Relaxed),
+            faults: controls.faults.load(Relaxed),
+            limiter_gain: controls.limiter_gain.get(),
+            load: controls.load.get(),
+            underruns: controls.underruns.load(Relaxed),
         }
     }
 }

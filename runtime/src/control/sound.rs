@@ -8,7 +8,9 @@ use patchcue_nodes::dsp::Random;
 use super::audio::Shared;
 use super::change;
 use super::spares::top_up;
-use crate::link::{BusControl, Call, CueSlot, Gauge, Key, ParamCell, Start, Ticket, Timeline, Version, When};
+use crate::link::{
+    BusControl, Call, CueSlot, CueVersion, Gauge, Key, ParamCell, PlayLink, Start, Timeline, When,
+};
 use crate::render::Bearing;
 use crate::{Audio, Cause, Cue, Ending, Error, Handle, Listener, ParamValue};
 
@@ -17,12 +19,12 @@ use crate::{Audio, Cause, Cue, Ending, Error, Handle, Listener, ParamValue};
 #[must_use = "nothing sounds until `play` is called"]
 pub struct Sound<'a> {
     audio: &'a Audio,
-    draft: Result<Draft, Error>,
+    pending: Result<PendingPlay, Error>,
 }
 
-struct Draft {
+struct PendingPlay {
     cue: Arc<CueSlot>,
-    version: Arc<Version>,
+    version: Arc<CueVersion>,
     start: Start,
     seed: Option<u64>,
     /// The seed to start from, if it is given none.
@@ -33,7 +35,7 @@ struct Draft {
 
 impl<'a> Sound<'a> {
     pub(super) fn new(audio: &'a Audio, cue: Result<Cue, Error>) -> Self {
-        let draft = cue.and_then(|cue| {
+        let pending = cue.and_then(|cue| {
             let version = cue.version()?;
             let cell = |&(key, index): &(Key, usize)| {
                 let preset = Gauge::default();
@@ -42,30 +44,39 @@ impl<'a> Sound<'a> {
             };
             let params = version.params.iter().map(cell).collect();
             let start = Start::default();
-            Ok(Draft { cue: cue.slot, version, start, seed: None, proposed_seed: None, bus: None, params })
+            Ok(PendingPlay {
+                cue: cue.slot,
+                version,
+                start,
+                seed: None,
+                proposed_seed: None,
+                bus: None,
+                params,
+            })
         });
-        Self { audio, draft }
+        Self { audio, pending }
     }
 
-    fn try_with(mut self, change: impl FnOnce(&mut Draft) -> Result<(), Error>) -> Self {
-        if let Ok(Err(error)) = self.draft.as_mut().map(change) {
-            self.draft = Err(error);
+    fn try_with(mut self, change: impl FnOnce(&mut PendingPlay) -> Result<(), Error>) -> Self {
+        if let Ok(Err(error)) = self.pending.as_mut().map(change) {
+            self.pending = Err(error);
         }
         self
     }
 
-    fn with(mut self, change: impl FnOnce(&mut Draft)) -> Self {
-        if let Ok(draft) = &mut self.draft {
-            change(draft);
+    fn with(mut self, change: impl FnOnce(&mut PendingPlay)) -> Self {
+        if let Ok(pending) = &mut self.pending {
+            change(pending);
         }
         self
     }
 
     /// Gives a parameter a number or a choice, from the first frame.
     pub fn set<'v>(self, param: &str, value: impl Into<ParamValue<'v>>) -> Self {
-        self.try_with(|draft| {
-            let (index, value) = value.into().resolve(param, draft.version.plan.params())?;
-            let cell = draft.version.params.iter().zip(&mut draft.params).find(|((_, of), _)| *of == index);
+        self.try_with(|pending| {
+            let (index, value) = value.into().resolve(param, pending.version.plan.params())?;
+            let cell =
+                pending.version.params.iter().zip(&mut pending.params).find(|((_, of), _)| *of == index);
             cell.into_iter().for_each(|(_, cell)| cell.first = Some(value));
             Ok(())
         })
@@ -73,70 +84,70 @@ impl<'a> Sound<'a> {
 
     /// Linear, from 0 to 1,000.
     pub fn gain(self, gain: f32) -> Self {
-        self.with(|Draft { start, .. }| start.gain = change::gain(gain).unwrap_or(start.gain))
+        self.with(|PendingPlay { start, .. }| start.gain = change::gain(gain).unwrap_or(start.gain))
     }
 
     /// From -1 for left to 1 for right, at constant power.
     pub fn pan(self, pan: f32) -> Self {
-        self.with(|Draft { start, .. }| start.pan = change::pan(pan).unwrap_or(start.pan))
+        self.with(|PendingPlay { start, .. }| start.pan = change::pan(pan).unwrap_or(start.pan))
     }
 
     /// Up to 24 semitones either way. As a tape's speed does, it changes times too.
     pub fn pitch(self, semitones: f32) -> Self {
-        self.with(|Draft { start, .. }| start.pitch = change::pitch(semitones).unwrap_or(start.pitch))
+        self.with(|PendingPlay { start, .. }| start.pitch = change::pitch(semitones).unwrap_or(start.pitch))
     }
 
     /// Puts it in the world, in metres.
     pub fn position(self, position: impl Into<[f32; 3]>) -> Self {
-        self.with(|draft| draft.start.position = change::position(position.into()))
+        self.with(|pending| pending.start.position = change::position(position.into()))
     }
 
     /// Its metres a second along each axis, for the Doppler shift. Without this, that follows from its moves.
     pub fn velocity(self, velocity: impl Into<[f32; 3]>) -> Self {
-        self.with(|draft| draft.start.velocity = change::position(velocity.into()))
+        self.with(|pending| pending.start.velocity = change::position(velocity.into()))
     }
 
     /// Starts it at a time on the [audio clock](Audio::now), or at once if that has passed.
     pub fn at(self, time: f64) -> Self {
         let frame = self.audio.frame(time);
-        self.with(|draft| draft.start.when = When::Scheduled(frame))
+        self.with(|pending| pending.start.when = When::Scheduled(frame))
     }
 
-    /// Starts it as if it were played at `time`. Unless it is given a seed, it starts from `seed`.
-    pub(crate) fn made_at(self, time: f64, seed: u64) -> Self {
-        let frame = self.audio.frame(time);
-        self.with(|draft| {
-            draft.start.when = When::AsOf(frame);
-            draft.proposed_seed = Some(seed);
+    /// Starts it then. Unless it is given a seed, it starts from `seed`.
+    pub(crate) fn starting(self, when: When, seed: Option<u64>) -> Self {
+        self.with(|pending| {
+            pending.start.when = when;
+            pending.proposed_seed = seed;
         })
     }
 
     /// The same seed gives the same sound. Without one, each play differs.
     pub fn seed(self, seed: u64) -> Self {
-        self.with(|draft| draft.seed = Some(seed))
+        self.with(|pending| pending.seed = Some(seed))
     }
 
     /// Plays it on this bus, in place of the one that its patch names.
     pub fn bus(self, name: &str) -> Self {
         let audio = self.audio;
-        self.try_with(|draft| audio.bus_control(name).map(|bus| draft.bus = Some(bus)))
+        self.try_with(|pending| audio.bus_control(name).map(|bus| pending.bus = Some(bus)))
     }
 
     /// Starts it. What can only be known when its time comes shows in the handle's
     /// [`state`](Handle::state), and among the [notices](Audio::notices).
     pub fn play(self) -> Result<Handle, Error> {
         let audio = self.audio;
-        let draft = self.draft?;
-        let Shared { post, board, plays, .. } = &*audio.0;
+        let pending = self.pending?;
+        let Shared { sender, controls, plays, .. } = &*audio.0;
         let now = audio.clock();
         let serial = plays.fetch_add(1, Relaxed) + 1;
-        let listener = Listener { position: board.expected_listener.latest(), ..Listener::default() };
-        let distance_gain = Bearing::gain_at(draft.start.position, &listener, &draft.version.plan.rolloff());
-        let is_in_earshot = draft.start.gain * distance_gain > 0.0;
+        let listener = Listener { position: controls.expected_listener.latest(), ..Listener::default() };
+        let distance_gain =
+            Bearing::gain_at(pending.start.position, &listener, &pending.version.plan.rolloff());
+        let is_in_earshot = pending.start.gain * distance_gain > 0.0;
         let seeds = &audio.0.seeds[if distance_gain == 0.0 { 2 } else { usize::from(!is_in_earshot) }];
-        let fresh_seed = draft.proposed_seed.unwrap_or(seeds.next());
+        let fresh_seed = pending.proposed_seed.unwrap_or(seeds.next());
 
-        let Draft { cue, version, start, seed, bus, params, .. } = draft;
+        let PendingPlay { cue, version, start, seed, bus, params, .. } = pending;
         let is_for_now = start.when == When::Now;
         let frame = start.when.frame().unwrap_or(now).max(now);
         let timeline = Timeline::new(bus.clone().unwrap_or_else(|| version.bus.clone()), frame);
@@ -148,46 +159,46 @@ impl<'a> Sound<'a> {
             needs_lining_up: is_bus_paused || !is_scheduled,
             ..start
         };
-        let mut ticket = Ticket::new(serial, cue, start, timeline, params);
+        let mut link = PlayLink::new(serial, cue, start, timeline, params);
         let refuse = |cause| {
-            ticket.count_in_earshot(false);
-            board.refused.fetch_add(1, Relaxed);
-            post.note_loss(&ticket.cue.name, Ending::Refused(cause), now);
+            link.count_in_earshot(false);
+            controls.refused.fetch_add(1, Relaxed);
+            sender.note_loss(&link.cue.name, Ending::Refused(cause), now);
             Error::Refused(cause)
         };
-        let mut credits = post.reserve(1).map_err(|_| refuse(Cause::Queue))?;
+        let mut credits = sender.reserve(1).map_err(|_| refuse(Cause::Queue))?;
         if is_for_now {
-            for cell in ticket.params.iter().filter(|cell| cell.first.is_some()) {
-                cell.yields_to.store(board.globals.next_post(), Relaxed);
+            for cell in link.params.iter().filter(|cell| cell.first.is_some()) {
+                cell.yields_to.store(controls.globals.next_post(), Relaxed);
             }
             let rules = version.plan.voices();
-            let is_past_limit = is_in_earshot && ticket.count_in_earshot(true) >= rules.limit as isize;
+            let is_past_limit = is_in_earshot && link.count_in_earshot(true) >= rules.limit as isize;
             if is_past_limit && rules.policy == Policy::Refuse {
                 return Err(refuse(Cause::Limit));
             }
-            if !ticket.cue.pass_cooldown(now, version.cooldown_frames, is_in_earshot) {
+            if !link.cue.pass_cooldown(now, version.cooldown_frames, is_in_earshot) {
                 return Err(refuse(Cause::Cooldown));
             }
         }
         // Only a play that is heard takes its turn among the picks, or the next could repeat the last.
-        ticket.start.seed = seed.unwrap_or_else(|| match is_in_earshot {
-            true => ticket.cue.picks.next_seed(&version.plan, fresh_seed),
+        link.start.seed = seed.unwrap_or_else(|| match is_in_earshot {
+            true => link.cue.picks.next_seed(&version.plan, fresh_seed),
             false => fresh_seed,
         });
-        let ticket = Arc::new(ticket);
-        audio.record_play(&ticket, &version);
-        ticket.count_unheard(!is_in_earshot);
-        ticket.cue.demand.plays.fetch_add(1, SeqCst);
-        top_up(&ticket.cue, post);
+        let link = Arc::new(link);
+        audio.record_play(&link, &version);
+        link.count_unheard(!is_in_earshot);
+        link.cue.demand.plays.fetch_add(1, SeqCst);
+        top_up(&link.cue, sender);
         // One that is scheduled during a pause takes its place in that pause at once.
         let first_look = if is_for_now || is_scheduled && is_bus_paused { None } else { Some(frame) };
-        credits.spend(first_look, Call::Play(ticket.clone()));
-        Ok(Handle { audio: audio.clone(), ticket })
+        credits.spend(first_look, Call::Play(link.clone()));
+        Ok(Handle { audio: audio.clone(), link })
     }
 
     /// The error that [`play`](Self::play) would give for its names.
     pub(crate) fn check(self) -> Result<(), Error> {
-        self.draft.map(drop)
+        self.pending.map(drop)
     }
 }
 

@@ -10,7 +10,7 @@ use patchcue_nodes::BLOCK;
 
 use super::resample::Resampler;
 use crate::Renderer;
-use crate::link::Board;
+use crate::link::SharedControls;
 
 /// How long the sound takes to come and go with a stream.
 pub const FADE: Duration = Duration::from_millis(10);
@@ -21,7 +21,7 @@ const FULL_SCALE: f32 = 0.9999;
 
 /// How a stream is doing.
 #[derive(Default)]
-pub struct Vitals {
+pub struct CallbackHealth {
     pub callbacks: AtomicU64,
     pub has_underrun: AtomicBool,
     pub is_closing: AtomicBool,
@@ -32,8 +32,8 @@ pub struct Vitals {
 
 pub struct Callback {
     renderer: Arc<Mutex<Renderer>>,
-    board: Arc<Board>,
-    vitals: Arc<Vitals>,
+    controls: Arc<SharedControls>,
+    health: Arc<CallbackHealth>,
     resampler: Option<Resampler>,
     rate: f32,
     channels: usize,
@@ -46,8 +46,8 @@ pub struct Callback {
 impl Callback {
     pub fn new(
         renderer: Arc<Mutex<Renderer>>,
-        board: Arc<Board>,
-        vitals: Arc<Vitals>,
+        controls: Arc<SharedControls>,
+        health: Arc<CallbackHealth>,
         rate: u32,
         device: &cpal::SupportedStreamConfig,
     ) -> Result<Self, String> {
@@ -58,8 +58,8 @@ impl Callback {
                 .transpose()?,
             level: 0.0,
             renderer,
-            board,
-            vitals,
+            controls,
+            health,
             rate: device.sample_rate() as f32,
             channels,
             frames: vec![0.0; BLOCK * channels],
@@ -70,10 +70,11 @@ impl Callback {
     pub fn fill<T: SizedSample + FromSample<f32>>(&mut self, out: &mut [T], info: &OutputCallbackInfo) {
         let began = Instant::now();
         let step =
-            if self.vitals.is_closing.load(Relaxed) { -1.0 } else { 1.0 } / (FADE.as_secs_f32() * self.rate);
+            if self.health.is_closing.load(Relaxed) { -1.0 } else { 1.0 } / (FADE.as_secs_f32() * self.rate);
         let mut renderer = self.renderer.try_lock().ok();
         // Only a stream that joins sound in progress fades in, so that no play's attack is dulled.
-        let is_at_rest = |renderer: &Renderer| self.board.voices.load(Relaxed) == 0 && renderer.was_silent();
+        let is_at_rest =
+            |renderer: &Renderer| self.controls.voices.load(Relaxed) == 0 && renderer.was_silent();
         if step > 0.0 && self.level < 1.0 && renderer.as_deref().is_some_and(is_at_rest) {
             self.level = 1.0;
         }
@@ -97,7 +98,7 @@ impl Callback {
 
     fn measure(&mut self, seconds: f32, began: Instant, info: &OutputCallbackInfo) {
         let (time, spent) = (info.timestamp(), began.elapsed());
-        let is_first = self.vitals.callbacks.fetch_add(1, Relaxed) == 0;
+        let is_first = self.health.callbacks.fetch_add(1, Relaxed) == 0;
         // PulseAudio reports no underruns, so a delivery after the last one ran out counts too.
         let is_late = time
             .callback
@@ -106,10 +107,10 @@ impl Callback {
             .is_some_and(|(delivered, runs_out)| delivered > runs_out);
         let knows_latency = !is_first && time.playback > time.callback;
         self.runs_out = time.playback.checked_add(Duration::from_secs_f32(seconds)).filter(|_| knows_latency);
-        if self.vitals.has_underrun.swap(false, Relaxed) || is_late {
-            self.board.underruns.fetch_add(1, Relaxed);
+        if self.health.has_underrun.swap(false, Relaxed) || is_late {
+            self.controls.underruns.fetch_add(1, Relaxed);
         }
-        let load = self.board.load.get();
-        self.board.load.set(load + (spent.as_secs_f32() - load * seconds) / (LOAD_SECONDS + seconds));
+        let load = self.controls.load.get();
+        self.controls.load.set(load + (spent.as_secs_f32() - load * seconds) / (LOAD_SECONDS + seconds));
     }
 }

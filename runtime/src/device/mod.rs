@@ -2,11 +2,11 @@
 
 mod apartment;
 mod callback;
-mod keeper;
 mod resample;
 mod route;
-mod stand_in;
+mod silent_clock;
 mod stream;
+mod supervisor;
 
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
@@ -51,7 +51,7 @@ impl fmt::Display for Output {
 pub(crate) struct Remote {
     output: ArcSwap<Output>,
     is_suspended: AtomicBool,
-    keeper: thread::Thread,
+    supervisor: thread::Thread,
 }
 
 impl Remote {
@@ -59,7 +59,7 @@ impl Remote {
         Arc::new(Self {
             output: ArcSwap::from_pointee(output),
             is_suspended: false.into(),
-            keeper: thread::current(),
+            supervisor: thread::current(),
         })
     }
 }
@@ -83,7 +83,7 @@ impl Audio {
         // The device is opened there too: on Windows that sets up COM, which the game's window may not want.
         let spawned = thread::Builder::new()
             .name("patchcue device".into())
-            .spawn(move || keeper::run(settings, &sender));
+            .spawn(move || supervisor::run(settings, &sender));
         let audio = spawned
             .map_err(|error| error.to_string())
             .and_then(|_| started.recv().map_err(|error| error.to_string()));
@@ -116,7 +116,7 @@ impl Audio {
         if let Some(remote) = self.0.device.get()
             && remote.is_suspended.swap(is_suspended, Relaxed) != is_suspended
         {
-            remote.keeper.unpark();
+            remote.supervisor.unpark();
         }
     }
 }

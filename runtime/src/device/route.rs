@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use cpal::traits::{DeviceTrait, HostTrait};
 
-use super::callback::Vitals;
+use super::callback::CallbackHealth;
 
 const POLL_INTERVAL: Duration = Duration::from_secs(1);
 
@@ -34,16 +34,16 @@ impl Route {
 
     /// Marks the stream as rerouted once this is not the default. It has a thread of its own, since a
     /// frozen server holds up the question.
-    pub fn watch(self, host: Arc<cpal::Host>, vitals: Arc<Vitals>) {
+    pub fn watch(self, host: Arc<cpal::Host>, health: Arc<CallbackHealth>) {
         // WASAPI and AAudio end the stream themselves, and to ask ALSA is to open the card.
         if !matches!(host.id().name(), "CoreAudio" | "PulseAudio") {
             return;
         }
         let poll = move || {
             thread::sleep(POLL_INTERVAL);
-            while !vitals.is_closing.load(Relaxed) {
+            while !health.is_closing.load(Relaxed) {
                 if Self::default_of(&host).is_some_and(|route| route != self) {
-                    vitals.is_rerouted.store(true, Relaxed);
+                    health.is_rerouted.store(true, Relaxed);
                 }
                 thread::sleep(POLL_INTERVAL);
             }

@@ -8,9 +8,9 @@ use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
 use cpal::{BufferSize, ErrorKind, SampleFormat, StreamConfig, SupportedBufferSize};
 
 use super::Output;
-use super::callback::{Callback, FADE, Vitals};
+use super::callback::{Callback, CallbackHealth, FADE};
 use super::route::Route;
-use crate::link::Board;
+use crate::link::SharedControls;
 use crate::{Renderer, Settings};
 
 const OPEN_TIMEOUT: Duration = Duration::from_secs(2);
@@ -71,7 +71,7 @@ impl Found {
     pub fn open(
         &self,
         renderer: &Arc<Mutex<Renderer>>,
-        board: &Arc<Board>,
+        controls: &Arc<SharedControls>,
         settings: &Settings,
     ) -> Result<(Stream, Output), String> {
         // WASAPI takes the size of the whole buffer. The others take that of one of its two halves.
@@ -81,11 +81,16 @@ impl Found {
             SupportedBufferSize::Range { min, max } if !cfg!(windows) => frames.min(max).max(min),
             _ => frames,
         };
-        let vitals = Arc::new(Vitals::default());
+        let health = Arc::new(CallbackHealth::default());
         let build = |buffer_size| {
-            let callback =
-                Callback::new(renderer.clone(), board.clone(), vitals.clone(), settings.rate, &self.config)?;
-            self.build(StreamConfig { buffer_size, ..self.config.config() }, callback, vitals.clone())
+            let callback = Callback::new(
+                renderer.clone(),
+                controls.clone(),
+                health.clone(),
+                settings.rate,
+                &self.config,
+            )?;
+            self.build(StreamConfig { buffer_size, ..self.config.config() }, callback, health.clone())
         };
         let stream = match system_tunes_buffer(settings) {
             true => build(BufferSize::Default)?,
@@ -93,12 +98,12 @@ impl Found {
                 .or_else(|reason| build(BufferSize::Default).map_err(|_| reason))?,
         };
         stream.play().map_err(|error| error.to_string())?;
-        Route::new(&self.device, &self.config).watch(self.host.clone(), vitals.clone());
+        Route::new(&self.device, &self.config).watch(self.host.clone(), health.clone());
         let name =
             self.device.description().map_or_else(|_| "default".into(), |about| about.name().to_owned());
         let stream = Stream {
             _stream: stream,
-            vitals,
+            health,
             callbacks: 0,
             patience: FIRST_PATIENCE,
             buffer: settings.buffer,
@@ -110,14 +115,14 @@ impl Found {
         &self,
         config: StreamConfig,
         mut callback: Callback,
-        vitals: Arc<Vitals>,
+        health: Arc<CallbackHealth>,
     ) -> Result<cpal::Stream, String> {
         // This can be the audio thread, and ALSA can call it a million times a second.
         let on_error = move |error: cpal::Error| match error.kind() {
-            ErrorKind::Xrun => vitals.has_underrun.store(true, Relaxed),
-            ErrorKind::DeviceChanged => vitals.is_rerouted.store(true, Relaxed),
+            ErrorKind::Xrun => health.has_underrun.store(true, Relaxed),
+            ErrorKind::DeviceChanged => health.is_rerouted.store(true, Relaxed),
             ErrorKind::RealtimeDenied => {}
-            _ => _ = vitals.error.set(error),
+            _ => _ = health.error.set(error),
         };
         macro_rules! in_formats {
             ($($format:ident: $sample:ty),*) => {
@@ -137,7 +142,7 @@ impl Found {
 
 pub struct Stream {
     _stream: cpal::Stream,
-    vitals: Arc<Vitals>,
+    health: Arc<CallbackHealth>,
     callbacks: u64,
     patience: u32,
     buffer: Duration,
@@ -146,7 +151,7 @@ pub struct Stream {
 impl Stream {
     /// Why it is dead, if it is. Not every host says so, so it also has to keep asking for sound.
     pub fn failure(&mut self) -> Option<String> {
-        let callbacks = self.vitals.callbacks.load(Relaxed);
+        let callbacks = self.health.callbacks.load(Relaxed);
         let is_alive = std::mem::replace(&mut self.callbacks, callbacks) != callbacks;
         self.patience = if is_alive {
             PATIENCE + self.buffer.as_millis() as u32 / 10
@@ -154,17 +159,17 @@ impl Stream {
             self.patience.saturating_sub(1)
         };
         let silence = || (self.patience == 0).then(|| "the device stopped asking for sound".to_owned());
-        self.vitals.error.get().map(ToString::to_string).or_else(silence)
+        self.health.error.get().map(ToString::to_string).or_else(silence)
     }
 
     /// Whether it should be opened again, for the device that is now the default.
     pub fn is_rerouted(&self) -> bool {
-        self.vitals.is_rerouted.load(Relaxed)
+        self.health.is_rerouted.load(Relaxed)
     }
 
     /// Fades out, and waits for that to be heard.
     pub fn close(self) {
-        self.vitals.is_closing.store(true, Relaxed);
+        self.health.is_closing.store(true, Relaxed);
         std::thread::sleep(3 * FADE + 2 * self.buffer);
     }
 }
@@ -172,6 +177,6 @@ impl Stream {
 impl Drop for Stream {
     /// A host that lets go of a callback late must not move the clock with it.
     fn drop(&mut self) {
-        self.vitals.is_closing.store(true, Relaxed);
+        self.health.is_closing.store(true, Relaxed);
     }
 }

@@ -28,12 +28,12 @@ impl Key {
 
 /// A parameter's value. A choice's index differs between patches, so a global keeps its name.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Amount {
+pub enum KeyedValue {
     Number(f32),
     Choice(u32),
 }
 
-impl Amount {
+impl KeyedValue {
     pub fn choice(name: &str) -> Self {
         Self::Choice((Key::of(name).0 >> 32) as u32)
     }
@@ -53,7 +53,7 @@ pub struct CueSlot {
     /// Its place in the renderer.
     pub index: usize,
     /// What game threads check their calls against. The audio thread never reads it.
-    pub version: ArcSwapOption<Version>,
+    pub version: ArcSwapOption<CueVersion>,
     pub demand: Arc<Demand>,
     pub picks: PickHistory,
     /// The frame on which its cooldown ends.
@@ -82,7 +82,7 @@ impl CueSlot {
 }
 
 /// A plan, with its names as keys.
-pub struct Version {
+pub struct CueVersion {
     pub plan: Arc<Plan>,
     /// The file that a recorded scene names for it.
     pub path: String,
@@ -94,7 +94,7 @@ pub struct Version {
     pub supply: Supply,
 }
 
-impl Version {
+impl CueVersion {
     /// A version that is only looked up in, and has no voices yet.
     pub fn new(plan: Arc<Plan>) -> Self {
         Self {
@@ -117,7 +117,7 @@ impl Version {
     }
 
     /// The index of a parameter and the number that `amount` is for it.
-    pub fn setting(&self, key: Key, amount: Amount) -> Option<(usize, f32)> {
+    pub fn setting(&self, key: Key, amount: KeyedValue) -> Option<(usize, f32)> {
         let param = self.param(key)?;
         Some((param, amount.for_param(&self.plan.params()[param])?))
     }

@@ -2,8 +2,8 @@ use std::sync::Arc;
 
 use patchcue_graph::Voice;
 
-use super::{Amount, Key, Pause, Ticket};
-use crate::render::{Mixer, Pool, Spare, Update};
+use super::{Key, KeyedValue, Pause, PlayLink};
+use crate::render::{MixerGraph, NewVoice, Pool, Update};
 
 /// Where sounds are heard from. Distances are in metres.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -25,13 +25,13 @@ pub enum Message {
     /// A call for a frame, or for now if that has passed. It holds one of the queue's credits.
     Call(u64, Call),
     Update(Box<Update>),
-    Spare(Box<Spare>),
+    NewVoice(Box<NewVoice>),
 }
 
 pub enum Call {
-    Play(Arc<Ticket>),
+    Play(Arc<PlayLink>),
     /// With its place in the play's own time, if it waits while the play's bus is paused.
-    Voice(Arc<Ticket>, Op, Option<u64>),
+    Voice(Arc<PlayLink>, Op, Option<u64>),
     Mix(MixOp),
 }
 
@@ -40,7 +40,7 @@ pub enum Call {
 pub enum Op {
     Set {
         key: Key,
-        amount: Amount,
+        amount: KeyedValue,
         seconds: Option<f32>,
     },
     Trigger {
@@ -68,7 +68,7 @@ pub enum Op {
 /// A change to the mix.
 #[derive(Clone, Copy, Debug)]
 pub enum MixOp {
-    Global(Key, Amount),
+    Global(Key, KeyedValue),
     Listen { listener: Listener, jumps: bool },
     ListenerVelocity([f32; 3]),
     BusGain(usize, f32),
@@ -82,9 +82,9 @@ pub enum MixOp {
 /// From the audio thread, to be dropped in any call of the game's.
 #[expect(dead_code, reason = "some of it is only there to be dropped")]
 pub enum Garbage {
-    Ended(Arc<Ticket>),
-    Ticket(Arc<Ticket>),
-    Spare(Box<Spare>),
+    Ended(Arc<PlayLink>),
+    PlayLink(Arc<PlayLink>),
+    NewVoice(Box<NewVoice>),
     /// For a recording, which must know how far a pause has put back what was scheduled.
     Resumed(Pause),
 }
@@ -93,8 +93,8 @@ pub enum Garbage {
 #[expect(dead_code, reason = "it is only there to be dropped")]
 pub enum Retired {
     Update(Box<Update>),
-    Spare(Box<Spare>),
+    NewVoice(Box<NewVoice>),
     Pool(Box<Pool>),
-    Mixer(Box<Mixer>),
+    Mixer(Box<MixerGraph>),
     Voice(Box<Voice>),
 }

@@ -4,23 +4,23 @@
 //! What must arrive in order is a [`Message`]. Whatever a message brings goes back as [`Garbage`],
 //! or if it is slow to free, as [`Retired`].
 
-mod board;
 mod bus_clock;
+mod controls;
 mod cue;
 mod mailbox;
 mod message;
+mod play;
 mod state;
 mod supply;
-mod ticket;
 mod timeline;
 
-pub(crate) use board::{Board, BusControl, MAX_GLOBALS};
 pub(crate) use bus_clock::{BusClock, Pause};
-pub(crate) use cue::{Amount, CueSlot, Key, Version};
+pub(crate) use controls::{BusControl, MAX_GLOBALS, SharedControls};
+pub(crate) use cue::{CueSlot, CueVersion, Key, KeyedValue};
 pub(crate) use mailbox::{Flag, Gauge, GlideBox, Mailbox};
 pub use message::Listener;
 pub(crate) use message::{Call, Garbage, Message, MixOp, Op, Retired};
+pub(crate) use play::{ParamCell, PlayLink, Start};
 pub use state::{Cause, Ending, State};
 pub(crate) use supply::{Demand, Supply};
-pub(crate) use ticket::{ParamCell, Start, Ticket};
 pub(crate) use timeline::{Deadline, Timeline, When};

@@ -4,29 +4,29 @@ use std::sync::atomic::Ordering::{Relaxed, Release};
 use fearless_simd::dispatch;
 use rtrb::Consumer;
 
-use super::agenda::{Agenda, Due};
-use super::buses::Console;
+use super::buses::MixerRunner;
 use super::limiter::Limiter;
-use super::notes::EVERYONE;
 use super::outbox::Outbox;
-use super::voices::{Context, Stage};
-use super::{FRAMES, Feeds, Mixer, Stereo, Update};
+use super::pending::EVERYONE;
+use super::schedule::{Due, Schedule};
+use super::voices::{Context, Voices};
+use super::{BusInputs, FRAMES, MixerGraph, Stereo, Update};
 use crate::link::{
-    Amount, Board, Call, Cause, Ending, Garbage, Key, MAX_GLOBALS, Message, MixOp, Op, Retired,
+    Call, Cause, Ending, Garbage, Key, KeyedValue, MAX_GLOBALS, Message, MixOp, Op, Retired, SharedControls,
 };
 use crate::{Level, Settings};
 
-/// How often the agenda is swept, in frames.
+/// How often the schedule is swept, in frames.
 const SWEEP_INTERVAL: u64 = 16 * FRAMES;
 
 /// Takes the game's calls and renders one block after another.
 pub struct Engine {
     level: Level,
     inbox: Consumer<Message>,
-    agenda: Agenda,
+    schedule: Schedule,
     context: Context,
-    stage: Stage,
-    console: Console,
+    voices: Voices,
+    mixers: MixerRunner,
     limiter: Limiter,
     /// How many calls have been carried out.
     order: u64,
@@ -35,19 +35,19 @@ pub struct Engine {
 impl Engine {
     pub fn new(
         settings: &Settings,
-        board: Arc<Board>,
+        controls: Arc<SharedControls>,
         (inbox, outbox): (Consumer<Message>, Outbox),
-        (feeds, mixer): (Feeds, Mixer),
+        (bus_inputs, mixer): (BusInputs, MixerGraph),
     ) -> Self {
-        // A change stays for two blocks, and each block brings at most a queue and the board's own.
+        // A change stays for two blocks, and each block brings at most a queue and what the mailboxes hold.
         let changes = 2 * settings.queue + MAX_GLOBALS + 8;
-        let context = Context::new(settings, board, outbox, feeds, changes);
+        let context = Context::new(settings, controls, outbox, bus_inputs, changes);
         Self {
             level: settings.level,
             inbox,
-            agenda: Agenda::new(settings.queue),
-            stage: Stage::new(settings),
-            console: Console::new(mixer, changes),
+            schedule: Schedule::new(settings.queue),
+            voices: Voices::new(settings),
+            mixers: MixerRunner::new(mixer, changes),
             limiter: Limiter::new(&context.timing),
             context,
             order: 0,
@@ -62,27 +62,27 @@ impl Engine {
     /// Renders a block. The first only fills the limiter, and gives `false`.
     pub fn render(&mut self, out: &mut Stereo) -> bool {
         let now = self.context.now;
-        self.context.board.clock.store(now + FRAMES, Relaxed);
+        self.context.controls.clock.store(now + FRAMES, Relaxed);
         self.read_inbox();
-        self.stage.swap_versions(&mut self.context);
-        if self.console.swap_mixers(&mut self.context, self.stage.is_empty()) {
+        self.voices.swap_versions(&mut self.context);
+        if self.mixers.swap_mixers(&mut self.context, self.voices.is_empty()) {
             self.follow_pauses(now);
         }
         // After the inbox, so that what the game set before a play is in force for it.
         self.read_board();
         self.carry_out_calls();
-        self.stage.review(&mut self.context);
+        self.voices.review(&mut self.context);
 
-        self.context.notes.sort();
-        let Self { stage, console, limiter, context, .. } = self;
+        self.context.pending.sort();
+        let Self { voices, mixers, limiter, context, .. } = self;
         dispatch!(self.level, simd => {
-            stage.render(simd, context);
-            console.render(simd, context, out);
+            voices.render(simd, context);
+            mixers.render(simd, context, out);
             limiter.run(simd, out);
         });
-        context.board.limiter_gain.set(limiter.gain);
+        context.controls.limiter_gain.set(limiter.gain);
         context.now += FRAMES;
-        context.notes.pass(context.now);
+        context.pending.pass(context.now);
         now > 0
     }
 
@@ -95,19 +95,19 @@ impl Engine {
                 break;
             }
             match self.inbox.pop() {
-                Ok(Message::Call(frame, call)) => self.agenda.add(frame.max(self.context.now), call),
+                Ok(Message::Call(frame, call)) => self.schedule.add(frame.max(self.context.now), call),
                 Ok(Message::Update(mut update)) => {
                     outbox.cancel();
                     self.update(&mut update);
                     self.context.outbox.retire(Retired::Update(update));
                 }
-                Ok(Message::Spare(mut spare)) => {
-                    self.stage.add_spare(&mut spare);
+                Ok(Message::NewVoice(mut spare)) => {
+                    self.voices.add_spare(&mut spare);
                     if spare.voice.is_none() {
-                        outbox.send(Garbage::Spare(spare));
+                        outbox.send(Garbage::NewVoice(spare));
                     } else {
                         outbox.cancel();
-                        outbox.retire(Retired::Spare(spare));
+                        outbox.retire(Retired::NewVoice(spare));
                     }
                 }
                 Err(_) => outbox.cancel(),
@@ -116,38 +116,38 @@ impl Engine {
     }
 
     fn update(&mut self, update: &mut Update) {
-        if let Some(feeds) = &mut update.feeds {
-            self.context.feeds.grow(feeds);
+        if let Some(bus_inputs) = &mut update.bus_inputs {
+            self.context.bus_inputs.grow(bus_inputs);
         }
-        self.console.install(&mut update.mixer);
-        self.stage.install(update, self.context.now);
+        self.mixers.install(&mut update.mixer);
+        self.voices.install(update, self.context.now);
     }
 
     fn read_board(&mut self) {
-        let (board, now) = (Arc::clone(&self.context.board), self.context.now);
-        if let Some(velocity) = board.listener_velocity.take() {
+        let (controls, now) = (Arc::clone(&self.context.controls), self.context.now);
+        if let Some(velocity) = controls.listener_velocity.take() {
             self.change_mix(now, MixOp::ListenerVelocity(velocity));
         }
-        if let Some(listener) = board.take_listener() {
-            self.change_mix(now, MixOp::Listen { listener, jumps: board.has_listener_jumped.take() });
+        if let Some(listener) = controls.take_listener() {
+            self.change_mix(now, MixOp::Listen { listener, jumps: controls.has_listener_jumped.take() });
         }
-        if board.has_snapshot.take() {
-            self.change_mix(now, MixOp::Snapshot(Key(board.snapshot.load(Relaxed))));
+        if controls.has_snapshot.take() {
+            self.change_mix(now, MixOp::Snapshot(Key(controls.snapshot.load(Relaxed))));
         }
-        for (key, amount, post) in board.globals.collect() {
+        for (key, amount, post) in controls.globals.collect() {
             self.set_global(now, key, amount, Some(post));
         }
-        if board.has_bus_news.take() {
-            if self.context.feeds.read_controls(now, &self.context.timing) {
+        if controls.has_bus_news.take() {
+            if self.context.bus_inputs.read_controls(now, &self.context.timing) {
                 self.follow_pauses(now);
             }
-            self.console.spread_gains(&mut self.context);
+            self.mixers.spread_gains(&mut self.context);
         }
     }
 
     fn carry_out_calls(&mut self) {
         let mut credits = 0;
-        while let Some(due) = self.agenda.take(self.horizon()) {
+        while let Some(due) = self.schedule.take(self.horizon()) {
             credits += 1;
             self.order += 1;
             match due {
@@ -155,30 +155,30 @@ impl Engine {
                 Due::Excess(call) => self.context.discard(call, Ending::Refused(Cause::Cap)),
             }
         }
-        let Self { agenda, context, .. } = self;
+        let Self { schedule, context, .. } = self;
         if context.now.is_multiple_of(SWEEP_INTERVAL) {
-            agenda.sweep(context.now, |call| {
+            schedule.sweep(context.now, |call| {
                 credits += 1;
                 context.discard(call, Ending::Stopped);
             });
         }
         if credits > 0 {
-            context.board.credits.fetch_add(credits, Release);
+            context.controls.credits.fetch_add(credits, Release);
         }
     }
 
     fn carry_out(&mut self, frame: u64, call: Call) {
         match call {
-            Call::Play(ticket) => self.stage.admit(ticket, frame, self.order, &mut self.context),
-            Call::Voice(ticket, op, _) => {
-                if self.stage.expect_note(&ticket) {
-                    self.context.notes.add(ticket.serial, frame, self.order, op, None);
+            Call::Play(link) => self.voices.admit(link, frame, self.order, &mut self.context),
+            Call::Voice(link, op, _) => {
+                if self.voices.expect_change(&link) {
+                    self.context.pending.add(link.serial, frame, self.order, op, None);
                 }
-                self.context.outbox.send(Garbage::Ticket(ticket));
+                self.context.outbox.send(Garbage::PlayLink(link));
             }
             Call::Mix(op) => {
                 if let MixOp::Listen { listener, .. } = op {
-                    self.context.board.expected_listener.post(listener.position);
+                    self.context.controls.expected_listener.post(listener.position);
                 }
                 self.context.outbox.cancel();
                 self.change_mix(frame, op);
@@ -201,42 +201,42 @@ impl Engine {
                 self.tell_everyone(frame, Op::Listen(self.context.listener, 0.0));
             }
             MixOp::Pause(bus, is_paused) => {
-                context.feeds.pause(bus, is_paused);
+                context.bus_inputs.pause(bus, is_paused);
                 self.follow_pauses(frame);
             }
             MixOp::StopAll => {
-                self.agenda.stop_overdue(frame);
-                self.stage.stop_all(frame);
+                self.schedule.stop_overdue(frame);
+                self.voices.stop_all(frame);
             }
             MixOp::BusGain(..) | MixOp::Mute(..) | MixOp::Snapshot(_) | MixOp::EndTails(_) => {
                 self.order += 1;
-                self.console.schedule(frame, self.order, op);
+                self.mixers.schedule(frame, self.order, op);
             }
         }
     }
 
     /// Holds or lets go of what is on each bus, after a pause, a resume or a new tree of buses.
     fn follow_pauses(&mut self, frame: u64) {
-        self.console.spread_pauses(&mut self.context, frame);
-        self.agenda.unpark(frame);
+        self.mixers.spread_pauses(&mut self.context, frame);
+        self.schedule.unpark(frame);
         self.tell_everyone(frame, Op::FollowBus);
     }
 
-    fn set_global(&mut self, frame: u64, key: Key, amount: Amount, post: Option<u64>) {
+    fn set_global(&mut self, frame: u64, key: Key, amount: KeyedValue, post: Option<u64>) {
         self.order += 1;
         self.context.set_global(key, amount);
-        self.context.notes.add(EVERYONE, frame, self.order, Op::Set { key, amount, seconds: None }, post);
-        self.console.schedule(frame, self.order, MixOp::Global(key, amount));
+        self.context.pending.add(EVERYONE, frame, self.order, Op::Set { key, amount, seconds: None }, post);
+        self.mixers.schedule(frame, self.order, MixOp::Global(key, amount));
     }
 
     fn tell_everyone(&mut self, frame: u64, op: Op) {
         self.order += 1;
-        self.context.notes.add(EVERYONE, frame, self.order, op, None);
+        self.context.pending.add(EVERYONE, frame, self.order, op, None);
     }
 }
 
 impl Drop for Engine {
     fn drop(&mut self) {
-        self.context.board.is_closed.store(true, Relaxed);
+        self.context.controls.is_closed.store(true, Relaxed);
     }
 }

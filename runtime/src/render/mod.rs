@@ -2,30 +2,30 @@
 //! constructors, which run on the thread that loads.
 //!
 //! The engine renders fixed blocks. A voice has blocks of its own, counted from its first frame, and
-//! is mixed at an offset into a feed that overhangs by a block. So calls are taken a block ahead.
+//! is mixed at an offset into a bus's input, which overhangs by a block. So calls are taken a block ahead.
 
-mod agenda;
 mod buses;
 mod engine;
 mod limiter;
 mod meter;
-mod notes;
 mod outbox;
+mod pending;
 mod ramp;
 mod renderer;
+mod schedule;
 mod timing;
 mod update;
 mod voices;
 
-pub(crate) use buses::{Feeds, Mixer};
+pub(crate) use buses::{BusInputs, MixerGraph};
 pub(crate) use engine::Engine;
 pub(crate) use outbox::Outbox;
 #[cfg(feature = "device")]
 pub(crate) use renderer::interleave;
 pub use renderer::{Renderer, Sample};
 
-pub(crate) use update::{Spare, Update};
-pub(crate) use voices::{Bearing, CueTable, Places, Pool};
+pub(crate) use update::{NewVoice, Update};
+pub(crate) use voices::{Bearing, CueTable, Pool, PoolLists};
 
 use patchcue_nodes::{BLOCK, Block};
 

@@ -3,7 +3,7 @@ use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 
 use rtrb::{Producer, PushError};
 
-use crate::link::{Ending, Garbage, Retired, State, Ticket};
+use crate::link::{Ending, Garbage, PlayLink, Retired, State};
 
 /// The way back for what the audio thread may not drop. Room is reserved before a thing is taken on.
 pub struct Outbox {
@@ -36,14 +36,14 @@ impl Outbox {
     }
 
     /// Ends a play, with the reservation that it came with.
-    pub fn end(&mut self, ticket: Arc<Ticket>, ending: Ending, frame: u64) {
-        ticket.count_in_earshot(false);
-        ticket.count_unheard(false);
-        ticket.cue.demand.plays.fetch_sub(1, SeqCst);
-        ticket.level.set(0.0);
-        ticket.ended_at.store(frame, Relaxed);
-        ticket.set_state(State::Ended(ending));
-        self.send(Garbage::Ended(ticket));
+    pub fn end(&mut self, link: Arc<PlayLink>, ending: Ending, frame: u64) {
+        link.count_in_earshot(false);
+        link.count_unheard(false);
+        link.cue.demand.plays.fetch_sub(1, SeqCst);
+        link.level.set(0.0);
+        link.ended_at.store(frame, Relaxed);
+        link.set_state(State::Ended(ending));
+        self.send(Garbage::Ended(link));
     }
 
     pub fn can_retire(&self) -> bool {

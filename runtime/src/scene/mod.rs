@@ -1,15 +1,13 @@
 //! A game's calls, with their times.
 
-mod event;
-mod performance;
 mod playback;
+mod player;
 mod replay;
 
 use std::path::Path;
 use std::sync::Arc;
 use std::{fmt, fs, io};
 
-pub(crate) use event::{Event, Point};
 use patchcue_graph::{
     Diagnostic, FORMAT_VERSION, Files, Place, Report, RonFile, decode_long_text, path_beside,
 };
@@ -17,8 +15,8 @@ pub use playback::Playback;
 pub use replay::Replay;
 use serde::{Deserialize, Serialize};
 
-use crate::named::{EVENTS, Part};
-use crate::{Disk, Settings};
+use crate::file_part::{EVENTS, Part};
+use crate::{Command, Disk, Settings};
 
 /// A recording has an event for each move of each emitter, so a scene may be far longer than a patch.
 pub(crate) const MAX_SCENE_BYTES: usize = 256 << 20;
@@ -43,7 +41,7 @@ struct SceneFile {
     max_voices: Option<usize>,
     /// They are read and written one at a time, apart from the other fields.
     #[serde(default, skip_serializing)]
-    events: Vec<Event>,
+    events: Vec<Command>,
 }
 
 impl Scene {
@@ -65,17 +63,18 @@ impl Scene {
                 format!("`length` is {}, and must be from 0 to the limit of an hour", written.length);
             return Err(Part::Length.fault(source, message));
         }
-        if let Some(index) =
-            written.events.iter().position(|event| !(event.at() >= 0.0 && event.at().is_finite()))
-        {
-            let message =
-                format!("`at` is {}, and a time must be finite and not negative", written.events[index].at());
+        for (index, event) in written.events.iter().enumerate() {
+            let message = match event.at() {
+                Some(at) if at >= 0.0 && at.is_finite() => continue,
+                Some(at) => format!("`at` is {at}, and a time must be finite and not negative"),
+                None => "`at` is missing".into(),
+            };
             return Err(Part::Event(index).fault(source, message));
         }
         Ok(Self { written: Arc::new(written), file: path.to_owned(), text: source.text.into() })
     }
 
-    pub(crate) fn recorded(length: f64, mixer: &str, max_voices: usize, events: Vec<Event>) -> Self {
+    pub(crate) fn recorded(length: f64, mixer: &str, max_voices: usize, events: Vec<Command>) -> Self {
         let max_voices = Some(max_voices).filter(|&cap| cap != Settings::default().max_voices);
         let written =
             SceneFile { version: FORMAT_VERSION, length, mixer: Some(mixer.into()), max_voices, events };
@@ -89,13 +88,13 @@ impl Scene {
 
     /// Makes it play the file `to` wherever it plays `from`.
     pub fn replace_patch(&mut self, from: &str, to: &str) {
-        let patches = Arc::make_mut(&mut self.written).events.iter_mut().filter_map(Event::patch_mut);
+        let patches = Arc::make_mut(&mut self.written).events.iter_mut().filter_map(Command::patch_mut);
         patches.filter(|patch| path_beside(&self.file, patch) == from).for_each(|patch| to.clone_into(patch));
     }
 
     /// The path of the patch of each event that has one.
     pub fn patches(&self) -> impl Iterator<Item = String> {
-        self.written.events.iter().filter_map(Event::patch).map(|patch| self.locate(patch))
+        self.written.events.iter().filter_map(Command::patch).map(|patch| self.locate(patch))
     }
 
     /// Writes it to `path`, with its patches named relative to that. It makes the folder if
@@ -106,7 +105,7 @@ impl Scene {
         let plain = |path: &Path| path_beside("", &path.to_string_lossy());
         let folder = plain(path.parent().unwrap_or(&path));
         let mut written = SceneFile::clone(&self.written);
-        let files = written.events.iter_mut().filter_map(Event::patch_mut).chain(&mut written.mixer);
+        let files = written.events.iter_mut().filter_map(Command::patch_mut).chain(&mut written.mixer);
         for file in files.filter(|file| !file.is_empty()) {
             let whole = plain(&std::path::absolute(self.locate(file))?);
             *file = pathdiff::diff_paths(&whole, &folder).map_or(whole, |relative| plain(&relative));
@@ -117,8 +116,9 @@ impl Scene {
 
     /// Whether it is as a recording writes it: with its mixer named, and an id and a seed for each play.
     fn is_recorded(&self) -> bool {
-        let is_typed =
-            |event: &Event| matches!(event, Event::Play { id: None, .. } | Event::Play { seed: None, .. });
+        let is_typed = |event: &Command| {
+            matches!(event, Command::Play { id: None, .. } | Command::Play { seed: None, .. })
+        };
         self.written.mixer.is_some() && !self.written.events.iter().any(is_typed)
     }
 

@@ -1,7 +1,7 @@
 use patchcue_graph::{Files, Report};
 
 use super::Scene;
-use super::performance::{Cast, Performance, schedule};
+use super::player::{SceneAssets, ScenePlayer, schedule};
 use crate::{Audio, Listener, MixChange};
 
 /// How far ahead calls are made, in seconds.
@@ -12,7 +12,7 @@ const LEAD: f64 = 0.25;
 /// puts the mixer, the buses and the listener back to their defaults. [`Settings::queue`](crate::Settings::queue)
 /// must hold a quarter of a second of its calls.
 pub struct Playback {
-    performance: Performance,
+    player: ScenePlayer,
     length: f64,
     has_started: bool,
 }
@@ -20,28 +20,27 @@ pub struct Playback {
 impl Playback {
     /// Loads the scene's patches and mixer from `files` into `audio`, and checks its events.
     pub fn new(audio: &Audio, scene: &Scene, files: &dyn Files) -> Result<Self, Report> {
-        let cast = Cast::load(scene, files, audio.settings())?;
-        let performance =
-            Performance::new(audio.clone(), scene, cast, schedule(scene, audio.settings().rate))?;
-        Ok(Self { performance, length: scene.length(), has_started: false })
+        let assets = SceneAssets::load(scene, files, audio.settings())?;
+        let player = ScenePlayer::new(audio.clone(), scene, assets, schedule(scene, audio.settings().rate))?;
+        Ok(Self { player, length: scene.length(), has_started: false })
     }
 
     /// Makes the calls that are due soon, and gives whether the scene goes on. Call it at least five
     /// times a second. The first call starts the scene.
     pub fn advance(&mut self) -> bool {
-        let now = self.performance.audio.now();
+        let now = self.player.audio().now();
         if !std::mem::replace(&mut self.has_started, true) {
-            self.performance.start = now;
+            self.player.start = now;
         }
-        let elapsed = now - self.performance.start;
-        self.performance.advance(self.performance.audio.frame((elapsed + LEAD).min(self.length)));
+        let elapsed = now - self.player.start;
+        self.player.advance(self.player.audio().frame((elapsed + LEAD).min(self.length)));
         elapsed < self.length
     }
 }
 
 impl Drop for Playback {
     fn drop(&mut self) {
-        let audio = &self.performance.audio;
+        let audio = self.player.audio();
         audio.stop_all();
         // After any change that is still waiting for its time.
         let reset = |change| _ = audio.schedule(audio.now() + LEAD, change);

@@ -1,14 +1,14 @@
 use patchcue_graph::{Diagnostic, Files, Place, Report};
 use patchcue_nodes::BLOCK;
 
-use super::performance::{Cast, Performance, schedule};
-use super::{Event, Scene};
-use crate::named::Part;
-use crate::{Audio, Renderer, Sample, Settings, Stats};
+use super::Scene;
+use super::player::{SceneAssets, ScenePlayer, schedule};
+use crate::file_part::Part;
+use crate::{Audio, Command, Renderer, Sample, Settings, Stats};
 
 /// Renders a [`Scene`] offline, through the calls and the renderer that a game uses.
 pub struct Replay {
-    performance: Performance,
+    player: ScenePlayer,
     renderer: Renderer,
     frames: u64,
     done: u64,
@@ -19,9 +19,9 @@ impl Replay {
     /// that was opened or recorded, and checks its events.
     pub fn new(scene: &Scene, files: &dyn Files, mut settings: Settings) -> Result<Self, Report> {
         settings.check().map_err(|error| Diagnostic::new(&scene.file, Place::File, error.to_string()))?;
-        let cast = Cast::load(scene, files, &settings)?;
+        let assets = SceneAssets::load(scene, files, &settings)?;
         let schedule = schedule(scene, settings.rate);
-        settings.queue = settings.queue.max(busiest(scene, &cast, &schedule));
+        settings.queue = settings.queue.max(busiest(scene, &assets, &schedule));
         if settings.queue > Settings::MAX_QUEUE {
             let message = format!("it has more than the limit of {} calls at once", Settings::MAX_QUEUE);
             return Err(Diagnostic::new(&scene.file, Place::File, message).into());
@@ -29,7 +29,7 @@ impl Replay {
         settings.max_voices = scene.written.max_voices.unwrap_or(settings.max_voices);
         let (audio, renderer) = Audio::new(settings).map_err(|error| scene.fault(Part::MaxVoices, error))?;
         let frames = audio.frame(scene.length());
-        Ok(Self { performance: Performance::new(audio, scene, cast, schedule)?, renderer, frames, done: 0 })
+        Ok(Self { player: ScenePlayer::new(audio, scene, assets, schedule)?, renderer, frames, done: 0 })
     }
 
     /// The scene's length.
@@ -41,29 +41,28 @@ impl Replay {
     pub fn read<T: Sample>(&mut self, out: &mut [T], channels: usize) -> usize {
         let frames =
             (out.len().checked_div(channels).unwrap_or(0) as u64).min(self.frames - self.done) as usize;
-        let (performance, end) = (&mut self.performance, self.frames);
-        self.renderer.fill_after(&mut out[..frames * channels], channels, |horizon| {
-            performance.advance(horizon.min(end))
-        });
+        let (player, end) = (&mut self.player, self.frames);
+        self.renderer
+            .fill_after(&mut out[..frames * channels], channels, |horizon| player.advance(horizon.min(end)));
         self.done += frames as u64;
         frames
     }
 
     /// The counts so far. At the end, `voices` are those that are left.
     pub fn stats(&self) -> Stats {
-        self.performance.audio.stats()
+        self.player.audio().stats()
     }
 
     /// What the scene is played on, for its notices and meters.
     pub fn audio(&self) -> &Audio {
-        &self.performance.audio
+        self.player.audio()
     }
 }
 
 /// The most calls that are made before any one block.
-fn busiest(scene: &Scene, cast: &Cast, schedule: &[(u64, usize)]) -> usize {
+fn busiest(scene: &Scene, assets: &SceneAssets, schedule: &[(u64, usize)]) -> usize {
     let calls = |&(_, index): &(u64, usize)| match &scene.written.events[index] {
-        Event::Preset { patch, .. } => cast.plans[patch].1.params().len(),
+        Command::Preset { patch, .. } => assets.plans[patch].1.params().len(),
         _ => 1,
     };
     let span = |frame: u64| frame / (2 * BLOCK as u64);

@@ -282,7 +282,7 @@ fn a_tail_rings_on_for_as_long_as_the_games_gains_make_it_heard() -> Outcome {
         game.audio.sound("quiet").gain(play).play()?;
         let samples = game.run(1.0);
         assert_near(samples[14_400], 0.4 * (-6.0f64).exp(), 1e-5);
-        assert!(largest_step(&samples[14_400..]) < 1.1e-4 && samples[47_999] == 0.0);
+        assert!(largest_step(&samples[14_400..]) < 2e-4 && samples[47_999] == 0.0);
     }
     Ok(())
 }

@@ -250,3 +250,40 @@ fn a_play_that_was_cancelled_is_not_in_the_recording() -> Outcome {
     assert_eq!(game.audio.finish_recording().patches().count(), 1);
     Ok(())
 }
+
+#[test]
+fn commands_sent_as_bytes_do_what_the_calls_do() -> Outcome {
+    use patchcue::{Command, Dispatcher, Ending, Named, Point};
+    let files = [("dc", &*steady(""))];
+    let mut called = Game::new(&files);
+    let voice = called.audio.sound("dc").set("level", 0.25).position([2.0, 0.0, 1.0]).play()?;
+    voice.fade(2.0, 0.05);
+    voice.schedule(0.08, Change::Stop)?;
+
+    let id = || "a".to_owned();
+    let play = Command::Play {
+        at: None,
+        patch: "dc".into(),
+        id: Some(id()),
+        params: Some(Named([("level".into(), 0.25.into())].into())),
+        gain: None,
+        pan: None,
+        pitch: None,
+        position: Some(Point([2.0, 0.0, 1.0])),
+        velocity: None,
+        bus: None,
+        seed: None,
+    };
+    let fade = Command::Gain { at: None, id: id(), gain: 2.0, time: Some(0.05) };
+    let mut sent = Game::new(&files);
+    let mut dispatcher = Dispatcher::new(sent.audio.clone());
+    for command in [play, fade, Command::Stop { at: Some(0.08), id: id() }] {
+        dispatcher.run(&postcard::from_bytes(&postcard::to_allocvec(&command)?)?)?;
+    }
+    assert!(peak(called.run(0.1)) > 0.01 && sent.run(0.1) == called.left);
+    assert_eq!(dispatcher.take_ended().collect::<Vec<_>>(), [(id(), Ending::Stopped)]);
+
+    let slip = Command::Set { at: None, id: id(), param: "levl".into(), value: 1.into(), time: None };
+    assert_says(dispatcher.check(&slip, Some("dc")), &["`level`"]);
+    Ok(())
+}

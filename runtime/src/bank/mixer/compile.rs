@@ -15,9 +15,10 @@ use super::design::MixerPart;
 use super::{
     BusDesign, Control, DuckDesign, MASTER, MAX_BUSES, MixerDesign, MixerModule, Setting, SnapshotDesign,
 };
+use crate::Named;
 use crate::bank::mixer_file::{BusFile, MixerFile, OverrideFile, SnapshotFile};
+use crate::file_part::Part;
 use crate::link::Key;
-use crate::named::{Named, Part};
 use crate::{Error, Registry};
 
 type Params = IndexMap<String, Param>;

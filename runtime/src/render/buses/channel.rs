@@ -88,16 +88,16 @@ impl Channel {
     /// Leaves its output in `sum`. Gives whether it must be rendered again even with no input.
     #[inline(always)]
     pub fn render<S: Simd>(&mut self, simd: S, context: &Context) -> bool {
-        let (feed, now) = (&context.feeds.all[self.bus], context.now);
+        let (input, now) = (&context.bus_inputs.all[self.bus], context.now);
         for (side, sum) in self.sum.iter_mut().enumerate() {
-            let Some(voices) = feed.block(side) else { continue };
+            let Some(voices) = input.block(side) else { continue };
             self.has_input = true;
             for (i, voices) in voices.as_chunks().0.iter().enumerate() {
                 sum.set(i, sum.vector(simd, i) + Vector::load_array_ref(simd, voices));
             }
         }
         let is_ringing = match &mut self.effect {
-            Some(effect) => effect.render(simd, &mut self.sum, self.has_input, feed.onward_gain, context),
+            Some(effect) => effect.render(simd, &mut self.sum, self.has_input, input.onward_gain, context),
             None => false,
         };
         for duck in &mut self.ducks {
@@ -116,17 +116,17 @@ impl Channel {
         }
         self.peak = self.sum_peak(simd);
         self.unfaded_peak = self.unfaded_peak.map(|from_children| self.peak.max(from_children * last_gain));
-        if !feed.fader.is_unity(now) {
+        if !input.fader.is_unity(now) {
             self.unfaded_peak.get_or_insert(self.peak);
             for sum in &mut self.sum {
                 for i in 0..VECTORS {
-                    sum.set(i, sum.vector(simd, i) * feed.fader.vector(simd, now, i));
+                    sum.set(i, sum.vector(simd, i) * input.fader.vector(simd, now, i));
                 }
             }
             self.peak = self.sum_peak(simd);
         }
         self.meter = follow(self.meter, self.peak.min(f32::MAX), context.timing.meter_decay);
-        feed.control.level.set(self.meter);
+        input.control.level.set(self.meter);
         is_ringing || self.meter > 0.0
     }
 

@@ -5,7 +5,7 @@ use patchcue_graph::{Action, Event, Plan, Scratch, Voice};
 use patchcue_nodes::prelude::*;
 
 use crate::Level;
-use crate::link::{Amount, Key, Version};
+use crate::link::{CueVersion, Key, KeyedValue};
 use crate::render::meter::sane_peak;
 use crate::render::ramp::Fader;
 use crate::render::voices::Context;
@@ -16,7 +16,7 @@ const EVENTS_PER_PARAM: usize = 16;
 
 /// A patch that a bus plays through.
 pub struct Effect {
-    pub version: Version,
+    pub version: CueVersion,
     voice: Voice,
     scratch: Scratch,
     /// Where each parameter is, or is heading.
@@ -42,7 +42,7 @@ impl Effect {
             gliding_until: 0,
             restarts_at: None,
             level: Fader::flat(1.0),
-            version: Version::new(plan),
+            version: CueVersion::new(plan),
         };
         effect.restart();
         effect
@@ -94,7 +94,7 @@ impl Effect {
     pub fn set_global(
         &mut self,
         key: Key,
-        amount: Amount,
+        amount: KeyedValue,
         bus: usize,
         frame: u64,
         context: &Context,
@@ -157,7 +157,7 @@ impl Effect {
         *sum = [wires[0].to_block(), wires[1].to_block()];
         self.events.clear();
         if sane_peak(simd, &sum[0]).is_none() || sane_peak(simd, &sum[1]).is_none() {
-            context.board.faults.fetch_add(1, Relaxed);
+            context.controls.faults.fetch_add(1, Relaxed);
             *sum = Stereo::default();
             self.restart();
         }

@@ -3,7 +3,7 @@ use patchcue_nodes::prelude::*;
 use super::channel::Channel;
 use crate::Level;
 use crate::bank::{BusDesign, Control, MixerDesign, SnapshotDesign};
-use crate::link::{Amount, Garbage, Key};
+use crate::link::{Garbage, Key, KeyedValue};
 use crate::render::voices::Context;
 use crate::render::{FRAMES, Stereo};
 
@@ -11,7 +11,7 @@ use crate::render::{FRAMES, Stereo};
 const MOST_GAIN: f32 = 1e6;
 
 /// A tree of buses, as one version of `mixer.ron` has it.
-pub struct Mixer {
+pub struct MixerGraph {
     /// Each comes before all that it feeds, so the master is last.
     channels: Vec<Channel>,
     /// The place of each bus among them.
@@ -24,7 +24,7 @@ pub struct Mixer {
     pressed: Vec<(usize, usize)>,
 }
 
-impl Mixer {
+impl MixerGraph {
     /// A mixer for all `buses`, by index. Those that `design` does not name feed the master.
     pub fn new<'a>(design: &MixerDesign, buses: impl Iterator<Item = &'a String>, level: Level) -> Self {
         let named: Vec<_> = buses.map(|name| design.buses.get_index_of(name)).collect();
@@ -124,7 +124,7 @@ impl Mixer {
         }
     }
 
-    pub(super) fn set_global(&mut self, key: Key, amount: Amount, frame: u64, context: &Context) {
+    pub(super) fn set_global(&mut self, key: Key, amount: KeyedValue, frame: u64, context: &Context) {
         for (at, channel) in self.channels.iter_mut().enumerate() {
             if let Some(effect) = &mut channel.effect
                 && effect.set_global(key, amount, channel.bus, frame, context)
@@ -149,23 +149,23 @@ impl Mixer {
     }
 
     /// Works out each bus's onward gain.
-    pub(super) fn spread_gains(&self, Context { feeds, now, .. }: &mut Context) {
+    pub(super) fn spread_gains(&self, Context { bus_inputs, now, .. }: &mut Context) {
         for channel in self.channels.iter().rev() {
-            let onward = |to: usize| feeds.all[self.channels[to].bus].onward_gain;
+            let onward = |to: usize| bus_inputs.all[self.channels[to].bus].onward_gain;
             let sent: f32 = channel.sends.iter().map(|(to, fader)| fader.most(*now) * onward(*to)).sum();
             let routes = channel.parent.map_or(1.0, onward) + sent;
-            let feed = &mut feeds.all[channel.bus];
-            feed.onward_gain = (channel.gain.most(*now) * feed.fader.most(*now) * routes).min(MOST_GAIN);
+            let input = &mut bus_inputs.all[channel.bus];
+            input.onward_gain = (channel.gain.most(*now) * input.fader.most(*now) * routes).min(MOST_GAIN);
         }
     }
 
     /// Holds every bus that is paused or lies below one that is.
-    pub(super) fn spread_pauses(&self, Context { feeds, outbox, .. }: &mut Context, frame: u64) {
+    pub(super) fn spread_pauses(&self, Context { bus_inputs, outbox, .. }: &mut Context, frame: u64) {
         for channel in self.channels.iter().rev() {
             let is_parent_held =
-                channel.parent.is_some_and(|parent| feeds.all[self.channels[parent].bus].is_held);
-            let feed = &mut feeds.all[channel.bus];
-            if let Some(pause) = feed.hold(feed.is_paused || is_parent_held, frame)
+                channel.parent.is_some_and(|parent| bus_inputs.all[self.channels[parent].bus].is_held);
+            let input = &mut bus_inputs.all[channel.bus];
+            if let Some(pause) = input.hold(input.is_paused || is_parent_held, frame)
                 && outbox.reserve()
             {
                 outbox.send(Garbage::Resumed(pause));
@@ -176,7 +176,7 @@ impl Mixer {
     #[inline(always)]
     pub(super) fn render<S: Simd>(&mut self, simd: S, context: &Context, out: &mut Stereo) {
         *out = Stereo::default();
-        for &at in context.feeds.active.iter().filter_map(|&bus| self.places.get(bus)) {
+        for &at in context.bus_inputs.active.iter().filter_map(|&bus| self.places.get(bus)) {
             Self::wake(&mut self.awake, at);
         }
         for word in 0..self.awake.len() {

@@ -1,11 +1,11 @@
 //! Buses: what voices are mixed into, and the tree that mixes those down.
 
 mod channel;
-mod console;
 mod effect;
-mod feeds;
+mod inputs;
 mod mixer;
+mod runner;
 
-pub use console::Console;
-pub use feeds::Feeds;
-pub use mixer::Mixer;
+pub use inputs::BusInputs;
+pub use mixer::MixerGraph;
+pub use runner::MixerRunner;

@@ -34,14 +34,14 @@ pub fn add_scaled<S: Simd>(
 #[inline(always)]
 fn sums<S: Simd>(
     simd: S,
-    feed: [&[f32; BLOCK]; 2],
+    input: [&[f32; BLOCK]; 2],
     blocks: [&Block; 2],
     gains: [f32; 2],
     from: usize,
 ) -> [Vector<S>; 2] {
     [
-        at(simd, blocks[0].frames(), from).mul_add(gains[0], at(simd, feed[0], from)),
-        at(simd, blocks[1].frames(), from).mul_add(gains[1], at(simd, feed[1], from)),
+        at(simd, blocks[0].frames(), from).mul_add(gains[0], at(simd, input[0], from)),
+        at(simd, blocks[1].frames(), from).mul_add(gains[1], at(simd, input[1], from)),
     ]
 }
 
@@ -51,7 +51,7 @@ fn at<S: Simd>(simd: S, frames: &[f32], from: usize) -> Vector<S> {
 }
 
 #[inline(always)]
-fn store<S: Simd>(feed: [&mut [f32; BLOCK]; 2], sums: [Vector<S>; 2], from: usize) {
-    sums[0].store_slice(&mut feed[0][from..][..LANES]);
-    sums[1].store_slice(&mut feed[1][from..][..LANES]);
+fn store<S: Simd>(input: [&mut [f32; BLOCK]; 2], sums: [Vector<S>; 2], from: usize) {
+    sums[0].store_slice(&mut input[0][from..][..LANES]);
+    sums[1].store_slice(&mut input[1][from..][..LANES]);
 }

@@ -8,34 +8,34 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use patchcue_graph::Policy;
 
+use super::active::PlayState;
 use super::emitter::Bearing;
 use super::pool::{Pool, claim, yields};
 use super::ranking::Claim;
-use super::sound::Play;
-use super::{Context, Stage};
-use crate::link::{Cause, Ending, Ticket};
+use super::{Context, Voices};
+use crate::link::{Cause, Ending, PlayLink};
 
-impl Stage {
-    pub fn admit(&mut self, ticket: Arc<Ticket>, frame: u64, order: u64, context: &mut Context) {
-        let (ticket, ending) = match self.make_room(&ticket, frame, context) {
-            Ok(is_crowded_out) => match self.start(ticket, (frame, order), is_crowded_out, context) {
+impl Voices {
+    pub fn admit(&mut self, link: Arc<PlayLink>, frame: u64, order: u64, context: &mut Context) {
+        let (link, ending) = match self.make_room(&link, frame, context) {
+            Ok(is_crowded_out) => match self.start(link, (frame, order), is_crowded_out, context) {
                 Ok(()) => return,
-                Err(ticket) => (ticket, Ending::Refused(Cause::Limit)),
+                Err(link) => (link, Ending::Refused(Cause::Limit)),
             },
-            Err(ending) => (ticket, ending),
+            Err(ending) => (link, ending),
         };
-        context.board.refused.fetch_add(matches!(ending, Ending::Refused(_)).into(), Relaxed);
-        context.outbox.end(ticket, ending, frame);
+        context.controls.refused.fetch_add(matches!(ending, Ending::Refused(_)).into(), Relaxed);
+        context.outbox.end(link, ending, frame);
     }
 
     /// Gives whether the play is crowded out, or how it ends without starting.
-    fn make_room(&mut self, ticket: &Ticket, frame: u64, context: &Context) -> Result<bool, Ending> {
-        let cue = ticket.cue.index;
-        let start = &ticket.start;
-        if ticket.stopped_from() <= frame {
+    fn make_room(&mut self, link: &PlayLink, frame: u64, context: &Context) -> Result<bool, Ending> {
+        let cue = link.cue.index;
+        let start = &link.start;
+        if link.stopped_from() <= frame {
             return Err(Ending::Stopped);
         }
-        if self.census.heard >= self.max_heard || self.census.playing >= self.max_playing {
+        if self.counts.heard >= self.max_heard || self.counts.playing >= self.max_playing {
             self.heed_stops(frame);
         }
         self.change_pool(cue, |pool| {
@@ -49,14 +49,14 @@ impl Stage {
             return Err(Ending::Refused(Cause::Limit));
         }
         if !start.has_passed_cooldown
-            && !ticket.cue.pass_cooldown(frame, pool.version.cooldown_frames, is_in_earshot)
+            && !link.cue.pass_cooldown(frame, pool.version.cooldown_frames, is_in_earshot)
         {
             return Err(Ending::Refused(Cause::Cooldown));
         }
         if is_in_earshot && self.take_place(cue, reach, frame, context)? {
             return self.free_a_voice(cue, reach, frame, context).map(|()| false);
         }
-        if self.census.playing >= self.max_playing {
+        if self.counts.playing >= self.max_playing {
             return Err(Ending::Refused(Cause::Cap));
         }
         match self.table.pool(cue).is_some_and(Pool::has_idle_voice) {
@@ -75,7 +75,7 @@ impl Stage {
             };
             self.displace(cue, slot, (frame, Cause::Limit), context);
         }
-        if self.census.heard < self.max_heard {
+        if self.counts.heard < self.max_heard {
             return Ok(true);
         }
         match self.weakest(true).filter(|victim| victim.priority <= rules.priority) {
@@ -96,7 +96,7 @@ impl Stage {
 
     /// Sees that a play which will be heard has a voice, though unheard ones or a lack of memory leave none.
     fn free_a_voice(&mut self, cue: usize, reach: f32, frame: u64, context: &Context) -> Result<(), Ending> {
-        if self.census.playing >= self.max_playing {
+        if self.counts.playing >= self.max_playing {
             let victim = self.weakest(false).ok_or(Ending::Refused(Cause::Cap))?;
             self.steal(victim.cue as usize, victim.slot as usize, (frame, Cause::Cap), context);
         }
@@ -119,7 +119,7 @@ impl Stage {
                     let has_claim = std::mem::take(&mut pool.sounds[slot].play.claims_place);
                     let play = &pool.sounds[slot].play;
                     match pool.rules.policy {
-                        _ if !has_claim || pool.census.heard <= pool.rules.limit as usize => None,
+                        _ if !has_claim || pool.counts.heard <= pool.rules.limit as usize => None,
                         Policy::Oldest | Policy::Quietest => {
                             pool.victim_among(play.reach(), |other| other.order != play.order)
                         }
@@ -147,7 +147,7 @@ impl Stage {
 
     /// Of the heard sounds or else the unheard, the quietest with the lowest priority.
     fn weakest(&mut self, is_heard: bool) -> Option<Claim> {
-        let counts = |play: &Play| play.ending.is_none() && play.is_heard() == is_heard;
+        let counts = |play: &PlayState| play.ending.is_none() && play.is_heard() == is_heard;
         let claims = self.table.active_pools().flat_map(|(cue, pool)| {
             let slots = (0..pool.sounds.len()).filter(move |&slot| counts(&pool.sounds[slot].play));
             slots.map(move |slot| claim_under_cap(pool, cue, slot))
@@ -161,7 +161,7 @@ impl Stage {
     /// Takes a sound's place. It goes virtual if its patch asks for that and there is room.
     fn displace(&mut self, cue: usize, slot: usize, when_and_why: (u64, Cause), context: &Context) {
         let goes_virtual = self.table.pool(cue).is_some_and(|pool| pool.rules.policy == Policy::Virtual);
-        if goes_virtual && self.census.playing < self.max_playing {
+        if goes_virtual && self.counts.playing < self.max_playing {
             self.change_pool(cue, |pool| pool.change(slot, |sound| sound.play.crowd_out(true)));
         } else {
             self.steal(cue, slot, when_and_why, context);
@@ -170,32 +170,32 @@ impl Stage {
 
     fn steal(&mut self, cue: usize, slot: usize, (frame, cause): (u64, Cause), context: &Context) {
         self.change_pool(cue, |pool| pool.change(slot, |sound| sound.leave(frame, Ending::Stolen(cause))));
-        context.board.stolen.fetch_add(1, Relaxed);
+        context.controls.stolen.fetch_add(1, Relaxed);
     }
 
     fn start(
         &mut self,
-        ticket: Arc<Ticket>,
+        link: Arc<PlayLink>,
         (frame, order): (u64, u64),
         is_crowded_out: bool,
         context: &mut Context,
-    ) -> Result<(), Arc<Ticket>> {
-        let cue = ticket.cue.index;
-        let Some(pool) = &mut self.table.entries[cue].current else { return Err(ticket) };
-        self.stops_from = self.stops_from.min(ticket.stopped_from());
-        let play = Play {
+    ) -> Result<(), Arc<PlayLink>> {
+        let cue = link.cue.index;
+        let Some(pool) = &mut self.table.entries[cue].current else { return Err(link) };
+        self.stops_from = self.stops_from.min(link.stopped_from());
+        let play = PlayState {
             is_crowded_out,
-            ..Play::new(frame, order, ticket.start.bus.unwrap_or(pool.version.bus.index))
+            ..PlayState::new(frame, order, link.start.bus.unwrap_or(pool.version.bus.index))
         };
-        let before = pool.census;
-        let slot = pool.start(ticket, play, context)?;
-        self.census.replace(before, pool.census);
+        let before = pool.counts;
+        let slot = pool.start(link, play, context)?;
+        self.counts.replace(before, pool.counts);
         self.victims[usize::from(pool.sounds[slot].play.is_heard())]
             .offer(|| claim_under_cap(pool, cue, slot));
         self.table.activate(cue);
-        context.board.started.fetch_add(1, Relaxed);
-        let peak = &context.board.peak_voices;
-        peak.store(peak.load(Relaxed).max(self.census.playing), Relaxed);
+        context.controls.started.fetch_add(1, Relaxed);
+        let peak = &context.controls.peak_voices;
+        peak.store(peak.load(Relaxed).max(self.counts.playing), Relaxed);
         Ok(())
     }
 }

@@ -5,13 +5,13 @@ use patchcue_graph::Event;
 use patchcue_nodes::host::Wire;
 
 use super::motion::Motion;
-use super::strip::Bench;
+use super::strip::StripScratch;
 use crate::Settings;
-use crate::link::{Amount, Board, Call, Ending, Garbage, Key, Listener, MAX_GLOBALS, Op};
-use crate::render::notes::Notes;
+use crate::link::{Call, Ending, Garbage, Key, KeyedValue, Listener, MAX_GLOBALS, Op, SharedControls};
 use crate::render::outbox::Outbox;
+use crate::render::pending::PendingChanges;
 use crate::render::timing::Timing;
-use crate::render::{Feeds, push_within};
+use crate::render::{BusInputs, push_within};
 
 /// Room for the parameters that a game sets on one voice within a block. Any more jump.
 const MAILED_EVENTS: usize = 128;
@@ -24,36 +24,42 @@ pub struct Context {
     /// The first frame of the block that is being made.
     pub now: u64,
     pub timing: Timing,
-    pub board: Arc<Board>,
+    pub controls: Arc<SharedControls>,
     pub outbox: Outbox,
-    pub feeds: Feeds,
-    pub notes: Notes,
+    pub bus_inputs: BusInputs,
+    pub pending: PendingChanges,
     pub listener: Listener,
     pub listener_motion: Motion,
-    /// Some voice has [been faded in](super::sound::Play::claims_place) in this block.
+    /// Some voice has [been faded in](super::active::PlayState::claims_place) in this block.
     pub has_claims: bool,
     /// In the order of their keys.
-    globals: Vec<(Key, Amount)>,
+    globals: Vec<(Key, KeyedValue)>,
     pub distance_key: Key,
 
     // Room for the voice that is being rendered.
     /// The frame, order and kind of each change.
     pub ops: Vec<(u64, u64, Op)>,
     pub events: Vec<Event>,
-    pub bench: Bench,
+    pub strip_scratch: StripScratch,
     /// Lent to each patch in turn. The few that need more use their own.
     pub wires: Vec<Wire>,
 }
 
 impl Context {
-    pub fn new(settings: &Settings, board: Arc<Board>, outbox: Outbox, feeds: Feeds, changes: usize) -> Self {
+    pub fn new(
+        settings: &Settings,
+        controls: Arc<SharedControls>,
+        outbox: Outbox,
+        bus_inputs: BusInputs,
+        changes: usize,
+    ) -> Self {
         Self {
             now: 0,
             timing: Timing::new(settings.rate),
-            board,
+            controls,
             outbox,
-            feeds,
-            notes: Notes::new(changes),
+            bus_inputs,
+            pending: PendingChanges::new(changes),
             listener: Listener::default(),
             listener_motion: Motion::default(),
             has_claims: false,
@@ -61,7 +67,7 @@ impl Context {
             distance_key: Key::of("distance"),
             ops: Vec::with_capacity(changes + 3),
             events: Vec::with_capacity(changes + MAILED_EVENTS),
-            bench: Bench::default(),
+            strip_scratch: StripScratch::default(),
             wires: vec![Wire::default(); if settings.max_voices < MANY_VOICES { 0 } else { SHARED_WIRES }],
         }
     }
@@ -69,20 +75,20 @@ impl Context {
     /// Sends back a call that will not be carried out. If it is a play, this is how that ends.
     pub fn discard(&mut self, call: Call, ending: Ending) {
         match call {
-            Call::Play(ticket) => {
-                self.board.refused.fetch_add(matches!(ending, Ending::Refused(_)).into(), Relaxed);
-                self.outbox.end(ticket, ending, self.now);
+            Call::Play(link) => {
+                self.controls.refused.fetch_add(matches!(ending, Ending::Refused(_)).into(), Relaxed);
+                self.outbox.end(link, ending, self.now);
             }
-            Call::Voice(ticket, ..) => self.outbox.send(Garbage::Ticket(ticket)),
+            Call::Voice(link, ..) => self.outbox.send(Garbage::PlayLink(link)),
             Call::Mix(_) => self.outbox.cancel(),
         }
     }
 
-    pub fn global(&self, key: Key) -> Option<Amount> {
+    pub fn global(&self, key: Key) -> Option<KeyedValue> {
         self.globals.binary_search_by_key(&key, |&(key, _)| key).ok().map(|at| self.globals[at].1)
     }
 
-    pub fn set_global(&mut self, key: Key, amount: Amount) {
+    pub fn set_global(&mut self, key: Key, amount: KeyedValue) {
         match self.globals.binary_search_by_key(&key, |&(key, _)| key) {
             Ok(at) => self.globals[at].1 = amount,
             Err(at) if push_within(&mut self.globals, (key, amount)) => self.globals[at..].rotate_right(1),

@@ -3,7 +3,7 @@ use std::f32::consts::TAU;
 use patchcue_graph::{Param, Rolloff};
 use patchcue_nodes::dsp::libm;
 
-use super::motion::{Motion, Point, difference, dot, length};
+use super::motion::{Motion, Vec3, difference, dot, length};
 use crate::Listener;
 use crate::render::timing::Timing;
 
@@ -28,7 +28,7 @@ impl Bearing {
     pub const HERE: Self = Self { distance: 0.0, gain: 1.0, pan: 0.0, focus: 0.0 };
 
     /// What distance leaves of a sound that may have a position.
-    pub fn gain_at(position: Option<Point>, listener: &Listener, rolloff: &Rolloff) -> f32 {
+    pub fn gain_at(position: Option<Vec3>, listener: &Listener, rolloff: &Rolloff) -> f32 {
         position.map_or(Self::HERE, |position| Self::of(position, listener, rolloff)).gain
     }
 
@@ -74,7 +74,7 @@ pub struct Emitter {
 }
 
 impl Emitter {
-    pub fn new(position: Point, listener: Listener, frame: u64) -> Self {
+    pub fn new(position: Vec3, listener: Listener, frame: u64) -> Self {
         Self {
             motion: Motion::new(position, frame),
             bearing: Bearing::HERE,

@@ -1,7 +1,7 @@
 //! The game's gain on one sound: set over a short glide, or faded over a time of its choosing.
 
 use super::Context;
-use super::sound::Sound;
+use super::active::ActiveVoice;
 use super::strip::Knob;
 use crate::render::FRAMES;
 
@@ -13,7 +13,7 @@ pub struct NextFade {
     frames: u32,
 }
 
-impl Sound {
+impl ActiveVoice {
     pub(super) fn set_gain(&mut self, gain: f32, frame: u64, frames: u32, context: &mut Context) {
         self.play.next_fade = None;
         self.play.fade_frames = 0;

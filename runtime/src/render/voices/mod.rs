@@ -1,5 +1,6 @@
 //! Voices: which of them sound, how each is steered, and how it reaches its bus.
 
+mod active;
 mod add;
 mod admit;
 mod bend;
@@ -10,14 +11,13 @@ mod fade;
 mod motion;
 mod place;
 mod pool;
+mod pools;
 mod ranking;
 mod review;
-mod sound;
-mod stage;
 mod steer;
 mod strip;
 
 pub use context::Context;
 pub use emitter::Bearing;
-pub use pool::{Places, Pool};
-pub use stage::{CueTable, Stage};
+pub use pool::{Pool, PoolLists};
+pub use pools::{CueTable, Voices};

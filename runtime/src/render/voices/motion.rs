@@ -7,7 +7,7 @@
 
 use crate::render::timing::Timing;
 
-pub type Point = [f32; 3];
+pub type Vec3 = [f32; 3];
 
 /// After this many seconds, a step is not part of the motion before it.
 const LONGEST_REST: f32 = 0.25;
@@ -21,22 +21,22 @@ const FASTEST: f32 = 5000.0;
 const MEMORY: f32 = 0.2;
 const SHORT_MEMORY: f32 = 0.02;
 
-pub fn dot(a: Point, b: Point) -> f32 {
+pub fn dot(a: Vec3, b: Vec3) -> f32 {
     a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
 }
 
-pub fn difference(to: Point, from: Point) -> Point {
+pub fn difference(to: Vec3, from: Vec3) -> Vec3 {
     [0, 1, 2].map(|axis| to[axis] - from[axis])
 }
 
-pub fn length(offset: Point) -> f32 {
+pub fn length(offset: Vec3) -> f32 {
     dot(offset, offset).sqrt()
 }
 
 #[derive(Clone, Copy)]
 struct Step {
     /// Of unit length.
-    heading: Point,
+    heading: Vec3,
     metres: f32,
     seconds: f32,
 }
@@ -53,7 +53,7 @@ impl Step {
 /// A least-squares line through distance against time, which gives old points ever less weight.
 #[derive(Clone, Copy, Default)]
 struct Pace {
-    heading: Point,
+    heading: Vec3,
     /// The usual seconds from one step to the next.
     interval: f32,
     weight: f32,
@@ -103,9 +103,9 @@ impl Pace {
 /// Where a body is, and how fast it moves.
 #[derive(Clone, Copy, Default)]
 pub struct Motion {
-    pub position: Point,
+    pub position: Vec3,
     /// As the game has given it, in place of any estimate.
-    pub velocity: Option<Point>,
+    pub velocity: Option<Vec3>,
     moved_at: u64,
     pace: Option<Pace>,
     /// The frame from which the pace is too old to go by.
@@ -115,7 +115,7 @@ pub struct Motion {
 }
 
 impl Motion {
-    pub fn new(position: Point, frame: u64) -> Self {
+    pub fn new(position: Vec3, frame: u64) -> Self {
         Self { position, moved_at: frame, ..Self::default() }
     }
 
@@ -130,7 +130,7 @@ impl Motion {
 
     /// Takes on the pace of `other`, if it is about to move along with that. Two estimates of one
     /// speed would differ at first, and bend the pitch of what the listener carries.
-    pub fn join(&mut self, other: &Self, position: Point, frame: u64, timing: &Timing) -> Option<f32> {
+    pub fn join(&mut self, other: &Self, position: Vec3, frame: u64, timing: &Timing) -> Option<f32> {
         let step = self.step_to(position, frame, timing).filter(|_| self.pace(frame).is_none())?;
         let pace = other.pace(frame)?;
         let goes_along = dot(step.heading, pace.heading) > 0.9
@@ -143,7 +143,7 @@ impl Motion {
     }
 
     /// Moves to `position`. Gives the metres travelled, or 0 if that was a jump or may be one.
-    pub fn follow(&mut self, position: Point, jumps: bool, frame: u64, timing: &Timing) -> f32 {
+    pub fn follow(&mut self, position: Vec3, jumps: bool, frame: u64, timing: &Timing) -> f32 {
         self.pace = self.pace(frame);
         let Some(step) = self.step_to(position, frame, timing) else {
             // A game whose physics is slower than its frames repeats positions while it moves.
@@ -176,7 +176,7 @@ impl Motion {
         step.metres
     }
 
-    fn step_to(&self, position: Point, frame: u64, timing: &Timing) -> Option<Step> {
+    fn step_to(&self, position: Vec3, frame: u64, timing: &Timing) -> Option<Step> {
         let offset = difference(position, self.position);
         let metres = length(offset);
         let seconds = timing.seconds(self.moved_at, frame);

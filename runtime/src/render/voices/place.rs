@@ -3,11 +3,11 @@
 use patchcue_nodes::dsp::libm;
 
 use super::Context;
+use super::active::ActiveVoice;
 use super::emitter::{Emitter, air_pole, distance_value};
-use super::motion::Point;
-use super::sound::Sound;
+use super::motion::Vec3;
 use super::strip::{Knob, pan_law};
-use crate::link::{Listener, Version};
+use crate::link::{CueVersion, Listener};
 
 /// A move takes longer than a slow game's frame, so that its steps join into a line.
 const MOVE_SECONDS: f32 = 0.04;
@@ -19,13 +19,13 @@ pub struct Landing {
     pub at_once: bool,
 }
 
-impl Sound {
+impl ActiveVoice {
     pub(super) fn move_to(
         &mut self,
-        position: Point,
+        position: Vec3,
         jumps: bool,
         landing: Landing,
-        version: &Version,
+        version: &CueVersion,
         context: &mut Context,
     ) {
         let Context { listener, listener_motion, timing, .. } = &*context;
@@ -44,7 +44,7 @@ impl Sound {
         listener: Listener,
         travelled: f32,
         landing: Landing,
-        version: &Version,
+        version: &CueVersion,
         context: &mut Context,
     ) {
         if let Some(emitter) = &mut self.play.emitter {
@@ -57,7 +57,7 @@ impl Sound {
     fn follow_bearing(
         &mut self,
         Landing { frame, at_once }: Landing,
-        version: &Version,
+        version: &CueVersion,
         context: &mut Context,
     ) {
         let rolloff = &version.plan.rolloff();
@@ -82,7 +82,7 @@ impl Sound {
     }
 
     /// Has the next block glide to `semitones`, and to the Doppler shift that is then due.
-    pub(super) fn update_pitch(&mut self, semitones: f32, version: &Version, context: &Context) {
+    pub(super) fn update_pitch(&mut self, semitones: f32, version: &CueVersion, context: &Context) {
         let play = &mut self.play;
         let mut ratio = if semitones == 0.0 { 1.0 } else { libm::exp2f(semitones / 12.0) };
         let doppler = play.emitter.as_mut().and_then(|emitter| {

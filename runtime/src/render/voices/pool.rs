@@ -1,15 +1,15 @@
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
-use patchcue_graph::{Policy, Scratch, Voice, Voices};
+use patchcue_graph::{Policy, Scratch, Voice, VoiceRules};
 use patchcue_nodes::prelude::*;
 
 use super::Context;
+use super::active::{ActiveVoice, PlayState};
 use super::ranking::{Claim, Ranking};
-use super::sound::{Play, Sound};
 use crate::Level;
-use crate::link::{Cause, Ending, Retired, Ticket, Version};
-use crate::render::{Spare, push_within};
+use crate::link::{Cause, CueVersion, Ending, PlayLink, Retired};
+use crate::render::{NewVoice, push_within};
 
 /// Voices that no play has needed for this long are given back.
 const IDLE_SECONDS: f32 = 4.0;
@@ -18,15 +18,15 @@ const FAR_NEARER: f32 = 4.0;
 
 /// How many sounds there are, apart from those on their way out.
 #[derive(Clone, Copy, Default)]
-pub struct Census {
+pub struct VoiceCounts {
     pub playing: usize,
     pub heard: usize,
     pub crowded_out: usize,
 }
 
-impl Census {
+impl VoiceCounts {
     #[inline(always)]
-    pub fn of(play: &Play) -> Self {
+    pub fn of(play: &PlayState) -> Self {
         let is_playing = play.ending.is_none();
         let is_crowded_out = is_playing & play.is_crowded_out & play.is_in_earshot;
         Self { playing: is_playing.into(), heard: play.is_heard().into(), crowded_out: is_crowded_out.into() }
@@ -43,14 +43,14 @@ impl Census {
 
 /// The lists of a pool, with room for some number of voices.
 #[expect(clippy::vec_box, reason = "a voice is sent from thread to thread, and list to list")]
-pub struct Places {
-    sounds: Vec<Sound>,
+pub struct PoolLists {
+    sounds: Vec<ActiveVoice>,
     idle: Vec<Box<Voice>>,
     victims: Ranking,
     fading: Ranking,
 }
 
-impl Places {
+impl PoolLists {
     pub fn new(voices: usize) -> Self {
         Self {
             sounds: Vec::with_capacity(voices),
@@ -62,12 +62,12 @@ impl Places {
 }
 
 /// The voices of one version of one cue.
-#[expect(clippy::vec_box, reason = "as for `Places`")]
+#[expect(clippy::vec_box, reason = "as for `PoolLists`")]
 pub struct Pool {
-    pub(super) version: Arc<Version>,
-    pub(super) rules: Voices,
-    pub(super) sounds: Vec<Sound>,
-    pub(super) census: Census,
+    pub(super) version: Arc<CueVersion>,
+    pub(super) rules: VoiceRules,
+    pub(super) sounds: Vec<ActiveVoice>,
+    pub(super) counts: VoiceCounts,
     /// No sound's stop comes before a play on an earlier frame than this.
     pub(super) stops_from: u64,
     idle: Vec<Box<Voice>>,
@@ -80,14 +80,15 @@ pub struct Pool {
 }
 
 impl Pool {
-    pub fn new(version: Arc<Version>, level: Level) -> Self {
+    pub fn new(version: Arc<CueVersion>, level: Level) -> Self {
         let voices = version.supply.claim_first();
-        let Places { sounds, mut idle, victims, fading } = Places::new(version.supply.places_for(voices));
+        let PoolLists { sounds, mut idle, victims, fading } =
+            PoolLists::new(version.supply.places_for(voices));
         idle.resize_with(voices, || Box::new(Voice::new(version.plan.clone())));
         Self {
             rules: version.plan.voices(),
             sounds,
-            census: Census::default(),
+            counts: VoiceCounts::default(),
             stops_from: 0,
             idle,
             fewest_idle: 0,
@@ -100,7 +101,7 @@ impl Pool {
     }
 
     /// Takes the voice if it is of this version, and leaves in `spare` what is to be dropped.
-    pub(super) fn add_spare(&mut self, spare: &mut Spare) {
+    pub(super) fn add_spare(&mut self, spare: &mut NewVoice) {
         if !spare.voice.as_ref().is_some_and(|(_, version)| Arc::ptr_eq(version, &self.version)) {
             return;
         }
@@ -143,7 +144,7 @@ impl Pool {
     }
 
     pub(super) fn is_at_limit(&self) -> bool {
-        self.census.heard >= self.rules.limit as usize
+        self.counts.heard >= self.rules.limit as usize
     }
 
     pub(super) fn has_idle_voice(&self) -> bool {
@@ -152,22 +153,22 @@ impl Pool {
 
     /// An unheard sound that has a voice which the heard ones are owed.
     pub(super) fn borrower(&self) -> Option<usize> {
-        let unheard = self.census.playing - self.census.heard;
+        let unheard = self.counts.playing - self.counts.heard;
         let is_short = self.idle.is_empty() && self.sounds.len() - unheard < self.version.supply.for_heard;
-        (is_short && unheard > 0).then(|| self.least(Play::is_unheard, Play::reach))?
+        (is_short && unheard > 0).then(|| self.least(PlayState::is_unheard, PlayState::reach))?
     }
 
     /// Whether a play can have a voice, if need be that of a sound on its way out.
     pub(super) fn has_voice(&self) -> bool {
-        !self.idle.is_empty() || self.census.playing < self.sounds.len()
+        !self.idle.is_empty() || self.counts.playing < self.sounds.len()
     }
 
     /// Changes one sound between blocks.
-    pub(super) fn change(&mut self, slot: usize, change: impl FnOnce(&mut Sound)) {
+    pub(super) fn change(&mut self, slot: usize, change: impl FnOnce(&mut ActiveVoice)) {
         let sound = &mut self.sounds[slot];
-        let before = Census::of(&sound.play);
+        let before = VoiceCounts::of(&sound.play);
         change(sound);
-        self.census.replace(before, Census::of(&sound.play));
+        self.counts.replace(before, VoiceCounts::of(&sound.play));
         if before.playing > 0 && sound.play.ending.is_some() {
             self.fading.offer(|| claim(&sound.play, sound.play.level, slot));
         }
@@ -180,11 +181,12 @@ impl Pool {
         }
         self.stops_from = u64::MAX;
         for slot in 0..self.sounds.len() {
-            let Sound { ticket: Some(ticket), play: Play { ending: None, .. }, .. } = &self.sounds[slot]
+            let ActiveVoice { link: Some(link), play: PlayState { ending: None, .. }, .. } =
+                &self.sounds[slot]
             else {
                 continue;
             };
-            match (ticket.stopped_from(), ticket.stop_frame()) {
+            match (link.stopped_from(), link.stop_frame()) {
                 (from, stop) if from <= frame => {
                     self.change(slot, |sound| sound.leave(stop, Ending::Stopped))
                 }
@@ -200,7 +202,8 @@ impl Pool {
     /// The sound that its policy gives up for a play with this `reach`, unless all have a better claim.
     pub(super) fn victim(&mut self, reach: f32) -> Option<usize> {
         let policy = self.rules.policy;
-        let first = weakest(&mut self.victims, &self.sounds, Play::is_heard, |play| worth(policy, play))?;
+        let first =
+            weakest(&mut self.victims, &self.sounds, PlayState::is_heard, |play| worth(policy, play))?;
         match policy {
             Policy::Virtual => Some(first).filter(|&slot| self.sounds[slot].play.reach() <= reach),
             _ if yields(&self.sounds[first].play, reach) => Some(first),
@@ -209,36 +212,36 @@ impl Pool {
     }
 
     /// As [`victim`](Self::victim) under a policy that steals, by a search of all sounds.
-    pub(super) fn victim_among(&self, reach: f32, may_go: impl Fn(&Play) -> bool) -> Option<usize> {
-        let counts = |play: &Play| play.is_heard() && yields(play, reach) && may_go(play);
+    pub(super) fn victim_among(&self, reach: f32, may_go: impl Fn(&PlayState) -> bool) -> Option<usize> {
+        let counts = |play: &PlayState| play.is_heard() && yields(play, reach) && may_go(play);
         self.least(counts, |play| worth(self.rules.policy, play))
     }
 
-    fn least(&self, counts: impl Fn(&Play) -> bool, worth: impl Fn(&Play) -> f32) -> Option<usize> {
+    fn least(&self, counts: impl Fn(&PlayState) -> bool, worth: impl Fn(&PlayState) -> f32) -> Option<usize> {
         claims(&self.sounds, &counts, worth).min().map(|claim| claim.slot as usize)
     }
 
     /// Starts a play in an idle voice, or else in that of the quietest sound on its way out.
     pub(super) fn start(
         &mut self,
-        ticket: Arc<Ticket>,
-        play: Play,
+        link: Arc<PlayLink>,
+        play: PlayState,
         context: &mut Context,
-    ) -> Result<usize, Arc<Ticket>> {
+    ) -> Result<usize, Arc<PlayLink>> {
         let (voice, slot) = match self.idle.pop() {
             Some(voice) => (voice, self.sounds.len()),
             None => {
-                let is_fading = |play: &Play| play.ending.is_some();
+                let is_fading = |play: &PlayState| play.ending.is_some();
                 let Some(slot) = weakest(&mut self.fading, &self.sounds, is_fading, |play| play.level) else {
-                    return Err(ticket);
+                    return Err(link);
                 };
                 let mut cut = self.sounds.swap_remove(slot);
                 cut.end(cut.play.ending.unwrap_or(Ending::Stolen(Cause::Limit)), context);
                 (cut.voice, slot)
             }
         };
-        self.stops_from = self.stops_from.min(ticket.stopped_from());
-        let sound = Sound::start(voice, ticket, play, &self.version, context);
+        self.stops_from = self.stops_from.min(link.stopped_from());
+        let sound = ActiveVoice::start(voice, link, play, &self.version, context);
         self.victims.offer(|| claim(&sound.play, worth(self.rules.policy, &sound.play), slot));
         sound.count();
         self.insert(slot, sound);
@@ -246,9 +249,9 @@ impl Pool {
     }
 
     /// The reverse of `swap_remove`.
-    fn insert(&mut self, slot: usize, sound: Sound) {
-        self.census.replace(Census::default(), Census::of(&sound.play));
-        sound.ticket.iter().for_each(|ticket| ticket.slot.store(slot, Relaxed));
+    fn insert(&mut self, slot: usize, sound: ActiveVoice) {
+        self.counts.replace(VoiceCounts::default(), VoiceCounts::of(&sound.play));
+        sound.link.iter().for_each(|link| link.slot.store(slot, Relaxed));
         let last = self.sounds.len();
         self.sounds.push(sound);
         self.sounds.swap(slot, last);
@@ -273,7 +276,7 @@ impl Pool {
     /// Mixes a block of every sound, and frees the voices of those that end.
     #[inline(always)]
     pub(super) fn render<S: Simd>(&mut self, simd: S, has_broadcast: bool, context: &mut Context) {
-        let (mut slot, mut census) = (0, Census::default());
+        let (mut slot, mut counts) = (0, VoiceCounts::default());
         let has_borrowed = self.scratch.trade_wires(&mut context.wires);
         if has_borrowed {
             self.scratch.input_mut().iter_mut().for_each(|wire| wire.set_steady(0.0));
@@ -282,7 +285,7 @@ impl Pool {
             match sound.render(simd, (&self.version, &mut self.scratch), has_broadcast, context) {
                 Some(ending) => self.remove(slot, ending, context),
                 None => {
-                    census.replace(Census::default(), Census::of(&sound.play));
+                    counts.replace(VoiceCounts::default(), VoiceCounts::of(&sound.play));
                     slot += 1;
                 }
             }
@@ -290,7 +293,7 @@ impl Pool {
         if has_borrowed {
             self.scratch.trade_wires(&mut context.wires);
         }
-        (self.census, self.stops_from) = (census, 0);
+        (self.counts, self.stops_from) = (counts, 0);
         self.victims.forget();
         self.fading.forget();
         self.trim(context);
@@ -301,7 +304,7 @@ impl Pool {
         let mut sound = self.sounds.swap_remove(slot);
         sound.end(ending, context);
         push_within(&mut self.idle, sound.voice);
-        if let Some(Sound { ticket: Some(moved), .. }) = self.sounds.get(slot) {
+        if let Some(ActiveVoice { link: Some(moved), .. }) = self.sounds.get(slot) {
             moved.slot.store(slot, Relaxed);
         }
     }
@@ -309,11 +312,11 @@ impl Pool {
 
 /// Whether a sound makes way for a play with this `reach`. A far nearer one does not, for as long as
 /// it is louder than that play can be.
-pub(super) fn yields(play: &Play, reach: f32) -> bool {
+pub(super) fn yields(play: &PlayState, reach: f32) -> bool {
     play.reach() <= FAR_NEARER * reach || play.loudness() <= reach
 }
 
-fn worth(policy: Policy, play: &Play) -> f32 {
+fn worth(policy: Policy, play: &PlayState) -> f32 {
     match policy {
         Policy::Oldest | Policy::Refuse => 0.0,
         Policy::Quietest => play.loudness(),
@@ -321,14 +324,14 @@ fn worth(policy: Policy, play: &Play) -> f32 {
     }
 }
 
-pub(super) fn claim(play: &Play, loudness: f32, slot: usize) -> Claim {
+pub(super) fn claim(play: &PlayState, loudness: f32, slot: usize) -> Claim {
     Claim { priority: 0, loudness: loudness.abs().to_bits(), order: play.order, cue: 0, slot: slot as u32 }
 }
 
 fn claims(
-    sounds: &[Sound],
-    counts: impl Fn(&Play) -> bool,
-    worth: impl Fn(&Play) -> f32,
+    sounds: &[ActiveVoice],
+    counts: impl Fn(&PlayState) -> bool,
+    worth: impl Fn(&PlayState) -> f32,
 ) -> impl Iterator<Item = Claim> {
     let plays = sounds.iter().map(|sound| &sound.play).enumerate();
     plays.filter(move |(_, play)| counts(play)).map(move |(slot, play)| claim(play, worth(play), slot))
@@ -336,9 +339,9 @@ fn claims(
 
 fn weakest(
     ranking: &mut Ranking,
-    sounds: &[Sound],
-    counts: impl Fn(&Play) -> bool,
-    worth: impl Fn(&Play) -> f32,
+    sounds: &[ActiveVoice],
+    counts: impl Fn(&PlayState) -> bool,
+    worth: impl Fn(&PlayState) -> f32,
 ) -> Option<usize> {
     let holds = |claim: &Claim| {
         let play = &sounds[claim.slot as usize].play;

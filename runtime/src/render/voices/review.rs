@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::pool::claim;
 use super::ranking::Claim;
-use super::{Context, Stage};
+use super::{Context, Voices};
 use crate::render::{FRAMES, push_within};
 
 const INTERVAL: u64 = 8 * FRAMES;
@@ -12,15 +12,15 @@ const INTERVAL: u64 = 8 * FRAMES;
 /// keep changing places.
 const HYSTERESIS: f32 = 1.25;
 
-impl Stage {
+impl Voices {
     pub fn review(&mut self, context: &mut Context) {
         if std::mem::take(&mut context.has_claims) {
             self.settle_claims(context);
         }
         let is_in_order = || {
-            self.census.crowded_out == 0
-                && self.census.heard <= self.max_heard
-                && self.table.active_pools().all(|(_, pool)| pool.census.heard <= pool.rules.limit as usize)
+            self.counts.crowded_out == 0
+                && self.counts.heard <= self.max_heard
+                && self.table.active_pools().all(|(_, pool)| pool.counts.heard <= pool.rules.limit as usize)
         };
         if !context.now.is_multiple_of(INTERVAL) || is_in_order() {
             return;

@@ -5,33 +5,33 @@ use std::sync::Arc;
 use patchcue_graph::{Action, Event, Voice};
 
 use super::Context;
+use super::active::{ActiveVoice, PlayState};
 use super::place::Landing;
-use super::sound::{Play, Sound};
 use super::strip::Knob;
-use crate::link::{Ending, Op, Ticket, Version, When};
-use crate::render::notes::EVERYONE;
+use crate::link::{CueVersion, Ending, Op, PlayLink, When};
+use crate::render::pending::EVERYONE;
 use crate::render::ramp::Line;
 use crate::render::{FRAMES, push_within};
 
-impl Sound {
-    /// Starts `voice` as its ticket says.
+impl ActiveVoice {
+    /// Starts `voice` as its link says.
     pub fn start(
         mut voice: Box<Voice>,
-        ticket: Arc<Ticket>,
-        mut play: Play,
-        version: &Version,
+        link: Arc<PlayLink>,
+        mut play: PlayState,
+        version: &CueVersion,
         context: &mut Context,
     ) -> Self {
-        let start = ticket.start;
+        let start = link.start;
         voice.start(start.seed);
         play.pan = start.pan;
         play.semitones = Line::flat(start.pitch);
         play.velocity = start.velocity;
-        play.is_bus_paused = context.feeds.is_paused(play.bus, play.position);
-        let mut sound = Self { voice, ticket: None, play };
+        play.is_bus_paused = context.bus_inputs.is_paused(play.bus, play.position);
+        let mut sound = Self { voice, link: None, play };
         let frame = sound.play.position;
         sound.take_globals(version, None, context);
-        for cell in &ticket.params {
+        for cell in &link.params {
             if let (Some(value), Some(param)) = (cell.first, version.param(cell.key)) {
                 sound.voice.set_at_once(param, value);
                 sound.play.has_own_distance |= cell.key == context.distance_key && !value.is_nan();
@@ -42,12 +42,12 @@ impl Sound {
         sound.play.is_in_earshot = sound.play.reach() > 0.0;
         sound.play.has_had_place = sound.play.is_in_earshot;
         sound.play.claims_place = false;
-        sound.ticket = Some(ticket);
+        sound.link = Some(link);
         sound
     }
 
     /// Gives the globals to those of its parameters that `known` does not have.
-    fn take_globals(&mut self, version: &Version, known: Option<&Version>, context: &Context) {
+    fn take_globals(&mut self, version: &CueVersion, known: Option<&CueVersion>, context: &Context) {
         for &(key, _) in &version.params {
             if let Some((param, value)) = context.global(key).and_then(|amount| version.setting(key, amount))
                 && known.is_none_or(|known| known.param(key).is_none())
@@ -58,19 +58,19 @@ impl Sound {
         }
     }
 
-    /// Hands its ticket and state to a voice of a new version, and crossfades to that.
+    /// Hands its link and state to a voice of a new version, and crossfades to that.
     pub fn cross_over(
         &mut self,
         mut voice: Box<Voice>,
-        [old, new]: [&Version; 2],
+        [old, new]: [&CueVersion; 2],
         context: &mut Context,
     ) -> Self {
         voice.adopt(&mut self.voice);
-        let mut heir = Self { voice, ticket: self.ticket.take(), play: self.play };
+        let mut heir = Self { voice, link: self.link.take(), play: self.play };
         heir.take_globals(new, Some(old), context);
-        heir.play.bus = heir.ticket.as_ref().and_then(|ticket| ticket.start.bus).unwrap_or(new.bus.index);
+        heir.play.bus = heir.link.as_ref().and_then(|link| link.start.bus).unwrap_or(new.bus.index);
         (heir.play.is_bus_paused, heir.play.wake_at) =
-            (context.feeds.is_paused(heir.play.bus, heir.play.position), 0);
+            (context.bus_inputs.is_paused(heir.play.bus, heir.play.position), 0);
         heir.play.strip.last = [0.0; 2];
         let (frame, listener, is_unheard) = (self.play.position, context.listener, !self.play.has_begun);
         heir.apply(Op::Listen(listener, 0.0), frame, is_unheard, new, context);
@@ -84,17 +84,17 @@ impl Sound {
 
     /// Carries out what is due in its next block, and leaves the voice's part in `context.events`.
     #[inline(never)]
-    pub(super) fn steer(&mut self, version: &Version, context: &mut Context) {
+    pub(super) fn steer(&mut self, version: &CueVersion, context: &mut Context) {
         let from = self.play.position;
         let is_waiting = from >= context.now + FRAMES;
         let until = if is_waiting { from } else { from + FRAMES };
         self.play.wake_at = u64::MAX;
         let mut ops = std::mem::take(&mut context.ops);
-        if let Some(ticket) = self.ticket.take() {
-            if !is_waiting && ticket.has_news.take() {
+        if let Some(link) = self.link.take() {
+            if !is_waiting && link.has_news.take() {
                 // What was set while a scheduled play waited has no reason to glide.
-                let has_waited = !self.play.has_begun && ticket.start.when != When::Now;
-                for op in ticket.collect() {
+                let has_waited = !self.play.has_begun && link.start.when != When::Now;
+                for op in link.collect() {
                     // After the listener's move, as in a scene: the order tells in the Doppler shift.
                     if matches!(op, Op::Move(_) | Op::Jump(_))
                         && push_within(&mut ops, (from, u64::MAX - 2, op))
@@ -110,8 +110,8 @@ impl Sound {
                     );
                 }
             }
-            self.gather(&ticket, until, &mut ops, context);
-            self.ticket = Some(ticket);
+            self.gather(&link, until, &mut ops, context);
+            self.link = Some(link);
         }
         ops.sort_unstable_by_key(|&(frame, order, _)| (frame, order));
         // The block's pitch is one line, so a change within it must wait for the next.
@@ -137,31 +137,32 @@ impl Sound {
         }
     }
 
-    fn gather(&mut self, ticket: &Ticket, until: u64, ops: &mut Vec<(u64, u64, Op)>, context: &Context) {
+    fn gather(&mut self, link: &PlayLink, until: u64, ops: &mut Vec<(u64, u64, Op)>, context: &Context) {
         let play = &mut self.play;
         let from = play.position;
         let mut add = |frame: u64, order, op| match frame.max(from) {
             _ if frame >= until => play.wake_at = play.wake_at.min(frame),
             frame => _ = push_within(ops, (frame, order, op)),
         };
-        for note in context.notes.of(EVERYONE).iter().chain(context.notes.of(ticket.serial)) {
-            let is_overruled = match (note.op, note.post) {
-                (Op::Set { key, .. }, Some(post)) => ticket.is_overruled(key, post.get()),
+        for change in context.pending.of(EVERYONE).iter().chain(context.pending.of(link.serial)) {
+            let is_overruled = match (change.op, change.post) {
+                (Op::Set { key, .. }, Some(post)) => link.is_overruled(key, post.get()),
                 _ => None,
             };
-            if is_overruled.unwrap_or(note.order > play.order) && (note.is_fresh || note.frame >= from) {
-                add(note.frame, note.order, note.op);
+            if is_overruled.unwrap_or(change.order > play.order) && (change.is_fresh || change.frame >= from)
+            {
+                add(change.frame, change.order, change.op);
             }
         }
         if !play.is_released {
-            add(ticket.release_frame(), u64::MAX - 1, Op::Release);
+            add(link.release_frame(), u64::MAX - 1, Op::Release);
         }
         if !play.is_stopping {
-            add(play.stop_at.min(ticket.stop_frame()), u64::MAX, Op::Stop);
+            add(play.stop_at.min(link.stop_frame()), u64::MAX, Op::Stop);
         }
     }
 
-    fn apply(&mut self, op: Op, frame: u64, at_once: bool, version: &Version, context: &mut Context) {
+    fn apply(&mut self, op: Op, frame: u64, at_once: bool, version: &CueVersion, context: &mut Context) {
         let timing = context.timing;
         // On its first frame there is nothing to glide from, unless the game asks for a fade.
         let jumps = at_once || !self.play.has_begun && frame == self.play.position && op != Op::Stop;
@@ -209,7 +210,7 @@ impl Sound {
                 self.listen_from(listener, travelled, landing, version, context)
             }
             Op::Pause(is_paused) => self.play.is_paused = is_paused,
-            Op::FollowBus => self.play.is_bus_paused = context.feeds.is_paused(self.play.bus, frame),
+            Op::FollowBus => self.play.is_bus_paused = context.bus_inputs.is_paused(self.play.bus, frame),
             Op::Stop => {
                 self.leave(frame, Ending::Stopped);
                 self.play.is_stopping = true;
@@ -239,7 +240,7 @@ impl Sound {
     }
 
     fn update_presence(&mut self, frame: u64, frames: u32, context: &mut Context) {
-        let Play { is_stopping, is_paused, is_bus_paused, is_crowded_out, .. } = self.play;
+        let PlayState { is_stopping, is_paused, is_bus_paused, is_crowded_out, .. } = self.play;
         let presence = f32::from(!(is_stopping || is_paused || is_bus_paused || is_crowded_out));
         if presence != self.play.strip.target(Knob::Presence) {
             self.turn(Knob::Presence, presence, frame, frames, context);
@@ -247,6 +248,12 @@ impl Sound {
     }
 
     pub(super) fn turn(&mut self, knob: Knob, to: f32, frame: u64, frames: u32, context: &mut Context) {
-        self.play.strip.turn(knob, to, (self.play.position, frame), frames, &mut context.bench.traces);
+        self.play.strip.turn(
+            knob,
+            to,
+            (self.play.position, frame),
+            frames,
+            &mut context.strip_scratch.traces,
+        );
     }
 }

@@ -33,7 +33,7 @@ pub type Traces = [Trace; 6];
 
 /// Room that all strips work in, one after another.
 #[derive(Default)]
-pub struct Bench {
+pub struct StripScratch {
     pub traces: Traces,
     steady: Stereo,
     bent: Stereo,
@@ -146,7 +146,7 @@ impl Strip {
         (is_steady && is_straight(left) && is_straight(right)).then_some(gain.to * presence.to)
     }
 
-    /// Adds a voice's block to `feed`. Returns the peak of what it added, or nothing, with nothing
+    /// Adds a voice's block to `input`. Returns the peak of what it added, or nothing, with nothing
     /// added, if the block is not finite.
     #[inline(always)]
     pub fn mix<S: Simd>(
@@ -155,8 +155,8 @@ impl Strip {
         wires: [&Wire; 2],
         origin: u64,
         meter_decay: f32,
-        Bench { traces, steady, bent, narrowed, dulled }: &mut Bench,
-        feed: [&mut [f32; BLOCK]; 2],
+        StripScratch { traces, steady, bent, narrowed, dulled }: &mut StripScratch,
+        input: [&mut [f32; BLOCK]; 2],
     ) -> Option<f32> {
         let [steady_left, steady_right] = steady;
         let mut sides = [frames_of(wires[0], steady_left); 2];
@@ -178,7 +178,7 @@ impl Strip {
         let [left_peak, right_peak] = [peaks[0], peaks[channels - 1]];
         self.air = [left.frames()[BLOCK - 1], right.frames()[BLOCK - 1]];
 
-        let [to_left, to_right] = feed;
+        let [to_left, to_right] = input;
         let mut gains = self.gains;
         if self.steady_from <= origin && std::ptr::eq(left, right) {
             // Apart, so that each vector is loaded once.
@@ -186,12 +186,12 @@ impl Strip {
         } else if self.steady_from <= origin {
             add_scaled(simd, [to_left, to_right], [left, right], gains);
         } else if let Some(level) = self.level_if_sides_are_straight(origin, traces) {
-            for (side, (block, feed)) in [(left, to_left), (right, to_right)].into_iter().enumerate() {
+            for (side, (block, input)) in [(left, to_left), (right, to_right)].into_iter().enumerate() {
                 let ends =
                     [origin, origin + BLOCK as u64 - 1].map(|frame| self.knobs[side].at(frame) * level);
                 let slope = (ends[1] - ends[0]) * (1.0 / (BLOCK - 1) as f32);
                 let first = lane_numbers(simd) * slope + ends[0];
-                for (i, sum) in feed.as_chunks_mut().0.iter_mut().enumerate() {
+                for (i, sum) in input.as_chunks_mut().0.iter_mut().enumerate() {
                     add(sum, block.vector(simd, i), first + (i * LANES) as f32 * slope);
                 }
                 gains[side] = ends[1];

@@ -6,13 +6,13 @@ use rtrb::Consumer;
 
 use crate::link::Retired;
 
-pub struct Janitor {
+pub struct Reclaimer {
     retired: Arc<Mutex<Consumer<Retired>>>,
     #[cfg(any(feature = "device", feature = "watch"))]
     thread: std::sync::OnceLock<Option<rounds::Rounds>>,
 }
 
-impl Janitor {
+impl Reclaimer {
     pub fn new(retired: Consumer<Retired>) -> Self {
         Self {
             retired: Arc::new(Mutex::new(retired)),

@@ -2,8 +2,8 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicIsize, AtomicU8, AtomicU64, AtomicUsize};
 
-use super::board::Globals;
-use super::{Amount, CueSlot, Deadline, Flag, Gauge, GlideBox, Key, Mailbox, Op, State, Timeline, When};
+use super::controls::Globals;
+use super::{CueSlot, Deadline, Flag, Gauge, GlideBox, Key, KeyedValue, Mailbox, Op, State, Timeline, When};
 
 const NO_SLOT: usize = usize::MAX;
 
@@ -58,7 +58,7 @@ pub struct ParamCell {
 /// One play, as both sides see it. Game threads make it and drop it.
 // In this order, what the audio thread touches in every block shares a cache line.
 #[repr(C)]
-pub struct Ticket {
+pub struct PlayLink {
     pub has_news: Flag,
     state: AtomicU8,
     pub level: Gauge,
@@ -90,7 +90,7 @@ pub struct Ticket {
     pub listed_at: AtomicUsize,
 }
 
-impl Ticket {
+impl PlayLink {
     pub fn new(
         serial: u64,
         cue: Arc<CueSlot>,
@@ -178,7 +178,8 @@ impl Ticket {
                     None => deadline.set_frame(frame),
                 }
             }
-            (Op::Set { key, amount: Amount::Number(value), seconds }, When::Now) => match self.param(key) {
+            (Op::Set { key, amount: KeyedValue::Number(value), seconds }, When::Now) => match self.param(key)
+            {
                 Some(cell) => {
                     cell.yields_to.store(globals.next_post(), Relaxed);
                     cell.next.post(value, seconds);
@@ -210,7 +211,8 @@ impl Ticket {
     /// Takes what has been posted, apart from the stop and the release.
     pub fn collect(&self) -> impl Iterator<Item = Op> {
         let sets = self.params.iter().flat_map(|cell| {
-            let set = |(value, seconds)| Op::Set { key: cell.key, amount: Amount::Number(value), seconds };
+            let set =
+                |(value, seconds)| Op::Set { key: cell.key, amount: KeyedValue::Number(value), seconds };
             cell.next.take().map(set)
         });
         let move_to = |position| if self.has_jumped.take() { Op::Jump(position) } else { Op::Move(position) };

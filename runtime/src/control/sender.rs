@@ -1,6 +1,6 @@
 //! Many game threads to one ring, with none of them waiting for another.
 //!
-//! A sender adds to a lock-free backlog. Whoever then wins the desk moves the backlog to the ring and
+//! A sender adds to a lock-free backlog. Whoever then gets the lock moves the backlog to the ring and
 //! drops what has come back. The audio thread sees only the rings: a shared queue can make its reader
 //! spin while a writer is preempted.
 
@@ -11,8 +11,8 @@ use std::sync::{Arc, Mutex, PoisonError, TryLockError};
 use crossbeam_queue::{ArrayQueue, SegQueue};
 use rtrb::{Consumer, Producer, RingBuffer};
 
-use super::janitor::Janitor;
-use crate::link::{Board, Call, Garbage, Message, Pause, Ticket};
+use super::reclaimer::Reclaimer;
+use crate::link::{Call, Garbage, Message, Pause, PlayLink, SharedControls};
 use crate::render::Outbox;
 use crate::{Cause, Ending, Error, Notice, Settings, State};
 
@@ -20,54 +20,54 @@ const MAX_NOTICES: usize = 256;
 /// Room for loads, which take no credit.
 const MARGIN: usize = 64;
 
-pub struct Post {
-    board: Arc<Board>,
+pub struct CommandSender {
+    controls: Arc<SharedControls>,
     rate: f64,
     backlog: SegQueue<Message>,
-    desk: Mutex<Desk>,
+    rings: Mutex<Rings>,
     pub notices: ArrayQueue<Notice>,
-    pub janitor: Janitor,
+    pub reclaimer: Reclaimer,
     /// The pauses that have ended, while a recording asks for them.
     pub pauses: SegQueue<Pause>,
     pub keeps_pauses: AtomicBool,
 }
 
-struct Desk {
+struct Rings {
     outgoing: Producer<Message>,
     returning: Consumer<Garbage>,
     /// The plays that the renderer has.
-    tickets: Vec<Arc<Ticket>>,
+    links: Vec<Arc<PlayLink>>,
 }
 
 /// Places in the queue. They are given back unless they are spent.
 pub struct Credits<'a> {
-    post: &'a Post,
+    sender: &'a CommandSender,
     count: usize,
 }
 
-impl Post {
-    pub fn new(settings: &Settings, board: Arc<Board>) -> (Self, (Consumer<Message>, Outbox)) {
+impl CommandSender {
+    pub fn new(settings: &Settings, controls: Arc<SharedControls>) -> (Self, (Consumer<Message>, Outbox)) {
         // A play can bring a spare voice with it.
         let messages = 2 * settings.queue + MARGIN;
         let (outgoing, inbox) = RingBuffer::new(messages);
         let (outbox, returning) = RingBuffer::new(messages + 2 * settings.all_voices());
         let (retiring, retired) = RingBuffer::new(messages);
-        let post = Self {
-            board,
+        let sender = Self {
+            controls,
             rate: settings.rate.into(),
             backlog: SegQueue::new(),
-            desk: Mutex::new(Desk { outgoing, returning, tickets: Vec::new() }),
+            rings: Mutex::new(Rings { outgoing, returning, links: Vec::new() }),
             notices: ArrayQueue::new(MAX_NOTICES),
-            janitor: Janitor::new(retired),
+            reclaimer: Reclaimer::new(retired),
             pauses: SegQueue::new(),
             keeps_pauses: false.into(),
         };
-        (post, (inbox, Outbox::new(outbox, retiring)))
+        (sender, (inbox, Outbox::new(outbox, retiring)))
     }
 
     pub fn reserve(&self, count: usize) -> Result<Credits<'_>, Error> {
-        match self.board.credits.fetch_update(Acquire, Relaxed, |credits| credits.checked_sub(count)) {
-            Ok(_) => Ok(Credits { post: self, count }),
+        match self.controls.credits.fetch_update(Acquire, Relaxed, |credits| credits.checked_sub(count)) {
+            Ok(_) => Ok(Credits { sender: self, count }),
             Err(_) => {
                 self.pump();
                 Err(Error::Refused(Cause::Queue))
@@ -83,17 +83,17 @@ impl Post {
     /// Moves messages on and drops what has come back, unless another thread is doing so.
     pub fn pump(&self) {
         loop {
-            // Either this thread wins the desk, or the one that has it sees the backlog on leaving.
+            // Either this thread gets the lock, or the one that has it sees the backlog on leaving.
             fence(SeqCst);
-            let is_full = match self.desk.try_lock() {
-                Ok(mut desk) => self.work(&mut desk),
-                Err(TryLockError::Poisoned(desk)) => self.work(&mut desk.into_inner()),
+            let is_full = match self.rings.try_lock() {
+                Ok(mut rings) => self.work(&mut rings),
+                Err(TryLockError::Poisoned(rings)) => self.work(&mut rings.into_inner()),
                 Err(TryLockError::WouldBlock) => return,
             };
             fence(SeqCst);
             if is_full {
                 // The renderer may be waiting for room to retire something.
-                self.janitor.try_sweep();
+                self.reclaimer.try_sweep();
             }
             if is_full || self.backlog.is_empty() {
                 return;
@@ -102,35 +102,35 @@ impl Post {
     }
 
     /// Gives whether the ring is full.
-    fn work(&self, desk: &mut Desk) -> bool {
-        while let Ok(garbage) = desk.returning.pop() {
+    fn work(&self, rings: &mut Rings) -> bool {
+        while let Ok(garbage) = rings.returning.pop() {
             match garbage {
-                Garbage::Ended(ticket) => self.close(&ticket, &mut desk.tickets),
+                Garbage::Ended(link) => self.close(&link, &mut rings.links),
                 Garbage::Resumed(pause) if self.keeps_pauses.load(Relaxed) => self.pauses.push(pause),
                 _ => {}
             }
         }
-        while !desk.outgoing.is_full() {
+        while !rings.outgoing.is_full() {
             let Some(message) = self.backlog.pop() else { return false };
-            if let Message::Call(_, Call::Play(ticket)) = &message {
-                ticket.listed_at.store(desk.tickets.len(), Relaxed);
-                desk.tickets.push(ticket.clone());
+            if let Message::Call(_, Call::Play(link)) = &message {
+                link.listed_at.store(rings.links.len(), Relaxed);
+                rings.links.push(link.clone());
             }
-            _ = desk.outgoing.push(message);
+            _ = rings.outgoing.push(message);
         }
         true
     }
 
-    fn close(&self, ticket: &Ticket, tickets: &mut Vec<Arc<Ticket>>) {
-        let at = ticket.listed_at.load(Relaxed);
-        tickets.swap_remove(at);
-        if let Some(moved) = tickets.get(at) {
+    fn close(&self, link: &PlayLink, links: &mut Vec<Arc<PlayLink>>) {
+        let at = link.listed_at.load(Relaxed);
+        links.swap_remove(at);
+        if let Some(moved) = links.get(at) {
             moved.listed_at.store(at, Relaxed);
         }
         if let State::Ended(ending @ (Ending::Stolen(_) | Ending::Refused(_) | Ending::NotFinite)) =
-            ticket.state()
+            link.state()
         {
-            self.note_loss(&ticket.cue.name, ending, ticket.ended_at.load(Relaxed));
+            self.note_loss(&link.cue.name, ending, link.ended_at.load(Relaxed));
         }
     }
 
@@ -139,27 +139,27 @@ impl Post {
     }
 
     /// The plays that have not come back.
-    pub fn tickets(&self) -> Vec<Arc<Ticket>> {
-        let mut desk = self.desk.lock().unwrap_or_else(PoisonError::into_inner);
-        self.work(&mut desk);
-        let tickets = desk.tickets.clone();
-        drop(desk);
+    pub fn links(&self) -> Vec<Arc<PlayLink>> {
+        let mut rings = self.rings.lock().unwrap_or_else(PoisonError::into_inner);
+        self.work(&mut rings);
+        let links = rings.links.clone();
+        drop(rings);
         self.pump();
-        tickets
+        links
     }
 }
 
 impl Credits<'_> {
     pub fn spend(&mut self, frame: Option<u64>, call: Call) {
         self.count -= 1;
-        self.post.send(Message::Call(frame.unwrap_or(0), call));
+        self.sender.send(Message::Call(frame.unwrap_or(0), call));
     }
 }
 
 impl Drop for Credits<'_> {
     fn drop(&mut self) {
         if self.count > 0 {
-            self.post.board.credits.fetch_add(self.count, Release);
+            self.sender.controls.credits.fetch_add(self.count, Release);
         }
     }
 }

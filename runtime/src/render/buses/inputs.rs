@@ -10,7 +10,7 @@ use crate::render::timing::Timing;
 struct Frames([[f32; 2 * BLOCK]; 2]);
 
 /// The part of a bus that outlasts reloads of the mixer: its voices' sum and the game's controls.
-pub struct Feed {
+pub struct BusInput {
     /// This block and the next.
     frames: Frames,
     /// How many blocks may hold something.
@@ -29,7 +29,7 @@ pub struct Feed {
     held_from: u64,
 }
 
-impl Feed {
+impl BusInput {
     #[inline(always)]
     pub fn block(&self, side: usize) -> Option<&[f32]> {
         (self.blocks_left > 0).then(|| &self.frames.0[side][..BLOCK])
@@ -53,15 +53,15 @@ impl Feed {
 }
 
 /// Every bus by its index. The master is 0, and no bus is ever taken away.
-pub struct Feeds {
-    pub(super) all: Vec<Feed>,
+pub struct BusInputs {
+    pub(super) all: Vec<BusInput>,
     /// Those that may hold something.
     pub(super) active: Vec<usize>,
 }
 
-impl Feeds {
+impl BusInputs {
     pub fn new<'a>(controls: impl ExactSizeIterator<Item = &'a Arc<BusControl>>) -> Self {
-        let feed = |control: &Arc<BusControl>| Feed {
+        let input = |control: &Arc<BusControl>| BusInput {
             frames: Frames([[0.0; 2 * BLOCK]; 2]),
             blocks_left: 0,
             control: control.clone(),
@@ -73,7 +73,7 @@ impl Feeds {
             is_held: false,
             held_from: 0,
         };
-        Self { active: Vec::with_capacity(controls.len()), all: controls.map(feed).collect() }
+        Self { active: Vec::with_capacity(controls.len()), all: controls.map(input).collect() }
     }
 
     /// Moves into `larger`, and leaves there what is to be dropped.
@@ -86,11 +86,11 @@ impl Feeds {
     /// A block's worth of a bus to add to, from `offset` in this block.
     #[inline(always)]
     pub fn window(&mut self, bus: usize, offset: usize) -> [&mut [f32; BLOCK]; 2] {
-        let feed = &mut self.all[bus];
-        if std::mem::replace(&mut feed.blocks_left, 2) == 0 {
+        let input = &mut self.all[bus];
+        if std::mem::replace(&mut input.blocks_left, 2) == 0 {
             self.active.push(bus);
         }
-        let [left, right] = &mut feed.frames.0;
+        let [left, right] = &mut input.frames.0;
         [
             &mut left[offset..][..BLOCK].as_chunks_mut().0[0],
             &mut right[offset..][..BLOCK].as_chunks_mut().0[0],
@@ -110,13 +110,13 @@ impl Feeds {
     #[inline(always)]
     pub(super) fn advance(&mut self) {
         self.active.retain(|&bus| {
-            let feed = &mut self.all[bus];
-            for frames in &mut feed.frames.0 {
+            let input = &mut self.all[bus];
+            for frames in &mut input.frames.0 {
                 frames.copy_within(BLOCK.., 0);
                 frames[BLOCK..].fill(0.0);
             }
-            feed.blocks_left -= 1;
-            feed.blocks_left > 0
+            input.blocks_left -= 1;
+            input.blocks_left > 0
         });
     }
 
@@ -141,11 +141,11 @@ impl Feeds {
         [now, frame]: [u64; 2],
         timing: &Timing,
     ) {
-        let feed = &mut self.all[bus];
-        (feed.gain, feed.is_muted) = (gain.unwrap_or(feed.gain), is_muted.unwrap_or(feed.is_muted));
+        let input = &mut self.all[bus];
+        (input.gain, input.is_muted) = (gain.unwrap_or(input.gain), is_muted.unwrap_or(input.is_muted));
         // Before the first frame nothing has been heard, so a game's saved volume holds from the start.
         let frames = if frame == 0 { 0 } else { timing.glide };
-        feed.fader.turn(now, frame, if feed.is_muted { 0.0 } else { feed.gain }, frames);
+        input.fader.turn(now, frame, if input.is_muted { 0.0 } else { input.gain }, frames);
     }
 
     /// Takes what the game has posted. Gives whether that pauses or resumes a bus.

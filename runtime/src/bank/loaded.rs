@@ -26,7 +26,7 @@ pub struct Item<T> {
 }
 
 #[derive(Default)]
-pub struct Shelf {
+pub struct LoadedBank {
     pub cues: BTreeMap<String, Item<Plan>>,
     pub mixer: Item<MixerDesign>,
     /// What is wrong with the bank's list of files.
@@ -39,7 +39,7 @@ struct Room {
     counted_clips: HashSet<Digest>,
 }
 
-impl Shelf {
+impl LoadedBank {
     /// Brings it up to date with `bank`. Gives the faults that are new. A file that is gone is
     /// dropped, unless `keeps_missing`: to an editor or a checkout, that is a step in saving it.
     pub fn refresh(

@@ -7,8 +7,8 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use super::stream::{Finder, Found, Stream, system_tunes_buffer};
-use super::{Output, Remote, apartment, stand_in};
-use crate::link::Board;
+use super::{Output, Remote, apartment, silent_clock};
+use crate::link::SharedControls;
 use crate::{Audio, Renderer, Settings};
 
 pub const TICK: Duration = Duration::from_millis(20);
@@ -20,16 +20,16 @@ const RATES: std::ops::RangeInclusive<u32> = 44_100..=96_000;
 const TOO_MANY_UNDERRUNS: (u64, Duration) = (3, Duration::from_secs(5));
 const MAX_GROWN_BUFFER: Duration = Duration::from_millis(80);
 
-struct Keeper {
+struct DeviceSupervisor {
     settings: Settings,
-    board: Arc<Board>,
+    controls: Arc<SharedControls>,
     remote: Arc<Remote>,
-    /// Only ever tried: a stream's callback has it, or the stand-in does.
+    /// Only ever tried: a stream's callback has it, or the silent clock does.
     renderer: Arc<Mutex<Renderer>>,
     finder: Finder,
     stream: Option<Stream>,
     next_try: Instant,
-    stand_in: Option<thread::Thread>,
+    silent_clock: Option<thread::Thread>,
     /// The count of underruns when the present watch on them began, and that time.
     underruns_before: (u64, Instant),
 }
@@ -52,39 +52,39 @@ pub fn run(mut settings: Settings, started: &SyncSender<Audio>) {
     let (audio, renderer) = Audio::with_valid(settings.clone());
     let remote = audio.0.device.get_or_init(|| Remote::new(Output::Suspended)).clone();
     let (shared, now) = (Arc::downgrade(&audio.0), Instant::now());
-    let (board, renderer) = (audio.0.board.clone(), Arc::new(Mutex::new(renderer)));
-    let stand_in = stand_in::start(shared.clone(), renderer.clone());
-    let mut keeper = Keeper {
+    let (controls, renderer) = (audio.0.controls.clone(), Arc::new(Mutex::new(renderer)));
+    let silent_clock = silent_clock::start(shared.clone(), renderer.clone());
+    let mut supervisor = DeviceSupervisor {
         settings,
-        board,
+        controls,
         remote,
         renderer,
         finder,
         stream: None,
         next_try: now,
-        stand_in,
+        silent_clock,
         underruns_before: (0, now),
     };
-    keeper.open(found);
+    supervisor.open(found);
     _ = started.send(audio);
     loop {
         // Suspended, it only has to notice that the game has gone.
-        thread::park_timeout(if keeper.remote.is_suspended.load(Relaxed) { RETRY } else { TICK });
+        thread::park_timeout(if supervisor.remote.is_suspended.load(Relaxed) { RETRY } else { TICK });
         match shared.upgrade() {
-            Some(shared) => shared.post.pump(),
+            Some(shared) => shared.sender.pump(),
             None => {
-                keeper.stand_in.iter().for_each(thread::Thread::unpark);
-                return keeper.stream.into_iter().for_each(Stream::close);
+                supervisor.silent_clock.iter().for_each(thread::Thread::unpark);
+                return supervisor.stream.into_iter().for_each(Stream::close);
             }
         }
-        keeper.tick();
+        supervisor.tick();
     }
 }
 
-impl Keeper {
+impl DeviceSupervisor {
     fn tick(&mut self) {
         if self.renderer.is_poisoned() {
-            self.board.is_closed.store(true, Relaxed);
+            self.controls.is_closed.store(true, Relaxed);
             self.tell(Output::Silent("a node kind has panicked".into()));
             self.stream = None;
         } else if self.remote.is_suspended.load(Relaxed) {
@@ -119,7 +119,7 @@ impl Keeper {
     }
 
     fn keeps_running_dry(&mut self) -> bool {
-        let (underruns, (before, since)) = (self.board.underruns.load(Relaxed), self.underruns_before);
+        let (underruns, (before, since)) = (self.controls.underruns.load(Relaxed), self.underruns_before);
         let is_too_many = underruns - before >= TOO_MANY_UNDERRUNS.0;
         if is_too_many || since.elapsed() > TOO_MANY_UNDERRUNS.1 {
             self.underruns_before = (underruns, Instant::now());
@@ -128,7 +128,7 @@ impl Keeper {
     }
 
     fn open(&mut self, found: Result<Found, String>) {
-        match found.and_then(|found| found.open(&self.renderer, &self.board, &self.settings)) {
+        match found.and_then(|found| found.open(&self.renderer, &self.controls, &self.settings)) {
             Ok((stream, output)) => {
                 self.stream = Some(stream);
                 self.tell(output);
@@ -140,6 +140,6 @@ impl Keeper {
 
     fn tell(&self, output: Output) {
         self.remote.output.store(Arc::new(output));
-        self.stand_in.iter().for_each(thread::Thread::unpark);
+        self.silent_clock.iter().for_each(thread::Thread::unpark);
     }
 }

@@ -7,9 +7,9 @@ use patchcue_nodes::prelude::*;
 use super::Context;
 use super::emitter::{Bearing, Emitter};
 use super::fade::NextFade;
-use super::motion::Point;
+use super::motion::Vec3;
 use super::strip::{Knob, Strip};
-use crate::link::{Ending, State, Ticket, Version};
+use crate::link::{CueVersion, Ending, PlayLink, State};
 use crate::render::FRAMES;
 use crate::render::meter::follow;
 use crate::render::ramp::Line;
@@ -18,16 +18,16 @@ use crate::render::ramp::Line;
 const SKIP_BLOCKS: u8 = 16;
 
 /// A voice that is playing, with all that the game has done to it.
-pub struct Sound {
+pub struct ActiveVoice {
     pub voice: Box<Voice>,
     /// None for the old side of a reload, which only fades out.
-    pub ticket: Option<Arc<Ticket>>,
-    pub play: Play,
+    pub link: Option<Arc<PlayLink>>,
+    pub play: PlayState,
 }
 
-/// The part of a [`Sound`] that a reload carries over.
+/// The part of an [`ActiveVoice`] that a reload carries over.
 #[derive(Clone, Copy)]
-pub struct Play {
+pub struct PlayState {
     /// The first frame of its next block.
     pub position: u64,
     /// It is steered in the block that holds this frame, and in all that follow until it is moved.
@@ -65,13 +65,13 @@ pub struct Play {
     pub stop_at: u64,
     pub pan: f32,
     pub semitones: Line,
-    pub velocity: Option<Point>,
+    pub velocity: Option<Vec3>,
     /// The length of the fade that its gain last began, or 0 if that was set.
     pub fade_frames: u32,
     pub next_fade: Option<NextFade>,
 }
 
-impl Play {
+impl PlayState {
     pub fn new(frame: u64, order: u64, bus: usize) -> Self {
         Self {
             position: frame,
@@ -137,7 +137,7 @@ impl Play {
     }
 }
 
-impl Sound {
+impl ActiveVoice {
     /// Sends it on its way out, with a fade from `frame`.
     pub fn leave(&mut self, frame: u64, ending: Ending) {
         let play = &mut self.play;
@@ -148,21 +148,21 @@ impl Sound {
 
     /// Tells the game's threads what it counts as, for their plays to go by.
     pub fn count(&self) {
-        if let Some(ticket) = &self.ticket {
-            let is_stopped = self.play.ending.is_some() || ticket.stopped_from() == 0;
-            ticket.count_in_earshot(self.play.is_in_earshot && !is_stopped);
-            ticket.count_unheard(self.play.is_unheard());
+        if let Some(link) = &self.link {
+            let is_stopped = self.play.ending.is_some() || link.stopped_from() == 0;
+            link.count_in_earshot(self.play.is_in_earshot && !is_stopped);
+            link.count_unheard(self.play.is_unheard());
         }
     }
 
-    /// Hands its ticket back. If it was still sounding, what it last gave is eased to zero.
+    /// Hands its link back. If it was still sounding, what it last gave is eased to zero.
     pub fn end(&mut self, ending: Ending, context: &mut Context) {
-        let Play { position, bus, strip, .. } = &self.play;
+        let PlayState { position, bus, strip, .. } = &self.play;
         if ending != Ending::Finished && strip.silent_from > *position && strip.last != [0.0; 2] {
-            context.feeds.ease_out(*bus, (position - context.now) as usize, strip.last);
+            context.bus_inputs.ease_out(*bus, (position - context.now) as usize, strip.last);
         }
-        if let Some(ticket) = self.ticket.take() {
-            context.outbox.end(ticket, ending, *position);
+        if let Some(link) = self.link.take() {
+            context.outbox.end(link, ending, *position);
         }
     }
 
@@ -171,11 +171,11 @@ impl Sound {
     pub fn render<S: Simd>(
         &mut self,
         simd: S,
-        (version, scratch): (&Version, &mut Scratch),
+        (version, scratch): (&CueVersion, &mut Scratch),
         has_broadcast: bool,
         context: &mut Context,
     ) -> Option<Ending> {
-        let has_news = self.ticket.as_ref().is_some_and(|ticket| ticket.has_news.is_raised());
+        let has_news = self.link.as_ref().is_some_and(|link| link.has_news.is_raised());
         let is_steered = has_news | has_broadcast | (self.play.wake_at < self.play.position + FRAMES);
         if is_steered {
             self.steer(version, context);
@@ -192,7 +192,7 @@ impl Sound {
         };
         if is_steered {
             context.events.clear();
-            context.bench.traces.iter_mut().for_each(|trace| trace.clear());
+            context.strip_scratch.traces.iter_mut().for_each(|trace| trace.clear());
         }
         ending
     }
@@ -204,24 +204,25 @@ impl Sound {
             self.enter(State::Playing);
         }
         let play = &mut self.play;
-        self.voice.set_host_gain(play.strip.most_gain(play.position) * context.feeds.onward_gain(play.bus));
+        self.voice
+            .set_host_gain(play.strip.most_gain(play.position) * context.bus_inputs.onward_gain(play.bus));
         let wires = self.voice.render(scratch, play.ratio, &context.events);
         let peak = if wires[0].steady() == Some(0.0) && wires[1].steady() == Some(0.0) {
             play.strip.fall_silent();
             0.0
         } else {
-            let feed = context.feeds.window(play.bus, (play.position - context.now) as usize);
+            let input = context.bus_inputs.window(play.bus, (play.position - context.now) as usize);
             match play.strip.mix(
                 simd,
                 wires,
                 play.position,
                 context.timing.meter_decay,
-                &mut context.bench,
-                feed,
+                &mut context.strip_scratch,
+                input,
             ) {
                 Some(peak) => peak,
                 None => {
-                    context.board.faults.fetch_add(1, Relaxed);
+                    context.controls.faults.fetch_add(1, Relaxed);
                     return Some(Ending::NotFinite);
                 }
             }
@@ -234,8 +235,8 @@ impl Sound {
         let play = &mut self.play;
         play.position += FRAMES;
         play.level = follow(play.level, peak, context.timing.meter_decay);
-        if let Some(ticket) = &self.ticket {
-            ticket.level.set(play.level);
+        if let Some(link) = &self.link {
+            link.level.set(play.level);
         }
         if play.is_stopping && play.strip.silent_from <= play.position {
             return play.ending;
@@ -290,7 +291,7 @@ impl Sound {
     fn enter(&mut self, state: State) {
         if std::mem::replace(&mut self.play.state, state) != state {
             self.play.has_begun |= state != State::Paused;
-            self.ticket.iter().for_each(|ticket| ticket.set_state(state));
+            self.link.iter().for_each(|link| link.set_state(state));
         }
     }
 }

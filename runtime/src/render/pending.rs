@@ -3,12 +3,12 @@ use std::num::NonZeroU64;
 use super::push_within;
 use crate::link::Op;
 
-/// The serial of a note for all voices.
+/// The serial of a change for all voices.
 pub const EVERYONE: u64 = 0;
 
 /// A change that is due in this block or the next.
 #[derive(Clone, Copy)]
-pub struct Note {
+pub struct PendingChange {
     /// The play that it is for.
     pub serial: u64,
     pub frame: u64,
@@ -21,10 +21,10 @@ pub struct Note {
     pub is_fresh: bool,
 }
 
-/// Notes stay until the blocks of all voices have passed them.
-pub struct Notes(Vec<Note>);
+/// They stay until the blocks of all voices have passed them.
+pub struct PendingChanges(Vec<PendingChange>);
 
-impl Notes {
+impl PendingChanges {
     pub fn new(capacity: usize) -> Self {
         Self(Vec::with_capacity(capacity))
     }
@@ -32,25 +32,32 @@ impl Notes {
     pub fn add(&mut self, serial: u64, frame: u64, order: u64, op: Op, post: Option<u64>) {
         push_within(
             &mut self.0,
-            Note { serial, frame, order, op, post: post.and_then(NonZeroU64::new), is_fresh: true },
+            PendingChange {
+                serial,
+                frame,
+                order,
+                op,
+                post: post.and_then(NonZeroU64::new),
+                is_fresh: true,
+            },
         );
     }
 
     /// Makes them ready to be read.
     pub fn sort(&mut self) {
-        self.0.sort_unstable_by_key(|note| note.serial);
+        self.0.sort_unstable_by_key(|change| change.serial);
     }
 
-    pub fn of(&self, serial: u64) -> &[Note] {
-        let rest = &self.0[self.0.partition_point(|note| note.serial < serial)..];
-        &rest[..rest.partition_point(|note| note.serial == serial)]
+    pub fn of(&self, serial: u64) -> &[PendingChange] {
+        let rest = &self.0[self.0.partition_point(|change| change.serial < serial)..];
+        &rest[..rest.partition_point(|change| change.serial == serial)]
     }
 
     /// Drops those before `frame`.
     pub fn pass(&mut self, frame: u64) {
-        self.0.retain_mut(|note| {
-            note.is_fresh = false;
-            note.frame >= frame
+        self.0.retain_mut(|change| {
+            change.is_fresh = false;
+            change.frame >= frame
         });
     }
 }

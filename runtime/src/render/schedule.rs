@@ -1,13 +1,13 @@
 use std::cmp::{Ordering, Reverse};
 use std::collections::BinaryHeap;
 
-use crate::link::{Call, MixOp, State, Ticket};
+use crate::link::{Call, MixOp, PlayLink, State};
 
 /// Calls that wait for their frame. Each holds a credit, so there is always room.
 ///
 /// A call whose bus has been paused comes up too early. It is then put back for its new frame, or
 /// parked until the bus resumes and that frame is known.
-pub struct Agenda {
+pub struct Schedule {
     heap: BinaryHeap<Entry>,
     parked: Vec<Entry>,
     arrivals: u64,
@@ -22,7 +22,7 @@ struct Entry {
     call: Call,
 }
 
-/// What the agenda hands out.
+/// What the schedule hands out.
 pub enum Due {
     /// A call, for this frame.
     Call(u64, Call),
@@ -30,7 +30,7 @@ pub enum Due {
     Excess(Call),
 }
 
-impl Agenda {
+impl Schedule {
     pub fn new(capacity: usize) -> Self {
         Self {
             heap: BinaryHeap::with_capacity(capacity),
@@ -42,7 +42,7 @@ impl Agenda {
 
     pub fn add(&mut self, frame: u64, call: Call) {
         self.arrivals += 1;
-        let needs_lining_up = matches!(&call, Call::Play(ticket) if ticket.start.needs_lining_up);
+        let needs_lining_up = matches!(&call, Call::Play(link) if link.start.needs_lining_up);
         self.heap.push(Entry { frame, arrival: self.arrivals, needs_lining_up, call });
     }
 
@@ -52,15 +52,15 @@ impl Agenda {
             let mut entry = self.heap.pop()?;
             let is_new = std::mem::take(&mut entry.needs_lining_up);
             let frame = match &entry.call {
-                Call::Play(ticket) => {
+                Call::Play(link) => {
                     if is_new {
-                        self.line_up(ticket);
+                        self.line_up(link);
                     }
-                    let frame = ticket.timeline.frame_at(ticket.timeline.start);
-                    ticket.set_state(if frame.is_some() { State::Waiting } else { State::Paused });
+                    let frame = link.timeline.frame_at(link.timeline.start);
+                    link.set_state(if frame.is_some() { State::Waiting } else { State::Paused });
                     frame
                 }
-                Call::Voice(ticket, _, Some(time)) => ticket.timeline.frame_at(*time),
+                Call::Voice(link, _, Some(time)) => link.timeline.frame_at(*time),
                 Call::Voice(..) | Call::Mix(_) => Some(entry.frame),
             };
             match frame {
@@ -78,8 +78,8 @@ impl Agenda {
 
     /// Gives a play its bus's time. Of those made during a pause, the first starts as the bus
     /// resumes, and the others as long after as they were made.
-    fn line_up(&mut self, ticket: &Ticket) {
-        let timeline = &ticket.timeline;
+    fn line_up(&mut self, link: &PlayLink) {
+        let timeline = &link.timeline;
         let clock = &timeline.bus.clock;
         let mut wait = 0;
         if let Some(paused_from) = clock.paused_from() {
@@ -99,10 +99,10 @@ impl Agenda {
     /// Stops the plays that a pause has kept from starting by `frame`.
     pub fn stop_overdue(&self, frame: u64) {
         for entry in self.heap.iter().chain(&self.parked) {
-            if let Call::Play(ticket) = &entry.call
-                && ticket.timeline.start <= frame
+            if let Call::Play(link) = &entry.call
+                && link.timeline.start <= frame
             {
-                ticket.stop_now();
+                link.stop_now();
             }
         }
     }
@@ -110,8 +110,8 @@ impl Agenda {
     /// Takes the calls that can no longer do anything, so that they hold no credits until their time.
     pub fn sweep(&mut self, now: u64, mut discard: impl FnMut(Call)) {
         let is_void = |entry: &Entry| match &entry.call {
-            Call::Play(ticket) => ticket.stopped_from() <= entry.frame.max(now),
-            Call::Voice(ticket, ..) => ticket.has_ended(),
+            Call::Play(link) => link.stopped_from() <= entry.frame.max(now),
+            Call::Voice(link, ..) => link.has_ended(),
             Call::Mix(_) => false,
         };
         self.parked.extract_if(.., |entry| is_void(entry)).for_each(|entry| discard(entry.call));

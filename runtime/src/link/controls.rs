@@ -1,13 +1,13 @@
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
 
-use super::{Amount, BusClock, Flag, Gauge, Key, Listener, Mailbox};
+use super::{BusClock, Flag, Gauge, Key, KeyedValue, Listener, Mailbox};
 
 pub const MAX_GLOBALS: usize = 256;
 
 /// The controls and readings of the whole renderer.
 #[derive(Default)]
-pub struct Board {
+pub struct SharedControls {
     /// The first frame that a call made now can reach.
     pub clock: AtomicU64,
     /// How many more calls the queue takes.
@@ -36,7 +36,7 @@ pub struct Board {
     pub limiter_gain: Gauge,
 }
 
-impl Board {
+impl SharedControls {
     pub fn post_listener(&self, Listener { position: [x, y, z], right: [a, b, c] }: Listener) {
         self.listener.post([x, y, z, a, b, c]);
     }
@@ -78,11 +78,11 @@ impl Globals {
         })
     }
 
-    pub fn post(&self, key: Key, amount: Amount) {
+    pub fn post(&self, key: Key, amount: KeyedValue) {
         let Some(place) = self.claim(key) else { return };
         let bits = match amount {
-            Amount::Number(number) => NUMBER | u64::from(number.to_bits()),
-            Amount::Choice(choice) => CHOICE | u64::from(choice),
+            KeyedValue::Number(number) => NUMBER | u64::from(number.to_bits()),
+            KeyedValue::Choice(choice) => CHOICE | u64::from(choice),
         };
         self.cells[place].2.store(self.posts.fetch_add(1, Relaxed) + 1, Relaxed);
         self.cells[place].1.store(bits, Release);
@@ -95,14 +95,14 @@ impl Globals {
     }
 
     /// Takes what has been posted, with the number of each post.
-    pub fn collect(&self) -> impl Iterator<Item = (Key, Amount, u64)> {
+    pub fn collect(&self) -> impl Iterator<Item = (Key, KeyedValue, u64)> {
         let cells = if self.has_post.take() { &self.cells[..] } else { &[] };
         let claimed = cells.iter().map(|(key, bits, post)| (Key(key.load(Relaxed)), bits, post));
         claimed.take_while(|&(key, ..)| key != Key::NONE).filter_map(|(key, bits, post)| {
             let amount = match bits.swap(0, Acquire) {
                 0 => return None,
-                bits if bits & CHOICE != 0 => Amount::Choice(bits as u32),
-                bits => Amount::Number(f32::from_bits(bits as u32)),
+                bits if bits & CHOICE != 0 => KeyedValue::Choice(bits as u32),
+                bits => KeyedValue::Number(f32::from_bits(bits as u32)),
             };
             Some((key, amount, post.load(Relaxed)))
         })

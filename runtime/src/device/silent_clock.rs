@@ -1,4 +1,4 @@
-//! The thread that keeps time while there is no device. The keeper cannot: a frozen sound server
+//! The thread that keeps time while there is no device. The supervisor cannot: a frozen sound server
 //! holds up any call to it.
 
 use std::sync::{Arc, Mutex, Weak};
@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use patchcue_nodes::BLOCK;
 
 use super::Output;
-use super::keeper::TICK;
+use super::supervisor::TICK;
 use crate::Renderer;
 use crate::control::Shared;
 
@@ -22,7 +22,7 @@ pub fn start(shared: Weak<Shared>, renderer: Arc<Mutex<Renderer>>) -> Option<thr
         while let Some(shared) = shared.upgrade() {
             if shared.device.get().is_some_and(|remote| matches!(**remote.output.load(), Output::Silent(_))) {
                 keep_time(&renderer, shared.settings.rate, &mut rendered_until);
-                shared.post.pump();
+                shared.sender.pump();
                 drop(shared);
                 thread::park_timeout(TICK);
             } else {

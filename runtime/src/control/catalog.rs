@@ -10,9 +10,9 @@ use super::audio::Shared;
 use super::globals::ParamNames;
 use super::spares::top_up;
 use crate::Bank;
-use crate::bank::{MASTER, MAX_BUSES, MIXER_FILE, MixerDesign, Shelf};
-use crate::link::{BusControl, CueSlot, Message, Supply, Version};
-use crate::render::{CueTable, Feeds, Mixer, Pool, Update};
+use crate::bank::{LoadedBank, MASTER, MAX_BUSES, MIXER_FILE, MixerDesign};
+use crate::link::{BusControl, CueSlot, CueVersion, Message, Supply};
+use crate::render::{BusInputs, CueTable, MixerGraph, Pool, Update};
 
 /// What game threads look names up in. A load replaces it whole. No name is ever taken away.
 #[derive(Clone)]
@@ -54,17 +54,17 @@ impl Names {
 }
 
 /// One bank that is loaded.
-pub struct Loaded {
+pub struct BankEntry {
     pub bank: Bank,
-    pub shelf: Shelf,
+    pub compiled: LoadedBank,
     #[cfg(feature = "watch")]
     pub _watcher: Option<crate::bank::Watcher>,
 }
 
 #[derive(Default)]
-pub struct Library {
+pub struct Catalog {
     /// By identity. Where two have a cue of one name, or a mixer, the later wins.
-    pub banks: IndexMap<String, Loaded>,
+    pub banks: IndexMap<String, BankEntry>,
     /// These win over all banks.
     pub installed: HashMap<String, Arc<Plan>>,
     pub installed_mixer: Option<Arc<MixerDesign>>,
@@ -73,13 +73,13 @@ pub struct Library {
     table_size: usize,
 }
 
-impl Library {
+impl Catalog {
     /// The plan that a name stands for, and the file that a scene finds it in.
     fn cue(&self, name: &str) -> Option<(&Arc<Plan>, String)> {
         let in_bank = || {
             self.banks.values().rev().find_map(|loaded| {
                 Some((
-                    loaded.shelf.cues.get(name)?.good.as_ref()?,
+                    loaded.compiled.cues.get(name)?.good.as_ref()?,
                     loaded.bank.locate(&format!("{name}.ron")),
                 ))
             })
@@ -93,10 +93,10 @@ impl Library {
     fn mixer(&self) -> Option<&Arc<MixerDesign>> {
         self.installed_mixer
             .as_ref()
-            .or_else(|| self.banks.values().rev().find_map(|loaded| loaded.shelf.mixer.good.as_ref()))
+            .or_else(|| self.banks.values().rev().find_map(|loaded| loaded.compiled.mixer.good.as_ref()))
     }
 
-    /// Makes the mixer and the `cues` what the library now says. Gives the names of those that changed.
+    /// Makes the mixer and the `cues` what the catalog now says. Gives the names of those that changed.
     pub fn publish(&mut self, cues: impl IntoIterator<Item = String>, shared: &Shared) -> Vec<String> {
         let (old, settings) = (shared.names.load_full(), &shared.settings);
         // Copied only if a name is new, so that replacing one cue does not cost more in a large game.
@@ -124,12 +124,12 @@ impl Library {
                 }
                 let bus = Names::named_bus(&mut names, plan.bus());
                 let cooldown = f64::from(plan.voices().cooldown) * f64::from(settings.rate);
-                Arc::new(Version {
+                Arc::new(CueVersion {
                     path,
                     bus: names.buses[bus].clone(),
                     cooldown_frames: cooldown.round() as u64,
                     supply: Supply::new(plan, slot.demand.clone(), shared.voice_budget.clone(), settings),
-                    ..Version::new(plan.clone())
+                    ..CueVersion::new(plan.clone())
                 })
             });
             update.pools.push((
@@ -144,25 +144,25 @@ impl Library {
             update.table = Some(CueTable::new(self.table_size));
         }
         if names.buses.len() > old.buses.len() {
-            update.feeds = Some(Feeds::new(names.buses.values()));
+            update.bus_inputs = Some(BusInputs::new(names.buses.values()));
         }
-        if update.feeds.is_some() || !Arc::ptr_eq(&names.mixer, &old.mixer) {
-            update.mixer = Some(Box::new(Mixer::new(&names.mixer, names.buses.keys(), settings.level)));
+        if update.bus_inputs.is_some() || !Arc::ptr_eq(&names.mixer, &old.mixer) {
+            update.mixer = Some(Box::new(MixerGraph::new(&names.mixer, names.buses.keys(), settings.level)));
         }
         // A renderer for one play of one plan is not worth a thread.
         let replaces = versions.iter().any(|(slot, _)| slot.version.load().is_some());
         if replaces || !self.banks.is_empty() {
-            shared.post.janitor.keep_sweeping();
+            shared.sender.reclaimer.keep_sweeping();
         } else {
-            shared.post.janitor.sweep();
+            shared.sender.reclaimer.sweep();
         }
         // In this order, no call can name what the renderer has not yet been sent.
         if !changed.is_empty() || update.mixer.is_some() {
-            shared.post.send(Message::Update(Box::new(update)));
+            shared.sender.send(Message::Update(Box::new(update)));
         }
         for (slot, version) in versions {
             slot.version.store(version);
-            top_up(&slot, &shared.post);
+            top_up(&slot, &shared.sender);
         }
         shared.names.store(names);
         changed

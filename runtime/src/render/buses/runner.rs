@@ -1,25 +1,25 @@
 use patchcue_nodes::prelude::*;
 
-use super::Mixer;
+use super::MixerGraph;
 use crate::link::{Key, MixOp, Retired};
 use crate::render::ramp::Line;
 use crate::render::voices::Context;
 use crate::render::{FRAMES, Stereo, push_within};
 
 /// Runs the mixer. After a reload it runs the old one too and crossfades, so no edit can click.
-pub struct Console {
-    current: Box<Mixer>,
-    outgoing: Option<Box<Mixer>>,
+pub struct MixerRunner {
+    current: Box<MixerGraph>,
+    outgoing: Option<Box<MixerGraph>>,
     /// The outgoing mixer's share of the output.
     share: Line,
-    incoming: Option<Box<Mixer>>,
+    incoming: Option<Box<MixerGraph>>,
     snapshot: Key,
     /// The frame, order and kind of each change that is due in this block or the next.
     due: Vec<(u64, u64, MixOp)>,
 }
 
-impl Console {
-    pub fn new(mixer: Mixer, changes: usize) -> Self {
+impl MixerRunner {
+    pub fn new(mixer: MixerGraph, changes: usize) -> Self {
         Self {
             current: Box::new(mixer),
             outgoing: None,
@@ -31,7 +31,7 @@ impl Console {
     }
 
     /// Takes `mixer`, if there is one, and leaves in its place any that was still waiting.
-    pub fn install(&mut self, mixer: &mut Option<Box<Mixer>>) {
+    pub fn install(&mut self, mixer: &mut Option<Box<MixerGraph>>) {
         if mixer.is_some() {
             std::mem::swap(&mut self.incoming, mixer);
         }
@@ -44,7 +44,7 @@ impl Console {
         }
         let Some(mut mixer) = self.incoming.take_if(|_| self.outgoing.is_none()) else { return false };
         mixer.adopt(&mut self.current, self.snapshot, context);
-        let is_silent = has_no_voices && self.current.is_asleep() && context.feeds.active.is_empty();
+        let is_silent = has_no_voices && self.current.is_asleep() && context.bus_inputs.active.is_empty();
         self.share = Line::flat(1.0);
         self.share.turn(context.now, 0.0, if is_silent { 0 } else { context.timing.fade });
         self.outgoing = Some(std::mem::replace(&mut self.current, mixer));
@@ -72,10 +72,10 @@ impl Console {
         {
             match op {
                 MixOp::BusGain(bus, gain) => {
-                    context.feeds.set_level(bus, (Some(gain), None), [now, frame], &timing)
+                    context.bus_inputs.set_level(bus, (Some(gain), None), [now, frame], &timing)
                 }
                 MixOp::Mute(bus, is_muted) => {
-                    context.feeds.set_level(bus, (None, Some(is_muted)), [now, frame], &timing)
+                    context.bus_inputs.set_level(bus, (None, Some(is_muted)), [now, frame], &timing)
                 }
                 MixOp::Global(key, amount) => self.current.set_global(key, amount, frame, context),
                 MixOp::Snapshot(key) => {
@@ -109,6 +109,6 @@ impl Console {
                 }
             }
         }
-        context.feeds.advance();
+        context.bus_inputs.advance();
     }
 }

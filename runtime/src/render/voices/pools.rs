@@ -4,13 +4,13 @@ use std::sync::atomic::Ordering::Relaxed;
 use patchcue_nodes::prelude::*;
 
 use super::Context;
-use super::pool::{Census, Pool};
+use super::active::PlayState;
+use super::pool::{Pool, VoiceCounts};
 use super::ranking::{Claim, Ranking};
-use super::sound::Play;
 use crate::Settings;
-use crate::link::{Ending, Retired, Ticket};
-use crate::render::notes::EVERYONE;
-use crate::render::{Spare, Update};
+use crate::link::{Ending, PlayLink, Retired};
+use crate::render::pending::EVERYONE;
+use crate::render::{NewVoice, Update};
 
 /// The versions of one cue.
 #[derive(Default)]
@@ -48,7 +48,7 @@ impl CueTable {
         self.entries.get(cue)?.current.as_deref()
     }
 
-    pub(super) fn play(&self, claim: Claim) -> Option<&Play> {
+    pub(super) fn play(&self, claim: Claim) -> Option<&PlayState> {
         Some(&self.pool(claim.cue as usize)?.sounds.get(claim.slot as usize)?.play)
     }
 
@@ -58,9 +58,9 @@ impl CueTable {
 }
 
 /// All voices.
-pub struct Stage {
+pub struct Voices {
     pub(super) table: CueTable,
-    pub(super) census: Census,
+    pub(super) counts: VoiceCounts,
     pub(super) max_heard: usize,
     pub(super) max_playing: usize,
     /// As [`Pool::stops_from`], for all pools.
@@ -72,11 +72,11 @@ pub struct Stage {
     has_new_versions: bool,
 }
 
-impl Stage {
+impl Voices {
     pub fn new(settings: &Settings) -> Self {
         Self {
             table: CueTable::default(),
-            census: Census::default(),
+            counts: VoiceCounts::default(),
             max_heard: settings.max_voices,
             max_playing: settings.all_voices(),
             stops_from: 0,
@@ -124,20 +124,20 @@ impl Stage {
             if let Some(new) = incoming.take_if(|_| outgoing.is_none()) {
                 *outgoing = std::mem::replace(current, new);
                 if let Some(old) = outgoing {
-                    let before = old.census;
+                    let before = old.counts;
                     match current {
                         Some(new) => new.take_over(old, context),
                         // Plays may have started since it was unloaded.
                         None => old.stop_all(context.now, Ending::Unloaded),
                     }
-                    self.census.replace(before, current.as_ref().map_or(old.census, |new| new.census));
+                    self.counts.replace(before, current.as_ref().map_or(old.counts, |new| new.counts));
                 }
             }
             self.has_new_versions |= incoming.is_some();
         }
     }
 
-    pub fn add_spare(&mut self, spare: &mut Spare) {
+    pub fn add_spare(&mut self, spare: &mut NewVoice) {
         let Some(Entry { current, incoming, .. }) = self.table.entries.get_mut(spare.cue) else { return };
         for pool in current.iter_mut().chain(incoming.iter_mut().flatten()) {
             pool.add_spare(spare);
@@ -147,9 +147,9 @@ impl Stage {
     /// Changes a cue's pool between blocks.
     pub(super) fn change_pool<T>(&mut self, cue: usize, change: impl FnOnce(&mut Pool) -> T) -> Option<T> {
         let pool = self.table.entries.get_mut(cue)?.current.as_mut()?;
-        let before = pool.census;
+        let before = pool.counts;
         let result = change(pool);
-        self.census.replace(before, pool.census);
+        self.counts.replace(before, pool.counts);
         Some(result)
     }
 
@@ -163,25 +163,25 @@ impl Stage {
         self.change_active_pools(|pool| pool.stop_all(frame, Ending::Stopped));
     }
 
-    /// Has the ticket's sound look for a note. False if it has no sound.
-    pub fn expect_note(&mut self, ticket: &Arc<Ticket>) -> bool {
+    /// Has the link's sound look for a change. False if it has no sound.
+    pub fn expect_change(&mut self, link: &Arc<PlayLink>) -> bool {
         let wake = |pool: &mut Pool| {
-            let sound = pool.sounds.get_mut(ticket.slot.load(Relaxed))?;
-            sound.ticket.as_ref().is_some_and(|own| Arc::ptr_eq(own, ticket)).then(|| sound.play.wake_at = 0)
+            let sound = pool.sounds.get_mut(link.slot.load(Relaxed))?;
+            sound.link.as_ref().is_some_and(|own| Arc::ptr_eq(own, link)).then(|| sound.play.wake_at = 0)
         };
-        self.change_pool(ticket.cue.index, wake).flatten().is_some()
+        self.change_pool(link.cue.index, wake).flatten().is_some()
     }
 
     #[inline(always)]
     pub fn render<S: Simd>(&mut self, simd: S, context: &mut Context) {
-        let has_broadcast = !context.notes.of(EVERYONE).is_empty();
-        let (mut at, mut sounds, mut census) = (0, 0, Census::default());
+        let has_broadcast = !context.pending.of(EVERYONE).is_empty();
+        let (mut at, mut sounds, mut counts) = (0, 0, VoiceCounts::default());
         while let Some(&cue) = self.table.active.get(at) {
             let Entry { current, outgoing, incoming, is_active } = &mut self.table.entries[cue];
             let before = sounds;
             for pool in [&mut *current, &mut *outgoing].into_iter().flatten() {
                 pool.render(simd, has_broadcast, context);
-                census.replace(Census::default(), pool.census);
+                counts.replace(VoiceCounts::default(), pool.counts);
                 sounds += pool.sounds.len();
             }
             if outgoing.as_ref().is_some_and(|pool| pool.sounds.is_empty()) {
@@ -195,9 +195,9 @@ impl Stage {
                 self.table.active.swap_remove(at);
             }
         }
-        (self.census, self.stops_from) = (census, 0);
+        (self.counts, self.stops_from) = (counts, 0);
         self.victims.iter_mut().for_each(Ranking::forget);
-        context.board.voices.store(sounds, Relaxed);
-        context.board.unheard.store(census.playing - census.heard, Relaxed);
+        context.controls.voices.store(sounds, Relaxed);
+        context.controls.unheard.store(counts.playing - counts.heard, Relaxed);
     }
 }
