@@ -5,6 +5,7 @@ import * as check from "./check.js";
 import { downmix } from "./downmix.js";
 import { PatchcueError } from "./error.js";
 import { call, type Link, pairs, text } from "./link.js";
+import { loopOf } from "./loop.js";
 import type { CueInfo, Param } from "./types.js";
 import type { Bytes, Call } from "./worklet.js";
 
@@ -114,9 +115,7 @@ export class Load {
     let add: Call;
     try {
       const bytes = await this.read(path);
-      add = isAudio
-        ? call("add_audio", [], path, ...(await this.#decode(bytes)))
-        : call("add_file", [], path, bytes);
+      add = isAudio ? await this.#decode(path, bytes) : call("add_file", [], path, bytes);
     } catch (error) {
       add = call("add_failure", [], path, error instanceof Error ? error.message : String(error));
     }
@@ -124,22 +123,27 @@ export class Load {
     if (add[0] === "add_file") await this.link.ask(add);
   }
 
-  async #decode(bytes: Bytes): Promise<Bytes[]> {
-    const decoded = await this.context.decodeAudioData(bytes.slice().buffer);
+  /** Gives the call that adds an audio file. */
+  async #decode(path: string, bytes: Bytes): Promise<Call> {
+    const loop = loopOf(bytes);
+    // At another rate than the file's, the loop's ends would fall between frames.
+    const context = loop ? new OfflineAudioContext(1, 1, loop.rate) : this.context;
+    const decoded = await context.decodeAudioData(bytes.slice().buffer);
     const channels = Array.from({ length: decoded.numberOfChannels }, (_, index) =>
       decoded.getChannelData(index),
     );
     if (!channels.every((samples) => samples.every(Number.isFinite))) {
       throw new Error("it holds a sample that is not finite");
     }
-    return downmix(channels).map(
+    const sides = downmix(channels).map(
       (samples) => new Uint8Array(samples.buffer, samples.byteOffset, samples.byteLength),
     );
+    return call("add_audio", [decoded.sampleRate, loop?.start ?? 0, loop?.end ?? 0], path, ...sides);
   }
 
   async #carryClips(): Promise<void> {
     for (;;) {
-      const [path, ...parts] = this.link.check(call("take_clip"));
+      const [path, rate, loopStart, loopEnd, ...parts] = this.link.check(call("take_clip"));
       if (!path) return;
       for (const part of parts) {
         for (let start = 0; start < part.length; start += SLICE_BYTES) {
@@ -147,7 +151,7 @@ export class Load {
           await this.link.ask(call("add_slice", [floats], part.slice(start, start + SLICE_BYTES)));
         }
       }
-      await this.link.ask(call("finish_clip", [], path));
+      await this.link.ask(call("finish_clip", [rate, loopStart, loopEnd].map(text).map(Number), path));
     }
   }
 }

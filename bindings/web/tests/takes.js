@@ -90,6 +90,8 @@ export async function writeTakes(page, folder, cues) {
     "sampled",
     Object.fromEntries([await file("sampled.ron"), await file("sweep.flac")]),
   );
+  const decoded = ["decoded.ron", "surround.wav", "tagged.flac", "looped.wav"];
+  await write("decoded", "decoded", Object.fromEntries(await Promise.all(decoded.map(file))));
   const files = await Promise.all(["sampled.ron", "sweep.flac", "effect.ron", "mixer.ron"].map(file));
   await writeFile(join(folder, "effect.raw"), await page.evaluate(effectWithFile, Object.fromEntries(files)));
   await writeFile(join(folder, "fast_device.raw"), await page.evaluate(fastDevice));

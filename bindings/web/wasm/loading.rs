@@ -28,12 +28,13 @@ extern "C" fn add_failure() -> i32 {
     })
 }
 
-/// Takes a path and one or two channels, which the browser has decoded at the context's rate.
+/// Takes a path and one or two channels, which the browser has decoded. An empty loop is none.
 #[unsafe(no_mangle)]
-extern "C" fn add_audio() -> i32 {
+extern "C" fn add_audio(rate: f32, loop_start: f64, loop_end: f64) -> i32 {
     call(|host, exchange| {
         let (path, left, right) = (exchange.text(), exchange.floats().unwrap_or_default(), exchange.floats());
-        let clip = Arc::new(Clip::new(host.audio.settings().rate as f32, &left, right.as_deref()));
+        let clip = Clip::new(rate, &left, right.as_deref());
+        let clip = Arc::new(clip.with_loop(loop_start as usize..loop_end as usize));
         host.store.made.get_mut().push_back((path.clone(), clip.clone()));
         host.store.clips.insert(path, clip);
         Ok(())
@@ -52,12 +53,16 @@ extern "C" fn take_wanted() -> i32 {
     })
 }
 
-/// Replies with the path and the parts of the next clip that was made here, if there is one.
+/// Replies with the path, rate, loop and parts of the next clip that was made here, if there is one.
 #[unsafe(no_mangle)]
 extern "C" fn take_clip() -> i32 {
     call(|host, exchange| {
         if let Some((path, clip)) = host.store.made.get_mut().pop_front() {
+            let loop_frames = clip.loop_frames().unwrap_or_default();
             exchange.reply(path);
+            exchange.reply(clip.rate());
+            exchange.reply(loop_frames.start);
+            exchange.reply(loop_frames.end);
             clip.parts().for_each(|part| exchange.reply_floats(part));
         }
         Ok(())
@@ -80,11 +85,12 @@ extern "C" fn add_slice(length: usize) -> i32 {
 
 /// Makes a clip of the parts. Takes its path, which is empty for a capture.
 #[unsafe(no_mangle)]
-extern "C" fn finish_clip() -> i32 {
+extern "C" fn finish_clip(rate: f32, loop_start: usize, loop_end: usize) -> i32 {
     call(|host, exchange| {
-        let (store, rate) = (&mut host.store, host.audio.settings().rate as f32);
+        let store = &mut host.store;
         let clip = Clip::from_parts(rate, std::mem::take(&mut store.parts));
-        let clip = Arc::new(clip.ok_or_else(|| Error::Invalid("a clip arrived incomplete".into()))?);
+        let clip = clip.ok_or_else(|| Error::Invalid("a clip arrived incomplete".into()))?;
+        let clip = Arc::new(clip.with_loop(loop_start..loop_end));
         match exchange.text() {
             path if path.is_empty() => store.ready.get_mut().push_back(clip),
             path => _ = store.clips.insert(path, clip),

@@ -34,10 +34,14 @@ mod tests {
 
     #[test]
     fn an_audio_starts_after_the_thread_of_an_earlier_one_has_ended() {
-        let first = Audio::start().output();
-        for _ in 0..3 {
+        let start_and_drop = || {
+            let output = Audio::start().output();
             std::thread::sleep(Duration::from_millis(500));
-            assert_eq!(Audio::start().output(), first);
+            output
+        };
+        let first = start_and_drop();
+        for _ in 0..3 {
+            assert_eq!(start_and_drop(), first);
         }
     }
 }
