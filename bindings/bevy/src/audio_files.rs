@@ -1,15 +1,17 @@
 //! Bevy's `load_folder` fails on a file that has no loader, and a folder of patches holds their audio files.
 
+use std::sync::LazyLock;
+
 use bevy_asset::io::Reader;
 use bevy_asset::{Asset, AssetLoader, AssetServer, LoadContext};
 use bevy_ecs::error::BevyError;
 use bevy_reflect::TypePath;
 use bevy_tasks::futures::now_or_never;
+use patchcue::graph::AUDIO_EXTENSIONS;
 
-const EXTENSIONS: [&str; 16] = [
-    "wav", "WAV", "flac", "FLAC", "ogg", "OGG", "oga", "OGA", "opus", "OPUS", "mp3", "MP3", "aif", "AIF",
-    "aiff", "AIFF",
-];
+/// Bevy tells capitals apart, and recorders write them.
+static IN_CAPITALS: LazyLock<[String; AUDIO_EXTENSIONS.len()]> =
+    LazyLock::new(|| AUDIO_EXTENSIONS.map(str::to_uppercase));
 
 /// Stands for an audio file in a loaded folder.
 #[derive(Asset, TypePath)]
@@ -26,7 +28,8 @@ impl SkipAudioFiles {
             now_or_never(server.get_asset_loader_with_extension(extension))
                 .is_some_and(|found| found.is_err())
         };
-        Self(EXTENSIONS.into_iter().filter(is_free).collect())
+        let extensions = AUDIO_EXTENSIONS.into_iter().chain(IN_CAPITALS.iter().map(String::as_str));
+        Self(extensions.filter(is_free).collect())
     }
 }
 

@@ -34,7 +34,7 @@ use bevy_transform::TransformSystems;
 pub use patchcue;
 use patchcue::Audio;
 pub use player::PatchPlayer;
-pub use space::{Emitter, Listener};
+pub use space::{DopplerVelocity, Emitter, Jumped, Listener};
 pub use voice::{Voice, VoiceEnded};
 
 /// Add it after Bevy's `AssetPlugin`. With the `device` feature, the default plays on the sound device.
@@ -58,7 +58,15 @@ impl Default for PatchcuePlugin {
 
 impl Plugin for PatchcuePlugin {
     fn build(&self, app: &mut App) {
-        let systems = (asset::install, space::move_listener, voice::end, voice::start, space::move_emitters);
+        let systems = (
+            asset::install,
+            space::move_listener,
+            voice::end,
+            voice::start,
+            space::move_emitters,
+            space::give_velocities,
+            space::forget_jumps,
+        );
         let audio_files = audio_files::SkipAudioFiles::new(app.world().resource::<AssetServer>());
         app.insert_resource(Patchcue(self.audio.clone()))
             .init_asset::<Patch>()

@@ -6,7 +6,7 @@ use bevy_ecs::prelude::*;
 use bevy_transform::components::GlobalTransform;
 use patchcue::{Ending, Error, Handle, State};
 
-use crate::{Emitter, Patch, PatchPlayer, Patchcue};
+use crate::{DopplerVelocity, Emitter, Patch, PatchPlayer, Patchcue};
 
 /// What a [`PatchPlayer`] is playing, with all the calls of a [`Handle`].
 #[derive(Component, Debug)]
@@ -40,7 +40,7 @@ pub(crate) fn start(
     audio: Res<Patchcue>,
     (server, patches): (Res<AssetServer>, Res<Assets<Patch>>),
     players: Query<(Entity, Ref<PatchPlayer>), Without<Voice>>,
-    emitters: Query<&GlobalTransform, With<Emitter>>,
+    emitters: Query<(&GlobalTransform, Option<&DopplerVelocity>), With<Emitter>>,
 ) {
     for (entity, player) in &players {
         let Some(patch) = patches.get(&player.patch) else {
@@ -51,8 +51,11 @@ pub(crate) fn start(
             continue;
         };
         let mut sound = player.prepare(audio.sound(patch));
-        if let Ok(transform) = emitters.get(entity) {
+        if let Ok((transform, velocity)) = emitters.get(entity) {
             sound = sound.position(transform.translation());
+            if let Some(velocity) = velocity {
+                sound = sound.velocity(velocity.0);
+            }
         }
         match sound.play() {
             Ok(handle) => _ = commands.entity(entity).try_insert(Voice(handle, player.last_changed())),

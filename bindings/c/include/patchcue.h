@@ -164,6 +164,9 @@ typedef struct PatchcuePlay {
   struct PatchcueVector position;
   bool has_position;
   bool has_seed;
+  bool has_velocity;
+  // With `has_velocity`, its velocity in metres a second, for Doppler shift.
+  struct PatchcueVector velocity;
 } PatchcuePlay;
 
 // One play. It needs no freeing. A call on zero, or on one that has ended, does nothing.
@@ -283,6 +286,18 @@ enum PatchcueResult patchcue_set_listener(struct PatchcueAudio audio,
                                           struct PatchcueVector right,
                                           double at);
 
+// As `patchcue_set_listener`, with no Doppler shift, as for a camera cut.
+enum PatchcueResult patchcue_jump_listener(struct PatchcueAudio audio,
+                                           struct PatchcueVector position,
+                                           struct PatchcueVector right,
+                                           double at);
+
+// Gives the listener's velocity in metres a second. From then on Doppler shift follows that,
+// and not its moves.
+enum PatchcueResult patchcue_set_listener_velocity(struct PatchcueAudio audio,
+                                                   struct PatchcueVector velocity,
+                                                   double at);
+
 // Glides to one of the mixer's snapshots, or with null back to the mixer's own values.
 enum PatchcueResult patchcue_set_snapshot(struct PatchcueAudio audio, const char *snapshot, double at);
 
@@ -303,6 +318,23 @@ enum PatchcueResult patchcue_bus_set_paused(struct PatchcueAudio audio,
                                             const char *bus,
                                             bool is_paused,
                                             double at);
+
+// Sets a parameter of one bus's effect.
+enum PatchcueResult patchcue_bus_set(struct PatchcueAudio audio,
+                                     const char *bus,
+                                     const char *param,
+                                     float number,
+                                     double at);
+
+// As `patchcue_bus_set`, to one of the parameter's choices.
+enum PatchcueResult patchcue_bus_choose(struct PatchcueAudio audio,
+                                        const char *bus,
+                                        const char *param,
+                                        const char *choice,
+                                        double at);
+
+// Ends what rings in the effects of a bus and of those below it. `"master"` reaches them all.
+enum PatchcueResult patchcue_bus_end_tails(struct PatchcueAudio audio, const char *bus, double at);
 
 // The peak level of a bus, which falls with a time constant of 50 ms. -1 after a failure.
 float patchcue_bus_level(struct PatchcueAudio audio, const char *bus);
@@ -366,6 +398,16 @@ enum PatchcueResult patchcue_voice_set_pitch(struct PatchcueVoice voice, float s
 // Moves it in the world. Doppler shift follows from moves that come one after another.
 enum PatchcueResult patchcue_voice_set_position(struct PatchcueVoice voice,
                                                 struct PatchcueVector position,
+                                                double at);
+
+// Puts it somewhere else with no Doppler shift, as for a teleport.
+enum PatchcueResult patchcue_voice_jump_to(struct PatchcueVoice voice,
+                                           struct PatchcueVector position,
+                                           double at);
+
+// Gives its velocity in metres a second. From then on Doppler shift follows that, and not its moves.
+enum PatchcueResult patchcue_voice_set_velocity(struct PatchcueVoice voice,
+                                                struct PatchcueVector velocity,
                                                 double at);
 
 // Fades it out in 10 ms and holds its time, or fades it back in.

@@ -54,6 +54,29 @@ pub extern "C" fn patchcue_set_listener(
     change(audio, at, || Ok(MixChange::Listener(Listener { position: position.into(), right: right.into() })))
 }
 
+/// As `patchcue_set_listener`, with no Doppler shift, as for a camera cut.
+#[unsafe(no_mangle)]
+pub extern "C" fn patchcue_jump_listener(
+    audio: PatchcueAudio,
+    position: PatchcueVector,
+    right: PatchcueVector,
+    at: f64,
+) -> PatchcueResult {
+    let listener = Listener { position: position.into(), right: right.into() };
+    change(audio, at, || Ok(MixChange::ListenerJump(listener)))
+}
+
+/// Gives the listener's velocity in metres a second. From then on Doppler shift follows that,
+/// and not its moves.
+#[unsafe(no_mangle)]
+pub extern "C" fn patchcue_set_listener_velocity(
+    audio: PatchcueAudio,
+    velocity: PatchcueVector,
+    at: f64,
+) -> PatchcueResult {
+    change(audio, at, || Ok(MixChange::ListenerVelocity(velocity.into())))
+}
+
 /// Glides to one of the mixer's snapshots, or with null back to the mixer's own values.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn patchcue_set_snapshot(
@@ -105,6 +128,47 @@ pub unsafe extern "C" fn patchcue_bus_set_paused(
 ) -> PatchcueResult {
     // SAFETY: each pointer is null or valid.
     change(audio, at, || unsafe { Ok(MixChange::BusPaused(text("bus", bus)?, is_paused)) })
+}
+
+/// Sets a parameter of one bus's effect.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn patchcue_bus_set(
+    audio: PatchcueAudio,
+    bus: *const c_char,
+    param: *const c_char,
+    number: f32,
+    at: f64,
+) -> PatchcueResult {
+    // SAFETY: each pointer is null or valid.
+    change(audio, at, || unsafe {
+        Ok(MixChange::BusParam(text("bus", bus)?, text("param", param)?, number.into()))
+    })
+}
+
+/// As `patchcue_bus_set`, to one of the parameter's choices.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn patchcue_bus_choose(
+    audio: PatchcueAudio,
+    bus: *const c_char,
+    param: *const c_char,
+    choice: *const c_char,
+    at: f64,
+) -> PatchcueResult {
+    // SAFETY: each pointer is null or valid.
+    change(audio, at, || unsafe {
+        Ok(MixChange::BusParam(text("bus", bus)?, text("param", param)?, text("choice", choice)?.into()))
+    })
+}
+
+/// Ends what rings in the effects of a bus and of those below it. `"master"` reaches them all.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn patchcue_bus_end_tails(
+    audio: PatchcueAudio,
+    bus: *const c_char,
+    at: f64,
+) -> PatchcueResult {
+    // SAFETY: each pointer is null or valid.
+    change(audio, at, || unsafe { Ok(MixChange::EndTails(text("bus", bus)?)) })
 }
 
 /// The peak level of a bus, which falls with a time constant of 50 ms. -1 after a failure.

@@ -56,6 +56,9 @@ pub struct PatchcuePlay {
     position: PatchcueVector,
     has_position: bool,
     has_seed: bool,
+    has_velocity: bool,
+    /// With `has_velocity`, its velocity in metres a second, for Doppler shift.
+    velocity: PatchcueVector,
 }
 
 /// The play that null stands for: now, as the patch is, and different every time.
@@ -74,6 +77,8 @@ pub extern "C" fn patchcue_default_play() -> PatchcuePlay {
         position: PatchcueVector::default(),
         has_position: false,
         has_seed: false,
+        has_velocity: false,
+        velocity: PatchcueVector::default(),
     }
 }
 
@@ -105,6 +110,9 @@ pub unsafe extern "C" fn patchcue_play(
         }
         if play.has_position {
             sound = sound.position(play.position);
+        }
+        if play.has_velocity {
+            sound = sound.velocity(play.velocity);
         }
         if play.has_seed {
             sound = sound.seed(play.seed);

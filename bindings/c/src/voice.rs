@@ -135,6 +135,26 @@ pub extern "C" fn patchcue_voice_set_position(
     change(voice, at, || Ok(Change::Move(position.into())))
 }
 
+/// Puts it somewhere else with no Doppler shift, as for a teleport.
+#[unsafe(no_mangle)]
+pub extern "C" fn patchcue_voice_jump_to(
+    voice: PatchcueVoice,
+    position: PatchcueVector,
+    at: f64,
+) -> PatchcueResult {
+    change(voice, at, || Ok(Change::Jump(position.into())))
+}
+
+/// Gives its velocity in metres a second. From then on Doppler shift follows that, and not its moves.
+#[unsafe(no_mangle)]
+pub extern "C" fn patchcue_voice_set_velocity(
+    voice: PatchcueVoice,
+    velocity: PatchcueVector,
+    at: f64,
+) -> PatchcueResult {
+    change(voice, at, || Ok(Change::Velocity(velocity.into())))
+}
+
 /// Fades it out in 10 ms and holds its time, or fades it back in.
 #[unsafe(no_mangle)]
 pub extern "C" fn patchcue_voice_set_paused(

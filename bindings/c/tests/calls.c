@@ -31,7 +31,7 @@ static void lists(void) {
     OK(patchcue_each_cue(audio, append, list));
     OK(patchcue_each_param(audio, "motor", append_param, list));
     OK(patchcue_each_trigger(audio, "motor", append, list));
-    CHECK(strcmp(list, "fast;motor;parts/grit;hertz=220(55..880);größe=0(0..1);small;large;knock;") == 0);
+    CHECK(strcmp(list, "fast;motor;parts/echo;parts/grit;hertz=220(55..880);größe=0(0..1);small;large;knock;") == 0);
     list[0] = 0;
     OK(patchcue_each_bus(audio, append, list));
     CHECK(strstr(list, "master;") == list && strstr(list, "music;") != NULL);

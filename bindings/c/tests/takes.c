@@ -29,7 +29,7 @@ static PatchcueAudio heal(void) {
 
 static PatchcueAudio every_call(void) {
     PatchcueAudio audio = loaded_audio();
-    PatchcueVoice a, b;
+    PatchcueVoice a, b, c;
     PatchcuePlay play = patchcue_default_play();
     play.has_seed = true;
 
@@ -58,21 +58,29 @@ static PatchcueAudio every_call(void) {
     second.value_count = 1;
     second.at = 1.3, second.bus = "music", second.seed = UINT64_MAX;
     second.has_position = true, second.position = (PatchcueVector){2, 0.5f, 1};
+    second.has_velocity = true, second.velocity = (PatchcueVector){-20, 0, 0};
     OK(patchcue_play(audio, "motor", &second, &b));
     OK(patchcue_choose_global(audio, "größe", "small", 1.4));
     OK(patchcue_set_global(audio, "hertz", 500, 1.5));
     OK(patchcue_voice_set_position(b, (PatchcueVector){-1, 0.25f, 2}, 1.6));
+    OK(patchcue_voice_set_velocity(b, (PatchcueVector){0, 0, 30}, 1.63));
+    OK(patchcue_voice_jump_to(b, (PatchcueVector){1, 0, 3}, 1.66));
     OK(patchcue_set_listener(audio, (PatchcueVector){0.5f, 0, 1}, (PatchcueVector){0, 0.5f, 1}, 1.7));
+    OK(patchcue_jump_listener(audio, (PatchcueVector){0, 0, 0.5f}, (PatchcueVector){1, 0, 0}, 1.73));
+    OK(patchcue_set_listener_velocity(audio, (PatchcueVector){0, 0, 10}, 1.76));
     OK(patchcue_bus_set_gain(audio, "music", 1.5f, 1.8));
     OK(patchcue_bus_set_muted(audio, "music", true, 1.85));
     OK(patchcue_bus_set_muted(audio, "music", false, 1.9));
     OK(patchcue_bus_set_paused(audio, "music", true, 2.0));
     OK(patchcue_bus_set_paused(audio, "music", false, 2.05));
+    OK(patchcue_bus_set(audio, "music", "feedback", 0.7f, 2.07));
+    OK(patchcue_bus_choose(audio, "music", "taps", "long", 2.08));
 
     play.at = 2.1, play.seed = 1;
-    OK(patchcue_play(audio, "fast", &play, NULL));
-    OK(patchcue_voice_stop(b, 2.2));
+    OK(patchcue_play(audio, "fast", &play, &c));
+    OK(patchcue_voice_stop(c, 2.2));
     OK(patchcue_stop_all(audio, 2.3));
+    OK(patchcue_bus_end_tails(audio, "master", 2.35));
     return audio;
 }
 

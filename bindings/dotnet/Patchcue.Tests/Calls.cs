@@ -16,7 +16,7 @@ internal static class Calls
     private static void ListsAndReadings()
     {
         using var audio = Loaded();
-        Check(audio.Cues is ["fast", "motor", "parts/grit"] && audio.Triggers("motor") is ["knock"]);
+        Check(audio.Cues is ["fast", "motor", "parts/echo", "parts/grit"] && audio.Triggers("motor") is ["knock"]);
         Check(audio.Params("motor") is [("hertz", 220, 55, 880, []), ("größe", 0, 0, 1, ["small", "large"])]);
         var voice = audio.Play("motor", seed: 99);
         Check(voice is { State: VoiceState.Waiting, Seed: 99 });

@@ -19,6 +19,7 @@ public sealed unsafe partial class Audio
     /// <param name="bus">A bus in place of the one that its patch names.</param>
     /// <param name="seed">The same seed gives the same sound. Without one, each play differs.</param>
     /// <param name="at">When it starts.</param>
+    /// <param name="velocity">In metres a second, for Doppler shift.</param>
     /// <exception cref="ArgumentException">A name is unknown.</exception>
     public Voice Play(
         string cue,
@@ -29,11 +30,13 @@ public sealed unsafe partial class Audio
         Vector3? position = null,
         string? bus = null,
         ulong? seed = null,
-        double at = 0)
+        double at = 0,
+        Vector3? velocity = null)
     {
         var play = patchcue_default_play();
         (play.Gain, play.Pan, play.Pitch, play.At) = (gain, pan, pitch, at);
         (play.HasPosition, play.Position) = (position.HasValue, position ?? default);
+        (play.HasVelocity, play.Velocity) = (velocity.HasValue, velocity ?? default);
         (play.HasSeed, play.Seed) = (seed.HasValue, seed ?? 0);
         var copies = values.Length <= MaxValuesOnStack ? stackalloc Value[values.Length] : new Value[values.Length];
         try
@@ -70,11 +73,20 @@ public sealed unsafe partial class Audio
     /// <summary>Moves the listener. <paramref name="right"/> is the direction of the right ear.</summary>
     public bool SetListener(Vector3 position, Vector3 right, double at = 0) => patchcue_set_listener(id, position, right, at).Check();
 
+    /// <summary>As <see cref="SetListener"/>, with no Doppler shift, as for a camera cut.</summary>
+    public bool JumpListener(Vector3 position, Vector3 right, double at = 0) => patchcue_jump_listener(id, position, right, at).Check();
+
+    /// <summary>In metres a second. From then on Doppler shift follows that, and not the listener's moves.</summary>
+    public bool SetListenerVelocity(Vector3 velocity, double at = 0) => patchcue_set_listener_velocity(id, velocity, at).Check();
+
     /// <summary>Glides to one of the mixer's snapshots, or with null back to the mixer's own values.</summary>
     public bool SetSnapshot(string? snapshot, double at = 0) => patchcue_set_snapshot(id, snapshot, at).Check();
 
     /// <summary>Stops every voice. With no time, it also cancels the plays that are scheduled.</summary>
     public bool StopAll(double at = 0) => patchcue_stop_all(id, at).Check();
+
+    /// <summary>Ends what rings in the effects of all buses.</summary>
+    public bool EndTails(double at = 0) => patchcue_bus_end_tails(id, "master", at).Check();
 
     /// <summary>A bus that the mixer or a patch names, or <c>"master"</c>.</summary>
     public Bus Bus(string name) => patchcue_bus_level(id, name) >= 0 ? new(id, name) : throw Result.Unknown.ToException();

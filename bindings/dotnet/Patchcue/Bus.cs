@@ -23,4 +23,13 @@ public sealed class Bus
 
     /// <summary>Pauses or resumes the voices on it and on the buses below it.</summary>
     public bool SetPaused(bool isPaused, double at = 0) => patchcue_bus_set_paused(audio, Name, Flag(isPaused), at).Check();
+
+    /// <summary>Sets a parameter of its effect.</summary>
+    public bool Set(string param, float number, double at = 0) => patchcue_bus_set(audio, Name, param, number, at).Check();
+
+    /// <inheritdoc cref="Set(string, float, double)"/>
+    public bool Set(string param, string choice, double at = 0) => patchcue_bus_choose(audio, Name, param, choice, at).Check();
+
+    /// <summary>Ends what rings in its effect, and in those of the buses below it.</summary>
+    public bool EndTails(double at = 0) => patchcue_bus_end_tails(audio, Name, at).Check();
 }

@@ -93,6 +93,12 @@ internal static unsafe partial class Native
     [LibraryImport(Library)]
     public static partial Result patchcue_set_listener(Id audio, Vector3 position, Vector3 right, double at);
 
+    [LibraryImport(Library)]
+    public static partial Result patchcue_jump_listener(Id audio, Vector3 position, Vector3 right, double at);
+
+    [LibraryImport(Library)]
+    public static partial Result patchcue_set_listener_velocity(Id audio, Vector3 velocity, double at);
+
     [LibraryImport(Library, StringMarshalling = Utf8)]
     public static partial Result patchcue_set_snapshot(Id audio, string? snapshot, double at);
 
@@ -107,6 +113,15 @@ internal static unsafe partial class Native
 
     [LibraryImport(Library, StringMarshalling = Utf8)]
     public static partial Result patchcue_bus_set_paused(Id audio, string bus, byte isPaused, double at);
+
+    [LibraryImport(Library, StringMarshalling = Utf8)]
+    public static partial Result patchcue_bus_set(Id audio, string bus, string param, float number, double at);
+
+    [LibraryImport(Library, StringMarshalling = Utf8)]
+    public static partial Result patchcue_bus_choose(Id audio, string bus, string param, string choice, double at);
+
+    [LibraryImport(Library, StringMarshalling = Utf8)]
+    public static partial Result patchcue_bus_end_tails(Id audio, string bus, double at);
 
     [LibraryImport(Library, StringMarshalling = Utf8)]
     public static partial float patchcue_bus_level(Id audio, string bus);
@@ -140,6 +155,12 @@ internal static unsafe partial class Native
 
     [LibraryImport(Library)]
     public static partial Result patchcue_voice_set_position(Id voice, Vector3 position, double at);
+
+    [LibraryImport(Library)]
+    public static partial Result patchcue_voice_jump_to(Id voice, Vector3 position, double at);
+
+    [LibraryImport(Library)]
+    public static partial Result patchcue_voice_set_velocity(Id voice, Vector3 velocity, double at);
 
     [LibraryImport(Library)]
     public static partial Result patchcue_voice_set_paused(Id voice, byte isPaused, double at);

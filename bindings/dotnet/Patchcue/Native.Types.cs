@@ -30,7 +30,8 @@ internal static unsafe partial class Native
         public Value* Values;
         public nuint ValueCount;
         public Vector3 Position;
-        public bool HasPosition, HasSeed;
+        public bool HasPosition, HasSeed, HasVelocity;
+        public Vector3 Velocity;
     }
 
     [StructLayout(LayoutKind.Sequential)]

@@ -65,6 +65,14 @@ public readonly record struct Voice
     public bool SetPosition(Vector3 position, double at = 0) =>
         patchcue_voice_set_position(id, position, at).CheckUnlessStale();
 
+    /// <summary>Puts it somewhere else with no Doppler shift, as for a teleport.</summary>
+    public bool JumpTo(Vector3 position, double at = 0) =>
+        patchcue_voice_jump_to(id, position, at).CheckUnlessStale();
+
+    /// <summary>In metres a second. From then on Doppler shift follows that, and not its moves.</summary>
+    public bool SetVelocity(Vector3 velocity, double at = 0) =>
+        patchcue_voice_set_velocity(id, velocity, at).CheckUnlessStale();
+
     /// <summary>Fades it out in 10 ms and holds its time.</summary>
     public bool Pause(double at = 0) =>
         patchcue_voice_set_paused(id, 1, at).CheckUnlessStale();

@@ -28,6 +28,16 @@ export class Bus {
     this.#link.changeMix(when, [Number(check.flag("isPaused", isPaused))], "paused", this.name);
   }
 
+  /** Sets a parameter of its effect to a number or a choice. */
+  set(param: string, value: number | string, when?: number): void {
+    this.#link.changeMix(when, [], "set", param, check.paramValue(param, value), this.name);
+  }
+
+  /** Ends what rings in its effect, and in those of the buses below it. */
+  endTails(when?: number): void {
+    this.#link.changeMix(when, [], "tails", this.name);
+  }
+
   /** The peak level of its output, which falls with a time constant of 50 ms. */
   async level(): Promise<number> {
     return Number(text((await this.#link.ask(call("bus_level", [], this.name)))[0]));

@@ -15,7 +15,17 @@ export { PatchcueError };
 const MIXER = "mixer";
 const NO_VECTOR: Vector = [Number.NaN, Number.NaN, Number.NaN];
 const OPTIONS = ["maxVoices", "maxVirtual", "queue", "seed", "autoResume", "wasmUrl", "workletUrl"] as const;
-const PLAY_OPTIONS = ["params", "gain", "pan", "pitch", "position", "bus", "seed", "when"] as const;
+const PLAY_OPTIONS = [
+  "params",
+  "gain",
+  "pan",
+  "pitch",
+  "position",
+  "velocity",
+  "bus",
+  "seed",
+  "when",
+] as const;
 const STATS = [
   "voices",
   "voicesVirtual",
@@ -135,9 +145,13 @@ export class PatchcueNode<Cue extends string = string> extends WorkletNode {
     if (bus !== "") this.bus(bus);
     const levels = [check.number("gain", gain), check.number("pan", pan), check.number("pitch", pitch)];
     const position = given.position === undefined ? NO_VECTOR : check.vector("position", given.position);
+    const velocity = given.velocity === undefined ? NO_VECTOR : check.vector("velocity", given.velocity);
     const seed = given.seed === undefined ? "" : `${check.seed(given.seed)}`;
     const id = this.#link.nextId();
-    this.#link.send(call("play", [id, ...levels, ...position], cue, bus, seed, ...values.flat()), given.when);
+    this.#link.send(
+      call("play", [id, ...levels, ...position, ...velocity], cue, bus, seed, ...values.flat()),
+      given.when,
+    );
     return new Voice(this.#link, id, standIn);
   }
 
@@ -155,6 +169,20 @@ export class PatchcueNode<Cue extends string = string> extends WorkletNode {
     );
   }
 
+  /** As `setListener`, with no Doppler shift, as for a camera cut. */
+  jumpListener(position: Vector, right: Vector = [1, 0, 0], when?: number): void {
+    this.#link.changeMix(
+      when,
+      [...check.vector("position", position), ...check.vector("right", right)],
+      "jump",
+    );
+  }
+
+  /** In metres a second. From then on Doppler shift follows that, and not the listener's moves. */
+  setListenerVelocity(velocity: Vector, when?: number): void {
+    this.#link.changeMix(when, [...check.vector("velocity", velocity)], "velocity");
+  }
+
   /** Glides to one of the mixer's snapshots, or with null back to the mixer's own values. */
   setSnapshot(name: string | null, when?: number): void {
     this.#link.changeMix(when, [Number(name !== null)], "snapshot", name ?? "");
@@ -163,6 +191,11 @@ export class PatchcueNode<Cue extends string = string> extends WorkletNode {
   /** Stops every voice. With no time, it also cancels the plays that are scheduled. */
   stopAll(when?: number): void {
     this.#link.send(call("change_mix", [], "stop"), when);
+  }
+
+  /** Ends what rings in the effects of all buses. */
+  endTails(when?: number): void {
+    this.bus("master").endTails(when);
   }
 
   /** A bus that the mixer or a patch names, or `"master"`. */

@@ -33,6 +33,8 @@ export interface PlayOptions {
   /** Up to 24 semitones either way. */
   pitch?: number;
   position?: Vector;
+  /** In metres a second, for Doppler shift. */
+  velocity?: Vector;
   /** A bus in place of the one that the patch names. */
   bus?: string;
   /** A whole number. The same seed gives the same sound; without one, each play differs. */

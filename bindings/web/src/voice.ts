@@ -64,6 +64,16 @@ export class Voice {
     this.#change(when, check.vector("position", position), "move");
   }
 
+  /** Puts it somewhere else with no Doppler shift, as for a teleport. */
+  jumpTo(position: Vector, when?: number): void {
+    this.#change(when, check.vector("position", position), "jump");
+  }
+
+  /** In metres a second. From then on Doppler shift follows that, and not its moves. */
+  setVelocity(velocity: Vector, when?: number): void {
+    this.#change(when, check.vector("velocity", velocity), "velocity");
+  }
+
   /** Fades it out in 10 ms and holds its time. */
   pause(when?: number): void {
     this.#change(when, [], "pause");

@@ -32,6 +32,7 @@ function everyCall() {
     const b = audio.play("motor", {
       params: { größe: "large" },
       position: [2, 0.5, 1],
+      velocity: [-20, 0, 0],
       bus: "music",
       seed,
       when: 1.3,
@@ -39,16 +40,22 @@ function everyCall() {
     audio.setGlobal("größe", "small", 1.4);
     audio.setGlobal("hertz", 500, 1.5);
     b.setPosition([-1, 0.25, 2], 1.6);
+    b.setVelocity([0, 0, 30], 1.63);
+    b.jumpTo([1, 0, 3], 1.66);
     audio.setListener([0.5, 0, 1], [0, 0.5, 1], 1.7);
+    audio.jumpListener([0, 0, 0.5], [1, 0, 0], 1.73);
+    audio.setListenerVelocity([0, 0, 10], 1.76);
     const music = audio.bus("music");
     music.setGain(1.5, 1.8);
     music.setMuted(true, 1.85);
     music.setMuted(false, 1.9);
     music.setPaused(true, 2.0);
     music.setPaused(false, 2.05);
-    audio.play("fast", { seed: 1, when: 2.1 });
-    b.stop(2.2);
+    music.set("feedback", 0.7, 2.07);
+    music.set("taps", "long", 2.08);
+    audio.play("fast", { seed: 1, when: 2.1 }).stop(2.2);
     audio.stopAll(2.3);
+    audio.endTails(2.35);
   });
 }
 

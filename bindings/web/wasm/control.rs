@@ -13,12 +13,31 @@ fn value(text: &str) -> ParamValue<'_> {
     text.strip_prefix('"').map_or_else(|| text.parse().unwrap_or(f32::NAN).into(), ParamValue::Choice)
 }
 
-/// Takes the cue, a bus and a seed that may each be empty, then each parameter and its value.
+/// Takes the cue, a bus and a seed that may each be empty, then each parameter and its value. A position
+/// or a velocity of NaN is none.
 #[unsafe(no_mangle)]
-extern "C" fn play(at: f64, voice: u32, gain: f32, pan: f32, pitch: f32, x: f32, y: f32, z: f32) -> i32 {
+extern "C" fn play(
+    at: f64,
+    voice: u32,
+    gain: f32,
+    pan: f32,
+    pitch: f32,
+    x: f32,
+    y: f32,
+    z: f32,
+    vx: f32,
+    vy: f32,
+    vz: f32,
+) -> i32 {
     call(|host, exchange| {
-        let mut sound =
-            host.audio.sound(exchange.text()).gain(gain).pan(pan).pitch(pitch).position([x, y, z]);
+        let mut sound = host
+            .audio
+            .sound(exchange.text())
+            .gain(gain)
+            .pan(pan)
+            .pitch(pitch)
+            .position([x, y, z])
+            .velocity([vx, vy, vz]);
         if let Some(time) = time(at) {
             sound = sound.at(time);
         }
@@ -52,6 +71,8 @@ extern "C" fn change_voice(at: f64, voice: u32, a: f32, b: f32, c: f32) -> i32 {
             "pan" => Change::Pan(a),
             "pitch" => Change::Pitch(a),
             "move" => Change::Move([a, b, c]),
+            "jump" => Change::Jump([a, b, c]),
+            "velocity" => Change::Velocity([a, b, c]),
             "pause" => Change::Pause,
             "resume" => Change::Resume,
             "release" => Change::Release,
@@ -62,14 +83,19 @@ extern "C" fn change_voice(at: f64, voice: u32, a: f32, b: f32, c: f32) -> i32 {
     })
 }
 
-/// As [`change_voice`].
+/// As [`change_voice`]. For a bus's parameter, the bus's name comes last.
 #[unsafe(no_mangle)]
 extern "C" fn change_mix(at: f64, a: f32, b: f32, c: f32, d: f32, e: f32, f: f32) -> i32 {
     call(|host, exchange| {
-        let [kind, name, given] = std::array::from_fn(|_| exchange.text());
+        let [kind, name, given, bus] = std::array::from_fn(|_| exchange.text());
+        let listener = Listener { position: [a, b, c], right: [d, e, f] };
         let change = match kind.as_str() {
             "global" => MixChange::Global(&name, value(&given)),
-            "listener" => MixChange::Listener(Listener { position: [a, b, c], right: [d, e, f] }),
+            "listener" => MixChange::Listener(listener),
+            "jump" => MixChange::ListenerJump(listener),
+            "velocity" => MixChange::ListenerVelocity([a, b, c]),
+            "set" => MixChange::BusParam(&bus, &name, value(&given)),
+            "tails" => MixChange::EndTails(&name),
             "gain" => MixChange::BusGain(&name, a),
             "muted" => MixChange::BusMuted(&name, a != 0.0),
             "paused" => MixChange::BusPaused(&name, a != 0.0),

@@ -3,9 +3,10 @@
 use std::path::Path;
 
 use bevy_ecs::prelude::*;
+use bevy_math::Vec3;
 use bevy_transform::prelude::*;
 use patchcue::Ending;
-use patchcue_bevy::{Emitter, Listener, PatchPlayer};
+use patchcue_bevy::{DopplerVelocity, Emitter, Jumped, Listener, PatchPlayer};
 
 use crate::game::{Game, peak, repository};
 
@@ -51,4 +52,31 @@ fn an_emitter_follows_its_parent_and_the_listener_turns() {
     samples.extend(game.hear(STEP_FRAMES));
     leave("moves", &samples);
     assert!(game.exists(car) && !game.exists(motor));
+}
+
+/// Does what `tests/doppler.ron` does.
+#[test]
+fn a_jump_shifts_no_pitch_and_a_velocity_does() {
+    const STEP_FRAMES: usize = 768;
+    let mut game = Game::with_rig_sounds();
+    let ears = game.app.world_mut().spawn(Listener).id();
+    let car = game.app.world_mut().spawn(Transform::from_xyz(5.0, 0.0, 0.0)).id();
+    let motor = game.play((PatchPlayer::new(game.load("motor.ron")).with_seed(7), Emitter, ChildOf(car)));
+
+    let mut samples = game.hear(STEP_FRAMES - 256);
+    for step in 1..=6 {
+        let metres = step as f32 / 4.0;
+        game.entity(car).insert((Transform::from_xyz(5.0 + metres, 0.0, 0.0), Jumped));
+        game.entity(ears).insert((Transform::from_xyz(-metres, 0.0, 0.0), Jumped));
+        game.app.update();
+        assert!(!game.entity(car).contains::<Jumped>());
+        samples.extend(game.hear(STEP_FRAMES));
+    }
+    game.entity(motor).insert(DopplerVelocity(Vec3::new(-30.0, 0.0, 0.0)));
+    game.entity(ears).insert(DopplerVelocity(Vec3::new(10.0, 0.0, 0.0)));
+    game.app.update();
+    samples.extend(game.hear(13 * STEP_FRAMES));
+    game.voice(motor).unwrap().release();
+    samples.extend(game.hear(10 * STEP_FRAMES));
+    leave("doppler", &samples);
 }
