@@ -59,6 +59,8 @@ pub(crate) struct Program {
     pub wire_count: usize,
     /// Steps that nothing needs any more, or whose output cannot have changed, are passed over.
     pub skips_steps: bool,
+    /// Some step has a long memory.
+    pub has_long_memory: bool,
 }
 
 /// The inputs of a step or of the output.
@@ -77,6 +79,8 @@ pub(crate) struct Step {
     pub seat: Seat,
     /// It reaches the output through audio inputs alone, so a virtual voice has no use for its sound.
     pub is_audio_only: bool,
+    /// It leads to a step with a long memory, so a virtual voice renders it between leaps.
+    pub feeds_memory: bool,
     /// If it is pure and follows from parameters alone, the [`param_bit`] of each of those.
     pub followed_params: Option<u64>,
 }

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use patchcue_nodes::Recall;
 use patchcue_nodes::host::{Seat, Source};
 
 use super::ops::{Channels, Op, Tie};
@@ -62,6 +63,7 @@ pub(super) fn schedule(
     let mut program = layout.program;
     program.steps_by_key.sort_unstable();
     mark_audio_only(&mut program);
+    mark_feeds(&mut program);
     find_later_gains(&mut program);
     program
 }
@@ -84,12 +86,24 @@ fn last_readers(ops: &[Op], roots: impl Iterator<Item = Tie>) -> Vec<Option<usiz
 
 fn mark_audio_only(program: &mut Program) {
     for index in (0..program.steps.len()).rev() {
-        let (is_audio_only, edges) =
-            (program.steps[index].is_audio_only, program.steps[index].ports.edges.clone());
-        for edge in &program.edges[edges] {
+        let step = &program.steps[index];
+        let is_audio_only = step.is_audio_only || step.blueprint.recall == Recall::Level;
+        for edge in &program.edges[step.ports.edges.clone()] {
             if let Some((writer, _)) = edge.writer {
                 program.steps[writer].is_audio_only &= is_audio_only && edge.is_audio;
             }
+        }
+    }
+}
+
+fn mark_feeds(program: &mut Program) {
+    for index in (0..program.steps.len()).rev() {
+        let (earlier, rest) = program.steps.split_at_mut(index);
+        let reader = &rest[0];
+        let has_long_memory = reader.blueprint.recall.is_long();
+        program.has_long_memory |= has_long_memory;
+        for (writer, _) in program.edges[reader.ports.edges.clone()].iter().filter_map(|edge| edge.writer) {
+            earlier[writer].feeds_memory |= has_long_memory || reader.feeds_memory;
         }
     }
 }
@@ -129,6 +143,7 @@ impl Layout {
             ports: self.ports(&op.ports, !is_prelude),
             seat: Seat { wires: self.take_wires(op.channels), later_gain: 0.0, seed_key: op.seed_key },
             is_audio_only: true,
+            feeds_memory: false,
             followed_params: op.followed_params,
         };
         if is_prelude {

@@ -3,17 +3,19 @@
 mod controls;
 mod ending;
 mod scratch;
+mod unheard;
 
 use std::sync::Arc;
 
 use patchcue_nodes::dsp::{Random, Seed};
-use patchcue_nodes::host::{Call, Lives, Moment, Source, Unit, Wire};
+use patchcue_nodes::host::{Call, Lives, Moment, Pace, Source, Unit, Wire};
 use patchcue_nodes::{MAX_PITCH_RATIO, MAX_VALUE, SILENCE};
 
 use controls::Controls;
 pub use controls::{Action, Event};
 use ending::Fade;
 pub use scratch::Scratch;
+use unheard::Stride;
 
 use crate::plan::{Header, Program};
 use crate::{Glide, Plan};
@@ -27,6 +29,9 @@ pub struct Voice {
     fades: Vec<Fade>,
     drawn: Vec<f32>,
     host_gain: f32,
+    stride: Stride,
+    /// How many passes it has taken while virtual, beyond its share.
+    extra_passes: f32,
     seed: Seed,
     has_rendered: bool,
     is_fading: bool,
@@ -41,6 +46,8 @@ struct Runner {
     is_new: bool,
     /// Something that still runs reads it.
     is_needed: bool,
+    /// It was passing sound when the voice last rendered between leaps.
+    can_wait: bool,
     /// What is known of `value`, which its one output last had.
     hold: Hold,
     value: f32,
@@ -62,6 +69,10 @@ impl Runner {
     }
 }
 
+fn held_ratio(pitch_ratio: f32) -> f64 {
+    if pitch_ratio.is_nan() { 1.0 } else { pitch_ratio.clamp(1.0 / MAX_PITCH_RATIO, MAX_PITCH_RATIO).into() }
+}
+
 pub(crate) fn bytes(header: &Header, program: &Program) -> usize {
     let steps = program.steps.iter().map(|step| size_of::<Runner>() + step.blueprint.unit_bytes);
     let memories = program.steps.iter().map(|step| step.blueprint.memory);
@@ -79,6 +90,7 @@ impl Voice {
             lives: Lives::default(),
             is_new: true,
             is_needed: true,
+            can_wait: false,
             hold: Hold::Nothing,
             value: 0.0,
         };
@@ -88,6 +100,8 @@ impl Voice {
             fades: vec![Fade::NONE; program.edges.len()],
             drawn: vec![0.0; program.drawn_count()],
             host_gain: 1.0,
+            stride: Stride::default(),
+            extra_passes: 0.0,
             seed: Seed::default(),
             has_rendered: false,
             is_fading: false,
@@ -108,6 +122,7 @@ impl Voice {
         self.controls.reset(&self.plan.header);
         for runner in &mut self.runners {
             runner.unit.reset();
+            runner.can_wait = false;
             (runner.lives, runner.is_new, runner.is_needed, runner.hold) =
                 (Lives::default(), true, true, Hold::Nothing);
         }
@@ -116,6 +131,8 @@ impl Voice {
         }
         self.fades.fill(Fade::NONE);
         self.host_gain = 1.0;
+        self.stride = Stride::default();
+        self.extra_passes = 0.0;
         (self.has_rendered, self.is_fading, self.is_finished) = (false, false, false);
     }
 
@@ -174,14 +191,9 @@ impl Voice {
         pitch_ratio: f32,
         events: &[Event],
     ) -> [&'s Wire; 2] {
-        let [left, right] = self.run(scratch, pitch_ratio, None, events);
+        self.stride = Stride::default();
+        let [left, right] = self.run(scratch, pitch_ratio, Pace::Heard, events);
         [&scratch.wires[left], &scratch.wires[right]]
-    }
-
-    /// Moves a virtual voice on by up to 16 `blocks`, for less than the cost of one. Envelopes,
-    /// clocks and phases keep time, and the voice still ends. `events` count frames as one block does.
-    pub fn skip(&mut self, scratch: &mut Scratch, pitch_ratio: f32, blocks: usize, events: &[Event]) {
-        self.run(scratch, pitch_ratio, Some(blocks.clamp(1, 16)), events);
     }
 
     /// The left and right channel of a tapped node in the block just rendered, unless it is a clip.
@@ -190,21 +202,16 @@ impl Voice {
     }
 
     /// Runs the steps, and returns the wires of the output.
-    fn run(
-        &mut self,
-        scratch: &mut Scratch,
-        pitch_ratio: f32,
-        skipped: Option<usize>,
-        events: &[Event],
-    ) -> [usize; 2] {
-        let frame_seconds = scratch.frame_seconds * skipped.unwrap_or(1) as f64;
-        let pitch_ratio = if pitch_ratio.is_nan() { 1.0 } else { pitch_ratio };
+    fn run(&mut self, scratch: &mut Scratch, pitch_ratio: f32, pace: Pace, events: &[Event]) -> [usize; 2] {
+        let blocks = if let Pace::Leap(blocks) = pace { blocks } else { 1 };
+        let frame_seconds = scratch.frame_seconds * f64::from(blocks);
         let moment = Moment {
-            dt: frame_seconds * f64::from(pitch_ratio.clamp(1.0 / MAX_PITCH_RATIO, MAX_PITCH_RATIO)),
+            dt: frame_seconds * held_ratio(pitch_ratio),
             released_from: self.controls.render(&self.plan.header, &mut scratch.wires, frame_seconds, events),
             seed: self.seed,
             random: Random::new(self.seed.0),
             host_gain: self.host_gain,
+            pace,
         };
         let fade_step = Fade::step(frame_seconds);
         if !self.has_rendered {
@@ -241,8 +248,10 @@ impl Voice {
                 _ => runner.hold = Hold::Nothing,
             }
             (call.seat, call.sources) = (&step.seat, &step.ports.sources);
+            if pace != Pace::Heard && runner.waits(program, step, &mut call, is_fading) {
+                continue;
+            }
             call.is_first_block = std::mem::take(&mut runner.is_new);
-            call.is_unheard = skipped.is_some() & step.is_audio_only;
             let faded = is_fading
                 .then(|| ending::redirect(program, &step.ports, (fades, fade_step), &mut call, redirected));
             runner.lives = match faded.flatten() {

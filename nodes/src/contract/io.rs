@@ -2,7 +2,7 @@ use fearless_simd::prelude::*;
 
 use super::{BLOCK, Block, Life, Port, Signal, VECTORS, Vector};
 use crate::dsp::{Random, Ticks};
-use crate::host::{Inputs, Lives, Moment, Seat, Wire};
+use crate::host::{Inputs, Lives, Moment, Pace, Seat, Wire};
 
 /// A node's inputs and outputs for one block.
 pub struct Io<'a> {
@@ -57,6 +57,17 @@ impl<'a> Io<'a> {
     #[inline(always)]
     pub(crate) fn is_heard(&self) -> bool {
         !self.inputs.is_unheard
+    }
+
+    #[inline(always)]
+    pub(crate) fn pace(&self) -> Pace {
+        self.moment.pace
+    }
+
+    /// How many blocks this one stands for, if the voice is leaping.
+    #[inline(always)]
+    pub(crate) fn leap(&self) -> Option<usize> {
+        if let Pace::Leap(blocks) = self.moment.pace { Some(blocks.into()) } else { None }
     }
 
     /// How much louder later nodes and the host may make this node's output; at least 1. A tail is

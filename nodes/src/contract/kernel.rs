@@ -1,6 +1,6 @@
 use fearless_simd::Simd;
 
-use super::{Bounds, Field, Io, Life, Setup};
+use super::{Bounds, Field, Io, Life, Recall, Setup};
 
 /// The DSP of a node kind. One value is built at load and shared by all voices of the patch.
 ///
@@ -48,6 +48,17 @@ pub trait Kernel: Sized + Send + Sync + 'static {
     /// on until it is too faint to hear even so; see [`Io::later_gain`].
     fn gain(&self, setup: &Setup, field: Field) -> f32 {
         setup.assumed_gain(field)
+    }
+
+    /// How long its past input stays in it.
+    fn recall(&self, _setup: &Setup) -> Recall {
+        Recall::None
+    }
+
+    /// How far a virtual voice may leap from here without missing anything sudden, such as a tick.
+    /// It is asked of nodes with a long memory, and of those that lead to one.
+    fn calm_seconds(&self, _state: &Self::State) -> f32 {
+        f32::INFINITY
     }
 
     /// Whether the node has a release of its own that has not yet run to its end. A released voice

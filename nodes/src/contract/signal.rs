@@ -121,6 +121,25 @@ impl<'a> Signal<'a> {
         }
     }
 
+    /// The mean square of the block.
+    #[inline(always)]
+    pub(crate) fn power<S: Simd>(&self, simd: S) -> f32 {
+        let Some(block) = self.block else { return self.value * self.value };
+        let mut sums = [Vector::splat(simd, 0.0); 2];
+        for i in 0..VECTORS {
+            // The offset keeps the square of a faint frame out of the subnormal range.
+            let frames = block.vector(simd, i) + 1e-15;
+            sums[i % 2] += frames * frames;
+        }
+        (sums[0] + sums[1]).reduce_sum() / (VECTORS * LANES) as f32
+    }
+
+    /// One value in place of the block's own, with the same life.
+    #[inline(always)]
+    pub(crate) fn replaced(self, value: f32) -> Self {
+        Self { block: None, value, ..self }
+    }
+
     /// The sum of the first `frames` values.
     #[inline(always)]
     pub fn sum(&self, frames: usize) -> f64 {

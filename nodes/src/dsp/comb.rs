@@ -11,6 +11,7 @@ pub struct Comb {
     frame_rate: CatchUp,
     lowpass: f32,
     tail: LineTail,
+    feed: Feed,
 }
 
 /// What a [`Comb`] reads for one block.
@@ -34,10 +35,58 @@ impl Comb {
         1.0 - mix.max + mix.max / (1.0 - feedback.usual_peak())
     }
 
-    /// Whether it is empty and nothing arrives in this block.
+    /// See [`Kernel::calm_seconds`].
+    pub fn calm_seconds(&self) -> f32 {
+        self.feed.calm_seconds()
+    }
+
+    /// Outputs silence and gives its life, if it is asleep or the voice is leaping. Otherwise it is to
+    /// be [rendered](Self::render).
     #[inline(always)]
-    pub fn is_asleep(&mut self, input: Signal) -> bool {
-        self.tail.is_asleep(input.is_zero())
+    pub fn rest<S: Simd>(&mut self, simd: S, io: &mut Io, fields: [Field; 5]) -> Option<Life> {
+        let [input, time, feedback, cutoff, mix] = fields;
+        let input = io.input(input);
+        let (lap_seconds, feedback) = (io.input(time).frame(0), io.input(feedback).frame(0));
+        let fading = self.feed.follow(simd, io, &[input], Storage::Echo { lap_seconds, feedback });
+        let is_asleep = self.tail.is_asleep(input.is_zero() || fading.is_some());
+        if !is_asleep && fading? > 0.0 {
+            let heard = most_mix(io.input(mix)) * io.later_gain();
+            self.leap(simd, io, [lap_seconds, feedback, io.input(cutoff).frame(0)], heard);
+        }
+        io.silence();
+        Some(if is_asleep { input.life } else { Tail::life(input.life) })
+    }
+
+    /// Takes the echoes round the loop for the blocks of a leap, by whole frames and with no input.
+    #[inline(always)]
+    fn leap<S: Simd>(&mut self, simd: S, io: &mut Io, [seconds, feedback, cutoff]: [f32; 3], heard: f32) {
+        let (memory, blocks) = (io.memory(), io.leap().unwrap_or(1));
+        let dt = io.dt() as f32 / blocks as f32;
+        let delay = (seconds / dt - self.shortening).max(2.0);
+        // Laps that are shorter than a block are taken several at a time.
+        let laps = libm::ceilf(BLOCK as f32 / delay);
+        let lag = lowpass_lag(dullness(Vector::splat(simd, cutoff), dt) * laps)[0];
+        let pole = lag / (lag + 1.0);
+        let gain = libm::powf(feedback, laps) * (1.0 - pole);
+        let lap = (delay * laps - lag + 0.5) as usize;
+        let mut lowpass = PoleRun::with_pole(simd, pole, self.lowpass * feedback);
+        for _ in 0..blocks {
+            let mut line = DelayLine::advance(memory, &mut self.head);
+            let (past, open) = line.block_and_open(lap);
+            let mut peak = Vector::splat(simd, 0.0);
+            for (past, open) in past.as_chunks().0.iter().zip(open.as_chunks_mut().0) {
+                // The offset keeps the line out of the subnormal range.
+                let echo = lowpass.next(Vector::load_array_ref(simd, past).mul_add(gain, 1e-15));
+                peak = greater(peak, echo.abs());
+                echo.store_array(open);
+            }
+            line.close();
+            if self.tail.has_drained(peak.reduce_max() * heard, delay + 2.0) {
+                *self = Self::default();
+                return;
+            }
+        }
+        self.lowpass = if feedback == 0.0 { 0.0 } else { flush(lowpass.last() / feedback) };
     }
 
     /// See [`Kernel::hand_over`]. It keeps only the part of the line that is about to come out.

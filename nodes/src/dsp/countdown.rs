@@ -7,6 +7,8 @@ use crate::prelude::*;
 pub struct Countdown {
     /// Below zero once the event is past, so that the next one keeps time.
     pub cycles: f64,
+    /// Cycles a second, when it last ran.
+    rate: f32,
 }
 
 /// A time written in `f32` is this much off what was meant, in frames; it must not add a frame.
@@ -19,9 +21,16 @@ pub fn frame_at(frames: f64) -> usize {
 }
 
 impl Countdown {
+    /// The time until the event, for [`Kernel::calm_seconds`]. Events that come more than `most_rate`
+    /// times a second are a texture, of which any block is a fair sample.
+    pub fn calm_seconds(&self, most_rate: f32) -> f32 {
+        if self.rate > 0.0 && self.rate <= most_rate { self.cycles as f32 / self.rate } else { f32::INFINITY }
+    }
+
     /// Runs up to and including the first of `frames` on which the event is due, and returns that.
     /// Nothing is due while `rate` is zero.
     pub fn run(&mut self, rate: &Signal, dt: f64, mut frames: Range<usize>) -> Option<usize> {
+        self.rate = rate.frame(BLOCK - 1);
         let Some(rate) = rate.steady() else {
             // Most blocks hold no event, and need no search.
             if frames == (0..BLOCK) {

@@ -73,6 +73,21 @@ impl<'a> DelayLine<'a> {
         FIRST
     }
 
+    /// Changes the blocks that hold the last `frames`, from the oldest on.
+    #[inline(always)]
+    pub(crate) fn rework(
+        samples: &mut [f32],
+        head: Head,
+        frames: usize,
+        mut change: impl FnMut(&mut [f32; BLOCK]),
+    ) {
+        let ring = samples.len() - BLOCK;
+        for blocks in (0..(frames + REACH).min(head.filled).min(ring).div_ceil(BLOCK)).rev() {
+            change(Self::past_block(samples, head, blocks));
+        }
+        samples.copy_within(..BLOCK, ring);
+    }
+
     /// The block that was written `blocks` before the latest, which must be one that is still held.
     #[inline(always)]
     pub(crate) fn past_block(samples: &mut [f32], head: Head, blocks: usize) -> &mut [f32; BLOCK] {

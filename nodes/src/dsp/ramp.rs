@@ -80,6 +80,14 @@ impl Ramp {
         (level, self.octaves as f32)
     }
 
+    /// The time until it ends or, unless it is faint, has about halved or doubled.
+    pub(crate) fn calm_seconds(&self) -> f32 {
+        const FAINT: f32 = 0.03;
+        let speed = (self.slope + self.scale * self.octaves / LOG2_E).abs() as f32;
+        let level = self.level().abs();
+        (self.seconds_left as f32).min(if level > FAINT { 0.7 * level / speed } else { f32::INFINITY })
+    }
+
     /// Where it ends.
     #[inline(always)]
     pub fn target(&self) -> f32 {

@@ -6,6 +6,17 @@ use super::{Inputs, Source, Wire};
 use crate::Io;
 use crate::dsp::{Random, Seed};
 
+/// How a voice goes through one block.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pace {
+    /// It is heard.
+    Heard,
+    /// It is virtual, and renders only what leads to a node with a long memory.
+    Sample,
+    /// It is virtual, and its frames are so long that the block stands for this many.
+    Leap(u8),
+}
+
 /// What all steps of a voice share in one block.
 #[derive(Clone, Copy, Debug)]
 pub struct Moment {
@@ -19,6 +30,8 @@ pub struct Moment {
     pub random: Random,
     /// How much louder the host may make the voice; at least 1.
     pub host_gain: f32,
+    /// Whether the voice is heard.
+    pub pace: Pace,
 }
 
 /// What is a step's own in every voice.

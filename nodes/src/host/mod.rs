@@ -9,7 +9,7 @@ mod sum;
 mod unit;
 mod wire;
 
-pub use call::{Call, Moment, Seat};
+pub use call::{Call, Moment, Pace, Seat};
 pub use click::CLICK;
 pub use lives::Lives;
 pub use sum::SUM;

@@ -6,7 +6,7 @@ use fearless_simd::dispatch;
 use super::gains::gains_and_bounds;
 use super::memory::Memory;
 use super::{Call, Lives};
-use crate::{Bounds, Kernel, Problem, Setup};
+use crate::{Bounds, Kernel, Problem, Recall, Setup};
 
 /// Builds a kind's kernel for one node.
 pub type Build = fn(&Setup) -> Result<Blueprint, Problem>;
@@ -24,6 +24,8 @@ pub struct Blueprint {
     pub picks: bool,
     /// See [`Kernel::bounds`].
     pub bounds: Bounds,
+    /// See [`Kernel::recall`].
+    pub recall: Recall,
     /// See [`Kernel::gain`]; by port.
     pub gains: Box<[f32]>,
 }
@@ -45,6 +47,7 @@ pub(crate) fn build<K: Kernel>(setup: &Setup) -> Result<Blueprint, Problem> {
         picks: kernel.picks(),
         bounds,
         gains,
+        recall: kernel.recall(setup),
         prototype: Box::new(move || {
             let memory = (kernel.memory() > 0).then(|| Box::new(Memory::new(kernel.memory())));
             Box::new(Instance { kernel: kernel.clone(), state: K::State::default(), memory })
@@ -60,6 +63,8 @@ pub trait Unit: Any + Send {
     fn reset(&mut self);
     /// See [`Kernel::awaits_release`].
     fn awaits_release(&self) -> bool;
+    /// See [`Kernel::calm_seconds`].
+    fn calm_seconds(&self) -> f32;
     /// Takes the state and the memory of `old`, if that is of the same kind and size. It leaves `old`
     /// enough to fade out with.
     fn adopt(&mut self, old: &mut dyn Unit) -> bool;
@@ -108,6 +113,10 @@ impl<K: Kernel> Unit for Instance<K> {
 
     fn awaits_release(&self) -> bool {
         self.kernel.awaits_release(&self.state)
+    }
+
+    fn calm_seconds(&self) -> f32 {
+        self.kernel.calm_seconds(&self.state)
     }
 
     fn adopt(&mut self, old: &mut dyn Unit) -> bool {

@@ -1,5 +1,7 @@
 //! The two-pole filters of the Audio EQ Cookbook.
 
+use std::f32::consts::TAU;
+
 use crate::prelude::*;
 
 choices! {
@@ -32,16 +34,25 @@ const TOP: f32 = 0.4995;
 
 struct Biquad {
     mode: Mode,
+    recall: Recall,
 }
 
 #[derive(Clone, Copy, Default)]
 struct State {
     filter: Svf,
     tail: Tail,
+    feed: Feed,
     steady: Cached<(Mode, [f32; 3]), SteadySvf>,
 }
 
 impl Mode {
+    /// The time in which the power of its ring falls by 1/e.
+    #[inline(always)]
+    fn ring_seconds(self, hertz: f32, q: f32, boost_gain: f32) -> f32 {
+        let q = if self == Self::Peak { q * boost_gain.sqrt() } else { q };
+        q.max(0.25 / q) / (TAU * hertz)
+    }
+
     /// The filter with this response, at a cutoff of `turns` a frame.
     #[inline(always)]
     pub fn shape<S: Simd>(self, turns: Vector<S>, q: Vector<S>, boost: Vector<S>) -> SvfShape<S> {
@@ -97,7 +108,10 @@ impl Kernel for Biquad {
     type State = State;
 
     fn new(setup: &Setup) -> Result<Self, Problem> {
-        Ok(Self { mode: setup.choice(MODE) })
+        let mode: Mode = setup.choice(MODE);
+        let lowest = setup.bounds(FREQUENCY).usual_min().max(0.25 * setup.bounds(FREQUENCY).usual_peak());
+        let seconds = mode.ring_seconds(lowest, setup.bounds(Q).usual_peak(), setup.most_gain(BOOST));
+        Ok(Self { mode, recall: Recall::of_ring(seconds) })
     }
 
     fn gain(&self, setup: &Setup, field: Field) -> f32 {
@@ -112,9 +126,30 @@ impl Kernel for Biquad {
         }
     }
 
+    fn recall(&self, _: &Setup) -> Recall {
+        self.recall
+    }
+
+    fn calm_seconds(&self, state: &State) -> f32 {
+        state.feed.calm_seconds()
+    }
+
     #[inline(always)]
     fn render<S: Simd>(&self, simd: S, state: &mut State, io: &mut Io) -> Life {
         let input = io.input(INPUT);
+        if self.recall == Recall::Long {
+            let boost_gain =
+                exp2(Vector::splat(simd, io.input(BOOST).frame(0) * (std::f32::consts::LOG2_10 / 20.0)))[0];
+            let seconds =
+                self.mode.ring_seconds(io.input(FREQUENCY).frame(0), io.input(Q).frame(0), boost_gain);
+            if let Some(part) = state.feed.follow(simd, io, &[input], Storage::Resonance(seconds))
+                && !io.is_heard()
+            {
+                let left = state.filter.fade(part * io.block_seconds() / seconds) * boost_gain.max(1.0);
+                io.silence();
+                return if left * io.later_gain() > SILENCE { Tail::life(input.life) } else { input.life };
+            }
+        }
         if state.tail.is_asleep(input.is_zero()) {
             io.silence();
             return input.life;

@@ -184,8 +184,8 @@ impl Kernel for Bubbles {
         }
         let gain = io.input(GAIN);
         let life = io.input(TRIGGER).life.or(io.input(DENSITY).life).and(gain.life);
-        // Random times have no memory, so a stream that nobody hears can simply wait.
-        if !gain.is_zero() {
+        // A stream that is turned off can wait, but a virtual voice may come back while a bubble rings.
+        if !gain.is_zero() || !io.is_heard() {
             state.spawn(simd, io);
         }
         if state.count == 0 {

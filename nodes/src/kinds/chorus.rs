@@ -34,6 +34,7 @@ struct State {
     frame_rate: CatchUp,
     lfo: Lfo,
     tail: LineTail,
+    feed: Feed,
 }
 
 impl Kernel for Chorus {
@@ -52,6 +53,14 @@ impl Kernel for Chorus {
         true
     }
 
+    fn recall(&self, _: &Setup) -> Recall {
+        Recall::Long
+    }
+
+    fn calm_seconds(&self, state: &State) -> f32 {
+        state.feed.calm_seconds()
+    }
+
     #[inline(always)]
     fn render<S: Simd>(&self, simd: S, state: &mut State, io: &mut Io) -> Life {
         if io.is_first_block() {
@@ -59,7 +68,12 @@ impl Kernel for Chorus {
         }
         let (inputs, rate) = ([io.input(self.inputs[0]), io.input(self.inputs[1])], io.input(RATE));
         let (is_zero, life) = (inputs[0].is_zero() && inputs[1].is_zero(), inputs[0].life.or(inputs[1].life));
-        if state.tail.is_asleep(is_zero) {
+        let fading =
+            state.feed.follow(simd, io, &inputs, Storage::Echo { lap_seconds: LONGEST, feedback: 0.0 });
+        if fading == Some(1.0) {
+            *state = State { lfo: state.lfo, feed: state.feed, ..State::default() };
+        }
+        if fading.is_some() || state.tail.is_asleep(is_zero) {
             state.lfo.skip(rate.sum(BLOCK) * io.dt());
             io.silence();
             return life;

@@ -93,6 +93,14 @@ impl Kernel for Clock {
         Bounds::new(0.0, 1.0)
     }
 
+    fn calm_seconds(&self, state: &State) -> f32 {
+        match state.ticks_left {
+            ..=0.0 => f32::INFINITY,
+            ..100.0 => state.next.calm_seconds(RATE.max),
+            _ => state.next.calm_seconds(30.0),
+        }
+    }
+
     #[inline(always)]
     fn render<S: Simd>(&self, _: S, state: &mut State, io: &mut Io) -> Life {
         state.render(io);

@@ -42,6 +42,7 @@ struct State {
     held: f32,
     /// That, slowed by the attack.
     smoothed: f32,
+    key: Key,
     release: Cached<(f32, f64), Lag>,
 }
 
@@ -61,10 +62,19 @@ impl Kernel for Compressor {
         if field == INPUT { setup.most_gain(MAKEUP) } else { 0.0 }
     }
 
+    fn recall(&self, _: &Setup) -> Recall {
+        Recall::Long
+    }
+
+    fn calm_seconds(&self, state: &State) -> f32 {
+        state.key.calm_seconds()
+    }
+
     #[inline(always)]
     fn render<S: Simd>(&self, simd: S, state: &mut State, io: &mut Io) -> Life {
         let inputs = [io.input(self.inputs[0]), io.input(self.inputs[1])];
         let keys = [io.input(self.keys[0]), io.input(self.keys[1])];
+        let keys = state.key.read(simd, io, keys, io.input(RELEASE).frame(0));
         let (is_zero, life) = (inputs[0].is_zero() && inputs[1].is_zero(), inputs[0].life.or(inputs[1].life));
         if is_zero && keys[0].is_zero() && keys[1].is_zero() && state.held.max(state.smoothed) < SILENCE {
             io.silence();

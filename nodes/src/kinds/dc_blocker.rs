@@ -22,6 +22,10 @@ impl Kernel for DcBlocker {
         Ok(Self)
     }
 
+    fn recall(&self, _: &Setup) -> Recall {
+        Recall::Brief
+    }
+
     #[inline(always)]
     fn render<S: Simd>(&self, simd: S, (filter, tail): &mut (DcFilter, Tail), io: &mut Io) -> Life {
         let input = io.input(INPUT);

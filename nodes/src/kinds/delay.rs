@@ -47,13 +47,20 @@ impl Kernel for Delay {
         comb.hand_over(taken, spare);
     }
 
+    fn recall(&self, _: &Setup) -> Recall {
+        Recall::Long
+    }
+
+    fn calm_seconds(&self, comb: &Comb) -> f32 {
+        comb.calm_seconds()
+    }
+
     #[inline(always)]
     fn render<S: Simd>(&self, simd: S, comb: &mut Comb, io: &mut Io) -> Life {
-        let input = io.input(INPUT);
-        if comb.is_asleep(input) {
-            io.silence();
-            return input.life;
+        if let Some(life) = comb.rest(simd, io, [INPUT, TIME, FEEDBACK, CUTOFF, MIX]) {
+            return life;
         }
+        let input = io.input(INPUT);
         let time = &io.input(TIME).to_block(simd);
         let (feedback, cutoff, mix) = (io.input(FEEDBACK), io.input(CUTOFF), io.input(MIX));
         comb.render(simd, io, CombInputs { input, time, feedback, cutoff, mix })

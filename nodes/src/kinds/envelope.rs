@@ -246,6 +246,10 @@ impl Kernel for Envelope {
         state.was_edited = true;
     }
 
+    fn calm_seconds(&self, state: &State) -> f32 {
+        if state.is_running { state.ramp.calm_seconds() } else { f32::INFINITY }
+    }
+
     #[inline(always)]
     fn render<S: Simd>(&self, simd: S, state: &mut State, io: &mut Io) -> Life {
         let (input, trigger, dt) = (io.input(INPUT), io.input(TRIGGER), io.dt());

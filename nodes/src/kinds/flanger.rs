@@ -45,13 +45,20 @@ impl Kernel for Flanger {
         if field == INPUT { Comb::gain(setup.bounds(FEEDBACK), setup.bounds(MIX)) } else { 0.0 }
     }
 
+    fn recall(&self, _: &Setup) -> Recall {
+        Recall::Long
+    }
+
+    fn calm_seconds(&self, (comb, _): &(Comb, Lfo)) -> f32 {
+        comb.calm_seconds()
+    }
+
     #[inline(always)]
     fn render<S: Simd>(&self, simd: S, (comb, lfo): &mut (Comb, Lfo), io: &mut Io) -> Life {
         let (input, rate) = (io.input(INPUT), io.input(RATE));
-        if comb.is_asleep(input) {
+        if let Some(life) = comb.rest(simd, io, [INPUT, TIME, FEEDBACK, CUTOFF, MIX]) {
             lfo.skip(rate.sum(BLOCK) * io.dt());
-            io.silence();
-            return input.life;
+            return life;
         }
         let (time, depth) = (&mut io.input(TIME).to_block(simd), io.input(DEPTH));
         for i in 0..VECTORS {

@@ -23,6 +23,7 @@ struct Follower {
 struct State {
     peak: f32,
     level: f64,
+    key: Key,
     lags: Cached<(f32, f32, f64), [Lag; 2]>,
 }
 
@@ -38,9 +39,18 @@ impl Kernel for Follower {
         Bounds::new(0.0, input.peak()).usually(input.usual_peak())
     }
 
+    fn recall(&self, _: &Setup) -> Recall {
+        Recall::Level
+    }
+
+    fn calm_seconds(&self, state: &State) -> f32 {
+        state.key.calm_seconds()
+    }
+
     #[inline(always)]
     fn render<S: Simd>(&self, simd: S, state: &mut State, io: &mut Io) -> Life {
-        let (left, right) = (io.input(INPUT), io.input(self.right));
+        let [left, right] =
+            state.key.read(simd, io, [io.input(INPUT), io.input(self.right)], io.input(RELEASE).frame(0));
         let (base, life) = (flush(state.level as f32), left.life.or(right.life));
         if left.is_zero() && right.is_zero() && base.max(state.peak) * io.later_gain() <= SILENCE {
             (state.peak, state.level) = (0.0, 0.0);

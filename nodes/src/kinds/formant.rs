@@ -39,13 +39,16 @@ const GAINS: [[f32; FORMANTS]; 5] = [
 ];
 const BANDWIDTHS: [f32; FORMANTS] = [80.0, 100.0, 140.0, 200.0, 260.0];
 
-struct Formant;
+struct Formant {
+    recall: Recall,
+}
 
 #[derive(Clone, Copy, Default)]
 struct State {
     resonators: Resonators,
     throat: Cached<[f32; 4], (Tuning, [f32; LANES])>,
     is_ringing: bool,
+    feed: Feed,
 }
 
 #[inline(always)]
@@ -68,11 +71,17 @@ fn throat<S: Simd>(simd: S, [vowel, size, resonance, dt]: [f32; 4]) -> (Tuning, 
     (Tuning::new(Vector::load_array(simd, turns), Vector::load_array(simd, nepers)), weights)
 }
 
+/// The time in which the power of the lowest formant falls by 1/e.
+fn ring_seconds(size: f32, resonance: f32) -> f32 {
+    size / (2.0 * PI * BANDWIDTHS[0] * libm::exp2f(2.0 - 4.0 * resonance))
+}
+
 impl Kernel for Formant {
     type State = State;
 
-    fn new(_: &Setup) -> Result<Self, Problem> {
-        Ok(Self)
+    fn new(setup: &Setup) -> Result<Self, Problem> {
+        let seconds = ring_seconds(setup.bounds(SIZE).usual_peak(), setup.bounds(RESONANCE).max);
+        Ok(Self { recall: Recall::of_ring(seconds) })
     }
 
     fn gain(&self, setup: &Setup, field: Field) -> f32 {
@@ -81,15 +90,31 @@ impl Kernel for Formant {
         if field == INPUT { loudest * libm::exp2f(2.0 * setup.bounds(RESONANCE).max - 1.0) } else { 0.0 }
     }
 
+    fn recall(&self, _: &Setup) -> Recall {
+        self.recall
+    }
+
+    fn calm_seconds(&self, state: &State) -> f32 {
+        state.feed.calm_seconds()
+    }
+
     #[inline(always)]
     fn render<S: Simd>(&self, simd: S, state: &mut State, io: &mut Io) -> Life {
-        let input = io.input(INPUT);
+        let (mut input, mut dt) = (io.input(INPUT), io.dt() as f32);
+        if self.recall == Recall::Long {
+            let storage =
+                Storage::Resonance(ring_seconds(io.input(SIZE).frame(0), io.input(RESONANCE).frame(0)));
+            if let Some(part) = state.feed.follow(simd, io, &[input], storage).filter(|_| !io.is_heard()) {
+                input = input.replaced(0.0);
+                dt *= part;
+            }
+        }
         if input.is_zero() && !state.is_ringing {
             io.silence();
             return input.life;
         }
         let read = |field: Field| io.input(field).frame(BLOCK / 2);
-        let key = [read(VOWEL), read(SIZE), read(RESONANCE), io.dt() as f32];
+        let key = [read(VOWEL), read(SIZE), read(RESONANCE), dt];
         let (tuning, weights) = state.throat.get(
             key,
             #[inline(always)]

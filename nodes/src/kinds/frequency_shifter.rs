@@ -36,6 +36,10 @@ impl Kernel for FrequencyShifter {
         Ok(Self { hilbert: Hilbert::new(setup.rate) })
     }
 
+    fn recall(&self, _: &Setup) -> Recall {
+        Recall::Brief
+    }
+
     #[inline(always)]
     fn render<S: Simd>(&self, simd: S, state: &mut State, io: &mut Io) -> Life {
         let (input, shift) = (io.input(INPUT), io.input(SHIFT));

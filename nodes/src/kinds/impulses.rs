@@ -67,6 +67,10 @@ impl Kernel for Impulses {
         Bounds::new(0.0, 1.0)
     }
 
+    fn calm_seconds(&self, state: &State) -> f32 {
+        state.next.calm_seconds(40.0)
+    }
+
     #[inline(always)]
     fn render<S: Simd>(&self, _: S, state: &mut State, io: &mut Io) -> Life {
         state.render(io);

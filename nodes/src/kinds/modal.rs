@@ -39,6 +39,7 @@ pub static KIND: Kind = Kind::new::<Modal>("Modal", Category::Source, FIELDS).do
 const LEVEL: f32 = 0.2;
 /// Scales `input` so that white noise comes out at about the level of a strike.
 const COUPLING: f32 = 700.0;
+const WHITE_POWER: f32 = 1.0 / 3.0;
 const LONGEST_SECONDS: f32 = 30.0;
 /// How much softer a strike of no velocity is than a full one.
 const SOFTENING: f32 = 0.3;
@@ -137,6 +138,7 @@ impl Object {
 struct Modal {
     material: Material,
     most_gain: f32,
+    has_input: bool,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -155,6 +157,9 @@ struct State {
     strikes: u64,
     softening: f32,
     variation: f32,
+    feed: Feed,
+    /// The power of the input that would ring as loud as the strikes still do.
+    struck: f32,
 }
 
 impl Modes {
@@ -171,11 +176,34 @@ impl Modes {
     }
 }
 
+impl Modal {
+    /// In a leap, the part of the time for which it rings on without its input.
+    #[inline(always)]
+    fn follow_input<S: Simd>(&self, simd: S, state: &mut State, io: &Io) -> Option<f32> {
+        let seconds = self.material.body().ring_seconds(io.input(SIZE).frame(0), io.input(DAMPING).frame(0));
+        let seconds = 0.5 * seconds / NEPERS_IN_60_DB;
+        let fading = state.feed.follow(simd, io, &[io.input(INPUT)], Storage::Resonance(seconds));
+        let is_struck = state.struck > 0.1 * state.feed.wanted() || !io.input(TRIGGER).is_zero();
+        state.struck = flush(state.struck * libm::expf(-io.block_seconds() / seconds));
+        let part = fading.filter(|_| !io.is_heard())?;
+        if !is_struck {
+            return Some(part);
+        }
+        // A strike must die away on time, even if that takes the rubbing with it.
+        state.feed.lose((1.0 - part) * io.block_seconds(), Storage::Resonance(seconds));
+        Some(1.0)
+    }
+}
+
 impl Kernel for Modal {
     type State = State;
 
     fn new(setup: &Setup) -> Result<Self, Problem> {
-        Ok(Self { material: setup.choice(MATERIAL), most_gain: setup.most_gain(GAIN) })
+        Ok(Self {
+            material: setup.choice(MATERIAL),
+            most_gain: setup.most_gain(GAIN),
+            has_input: setup.bounds(INPUT) != Bounds::ZERO,
+        })
     }
 
     fn gain(&self, setup: &Setup, field: Field) -> f32 {
@@ -188,9 +216,19 @@ impl Kernel for Modal {
         0.5 * COUPLING * LEVEL * (seconds / NEPERS_IN_60_DB).sqrt() * self.most_gain
     }
 
+    fn recall(&self, _: &Setup) -> Recall {
+        if self.has_input { Recall::Long } else { Recall::None }
+    }
+
+    fn calm_seconds(&self, state: &State) -> f32 {
+        if self.has_input { state.feed.calm_seconds() } else { f32::INFINITY }
+    }
+
     #[inline(always)]
     fn render<S: Simd>(&self, simd: S, state: &mut State, io: &mut Io) -> Life {
         let (input, trigger, gain) = (io.input(INPUT), io.input(TRIGGER), io.input(GAIN));
+        let fading = if self.has_input { self.follow_input(simd, state, io) } else { None };
+        let input = if fading.is_some() { input.replaced(0.0) } else { input };
         let life = input.life.or(trigger.life).and(gain.life);
         let mut next = trigger.next_trigger(0);
         let is_driven = next.is_some() || !input.is_zero();
@@ -205,18 +243,20 @@ impl Kernel for Modal {
             let velocity = trigger.frame(strike);
             drive.frames_mut()[strike] = velocity * io.input(STRIKE).frame(strike);
             state.strikes += 1;
+            state.struck += WHITE_POWER * drive.frames()[strike].powi(2);
             state.softening = SOFTENING * (1.0 - velocity);
             state.variation = io.input(VARIATION).frame(strike);
             (frame, next) = (strike, trigger.next_trigger(strike + 1));
         }
         let object = Object {
             material: self.material,
-            frequency: io.input(FREQUENCY).frame(frame),
+            // Its input waits during a leap, so its own phase must too.
+            frequency: if fading.is_some() { 0.0 } else { io.input(FREQUENCY).frame(frame) },
             size: io.input(SIZE).frame(frame),
             damping: io.input(DAMPING).frame(frame),
             hardness: io.input(HARDNESS).frame(frame) - state.softening,
         };
-        let dt = io.dt() as f32;
+        let dt = io.dt() as f32 * fading.unwrap_or(1.0);
         let modes = state.modes.get(
             (object, dt),
             #[inline(always)]

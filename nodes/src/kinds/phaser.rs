@@ -39,6 +39,7 @@ const ROOT_SECONDS: f32 = 0.03;
 struct Phaser {
     /// The sum and the product of each pair of roots of 1.
     root_pairs: Vec<(f32, f32)>,
+    recall: Recall,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -48,6 +49,7 @@ struct State {
     root_target: Cached<(f32, usize), f32>,
     lfo: Lfo,
     tail: Tail,
+    feed: Feed,
 }
 
 /// `(1 - s)² / ((1 + s)² - sum (1 - s²) + product (1 - s)²)`. Its tangent is a factor on the centre's.
@@ -59,6 +61,12 @@ fn section<S: Simd>(sum: Vector<S>, product: Vector<S>) -> SvfShape<S> {
     SvfShape { tangent: (mean / low, one), damping, mix: [high, mean * -2.0 - damping * high, low - high] }
 }
 
+/// The time in which the power of its lowest ring falls by 1/e. Each allpass delays the bass by `1 / (π hertz)`.
+#[inline(always)]
+fn ring_seconds(notches: f32, hertz: f32, feedback: f32) -> f32 {
+    2.0 * notches / (PI * hertz) * feedback.max(0.5) / (1.0 - feedback * feedback)
+}
+
 impl Kernel for Phaser {
     type State = State;
 
@@ -66,16 +74,38 @@ impl Kernel for Phaser {
         let notches = setup.number(NOTCHES);
         let conjugates =
             (1..notches as usize).map(|pair| (2.0 * libm::cosf(PI * pair as f32 / notches), 1.0));
-        Ok(Self { root_pairs: conjugates.chain([(0.0, -1.0)]).collect() })
+        let seconds = ring_seconds(notches, setup.bounds(FREQUENCY).usual_min(), setup.bounds(FEEDBACK).max);
+        Ok(Self { root_pairs: conjugates.chain([(0.0, -1.0)]).collect(), recall: Recall::of_ring(seconds) })
     }
 
     fn gain(&self, setup: &Setup, field: Field) -> f32 {
         if field == INPUT { Comb::gain(setup.bounds(FEEDBACK), setup.bounds(MIX)) } else { 0.0 }
     }
 
+    fn recall(&self, _: &Setup) -> Recall {
+        self.recall
+    }
+
+    fn calm_seconds(&self, state: &State) -> f32 {
+        state.feed.calm_seconds()
+    }
+
     #[inline(always)]
     fn render<S: Simd>(&self, simd: S, state: &mut State, io: &mut Io) -> Life {
         let (input, rate) = (io.input(INPUT), io.input(RATE));
+        if self.recall == Recall::Long {
+            let notches = self.root_pairs.len() as f32;
+            let seconds = ring_seconds(notches, io.input(FREQUENCY).frame(0), io.input(FEEDBACK).frame(0));
+            if let Some(part) = state.feed.follow(simd, io, &[input], Storage::Resonance(seconds))
+                && !io.is_heard()
+            {
+                let nepers = part * io.block_seconds() / seconds;
+                let left: f32 = state.filters.iter_mut().map(|filter| filter.fade(nepers)).sum();
+                state.lfo.skip(rate.sum(BLOCK) * io.dt());
+                io.silence();
+                return if left * io.later_gain() > SILENCE { Tail::life(input.life) } else { input.life };
+            }
+        }
         if state.tail.is_asleep(input.is_zero()) {
             state.lfo.skip(rate.sum(BLOCK) * io.dt());
             io.silence();

@@ -1,5 +1,6 @@
 //! A stereo reverb: the controls and the tail of a [`Room`].
 
+use crate::host::Pace;
 use crate::prelude::*;
 
 fields! {
@@ -31,6 +32,8 @@ const MOST_STRETCH: f32 = 2.0;
 const RESIZE_SECONDS: f32 = 0.3;
 /// A tail is dense, so it is over once it has been quiet for this long.
 const QUIET_SECONDS: f32 = 0.03;
+/// A virtual voice fades the room only once it is this many halvings too loud, since that takes time.
+const MOST_OWED: f32 = 0.25;
 
 struct Reverb {
     inputs: [Port; 2],
@@ -46,6 +49,11 @@ struct State {
     predelay: CatchUp,
     arrivals: LineTail,
     tail: Tail,
+    feed: Feed,
+    /// The peak that it has, or may have once its input arrives.
+    peak: f32,
+    /// The halvings of its level that a virtual voice has put off until the room next runs.
+    owed: f32,
 }
 
 /// The factor on the room's lengths, from 0.4 to 2.5.
@@ -74,15 +82,45 @@ impl Kernel for Reverb {
         true
     }
 
+    fn recall(&self, _: &Setup) -> Recall {
+        Recall::Long
+    }
+
+    fn calm_seconds(&self, state: &State) -> f32 {
+        state.feed.calm_seconds()
+    }
+
     #[inline(always)]
     fn render<S: Simd>(&self, simd: S, state: &mut State, io: &mut Io) -> Life {
         let inputs = [io.input(self.inputs[0]), io.input(self.inputs[1])];
         let (is_zero, life) = (inputs[0].is_zero() && inputs[1].is_zero(), inputs[0].life.or(inputs[1].life));
-        if state.arrivals.is_asleep(is_zero) {
+        let decay = io.input(DECAY).frame(0);
+        let storage = Storage::Room {
+            seconds: 0.5 * decay / NEPERS_IN_60_DB,
+            predelay: io.input(PREDELAY).frame(0) + 0.5 * Room::ONSET,
+        };
+        let fading = state.feed.follow(simd, io, &inputs, storage);
+        if state.arrivals.is_asleep(is_zero || fading.is_some()) {
             io.silence();
             return life;
         }
         let (mix, memory, seconds) = (io.input(MIX), io.memory(), io.block_seconds());
+        let heard = most_mix(mix) * io.later_gain();
+        // With nothing going in and nobody to hear what comes out, it need not run between leaps either.
+        if let Some(part) =
+            fading.or((is_zero && !io.is_heard() && state.feed.calm_seconds() > 0.0).then_some(1.0))
+        {
+            state.owed += Room::halvings(part * seconds, decay);
+            if state.feed.is_idle() && state.peak * libm::exp2f(-state.owed) * heard <= SILENCE {
+                *state = State::default();
+            }
+            io.silence();
+            return Tail::life(life);
+        }
+        if state.owed > if io.pace() == Pace::Heard { 0.0 } else { MOST_OWED } {
+            self.room.fade(simd, &mut state.room, memory, state.owed);
+            state.peak *= libm::exp2f(-std::mem::take(&mut state.owed));
+        }
         let scale = state.scale.next(scale(io.input(SIZE).frame(0)).into(), seconds, RESIZE_SECONDS);
         let predelay = state.predelay.next(io.input(PREDELAY).frame(0).into(), seconds, RESIZE_SECONDS);
         let frame_rate = (1.0 / io.dt()).min(self.highest_rate);
@@ -91,7 +129,7 @@ impl Kernel for Reverb {
             stretch: scale[1] * frame_rate[1],
             predelay: predelay[1] * frame_rate[1],
             is_moving: [scale, predelay, frame_rate].iter().any(|[before, after]| before != after),
-            decay: io.input(DECAY).frame(0),
+            decay,
             cutoff: io.input(CUTOFF).frame(0),
             dt: io.dt() as f32,
         };
@@ -108,9 +146,9 @@ impl Kernel for Reverb {
             mix_in_dry(simd, out, input, mix);
         }
 
-        let heard = most_mix(mix) * io.later_gain();
         let has_arrived =
             state.arrivals.has_drained(arriving * heard, shape.predelay + shape.stretch * Room::ONSET);
+        state.peak = if has_arrived { leaving } else { state.peak.max(leaving).max(arriving) };
         if state.tail.died_away(leaving * heard, seconds, QUIET_SECONDS) && has_arrived && is_zero {
             *state = State::default();
         }

@@ -92,6 +92,10 @@ impl Kernel for TriggerDelay {
         Bounds::new(0.0, 1.0)
     }
 
+    fn calm_seconds(&self, state: &State) -> f32 {
+        (state.earliest - state.now) as f32
+    }
+
     #[inline(always)]
     fn render<S: Simd>(&self, _: S, state: &mut State, io: &mut Io) -> Life {
         state.render(io);

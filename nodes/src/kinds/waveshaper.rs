@@ -77,6 +77,10 @@ impl Kernel for Waveshaper {
         Ok(Self { curve: setup.choice(CURVE), oversampler: Oversampler::default() })
     }
 
+    fn recall(&self, _: &Setup) -> Recall {
+        Recall::Brief
+    }
+
     #[inline(always)]
     fn render<S: Simd>(&self, simd: S, state: &mut State, io: &mut Io) -> Life {
         let input = io.input(INPUT);

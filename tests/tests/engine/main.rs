@@ -21,3 +21,4 @@ mod reference;
 mod resolved;
 mod seeds;
 mod subpatches;
+mod unheard;

@@ -2,6 +2,7 @@
 
 use patchcue_nodes::{BLOCK, Block, Life, SILENCE};
 
+use super::clicks::cuts::{Cut, Cuts};
 use super::steps::{Step, Steps};
 use super::subject::Subject;
 use super::trials::Trial;
@@ -24,6 +25,8 @@ pub struct Survey<'t> {
     pub outline: Vec<[f32; 2]>,
     /// For each of the probes' controls.
     pub steps: Vec<Vec<Step>>,
+    /// Where a faint tail may have been cut.
+    pub cuts: Vec<Cut>,
 }
 
 /// How one signal went.
@@ -65,21 +68,27 @@ impl<'t> Survey<'t> {
             Vec::from_iter(probes.controls.iter().map(|control| Steps::new(trial.rate, control.is_gain)));
         let (mut output, mut outline, mut traces) =
             (Trace::default(), Vec::new(), vec![None; subject.wiring.sites().len()]);
+        let mut cuts = Cuts::new(traces.len());
         subject.listen(&subject.tapped(trial.rate)?, trial, trial.seconds, |script, channels| {
             let seconds = script.seconds();
+            let frame = script.frame - BLOCK as u64;
             channels.iter().for_each(|channel| output.add(peak(channel.frames()), seconds));
             outline.extend(channels.iter().map(mean_and_power));
             for &(site, tap) in &probes.heard {
                 let Some([left, right]) = script.voice.tap(&script.scratch, tap) else { continue };
                 let trace: &mut Trace = traces[site].get_or_insert_default();
+                let (mut loudest, mut last) = (0.0, 0.0);
                 for wire in [left].into_iter().chain((!std::ptr::eq(left, right)).then_some(right)) {
-                    trace.add(
-                        wire.block().map_or(wire.steady().unwrap_or(0.0).abs(), |block| peak(block.frames())),
-                        seconds,
-                    );
+                    let steady = wire.steady().unwrap_or(0.0).abs();
+                    let level = wire.block().map_or(steady, |block| peak(block.frames()));
+                    trace.add(level, seconds);
+                    loudest = level.max(loudest);
+                    last += wire.block().map_or(steady, |block| block.frames()[BLOCK - 1].abs());
                 }
                 trace.life = left.life();
+                cuts.note(site, frame, loudest, last);
             }
+            cuts.end_block(frame);
             for (control, steps) in probes.controls.iter().zip(&mut steps) {
                 control.read(script, steps.cell, &mut steps.values);
                 steps.catch_up();
@@ -93,6 +102,7 @@ impl<'t> Survey<'t> {
             output,
             traces,
             outline,
+            cuts: cuts.found,
             steps: steps.into_iter().map(Steps::finish).collect(),
         })
     }

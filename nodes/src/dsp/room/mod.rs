@@ -5,6 +5,7 @@
 //! is that of a lossless room under an exact exponential. The feedback matrix turns slowly, which
 //! keeps modes from ringing and, unlike a swept delay, loses no treble.
 
+mod fade;
 mod taps;
 
 use taps::{Bank, MILLISECONDS, Reader, Taps};

@@ -1,6 +1,6 @@
 //! The delays and gains of a room, and reading its lines at those.
 
-use std::f32::consts::{LN_2, LOG2_10};
+use std::f32::consts::LN_2;
 
 use super::{CHANNELS, Frames, LOOP, TAPS};
 use crate::prelude::*;
@@ -24,7 +24,7 @@ pub struct Taps {
 }
 
 #[inline(always)]
-fn lowpass_pole<S: Simd>(dullness: Vector<S>) -> Vector<S> {
+pub fn lowpass_pole<S: Simd>(dullness: Vector<S>) -> Vector<S> {
     let lag = lowpass_lag(dullness);
     lag / (lag + 1.0)
 }
@@ -33,7 +33,7 @@ impl Taps {
     #[inline(always)]
     pub fn new<S: Simd>(simd: S, shape: &RoomShape) -> Self {
         let mut taps = Self::default();
-        let halvings_a_frame = 3.0 * LOG2_10 * shape.dt / shape.decay;
+        let halvings_a_frame = Room::halvings(shape.dt, shape.decay);
         // The input is scaled so that noise comes out as loud as it went in.
         let mean_lap = (Room::MEAN_LAP * shape.stretch).max(BLOCK as f32);
         let level = (2.0 * LN_2 * halvings_a_frame * mean_lap).min(16.0).sqrt();

@@ -30,6 +30,13 @@ pub struct SvfShape<S: Simd> {
 pub struct Svf([f32; 2]);
 
 impl Svf {
+    /// Lets it ring for so many time constants of its power, unheard. Returns the amplitude that is left.
+    pub(crate) fn fade(&mut self, nepers: f32) -> f32 {
+        let gain = libm::expf(-0.5 * nepers);
+        self.0 = self.0.map(|state| flush(state * gain));
+        self.0[0].abs() + self.0[1].abs()
+    }
+
     /// Filters a block through a shape that may differ on every frame; `shape_of` gives it for a column.
     #[inline(always)]
     pub fn moving<S: Simd>(

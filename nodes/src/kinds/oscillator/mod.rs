@@ -202,6 +202,11 @@ impl Kernel for Oscillator {
         Bounds::new(-3.0, 3.0).times(setup.bounds(GAIN))
     }
 
+    fn recall(&self, setup: &Setup) -> Recall {
+        // Nobody can tell the phase of a tone, but a slow wave must keep time.
+        if setup.bounds(FREQUENCY).usual_peak() > 20.0 { Recall::Brief } else { Recall::None }
+    }
+
     fn adopt(&self, state: &mut State) {
         state.settled = None;
     }

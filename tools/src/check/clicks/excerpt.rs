@@ -63,10 +63,17 @@ impl Excerpt {
 
     /// Its level just before the moment, and just after.
     pub fn levels(&self) -> [f32; 2] {
-        [-11.0..MOMENT.start, MOMENT.end..12.0].map(|span| {
-            let samples = self.span(span);
-            (dot(samples, samples) / samples.len() as f32).sqrt()
-        })
+        [-11.0..MOMENT.start, MOMENT.end..12.0].map(|span| self.level_in(span))
+    }
+
+    /// The same, from so near the moment that a quick fade does not pass for a cut.
+    pub fn edge_levels(&self) -> [f32; 2] {
+        [MOMENT.start..0.0, MOMENT.end..4.0].map(|span| self.level_in(span))
+    }
+
+    fn level_in(&self, milliseconds: Range<f32>) -> f32 {
+        let samples = self.span(milliseconds);
+        (dot(samples, samples) / samples.len() as f32).sqrt()
     }
 
     /// Its level on the louder side.

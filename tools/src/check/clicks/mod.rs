@@ -2,6 +2,7 @@
 //! this starts from the cause: a lone step in what steers a node that is heard. It then asks whether
 //! that node's wave breaks there, and whether enough of it reaches the output.
 
+pub mod cuts;
 mod excerpt;
 
 use patchcue_graph::{Inlet, Site};
@@ -53,7 +54,7 @@ pub fn find(subject: &Subject, survey: &Survey) -> Result<Vec<Finding>, Error> {
     });
     let plan = subject.tapped(survey.trial.rate)?;
     let mut excerpts = Excerpt::take(subject, &plan, survey.trial, &Vec::from_iter(wanted))?.into_iter();
-    let mut findings = Vec::new();
+    let mut findings = cuts::find(subject, survey)?;
     for (control, steps) in controls {
         if findings.len() == MAX_FINDINGS {
             break;

@@ -1,4 +1,8 @@
-use super::{assert_finds, check};
+use patchcue::Registry;
+use patchcue_nodes::prelude::*;
+use patchcue_tools::check::Checker;
+
+use super::{assert_finds, brief, check, check_files, patch};
 
 /// Smooth, edged and rough, down to the lowest note of a piano.
 const SOURCES: [&str; 9] = [
@@ -105,4 +109,51 @@ fn a_finding_has_its_line_time_remedy_and_command() {
     assert!(finding.diagnostic.message.contains("short at 2.000 s, at -9 dBFS"), "{finding}");
     assert!(finding.diagnostic.help.as_ref().unwrap().contains("Line(to: 0"));
     assert_eq!(finding.reproduce.as_deref(), Some("patchcue render a.ron --set 'my level=1' -o finding.wav"));
+}
+
+/// A game's own kind: a faint tone that dies away, and that may or may not allow for later gain.
+struct Ping<const ALLOWS: bool>;
+
+impl<const ALLOWS: bool> Kernel for Ping<ALLOWS> {
+    type State = (f32, Tail);
+
+    fn new(_: &Setup) -> Result<Self, Problem> {
+        Ok(Self)
+    }
+
+    fn render<S: Simd>(&self, simd: S, (age, tail): &mut (f32, Tail), io: &mut Io) -> Life {
+        if tail.is_asleep(!io.is_first_block()) {
+            return Life::Finished;
+        }
+        let (dt, seconds) = (io.dt() as f32, io.block_seconds());
+        for frame in io.output(0).frames_mut() {
+            *frame = 0.001 * (-*age * 10.0).exp() * (*age * 2000.0).sin();
+            *age += dt;
+        }
+        let later_gain = if ALLOWS { io.later_gain() } else { 1.0 };
+        tail.died_away(io.output(0).peak(simd) * later_gain, seconds, 0.0);
+        Life::Ending
+    }
+}
+
+#[test]
+fn a_faint_tail_that_is_cut_is_a_click_if_later_gain_makes_it_heard() {
+    static CUT: Kind = Kind::new::<Ping<false>>("Cut", Category::Source, &[]);
+    static WHOLE: Kind = Kind::new::<Ping<true>>("Whole", Category::Source, &[]);
+    let mut registry = Registry::default();
+    registry.add(&CUT);
+    registry.add(&WHOLE);
+    let clicks = |ping: &str, rest: &str| {
+        let files = [("a.ron", patch("", &[&format!(r#""ping": {ping}()"#), rest]))];
+        brief(&check_files(Checker::new(&registry), &files))
+    };
+    for rest in [
+        r#""out": Gain(input: "ping", gain: 700)"#,
+        r#""out": Waveshaper(input: "ping", drive: 48)"#,
+        r#""loud": Gain(input: "ping", gain: 300), "drone": Oscillator(frequency: 90, gain: 0.1), "out": Gain(input: ["loud", "drone"])"#,
+    ] {
+        assert_eq!(clicks("Cut", rest), ["Click ping"], "{rest}");
+        assert_eq!(clicks("Whole", rest), [""; 0], "{rest}");
+    }
+    assert_eq!(clicks("Cut", r#""out": Gain(input: "ping", gain: 2)"#), [""; 0]);
 }
