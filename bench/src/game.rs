@@ -29,7 +29,7 @@ enum Scene {
 }
 
 /// A place for one voice.
-struct Seat {
+struct StepLayout {
     index: usize,
     cue: Cue,
     plan: Arc<Plan>,
@@ -38,7 +38,7 @@ struct Seat {
     release_tick: usize,
 }
 
-impl Seat {
+impl StepLayout {
     fn position(&self, seconds: f32) -> [f32; 3] {
         let rolloff = self.plan.rolloff();
         let metres = (2.0 + 28.0 * self.random.unit(0)).min(rolloff.far * 0.4);
@@ -84,13 +84,13 @@ fn perform(scene: Scene, patches: &[Patch], options: &Options, times: &mut [f64]
     for (place, Patch { name, plan, .. }) in patches.iter().enumerate() {
         for cue in stage.cues(name, plan, (VOICES + place) / patches.len())? {
             let (index, random) = (seats.len(), Random::new(seats.len() as u64));
-            seats.push(Seat { index, cue, plan: plan.clone(), random, handle: None, release_tick: 0 });
+            seats.push(StepLayout { index, cue, plan: plan.clone(), random, handle: None, release_tick: 0 });
         }
     }
     let mut heard = 0;
     for tick in 0..WARM_TICKS + TICKS {
-        for seat in seats.iter_mut().take(tick * VOICES / WARM_TICKS) {
-            seat.tick(&stage.audio, scene, tick)?;
+        for layout in seats.iter_mut().take(tick * VOICES / WARM_TICKS) {
+            layout.tick(&stage.audio, scene, tick)?;
         }
         let (seconds, stats) = (stage.run(1), stage.audio.stats());
         if let Some(timed) = tick.checked_sub(WARM_TICKS) {

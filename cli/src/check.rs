@@ -38,10 +38,8 @@ impl Check {
     pub fn run(self) -> Outcome {
         let sources =
             self.paths.iter().map(|path| find_patches(path)).collect::<Result<Vec<_>, _>>()?.concat();
-        let (registry, budget) = (
-            Registry::default(),
-            Budget { load: self.max_cost, seconds: self.max_length, loudness: self.max_loudness },
-        );
+        let registry = Registry::default();
+        let budget = Budget { load: self.max_cost, seconds: self.max_length, loudness: self.max_loudness };
         let checker = Checker::new(&registry).with_budget(budget);
         let mut findings = terminal::with_bar(|progress| checker.check_all(&sources, progress))?;
         let is_invalid = |finding: &&Finding| finding.kind == Fault::Invalid;

@@ -86,7 +86,8 @@ fn draw(
             png.display()
         )));
     }
-    let (recording, levels) = (Recording::render(plan, play, MAX_DRAWN, progress)?, found.levels);
+    let recording = Recording::render(plan, play, MAX_DRAWN, progress)?;
+    let levels = found.levels;
     let part =
         if recording.is_cut_short { format!(" (the first {MAX_DRAWN} s are drawn)") } else { String::new() };
     let title = format!(

@@ -33,7 +33,7 @@ enum Command {
     /// Open the editor
     Edit(edit::Edit),
     /// Play a patch on the default device
-    Play(play::Play),
+    Play(play::PlayCommand),
     /// Render a patch, or a folder of them, to WAV
     Render(render::Render),
     /// Render a scene to WAV

@@ -20,14 +20,14 @@ const POLL: Duration = Duration::from_millis(10);
 const DRAIN: Duration = Duration::from_millis(200);
 
 #[derive(Args)]
-pub struct Play {
+pub struct PlayCommand {
     /// A patch or a preset
     patch: PathBuf,
     #[command(flatten)]
     flags: PlayFlags,
 }
 
-impl Play {
+impl PlayCommand {
     pub fn run(self) -> Outcome {
         // A bad file or flag is named even where there is no device.
         let registry = Registry::default();

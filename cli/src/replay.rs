@@ -28,7 +28,8 @@ pub struct Replay {
 
 impl Replay {
     pub fn run(self) -> Outcome {
-        let (registry, encoding) = (Registry::default(), self.encoding.encoding());
+        let registry = Registry::default();
+        let encoding = self.encoding.encoding();
         let stats = terminal::with_bar(|progress| {
             replay(&self.scene, &self.output, &registry, encoding, self.buffer as usize, progress)
         })?;

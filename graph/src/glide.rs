@@ -69,7 +69,8 @@ impl Glide {
     }
 
     fn fill_line(&mut self, frames: &mut [f32], dt: f64) {
-        let (distance, step) = ((self.per_second * self.seconds_left) as f32, (self.per_second * dt) as f32);
+        let distance = (self.per_second * self.seconds_left) as f32;
+        let step = (self.per_second * dt) as f32;
         let moving = ((self.seconds_left / dt) as usize).min(frames.len());
         for (count, frame) in frames[..moving].iter_mut().enumerate() {
             *frame = self.target + (distance - step * (count as i32 + 1) as f32);

@@ -75,7 +75,8 @@ impl Take {
 
     /// Writes the next frames, interleaved, and gives how many: fewer at the end.
     pub fn read(&mut self, out: &mut [f32]) -> usize {
-        let (channels, mut frames) = (self.channels, 0);
+        let channels = self.channels;
+        let mut frames = 0;
         loop {
             let (out, room) = (&mut out[frames * channels..], |out: &[f32]| out.len() / channels);
             let count = if self.gap > 0 {
@@ -128,7 +129,8 @@ impl Take {
         let last = self.block[..frames * self.channels].iter().rposition(|&sample| sample != 0.0);
         let kept = if self.is_cut_short() { frames } else { last.map_or(0, |last| last / self.channels + 1) };
         if kept > 0 {
-            (self.gap, self.ready) = (std::mem::take(&mut self.silence), 0..kept);
+            self.gap = std::mem::take(&mut self.silence);
+            self.ready = 0..kept;
         }
         self.silence += (frames - kept) as u64;
         true

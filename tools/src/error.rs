@@ -64,7 +64,8 @@ impl fmt::Debug for Error {
 
 /// Every value, or the faults of all the bad files at once.
 pub(crate) fn gather<T>(results: Vec<Result<T, Error>>) -> Result<Vec<T>, Error> {
-    let (mut values, mut faults) = (Vec::new(), Report::default());
+    let mut values = Vec::new();
+    let mut faults = Report::default();
     for result in results {
         match result {
             Ok(value) => values.push(value),

@@ -53,8 +53,8 @@ impl Progress {
         sink: Sink,
         render: impl FnOnce(Sink) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        let (samples, mut left) =
-            ((seconds + 1.0) * f64::from(plan.rate()) * channels_of(plan) as f64, 1_f64);
+        let samples = (seconds + 1.0) * f64::from(plan.rate()) * channels_of(plan) as f64;
+        let mut left = 1_f64;
         render(&mut |part| {
             let share = left.min(part.len() as f64 / samples);
             left -= share;

@@ -49,7 +49,8 @@ impl Script {
         for (param, value) in play.params.iter().filter_map(|(name, setting)| resolve(name, setting)) {
             voice.set_at_once(param, value);
         }
-        let (scratch, pitch_ratio) = (Scratch::new(plan, Level::new()), (play.pitch / 12.0).exp2());
+        let scratch = Scratch::new(plan, Level::new());
+        let pitch_ratio = (play.pitch / 12.0).exp2();
         Self { voice, scratch, frame: 0, pitch_ratio, waiting, due: Vec::new() }
     }
 

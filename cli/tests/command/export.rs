@@ -62,7 +62,8 @@ fn a_loop_played_twice_has_no_step_and_no_dip() {
     ] {
         let once = desk.render(&format!("{source} --loop 1 --format f32")).samples;
         assert_eq!(once.len(), 48_000);
-        let (twice, plain) = (once.repeat(2), desk.render(&format!("{source} --format f32")).samples);
+        let twice = once.repeat(2);
+        let plain = desk.render(&format!("{source} --format f32")).samples;
         let roughness = |samples: &[f64]| peak(samples.windows(3).map(|x| x[0] - 2.0 * x[1] + x[2]));
         assert!(roughness(&twice) < 1.4 * roughness(&plain[..90_000]), "{source}");
         let levels = twice

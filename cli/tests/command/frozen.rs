@@ -21,7 +21,8 @@ fn frozen(extension: &str) -> Vec<PathBuf> {
 
 #[test]
 fn they_open_whole_and_use_every_kind_and_field() {
-    let (registry, mut used) = (Registry::default(), HashSet::new());
+    let registry = Registry::default();
+    let mut used = HashSet::new();
     for path in frozen("ron") {
         let text = fs::read_to_string(&path).unwrap();
         let document = Document::parse(&text, "").unwrap();

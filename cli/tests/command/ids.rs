@@ -46,10 +46,8 @@ fn constants_compile_and_hold_the_names_exactly() {
     desk.write("main.mjs", &format!("{module}process.stdout.write({});", names.join(" + ")));
     assert_eq!(desk.ok("node main.mjs").out, expected);
 
-    let (csharp, gdscript) = (
-        desk.ok("patchcue ids bank --language csharp").out,
-        desk.ok("patchcue ids bank --language gdscript").out,
-    );
+    let csharp = desk.ok("patchcue ids bank --language csharp").out;
+    let gdscript = desk.ok("patchcue ids bank --language gdscript").out;
     assert!(csharp.contains(r#"public const string Cue2dBaoFaE = "2d/\u7206\u767a \u00e9";"#), "{csharp}");
     assert!(gdscript.contains(r#"const CUE_SELF := "self""#), "{gdscript}");
 }

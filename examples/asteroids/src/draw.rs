@@ -46,7 +46,8 @@ pub fn draw(world: &World, ui: &Ui) {
         return;
     }
 
-    let (ship, heading) = (world.ship.place, world.heading);
+    let ship = world.ship.place;
+    let heading = world.heading;
     let hull = [0.0, 2.5, -2.5].map(|angle| (heading + angle, SHIP_RADIUS));
     outline(ship, &hull, if world.grace > 0.0 { Color32::GRAY } else { Color32::WHITE });
     if world.is_thrusting {

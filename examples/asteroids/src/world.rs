@@ -126,13 +126,15 @@ impl World {
     }
 
     fn next_wave(&mut self) {
-        (self.wave, self.grace) = (self.wave + 1, 2.0);
+        self.wave += 1;
+        self.grace = 2.0;
         self.rocks.extend((0..self.wave + 2).map(|_| Rock::new(anywhere() * vec2(1.0, 0.0), 3)));
     }
 
     fn fly(&mut self, pilot: &Pilot, seconds: f32) -> Option<Happening> {
         self.heading += pilot.turn * 4.5 * seconds;
-        (self.grace, self.reload) = (self.grace - seconds, self.reload - seconds);
+        self.grace -= seconds;
+        self.reload -= seconds;
         let forward = Vec2::angled(self.heading);
         self.ship.velocity +=
             (forward * 300.0 * f32::from(pilot.thrusts) - self.ship.velocity * 0.6) * seconds;

@@ -42,7 +42,8 @@ pub(super) fn order(graph: &Resolved, faults: &mut Faults) -> Vec<usize> {
 fn cycle_in(dag: &Dag, knot: Vec<NodeIndex>) -> Vec<usize> {
     let mut next = knot.iter().min().copied();
     let knot: HashSet<_> = knot.into_iter().collect();
-    let (mut path, mut places) = (Vec::new(), HashMap::new());
+    let mut path = Vec::new();
+    let mut places = HashMap::new();
     while let Some(node) = next {
         if let Some(start) = places.insert(node, path.len()) {
             path.drain(..start);

@@ -6,7 +6,7 @@ use std::sync::{Arc, LazyLock};
 use indexmap::IndexSet;
 use patchcue_nodes::{BLOCK, Clip, ClipEntry, Clips, Field, Kind, Level, Role};
 
-use super::ops::{Channels, Patchbay};
+use super::ops::{Channels, OpGraph};
 use crate::limits::{MAX_CAPTURE_SECONDS, MAX_CAPTURES, MAX_MEMORY_BYTES};
 use crate::module::{Body, Held, Input};
 use crate::{Diagnostic, Files, Module, Plan, Scratch, Voice};
@@ -127,10 +127,11 @@ impl<'a> ClipStore<'a> {
 
     /// All that `wires` can lead to, with a port in `bay` for each morph, and how many entries and
     /// choices that is.
-    pub(super) fn gather(&self, wires: &[Input], bay: &mut Patchbay) -> (Clips, usize) {
+    pub(super) fn gather(&self, wires: &[Input], bay: &mut OpGraph) -> (Clips, usize) {
         let mut nodes = IndexSet::new();
         let wires = nodes_of(wires).map(|node| nodes.insert_full(node).0).collect();
-        let (mut entries, mut choices) = (Vec::new(), 0);
+        let mut entries = Vec::new();
+        let mut choices = 0;
         while let Some(node) = nodes.get_index(entries.len()) {
             entries.push(match self.entries.get(node) {
                 Some(Entry::Clip(clip)) => ClipEntry::Clip(clip.clone()),

@@ -9,7 +9,7 @@ use patchcue_nodes::{Bounds, Clip, Field, Form, Item, Kind, REFERENCE_RATE, Role
 use super::Planner;
 use super::clicks::TriggerUse;
 use super::clips::ClipStore;
-use super::ops::{Channel, Channels, Op, Owner, Patchbay, Tie};
+use super::ops::{Channel, Channels, Op, OpGraph, Owner, Tie};
 use crate::limits::MAX_ITEMS;
 use crate::module::{Body, Held, Input, Term};
 use crate::{Diagnostic, Module, Report};
@@ -121,8 +121,8 @@ impl Lowering<'_, '_> {
         Ok(Vec::new())
     }
 
-    fn connect(&mut self, node: usize, kind: &Kind, fields: &[Held]) -> Patchbay {
-        let mut bay = Patchbay::new(kind);
+    fn connect(&mut self, node: usize, kind: &Kind, fields: &[Held]) -> OpGraph {
+        let mut bay = OpGraph::new(kind);
         for (field, held) in kind.fields.iter().zip(fields) {
             let is_sound = self.trigger_use.hears(node, field);
             match (held, field.form) {
@@ -211,7 +211,7 @@ impl Lowering<'_, '_> {
     }
 
     fn sum(&mut self, field: &Field, items: Vec<Channels>) -> Channels {
-        let mut bay = Patchbay::new(&SUM);
+        let mut bay = OpGraph::new(&SUM);
         bay.connect_list(field, items);
         self.hidden_step(&SUM, bay)
     }
@@ -220,13 +220,13 @@ impl Lowering<'_, '_> {
         if self.planner.rate as f32 == REFERENCE_RATE {
             return trigger;
         }
-        let mut bay = Patchbay::new(&CLICK);
+        let mut bay = OpGraph::new(&CLICK);
         bay.connect(&CLICK.fields[0], trigger);
         self.hidden_step(&CLICK, bay)
     }
 
     /// A step that is no node of the patch.
-    fn hidden_step(&mut self, kind: &Kind, bay: Patchbay) -> Channels {
+    fn hidden_step(&mut self, kind: &Kind, bay: OpGraph) -> Channels {
         let Role::Kernel(build) = kind.role else { return Channels::SILENT };
         self.sum_keys = self.sum_keys.fork(0);
         let owner = Owner { node: self.node, seed_key: 0, state_key: self.sum_keys.bits() };

@@ -16,7 +16,7 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 use patchcue_nodes::Clip;
-use patchcue_nodes::host::{Blueprint, Seat, Source};
+use patchcue_nodes::host::{Blueprint, PortSource, StepLayout};
 
 #[cfg(feature = "compiler")]
 pub(crate) use clips::ClipStore;
@@ -66,7 +66,7 @@ pub(crate) struct Program {
 /// The inputs of a step or of the output.
 #[derive(Clone, Default)]
 pub(crate) struct Ports {
-    pub sources: Box<[Source]>,
+    pub sources: Box<[PortSource]>,
     pub edges: Range<usize>,
 }
 
@@ -76,7 +76,7 @@ pub(crate) struct Step {
     /// The node of the module that it works for, unless that is the output or a tap.
     pub node: Option<usize>,
     pub ports: Ports,
-    pub seat: Seat,
+    pub layout: StepLayout,
     /// It reaches the output through audio inputs alone, so a virtual voice has no use for its sound.
     pub is_audio_only: bool,
     /// It leads to a step with a long memory, so a virtual voice renders it between leaps.
@@ -101,7 +101,7 @@ pub(crate) struct Edge {
 
 impl Program {
     pub fn drawn_count(&self) -> usize {
-        self.draws.len() + self.prelude.iter().map(|step| step.seat.wires.len()).sum::<usize>()
+        self.draws.len() + self.prelude.iter().map(|step| step.layout.wires.len()).sum::<usize>()
     }
 }
 

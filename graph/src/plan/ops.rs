@@ -94,12 +94,12 @@ pub(super) struct Owner {
 }
 
 /// The ports of one node, as they are gathered. The first are those of its fields, in order.
-pub(super) struct Patchbay {
+pub(super) struct OpGraph {
     ports: Vec<(Channels, bool)>,
     pub settings: Vec<Setting>,
 }
 
-impl Patchbay {
+impl OpGraph {
     pub fn new(kind: &Kind) -> Self {
         let fields = kind.fields.len();
         Self { ports: vec![(Channels::SILENT, false); fields], settings: vec![Setting::None; fields] }
@@ -157,7 +157,8 @@ impl Patchbay {
             starts,
         })?);
 
-        let (first, extra) = (ops.len(), usize::from(blueprint.is_stereo));
+        let first = ops.len();
+        let extra = usize::from(blueprint.is_stereo);
         for copy in 0..=u64::from(is_copied) {
             let tie = |signal: &Channels| signal.right.filter(|_| copy == 1).unwrap_or(signal.left).tie;
             let ports: Vec<_> =

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use patchcue_nodes::Recall;
-use patchcue_nodes::host::{Seat, Source};
+use patchcue_nodes::host::{PortSource, StepLayout};
 
 use super::ops::{Channels, Op, Tie};
 use crate::plan::{Edge, Header, Ports, Program, Step};
@@ -32,7 +32,7 @@ pub(super) fn schedule(
     let last_readers = last_readers(ops, output.iter().map(|port| port.0).chain(tapped));
     let used = || ops.iter().enumerate().filter(|(index, _)| last_readers[*index].is_some());
 
-    let mut layout = Layout {
+    let mut scheduler = Scheduler {
         program: Program {
             wire_count: header.input_wire() + 2,
             skips_steps: optimises,
@@ -47,20 +47,20 @@ pub(super) fn schedule(
         free_wires: Vec::new(),
     };
     for (index, op) in used() {
-        layout.place(index, op, optimises && op.is_fixed);
+        scheduler.place(index, op, optimises && op.is_fixed);
         for read in op.ports.iter().filter_map(|port| port.0.op()) {
             if optimises && last_readers[read] == Some(index) {
-                layout.free(read);
+                scheduler.free(read);
             }
         }
     }
-    layout.program.output = layout.ports(&output, true);
+    scheduler.program.output = scheduler.ports(&output, true);
     for tap in taps {
-        let wires =
-            tap.map(|tap| [tap.left, tap.right.unwrap_or(tap.left)].map(|channel| layout.tap(channel.tie)));
-        layout.program.taps.push(wires);
+        let wires = tap
+            .map(|tap| [tap.left, tap.right.unwrap_or(tap.left)].map(|channel| scheduler.tap(channel.tie)));
+        scheduler.program.taps.push(wires);
     }
-    let mut program = layout.program;
+    let mut program = scheduler.program;
     program.steps_by_key.sort_unstable();
     mark_audio_only(&mut program);
     mark_feeds(&mut program);
@@ -111,22 +111,22 @@ fn mark_feeds(program: &mut Program) {
 /// Gives each step the gain of its loudest path to the output.
 fn find_later_gains(program: &mut Program) {
     for (writer, _) in program.edges[program.output.edges.clone()].iter().filter_map(|edge| edge.writer) {
-        program.steps[writer].seat.later_gain = 1.0;
+        program.steps[writer].layout.later_gain = 1.0;
     }
     for index in (0..program.steps.len()).rev() {
         let (earlier, rest) = program.steps.split_at_mut(index);
         let reader = &rest[0];
         for edge in &program.edges[reader.ports.edges.clone()] {
             if let Some((writer, _)) = edge.writer {
-                let gain = (reader.seat.later_gain * reader.blueprint.gains[edge.port]).min(f32::MAX);
-                let seat = &mut earlier[writer].seat;
-                seat.later_gain = seat.later_gain.max(gain);
+                let gain = (reader.layout.later_gain * reader.blueprint.gains[edge.port]).min(f32::MAX);
+                let layout = &mut earlier[writer].layout;
+                layout.later_gain = layout.later_gain.max(gain);
             }
         }
     }
 }
 
-struct Layout {
+struct Scheduler {
     program: Program,
     homes: Vec<Home>,
     draw_count: usize,
@@ -135,13 +135,17 @@ struct Layout {
     free_wires: Vec<Range<usize>>,
 }
 
-impl Layout {
+impl Scheduler {
     fn place(&mut self, index: usize, op: &Op, is_prelude: bool) {
         let step = Step {
             blueprint: op.blueprint.clone(),
             node: op.node,
             ports: self.ports(&op.ports, !is_prelude),
-            seat: Seat { wires: self.take_wires(op.channels), later_gain: 0.0, seed_key: op.seed_key },
+            layout: StepLayout {
+                wires: self.take_wires(op.channels),
+                later_gain: 0.0,
+                seed_key: op.seed_key,
+            },
             is_audio_only: true,
             feeds_memory: false,
             followed_params: op.followed_params,
@@ -149,7 +153,7 @@ impl Layout {
         if is_prelude {
             self.homes[index] = Home::Prelude { first: self.prelude_values };
             self.prelude_values += op.channels;
-            self.free_wires.push(step.seat.wires.clone());
+            self.free_wires.push(step.layout.wires.clone());
             self.program.prelude.push(step);
         } else {
             self.homes[index] = Home::Step(self.program.steps.len());
@@ -170,12 +174,13 @@ impl Layout {
     fn free(&mut self, op: usize) {
         // An op that is read on several ports is freed once.
         if let Home::Step(step) = std::mem::replace(&mut self.homes[op], Home::Unused) {
-            self.free_wires.push(self.program.steps[step].seat.wires.clone());
+            self.free_wires.push(self.program.steps[step].layout.wires.clone());
         }
     }
 
     fn ports(&mut self, ports: &[(Tie, bool)], has_edges: bool) -> Ports {
-        let (mut sources, first_edge) = (Vec::with_capacity(ports.len()), self.program.edges.len());
+        let mut sources = Vec::with_capacity(ports.len());
+        let first_edge = self.program.edges.len();
         for (port, &(tie, is_audio)) in ports.iter().enumerate() {
             let (source, writer) = self.source(tie);
             sources.push(source);
@@ -186,20 +191,23 @@ impl Layout {
         Ports { sources: sources.into(), edges: first_edge..self.program.edges.len() }
     }
 
-    fn source(&mut self, tie: Tie) -> (Source, Option<(usize, usize)>) {
+    fn source(&mut self, tie: Tie) -> (PortSource, Option<(usize, usize)>) {
         let source = match tie {
-            Tie::Constant(value) => Source::Constant(value, false),
-            Tie::Start => Source::START,
-            Tie::Control(wire) => Source::Wire(wire as u32),
+            Tie::Constant(value) => PortSource::Constant(value, false),
+            Tie::Start => PortSource::START,
+            Tie::Control(wire) => PortSource::Wire(wire as u32),
             Tie::Draw(draw) => {
                 self.program.draws.push(draw);
-                Source::Drawn(self.program.draws.len() as u32 - 1)
+                PortSource::Drawn(self.program.draws.len() as u32 - 1)
             }
             Tie::Op { op, channel } => match self.homes[op] {
-                Home::Prelude { first } => Source::Drawn((self.draw_count + first + channel) as u32),
+                Home::Prelude { first } => PortSource::Drawn((self.draw_count + first + channel) as u32),
                 Home::Step(index) => {
                     let step = &self.program.steps[index];
-                    return (Source::Wire((step.seat.wires.start + channel) as u32), Some((index, channel)));
+                    return (
+                        PortSource::Wire((step.layout.wires.start + channel) as u32),
+                        Some((index, channel)),
+                    );
                 }
                 Home::Unused => unreachable!("an op is placed before its readers, and freed after them"),
             },
@@ -210,7 +218,7 @@ impl Layout {
     fn tap(&mut self, tie: Tie) -> usize {
         let (source, writer) = self.source(tie);
         self.program.tapped_steps.extend(writer.map(|(step, _)| step));
-        let Source::Wire(wire) = source else { unreachable!("lowering puts taps on wires") };
+        let PortSource::Wire(wire) = source else { unreachable!("lowering puts taps on wires") };
         wire as usize
     }
 }

@@ -1,6 +1,6 @@
 //! How a voice winds down: a release fades what is endless, and steps that no longer matter stop.
 
-use patchcue_nodes::host::{Call, Inputs, Source};
+use patchcue_nodes::host::{Call, Inputs, PortSource};
 use patchcue_nodes::{BLOCK, Block, Life};
 
 use super::{Scratch, Voice};
@@ -46,8 +46,8 @@ pub(super) fn redirect<'r>(
     ports: &Ports,
     (fades, fade_step): (&mut [Fade], f32),
     call: &mut Call,
-    redirected: &'r mut [Source],
-) -> Option<&'r [Source]> {
+    redirected: &'r mut [PortSource],
+) -> Option<&'r [PortSource]> {
     let fades = &mut fades[ports.edges.clone()];
     if !fades.iter().any(|fade| fade.has_begun()) {
         return None;
@@ -74,7 +74,7 @@ pub(super) fn redirect<'r>(
             fade.apply(spare.moving(), fade_step);
             spare.limit_life(Life::Ending);
         }
-        redirected[edge.port] = Source::Wire(index);
+        redirected[edge.port] = PortSource::Wire(index);
     }
     Some(&redirected[..sources.len()])
 }
@@ -82,8 +82,8 @@ pub(super) fn redirect<'r>(
 /// Copies the fades of an earlier version of some ports, so that an edit revives nothing.
 pub(super) fn carry_fades(program: &Program, fades: &mut [Fade], [new, earlier]: [&Ports; 2], old: &Voice) {
     if old.is_fading {
-        let (edges, faded) =
-            (&old.plan.program.edges[earlier.edges.clone()], &old.fades[earlier.edges.clone()]);
+        let edges = &old.plan.program.edges[earlier.edges.clone()];
+        let faded = &old.fades[earlier.edges.clone()];
         for edge in new.edges.clone().filter(|&edge| program.edges[edge].is_audio) {
             if let Ok(found) = edges.binary_search_by_key(&program.edges[edge].port, |edge| edge.port) {
                 fades[edge] = faded[found];
@@ -111,15 +111,16 @@ impl Voice {
         if self.runners.iter().any(|runner| runner.runs() && runner.unit.awaits_release()) {
             return;
         }
-        let (program, marks) = (&self.plan.program, &mut scratch.marks);
+        let program = &self.plan.program;
+        let marks = &mut scratch.marks;
         marks.fill(Mark::Unread);
         let is_endless = |ports: &Ports, index: usize, fades: &[Fade]| {
             let edge = program.edges[index];
             let life = match (edge.writer, ports.sources[edge.port]) {
                 (Some((step, channel)), _) => self.runners[step].lives.of(channel),
-                (None, Source::Wire(wire)) => scratch.wires[wire as usize].life(),
-                (None, Source::Constant(0.0, _)) => Life::Finished,
-                (None, Source::Drawn(index)) if self.drawn[index as usize] == 0.0 => Life::Finished,
+                (None, PortSource::Wire(wire)) => scratch.wires[wire as usize].life(),
+                (None, PortSource::Constant(0.0, _)) => Life::Finished,
+                (None, PortSource::Drawn(index)) if self.drawn[index as usize] == 0.0 => Life::Finished,
                 (None, _) => Life::Endless,
             };
             edge.is_audio && life == Life::Endless && !fades[index].has_begun()
@@ -151,7 +152,8 @@ impl Voice {
                 let fades_further_up =
                     program.edges[edge].writer.is_some_and(|(step, _)| marks[step] == Mark::Passes);
                 if is_endless(ports, edge, &self.fades) && !fades_further_up {
-                    (self.fades[edge], self.is_fading) = (fade, true);
+                    self.fades[edge] = fade;
+                    self.is_fading = true;
                 }
             }
         }

@@ -8,7 +8,7 @@ mod unheard;
 use std::sync::Arc;
 
 use patchcue_nodes::dsp::{Random, Seed};
-use patchcue_nodes::host::{Call, Lives, Moment, Pace, Source, Unit, Wire};
+use patchcue_nodes::host::{Call, Lives, Moment, Pace, PortSource, Unit, Wire};
 use patchcue_nodes::{MAX_PITCH_RATIO, MAX_VALUE, SILENCE};
 
 use controls::Controls;
@@ -123,8 +123,10 @@ impl Voice {
         for runner in &mut self.runners {
             runner.unit.reset();
             runner.can_wait = false;
-            (runner.lives, runner.is_new, runner.is_needed, runner.hold) =
-                (Lives::default(), true, true, Hold::Nothing);
+            runner.lives = Lives::default();
+            runner.is_new = true;
+            runner.is_needed = true;
+            runner.hold = Hold::Nothing;
         }
         for (value, draw) in self.drawn.iter_mut().zip(&self.plan.program.draws) {
             *value = (draw.min + (draw.max - draw.min) * random.unit(draw.key)).min(draw.max);
@@ -133,7 +135,9 @@ impl Voice {
         self.host_gain = 1.0;
         self.stride = Stride::default();
         self.extra_passes = 0.0;
-        (self.has_rendered, self.is_fading, self.is_finished) = (false, false, false);
+        self.has_rendered = false;
+        self.is_fading = false;
+        self.is_finished = false;
     }
 
     /// Takes over from a voice of an earlier version of the patch: its seed, its parameters, and
@@ -143,7 +147,8 @@ impl Voice {
         self.start(old.seed.0);
         self.host_gain = old.host_gain;
         self.controls.adopt(&self.plan.header, &old.controls, &old.plan.header);
-        let (program, old_program) = (&self.plan.program, &old.plan.program);
+        let program = &self.plan.program;
+        let old_program = &old.plan.program;
         for &(key, index) in &program.steps_by_key {
             // A channel that is new takes after the other.
             let find = |key| old_program.steps_by_key.binary_search_by_key(&key, |entry| entry.0);
@@ -151,7 +156,8 @@ impl Voice {
             let old_index = old_program.steps_by_key[found].1;
             let ports = [&program.steps[index].ports, &old_program.steps[old_index].ports];
             ending::carry_fades(program, &mut self.fades, ports, old);
-            let (runner, old_runner) = (&mut self.runners[index], &mut old.runners[old_index]);
+            let runner = &mut self.runners[index];
+            let old_runner = &mut old.runners[old_index];
             if runner.unit.adopt(&mut *old_runner.unit) {
                 runner.is_new = old_runner.is_new;
             }
@@ -227,7 +233,7 @@ impl Voice {
         let (is_fading, mut has_news) = (*is_fading, *is_fading);
         let (mut call, redirected) = scratch.call(drawn, moment);
         for (step, runner) in program.steps.iter().zip(runners) {
-            let wires = &step.seat.wires;
+            let wires = &step.layout.wires;
             match runner.hold {
                 Hold::Nothing if runner.is_needed => {}
                 Hold::Finished => {
@@ -247,7 +253,8 @@ impl Voice {
                 }
                 _ => runner.hold = Hold::Nothing,
             }
-            (call.seat, call.sources) = (&step.seat, &step.ports.sources);
+            call.layout = &step.layout;
+            call.sources = &step.ports.sources;
             if pace != Pace::Heard && runner.waits(program, step, &mut call, is_fading) {
                 continue;
             }
@@ -261,10 +268,11 @@ impl Voice {
             let first = &call.wires[wires.start];
             let Some(value) = first.steady() else { continue };
             if runner.lives == Lives::FINISHED {
-                (runner.hold, has_news) = (Hold::Finished, true);
+                runner.hold = Hold::Finished;
+                has_news = true;
             } else if wires.len() == 1 && program.skips_steps {
-                (runner.hold, runner.value) =
-                    (if first.settled().is_some() { Hold::Settled } else { Hold::Steady }, value);
+                runner.hold = if first.settled().is_some() { Hold::Settled } else { Hold::Steady };
+                runner.value = value;
             }
         }
 
@@ -272,7 +280,7 @@ impl Voice {
             .then(|| ending::redirect(program, &program.output, (fades, fade_step), &mut call, redirected));
         let sources = faded.flatten().unwrap_or(&program.output.sources);
         let output = [0, sources.len() - 1].map(|channel| match sources[channel] {
-            Source::Wire(wire) => wire as usize,
+            PortSource::Wire(wire) => wire as usize,
             _ => plan.header.input_wire(),
         });
         self.is_finished = output.iter().all(|&wire| {

@@ -1,7 +1,7 @@
 //! The wires between steps.
 
 use patchcue_nodes::Level;
-use patchcue_nodes::host::{Call, Moment, Seat, Source, Unit, Wire};
+use patchcue_nodes::host::{Call, Moment, PortSource, StepLayout, Unit, Wire};
 
 use super::ending::Mark;
 use crate::Plan;
@@ -17,7 +17,7 @@ pub struct Scratch {
     wire_count: usize,
     input_wire: usize,
     /// The sources of a step whose inputs are fading.
-    redirected: Vec<Source>,
+    redirected: Vec<PortSource>,
     prelude: Vec<Box<dyn Unit>>,
     pub(super) marks: Vec<Mark>,
 }
@@ -36,7 +36,7 @@ impl Scratch {
             frame_seconds: 1.0 / f64::from(plan.rate()),
             wires: vec![Wire::default(); wire_count],
             input_wire: plan.header.input_wire(),
-            redirected: vec![Source::START; ports().map(|ports| ports.sources.len()).max().unwrap_or(0)],
+            redirected: vec![PortSource::START; ports().map(|ports| ports.sources.len()).max().unwrap_or(0)],
             prelude: program.prelude.iter().map(|step| step.blueprint.unit()).collect(),
             marks: vec![Mark::default(); program.steps.len()],
         }
@@ -60,13 +60,17 @@ impl Scratch {
 
     /// A call for one voice's block, and room for the sources of a step whose inputs are fading.
     #[inline(always)]
-    pub(super) fn call<'a>(&'a mut self, drawn: &'a [f32], moment: Moment) -> (Call<'a>, &'a mut [Source]) {
+    pub(super) fn call<'a>(
+        &'a mut self,
+        drawn: &'a [f32],
+        moment: Moment,
+    ) -> (Call<'a>, &'a mut [PortSource]) {
         let call = Call {
             level: self.level,
             wires: &mut self.wires,
             drawn,
             moment,
-            seat: &Seat::NONE,
+            layout: &StepLayout::NONE,
             sources: &[],
             is_first_block: true,
             is_unheard: false,
@@ -80,8 +84,8 @@ impl Scratch {
         let mut next = program.draws.len();
         for (step, unit) in program.prelude.iter().zip(&mut units) {
             let (call, _) = self.call(drawn, moment);
-            unit.render(&mut Call { seat: &step.seat, sources: &step.ports.sources, ..call });
-            for wire in &self.wires[step.seat.wires.clone()] {
+            unit.render(&mut Call { layout: &step.layout, sources: &step.ports.sources, ..call });
+            for wire in &self.wires[step.layout.wires.clone()] {
                 drawn[next] = wire.to_block().frames()[0];
                 next += 1;
             }

@@ -1,7 +1,7 @@
 //! How a virtual voice passes time. It leaps over many blocks at once with its sources silent, and
 //! between leaps it renders a block for the nodes that have a long memory.
 
-use patchcue_nodes::host::{Call, Pace, Source};
+use patchcue_nodes::host::{Call, Pace, PortSource};
 use patchcue_nodes::{BLOCK, Recall};
 
 use super::{Action, Event, Runner, Scratch, Voice, held_ratio};
@@ -72,7 +72,7 @@ impl Voice {
             match step.blueprint.recall {
                 // A delay line that only steers must give its every frame.
                 Recall::Long
-                    if step.blueprint.memory > 0 && !step.is_audio_only && step.seat.later_gain == 0.0 =>
+                    if step.blueprint.memory > 0 && !step.is_audio_only && step.layout.later_gain == 0.0 =>
                 {
                     return Stride::default();
                 }
@@ -115,7 +115,7 @@ impl Runner {
             // What has no more input must ring out on time.
             self.can_wait = inputs.peek().is_none()
                 || inputs.any(|edge| match step.ports.sources[edge.port] {
-                    Source::Wire(wire) => call.wires[wire as usize].steady() != Some(0.0),
+                    PortSource::Wire(wire) => call.wires[wire as usize].steady() != Some(0.0),
                     _ => false,
                 });
             return false;
@@ -123,7 +123,7 @@ impl Runner {
         if !self.can_wait || is_fading {
             return false;
         }
-        for (channel, wire) in call.wires[step.seat.wires.clone()].iter_mut().enumerate() {
+        for (channel, wire) in call.wires[step.layout.wires.clone()].iter_mut().enumerate() {
             wire.set_steady(0.0);
             wire.limit_life(self.lives.of(channel));
         }

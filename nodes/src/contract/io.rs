@@ -2,7 +2,7 @@ use fearless_simd::prelude::*;
 
 use super::{BLOCK, Block, Life, Port, Signal, VECTORS, Vector};
 use crate::dsp::{Random, Ticks};
-use crate::host::{Inputs, Lives, Moment, Pace, Seat, Wire};
+use crate::host::{Inputs, Lives, Moment, Pace, StepLayout, Wire};
 
 /// A node's inputs and outputs for one block.
 pub struct Io<'a> {
@@ -10,7 +10,7 @@ pub struct Io<'a> {
     outputs: &'a mut [Wire],
     memory: &'a mut [f32],
     moment: &'a Moment,
-    seat: &'a Seat,
+    layout: &'a StepLayout,
 }
 
 /// More would ask for tails below the level at which feedback is flushed to zero.
@@ -23,9 +23,9 @@ impl<'a> Io<'a> {
         outputs: &'a mut [Wire],
         memory: &'a mut [f32],
         moment: &'a Moment,
-        seat: &'a Seat,
+        layout: &'a StepLayout,
     ) -> Self {
-        Self { inputs, outputs, memory, moment, seat }
+        Self { inputs, outputs, memory, moment, layout }
     }
 
     /// One input.
@@ -80,7 +80,7 @@ impl<'a> Io<'a> {
     /// [`later_gain`](Self::later_gain) of something that the node itself multiplies by `scale`.
     #[inline(always)]
     pub(crate) fn later_gain_of(&self, scale: f32) -> f32 {
-        (self.seat.later_gain * self.moment.host_gain * scale).clamp(1.0, MOST_LATER_GAIN)
+        (self.layout.later_gain * self.moment.host_gain * scale).clamp(1.0, MOST_LATER_GAIN)
     }
 
     /// The frame from which the voice is released: 0 in the blocks after the one it happened in.

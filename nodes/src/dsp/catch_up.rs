@@ -20,7 +20,8 @@ impl CatchUp {
             self.value = target;
             target
         });
-        let (before, seconds) = (self.value, f64::from(seconds));
+        let before = self.value;
+        let seconds = f64::from(seconds);
         if before != target {
             let (old, new) = ((last_target - before).abs(), (target - last_target).abs());
             let left = (old * self.seconds_left + new * f64::from(span)) / (old + new);

@@ -46,7 +46,8 @@ impl Comb {
     pub fn rest<S: Simd>(&mut self, simd: S, io: &mut Io, fields: [Field; 5]) -> Option<Life> {
         let [input, time, feedback, cutoff, mix] = fields;
         let input = io.input(input);
-        let (lap_seconds, feedback) = (io.input(time).frame(0), io.input(feedback).frame(0));
+        let lap_seconds = io.input(time).frame(0);
+        let feedback = io.input(feedback).frame(0);
         let fading = self.feed.follow(simd, io, &[input], Storage::Echo { lap_seconds, feedback });
         let is_asleep = self.tail.is_asleep(input.is_zero() || fading.is_some());
         if !is_asleep && fading? > 0.0 {
@@ -60,7 +61,8 @@ impl Comb {
     /// Takes the echoes round the loop for the blocks of a leap, by whole frames and with no input.
     #[inline(always)]
     fn leap<S: Simd>(&mut self, simd: S, io: &mut Io, [seconds, feedback, cutoff]: [f32; 3], heard: f32) {
-        let (memory, blocks) = (io.memory(), io.leap().unwrap_or(1));
+        let memory = io.memory();
+        let blocks = io.leap().unwrap_or(1);
         let dt = io.dt() as f32 / blocks as f32;
         let delay = (seconds / dt - self.shortening).max(2.0);
         // Laps that are shorter than a block are taken several at a time.
@@ -111,15 +113,19 @@ impl Comb {
     #[inline(always)]
     pub fn render<S: Simd>(&mut self, simd: S, io: &mut Io, inputs: CombInputs) -> Life {
         let CombInputs { input, time, feedback, cutoff, mix } = inputs;
-        let (memory, dt) = (io.memory(), io.dt() as f32);
+        let memory = io.memory();
+        let dt = io.dt() as f32;
         let mut line = DelayLine::advance(memory, &mut self.head);
         let frame_rate = self.frame_rate.next(1.0 / io.dt(), io.block_seconds(), time.frames()[0]);
         let heard = most_mix(mix) * io.later_gain();
         let out = io.output(0);
 
         let zero = Vector::splat(simd, 0.0);
-        let (mut lag, mut through, mut lowpass) = (zero, zero, MovingPole::new(zero));
-        let (mut peak, mut longest) = (zero, zero);
+        let mut lag = zero;
+        let mut through = zero;
+        let mut lowpass = MovingPole::new(zero);
+        let mut peak = zero;
+        let mut longest = zero;
         for i in 0..VECTORS {
             let x = input.vector(simd, i);
             let delay = (time.vector(simd, i) * across_block(simd, frame_rate, i)).min(line.longest() as f32);
@@ -137,7 +143,8 @@ impl Comb {
                 // The lowpass is part of the lap, so a comb stays in tune as it is dulled.
                 let lap = (delay - lag).max(delay * 0.5).max(2.0);
                 // A lap shorter than a vector feeds on that vector. Each pass gets more of it right.
-                let (mut known, mut dulled) = (0, zero);
+                let mut known = 0;
+                let mut dulled = zero;
                 while known < LANES {
                     dulled = lowpass.run(self.lowpass, line.read(i, lap) * through);
                     written = limited(flushed(dulled * feedback.vector(simd, i))) + x;
@@ -146,7 +153,8 @@ impl Comb {
                 }
                 self.lowpass = flush(dulled[LANES - 1]);
             }
-            (peak, longest) = (peak.max(written.abs()), longest.max(delay));
+            peak = peak.max(written.abs());
+            longest = longest.max(delay);
             out.set(i, delay);
         }
         line.read_block(simd, out);

@@ -23,6 +23,7 @@ impl DcFilter {
             block.set(i, leak.next(x - delayed(before, x)) * (0.5 + 0.5 * leak.pole()));
             before = x;
         }
-        (self.input, self.output) = (before[LANES - 1], flush(leak.last()));
+        self.input = before[LANES - 1];
+        self.output = flush(leak.last());
     }
 }

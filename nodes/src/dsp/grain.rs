@@ -59,14 +59,16 @@ impl Grain {
         dt: f64,
         sums: &mut [Sum<N>],
     ) {
-        let (step, pace) = (self.speed * dt, self.pace * dt);
+        let step = self.speed * dt;
+        let pace = self.pace * dt;
         let first = ((-1.0 - self.progress) / pace) as usize;
         let lanes = S::f32s::LEN;
         let vectors = first.min(N) / lanes..self.end(dt).min(N).div_ceil(lanes);
         let first_places = (S::f32s::from_fn(simd, |lane| lane as f32) + (vectors.start * lanes) as f32)
             * pace as f32
             + self.progress as f32;
-        let (root, stride) = (window.root(), (pace * lanes as f64) as f32);
+        let root = window.root();
+        let stride = (pace * lanes as f64) as f32;
         let is_spread = sums.len() > clip.channels().len();
         // At its own pitch and on whole samples, a grain is the clip as it is.
         let whole = libm::floor(self.position + 0.5);
@@ -79,7 +81,8 @@ impl Grain {
             let plain = is_plain.then(|| plain_block(octaves.samples(), whole as isize, &mut edge));
             let [own, others @ ..] = &mut sums[channel..] else { break };
             let mut other = others.first_mut().filter(|_| is_spread);
-            let (mut places, gains) = (first_places, [self.gains[channel], self.gains[1]]);
+            let mut places = first_places;
+            let gains = [self.gains[channel], self.gains[1]];
             for index in vectors.clone().map(|vector| (vector * lanes).min(N - lanes)) {
                 let parabola = (-places).mul_add(places, 1.0).max(0.0);
                 let level = polynomial(parabola, &root) * parabola;

@@ -30,9 +30,11 @@ fn coefficient(index: usize, lowest_turns: f64) -> f64 {
         libm::exp(-PI * arithmetic_geometric_mean((1.0 - k * k).sqrt()) / arithmetic_geometric_mean(k));
     let angle = PI * (index + 1) as f64 / (4 * SECTIONS + 1) as f64;
     // The ratio of two theta series is the elliptic sine.
-    let (mut above, mut below) = (0.0, -1.0);
+    let mut above = 0.0;
+    let mut below = -1.0;
     for term in 0..12 {
-        let (m, weight) = (f64::from(term), if term % 2 == 0 { 2.0 } else { -2.0 });
+        let m = f64::from(term);
+        let weight = if term % 2 == 0 { 2.0 } else { -2.0 };
         above += weight * libm::pow(nome, (m + 0.5) * (m + 0.5)) * libm::sin((2.0 * m + 1.0) * angle);
         below += weight * libm::pow(nome, m * m) * libm::cos(2.0 * m * angle);
     }
@@ -79,7 +81,9 @@ impl Hilbert {
             for i in 0..VECTORS {
                 for chain in 0..2 {
                     // As in `PoleRun`, with every delay doubled.
-                    let (x, p, before) = (parts[chain].vector(simd, i), powers[chain], earlier[chain]);
+                    let x = parts[chain].vector(simd, i);
+                    let p = powers[chain];
+                    let before = earlier[chain];
                     let a = x.mul_sub(p[0], before[0].slide::<{ LANES - 2 }>(x));
                     let b = before[1].slide::<{ LANES - 2 }>(a).mul_add(p[0], a);
                     let c = before[2].slide::<{ LANES - 4 }>(b).mul_add(p[1], b);

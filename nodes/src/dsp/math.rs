@@ -32,7 +32,8 @@ fn unfused_polynomial<S: Simd, const N: usize>(x: Vector<S>, c: &[f32; N]) -> Ve
 #[inline(always)]
 pub fn cubic<S: Simd, V: SimdFloat<S, Element = f32>>(y: [V; 4], t: V) -> V {
     let chord = y[2] - y[1];
-    let (bend_here, bend_next) = (chord - (y[1] - y[0]), (y[3] - y[2]) - chord);
+    let bend_here = chord - (y[1] - y[0]);
+    let bend_next = (y[3] - y[2]) - chord;
     let bend = (bend_next - bend_here).mul_add(t, bend_here);
     bend.mul_add(t.mul_add(0.5, -0.5), chord).mul_add(t, y[1])
 }

@@ -54,8 +54,8 @@ impl Oversampler {
     /// Raises the rate of a block.
     #[inline(always)]
     pub fn up<S: Simd>(&self, simd: S, state: &mut OversamplerState, block: &Columns) -> Oversampled {
-        let (frames, mut fast) =
-            (with_history(simd, &mut state.up, block), [Columns::default(); OVERSAMPLING]);
+        let frames = with_history(simd, &mut state.up, block);
+        let mut fast = [Columns::default(); OVERSAMPLING];
         for (phase, Columns(out)) in fast.iter_mut().enumerate() {
             self.add_phase(&frames, phase, 1.0, out);
         }
@@ -77,7 +77,8 @@ impl Oversampler {
     #[inline(always)]
     fn add_phase<S: Simd>(&self, frames: &[Vector<S>; 2 * SPAN], phase: usize, gain: f32, out: &mut Block) {
         // As many sums as fill eight registers, which is enough that none waits for itself.
-        let (simd, at_once) = (frames[0].simd, S::f32s::LEN / 2);
+        let simd = frames[0].simd;
+        let at_once = S::f32s::LEN / 2;
         for first in (0..VECTORS).step_by(at_once) {
             let mut sums = [Vector::splat(simd, 0.0); LANES / 2];
             for (age, taps) in self.taps.iter().enumerate() {

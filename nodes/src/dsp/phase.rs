@@ -50,7 +50,8 @@ impl Phase {
         for (sine, angle) in sines.iter_mut().zip([a, a + QUARTER_TURN, b, b + QUARTER_TURN]) {
             *sine = sin_half_turns(phase_half_turns(angle));
         }
-        let (sin_b, cos_b) = (sines[2] * gain, sines[3] * gain);
+        let sin_b = sines[2] * gain;
+        let cos_b = sines[3] * gain;
         // From memory, a value reaches every lane without a shuffle.
         let [sin_a, cos_a] = std::hint::black_box([*sines[0], *sines[1]]);
         for i in 0..VECTORS {

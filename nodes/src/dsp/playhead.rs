@@ -121,7 +121,8 @@ impl Playhead {
     fn levels<S: Simd>(&self, simd: S, travel: Travel, vectors: Range<usize>) -> Block {
         let mut levels = Block::filled(self.velocity);
         for fade in [Some(self.rise), Some(self.fall), self.cut].into_iter().flatten() {
-            let (from, pace) = ((self.position - fade.silent_at) / fade.length, fade.length.recip());
+            let from = (self.position - fade.silent_at) / fade.length;
+            let pace = fade.length.recip();
             if from.min(from + pace * travel.at(BLOCK)) >= 1.0 {
                 continue;
             }

@@ -50,7 +50,8 @@ impl<S: Simd> PoleRun<S> {
     /// The next vector of `y`.
     #[inline(always)]
     pub fn next(&mut self, x: Vector<S>) -> Vector<S> {
-        let (p, before) = (self.powers, self.before);
+        let p = self.powers;
+        let before = self.before;
         let a = before[0].slide::<{ LANES - 1 }>(x).mul_add(p[0], x);
         let b = before[1].slide::<{ LANES - 2 }>(a).mul_add(p[1], a);
         let c = before[2].slide::<{ LANES - 4 }>(b).mul_add(p[2], b);

@@ -128,7 +128,8 @@ impl Ramp {
     /// Sets out for `to`, once the last target is reached or interrupted.
     #[inline(always)]
     pub fn head_for<S: Simd>(&mut self, simd: S, to: f32, slope: Slope, time: f32) {
-        let (from, late) = (self.target, -self.seconds_left);
+        let from = self.target;
+        let late = -self.seconds_left;
         let (start, end, has_ratio) = exponential_ends(Vector::splat(simd, from), Vector::splat(simd, to));
         self.rest(to);
         self.begin(from, slope, f64::from(time), has_ratio.test(0).then_some((start[0], end[0])));
@@ -146,10 +147,12 @@ impl Ramp {
             _ if time <= 0.0 => {}
             (Slope::Decay, _) => {
                 self.seconds_left = time * libm::log(distance.abs() / f64::from(SILENCE)).max(0.0);
-                (self.scale, self.octaves) = (distance, -LOG2_E / time);
+                self.scale = distance;
+                self.octaves = -LOG2_E / time;
             }
             (Slope::Ratio, Some((start, end))) => {
-                (self.base, self.scale) = (0.0, f64::from(start));
+                self.base = 0.0;
+                self.scale = f64::from(start);
                 self.octaves = libm::log2(f64::from(end) / f64::from(start)) / time;
             }
             _ => (self.base, self.slope) = (f64::from(from), -distance / time),
@@ -159,7 +162,9 @@ impl Ramp {
     /// Its levels from the next frame on, a vector at a time, for up to a block.
     #[inline(always)]
     pub fn levels<S: Simd>(&mut self, simd: S, dt: f64) -> Levels<S> {
-        let (base, slope, scale) = (self.base as f32, (self.slope * dt) as f32, self.scale as f32);
+        let base = self.base as f32;
+        let slope = (self.slope * dt) as f32;
+        let scale = self.scale as f32;
         let ratios = self.ratios(simd, dt);
         let curve = Vector::load_array_ref(simd, &ratios.lanes) * scale;
         Levels {

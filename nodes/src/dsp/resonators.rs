@@ -122,9 +122,11 @@ impl Resonators {
                 return self.keep(add_bending(z, tuning, bend, drive, out), drive.is_some(), later_gain);
             }
         }
-        let (step, leap) = (load(simd, &tuning.poles[0]), load(simd, &tuning.poles[1]));
+        let step = load(simd, &tuning.poles[0]);
+        let leap = load(simd, &tuning.poles[1]);
         let mut powers = [[zero + 1.0, zero]; LANES + 1];
-        (powers[1], powers[LANES]) = (step, leap);
+        powers[1] = step;
+        powers[LANES] = leap;
         for k in 2..LANES {
             powers[k] = times(powers[k / 2], powers[k - k / 2]);
         }

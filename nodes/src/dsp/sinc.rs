@@ -80,7 +80,8 @@ impl Sinc {
 
         let band = &self.bands[(libm::ceilf(libm::log2f(step as f32) * BANDS as f32) as usize).min(BANDS)];
         let fixed = |samples: f64| (samples * (PHASES as f64 * 4_294_967_296.0)) as i64 as u64;
-        let (start, stride) = (fixed(position - whole), fixed(step));
+        let start = fixed(position - whole);
+        let stride = fixed(step);
         for i in vectors {
             let mut products = [Vector::splat(simd, 0.0); LANES];
             for (lane, sum) in products.iter_mut().enumerate() {
@@ -89,7 +90,8 @@ impl Sinc {
                     + travel
                         .distances
                         .map_or(stride * frame as u64, |distances| fixed(distances[frame] * scale));
-                let (phases, blend) = ((place >> 32) as usize, place as u32 as f32 / 4_294_967_296.0);
+                let phases = (place >> 32) as usize;
+                let blend = place as u32 as f32 / 4_294_967_296.0;
                 let (before, after) = (&band[phases % PHASES].0, &band[phases % PHASES + 1].0);
                 let near = &near[(phases / PHASES).min(SPAN - TAPS)..][..TAPS];
                 for (part, samples) in near.as_chunks().0.iter().enumerate() {

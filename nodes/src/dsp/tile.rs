@@ -53,7 +53,8 @@ impl<S: Simd> Tile<S> {
     /// Deals those squares out: the even ones to the top half, and the odd ones to the bottom.
     #[inline(always)]
     fn deal_groups(self) -> Self {
-        let (mut dealt, half) = (self.0, Self::WIDTH / 2);
+        let mut dealt = self.0;
+        let half = Self::WIDTH / 2;
         for row in 0..half {
             let from = row + row / GROUP * GROUP;
             (dealt[row], dealt[row + half]) = Shuffle::Deal.of::<S>(self.0[from], self.0[from + GROUP]);
@@ -77,7 +78,8 @@ impl Shuffle {
         const { assert!(cfg!(any(target_arch = "x86", target_arch = "x86_64")) || S::f32s::LEN == GROUP) };
         #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
         {
-            let (simd, level) = (a.token(), a.token().level());
+            let simd = a.token();
+            let level = a.token().level();
             if let (16, Some(avx512)) = (S::f32s::LEN, level.as_avx512()) {
                 let [a, b] = x86::of_sixteen(avx512, self, a.as_slice(), b.as_slice());
                 return (S::f32s::from_slice(simd, &a), S::f32s::from_slice(simd, &b));

@@ -89,7 +89,8 @@ impl Edges {
         if self.is_clear(distance) {
             return distance - sign(distance);
         }
-        let (mut wave, per_reach) = (distance, reach(turns).recip());
+        let mut wave = distance;
+        let per_reach = reach(turns).recip();
         for cycle in self.cycles(0) {
             wave -= step((distance + cycle) * per_reach);
         }
@@ -113,7 +114,8 @@ impl Edges {
         if are_apart {
             return step((width - from_middle) / reach(turns));
         }
-        let (mut wave, per_reach) = (Vector::splat(width.simd, -1.0), reach(turns).recip());
+        let mut wave = Vector::splat(width.simd, -1.0);
+        let per_reach = reach(turns).recip();
         for cycle in self.cycles(1) {
             wave += step((from_middle + width + cycle) * per_reach)
                 - step((from_middle - width + cycle) * per_reach);
@@ -128,7 +130,8 @@ impl Edges {
         if self.is_clear(lesser(from_crest, -from_crest + 1.0)) {
             return from_crest.mul_add(-2.0, 1.0);
         }
-        let (mut rounded, per_reach) = (Vector::splat(turns.simd, 0.0), reach(turns).recip());
+        let mut rounded = Vector::splat(turns.simd, 0.0);
+        let per_reach = reach(turns).recip();
         for cycle in self.cycles(0) {
             rounded +=
                 rounding((from_crest + cycle) * per_reach) - rounding((from_crest - 1.0 + cycle) * per_reach);

@@ -2,7 +2,7 @@ use std::ops::Range;
 
 use fearless_simd::Level;
 
-use super::{Inputs, Source, Wire};
+use super::{Inputs, PortSource, Wire};
 use crate::Io;
 use crate::dsp::{Random, Seed};
 
@@ -36,7 +36,7 @@ pub struct Moment {
 
 /// What is a step's own in every voice.
 #[derive(Clone, Debug)]
-pub struct Seat {
+pub struct StepLayout {
     /// The wires that it writes.
     pub wires: Range<usize>,
     /// The most that later steps amplify it on its way to the output; 0 if it only steers them.
@@ -45,7 +45,7 @@ pub struct Seat {
     pub seed_key: u64,
 }
 
-impl Seat {
+impl StepLayout {
     /// That of no step.
     pub const NONE: Self = Self { wires: 0..0, later_gain: 0.0, seed_key: 0 };
 }
@@ -62,9 +62,9 @@ pub struct Call<'a> {
     /// The voice's time.
     pub moment: Moment,
     /// The step's part of those.
-    pub seat: &'a Seat,
+    pub layout: &'a StepLayout,
     /// A source for each of its ports.
-    pub sources: &'a [Source],
+    pub sources: &'a [PortSource],
     /// The node has not rendered before.
     pub is_first_block: bool,
     /// Nobody will hear what the node renders.
@@ -74,19 +74,19 @@ pub struct Call<'a> {
 impl Call<'_> {
     #[inline(always)]
     pub(super) fn io<'s>(&'s mut self, memory: &'s mut [f32]) -> Io<'s> {
-        let seat = self.seat;
-        let (rest, after) = self.wires.split_at_mut(seat.wires.end);
-        let (before, outputs) = rest.split_at_mut(seat.wires.start);
+        let layout = self.layout;
+        let (rest, after) = self.wires.split_at_mut(layout.wires.end);
+        let (before, outputs) = rest.split_at_mut(layout.wires.start);
         let inputs = Inputs {
             sources: self.sources,
             drawn: self.drawn,
             before,
             after,
-            after_index: seat.wires.end,
-            seed_key: seat.seed_key,
+            after_index: layout.wires.end,
+            seed_key: layout.seed_key,
             is_first_block: self.is_first_block,
             is_unheard: self.is_unheard,
         };
-        Io::new(inputs, outputs, memory, &self.moment, seat)
+        Io::new(inputs, outputs, memory, &self.moment, layout)
     }
 }

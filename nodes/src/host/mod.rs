@@ -9,10 +9,10 @@ mod sum;
 mod unit;
 mod wire;
 
-pub use call::{Call, Moment, Pace, Seat};
+pub use call::{Call, Moment, Pace, StepLayout};
 pub use click::CLICK;
 pub use lives::Lives;
 pub use sum::SUM;
 pub(crate) use unit::build;
 pub use unit::{Blueprint, Build, Unit};
-pub use wire::{Inputs, Source, Wire};
+pub use wire::{Inputs, PortSource, Wire};

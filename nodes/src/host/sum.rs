@@ -31,11 +31,15 @@ impl Kernel for Sum {
 
     #[inline(always)]
     fn render<S: Simd>(&self, simd: S, (): &mut (), io: &mut Io) -> Life {
-        let (mut sums, mut steady_sum) = ([Vector::splat(simd, 0.0); VECTORS], 0.0);
-        let (mut is_steady, mut is_settled, mut life) = (true, true, Life::Finished);
+        let mut sums = [Vector::splat(simd, 0.0); VECTORS];
+        let mut steady_sum = 0.0;
+        let mut is_steady = true;
+        let mut is_settled = true;
+        let mut life = Life::Finished;
         for &item in &self.items {
             let item = io.input(Port { is_level: false, ..item });
-            (is_settled, life) = (is_settled & item.is_settled, life.or(item.life));
+            is_settled &= item.is_settled;
+            life = life.or(item.life);
             let Some(block) = item.block else {
                 steady_sum += item.value;
                 continue;

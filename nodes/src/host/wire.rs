@@ -19,8 +19,10 @@ impl Wire {
     /// Its block, of which the caller writes every frame.
     #[inline(always)]
     pub fn moving(&mut self) -> &mut Block {
-        (self.is_moving, self.is_settled, self.life, self.comes_to_rest) =
-            (true, false, Life::Endless, false);
+        self.is_moving = true;
+        self.is_settled = false;
+        self.life = Life::Endless;
+        self.comes_to_rest = false;
         self.has_ticks = false;
         &mut self.block
     }
@@ -35,22 +37,27 @@ impl Wire {
     #[inline(always)]
     pub fn set_steady(&mut self, value: f32) {
         self.value = value;
-        (self.is_moving, self.is_settled, self.life, self.comes_to_rest) =
-            (false, false, Life::Endless, false);
+        self.is_moving = false;
+        self.is_settled = false;
+        self.life = Life::Endless;
+        self.comes_to_rest = false;
     }
 
     /// Gives it a value that will never change.
     #[inline(always)]
     pub fn set_settled(&mut self, value: f32) {
         self.value = value;
-        (self.is_moving, self.is_settled, self.life, self.comes_to_rest) =
-            (false, true, life_of(value), false);
+        self.is_moving = false;
+        self.is_settled = true;
+        self.life = life_of(value);
+        self.comes_to_rest = false;
     }
 
     /// Says that it is on its way to a value at which it will stay.
     #[inline(always)]
     pub fn set_rest(&mut self, rest: f32) {
-        (self.comes_to_rest, self.rest) = (true, rest);
+        self.comes_to_rest = true;
+        self.rest = rest;
     }
 
     /// Shortens its life.
@@ -99,7 +106,7 @@ fn life_of(settled: f32) -> Life {
 
 /// Where a port's signal comes from.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Source {
+pub enum PortSource {
     /// The same for every play. If the flag is set, it is a trigger on the node's first frame, and
     /// then that value. A fourth variant would cost every port an indirect jump.
     Constant(f32, bool),
@@ -109,7 +116,7 @@ pub enum Source {
     Wire(u32),
 }
 
-impl Source {
+impl PortSource {
     /// A trigger on the node's first frame.
     pub const START: Self = Self::Constant(0.0, true);
 }
@@ -118,7 +125,7 @@ impl Source {
 #[derive(Clone, Copy)]
 pub struct Inputs<'a> {
     /// A source for each port.
-    pub sources: &'a [Source],
+    pub sources: &'a [PortSource],
     /// The voice's drawn values.
     pub drawn: &'a [f32],
     /// The wires before the step's outputs.
@@ -150,7 +157,7 @@ impl<'a> Inputs<'a> {
 
     #[inline(always)]
     pub(crate) fn ticks(&self, port: Port) -> Option<&'a Ticks> {
-        let Source::Wire(index) = self.sources[port.index] else { return None };
+        let PortSource::Wire(index) = self.sources[port.index] else { return None };
         let wire = self.wire(index);
         (wire.is_moving && wire.has_ticks).then_some(&wire.ticks)
     }
@@ -159,13 +166,13 @@ impl<'a> Inputs<'a> {
     pub(crate) fn signal(&self, port: Port) -> Signal<'a> {
         let settled = |value: f32| (None, value, life_of(value), true, None);
         let (block, value, life, is_settled, rest) = match self.sources[port.index] {
-            Source::Constant(_, true) if self.is_first_block => {
+            PortSource::Constant(_, true) if self.is_first_block => {
                 (Some(&START), 0.0, Life::Ending, false, None)
             }
-            Source::Constant(value, _) => settled(value),
-            Source::Drawn(index) => settled(self.drawn[index as usize]),
+            PortSource::Constant(value, _) => settled(value),
+            PortSource::Drawn(index) => settled(self.drawn[index as usize]),
 
-            Source::Wire(index) => {
+            PortSource::Wire(index) => {
                 let wire = self.wire(index);
                 (
                     wire.block(),

@@ -56,7 +56,8 @@ impl Mode {
     /// The filter with this response, at a cutoff of `turns` a frame.
     #[inline(always)]
     pub fn shape<S: Simd>(self, turns: Vector<S>, q: Vector<S>, boost: Vector<S>) -> SvfShape<S> {
-        let (zero, one) = (Vector::splat(q.simd, 0.0), Vector::splat(q.simd, 1.0));
+        let zero = Vector::splat(q.simd, 0.0);
+        let one = Vector::splat(q.simd, 1.0);
         let (mut above, mut below) = tan_half_turns(lesser(turns, TOP));
         let mut k = q.recip();
         let mix = match self {
@@ -92,7 +93,9 @@ fn is_straight<S: Simd>(simd: S, frequency: Signal, q: f32, dt: f32) -> bool {
     const TOLERANCE: f32 = 5e-5;
     let Some(columns) = frequency.block else { return false };
     let (first, last) = (columns.vector(simd, 0), columns.vector(simd, VECTORS - 1));
-    let (slope, mut least, mut most) = ((last - first) * (1.0 / (VECTORS - 1) as f32), first, first);
+    let slope = (last - first) * (1.0 / (VECTORS - 1) as f32);
+    let mut least = first;
+    let mut most = first;
     for k in 1..VECTORS - 1 {
         let levelled = columns.vector(simd, k) - slope * k as f32;
         (least, most) = (lesser(least, levelled), greater(most, levelled));
@@ -155,8 +158,11 @@ impl Kernel for Biquad {
             return input.life;
         }
         let later_gain = io.later_gain();
-        let (frequency, q, boost) = (io.input(FREQUENCY), io.input(Q), io.input(BOOST));
-        let (dt, seconds) = (io.dt() as f32, io.block_seconds());
+        let frequency = io.input(FREQUENCY);
+        let q = io.input(Q);
+        let boost = io.input(BOOST);
+        let dt = io.dt() as f32;
+        let seconds = io.block_seconds();
         let mut signal = Columns::within(simd, &input, io.output(0));
         if let (Some(frequency), Some(q), Some(boost)) = (frequency.steady(), q.steady(), boost.steady()) {
             let turns = frequency * dt;
@@ -178,12 +184,14 @@ impl Kernel for Biquad {
             if let (Some(q), Some(boost)) = (q.steady(), boost.steady())
                 && is_straight(simd, frequency, q, dt)
             {
-                let (q, boost) = (q.simd_into(simd), boost.simd_into(simd));
+                let q = q.simd_into(simd);
+                let boost = boost.simd_into(simd);
                 let first = self.mode.shape(frequency.vector(simd, 0) * dt, q, boost);
                 let last = self.mode.shape(frequency.vector(simd, VECTORS - 1) * dt, q, boost);
                 state.filter.gliding(simd, &mut signal, [first, last]);
             } else {
-                let (mut spare, mut controls) = ([None, None], [q, boost]);
+                let mut spare = [None, None];
+                let mut controls = [q, boost];
                 for (control, spare) in controls.iter_mut().zip(&mut spare) {
                     *control = control.by_columns(simd, spare);
                 }

@@ -94,7 +94,8 @@ impl Bubble {
             for (out, &gain) in out.iter_mut().zip(&self.gains) {
                 out.set(i, wave.mul_add(gain, out.vector(simd, i)));
             }
-            (age, level) = (age + dt * LANES as f32, level * leap);
+            age += dt * LANES as f32;
+            level *= leap;
         }
     }
 }
@@ -126,8 +127,10 @@ impl State {
     /// Starts this block's bubbles: the triggered ones, then those of the stream.
     #[inline(always)]
     fn spawn<S: Simd>(&mut self, simd: S, io: &Io) {
-        let (trigger, density) = (io.input(TRIGGER), io.input(DENSITY));
-        let (seconds, loss) = (io.block_seconds(), loss(MINNAERT / io.input(RADIUS).frame(0)));
+        let trigger = io.input(TRIGGER);
+        let density = io.input(DENSITY);
+        let seconds = io.block_seconds();
+        let loss = loss(MINNAERT / io.input(RADIUS).frame(0));
         // Places are freed between blocks. More bubbles than they can hold would bunch at each start.
         let most = (MAX_BUBBLES - RESERVED) as f32 * seconds / (LIFE_NEPERS / loss + seconds) * 0.85;
         let due = ((density.sum(BLOCK) * io.dt()) as f32).min(most);
@@ -140,7 +143,8 @@ impl State {
                 self.triggered += 1;
                 (io.random().fork(!self.triggered), frame as f32, trigger.frame(frame), MAX_BUBBLES)
             } else if self.wait < due {
-                let (random, onset) = (io.random().fork(self.streamed), self.wait / due * BLOCK as f32);
+                let random = io.random().fork(self.streamed);
+                let onset = self.wait / due * BLOCK as f32;
                 self.streamed += 1;
                 self.wait += interval(io.random().fork(self.streamed));
                 let depth = random.unit(Draw::Depth as u64);

@@ -18,8 +18,10 @@ struct Chance;
 
 #[inline(never)]
 fn toss(tosses: &mut u64, io: &mut Io) {
-    let (trigger, probability) = (io.input(TRIGGER), io.input(PROBABILITY));
-    let (mut passed, mut refused) = (Firings::default(), Firings::default());
+    let trigger = io.input(TRIGGER);
+    let probability = io.input(PROBABILITY);
+    let mut passed = Firings::default();
+    let mut refused = Firings::default();
     for frame in trigger_frames(trigger) {
         let passes = io.random().unit(*tosses) < probability.frame(frame);
         if passes { &mut passed } else { &mut refused }.fire(frame, trigger.frame(frame));

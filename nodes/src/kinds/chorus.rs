@@ -66,8 +66,10 @@ impl Kernel for Chorus {
         if io.is_first_block() {
             state.lfo.skip(io.random().unit(0).into());
         }
-        let (inputs, rate) = ([io.input(self.inputs[0]), io.input(self.inputs[1])], io.input(RATE));
-        let (is_zero, life) = (inputs[0].is_zero() && inputs[1].is_zero(), inputs[0].life.or(inputs[1].life));
+        let inputs = [io.input(self.inputs[0]), io.input(self.inputs[1])];
+        let rate = io.input(RATE);
+        let is_zero = inputs[0].is_zero() && inputs[1].is_zero();
+        let life = inputs[0].life.or(inputs[1].life);
         let fading =
             state.feed.follow(simd, io, &inputs, Storage::Echo { lap_seconds: LONGEST, feedback: 0.0 });
         if fading == Some(1.0) {
@@ -78,7 +80,9 @@ impl Kernel for Chorus {
             io.silence();
             return life;
         }
-        let (depth, mix, memory) = (io.input(DEPTH), io.input(MIX), io.memory());
+        let depth = io.input(DEPTH);
+        let mix = io.input(MIX);
+        let memory = io.memory();
         let frame_rate = state.frame_rate.next(1.0 / io.dt(), io.block_seconds(), DELAYS[0][1]);
         let mut phases = [Bits::splat(simd, 0); VECTORS];
         for (i, phases) in phases.iter_mut().enumerate() {

@@ -45,13 +45,15 @@ impl State {
         self.draws = self.draws.wrapping_add(ticks);
         let delay = io.input(JITTER).frame(frame) * io.random().unit(self.draws);
         self.next.cycles += ticks as f64 + f64::from(delay) - f64::from(self.delay);
-        (self.delay, self.ticks_left) = (delay, self.ticks_left - ticks as f64);
+        self.delay = delay;
+        self.ticks_left -= ticks as f64;
         io.input(VELOCITY).frame(frame) * self.scale
     }
 
     #[inline(never)]
     fn render(&mut self, io: &mut Io) {
-        let (rate, trigger) = (io.input(RATE), io.input(TRIGGER));
+        let rate = io.input(RATE);
+        let trigger = io.input(TRIGGER);
         let mut ticks = Firings::default();
         let mut times = None;
         let mut from = 0;

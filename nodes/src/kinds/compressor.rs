@@ -75,17 +75,22 @@ impl Kernel for Compressor {
         let inputs = [io.input(self.inputs[0]), io.input(self.inputs[1])];
         let keys = [io.input(self.keys[0]), io.input(self.keys[1])];
         let keys = state.key.read(simd, io, keys, io.input(RELEASE).frame(0));
-        let (is_zero, life) = (inputs[0].is_zero() && inputs[1].is_zero(), inputs[0].life.or(inputs[1].life));
+        let is_zero = inputs[0].is_zero() && inputs[1].is_zero();
+        let life = inputs[0].life.or(inputs[1].life);
         if is_zero && keys[0].is_zero() && keys[1].is_zero() && state.held.max(state.smoothed) < SILENCE {
             io.silence();
             return life;
         }
-        let (threshold, ratio, makeup) = (io.input(THRESHOLD), io.input(RATIO), io.input(MAKEUP));
-        let (times, dt) = ([io.input(ATTACK).frame(0), io.input(RELEASE).frame(0)], io.dt());
+        let threshold = io.input(THRESHOLD);
+        let ratio = io.input(RATIO);
+        let makeup = io.input(MAKEUP);
+        let times = [io.input(ATTACK).frame(0), io.input(RELEASE).frame(0)];
+        let dt = io.dt();
         let release = state.release.get((times[1], dt), || Lag::new(times[1], dt));
         let mut attack = PoleRun::new(simd, dt as f32 / times[0].max(1e-7), state.smoothed);
 
-        let (mut gains, mut slope) = (Block::SILENT, Vector::splat(simd, 0.0));
+        let mut gains = Block::SILENT;
+        let mut slope = Vector::splat(simd, 0.0);
         for i in 0..VECTORS {
             if i == 0 || ratio.steady().is_none() {
                 slope = -ratio.vector(simd, i).recip() + 1.0;
@@ -98,7 +103,8 @@ impl Kernel for Compressor {
             let reduction = attack.next(held * (1.0 - attack.pole()));
             gains.set(i, exp2(makeup.vector(simd, i) * PER_DECIBEL - reduction));
         }
-        (state.held, state.smoothed) = (flush(state.held), flush(attack.last()));
+        state.held = flush(state.held);
+        state.smoothed = flush(attack.last());
 
         for (side, input) in inputs.iter().enumerate().take(1 + usize::from(self.is_stereo())) {
             let out = io.output(side);

@@ -58,11 +58,15 @@ impl Kernel for Crossfade {
 
     #[inline(always)]
     fn render<S: Simd>(&self, simd: S, (): &mut (), io: &mut Io) -> Life {
-        let (amount, last) = (io.input(AMOUNT), self.inputs.len().saturating_sub(1) as f32);
+        let amount = io.input(AMOUNT);
+        let last = self.inputs.len().saturating_sub(1) as f32;
         let mut sums = [Vector::splat(simd, 0.0); VECTORS];
-        let (mut is_steady, mut is_settled, mut life) = (true, amount.is_settled, Life::Finished);
+        let mut is_steady = true;
+        let mut is_settled = amount.is_settled;
+        let mut life = Life::Finished;
         for (place, &[port, _]) in self.inputs.iter().enumerate() {
-            let (input, place) = (io.input(port), place as f32);
+            let input = io.input(port);
+            let place = place as f32;
             let is_near = amount.steady().is_none_or(|amount| (amount * last - place).abs() < 1.0);
             if is_near || !amount.is_settled {
                 life = life.or(input.life);

@@ -74,11 +74,17 @@ impl Kernel for Crusher {
             io.silence();
             return input.life;
         }
-        let (bits, rate, mix, dt) = (io.input(BITS), io.input(RATE), io.input(MIX), io.dt() as f32);
-        let (zero, one) = (Vector::splat(simd, 0.0), Vector::splat(simd, 1.0));
-        let (mut last_input, mut last_held) = (zero + state.last_input, zero + state.held);
+        let bits = io.input(BITS);
+        let rate = io.input(RATE);
+        let mix = io.input(MIX);
+        let dt = io.dt() as f32;
+        let zero = Vector::splat(simd, 0.0);
+        let one = Vector::splat(simd, 1.0);
+        let mut last_input = zero + state.last_input;
+        let mut last_held = zero + state.held;
         let mut inputs_before = zero + state.input_before;
-        let (mut levels, mut step) = (one, one);
+        let mut levels = one;
+        let mut step = one;
         let out = io.output(0);
         for i in 0..VECTORS {
             if i == 0 || bits.steady().is_none() {
@@ -86,7 +92,8 @@ impl Kernel for Crusher {
                 step = levels.recip();
             }
             let turns = (rate.vector(simd, i) * dt).min(1.0);
-            let (is_every_frame, travel) = (turns.simd_gt(0.9999), phase_bits(turns));
+            let is_every_frame = turns.simd_gt(0.9999);
+            let travel = phase_bits(turns);
             let phase = state.clock.moving(turns) + travel;
             let ticks = phase.simd_lt(travel) | is_every_frame;
             // The clock ticks between frames. Sampling there, and sharing that frame between the old
@@ -103,9 +110,11 @@ impl Kernel for Crusher {
                 .run(last_held[LANES - 1], ticks.select(sample, zero));
             let before = delayed(last_held, held);
             out.set(i, (held - before).mul_add(since, before));
-            (last_input, last_held) = (x, held);
+            last_input = x;
+            last_held = held;
         }
-        (state.last_input, state.held) = (last_input[LANES - 1], last_held[LANES - 1]);
+        state.last_input = last_input[LANES - 1];
+        state.held = last_held[LANES - 1];
         state.input_before = inputs_before[LANES - 1];
         mix_in_dry(simd, out, input, mix);
         Tail::life(input.life)

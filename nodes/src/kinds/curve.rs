@@ -98,16 +98,20 @@ impl Kernel for Curve {
         if !self.points.is_empty() {
             values[vectors] = values[0];
         }
-        let (mut lowest, mut highest) = (inputs[0], inputs[0]);
+        let mut lowest = inputs[0];
+        let mut highest = inputs[0];
         for &input in &inputs[1..count] {
-            (lowest, highest) = (lowest.min(input), highest.max(input));
+            lowest = lowest.min(input);
+            highest = highest.max(input);
         }
-        let (lowest, highest) = (lowest.reduce_min(), highest.reduce_max());
+        let lowest = lowest.reduce_min();
+        let highest = highest.reduce_max();
 
         let is_amplified = io.later_gain() > LEAST_AMPLIFIED;
         let mut is_settled = input.is_settled && first.is_settled;
         for (index, pair) in self.points.windows(2).enumerate() {
-            let (x0, x1) = (io.input(pair[0][0]), io.input(pair[1][0]));
+            let x0 = io.input(pair[0][0]);
+            let x1 = io.input(pair[1][0]);
             is_settled &= x0.is_settled && x1.is_settled;
             if let (Some(from), Some(to)) = (x0.steady(), x1.steady()) {
                 let is_ahead = highest < from || (highest == from && from < to);
@@ -115,7 +119,8 @@ impl Kernel for Curve {
                     continue;
                 }
             }
-            let (y0, y1) = (io.input(pair[0][1]), io.input(pair[1][1]));
+            let y0 = io.input(pair[0][1]);
+            let y1 = io.input(pair[1][1]);
             is_settled &= y0.is_settled && y1.is_settled;
             for (i, (value, &input)) in values.iter_mut().zip(&inputs[..count]).enumerate() {
                 let i = i % VECTORS;

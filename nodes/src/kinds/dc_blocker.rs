@@ -34,7 +34,8 @@ impl Kernel for DcBlocker {
             return input.life;
         }
         let later_gain = io.later_gain();
-        let (turns, seconds) = (io.input(FREQUENCY).frame(0) * io.dt() as f32, io.block_seconds());
+        let turns = io.input(FREQUENCY).frame(0) * io.dt() as f32;
+        let seconds = io.block_seconds();
         let out = io.output(0);
         *out = input.to_block(simd);
         filter.run(simd, turns, out);

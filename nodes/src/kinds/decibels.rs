@@ -26,7 +26,8 @@ impl Kernel for Decibels {
     }
 
     fn bounds(&self, setup: &Setup) -> Bounds {
-        let (levels, gain) = (setup.bounds(LEVEL), |level: f32| libm::exp2f(level * OCTAVES_PER_DECIBEL));
+        let levels = setup.bounds(LEVEL);
+        let gain = |level: f32| libm::exp2f(level * OCTAVES_PER_DECIBEL);
         Bounds::new(gain(levels.min), gain(levels.max)).times(setup.bounds(INPUT))
     }
 

@@ -62,7 +62,9 @@ impl Kernel for Delay {
         }
         let input = io.input(INPUT);
         let time = &io.input(TIME).to_block(simd);
-        let (feedback, cutoff, mix) = (io.input(FEEDBACK), io.input(CUTOFF), io.input(MIX));
+        let feedback = io.input(FEEDBACK);
+        let cutoff = io.input(CUTOFF);
+        let mix = io.input(MIX);
         comb.render(simd, io, CombInputs { input, time, feedback, cutoff, mix })
     }
 }

@@ -54,7 +54,8 @@ struct Segment {
 
 impl Segment {
     fn new(item: &Item) -> Self {
-        let (first, second) = (item.ports.first().copied(), item.ports.get(1).copied());
+        let first = item.ports.first().copied();
+        let second = item.ports.get(1).copied();
         match SEGMENT_KINDS[item.kind].name {
             "Exp" => Self { slope: Slope::Ratio, to: first, time: second },
             "Decay" => Self { slope: Slope::Decay, to: first, time: second },
@@ -103,13 +104,15 @@ impl Envelope {
         frame: usize,
         release_frame: usize,
     ) -> usize {
-        let (trigger, is_released) = (io.input(TRIGGER), frame >= release_frame);
+        let trigger = io.input(TRIGGER);
+        let is_released = frame >= release_frame;
         let velocity = trigger.frame(frame);
         // The ramp to begin next, as (to, slope, time).
         let mut next = None;
         if velocity > 0.0 && !state.is_released {
             state.scale = 1.0 + (velocity - 1.0) * io.input(SENSITIVITY).frame(frame);
-            (state.is_running, state.next_segment) = (true, 0);
+            state.is_running = true;
+            state.next_segment = 0;
             let start = io.input(START).frame(frame) * state.scale;
             state.ramp.interrupt();
             if frame == 0 && io.is_first_block() {
@@ -144,7 +147,9 @@ impl Envelope {
                 next =
                     Some((to, segment.slope, segment.time.map_or(0.0, |time| io.input(time).frame(frame))));
             } else if is_released && !state.is_released {
-                (state.is_released, state.is_running, state.next_segment) = (true, true, 0);
+                state.is_released = true;
+                state.is_running = true;
+                state.next_segment = 0;
                 state.ramp.interrupt();
             } else {
                 break;
@@ -195,7 +200,8 @@ fn add_remainder<S: Simd>(
     steady_level: &mut Option<f32>,
     io: &mut Io,
 ) {
-    let (input, dt) = (io.input(INPUT), io.dt() as f32);
+    let input = io.input(INPUT);
+    let dt = io.dt() as f32;
     // The peak of an input of ordinary size depends more on its phase than on its level.
     let peak = input.peak(simd);
     let gain = io.later_gain_of(if peak > 2.0 { peak } else { 1.0 }) / LEAST_AMPLIFIED;
@@ -217,7 +223,8 @@ impl Kernel for Envelope {
     fn new(setup: &Setup) -> Result<Self, Problem> {
         let list = |field| setup.items(field).iter().map(Segment::new).collect::<Vec<_>>();
         let last_level = |list: &[Segment]| list.iter().rev().find_map(|segment| segment.to);
-        let (segments, release) = (list(SEGMENTS), list(RELEASE));
+        let segments = list(SEGMENTS);
+        let release = list(RELEASE);
         Ok(Self {
             sustain: last_level(&segments).unwrap_or(START.into()),
             last_level: last_level(&release),
@@ -252,7 +259,9 @@ impl Kernel for Envelope {
 
     #[inline(always)]
     fn render<S: Simd>(&self, simd: S, state: &mut State, io: &mut Io) -> Life {
-        let (input, trigger, dt) = (io.input(INPUT), io.input(TRIGGER), io.dt());
+        let input = io.input(INPUT);
+        let trigger = io.input(TRIGGER);
+        let dt = io.dt();
         let release_frame = io.released_from().filter(|_| !self.release.is_empty()).unwrap_or(BLOCK);
         let has_events =
             !trigger.is_zero() || (release_frame < BLOCK && !state.is_released) || state.was_edited;
@@ -271,7 +280,8 @@ impl Kernel for Envelope {
             if end - frame == BLOCK && state.ramp.is_flat() {
                 steady_level = Some(state.ramp.target());
             } else if !input.is_zero() {
-                let (mut levels, out) = (state.ramp.levels(simd, dt), io.output(0));
+                let mut levels = state.ramp.levels(simd, dt);
+                let out = io.output(0);
                 if end - frame == BLOCK && !state.ramp.has_line() {
                     for i in 0..VECTORS {
                         out.set(i, levels.take_curve() * input.vector(simd, i));

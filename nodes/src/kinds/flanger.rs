@@ -55,17 +55,21 @@ impl Kernel for Flanger {
 
     #[inline(always)]
     fn render<S: Simd>(&self, simd: S, (comb, lfo): &mut (Comb, Lfo), io: &mut Io) -> Life {
-        let (input, rate) = (io.input(INPUT), io.input(RATE));
+        let input = io.input(INPUT);
+        let rate = io.input(RATE);
         if let Some(life) = comb.rest(simd, io, [INPUT, TIME, FEEDBACK, CUTOFF, MIX]) {
             lfo.skip(rate.sum(BLOCK) * io.dt());
             return life;
         }
-        let (time, depth) = (&mut io.input(TIME).to_block(simd), io.input(DEPTH));
+        let time = &mut io.input(TIME).to_block(simd);
+        let depth = io.input(DEPTH);
         for i in 0..VECTORS {
             let sweep = Lfo::sine(lfo.next(rate.vector(simd, i), io.dt() as f32), 0);
             time.set(i, time.vector(simd, i) * exp2(sweep * depth.vector(simd, i) * OCTAVES));
         }
-        let (feedback, cutoff, mix) = (io.input(FEEDBACK), io.input(CUTOFF), io.input(MIX));
+        let feedback = io.input(FEEDBACK);
+        let cutoff = io.input(CUTOFF);
+        let mix = io.input(MIX);
         comb.render(simd, io, CombInputs { input, time, feedback, cutoff, mix })
     }
 }

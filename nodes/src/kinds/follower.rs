@@ -51,21 +51,25 @@ impl Kernel for Follower {
     fn render<S: Simd>(&self, simd: S, state: &mut State, io: &mut Io) -> Life {
         let [left, right] =
             state.key.read(simd, io, [io.input(INPUT), io.input(self.right)], io.input(RELEASE).frame(0));
-        let (base, life) = (flush(state.level as f32), left.life.or(right.life));
+        let base = flush(state.level as f32);
+        let life = left.life.or(right.life);
         if left.is_zero() && right.is_zero() && base.max(state.peak) * io.later_gain() <= SILENCE {
-            (state.peak, state.level) = (0.0, 0.0);
+            state.peak = 0.0;
+            state.level = 0.0;
             io.silence();
             return life;
         }
         let key @ (attack, release, dt) = (io.input(ATTACK).frame(0), io.input(RELEASE).frame(0), io.dt());
         let [attack, release] = state.lags.get(key, || [Lag::new(attack, dt), Lag::new(release, dt)]);
         let out = io.output(0);
-        let (mut peak, mut moved) = (state.peak, 0.0);
+        let mut peak = state.peak;
+        let mut moved = 0.0;
         // Holding peaks first and smoothing after makes a steady tone read as its amplitude.
         for i in 0..VECTORS {
             let peaks = release.peaks(peak, left.vector(simd, i).abs().max(right.vector(simd, i).abs()));
             let levels = attack.follow(moved, peaks - base);
-            (peak, moved) = (peaks[LANES - 1], levels[LANES - 1]);
+            peak = peaks[LANES - 1];
+            moved = levels[LANES - 1];
             out.set(i, (levels + base).max(0.0));
         }
         (state.peak, state.level) = (flush(peak), state.level + f64::from(moved));

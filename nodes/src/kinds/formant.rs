@@ -59,7 +59,9 @@ fn throat<S: Simd>(simd: S, [vowel, size, resonance, dt]: [f32; 4]) -> (Tuning, 
         from + (to - from) * (vowel - before as f32)
     };
     let width = libm::exp2f(2.0 - 4.0 * resonance);
-    let (mut turns, mut nepers, mut weights) = ([0.0; LANES], [0.0; LANES], [0.0; LANES]);
+    let mut turns = [0.0; LANES];
+    let mut nepers = [0.0; LANES];
+    let mut weights = [0.0; LANES];
     for formant in 0..FORMANTS {
         turns[formant] = between(&HERTZ, formant) / size * dt;
         nepers[formant] = PI * BANDWIDTHS[formant] * width / size * dt;
@@ -100,7 +102,8 @@ impl Kernel for Formant {
 
     #[inline(always)]
     fn render<S: Simd>(&self, simd: S, state: &mut State, io: &mut Io) -> Life {
-        let (mut input, mut dt) = (io.input(INPUT), io.dt() as f32);
+        let mut input = io.input(INPUT);
+        let mut dt = io.dt() as f32;
         if self.recall == Recall::Long {
             let storage =
                 Storage::Resonance(ring_seconds(io.input(SIZE).frame(0), io.input(RESONANCE).frame(0)));

@@ -42,20 +42,24 @@ impl Kernel for FrequencyShifter {
 
     #[inline(always)]
     fn render<S: Simd>(&self, simd: S, state: &mut State, io: &mut Io) -> Life {
-        let (input, shift) = (io.input(INPUT), io.input(SHIFT));
+        let input = io.input(INPUT);
+        let shift = io.input(SHIFT);
         if state.tail.is_asleep(input.is_zero()) {
             state.carrier.skip(shift.sum(BLOCK) * io.dt());
             io.silence();
             return input.life;
         }
         let later_gain = io.later_gain();
-        let (mix, dt, seconds) = (io.input(MIX), io.dt() as f32, io.block_seconds());
+        let mix = io.input(MIX);
+        let dt = io.dt() as f32;
+        let seconds = io.block_seconds();
         let mut parts = [input.to_block(simd); 2];
         self.hilbert.run(simd, &mut state.allpasses, &mut parts);
         let out = io.output(0);
         for i in 0..VECTORS {
             let phases = state.carrier.next(shift.vector(simd, i), dt);
-            let (real, imaginary) = (parts[0].vector(simd, i), parts[1].vector(simd, i));
+            let real = parts[0].vector(simd, i);
+            let imaginary = parts[1].vector(simd, i);
             out.set(i, real.mul_sub(Lfo::sine(phases, 1), imaginary * Lfo::sine(phases, 0)));
         }
         mix_in_dry(simd, out, input, mix);

@@ -33,7 +33,8 @@ impl Kernel for Gain {
 
     #[inline(always)]
     fn render<S: Simd>(&self, simd: S, (): &mut (), io: &mut Io) -> Life {
-        let (input, gain) = (io.input(INPUT), io.input(GAIN));
+        let input = io.input(INPUT);
+        let gain = io.input(GAIN);
         if (input.is_zero() || gain.is_zero()) && !(input.is_settled && gain.is_settled) {
             io.silence();
         } else {

@@ -76,7 +76,8 @@ impl State {
     /// integrated; it moves to the onset, or to the end of the block if there is none.
     #[inline(always)]
     fn next_onset(&mut self, io: &Io, random: Random, now: &mut f64) -> Option<f64> {
-        let (density, jitter) = (io.input(DENSITY), io.input(JITTER));
+        let density = io.input(DENSITY);
+        let jitter = io.input(JITTER);
         let delay = random.unit(Draw::Delay as u64);
         let is_steady = density.steady().is_some() && jitter.steady().is_some();
         while *now < BLOCK as f64 {
@@ -103,7 +104,8 @@ impl Grains {
     fn spawn<S: Simd>(&self, simd: S, io: &Io, random: Random, onset: f64, drifted: f64) -> Option<Grain> {
         let frame = ((onset + SLACK) as usize).min(BLOCK - 1);
         let read = |field: Field| io.input(field).frame(frame);
-        let (size, gain) = (read(SIZE), read(GAIN));
+        let size = read(SIZE);
+        let gain = read(GAIN);
         if gain == 0.0 {
             return None;
         }
@@ -117,7 +119,8 @@ impl Grains {
             place = place.rem_euclid(1.0);
         }
         place += f64::from(read(SCATTER)) * (f64::from(random.unit(Draw::Place as u64)) - place);
-        let (length, span) = (clip.frames() as f64, f64::from(size) * speed);
+        let length = clip.frames() as f64;
+        let span = f64::from(size) * speed;
         // On a whole sample, a grain at normal pitch needs no interpolation.
         let start =
             libm::floor(place * if span <= length + 0.5 { (length - span).max(0.0) } else { length } + 0.499);
@@ -125,7 +128,8 @@ impl Grains {
         let overlap = (read(DENSITY) * size).min(MAX_GRAINS as f32);
         let gain = gain / (overlap * self.window.power()).max(1.0).sqrt();
         let [left, right] = pan_gains(Vector::splat(simd, read(SPREAD) * random.bipolar(Draw::Pan as u64)));
-        let (wait, pace) = (onset * io.dt(), 2.0 / f64::from(size));
+        let wait = onset * io.dt();
+        let pace = 2.0 / f64::from(size);
         Some(Grain {
             clip: entry,
             position: start - wait * speed,
@@ -162,10 +166,14 @@ impl Kernel for Grains {
     fn render<S: Simd>(&self, simd: S, state: &mut State, io: &mut Io) -> Life {
         // How many grains are over from each frame on, to count those that sound at an onset.
         let mut endings = [0u16; BLOCK + 1];
-        let (mut sounding, mut counted_to) = (state.count, 0);
+        let mut sounding = state.count;
+        let mut counted_to = 0;
         let mut cloud = Cloud::new(self.channels);
-        let (earlier, mut taken) = (std::mem::take(&mut state.count), 0);
-        let (random, dt, mut now) = (io.random(), io.dt(), 0.0);
+        let earlier = std::mem::take(&mut state.count);
+        let mut taken = 0;
+        let random = io.random();
+        let dt = io.dt();
+        let mut now = 0.0;
         loop {
             // The grains of earlier blocks come first, then the new ones in order.
             let grain = if taken < earlier {

@@ -39,7 +39,9 @@ impl State {
 
     #[inline(never)]
     fn render(&mut self, io: &mut Io) {
-        let (rate, velocity, scatter) = (io.input(RATE), io.input(VELOCITY), io.input(SCATTER));
+        let rate = io.input(RATE);
+        let velocity = io.input(VELOCITY);
+        let scatter = io.input(SCATTER);
         let random = io.random();
         if self.draws == 0 {
             self.draw_gap(random);

@@ -54,7 +54,8 @@ impl Kernel for Map {
     fn render<S: Simd>(&self, simd: S, (): &mut (), io: &mut Io) -> Life {
         let inputs =
             [io.input(INPUT), io.input(FROM_MIN), io.input(FROM_MAX), io.input(TO_MIN), io.input(TO_MAX)];
-        let (zero, one) = (Vector::splat(simd, 0.0), Vector::splat(simd, 1.0));
+        let zero = Vector::splat(simd, 0.0);
+        let one = Vector::splat(simd, 1.0);
         let is_amplified = io.later_gain() > LEAST_AMPLIFIED;
         io.pointwise(
             simd,

@@ -36,7 +36,9 @@ impl Kernel for Math {
     type State = ();
 
     fn new(setup: &Setup) -> Result<Self, Problem> {
-        let (op, a, b) = (setup.choice(OP), setup.bounds(A), setup.bounds(B));
+        let op = setup.choice(OP);
+        let a = setup.bounds(A);
+        let b = setup.bounds(B);
         let is_closed_by = match op {
             Op::Add | Op::Subtract => [false; 2],
             Op::Multiply | Op::Divide | Op::Modulo => [true; 2],

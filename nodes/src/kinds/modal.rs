@@ -226,7 +226,9 @@ impl Kernel for Modal {
 
     #[inline(always)]
     fn render<S: Simd>(&self, simd: S, state: &mut State, io: &mut Io) -> Life {
-        let (input, trigger, gain) = (io.input(INPUT), io.input(TRIGGER), io.input(GAIN));
+        let input = io.input(INPUT);
+        let trigger = io.input(TRIGGER);
+        let gain = io.input(GAIN);
         let fading = if self.has_input { self.follow_input(simd, state, io) } else { None };
         let input = if fading.is_some() { input.replaced(0.0) } else { input };
         let life = input.life.or(trigger.life).and(gain.life);
@@ -238,7 +240,8 @@ impl Kernel for Modal {
         }
 
         // Inputs are read once in a block: on its last strike, so that a new note starts in tune.
-        let (mut drive, mut frame) = (Block::SILENT, BLOCK / 2);
+        let mut drive = Block::SILENT;
+        let mut frame = BLOCK / 2;
         while let Some(strike) = next {
             let velocity = trigger.frame(strike);
             drive.frames_mut()[strike] = velocity * io.input(STRIKE).frame(strike);
@@ -246,7 +249,8 @@ impl Kernel for Modal {
             state.struck += WHITE_POWER * drive.frames()[strike].powi(2);
             state.softening = SOFTENING * (1.0 - velocity);
             state.variation = io.input(VARIATION).frame(strike);
-            (frame, next) = (strike, trigger.next_trigger(strike + 1));
+            frame = strike;
+            next = trigger.next_trigger(strike + 1);
         }
         let object = Object {
             material: self.material,

@@ -73,10 +73,12 @@ impl State {
     fn advance(&mut self, hold: u32) {
         let frames = self.held + BLOCK as u32;
         let (draws, held) = if hold > 1 { (frames / hold, frames % hold) } else { (frames, 0) };
-        (self.drawn, self.held) = (self.drawn + u64::from(draws), held);
+        self.drawn += u64::from(draws);
+        self.held = held;
         // The hash takes 32 bits of the index. A new key keeps it from repeating after a day.
         if self.drawn > u64::from(u32::MAX) {
-            (self.random, self.drawn) = (self.random.fork(0), 0);
+            self.random = self.random.fork(0);
+            self.drawn = 0;
         }
     }
 
@@ -104,11 +106,13 @@ impl State {
             }
         }
         // Samples the analogue impulse response; `direct` makes up its gain at 0 Hz.
-        let (lost, mut direct) = (-(radians / (-poles + 1.0)) + 1.0, rest + TOP_UP * dt);
+        let lost = -(radians / (-poles + 1.0)) + 1.0;
+        let mut direct = rest + TOP_UP * dt;
         for (lane, (level, last)) in levels.iter_mut().zip(&mut self.lowpasses).enumerate() {
             let before = Vector::splat(simd, *last);
             let ends = PoleRun::new(simd, radians[lane] * LANES as f32, *last).next(*level);
-            (*level, *last) = (delayed(before, ends), ends[LANES - 1]);
+            *level = delayed(before, ends);
+            *last = ends[LANES - 1];
             direct += bank[lane].1 * lost[lane];
         }
         for k in 0..VECTORS {
@@ -177,7 +181,8 @@ impl Kernel for Noise {
         if io.is_first_block() {
             state.random = io.random();
         }
-        let (gain, dt) = (io.input(GAIN), io.dt() as f32);
+        let gain = io.input(GAIN);
+        let dt = io.dt() as f32;
         // The variance, against the uniform's, that keeps the power per hertz.
         let density = 1.0 / (dt * REFERENCE_RATE);
         let excess = (self.rate / REFERENCE_RATE).max(1.0);
@@ -192,14 +197,16 @@ impl Kernel for Noise {
         if gain.is_zero() {
             io.silence();
         } else {
-            let (history, is_first_block) = (io.memory(), io.is_first_block());
+            let history = io.memory();
+            let is_first_block = io.is_first_block();
             let out = io.output(0);
             state.uniform(simd, hold, out);
             if is_filtered {
                 self.lowpass(simd, history, is_first_block, out);
             }
             let variance = density / if is_filtered { excess } else { hold as f32 };
-            let (mut scale, mut limit) = (variance.sqrt(), f32::MAX);
+            let mut scale = variance.sqrt();
+            let mut limit = f32::MAX;
             match self.color {
                 // Uniform noise scaled by k and clipped has a variance of 1 - 2 / 3k.
                 Color::White if variance > 1.0 => (scale, limit) = (2.0 / (3.0 - variance), 1.0),

@@ -24,7 +24,8 @@ impl Kernel for Note {
     }
 
     fn bounds(&self, setup: &Setup) -> Bounds {
-        let (notes, ratio) = (setup.bounds(NOTE), |note: f32| libm::exp2f((note - 69.0) / 12.0));
+        let notes = setup.bounds(NOTE);
+        let ratio = |note: f32| libm::exp2f((note - 69.0) / 12.0);
         Bounds::new(ratio(notes.min), ratio(notes.max)).times(setup.bounds(TUNING))
     }
 

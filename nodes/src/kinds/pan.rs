@@ -30,7 +30,8 @@ impl Kernel for Pan {
 
     #[inline(always)]
     fn render<S: Simd>(&self, simd: S, (): &mut (), io: &mut Io) -> Life {
-        let (input, pan) = (io.input(INPUT), io.input(PAN));
+        let input = io.input(INPUT);
+        let pan = io.input(PAN);
         if input.is_zero() {
             io.silence();
             return input.life;

@@ -56,7 +56,8 @@ struct State {
 #[inline(always)]
 fn section<S: Simd>(sum: Vector<S>, product: Vector<S>) -> SvfShape<S> {
     let (low, high) = ((product + 1.0 - sum).recip(), (product + 1.0 + sum).recip());
-    let (mean, one) = ((low * high).sqrt(), Vector::splat(sum.simd, 1.0));
+    let mean = (low * high).sqrt();
+    let one = Vector::splat(sum.simd, 1.0);
     let damping = (one - product) * mean * 2.0;
     SvfShape { tangent: (mean / low, one), damping, mix: [high, mean * -2.0 - damping * high, low - high] }
 }
@@ -92,7 +93,8 @@ impl Kernel for Phaser {
 
     #[inline(always)]
     fn render<S: Simd>(&self, simd: S, state: &mut State, io: &mut Io) -> Life {
-        let (input, rate) = (io.input(INPUT), io.input(RATE));
+        let input = io.input(INPUT);
+        let rate = io.input(RATE);
         if self.recall == Recall::Long {
             let notches = self.root_pairs.len() as f32;
             let seconds = ring_seconds(notches, io.input(FREQUENCY).frame(0), io.input(FEEDBACK).frame(0));
@@ -112,9 +114,13 @@ impl Kernel for Phaser {
             return input.life;
         }
         let later_gain = io.later_gain();
-        let (frequency, depth, mix) = (io.input(FREQUENCY), io.input(DEPTH), io.input(MIX));
-        let (dt, seconds) = (io.dt() as f32, io.block_seconds());
-        let (feedback, stages) = (io.input(FEEDBACK).frame(0), 2 * self.root_pairs.len());
+        let frequency = io.input(FREQUENCY);
+        let depth = io.input(DEPTH);
+        let mix = io.input(MIX);
+        let dt = io.dt() as f32;
+        let seconds = io.block_seconds();
+        let feedback = io.input(FEEDBACK).frame(0);
+        let stages = 2 * self.root_pairs.len();
         let root = *state.root_target.get((feedback, stages), || libm::powf(feedback, 1.0 / stages as f32));
         let root = state.root.next(root.into(), seconds, ROOT_SECONDS);
 
@@ -123,8 +129,8 @@ impl Kernel for Phaser {
             let sweep = Lfo::sine(state.lfo.next(rate.vector(simd, i), dt), 0) * depth.vector(simd, i);
             turns.set(i, (frequency.vector(simd, i) * exp2(sweep * OCTAVES) * dt).min(TOP));
         }
-        let (turns, mut signal) =
-            (Columns::from_rows(simd, &turns), Columns::within(simd, &input, io.output(0)));
+        let turns = Columns::from_rows(simd, &turns);
+        let mut signal = Columns::within(simd, &input, io.output(0));
         let mut tangents = [(Vector::splat(simd, 0.0), Vector::splat(simd, 0.0)); VECTORS];
         for (k, tangent) in tangents.iter_mut().enumerate() {
             *tangent = tan_half_turns(turns.0.vector(simd, k));

@@ -48,7 +48,8 @@ impl Pick {
 
     #[inline(never)]
     fn play(&self, state: &mut State, io: &mut Io) {
-        let (trigger, deck) = (io.input(TRIGGER), io.memory());
+        let trigger = io.input(TRIGGER);
+        let deck = io.memory();
         let Some([first, _]) = self.values.first() else { return io.set_settled(0, 0.0) };
         let mut values =
             Stairs::new(if io.is_first_block() { io.input(*first).frame(0) } else { state.value });

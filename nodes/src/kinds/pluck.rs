@@ -92,7 +92,8 @@ impl Kernel for Pluck {
 
     #[inline(always)]
     fn render<S: Simd>(&self, simd: S, state: &mut State, io: &mut Io) -> Life {
-        let (trigger, gain) = (io.input(TRIGGER), io.input(GAIN));
+        let trigger = io.input(TRIGGER);
+        let gain = io.input(GAIN);
         let life = trigger.life.and(gain.life);
         let mut next = trigger.next_trigger(0);
         if next.is_none() && !state.is_ringing {
@@ -105,7 +106,8 @@ impl Kernel for Pluck {
         let later_gain = ring_gain(io, &gain, self.most_gain);
         let mut pluck = None;
         if !state.is_ringing {
-            (pluck, next) = (next, next.and_then(|frame| trigger.next_trigger(frame + 1)));
+            pluck = next;
+            next = next.and_then(|frame| trigger.next_trigger(frame + 1));
         }
         loop {
             let (start, end) = (pluck.unwrap_or(0), next.unwrap_or(BLOCK));
@@ -116,7 +118,8 @@ impl Kernel for Pluck {
                 #[inline(always)]
                 || tune(simd, key),
             );
-            let (mut impulse, mut weights) = (Block::SILENT, None);
+            let mut impulse = Block::SILENT;
+            let mut weights = None;
             if pluck.is_some() {
                 let [hardness, position] = [HARDNESS, POSITION].map(|field| io.input(field).frame(start));
                 weights = Some(amplitudes(simd, hardness, position, trigger.frame(start)));
@@ -126,7 +129,8 @@ impl Kernel for Pluck {
             }
 
             let bend = Bend::of(io.input(FREQUENCY), None, start..end, (start + end) / 2);
-            let (mut stretch, mut left) = (Block::SILENT, 0.0);
+            let mut stretch = Block::SILENT;
+            let mut left = 0.0;
             for (bank, (resonators, tuning)) in state.banks.iter_mut().zip(tunings).enumerate() {
                 let drive = weights.as_ref().map(|weights| (&impulse, weights[bank]));
                 left += resonators.run(
@@ -142,7 +146,8 @@ impl Kernel for Pluck {
             wave.frames_mut()[start..].copy_from_slice(&stretch.frames()[start..]);
             state.declick.apply(&mut wave.frames_mut()[start..end], io.dt());
             let Some(frame) = next else { break };
-            (pluck, next) = (next, trigger.next_trigger(frame + 1));
+            pluck = next;
+            next = trigger.next_trigger(frame + 1);
         }
         io.set_scaled(simd, 0, &wave, gain);
         Tail::life(life).and(gain.life)

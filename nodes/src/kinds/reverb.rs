@@ -93,7 +93,8 @@ impl Kernel for Reverb {
     #[inline(always)]
     fn render<S: Simd>(&self, simd: S, state: &mut State, io: &mut Io) -> Life {
         let inputs = [io.input(self.inputs[0]), io.input(self.inputs[1])];
-        let (is_zero, life) = (inputs[0].is_zero() && inputs[1].is_zero(), inputs[0].life.or(inputs[1].life));
+        let is_zero = inputs[0].is_zero() && inputs[1].is_zero();
+        let life = inputs[0].life.or(inputs[1].life);
         let decay = io.input(DECAY).frame(0);
         let storage = Storage::Room {
             seconds: 0.5 * decay / NEPERS_IN_60_DB,
@@ -104,7 +105,9 @@ impl Kernel for Reverb {
             io.silence();
             return life;
         }
-        let (mix, memory, seconds) = (io.input(MIX), io.memory(), io.block_seconds());
+        let mix = io.input(MIX);
+        let memory = io.memory();
+        let seconds = io.block_seconds();
         let heard = most_mix(mix) * io.later_gain();
         // With nothing going in and nobody to hear what comes out, it need not run between leaps either.
         if let Some(part) =
@@ -135,7 +138,8 @@ impl Kernel for Reverb {
         };
 
         let wet = self.room.render(simd, &mut state.room, memory, &shape, &inputs);
-        let (mut arriving, mut leaving) = (0.0f32, 0.0f32);
+        let mut arriving = 0.0f32;
+        let mut leaving = 0.0f32;
         for (side, (wet, input)) in wet.iter().zip(inputs).enumerate() {
             let out = io.output(side);
             for (i, frames) in wet.as_chunks().0.iter().enumerate() {

@@ -19,7 +19,8 @@ struct SampleHold;
 
 #[inline(never)]
 fn hold(held: &mut f32, io: &mut Io) -> Life {
-    let (input, trigger) = (io.input(INPUT), io.input(TRIGGER));
+    let input = io.input(INPUT);
+    let trigger = io.input(TRIGGER);
     let mut values = Stairs::new(if io.is_first_block() { input.frame(0) } else { *held });
     for frame in trigger_frames(trigger) {
         values.jump(frame, input.frame(frame));

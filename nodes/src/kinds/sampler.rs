@@ -133,7 +133,8 @@ fn follow_pitch<'a, S: Simd>(
 impl Sampler {
     /// The head that a trigger on `frame` starts.
     fn start(&self, state: &mut State, io: &Io, frame: usize) -> Option<Playhead> {
-        let (random, sources) = (io.random().fork(state.triggers), self.clips.wires.len());
+        let random = io.random().fork(state.triggers);
+        let sources = self.clips.wires.len();
         let source = match state.last_source {
             Some(last) => (last + 1 + (random.unit(0) * (sources - 1) as f32) as usize) % sources,
             None => io.first_pick(sources, 1, |random| random.fork(0).unit(0)),

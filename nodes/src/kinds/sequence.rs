@@ -48,12 +48,14 @@ fn read(list: &[[Port; 2]], step: usize, io: &Io, frame: usize) -> Option<f32> {
 impl Sequence {
     #[inline(never)]
     fn play(&self, state: &mut State, io: &mut Io) {
-        let (trigger, reset) = (io.input(TRIGGER), io.input(RESET));
+        let trigger = io.input(TRIGGER);
+        let reset = io.input(RESET);
         let steps = self.values.len().max(self.velocities.len()).max(1);
         if io.is_first_block() {
             state.value = read(&self.values, 0, io, 0).unwrap_or(0.0);
         }
-        let (mut values, mut notes) = (Stairs::new(state.value), Firings::default());
+        let mut values = Stairs::new(state.value);
+        let mut notes = Firings::default();
         let mut resets = trigger_frames(reset).peekable();
         for frame in trigger_frames(trigger) {
             while resets.next_if(|&reset| reset <= frame).is_some() {
@@ -91,7 +93,8 @@ impl Kernel for Sequence {
     type State = State;
 
     fn new(setup: &Setup) -> Result<Self, Problem> {
-        let (values, velocities) = (setup.signals(VALUES).to_vec(), setup.signals(VELOCITIES).to_vec());
+        let values = setup.signals(VALUES).to_vec();
+        let velocities = setup.signals(VELOCITIES).to_vec();
         Ok(Self { values, velocities, mode: setup.choice(MODE) })
     }
 

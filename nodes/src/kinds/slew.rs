@@ -65,7 +65,9 @@ impl Kernel for Slew {
             }
             return input.life;
         }
-        let (rise, fall, dt) = (io.input(RISE).frame(0), io.input(FALL).frame(0), io.dt());
+        let rise = io.input(RISE).frame(0);
+        let fall = io.input(FALL).frame(0);
+        let dt = io.dt();
         let lags = state.lags.get((rise, fall, dt), || [Lag::new(rise, dt), Lag::new(fall, dt)]);
         let out = io.output(0);
         let mut moved = 0.0;

@@ -53,8 +53,10 @@ impl Switch {
     /// Renders a block in which the choice changes or a fade runs.
     #[inline(never)]
     fn change(&self, state: &mut State, io: &mut Io) {
-        let (index, weights) = (io.input(INDEX), io.memory());
-        let (mut out, mut shares) = (Block::SILENT, Block::SILENT);
+        let index = io.input(INDEX);
+        let weights = io.memory();
+        let mut out = Block::SILENT;
+        let mut shares = Block::SILENT;
         let mut start = 0;
         while start < BLOCK {
             let chosen = self.index(index.frame(start));
@@ -110,9 +112,11 @@ impl Kernel for Switch {
             return Life::Finished;
         }
         let index = io.input(INDEX);
-        let (mut lowest, mut highest) = (index.vector(simd, 0), index.vector(simd, 0));
+        let mut lowest = index.vector(simd, 0);
+        let mut highest = index.vector(simd, 0);
         for i in 1..if index.steady().is_some() { 1 } else { VECTORS } {
-            (lowest, highest) = (lowest.min(index.vector(simd, i)), highest.max(index.vector(simd, i)));
+            lowest = lowest.min(index.vector(simd, i));
+            highest = highest.max(index.vector(simd, i));
         }
         if io.is_first_block() {
             state.chosen = self.index(index.frame(0));

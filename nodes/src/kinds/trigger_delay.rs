@@ -51,7 +51,9 @@ impl Default for State {
 impl State {
     #[inline(never)]
     fn render(&mut self, io: &mut Io) {
-        let (trigger, now, dt) = (io.input(TRIGGER), self.now, io.dt());
+        let trigger = io.input(TRIGGER);
+        let now = self.now;
+        let dt = io.dt();
         let queue: &mut [Waiting] = io.memory().as_chunks_mut().0;
         for frame in trigger_frames(trigger).take(queue.len() - self.waiting) {
             let time = now + frame as f64 * dt + f64::from(io.input(TIME).frame(frame));

@@ -44,14 +44,20 @@ impl Kernel for Wander {
 
     #[inline(always)]
     fn render<S: Simd>(&self, simd: S, state: &mut State, io: &mut Io) -> Life {
-        let (rate, min, max, smooth) = (io.input(RATE), io.input(MIN), io.input(MAX), io.input(SMOOTH));
-        let (random, dt) = (io.random(), io.dt() as f32);
+        let rate = io.input(RATE);
+        let min = io.input(MIN);
+        let max = io.input(MAX);
+        let smooth = io.input(SMOOTH);
+        let random = io.random();
+        let dt = io.dt() as f32;
         let out = io.output(0);
         let mut ends = [Vector::splat(simd, 0.0); 2];
         let mut travelled = state.part;
         // The interval that `ends` holds in every lane, or -1.
         let mut known = -1;
-        let (mut offsets, mut stride, mut sharpness) = (ends[0], 0.0, ends[0]);
+        let mut offsets = ends[0];
+        let mut stride = 0.0;
+        let mut sharpness = ends[0];
         let is_regular = rate.steady().is_some() && smooth.steady().is_some();
         for i in 0..VECTORS {
             if i == 0 || !is_regular {
@@ -74,7 +80,8 @@ impl Kernel for Wander {
             let unit = ends[1] + (ends[0] - ends[1]) * (left * left * (left * -2.0 + 3.0));
             out.set(i, min.vector(simd, i) + (max.vector(simd, i) - min.vector(simd, i)) * unit);
         }
-        let (first, whole) = (out.frames()[0], travelled as u32);
+        let first = out.frames()[0];
+        let whole = travelled as u32;
         *state = State { point: state.point.wrapping_add(whole), part: travelled - f64::from(whole) };
 
         let is_holding =

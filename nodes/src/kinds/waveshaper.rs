@@ -89,10 +89,15 @@ impl Kernel for Waveshaper {
             return input.life;
         }
         let later_gain = io.later_gain();
-        let (drive, mix, dt, seconds) = (io.input(DRIVE), io.input(MIX), io.dt() as f32, io.block_seconds());
+        let drive = io.input(DRIVE);
+        let mix = io.input(MIX);
+        let dt = io.dt() as f32;
+        let seconds = io.block_seconds();
         let mut fast = self.oversampler.up(simd, &mut state.history, &Columns::of(simd, &input));
-        let (mut drives, mut mixes) = (None, None);
-        let (drive, mix) = (drive.by_columns(simd, &mut drives), mix.by_columns(simd, &mut mixes));
+        let mut drives = None;
+        let mut mixes = None;
+        let drive = drive.by_columns(simd, &mut drives);
+        let mix = mix.by_columns(simd, &mut mixes);
         let ends = fast[OVERSAMPLING - 1].0.vector(simd, VECTORS - 1);
         let mut a = delayed(Vector::splat(simd, std::mem::replace(&mut state.last, ends[LANES - 1])), ends);
         let mut gain = a;

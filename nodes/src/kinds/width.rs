@@ -30,7 +30,9 @@ impl Kernel for Width {
 
     #[inline(always)]
     fn render<S: Simd>(&self, simd: S, (): &mut (), io: &mut Io) -> Life {
-        let (left, right, width) = (io.input(self.sides[0]), io.input(self.sides[1]), io.input(WIDTH));
+        let left = io.input(self.sides[0]);
+        let right = io.input(self.sides[1]);
+        let width = io.input(WIDTH);
         if left.is_zero() && right.is_zero() {
             io.silence();
         } else {

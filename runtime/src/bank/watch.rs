@@ -19,7 +19,8 @@ pub fn watch(root: &Path, changed: impl Fn() + Send + 'static) -> notify::Result
     // With links not followed, a root that is one has to be resolved here.
     let root = root.canonicalize()?;
     let ((sender, changes), is_replaced) = (mpsc::sync_channel(1), Arc::new(AtomicBool::new(false)));
-    let (watched, replaced) = (root.clone(), is_replaced.clone());
+    let watched = root.clone();
+    let replaced = is_replaced.clone();
     let notice = move |event: notify::Result<notify::Event>| {
         // Reloading reads files, which is an event too.
         if !event.as_ref().is_ok_and(|event| event.kind.is_access()) {

@@ -98,16 +98,19 @@ impl Catalog {
 
     /// Makes the mixer and the `cues` what the catalog now says. Gives the names of those that changed.
     pub fn publish(&mut self, cues: impl IntoIterator<Item = String>, shared: &Shared) -> Vec<String> {
-        let (old, settings) = (shared.names.load_full(), &shared.settings);
+        let old = shared.names.load_full();
+        let settings = &shared.settings;
         // Copied only if a name is new, so that replacing one cue does not cost more in a large game.
         let mut names = old.clone();
-        let (mut update, mut versions, mut changed) = (Update::default(), Vec::new(), Vec::new());
+        let mut update = Update::default();
+        let mut versions = Vec::new();
+        let mut changed = Vec::new();
         if self.publish_mixer(&mut names) {
             changed.push(MIXER_FILE.into());
         }
         for name in cues {
-            let (plan, current) =
-                (self.cue(&name), names.cues.get(&name).and_then(|slot| slot.version.load_full()));
+            let plan = self.cue(&name);
+            let current = names.cues.get(&name).and_then(|slot| slot.version.load_full());
             if plan.as_ref().map(|(plan, _)| Arc::as_ptr(plan))
                 == current.map(|version| Arc::as_ptr(&version.plan))
             {

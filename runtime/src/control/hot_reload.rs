@@ -7,8 +7,13 @@ use crate::{Audio, Bank, Notice};
 impl Audio {
     pub(super) fn watch(&self, bank: &Bank) -> Option<crate::bank::Watcher> {
         let root = bank.root().filter(|root| self.0.settings.hot_reload && root.is_dir())?;
-        let (shared, identity) = (Arc::downgrade(&self.0), bank.identity());
-        let reload = move || shared.upgrade().into_iter().for_each(|shared| Self(shared).reload(&identity));
+        let shared = Arc::downgrade(&self.0);
+        let identity = bank.identity();
+        let reload = move || {
+            if let Some(shared) = shared.upgrade() {
+                Self(shared).reload(&identity);
+            }
+        };
         let tell = |error: &notify::Error| {
             let fault =
                 Diagnostic::new(bank.name(), Place::File, format!("saves will not be noticed: {error}"));

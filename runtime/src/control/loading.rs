@@ -17,7 +17,8 @@ impl Audio {
     /// has changed in it: voices cross over, and a file that has gone bad keeps its last good sound.
     pub fn load(&self, bank: impl Into<Bank>) -> Result<(), Error> {
         let bank = bank.into();
-        let (identity, mut catalog) = (bank.identity(), self.catalog());
+        let identity = bank.identity();
+        let mut catalog = self.catalog();
         let is_new = !catalog.banks.contains_key(&identity);
         let loaded = catalog.banks.entry(identity).or_insert_with(|| BankEntry {
             compiled: LoadedBank::default(),
@@ -42,7 +43,8 @@ impl Audio {
 
     /// Unloads a bank, given itself, its folder or its name. The voices of its cues fade out, or cross over to the cues that it hid.
     pub fn unload(&self, bank: impl Into<Bank>) -> Result<(), Error> {
-        let (bank, mut catalog) = (bank.into(), self.catalog());
+        let bank = bank.into();
+        let mut catalog = self.catalog();
         let loaded =
             catalog.banks.shift_remove(&bank.identity()).or_else(|| catalog.banks.shift_remove(bank.name()));
         let loaded = loaded.ok_or_else(|| Error::unknown("bank", bank.name(), catalog.banks.keys()))?;
@@ -72,7 +74,8 @@ impl Audio {
 
     /// Makes `plan` the cue `name`, above all banks. Voices of that name cross over to it.
     pub fn install(&self, name: &str, plan: impl Into<Arc<Plan>>) -> Result<Cue, Error> {
-        let (plan, rate) = (plan.into(), self.0.settings.rate);
+        let plan = plan.into();
+        let rate = self.0.settings.rate;
         if plan.rate() != rate {
             return Err(Error::Invalid(format!(
                 "the plan is for {} Hz, and this renders at {rate} Hz",
@@ -103,7 +106,8 @@ impl Audio {
         let mut catalog = self.catalog();
         let names: Vec<String> = plans.iter().map(|(name, _)| name.clone()).collect();
         catalog.installed.extend(plans);
-        (catalog.installed_mixer, catalog.extra_buses) = (mixer.map(Arc::new), buses);
+        catalog.installed_mixer = mixer.map(Arc::new);
+        catalog.extra_buses = buses;
         catalog.publish(names, &self.0);
     }
 

@@ -77,7 +77,9 @@ impl<'a> Sound<'a> {
             let (index, value) = value.into().resolve(param, pending.version.plan.params())?;
             let cell =
                 pending.version.params.iter().zip(&mut pending.params).find(|((_, of), _)| *of == index);
-            cell.into_iter().for_each(|(_, cell)| cell.first = Some(value));
+            if let Some((_, cell)) = cell {
+                cell.first = Some(value);
+            }
             Ok(())
         })
     }

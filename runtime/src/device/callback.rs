@@ -97,7 +97,8 @@ impl Callback {
     }
 
     fn measure(&mut self, seconds: f32, began: Instant, info: &OutputCallbackInfo) {
-        let (time, spent) = (info.timestamp(), began.elapsed());
+        let time = info.timestamp();
+        let spent = began.elapsed();
         let is_first = self.health.callbacks.fetch_add(1, Relaxed) == 0;
         // PulseAudio reports no underruns, so a delivery after the last one ran out counts too.
         let is_late = time

@@ -17,8 +17,8 @@ pub struct Resampler {
 
 impl Resampler {
     pub fn new(from: u32, to: u32) -> Result<Self, String> {
-        let (ratio, quality) =
-            (f64::from(to) / f64::from(from), SincInterpolationParameters::default().sinc_len(128));
+        let ratio = f64::from(to) / f64::from(from);
+        let quality = SincInterpolationParameters::default().sinc_len(128);
         let sinc = Async::new_sinc(ratio, 1.0, &quality, BLOCK, 2, FixedAsync::Input)
             .map_err(|error| error.to_string())?;
         Ok(Self { output: vec![0.0; 2 * sinc.output_frames_max()], sinc, unread: 0..0 })
@@ -34,7 +34,8 @@ impl Resampler {
             let frames = self.unread.start..self.unread.end.min(self.unread.start + out.len() / channels);
             let (part, rest) = out.split_at_mut(frames.len() * channels);
             interleave(&left[frames.clone()], &right[frames.clone()], part, channels);
-            (out, self.unread.start) = (rest, frames.end);
+            out = rest;
+            self.unread.start = frames.end;
         }
         out.fill(0.0);
     }

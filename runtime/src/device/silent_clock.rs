@@ -38,7 +38,8 @@ pub fn start(shared: Weak<Shared>, renderer: Arc<Mutex<Renderer>>) -> Option<thr
 /// Renders for nobody, at the pace of a device.
 fn keep_time(renderer: &Mutex<Renderer>, rate: u32, rendered_until: &mut Instant) {
     let Ok(mut renderer) = renderer.try_lock() else { return };
-    let (now, mut unheard) = (Instant::now(), [0.0f32; BLOCK]);
+    let now = Instant::now();
+    let mut unheard = [0.0f32; BLOCK];
     let block = Duration::from_secs_f64(BLOCK as f64 / f64::from(rate));
     *rendered_until =
         now.checked_sub(MAX_CATCH_UP).map_or(*rendered_until, |earliest| earliest.max(*rendered_until));

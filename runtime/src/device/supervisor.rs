@@ -51,8 +51,10 @@ pub fn run(mut settings: Settings, started: &SyncSender<Audio>) {
         found.as_ref().ok().map(Found::rate).filter(|rate| RATES.contains(rate)).unwrap_or(settings.rate);
     let (audio, renderer) = Audio::with_valid(settings.clone());
     let remote = audio.0.device.get_or_init(|| Remote::new(Output::Suspended)).clone();
-    let (shared, now) = (Arc::downgrade(&audio.0), Instant::now());
-    let (controls, renderer) = (audio.0.controls.clone(), Arc::new(Mutex::new(renderer)));
+    let shared = Arc::downgrade(&audio.0);
+    let now = Instant::now();
+    let controls = audio.0.controls.clone();
+    let renderer = Arc::new(Mutex::new(renderer));
     let silent_clock = silent_clock::start(shared.clone(), renderer.clone());
     let mut supervisor = DeviceSupervisor {
         settings,
@@ -73,8 +75,8 @@ pub fn run(mut settings: Settings, started: &SyncSender<Audio>) {
         match shared.upgrade() {
             Some(shared) => shared.sender.pump(),
             None => {
-                supervisor.silent_clock.iter().for_each(thread::Thread::unpark);
-                return supervisor.stream.into_iter().for_each(Stream::close);
+                supervisor.wake_silent_clock();
+                return supervisor.close_stream();
             }
         }
         supervisor.tick();
@@ -88,7 +90,7 @@ impl DeviceSupervisor {
             self.tell(Output::Silent("a node kind has panicked".into()));
             self.stream = None;
         } else if self.remote.is_suspended.load(Relaxed) {
-            self.stream.take().into_iter().for_each(Stream::close);
+            self.close_stream();
             self.tell(Output::Suspended);
         } else if let Some(stream) = &mut self.stream {
             if let Some(reason) = stream.failure() {
@@ -140,6 +142,18 @@ impl DeviceSupervisor {
 
     fn tell(&self, output: Output) {
         self.remote.output.store(Arc::new(output));
-        self.silent_clock.iter().for_each(thread::Thread::unpark);
+        self.wake_silent_clock();
+    }
+
+    fn wake_silent_clock(&self) {
+        if let Some(thread) = &self.silent_clock {
+            thread.unpark();
+        }
+    }
+
+    fn close_stream(&mut self) {
+        if let Some(stream) = self.stream.take() {
+            stream.close();
+        }
     }
 }

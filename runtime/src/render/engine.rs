@@ -124,7 +124,8 @@ impl Engine {
     }
 
     fn read_board(&mut self) {
-        let (controls, now) = (Arc::clone(&self.context.controls), self.context.now);
+        let controls = Arc::clone(&self.context.controls);
+        let now = self.context.now;
         if let Some(velocity) = controls.listener_velocity.take() {
             self.change_mix(now, MixOp::ListenerVelocity(velocity));
         }

@@ -32,14 +32,7 @@ impl PendingChanges {
     pub fn add(&mut self, serial: u64, frame: u64, order: u64, op: Op, post: Option<u64>) {
         push_within(
             &mut self.0,
-            PendingChange {
-                serial,
-                frame,
-                order,
-                op,
-                post: post.and_then(NonZeroU64::new),
-                is_fresh: true,
-            },
+            PendingChange { serial, frame, order, op, post: post.and_then(NonZeroU64::new), is_fresh: true },
         );
     }
 

@@ -72,7 +72,8 @@ impl Renderer {
             let [left, right] = self.block.each_ref().map(|side| &side.frames()[self.used..][..frames]);
             let (part, rest) = out.split_at_mut(frames * channels);
             interleave(left, right, part, channels);
-            (out, self.used) = (rest, self.used + frames);
+            out = rest;
+            self.used += frames;
         }
         out.fill(T::from_unit(0.0));
     }
@@ -89,7 +90,8 @@ pub fn interleave<T: Sample>(left: &[f32], right: &[f32], out: &mut [T], channel
         _ => {
             out.fill(T::from_unit(0.0));
             for (out, (&l, &r)) in out.chunks_exact_mut(channels).zip(frames) {
-                (out[0], out[1]) = (T::from_unit(l), T::from_unit(r));
+                out[0] = T::from_unit(l);
+                out[1] = T::from_unit(r);
             }
         }
     }

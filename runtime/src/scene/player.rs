@@ -21,7 +21,8 @@ impl SceneAssets {
     pub fn load(scene: &Scene, files: &dyn Files, settings: &Settings) -> Result<Self, Report> {
         let files = &crate::Project::new(files);
         let compiler = Compiler::new(&settings.registry, files, settings.rate);
-        let (mut plans, mut by_path) = (HashMap::new(), HashMap::new());
+        let mut plans = HashMap::new();
+        let mut by_path = HashMap::new();
         for (index, event) in scene.written.events.iter().enumerate() {
             let Some(patch) = event.patch().filter(|patch| !plans.contains_key(*patch)) else { continue };
             // Two ways to write one path are one cue, with one limit.

@@ -41,7 +41,8 @@ impl Replay {
     pub fn read<T: Sample>(&mut self, out: &mut [T], channels: usize) -> usize {
         let frames =
             (out.len().checked_div(channels).unwrap_or(0) as u64).min(self.frames - self.done) as usize;
-        let (player, end) = (&mut self.player, self.frames);
+        let player = &mut self.player;
+        let end = self.frames;
         self.renderer
             .fill_after(&mut out[..frames * channels], channels, |horizon| player.advance(horizon.min(end)));
         self.done += frames as u64;

@@ -11,7 +11,8 @@ fn names(game: &Game) -> Vec<String> {
 
 #[test]
 fn a_folder_gives_its_patches_and_a_bad_one_does_not_hold_up_the_rest() -> Outcome {
-    let (folder, game) = (tempfile::tempdir()?, Game::new(&[]));
+    let folder = tempfile::tempdir()?;
+    let game = Game::new(&[]);
     let root = folder.path();
     ["ü i", ".git"].into_iter().try_for_each(|name| fs::create_dir(root.join(name)))?;
     fs::write(root.join("ü i/click.ron"), format!("\u{feff}{}\r\n", steady("")))?;
@@ -36,8 +37,10 @@ fn preset_of(parent: &str) -> String {
 #[cfg(unix)]
 #[test]
 fn a_patch_cannot_read_outside_its_bank() -> Outcome {
-    let (folder, game) = (tempfile::tempdir()?, Game::new(&[]));
-    let (root, secret) = (folder.path().join("mod"), folder.path().join("secret.ron"));
+    let folder = tempfile::tempdir()?;
+    let game = Game::new(&[]);
+    let root = folder.path().join("mod");
+    let secret = folder.path().join("secret.ron");
     fs::create_dir_all(root.join("sub"))?;
     fs::write(&secret, steady(""))?;
     fs::write(root.join("own.ron"), steady(""))?;
@@ -67,7 +70,8 @@ fn a_patch_cannot_read_outside_its_bank() -> Outcome {
 
 #[test]
 fn the_games_reader_is_asked_only_for_plain_paths() -> Outcome {
-    let (game, asked) = (Game::new(&[]), Arc::new(Mutex::new(Vec::new())));
+    let game = Game::new(&[]);
+    let asked = Arc::new(Mutex::new(Vec::new()));
     let log = asked.clone();
     let pack = Bank::reader("pack", ["ui\\soft.ron", "escape.ron"], move |path| {
         log.lock().unwrap().push(path.to_owned());
@@ -88,7 +92,8 @@ fn the_games_reader_is_asked_only_for_plain_paths() -> Outcome {
 #[test]
 fn a_mod_hides_a_cue_until_it_is_unloaded_and_unloading_fades_voices_out() -> Outcome {
     let mut game = Game::new(&[("dc", &steady(""))]);
-    let (cue, quieter) = (game.audio.cue("dc")?, bank("mod", &[("dc", &steady("").replace("0.5", "0.25"))]));
+    let cue = game.audio.cue("dc")?;
+    let quieter = bank("mod", &[("dc", &steady("").replace("0.5", "0.25"))]);
     let voice = game.audio.play(&cue)?;
     game.run(0.05);
     game.audio.load(&quieter)?;
@@ -107,8 +112,8 @@ fn a_mod_hides_a_cue_until_it_is_unloaded_and_unloading_fades_voices_out() -> Ou
 
 #[test]
 fn a_cue_of_another_audio_goes_by_its_name() -> Outcome {
-    let (other, mut game) =
-        (Game::new(&[("a", &steady("")), ("b", &steady(""))]), Game::new(&[("b", &steady(""))]));
+    let other = Game::new(&[("a", &steady("")), ("b", &steady(""))]);
+    let mut game = Game::new(&[("b", &steady(""))]);
     game.audio.play(other.audio.cue("b")?)?;
     assert_says(game.audio.play(other.audio.cue("a")?), &["unknown cue"]);
     assert_eq!(game.after(0.01), 0.5);

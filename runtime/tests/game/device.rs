@@ -28,8 +28,8 @@ fn in_own_process(name: &str, test: fn() -> Outcome) -> Outcome {
         .env_remove("PULSE_COOKIE")
         .env("DBUS_SESSION_BUS_ADDRESS", "disabled:")
         .output()?;
-    let (said, complained) =
-        (String::from_utf8_lossy(&output.stdout), String::from_utf8_lossy(&output.stderr));
+    let said = String::from_utf8_lossy(&output.stdout);
+    let complained = String::from_utf8_lossy(&output.stderr);
     print!("{said}");
     assert!(said.contains("1 passed") && complained.is_empty(), "{complained}");
     Ok(())
@@ -124,7 +124,8 @@ fn is_on_device(audio: &Audio, wanted: u32) -> bool {
 #[test]
 fn sound_goes_on_while_the_game_is_stalled() -> Outcome {
     in_own_process("sound_goes_on_while_the_game_is_stalled", || {
-        let (_server, audio) = (server("rate=44100 format=float32le"), start()?);
+        let _server = server("rate=44100 format=float32le");
+        let audio = start()?;
         assert!(is_on_device(&audio, 44_100) && audio.settings().rate == 44_100, "{}", audio.output());
         audio.play("tone")?;
         let heard = record(44_100, 0.6);
@@ -180,7 +181,8 @@ fn a_sound_that_began_on_a_headset_in_a_call_follows_the_default_to_a_speaker() 
 #[test]
 fn suspending_holds_the_clock_and_dropping_lets_go_of_the_device() -> Outcome {
     in_own_process("suspending_holds_the_clock_and_dropping_lets_go_of_the_device", || {
-        let (_server, audio) = (server("rate=48000"), start()?);
+        let _server = server("rate=48000");
+        let audio = start()?;
         let streams =
             || Command::new("pactl").args(["list", "short", "sink-inputs"]).output().unwrap().stdout.len();
         audio.play("tone")?;
@@ -201,7 +203,8 @@ fn suspending_holds_the_clock_and_dropping_lets_go_of_the_device() -> Outcome {
 #[test]
 fn a_play_that_ends_a_rest_keeps_its_attack() -> Outcome {
     in_own_process("a_play_that_ends_a_rest_keeps_its_attack", || {
-        let (_server, audio) = (server("rate=48000 format=float32le"), start()?);
+        let _server = server("rate=48000 format=float32le");
+        let audio = start()?;
         // Half a millisecond at full level, which a fade would leave under the recorder's threshold.
         let tick = r#"Patch(version: 1, output: "tick", nodes: {
             "tick": Envelope(start: 0.5, segments: [Hold(time: 0.0005), Step(to: 0.3), Hold(time: 60)])})"#;
@@ -225,7 +228,8 @@ fn a_play_that_ends_a_rest_keeps_its_attack() -> Outcome {
 #[test]
 fn a_buffer_that_keeps_running_dry_grows() -> Outcome {
     in_own_process("a_buffer_that_keeps_running_dry_grows", || {
-        let (server, audio) = (server("rate=48000"), Audio::start());
+        let server = server("rate=48000");
+        let audio = Audio::start();
         audio.load(bank("test", &[("tone", &tone(""))]))?;
         let held = audio.play("tone")?;
         let stream = || {
@@ -247,7 +251,8 @@ fn a_buffer_that_keeps_running_dry_grows() -> Outcome {
 #[test]
 fn a_frozen_server_holds_up_no_voice() -> Outcome {
     in_own_process("a_frozen_server_holds_up_no_voice", || {
-        let (server, audio) = (server("rate=16000"), start()?);
+        let server = server("rate=16000");
+        let audio = start()?;
         assert_eq!(audio.settings().rate, 48_000);
         let signal =
             |name: &str| Command::new("sh").args(["-c", &format!("kill -{name} {}", server.0.id())]).status();

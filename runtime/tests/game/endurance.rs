@@ -22,7 +22,8 @@ fn endure(seconds: u64) -> Outcome {
     ]);
     audio.sound("tone").pan(1.0).play()?;
     let (mut held, mut out) = ([const { None::<Handle> }; 12], [0.0f32; 2 * TICK]);
-    let (mut bytes, ticks) = (Vec::with_capacity(11), seconds * TICKS_A_SECOND);
+    let mut bytes = Vec::with_capacity(11);
+    let ticks = seconds * TICKS_A_SECOND;
     for tick in 0..ticks {
         let random = Random::new(tick);
         let cue = ["heal", "dice", "thrust", "torch"][tick as usize / 5 % 4];

@@ -21,7 +21,8 @@ fn many_patches_with_a_reverb_load_in_little_at_every_rate_and_give_back_their_v
         (1..36).try_for_each(|n| game.audio.play(n.to_string()).map(drop))?;
         game.run(0.05);
         assert!(voices.iter().all(|voice| voice.state() == State::Playing));
-        let (busy, voice) = (guard::bytes_held(), voices[0].cue().plan().ok_or("no plan")?.voice_bytes());
+        let busy = guard::bytes_held();
+        let voice = voices[0].cue().plan().ok_or("no plan")?.voice_bytes();
         for _ in 0..10 {
             guard::without_allocating(|| {
                 (0..rate / 500).for_each(|_| game.renderer.fill(&mut [0.0; 500], 1))

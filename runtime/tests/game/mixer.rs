@@ -53,7 +53,8 @@ fn without_a_mixer_a_named_bus_feeds_the_master() -> Outcome {
 #[test]
 fn a_paused_bus_holds_the_voices_below_it_and_those_that_start() -> Outcome {
     let mut game = game(r#"buses: {"world": (), "a": (parent: "world"), "b": ()}"#);
-    let (early, menu) = (game.audio.play("a")?, game.audio.sound("b").gain(0.25).play()?);
+    let early = game.audio.play("a")?;
+    let menu = game.audio.sound("b").gain(0.25).play()?;
     game.run(0.05);
     game.audio.bus("world")?.set_paused(true);
     let late = game.audio.sound("a").gain(0.5).play()?;
@@ -101,7 +102,8 @@ fn an_effects_tail_outlasts_its_input_and_a_reload_and_dies_to_true_silence() ->
         }
         game.run(3.0).to_vec()
     };
-    let (plain, reloaded) = (run(false), run(true));
+    let plain = run(false);
+    let reloaded = run(true);
     assert!(peak(&plain[4800..]) > 0.001);
     assert_follows(&reloaded[..9600], |frame| plain[frame].into());
     assert!(plain.iter().all(|sample| !sample.is_subnormal()) && peak(&plain[96_000..]) == 0.0);

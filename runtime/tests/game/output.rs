@@ -17,7 +17,8 @@ fn compile(text: &str) -> Arc<Plan> {
 fn a_mono_patch_comes_out_bit_for_bit_on_both_channels() -> Outcome {
     let text = r#"Patch(version: 1, nodes: {"n": Noise(gain: 0.95)}, output: "n")"#;
     let plan = compile(text);
-    let (mut voice, mut scratch) = (Voice::new(plan.clone()), Scratch::new(&plan, Level::new()));
+    let mut voice = Voice::new(plan.clone());
+    let mut scratch = Scratch::new(&plan, Level::new());
     voice.start(5);
     let expected: Vec<f32> =
         (0..8).flat_map(|_| voice.render(&mut scratch, 1.0, &[])[0].to_block().frames().to_vec()).collect();
@@ -35,7 +36,8 @@ fn twelve_heal_chimes_on_one_frame_are_limited_not_clipped() -> Outcome {
         (0..12).for_each(|seed| drop(game.audio.sound("heal").seed(seed).gain(gain).play().unwrap()));
         game.run(0.5).to_vec()
     };
-    let (loud, quiet) = (run(1.0), run(1.0 / 16.0));
+    let loud = run(1.0);
+    let quiet = run(1.0 / 16.0);
     assert!(peak(&quiet) * 16.0 > 5.0 && (0.9..=1.0).contains(&peak(&loud)));
     // Limited, the output is the mix times a gain that moves slowly. Clipped, that would follow the wave.
     let gains: Vec<(usize, f32)> =
@@ -75,7 +77,9 @@ fn any_channel_count_and_either_sample_type_can_be_pulled() -> Outcome {
     let mut game = Game::new(&[("dc", &steady(""))]);
     game.audio.sound("dc").set("level", -0.25).pan(-1.0).play()?;
     let left = -0.25 * 2f32.sqrt();
-    let (mut mono, mut surround, mut ints) = ([9.0f32; 2], [9.0f32; 7], [9i16; 4]);
+    let mut mono = [9.0f32; 2];
+    let mut surround = [9.0f32; 7];
+    let mut ints = [9i16; 4];
     game.renderer.fill(&mut mono, 1);
     game.renderer.fill(&mut surround, 3);
     game.renderer.fill(&mut ints, 2);

@@ -72,7 +72,8 @@ fn a_seed_fixes_the_sound_and_without_one_each_play_differs() {
         let seed = if let Some(seed) = seed { sound.seed(seed) } else { sound }.play().unwrap().seed();
         (seed, game.run(0.01).to_vec())
     };
-    let (first, second) = (run(None), run(None));
+    let first = run(None);
+    let second = run(None);
     assert_ne!(first.1, second.1);
     assert_eq!(run(Some(first.0)), first);
 }
@@ -127,7 +128,8 @@ fn what_is_set_before_the_first_frame_holds_from_it_but_a_fade_takes_its_time() 
 fn a_full_queue_is_an_error_but_sets_coalesce_and_a_stop_is_never_lost() -> Outcome {
     let mut game =
         Game::with(Settings { queue: 4, ..Settings::default() }, &[("dc", &steady(r#"triggers: ["hit"]"#))]);
-    let (kept, stopped) = (game.audio.play("dc")?, game.audio.sound("dc").gain(0.5).play()?);
+    let kept = game.audio.play("dc")?;
+    let stopped = game.audio.sound("dc").gain(0.5).play()?;
     game.run(0.01);
     (0..4).try_for_each(|_| kept.schedule(1000.0, Change::Gain(0.0)))?;
     assert_eq!(kept.trigger("hit", 1.0), Err(Error::Refused(Cause::Queue)));

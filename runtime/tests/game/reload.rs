@@ -77,8 +77,10 @@ fn saves_are_heard_and_a_broken_one_keeps_the_last_good_sound() -> Outcome {
 
     use patchcue::Notice;
 
-    let (folder, mut game) = (tempfile::tempdir()?, Game::new(&[]));
-    let (root, at_level) = (folder.path(), |level: &str| steady("").replace("0.5", level));
+    let folder = tempfile::tempdir()?;
+    let mut game = Game::new(&[]);
+    let root = folder.path();
+    let at_level = |level: &str| steady("").replace("0.5", level);
     fs::write(root.join("base.ron"), at_level("0.5"))?;
     fs::write(root.join("other.ron"), at_level("0.5"))?;
     fs::write(root.join("preset.ron"), r#"Preset(version: 1, parent: "base.ron")"#)?;

@@ -41,8 +41,10 @@ fn banks() -> [Bank; 3] {
 /// Whether a call is refused does not matter here.
 fn call(audio: &Audio, banks: &[Bank], voices: &mut [Option<Handle>], random: Random) {
     let pick = |label: u64, count: usize| (random.fork(label).bits() % count as u64) as usize;
-    let (slot, value) = (&mut voices[pick(0, 16)], random.bipolar(1));
-    let (soon, place) = (audio.now() + f64::from(random.bipolar(2)) * 0.05, [value * 150.0, 0.0, 1.0]);
+    let slot = &mut voices[pick(0, 16)];
+    let value = random.bipolar(1);
+    let soon = audio.now() + f64::from(random.bipolar(2)) * 0.05;
+    let place = [value * 150.0, 0.0, 1.0];
     let bus = audio.bus(["master", "sfx", "ui"][pick(3, 3)]);
     match (pick(4, 4000), &*slot) {
         (0..2, _) => drop(audio.load(&banks[pick(5, 3)])),
@@ -108,7 +110,8 @@ fn a_storm_of_calls_leaves_no_voice_and_no_memory_behind() -> Outcome {
     let account = guard::account();
     for round in 0..ROUNDS {
         banks.iter().try_for_each(|bank| audio.load(bank))?;
-        let (start, is_over) = (Barrier::new(THREADS as usize), AtomicBool::new(false));
+        let start = Barrier::new(THREADS as usize);
+        let is_over = AtomicBool::new(false);
         thread::scope(|scope| {
             scope.spawn(|| {
                 let _ends_the_waits = Finally(&is_over);
@@ -118,7 +121,10 @@ fn a_storm_of_calls_leaves_no_voice_and_no_memory_behind() -> Outcome {
                 }
             });
             let game = |thread: u64| {
-                let (audio, banks, start, is_over) = (&audio, &banks, &start, &is_over);
+                let audio = &audio;
+                let banks = &banks;
+                let start = &start;
+                let is_over = &is_over;
                 scope.spawn(move || {
                     start.wait();
                     guard::share_account(account);

@@ -103,13 +103,18 @@ fn several_changes_in_one_block_each_land() -> Outcome {
         voice.schedule(time(at), Change::Gain(gain as f32))?;
         game.audio.schedule(time(at), MixChange::BusGain("master", gain as f32))?;
     }
-    let (mut gain, mut step, mut left, mut gains) = (1.0, 0.0, 0, Vec::new());
+    let mut gain = 1.0;
+    let mut step = 0.0;
+    let mut left = 0;
+    let mut gains = Vec::new();
     for frame in 0..4800 {
         if let Some((_, to)) = turns.iter().find(|turn| turn.0 == frame) {
-            (step, left) = ((to - gain) / GLIDE as f64, GLIDE);
+            step = (to - gain) / GLIDE as f64;
+            left = GLIDE;
         }
         if left > 0 {
-            (gain, left) = (gain + step, left - 1);
+            gain += step;
+            left -= 1;
         }
         gains.push(gain);
     }
@@ -124,7 +129,8 @@ fn a_change_of_pitch_never_comes_early_and_takes_its_glide() -> Outcome {
         game.audio.play("tone")?.schedule(time(1100), Change::Pitch(semitones))?;
         Ok::<_, patchcue::Error>(game.run(0.2).to_vec())
     };
-    let (plain, shifted) = (run(0.0)?, run(12.0)?);
+    let plain = run(0.0)?;
+    let shifted = run(12.0)?;
     assert_eq!(plain[..1100], shifted[..1100]);
     assert_near(pitch(&shifted[1100 + GLIDE + BLOCK..], RATE), 2000.0, 0.1);
     Ok(())

@@ -32,7 +32,8 @@ fn a_clip_that_is_carried_in_parts_stands_in_for_a_capture() {
     assert!(Clip::from_parts(48_000.0, parts[..parts.len() - 1].to_vec()).is_none());
 
     let supplier = Supplier(RefCell::new(Clip::from_parts(48_000.0, parts)));
-    let (registry, taps) = (Registry::default(), ["clip".into()]);
+    let registry = Registry::default();
+    let taps = ["clip".into()];
     let plan = Compiler::new(&registry, &supplier, 48_000).with_taps(&taps).load("a.ron").unwrap();
     let channels = plan.tapped_clip(0).unwrap().channels();
     assert_eq!([channels[0].samples(), channels[1].samples()], [left, right]);

@@ -89,7 +89,8 @@ fn spectrogram(samples: &[f32]) -> Vec<f32> {
 #[test]
 fn spectrograms_match_within_30_db() {
     for ((name, nodes, _), theirs) in SOUNDS.iter().zip(chromium_takes()) {
-        let (ours, theirs) = (spectrogram(&Rig::nodes(nodes).render(1.0)), spectrogram(&theirs));
+        let ours = spectrogram(&Rig::nodes(nodes).render(1.0));
+        let theirs = spectrogram(&theirs);
         println!("{name}: {:.1} dB", error_db(&ours, &theirs));
         assert_close(&ours, &theirs, -30.0, name);
     }

@@ -122,8 +122,8 @@ fn a_virtual_voice_keeps_time_and_ends() {
     for _ in 0..skips {
         without_allocating(|| voice.skip(&mut scratch, 1.0, 16, &[]));
     }
-    let (woken, heard) =
-        (rig.resume(&mut voice, &mut scratch, 0.1).left, &rig.render(1.0)[skips * 16 * BLOCK..][..4800]);
+    let woken = rig.resume(&mut voice, &mut scratch, 0.1).left;
+    let heard = &rig.render(1.0)[skips * 16 * BLOCK..][..4800];
     assert!((rms(&woken) / rms(heard) - 1.0).abs() < 0.01);
     assert!((strongest_hertz(&woken, 48_000) - strongest_hertz(heard, 48_000)).abs() < 0.1);
     for _ in 0..skips + 2 {

@@ -74,7 +74,8 @@ fn taps_survive_pruning_and_folding() {
     let taps = ["idle", "fixed", "clip"].map(String::from);
     let plan =
         Arc::new(Compiler::new(&Registry::default(), &files, 48_000).with_taps(&taps).load("a.ron").unwrap());
-    let (mut scratch, mut voice) = (Scratch::new(&plan, Level::new()), Voice::new(plan.clone()));
+    let mut scratch = Scratch::new(&plan, Level::new());
+    let mut voice = Voice::new(plan.clone());
     voice.start(0);
     voice.render(&mut scratch, 1.0, &[]);
     let tap = |index| voice.tap(&scratch, index).map(|[left, _]| left.to_block().frames()[1].round());

@@ -24,7 +24,8 @@ fn pitch_timing_and_loudness_hold_from_8_to_768_khz() {
                 let cut = |samples: &[f32], rate: u32| {
                     samples[(piece * rate / 20) as usize..((piece + 1) * rate / 20) as usize].to_vec()
                 };
-                let (found, wanted) = (cut(&take.left, rate), cut(&expected.left, 48_000));
+                let found = cut(&take.left, rate);
+                let wanted = cut(&expected.left, 48_000);
                 assert!(db(rms(&found) / rms(&wanted)).abs() < 0.2, "loudness at {rate} Hz");
                 assert!(
                     (strongest_hertz(&found, rate) / strongest_hertz(&wanted, 48_000) - 1.0).abs() < 0.002,

@@ -86,7 +86,8 @@ fn allowed_error(feed: &str, effect: &str) -> f64 {
 
 #[test]
 fn every_memory_comes_back_at_its_level() {
-    let (mut wrong, mut compared) = (Vec::new(), 0);
+    let mut wrong = Vec::new();
+    let mut compared = 0;
     for effect in EFFECTS {
         for (name, feed) in FEEDS {
             for blocks in [0..94, 20..227, 0..385] {

@@ -28,7 +28,9 @@ impl Cost {
     /// Times the first seconds of a play. Each block counts at its quickest of a few rounds, so other
     /// work on the machine hardly shows.
     pub fn measure(plan: &Arc<Plan>, play: &Play) -> Self {
-        let (started, mut quickest, mut seconds) = (Instant::now(), Vec::<Duration>::new(), 0.0);
+        let started = Instant::now();
+        let mut quickest = Vec::<Duration>::new();
+        let mut seconds = 0.0;
         for _ in (0..ROUNDS).take_while(|&round| round == 0 || started.elapsed() < PATIENCE) {
             let mut script = Script::new(plan, play);
             let mut index = 0;

@@ -53,7 +53,8 @@ impl Meter {
     }
 
     pub fn finish(mut self) -> Result<Levels, Error> {
-        let (channels, rate) = (self.meter.channels(), f64::from(self.meter.rate()));
+        let channels = self.meter.channels();
+        let rate = f64::from(self.meter.rate());
         let seconds = (self.samples / u64::from(channels)) as f64 / rate;
         // The extra millisecond covers the meter's rounding of its window.
         let missing = ((WINDOW + 0.001 - seconds) * rate) as usize;

@@ -56,8 +56,8 @@ impl Canvas {
     /// A lane for each channel, scaled to the peak.
     fn waves(&mut self, recording: &Recording) {
         let Ok(()) = self.fill_solid(&WAVES, WELL);
-        let (reach, lane) =
-            (peak(&recording.samples).max(1e-5), WAVES.size.height as i32 / recording.channels as i32);
+        let reach = peak(&recording.samples).max(1e-5);
+        let lane = WAVES.size.height as i32 / recording.channels as i32;
         for channel in 0..recording.channels {
             let middle = WAVES.top_left.y + lane * channel as i32 + lane / 2;
             let y = |sample: f32| middle - (sample / reach * (lane / 2 - 4) as f32).round() as i32;

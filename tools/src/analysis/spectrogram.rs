@@ -41,8 +41,9 @@ impl Spectrogram {
         let hops = (2.0 * span / width as f64).ceil().max(1.0) as usize;
 
         let column = |column: usize| {
-            let (mut input, mut spectrum, mut scratch) =
-                (fft.make_input_vec(), fft.make_output_vec(), fft.make_scratch_vec());
+            let mut input = fft.make_input_vec();
+            let mut spectrum = fft.make_output_vec();
+            let mut scratch = fft.make_scratch_vec();
             let mut power = vec![0_f32; spectrum.len()];
             for (hop, channel) in
                 (0..hops).flat_map(|hop| (0..recording.channels).map(move |channel| (hop, channel)))

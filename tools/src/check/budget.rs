@@ -39,7 +39,8 @@ pub fn of_play(subject: &Subject, survey: &Survey, budget: Budget) -> Result<Vec
 }
 
 fn length(subject: &Subject, survey: &Survey, most: f64) -> Result<Option<Finding>, Error> {
-    let (trial, plan) = (survey.trial, &subject.plan);
+    let trial = survey.trial;
+    let plan = &subject.plan;
     let rough = |play| Script::new(plan, &play).rough_length(MAX_SECONDS, subject.progress);
     let mut end = survey.output.sounds_until;
     if end > trial.seconds - 1.0 {

@@ -30,7 +30,8 @@ const OTHER_SEEDS: u64 = 3;
 const HEARD_SECONDS: f64 = 12.0;
 
 pub fn find(subject: &Subject, survey: &Survey) -> Result<Option<Finding>, Error> {
-    let (trial, channels) = (survey.trial, channels_of(&subject.plan));
+    let trial = survey.trial;
+    let channels = channels_of(&subject.plan);
     let least = (LEAST_OF_PEAK * survey.output.peak).clamp(LEAST[0], LEAST[1]);
     let Some(found) =
         of_channels(&survey.outline, channels, trial.rate).filter(|offset| offset.abs() >= least)
@@ -39,7 +40,8 @@ pub fn find(subject: &Subject, survey: &Survey) -> Result<Option<Finding>, Error
     };
     let plan = subject.tapped(trial.rate)?;
     for seed in 1..=OTHER_SEEDS {
-        let (mut other, mut outline) = (Trial::clone(trial), Vec::new());
+        let mut other = Trial::clone(trial);
+        let mut outline = Vec::new();
         other.play.seed += seed;
         subject.listen(&plan, &other, trial.seconds, |_, channels| {
             outline.extend(channels.iter().map(mean_and_power))

@@ -13,7 +13,8 @@ use crate::Error;
 const TOLERANCE: f32 = 1e-5;
 
 pub fn find(subject: &Subject, surveys: &[Survey]) -> Result<Vec<Finding>, Error> {
-    let (wiring, plain) = (&subject.wiring, &surveys[0]);
+    let wiring = &subject.wiring;
+    let plain = &surveys[0];
     if surveys.iter().all(|survey| survey.output.is_silent()) {
         return Ok(Vec::new());
     }
@@ -65,8 +66,10 @@ fn matters(subject: &Subject, plain: &Trial, name: &str, param: &Param) -> Resul
     for (seed, params) in (0..).zip(settings) {
         let mut first = None;
         for value in values(param).into_iter().chain(inner.clone()) {
-            let (mut trial, mut outline) = (plain.clone(), Vec::new());
-            (trial.play.seed, trial.play.params) = (seed, [&params[..], &[(name.into(), value)]].concat());
+            let mut trial = plain.clone();
+            let mut outline = Vec::new();
+            trial.play.seed = seed;
+            trial.play.params = [&params[..], &[(name.into(), value)]].concat();
             subject.listen(&plan, &trial, trial.seconds, |_, channels| {
                 outline.extend(channels.iter().map(mean_and_power))
             })?;

@@ -36,14 +36,16 @@ pub struct Control {
 
 impl Probes {
     pub fn new(wiring: &Resolved) -> Self {
-        let (mut taps, mut indices) = (Vec::new(), HashMap::new());
+        let mut taps = Vec::new();
+        let mut indices = HashMap::new();
         let mut tap_of = |wire: String| {
             *indices.entry(wire.clone()).or_insert_with(|| {
                 taps.push(wire);
                 taps.len() - 1
             })
         };
-        let (mut heard, mut controls) = (Vec::new(), Vec::new());
+        let mut heard = Vec::new();
+        let mut controls = Vec::new();
         for ((index, site), is_heard) in
             wiring.sites().iter().enumerate().zip(wiring.upstream(OUTPUT, Site::passes))
         {
@@ -117,7 +119,8 @@ fn add_tap(script: &Script, tap: usize, sum: &mut Block) {
     let (wires, weight) =
         if std::ptr::eq(left, right) { (&[left][..], 1.0) } else { (&[left, right][..], 0.5) };
     for wire in wires {
-        let (sum, steady) = (&mut sum.frames_mut()[..BLOCK], wire.steady().unwrap_or(0.0) * weight);
+        let sum = &mut sum.frames_mut()[..BLOCK];
+        let steady = wire.steady().unwrap_or(0.0) * weight;
         match wire.block() {
             Some(block) => sum.iter_mut().zip(block.frames()).for_each(|(sum, frame)| *sum += frame * weight),
             None => sum.iter_mut().for_each(|sum| *sum += steady),

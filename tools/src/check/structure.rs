@@ -7,7 +7,8 @@ use super::wiring::OUTPUT;
 use super::{Fault, Finding};
 
 pub fn find(subject: &Subject) -> Vec<Finding> {
-    let (wiring, names) = (&subject.wiring, Fault::ALLOWABLE.map(|kind| kind.to_string()));
+    let wiring = &subject.wiring;
+    let names = Fault::ALLOWABLE.map(|kind| kind.to_string());
     let is_used = wiring.upstream(OUTPUT, |_, _| true);
     // What feeds a node that is kept on purpose is kept with it.
     let mut is_kept = vec![false; is_used.len()];

@@ -46,7 +46,8 @@ impl<'a> Subject<'a> {
         for node in
             fed.iter_mut().flat_map(|patch| patch.nodes.values_mut()).filter(|node| is_input(&node.kind))
         {
-            (node.kind, node.seed) = ("Noise".into(), Some("input".into()));
+            node.kind = "Noise".into();
+            node.seed = Some("input".into());
             node.fields.insert("gain".into(), patchcue_graph::Value::Number(FEED_GAIN));
         }
         let probes = Probes::new(&wiring);
@@ -98,11 +99,12 @@ impl<'a> Subject<'a> {
         seconds: f64,
         mut visit: impl FnMut(&Script, &[Block]),
     ) -> Result<(), Error> {
-        let (mut script, channels) = (Script::new(plan, &trial.play), crate::recording::channels_of(plan));
+        let mut script = Script::new(plan, &trial.play);
+        let channels = crate::recording::channels_of(plan);
         while script.is_going(seconds) {
             let output = script.render().map(|wire| wire.to_block());
             visit(&script, &output[..channels]);
-            if script.frame % (64 * BLOCK as u64) == 0 {
+            if script.frame.is_multiple_of(64 * BLOCK as u64) {
                 self.progress.advance(0.0)?;
             }
         }

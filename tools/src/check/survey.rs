@@ -47,7 +47,8 @@ pub struct Trace {
 impl Trace {
     fn add(&mut self, peak: f32, seconds: f64) {
         if self.peak.is_finite() && (peak > self.peak || !peak.is_finite()) {
-            (self.peak, self.peak_at) = (peak, seconds);
+            self.peak = peak;
+            self.peak_at = seconds;
         }
         if peak > SILENCE {
             self.sounds_until = seconds;
@@ -77,7 +78,8 @@ impl<'t> Survey<'t> {
             for &(site, tap) in &probes.heard {
                 let Some([left, right]) = script.voice.tap(&script.scratch, tap) else { continue };
                 let trace: &mut Trace = traces[site].get_or_insert_default();
-                let (mut loudest, mut last) = (0.0, 0.0);
+                let mut loudest = 0.0;
+                let mut last = 0.0;
                 for wire in [left].into_iter().chain((!std::ptr::eq(left, right)).then_some(right)) {
                     let steady = wire.steady().unwrap_or(0.0).abs();
                     let level = wire.block().map_or(steady, |block| peak(block.frames()));

@@ -104,7 +104,8 @@ pub fn corners(plan: &Plan) -> [Vec<(String, Setting)>; 2] {
 impl Trial {
     /// The `render` command for it. There is none if a name holds a zero character.
     pub fn command(&self, path: &str) -> Option<String> {
-        let (play, usual) = (&self.play, Play::default());
+        let play = &self.play;
+        let usual = Play::default();
         let path = if path.starts_with('-') { format!("./{path}") } else { path.into() };
         let mut words = vec!["patchcue render".into(), shlex::try_quote(&path).ok()?.into_owned()];
         let mut flags = Vec::new();

@@ -36,9 +36,11 @@ pub struct Loop<'a> {
 
 impl<'a> Loop<'a> {
     pub fn find(job: &'a Job, seconds: f64, progress: &Progress) -> Result<Self, Error> {
-        let (rate, channels) = (f64::from(job.plan.rate()), channels_of(&job.plan));
+        let rate = f64::from(job.plan.rate());
+        let channels = channels_of(&job.plan);
         let frames_of = |seconds: f64| (seconds * rate).round() as usize;
-        let (start, frames) = (frames_of(job.play.hold), frames_of(seconds));
+        let start = frames_of(job.play.hold);
+        let frames = frames_of(seconds);
         let lead_in = start..start + frames_of(MAX_FADE_SECONDS.min(seconds / 2.0));
         let reach = frames_of(MAX_NUDGE_SECONDS.min(seconds * MAX_NUDGE_SHARE));
         let ends = lead_in.start + frames - reach..lead_in.end + frames + reach;
@@ -47,7 +49,9 @@ impl<'a> Loop<'a> {
 
         let patience = frames_of(ONE_SHOT_SECONDS);
         let horizon = ends.end.max(patience) + patience;
-        let (mut head, mut tail, mut sounding) = (Vec::new(), Vec::new(), 0);
+        let mut head = Vec::new();
+        let mut tail = Vec::new();
+        let mut sounding = 0;
         found.render(horizon, progress, |at, part| {
             head.extend(found.within(&found.lead_in, at, part));
             tail.extend(found.within(&ends, at, part));
@@ -103,14 +107,16 @@ impl<'a> Loop<'a> {
 
     fn crossfade(&self, progress: &Progress, sink: Sink) -> Result<(), Error> {
         let ending = self.lead_in.start + self.frames..self.lead_in.end + self.frames;
-        let (mut head, mut tail) = (Vec::new(), Vec::new());
+        let mut head = Vec::new();
+        let mut tail = Vec::new();
         self.render(ending.end, progress, |at, part| {
             head.extend(self.within(&self.lead_in, at, part));
             tail.extend(self.within(&ending, at, part));
             sink(self.within(&(self.lead_in.end..ending.start), at, part))
         })?;
         // The power of a·cos + b·sin is 1 + r·sin(2·angle). Dividing by it suits tones and noise alike.
-        let (likeness, channels) = (correlation(&head, &tail).max(-0.9), channels_of(&self.job.plan));
+        let likeness = correlation(&head, &tail).max(-0.9);
+        let channels = channels_of(&self.job.plan);
         for (index, (old, new)) in tail.iter_mut().zip(&head).enumerate() {
             let place = ((index / channels) as f32 + 0.5) / ending.len() as f32;
             let (rising, falling) = (FRAC_PI_2 * (0.5 - 0.5 * (PI * place).cos())).sin_cos();
@@ -126,7 +132,8 @@ impl<'a> Loop<'a> {
         progress: &Progress,
         mut sink: impl FnMut(usize, &[f32]) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        let (plan, mut at) = (&self.job.plan, 0);
+        let plan = &self.job.plan;
+        let mut at = 0;
         let channels = channels_of(plan);
         self.play.stream(plan, frames as f64 / f64::from(plan.rate()), progress, |part| {
             at += part.len() / channels;

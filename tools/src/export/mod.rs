@@ -75,7 +75,8 @@ pub fn export(jobs: &[Job], options: &Options, progress: &Progress) -> Result<Ve
     outputs().try_for_each(names::refuse_other_formats)?;
     let folders = names::NewFolders::make(outputs().filter_map(Path::parent))?;
 
-    let (part, has_failed) = (progress.part(takes.len()), AtomicBool::new(false));
+    let part = progress.part(takes.len());
+    let has_failed = AtomicBool::new(false);
     let write = |take| take::write(take, options, &part).inspect_err(|_| has_failed.store(true, Relaxed));
     let drafts = gather(takes.par_iter().filter(|_| !has_failed.load(Relaxed)).map(write).collect())?;
     progress.advance(0.0)?;

@@ -21,7 +21,8 @@ pub fn replay(
     buffer: usize,
     progress: &Progress,
 ) -> Result<Stats, Error> {
-    let (scene, files) = (Scene::open(path)?, Noting::default());
+    let scene = Scene::open(path)?;
+    let files = Noting::default();
     let settings = Settings { rate: encoding.rate, registry: registry.clone(), ..Settings::default() };
     let mut replay = Replay::new(&scene, &files, settings)?;
     refuse_input_as_output(files.0.borrow().iter().map(Path::new).chain([path]), [output])?;

@@ -16,7 +16,8 @@ const CEILING: f32 = -1.0;
 
 pub fn write(job: &Job, options: &Options, progress: &Progress) -> Result<(Draft, Written), Error> {
     let Job { plan, play, output } = job;
-    let (channels, rate) = (channels_of(plan), f64::from(plan.rate()));
+    let channels = channels_of(plan);
+    let rate = f64::from(plan.rate());
     let seconds = match options.loop_seconds {
         Some(seconds) => seconds,
         None => Script::new(plan, play).least_length(progress)?,

@@ -95,7 +95,8 @@ impl Writer {
 
     pub fn write(&mut self, samples: &[f32], gain: f32) -> Result<(), Error> {
         const I24_SCALE: f64 = (1 << 23) as f64;
-        let (first, dither) = (self.samples, self.encoding.dither);
+        let first = self.samples;
+        let dither = self.encoding.dither;
         self.samples += samples.len() as u64;
         self.check_size(self.samples)?;
         // In steps. It is a function of the position, so a file is the same however it is written.

@@ -40,7 +40,8 @@ pub fn generate(folder: &Path, registry: &Registry, language: Language) -> Resul
 
 /// The lines of one cue. `taken` tells what each constant so far stands for.
 fn declare(cue: &Cue, language: Language, taken: &mut HashMap<String, String>) -> Result<String, String> {
-    let (name, plan) = (cue.name(), cue.plan());
+    let name = cue.name();
+    let plan = cue.plan();
     let mut ids = vec![Id { kind: "cue", names: vec![name] }];
     for (param, details) in plan.iter().flat_map(|plan| plan.params()) {
         ids.push(Id { kind: "param", names: vec![name, param] });
@@ -53,8 +54,8 @@ fn declare(cue: &Cue, language: Language, taken: &mut HashMap<String, String>) -
 
     let line = |id: &Id| {
         let owners: Vec<_> = id.names.iter().rev().map(|name| format!("{name:?}")).collect();
-        let (described, text) =
-            (format!("the {} {}", id.kind, owners.join(" of ")), id.names[id.names.len() - 1]);
+        let described = format!("the {} {}", id.kind, owners.join(" of "));
+        let text = id.names[id.names.len() - 1];
         if text.contains('\0') {
             return Err(format!(
                 "{described} has a zero character, which C and GDScript cannot hold; rename it"

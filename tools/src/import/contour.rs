@@ -67,7 +67,8 @@ impl Contour {
         let mut segments = Vec::new();
         let mut held = 0.0;
         for pair in corners.windows(2) {
-            let (seconds, to) = (pair[1].0 - pair[0].0, pair[1].1.value());
+            let seconds = pair[1].0 - pair[0].0;
+            let to = pair[1].1.value();
             if to == pair[0].1.value() {
                 held += seconds;
                 continue;

@@ -82,7 +82,8 @@ impl Graph {
     }
 
     pub fn finish(mut self, about: String, output: Value) -> Imported {
-        (self.patch.about, self.patch.output) = (about, output);
+        self.patch.about = about;
+        self.patch.output = output;
         self.lay_out();
         Imported { patch: self.patch, losses: self.losses }
     }

@@ -9,7 +9,7 @@ mod zzfx;
 use patchcue::graph::{MAX_FILE_BYTES, Patch, decode_text};
 pub use zzfx::ZzfxVersion;
 
-use source::{Candidate, Source};
+use source::{Candidate, SourceCode};
 
 /// The most bytes that are read.
 pub const MAX_IMPORT_BYTES: usize = MAX_FILE_BYTES;
@@ -94,7 +94,7 @@ fn import_up_to(
     let text = decode_text(bytes, "").or_else(|_| {
         invalid("this is neither an sfxr settings file nor UTF-8 text; if it is text, save it as UTF-8")
     })?;
-    let source = Source::new(&text);
+    let source = SourceCode::new(&text);
     let mut candidates = sfxr::find(&source);
     candidates.extend(zzfx::find(&source, zzfx));
     // Of two readings of one place, the one that works comes first and stays.

@@ -14,7 +14,7 @@ const NOT_NAMES: &str = "add addsound bfxr buildsamples case const else export f
     local me net new params play playsound push return setsettingsstring sfx sfxr sound sounds src static string this \
     toaudio var window www zzfx zzfxg zzfxp zzfxsound";
 
-pub struct Source<'a> {
+pub struct SourceCode<'a> {
     /// As it was given.
     pub text: &'a str,
     /// The text with spaces in place of its comments.
@@ -51,7 +51,7 @@ pub enum End {
     CutShort,
 }
 
-impl<'a> Source<'a> {
+impl<'a> SourceCode<'a> {
     pub fn new(text: &'a str) -> Self {
         let comments = find_comments(text);
         let mut code = text.as_bytes().to_vec();

@@ -153,7 +153,8 @@ fn a_jsfxr_sound_has_its_pitch_level_and_length() {
             "p_env_punch": 0.5, "sound_vol": 0.25}"#,
     );
     assert_eq!(sound.patch.nodes.keys().collect::<Vec<_>>(), ["pitch", "tone", "level"]);
-    let (samples, fall) = (play(&sound.patch), 44_100.0 * 1.00008f64.ln());
+    let samples = play(&sound.patch);
+    let fall = 44_100.0 * 1.00008f64.ln();
     assert_hertz(&samples, 0.2, 3528.0 * 0.491 * f64::exp(-fall * 0.2));
     assert_peak(&samples, 0.2, 2.0 * 0.25f64.exp_m1() * (2.0 - 0.2 / 0.567));
     assert!((seconds(&samples) - f64::ln(0.491 / 0.1235) / fall).abs() < 0.002, "it stops at its limit");

@@ -24,7 +24,8 @@ impl Room {
         let passes = libm::ceilf(2.0 * halvings).clamp(1.0, MOST_PASSES);
         let dullness =
             dullness(Vector::splat(simd, shape.cutoff), shape.dt) * (2.0 * LN_2 * halvings / passes);
-        let (pole, gain) = (lowpass_pole(dullness)[0], libm::exp2f(-halvings / passes));
+        let pole = lowpass_pole(dullness)[0];
+        let gain = libm::exp2f(-halvings / passes);
         let first_bank = (0..CHANNELS).map(|tap| state.taps.whole(tap)).max().unwrap_or(0);
         for line in 0..LINES {
             let samples = &mut memory[self.starts[line]..self.starts[line + 1]];

@@ -109,17 +109,16 @@ impl Room {
         let old = state.retune(simd, shape);
         let RoomState { heads, taps, input_lowpasses, lowpasses, angles, .. } = state;
         let mut layout = Layout { starts: &self.starts, heads, memory, next: 0 };
-        let (mut inputs, mut first, mut second, mut laps) = (
-            layout.take::<2>(),
-            layout.take::<CHANNELS>(),
-            layout.take::<CHANNELS>(),
-            layout.take::<CHANNELS>(),
-        );
+        let mut inputs = layout.take::<2>();
+        let mut first = layout.take::<CHANNELS>();
+        let mut second = layout.take::<CHANNELS>();
+        let mut laps = layout.take::<CHANNELS>();
         let mut reader = Reader { taps, old: old.as_ref(), spare: None };
 
         // The first echoes have not been round the loop, so they are dulled on the way in.
         for ((side, last), line) in sides.iter().zip(input_lowpasses).zip(&mut inputs) {
-            let (mut lowpass, out) = (Dull::new(simd, taps.input_pole, 1.0, *last), line.open());
+            let mut lowpass = Dull::new(simd, taps.input_pole, 1.0, *last);
+            let out = line.open();
             for (i, out) in out.as_chunks_mut().0.iter_mut().enumerate() {
                 lowpass.next(side.vector(simd, i)).store_array(out);
             }
@@ -135,7 +134,8 @@ impl Room {
                 lap(simd, a, pair, taps, moved, lowpasses[pair]),
                 lap(simd, b, pair + PAIRS, taps, moved, lowpasses[pair + PAIRS]),
             ];
-            let (sines, cosines) = ([from[pair], to[pair]], [from[pair + PAIRS], to[pair + PAIRS]]);
+            let sines = [from[pair], to[pair]];
+            let cosines = [from[pair + PAIRS], to[pair + PAIRS]];
             let (mut sin, mut cos) = (across_block(simd, sines, 0), across_block(simd, cosines, 0));
             for i in 0..VECTORS {
                 let (x, y) = (

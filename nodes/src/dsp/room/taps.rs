@@ -39,7 +39,8 @@ impl Taps {
         let level = (2.0 * LN_2 * halvings_a_frame * mean_lap).min(16.0).sqrt();
         for first in [0, LANES] {
             let tap = lane_numbers(simd) + first as f32;
-            let (is_first_bank, zero) = (tap.simd_lt(CHANNELS as f32), Vector::splat(simd, 0.0));
+            let is_first_bank = tap.simd_lt(CHANNELS as f32);
+            let zero = Vector::splat(simd, 0.0);
             let signed = Vector::from_slice(simd, &MILLISECONDS[first..][..LANES]);
             // The loop is read before it is written, so no lap may be shorter than a block.
             let shortest = tap.simd_lt(LOOP as f32).select(zero + 1.0, signed.abs() + (BLOCK - 34) as f32);
@@ -111,7 +112,8 @@ impl Reader<'_> {
         let (old, new) = (self.old?, self.taps);
         let blocks = self.spare.get_or_insert([Block::SILENT; CHANNELS]);
         for (tap, block) in (first..).zip(&mut *blocks) {
-            let (delay, gain) = ([old.delays[tap], new.delays[tap]], [old.gains[tap], new.gains[tap]]);
+            let delay = [old.delays[tap], new.delays[tap]];
+            let gain = [old.gains[tap], new.gains[tap]];
             for i in 0..VECTORS {
                 block.set(i, across_block(simd, delay, i));
             }

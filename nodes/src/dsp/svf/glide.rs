@@ -23,9 +23,11 @@ impl<S: Simd> Glide<S> {
         signal: &mut Columns<&mut Block>,
         mix: Option<[f32; 3]>,
     ) -> [Pair<S>; 2] {
-        let (simd, width) = (self.slope.loss.simd, S::f32s::LEN);
+        let simd = self.slope.loss.simd;
+        let width = S::f32s::LEN;
         for left in (0..LANES).step_by(width) {
-            let (slope, [first, second]) = (self.slope.part(left), &states);
+            let slope = self.slope.part(left);
+            let [first, second] = &states;
             let mut halves = [
                 (self.starts[0].part(left), [part(&first[0], left), part(&first[1], left)]),
                 (self.starts[1].part(left), [part(&second[0], left), part(&second[1], left)]),

@@ -45,7 +45,8 @@ impl Svf {
         signal: &mut Columns<&mut Block>,
         mut shape_of: impl FnMut(usize) -> SvfShape<S>,
     ) {
-        let (mut span, mut from_state) = (Span::empty(simd), [[Vector::splat(simd, 0.0); 2]; VECTORS]);
+        let mut span = Span::empty(simd);
+        let mut from_state = [[Vector::splat(simd, 0.0); 2]; VECTORS];
         for (k, from_state) in from_state.iter_mut().enumerate() {
             let [driven, first, second] = span.extend(&shape_of(k), signal.0.vector(simd, k));
             signal.0.set(k, driven);
@@ -67,7 +68,8 @@ impl Svf {
     /// Only the first lane knows its start before the scan.
     #[inline(always)]
     fn in_first_lane<S: Simd>(&self, simd: S) -> Pair<S> {
-        let (state, zero) = (splat(simd, self.0), Vector::splat(simd, 0.0));
+        let state = splat(simd, self.0);
+        let zero = Vector::splat(simd, 0.0);
         [delayed(state[0], zero), delayed(state[1], zero)]
     }
 

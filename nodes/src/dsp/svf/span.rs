@@ -42,7 +42,8 @@ impl<S: Simd> Tuning<Vector<S>> {
     /// integrator's state before and after the frame.
     #[inline(always)]
     fn heard(&self, [dry, band_mix, low_mix]: [Vector<S>; 3]) -> [Vector<S>; 3] {
-        let (half_band, half_low) = (band_mix * 0.5, low_mix * 0.5);
+        let half_band = band_mix * 0.5;
+        let half_low = low_mix * 0.5;
         let driven = half_band.mul_add(self.band, half_low * self.low);
         let first = half_low.mul_add(self.band, (-half_band).mul_add(self.loss, band_mix));
         [dry + driven, first, low_mix - driven]
@@ -70,7 +71,8 @@ impl<S: Simd> Span<S> {
     pub fn extend(&mut self, shape: &SvfShape<S>, x: Vector<S>) -> [Vector<S>; 3] {
         let tuning = Tuning::new(shape);
         let (heard, Self { d: [first, second], drive, .. }) = (tuning.heard(shape.mix), *self);
-        let (upper, lower) = (first[0] + 1.0, second[1] + 1.0);
+        let upper = first[0] + 1.0;
+        let lower = second[1] + 1.0;
         self.d = [tuning.step(first, upper, -first[1]), tuning.step(second, second[0], -lower)];
         self.drive = tuning.step(drive, drive[0], x - drive[1]);
         [

@@ -22,7 +22,8 @@ impl SteadySvf {
     #[inline(always)]
     pub fn new<S: Simd>(shape: &SvfShape<S>) -> Self {
         let simd = shape.damping.simd;
-        let (mut span, mut steady) = (Span::empty(simd), Self::default());
+        let mut span = Span::empty(simd);
+        let mut steady = Self::default();
         for frame in 0..STRIDE {
             let [impulse, first, second] = span.extend(shape, Vector::splat(simd, f32::from(frame == 0)));
             steady.responses[frame] = [impulse[0], first[0], second[0]];
@@ -52,7 +53,8 @@ impl SteadySvf {
     #[inline(always)]
     fn respond<S: Simd>(&self, signal: &mut Columns<&mut Block>, stride: usize, s: Pair<S>) {
         for frame in (0..STRIDE).rev() {
-            let ([direct, first, second], at) = (self.responses[frame], stride * STRIDE + frame);
+            let [direct, first, second] = self.responses[frame];
+            let at = stride * STRIDE + frame;
             let mut y = signal.0.vector(s[0].simd, at - frame) * direct;
             for lag in 0..frame {
                 y = signal.0.vector(y.simd, at - lag).mul_add(self.responses[lag][0], y);

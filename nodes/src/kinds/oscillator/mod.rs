@@ -83,7 +83,8 @@ impl State {
     /// The step, in fixed point and in turns, if the pitch is steady.
     #[inline(always)]
     fn steady_step(&mut self, frequency: Signal, detune: Signal, dt: f64) -> Option<(u64, f32)> {
-        let (frequency, detune) = (frequency.steady()?, detune.steady()?);
+        let frequency = frequency.steady()?;
+        let detune = detune.steady()?;
         Some(*self.steady.get((frequency, detune, dt), || {
             let octaves = (f64::from(detune) / 1200.0).min(f64::from(MAX_OCTAVES));
             let turns = f64::from(frequency) * libm::exp2(octaves) * dt;
@@ -101,11 +102,13 @@ impl<S: Simd> Motion<S> {
         [frequency, detune]: [Signal; 2],
         dt: f32,
     ) -> Self {
-        let (mut phases, mut turns) = ([Bits::splat(simd, 0); VECTORS], [Vector::splat(simd, dt); VECTORS]);
+        let mut phases = [Bits::splat(simd, 0); VECTORS];
+        let mut turns = [Vector::splat(simd, dt); VECTORS];
         if let Some((step, speed)) = steady {
             let start = phase.skip(step);
             for i in 0..VECTORS {
-                (phases[i], turns[i]) = (start.steady(simd, step, i), Vector::splat(simd, speed));
+                phases[i] = start.steady(simd, step, i);
+                turns[i] = Vector::splat(simd, speed);
             }
             return Self { phases, turns, top_speed: speed.abs() };
         }
@@ -121,7 +124,8 @@ impl<S: Simd> Motion<S> {
         let mut top = Vector::splat(simd, 0.0);
         for (i, (turns, step)) in turns.iter_mut().zip(&mut phases).enumerate() {
             *turns *= frequency.vector(simd, i);
-            (*step, top) = (small_phase_bits(*turns), greater(top, turns.abs()));
+            *step = small_phase_bits(*turns);
+            top = greater(top, turns.abs());
         }
         let top_speed = top.reduce_max();
         if top_speed > FADE_FROM {
@@ -136,12 +140,14 @@ impl<S: Simd> Motion<S> {
     /// Adds the `phase` input. As it moves it changes the speed, and so the width of the edges.
     #[inline(always)]
     fn offset(&mut self, simd: S, offset: Signal, last_offset: f32) {
-        let (mut before, mut top) = (Vector::splat(simd, last_offset), Vector::splat(simd, self.top_speed));
+        let mut before = Vector::splat(simd, last_offset);
+        let mut top = Vector::splat(simd, self.top_speed);
         for i in 0..VECTORS {
             let offset = offset.vector(simd, i);
             self.phases[i] += phase_bits(offset);
             self.turns[i] += wrap_turns(offset - delayed(before, offset));
-            (before, top) = (offset, top.max(self.turns[i].abs()));
+            before = offset;
+            top = top.max(self.turns[i].abs());
         }
         self.top_speed = top.reduce_max();
     }
@@ -218,8 +224,12 @@ impl Kernel for Oscillator {
             state.phase.skip(step).shifted(state.last_offset).steady_sine(simd, step, gain, io.output(0));
             return Life::Endless;
         }
-        let (frequency, detune, dt) = (io.input(FREQUENCY), io.input(DETUNE), io.dt());
-        let (gain, trigger, offset) = (io.input(GAIN), io.input(TRIGGER), io.input(PHASE));
+        let frequency = io.input(FREQUENCY);
+        let detune = io.input(DETUNE);
+        let dt = io.dt();
+        let gain = io.input(GAIN);
+        let trigger = io.input(TRIGGER);
+        let offset = io.input(PHASE);
         let steady = state.steady_step(frequency, detune, dt);
         let mut restart = trigger.next_trigger(usize::from(io.is_first_block()));
         let last_offset = if io.is_first_block() { offset.frame(0) } else { state.last_offset };
@@ -260,7 +270,8 @@ impl Kernel for Oscillator {
             patches = Some(self.sync(simd, state, io, &mut motion, ticks, restart.take()));
         }
         // One pass for each stretch between other restarts; nearly always there is one.
-        let (width, out) = (io.input(WIDTH), io.output(0));
+        let width = io.input(WIDTH);
+        let out = io.output(0);
         let mut earlier: Option<(Block, usize)> = None;
         loop {
             if gain.is_zero() {
@@ -285,7 +296,8 @@ impl Kernel for Oscillator {
                 |phase| *phase -= rewound,
             );
             state.phase.rewind(rewound);
-            (earlier, restart) = (Some((*out, frame)), trigger.next_trigger(frame + 1));
+            earlier = Some((*out, frame));
+            restart = trigger.next_trigger(frame + 1);
         }
         state.add_spill(out);
         if let Some(patches) = &patches {

@@ -51,7 +51,8 @@ impl Restart {
         let left = -lane_numbers(simd) + (REACH - self.lateness);
         let mut patch = Vector::splat(simd, 0.0);
         // Of the old cycle less the new, at the restart. The slope is for a turn.
-        let (mut fall, mut slope) = (0.0, 0.0);
+        let mut fall = 0.0;
+        let mut slope = 0.0;
         for (phase, sign) in [(self.from, 1.0), (self.to, -1.0)] {
             if breaks.is_empty() {
                 let (sin, cos) = libm::sincosf(TAU * phase);

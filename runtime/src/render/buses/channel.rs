@@ -81,14 +81,16 @@ impl Channel {
             effect.adopt(old);
         }
         for (duck, old) in self.ducks.iter_mut().zip(&old.ducks) {
-            (duck.level, duck.until) = (old.level, old.until);
+            duck.level = old.level;
+            duck.until = old.until;
         }
     }
 
     /// Leaves its output in `sum`. Gives whether it must be rendered again even with no input.
     #[inline(always)]
     pub fn render<S: Simd>(&mut self, simd: S, context: &Context) -> bool {
-        let (input, now) = (&context.bus_inputs.all[self.bus], context.now);
+        let input = &context.bus_inputs.all[self.bus];
+        let now = context.now;
         for (side, sum) in self.sum.iter_mut().enumerate() {
             let Some(voices) = input.block(side) else { continue };
             self.has_input = true;

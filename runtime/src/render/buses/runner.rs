@@ -67,7 +67,8 @@ impl MixerRunner {
     #[inline(never)]
     fn carry_out_changes(&mut self, context: &mut Context) {
         self.due.sort_unstable_by_key(|&(frame, order, _)| (frame, order));
-        let (now, timing) = (context.now, context.timing);
+        let now = context.now;
+        let timing = context.timing;
         for (frame, _, op) in self.due.drain(..self.due.partition_point(|&(frame, ..)| frame < now + FRAMES))
         {
             match op {
@@ -95,7 +96,8 @@ impl MixerRunner {
             self.spread_gains(context);
         }
         let outgoing = self.outgoing.as_mut().filter(|_| self.share.end > context.now);
-        let (is_crossfading, mut old) = (outgoing.is_some(), Stereo::default());
+        let is_crossfading = outgoing.is_some();
+        let mut old = Stereo::default();
         for (mixer, out) in
             outgoing.map(|mixer| (mixer, &mut old)).into_iter().chain([(&mut self.current, &mut *out)])
         {

@@ -141,7 +141,8 @@ impl ActiveVoice {
     /// Sends it on its way out, with a fade from `frame`.
     pub fn leave(&mut self, frame: u64, ending: Ending) {
         let play = &mut self.play;
-        (play.stop_at, play.wake_at) = (play.stop_at.min(frame), 0);
+        play.stop_at = play.stop_at.min(frame);
+        play.wake_at = 0;
         play.ending.get_or_insert(ending);
         self.count();
     }
@@ -291,7 +292,9 @@ impl ActiveVoice {
     fn enter(&mut self, state: State) {
         if std::mem::replace(&mut self.play.state, state) != state {
             self.play.has_begun |= state != State::Paused;
-            self.link.iter().for_each(|link| link.set_state(state));
+            if let Some(link) = &self.link {
+                link.set_state(state);
+            }
         }
     }
 }

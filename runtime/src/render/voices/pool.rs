@@ -251,7 +251,9 @@ impl Pool {
     /// The reverse of `swap_remove`.
     fn insert(&mut self, slot: usize, sound: ActiveVoice) {
         self.counts.replace(VoiceCounts::default(), VoiceCounts::of(&sound.play));
-        sound.link.iter().for_each(|link| link.slot.store(slot, Relaxed));
+        if let Some(link) = &sound.link {
+            link.slot.store(slot, Relaxed);
+        }
         let last = self.sounds.len();
         self.sounds.push(sound);
         self.sounds.swap(slot, last);
@@ -276,7 +278,8 @@ impl Pool {
     /// Mixes a block of every sound, and frees the voices of those that end.
     #[inline(always)]
     pub(super) fn render<S: Simd>(&mut self, simd: S, has_broadcast: bool, context: &mut Context) {
-        let (mut slot, mut counts) = (0, VoiceCounts::default());
+        let mut slot = 0;
+        let mut counts = VoiceCounts::default();
         let has_borrowed = self.scratch.trade_wires(&mut context.wires);
         if has_borrowed {
             self.scratch.input_mut().iter_mut().for_each(|wire| wire.set_steady(0.0));
@@ -293,7 +296,8 @@ impl Pool {
         if has_borrowed {
             self.scratch.trade_wires(&mut context.wires);
         }
-        (self.counts, self.stops_from) = (counts, 0);
+        self.counts = counts;
+        self.stops_from = 0;
         self.victims.forget();
         self.fading.forget();
         self.trim(context);

@@ -175,7 +175,9 @@ impl Voices {
     #[inline(always)]
     pub fn render<S: Simd>(&mut self, simd: S, context: &mut Context) {
         let has_broadcast = !context.pending.of(EVERYONE).is_empty();
-        let (mut at, mut sounds, mut counts) = (0, 0, VoiceCounts::default());
+        let mut at = 0;
+        let mut sounds = 0;
+        let mut counts = VoiceCounts::default();
         while let Some(&cue) = self.table.active.get(at) {
             let Entry { current, outgoing, incoming, is_active } = &mut self.table.entries[cue];
             let before = sounds;
@@ -195,7 +197,8 @@ impl Voices {
                 self.table.active.swap_remove(at);
             }
         }
-        (self.counts, self.stops_from) = (counts, 0);
+        self.counts = counts;
+        self.stops_from = 0;
         self.victims.iter_mut().for_each(Ranking::forget);
         context.controls.voices.store(sounds, Relaxed);
         context.controls.unheard.store(counts.playing - counts.heard, Relaxed);

@@ -29,7 +29,8 @@ impl Voices {
         for at in 0..self.table.active.len() {
             let cue = self.table.active[at];
             let Some(pool) = self.table.pool(cue) else { continue };
-            let (first, rules) = (claims.len(), pool.rules);
+            let first = claims.len();
+            let rules = pool.rules;
             for (slot, play) in pool.sounds.iter().map(|sound| &sound.play).enumerate() {
                 if play.ending.is_none() && play.is_in_earshot {
                     let worth = play.reach() * if play.is_crowded_out { 1.0 } else { HYSTERESIS };

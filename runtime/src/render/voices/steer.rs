@@ -69,10 +69,12 @@ impl ActiveVoice {
         let mut heir = Self { voice, link: self.link.take(), play: self.play };
         heir.take_globals(new, Some(old), context);
         heir.play.bus = heir.link.as_ref().and_then(|link| link.start.bus).unwrap_or(new.bus.index);
-        (heir.play.is_bus_paused, heir.play.wake_at) =
-            (context.bus_inputs.is_paused(heir.play.bus, heir.play.position), 0);
+        heir.play.is_bus_paused = context.bus_inputs.is_paused(heir.play.bus, heir.play.position);
+        heir.play.wake_at = 0;
         heir.play.strip.last = [0.0; 2];
-        let (frame, listener, is_unheard) = (self.play.position, context.listener, !self.play.has_begun);
+        let frame = self.play.position;
+        let listener = context.listener;
+        let is_unheard = !self.play.has_begun;
         heir.apply(Op::Listen(listener, 0.0), frame, is_unheard, new, context);
         if !is_unheard {
             heir.turn(Knob::Presence, 0.0, frame, 0, context);

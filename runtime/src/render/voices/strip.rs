@@ -65,7 +65,8 @@ pub fn pan_law(pan: f32) -> [f32; 2] {
         return [1.0; 2];
     }
     let (sine, cosine) = libm::sincosf((1.0 - pan.abs().min(1.0)) * FRAC_PI_4);
-    let (near, far) = (cosine * SQRT_2, sine * SQRT_2);
+    let near = cosine * SQRT_2;
+    let far = sine * SQRT_2;
     if pan < 0.0 { [near, far] } else { [far, near] }
 }
 
@@ -133,7 +134,8 @@ impl Strip {
 
     #[inline(always)]
     pub fn fall_silent(&mut self) {
-        (self.last, self.air) = ([0.0; 2], [0.0; 2]);
+        self.last = [0.0; 2];
+        self.air = [0.0; 2];
     }
 
     /// The product of gain and presence, if that is steady and each side is one straight line across
@@ -197,8 +199,9 @@ impl Strip {
                 gains[side] = ends[1];
             }
         } else {
-            let (knobs, to_left, to_right) =
-                (&self.knobs, to_left.as_chunks_mut().0, to_right.as_chunks_mut().0);
+            let knobs = &self.knobs;
+            let to_left = to_left.as_chunks_mut().0;
+            let to_right = to_right.as_chunks_mut().0;
             for i in 0..VECTORS {
                 let level = traces[2].vector(simd, &knobs[2], origin, i)
                     * traces[3].vector(simd, &knobs[3], origin, i);
@@ -254,7 +257,8 @@ impl Strip {
         (origin, traces): (u64, &Traces),
         spare: &'a mut Block,
     ) -> &'a Block {
-        let (line, trace) = (&self.knobs[Knob::Air as usize], &traces[Knob::Air as usize]);
+        let line = &self.knobs[Knob::Air as usize];
+        let trace = &traces[Knob::Air as usize];
         let is_moving = line.end > origin;
         if !is_moving && line.to == 0.0 {
             return block;

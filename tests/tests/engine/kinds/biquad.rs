@@ -12,7 +12,8 @@ pub fn cookbook(mode: &str, turns: f64, q: f64, boost: f64, input: &[f32]) -> Ve
     let poles = [1.0 + alpha, -2.0 * cos, 1.0 - alpha];
     let shelf = |c: f64, sign: f64| {
         let root = 2.0 * a.sqrt() * alpha;
-        let (top, bottom) = (a + 1.0 - (a - 1.0) * c, a + 1.0 + (a - 1.0) * c);
+        let top = a + 1.0 - (a - 1.0) * c;
+        let bottom = a + 1.0 + (a - 1.0) * c;
         (
             [a * (top + root), sign * 2.0 * a * (a - 1.0 - (a + 1.0) * c), a * (top - root)],
             [bottom + root, -sign * 2.0 * (a - 1.0 + (a + 1.0) * c), bottom - root],
@@ -81,12 +82,14 @@ fn every_mode_matches_the_cookbook_steady_and_moving() {
 /// The trapezoidal filter, frame by frame, on the cutoff that these nodes give.
 fn assert_follows(cutoff: &str, mode: &str, q: f64, decibels: f64) {
     let cutoffs = Rig::nodes(&format!(r#"{cutoff}, "out": Gain(input: "cutoff")"#)).render(0.5);
-    let (mut band_state, mut low_state) = (0.0, 0.0);
+    let mut band_state = 0.0;
+    let mut low_state = 0.0;
     let expected = hiss(48_000, 0.5).into_iter().zip(cutoffs).map(|(x, hertz)| {
         let g = (PI * f64::from(hertz) / 48_000.0).tan();
         let band = (band_state + g * (f64::from(x) - low_state)) / (1.0 + g * (g + 1.0 / q));
         let low = low_state + g * band;
-        (band_state, low_state) = (2.0 * band - band_state, 2.0 * low - low_state);
+        band_state = 2.0 * band - band_state;
+        low_state = 2.0 * low - low_state;
         match mode {
             "Lowpass" => low,
             "Bandpass" => band / q,

@@ -42,7 +42,8 @@ fn a_trigger_makes_a_bubble_on_its_frame() {
 #[test]
 fn a_stream_has_its_density_and_random_gaps() {
     let samples = bubbles("radius: 0.5, scatter: 0, density: 10").render(60.0);
-    let (mut onsets, mut last_sound) = (Vec::new(), 0);
+    let mut onsets = Vec::new();
+    let mut last_sound = 0;
     for frame in (0..samples.len()).filter(|&frame| samples[frame] != 0.0) {
         if frame > last_sound + 10 {
             onsets.push(frame as f64 / 48_000.0);

@@ -79,7 +79,8 @@ fn a_virtual_voice_keeps_time_and_count() {
     for _ in 0..10 {
         voice.skip(&mut scratch, 1.0, 16, &[]);
     }
-    let (rest, whole) = (rig.resume(&mut voice, &mut scratch, 1.0).left, rig.render(1.1));
+    let rest = rig.resume(&mut voice, &mut scratch, 1.0).left;
+    let whole = rig.render(1.1);
     // Ticks that fell in the last long frame come at once, as one.
     assert_eq!(fired_frames(&rest[1..]), fired_frames(&whole[160 * BLOCK + 1..]));
 }

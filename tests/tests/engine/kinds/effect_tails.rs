@@ -35,7 +35,8 @@ fn a_voice_ends_within_50_ms_of_its_tail_and_no_sooner() {
     kept_awake.resize(4 * 48_000, 1e-12);
     for effect in EFFECTS {
         let take = fed(effect, &hiss(0.1)).take(4.0);
-        let (ended, whole) = (take.ended.expect(effect), fed(effect, &kept_awake).take(4.0));
+        let ended = take.ended.expect(effect);
+        let whole = fed(effect, &kept_awake).take(4.0);
         assert!(ended - last_sound(&take, SILENCE) < 0.05, "{effect} lingers until {ended}");
         assert!(last_sound(&whole, 1.5 * SILENCE) <= ended, "{effect} is cut at {ended}");
     }

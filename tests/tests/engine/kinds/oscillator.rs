@@ -5,7 +5,8 @@ use patchcue_tests::*;
 
 /// The amplitude of the sine at harmonic `k` of an ideal wave.
 fn harmonic(shape: &str, k: u32) -> f64 {
-    let (is_odd, k) = (k % 2 == 1, f64::from(k));
+    let is_odd = k % 2 == 1;
+    let k = f64::from(k);
     match shape {
         "Saw" => 2.0 / (PI * k) * if is_odd { 1.0 } else { -1.0 },
         "Square" if is_odd => 4.0 / (PI * k),

@@ -48,7 +48,8 @@ fn a_new_pluck_takes_over_without_a_click() {
     let text = patch(r#""out": Pluck(hardness: 0, trigger: "$hit")"#);
     let hit = Action::Trigger { trigger: 0, velocity: 1.0 };
     let once = Rig::new(&text.replace("nodes:", r#"triggers: ["hit"], nodes:"#)).at(0.0, hit);
-    let (first, twice) = (once.render(0.1), once.at(0.051, hit).render(0.151));
+    let first = once.render(0.1);
+    let twice = once.at(0.051, hit).render(0.151);
     assert!(first[2448].abs() > 0.1 && largest_step(&twice) < 1.2 * largest_step(&first));
     assert_close(&twice[2448 + 200..], &first[200..], -80.0, "the second pluck");
 }

@@ -47,7 +47,8 @@ fn wander_eases_between_the_values_that_it_would_step_through() {
     assert_uniform(&points, 2.0, 4);
     for (smooth, rate) in [(1.0, 48_000), (0.25, 44_100)] {
         let expected = sampled(2.0, rate, |time| {
-            let (point, part) = ((time * 100.0) as usize, (time * 100.0).fract());
+            let point = (time * 100.0) as usize;
+            let part = (time * 100.0).fract();
             let glide = ((part - 1.0) / smooth + 1.0).max(0.0);
             f64::from(points[point])
                 + f64::from(points[point + 1] - points[point]) * glide * glide * (3.0 - 2.0 * glide)

@@ -52,7 +52,8 @@ fn aliases_stay_70_db_down_and_the_band_is_flat_to_12_khz() {
         for hertz in (1..20).map(|n| f64::from(n) * 1013.0) {
             let source = clip(48_000, 1.0, |t| (TAU * hertz * t).sin());
             let out = sampler(&format!("pitch: {semitones}"), [source]).render(0.11).split_off(480);
-            let (wanted, what) = (hertz * f64::exp2(semitones / 12.0), format!("{hertz} Hz by {semitones}"));
+            let wanted = hertz * f64::exp2(semitones / 12.0);
+            let what = format!("{hertz} Hz by {semitones}");
             let bins = spectrum(&out).into_iter().take(2000).enumerate();
             let strays = bins.filter(|(bin, _)| (*bin as f64 * 10.0 - wanted).abs() > 60.0);
             let worst = db(strays.map(|(_, amplitude)| amplitude).fold(0.0, f64::max));
@@ -150,7 +151,8 @@ fn its_own_loop_has_no_seam_at_any_pitch_whatever_lies_around_it() {
             let out = sampler(&format!("mode: Loop, pitch: {semitones}"), [looped]).render(1.0);
             let speed = 44_100.0 * f64::exp2(semitones / 12.0);
             let expected = sampled(1.0, 48_000, |t| (TAU * (t * speed - 4000.0) / 63.0).cos());
-            let (out, expected) = (&out[9600..], &expected[9600..]);
+            let out = &out[9600..];
+            let expected = &expected[9600..];
             let errors: Vec<_> = out.iter().zip(expected).map(|(&x, y)| x - *y as f32).collect();
             assert!(db(peak(&errors)) < -65.0, "{periods} by {semitones}: {} dB", db(peak(&errors)));
         }

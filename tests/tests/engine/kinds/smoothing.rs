@@ -45,7 +45,8 @@ fn a_slow_slew_of_a_large_value_keeps_time_and_arrives() {
 
 #[test]
 fn follower_smooths_decaying_peaks() {
-    let (mut peak, mut level) = (0.0, 0.0);
+    let mut peak = 0.0;
+    let mut level = 0.0;
     let follow = |&x: &f32| {
         peak = f64::max(peak * pole(0.05), f64::from(x.abs()));
         level = peak + (level - peak) * pole(0.005);

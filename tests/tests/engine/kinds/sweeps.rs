@@ -39,12 +39,14 @@ fn a_phaser_is_its_allpasses_in_a_loop() {
         let c = (tangent - 1.0) / (tangent + 1.0);
         let mut states = vec![0.0; 2 * notches];
         let expected = input.iter().map(|&x| {
-            let (x, undriven) = (f64::from(x), states.iter().fold(0.0, |y, state| c * y + state));
+            let x = f64::from(x);
+            let undriven = states.iter().fold(0.0, |y, state| c * y + state);
             let gain = c.powi(2 * notches as i32);
             let mut y = (x + feedback * undriven) / (1.0 - feedback * gain);
             for state in &mut states {
                 let next = c * y + *state;
-                (*state, y) = (y - c * next, next);
+                *state = y - c * next;
+                y = next;
             }
             0.5 * (x + y)
         });
@@ -70,7 +72,8 @@ fn a_shifter_leaves_one_sideband() {
                 let out =
                     on_sine(&format!("FrequencyShifter(shift: {shift})"), hertz, 1.0).rate(rate).render(0.8);
                 let level = |hertz| db(amplitude_at(&out[rate as usize / 4..], rate, hertz));
-                let (wanted, mirror) = (level(hertz + shift), level(hertz - shift));
+                let wanted = level(hertz + shift);
+                let mirror = level(hertz - shift);
                 assert!(
                     wanted.abs() < 0.01 && mirror < -42.0,
                     "{wanted} and {mirror} dB: {hertz} Hz at {rate}"

@@ -53,6 +53,7 @@ fn a_ladder_goes_up_and_a_snake_goes_down() {
         let samples = cue(name, "").render(0.5);
         [0, 19_200].map(|start| strongest_hertz(&samples[start..][..3600], 48_000))
     };
-    let ([bottom, top], [head, tail]) = (pitches("board/ladder"), pitches("board/snake"));
+    let [bottom, top] = pitches("board/ladder");
+    let [head, tail] = pitches("board/snake");
     assert!(top > 1.5 * bottom && head > 2.0 * tail, "{bottom} to {top}, {head} to {tail}");
 }

@@ -5,7 +5,8 @@ use super::cue;
 
 /// The highest correlation of a sound with itself, at any lag from 50 ms to half its length.
 fn repetition(samples: &[f32]) -> f32 {
-    let (mut planner, size) = (RealFftPlanner::<f32>::new(), (2 * samples.len()).next_power_of_two());
+    let mut planner = RealFftPlanner::<f32>::new();
+    let size = (2 * samples.len()).next_power_of_two();
     let mut padded = samples.to_vec();
     padded.resize(size, 0.0);
     let forward = planner.plan_fft_forward(size);

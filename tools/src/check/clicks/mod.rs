@@ -67,7 +67,8 @@ pub fn find(subject: &Subject, survey: &Survey) -> Result<Vec<Finding>, Error> {
 }
 
 fn suspect(control: &Control, step: Step, own: &Excerpt, output: Excerpt) -> Option<Suspect> {
-    let ([before, after], breaks) = (own.levels(), own.breaks());
+    let [before, after] = own.levels();
+    let breaks = own.breaks();
     let (share, shows) = if control.is_gain {
         let is_onset = after > ONSET * before * (step.to / step.from).abs().max(1.0);
         (step.share(), !is_onset && (breaks || step.share() >= PLAIN_STEP))
@@ -90,7 +91,8 @@ fn judge(
     control: &Control,
     suspects: &[Suspect],
 ) -> Result<Option<Finding>, Error> {
-    let (trial, site) = (survey.trial, subject.site(control.site));
+    let trial = survey.trial;
+    let site = subject.site(control.site);
     let Some(id) = site.place.node().filter(|_| !suspects.is_empty()) else { return Ok(None) };
     let silent = Node { kind: "Gain".into(), ..Node::default() };
     let muted =
@@ -162,7 +164,8 @@ fn report(
     step: Step,
     size: f32,
 ) -> Option<Finding> {
-    let (cause, clicking) = (subject.site(origin), subject.site(control.site));
+    let cause = subject.site(origin);
+    let clicking = subject.site(control.site);
     let is_cut = control.is_gain && step.to.abs() < CUT * step.from.abs();
     let effect = if is_cut { "cuts the sound short" } else { "breaks the wave" };
     let (site, what) = match cause.place {

@@ -23,7 +23,8 @@ const DC_BLOCKER_TOP: f64 = 200.0;
 const EDGE_SECONDS: f64 = 0.001;
 
 pub fn build(settings: &Settings) -> Imported {
-    let (graph, motion) = (&mut Graph::default(), Motion::new(settings));
+    let graph = &mut Graph::default();
+    let motion = Motion::new(settings);
     settings.losses.iter().for_each(|loss| graph.lose(loss));
     let mut sound = wave::add(graph, settings, &motion);
     // Bfxr's triangles lie wholly below zero, which matters only to its compressor.

@@ -2,7 +2,7 @@
 
 use super::read::{AS3SFXR_ORDER, read_base58, read_json, read_list};
 use super::{Settings, bfxr, build};
-use crate::import::source::{Candidate, End, Group, Recipe, Source, item};
+use crate::import::source::{Candidate, End, Group, Recipe, SourceCode, item};
 use crate::import::{ImportError, MAX_IMPORT_SOUNDS, invalid};
 
 /// A longer word can only be meant as base-58 text, or as other data.
@@ -12,7 +12,7 @@ const BFXR_LINK: &str = "Bfxr~";
 /// A key and its value, without their quotes.
 pub type Pair<'a> = (&'a str, &'a str);
 
-pub fn find(source: &Source) -> Vec<Candidate> {
+pub fn find(source: &SourceCode) -> Vec<Candidate> {
     let mut found = lists(source);
     // One too many is enough to refuse the file, and finding the line of each fault takes time.
     found
@@ -27,7 +27,7 @@ fn candidate(span: std::ops::Range<usize>, is_sure: bool, read: Result<Settings,
 }
 
 /// Runs of numbers and commas, whether in an array, in quotes or bare.
-fn lists(source: &Source) -> Vec<Candidate> {
+fn lists(source: &SourceCode) -> Vec<Candidate> {
     let code = source.code.as_str();
     let mut found = Vec::new();
     let mut start = 0;
@@ -44,7 +44,7 @@ fn lists(source: &Source) -> Vec<Candidate> {
     found
 }
 
-fn list(source: &Source, at: usize, run: &str) -> Option<(bool, Result<Settings, ImportError>)> {
+fn list(source: &SourceCode, at: usize, run: &str) -> Option<(bool, Result<Settings, ImportError>)> {
     if !run.contains(',') {
         return None;
     }
@@ -78,7 +78,7 @@ fn list(source: &Source, at: usize, run: &str) -> Option<(bool, Result<Settings,
 }
 
 /// JSON, or an object as JavaScript writes it.
-fn object(source: &Source, group: &Group) -> Option<Candidate> {
+fn object(source: &SourceCode, group: &Group) -> Option<Candidate> {
     let has = |key| group.inside.contains(key);
     let read: fn(Vec<Pair>) -> _ = match group.opener {
         b'{' if has("wave_type") || has("p_base_freq") => read_json,
@@ -93,7 +93,7 @@ fn object(source: &Source, group: &Group) -> Option<Candidate> {
     Some(candidate(group.span.clone(), true, settings))
 }
 
-fn pairs<'a>(source: &Source, group: &Group<'a>) -> Result<Vec<Pair<'a>>, ImportError> {
+fn pairs<'a>(source: &SourceCode, group: &Group<'a>) -> Result<Vec<Pair<'a>>, ImportError> {
     if group.end == End::CutShort {
         return invalid("these settings are cut short: their `{` is never closed");
     }
@@ -115,7 +115,7 @@ fn pairs<'a>(source: &Source, group: &Group<'a>) -> Result<Vec<Pair<'a>>, Import
     Ok(pairs)
 }
 
-fn base58_words(source: &Source) -> Vec<Candidate> {
+fn base58_words(source: &SourceCode) -> Vec<Candidate> {
     let mut found = Vec::new();
     let text = source.text;
     for word in text.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| word.len() > LONGEST_NAME) {
@@ -132,7 +132,7 @@ fn base58_words(source: &Source) -> Vec<Candidate> {
     found
 }
 
-fn bfxr_links(source: &Source) -> Vec<Candidate> {
+fn bfxr_links(source: &SourceCode) -> Vec<Candidate> {
     let link = |(at, _): (usize, &str)| {
         // The name comes first, and may hold anything but a `~`.
         let (_, values) = source.text[at + BFXR_LINK.len()..].split_once('~')?;

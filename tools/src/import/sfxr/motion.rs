@@ -141,7 +141,8 @@ fn step(jump: Option<(usize, f64)>) -> impl Fn(usize) -> f64 {
 /// The pitch on each of `frames`, and whether the sound stops sooner because it fell to its limit.
 fn sweep(settings: &Settings, jumped: impl Fn(usize) -> f64, frames: usize) -> (Vec<f64>, bool) {
     let [mut pitch, lowest] = pitch_sliders(settings).map(hertz);
-    let (slide, change) = (settings[Slide].powi(3) * 1e-2, settings[SlideChange].powi(3) * 1e-6);
+    let slide = settings[Slide].powi(3) * 1e-2;
+    let change = settings[SlideChange].powi(3) * 1e-6;
     let mut pitches = Vec::with_capacity(frames);
     for frame in 0..frames {
         pitch *= jumped(frame) / frame.checked_sub(1).map_or(1.0, &jumped);

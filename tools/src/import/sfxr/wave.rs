@@ -82,11 +82,13 @@ fn drag(hertz: &[f64]) -> Option<Vec<f64>> {
         |run: &[f64]| run.windows(2).all(|pair| (pair[0] / pair[1]).ln() * RATE > STALLING * pair[1]);
     // Two frames in a row tell a slide from a jump.
     hertz.windows(3).any(stalls).then(|| {
-        let (mut seconds, mut gained) = (0.0, 0.0);
+        let mut seconds = 0.0;
+        let mut gained = 0.0;
         let each = hertz.iter().map(|hertz| {
             seconds += 1.0 / RATE;
             let turns = seconds * hertz;
-            (seconds, gained) = (turns.fract() / hertz, gained + turns.floor() - hertz / RATE);
+            seconds = turns.fract() / hertz;
+            gained = gained + turns.floor() - hertz / RATE;
             gained + turns.fract()
         });
         each.collect()
@@ -108,7 +110,8 @@ impl Voice<'_> {
         if let Some(arpeggio) = &self.motion.arpeggio {
             pitch = self.arpeggio(arpeggio, pitch);
         }
-        let (depth, speed) = (self.settings[VibratoDepth], self.settings[VibratoSpeed]);
+        let depth = self.settings[VibratoDepth];
+        let speed = self.settings[VibratoSpeed];
         if depth <= 0.0 || speed == 0.0 {
             return pitch;
         }
@@ -162,7 +165,8 @@ impl Voice<'_> {
             None => start.value(),
         };
         self.mix("tone", pitch, |graph, id, frequency, gain| {
-            let (phase, width) = (phase.clone(), width.clone());
+            let phase = phase.clone();
+            let width = width.clone();
             node!(graph, id, oscillator, shape: shape, frequency: frequency, phase: phase, width: width, gain: gain)
         })
     }

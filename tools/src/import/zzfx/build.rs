@@ -2,7 +2,7 @@
 
 use patchcue::graph::Value;
 
-use super::{Sound, wave};
+use super::{ZzfxCall, wave};
 use crate::import::contour::Contour;
 use crate::import::graph::{Graph, Input, node, sum};
 use crate::import::{Imported, RATE};
@@ -13,7 +13,7 @@ const RINGING_ECHOES: f64 = 4.0;
 /// The shortest release, where the original would click.
 const EDGE_SECONDS: f64 = 0.001;
 
-pub fn build(sound: &Sound) -> Imported {
+pub fn build(sound: &ZzfxCall) -> Imported {
     let graph = &mut Graph::default();
     let mut signal = wave::add(graph, sound);
     if let Some(seconds) = sound.repeat.filter(|_| sound.tremolo != 0.0) {
@@ -28,7 +28,7 @@ pub fn build(sound: &Sound) -> Imported {
 }
 
 /// The original's filter runs only on the values that are held, so holding lowers its cutoff.
-fn crush_and_filter(graph: &mut Graph, mut signal: Value, sound: &Sound) -> Value {
+fn crush_and_filter(graph: &mut Graph, mut signal: Value, sound: &ZzfxCall) -> Value {
     let crush = |graph: &mut Graph, id, signal| match sound.hold > 1.0 {
         true => node!(graph, id, crusher, input: signal, bits: 24.0, rate: RATE / sound.hold),
         false => signal,
@@ -48,10 +48,11 @@ fn crush_and_filter(graph: &mut Graph, mut signal: Value, sound: &Sound) -> Valu
     if is_held { signal } else { crush(graph, "crush", signal) }
 }
 
-fn level(sound: &Sound) -> Contour {
+fn level(sound: &ZzfxCall) -> Contour {
     // With echoes the original is at half level, of which the mix of [`echo`] keeps two thirds.
     let peak = sound.volume * if sound.delay > 0.0 { 0.75 } else { 1.0 };
-    let (held, sustain_start) = (peak * sound.sustain_level, sound.attack + sound.decay);
+    let held = peak * sound.sustain_level;
+    let sustain_start = sound.attack + sound.decay;
     let release_start = sustain_start + sound.sustain;
     Contour::through([
         (0.0, 0.0),
@@ -63,7 +64,7 @@ fn level(sound: &Sound) -> Contour {
 }
 
 /// Each echo is half the last, and they fade out over one more delay.
-fn echo(graph: &mut Graph, dry: Value, sound: &Sound) -> Value {
+fn echo(graph: &mut Graph, dry: Value, sound: &ZzfxCall) -> Value {
     if sound.delay == 0.0 {
         return dry;
     }

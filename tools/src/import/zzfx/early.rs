@@ -29,7 +29,7 @@ const MASTER: f64 = 0.5;
 /// The level takes at least this long to fall, where the original would click.
 const EDGE_SECONDS: f64 = 0.001;
 
-pub struct Sound {
+pub struct ZzfxCall {
     name: Option<String>,
     volume: f64,
     randomness: f64,
@@ -45,10 +45,10 @@ pub struct Sound {
     phase: f64,
 }
 
-pub fn read(items: &[&str], name: Option<String>) -> Result<Sound, ImportError> {
+pub fn read(items: &[&str], name: Option<String>) -> Result<ZzfxCall, ImportError> {
     let [volume, randomness, frequency, length, attack, slide, noise, modulation, phase] =
         numbers(items, PARAMETERS, &[])?;
-    Ok(Sound {
+    Ok(ZzfxCall {
         name,
         volume: volume * MASTER,
         randomness,
@@ -62,7 +62,7 @@ pub fn read(items: &[&str], name: Option<String>) -> Result<Sound, ImportError> 
     })
 }
 
-pub fn build(sound: &Sound) -> Imported {
+pub fn build(sound: &ZzfxCall) -> Imported {
     let graph = &mut Graph::default();
     let tone = if sound.modulation == 0.0 { plain(graph, sound) } else { modulated(graph, sound) };
     let top = sound.length * sound.attack.min(1.0);
@@ -73,23 +73,23 @@ pub fn build(sound: &Sound) -> Imported {
 }
 
 /// `scale` times the sum of this play's frequency and a rise of `slide` hertz a second.
-fn pitch(graph: &mut Graph, sound: &Sound, slide: f64, scale: f64) -> Value {
+fn pitch(graph: &mut Graph, sound: &ZzfxCall, slide: f64, scale: f64) -> Value {
     let start = sound.frequency * scale;
     let rise = Contour::through([(0.0, 0.0), (sound.length, slide * sound.length * scale)]);
     sum([around(start, (start * sound.randomness).abs()), rise.source(graph, "slide", None)])
 }
 
 /// A frequency as an uneven clock changes it. Each step is off by up to `noise`, evenly spread.
-fn jitter(graph: &mut Graph, sound: &Sound, id: &str, hertz: f64) -> Value {
+fn jitter(graph: &mut Graph, sound: &ZzfxCall, id: &str, hertz: f64) -> Value {
     let gain = (sound.noise * hertz).abs() * NOISE_GAIN * (2.0f64 / 3.0).sqrt();
     if gain == 0.0 { 0.0.value() } else { node!(graph, id, noise, gain: gain) }
 }
 
-fn middle_hertz(sound: &Sound) -> f64 {
+fn middle_hertz(sound: &ZzfxCall) -> f64 {
     sound.frequency + sound.slide * sound.length / 2.0
 }
 
-fn plain(graph: &mut Graph, sound: &Sound) -> Value {
+fn plain(graph: &mut Graph, sound: &ZzfxCall) -> Value {
     let scale = sound.phase.cos();
     // The slide multiplies all the time gone by, so the pitch moves twice as fast.
     let pitch = pitch(graph, sound, 2.0 * sound.slide, scale);
@@ -97,7 +97,7 @@ fn plain(graph: &mut Graph, sound: &Sound) -> Value {
     node!(graph, "tone", oscillator, frequency: frequency, phase: 0.25)
 }
 
-fn modulated(graph: &mut Graph, sound: &Sound) -> Value {
+fn modulated(graph: &mut Graph, sound: &ZzfxCall) -> Value {
     let pitch = pitch(graph, sound, sound.slide, 1.0);
     let turns = Contour::through([(0.0, 0.0), (sound.length, sound.length)]).scale(graph, "turns", pitch);
     let rate = sum([sound.modulation.value(), jitter(graph, sound, "waver", sound.modulation)]);

@@ -1,7 +1,7 @@
 //! Calls and arrays in a text, and which version of ZzFX they were written for.
 
 use super::{ZzfxVersion, build, early, read};
-use crate::import::source::{Candidate, End, Group, Recipe, Source, item};
+use crate::import::source::{Candidate, End, Group, Recipe, SourceCode, item};
 use crate::import::{ImportError, invalid};
 
 /// The place of `shape`, which in 2019 was that of `noise`.
@@ -17,7 +17,7 @@ struct List<'a> {
     is_called: bool,
 }
 
-pub fn find(source: &Source, version: Option<ZzfxVersion>) -> Vec<Candidate> {
+pub fn find(source: &SourceCode, version: Option<ZzfxVersion>) -> Vec<Candidate> {
     let groups = source.groups();
     let is_alone = groups.iter().filter(|group| group.end != End::Nested).count() == 1;
     let names_zzfx = source.text.to_lowercase().contains("zzfx");
@@ -41,7 +41,7 @@ pub fn find(source: &Source, version: Option<ZzfxVersion>) -> Vec<Candidate> {
 }
 
 impl<'a> List<'a> {
-    fn new(source: &Source, group: Group<'a>) -> Option<Self> {
+    fn new(source: &SourceCode, group: Group<'a>) -> Option<Self> {
         let callee = source.callee(group.span.start).unwrap_or_default();
         let is_zzfx = matches!(callee.rsplit('.').next()?, "zzfx" | "zzfxg" | "zzfxsound")
             || matches!(&*callee, "zzfx.play" | "zzfx.buildsamples" | "zzfx.z");
@@ -87,7 +87,7 @@ impl<'a> List<'a> {
 
     /// A shape is a whole number and a release is not negative; that year's noise and slide are neither.
     /// Its designer also wrote `// ZzFX` and a seed after each call.
-    fn is_surely_early(&self, source: &Source) -> bool {
+    fn is_surely_early(&self, source: &SourceCode) -> bool {
         let has_seed = || {
             let comment = source.comment_by(&self.group.span).unwrap_or_default();
             comment
@@ -102,7 +102,7 @@ impl<'a> List<'a> {
 
     fn read(
         &self,
-        source: &Source,
+        source: &SourceCode,
         given: Option<ZzfxVersion>,
         is_early_file: bool,
         is_alone: bool,

@@ -25,7 +25,7 @@ fn about(name: Option<&str>) -> String {
 }
 
 /// One sound, in hertz, seconds and linear gain.
-pub struct Sound {
+pub struct ZzfxCall {
     /// From the comment beside it.
     name: Option<String>,
     volume: f64,
@@ -70,7 +70,7 @@ enum Shape {
     Square,
 }
 
-impl Sound {
+impl ZzfxCall {
     /// Without the echo.
     fn length(&self) -> f64 {
         self.attack + self.decay + self.sustain + self.release

@@ -4,7 +4,7 @@ use std::f64::consts::TAU;
 
 use patchcue::graph::Value;
 
-use super::{Shape, Sound};
+use super::{Shape, ZzfxCall};
 use crate::import::RATE;
 use crate::import::contour::Contour;
 use crate::import::graph::{Graph, Input, node, sum};
@@ -16,7 +16,7 @@ fn times(seconds: f64) -> impl Iterator<Item = f64> {
     (0..=(seconds * RATE) as u32).map(|frame| f64::from(frame) / RATE)
 }
 
-impl Sound {
+impl ZzfxCall {
     fn restart(&self) -> Option<f64> {
         self.repeat.filter(|&seconds| seconds < self.length())
     }
@@ -48,10 +48,11 @@ impl Sound {
 }
 
 /// Adds the frequency before modulation and noise.
-pub fn plain(graph: &mut Graph, sound: &Sound) -> Value {
+pub fn plain(graph: &mut Graph, sound: &ZzfxCall) -> Value {
     // The tangent repeats twice in a cycle.
     let scale = if sound.shape == Shape::Tangent { 2.0 } else { 1.0 };
-    let (repeat, length) = (sound.restart(), sound.length());
+    let repeat = sound.restart();
+    let length = sound.length();
     let lone_jump = if repeat.is_none() { sound.jump } else { 0.0 };
     let at = |time| scale * (sound.slid(time) + lone_jump * sound.jumps(time));
     let mut hertz: Vec<_> = times(repeat.unwrap_or(length)).map(at).collect();
@@ -79,7 +80,7 @@ pub fn plain(graph: &mut Graph, sound: &Sound) -> Value {
 
 /// Adds the phase of a modulated sound, in turns times `scale`. It swings about a centre that each
 /// change of the plain `pitch` displaces.
-pub fn swinging_phase(graph: &mut Graph, sound: &Sound, pitch: Value, scale: f64) -> Value {
+pub fn swinging_phase(graph: &mut Graph, sound: &ZzfxCall, pitch: Value, scale: f64) -> Value {
     let radians = TAU * sound.modulation.abs();
     let centre =
         |(turns, time): (f64, f64)| scale * (turns - sound.hertz(time) * (radians * time).sin() / radians);
@@ -96,7 +97,7 @@ pub fn swinging_phase(graph: &mut Graph, sound: &Sound, pitch: Value, scale: f64
 }
 
 /// Adds modulation and noise to the plain `pitch`.
-pub fn modulated(graph: &mut Graph, sound: &Sound, mut pitch: Value) -> Value {
+pub fn modulated(graph: &mut Graph, sound: &ZzfxCall, mut pitch: Value) -> Value {
     if sound.modulation != 0.0 {
         let swing = node!(graph, "modulation", oscillator, frequency: sound.modulation.abs(), phase: 0.25);
         pitch = node!(graph, "swing", gain, input: pitch, gain: swing);

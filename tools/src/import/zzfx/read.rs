@@ -1,6 +1,6 @@
 //! A list of numbers as a sound.
 
-use super::{Shape, Sound, ZzfxVersion};
+use super::{Shape, ZzfxCall, ZzfxVersion};
 use crate::import::source::item;
 use crate::import::{ImportError, RATE, invalid};
 
@@ -64,7 +64,7 @@ pub fn numbers<const N: usize>(
     Ok(numbers)
 }
 
-pub fn read(items: &[&str], version: ZzfxVersion, name: Option<String>) -> Result<Sound, ImportError> {
+pub fn read(items: &[&str], version: ZzfxVersion, name: Option<String>) -> Result<ZzfxCall, ImportError> {
     let [
         volume,
         randomness,
@@ -80,7 +80,7 @@ pub fn read(items: &[&str], version: ZzfxVersion, name: Option<String>) -> Resul
     ] = numbers(items, PARAMETERS, &TIMES)?;
     let [jump, jump_time, repeat, noise, modulation, crush, delay, sustain_level, decay, tremolo, filter] =
         rest;
-    Ok(Sound {
+    Ok(ZzfxCall {
         name,
         volume: volume * MASTER,
         randomness,

@@ -5,7 +5,7 @@ use std::f64::consts::{FRAC_PI_2, TAU};
 use patchcue::graph::Value;
 
 use super::pitch::{self, NOISE_GAIN};
-use super::{Shape, Sound};
+use super::{Shape, ZzfxCall};
 use crate::import::RATE;
 use crate::import::contour::Contour;
 use crate::import::graph::{Graph, Input, node, sum};
@@ -15,7 +15,7 @@ const MAX_STOPS: usize = 6;
 /// If its phase stays within this many radians, the noise shape is a warble and not yet a hiss.
 const WARBLE_RADIANS: f64 = 12.0;
 
-impl Sound {
+impl ZzfxCall {
     /// Whether the wave is random values.
     pub(super) fn is_hiss(&self) -> bool {
         self.shape == Shape::Noise && self.frequency.abs() >= self.modulation.abs() * WARBLE_RADIANS
@@ -23,7 +23,7 @@ impl Sound {
 }
 
 /// Adds the wave, between -1 and 1.
-pub fn add(graph: &mut Graph, sound: &Sound) -> Value {
+pub fn add(graph: &mut Graph, sound: &ZzfxCall) -> Value {
     if sound.is_hiss() {
         return hiss(graph, sound);
     }
@@ -49,8 +49,9 @@ pub fn add(graph: &mut Graph, sound: &Sound) -> Value {
 }
 
 /// The original stays high while its phase is below zero, as a falling slide or modulation makes it.
-fn square(graph: &mut Graph, sound: &Sound, plain: Value) -> Value {
-    let (pitch, duty) = (pitch::modulated(graph, sound, plain.clone()), sound.curve / 2.0);
+fn square(graph: &mut Graph, sound: &ZzfxCall, plain: Value) -> Value {
+    let pitch = pitch::modulated(graph, sound, plain.clone());
+    let duty = sound.curve / 2.0;
     let widths: Vec<_> = sound.turns().map(|turns| if turns < 0.0 { 1.0 } else { duty }).collect();
     let width = if widths.windows(2).filter(|pair| pair[0] != pair[1]).count() > MAX_STOPS
         && sound.modulation != 0.0
@@ -64,7 +65,7 @@ fn square(graph: &mut Graph, sound: &Sound, plain: Value) -> Value {
 }
 
 /// The noise shape is the sine of the phase cubed. Modulation swings that phase to and fro.
-fn warble(graph: &mut Graph, sound: &Sound, plain: Value) -> Value {
+fn warble(graph: &mut Graph, sound: &ZzfxCall, plain: Value) -> Value {
     if sound.noise != 0.0 {
         graph.lose("`noise` is left out of the modulated noise shape.");
     }
@@ -74,7 +75,7 @@ fn warble(graph: &mut Graph, sound: &Sound, plain: Value) -> Value {
 }
 
 /// Unchecked, the cubed phase takes the pitch out of range within a few cycles.
-fn hiss(graph: &mut Graph, sound: &Sound) -> Value {
+fn hiss(graph: &mut Graph, sound: &ZzfxCall) -> Value {
     graph.lose("The noise shape becomes plain noise, without the chirp that it starts with.");
     let powers =
         (0..64).map(|step| ((f64::from(step) + 0.5) / 64.0 * FRAC_PI_2).sin().powf(2.0 * sound.curve));

@@ -125,7 +125,8 @@ impl<const ALLOWS: bool> Kernel for Ping<ALLOWS> {
         if tail.is_asleep(!io.is_first_block()) {
             return Life::Finished;
         }
-        let (dt, seconds) = (io.dt() as f32, io.block_seconds());
+        let dt = io.dt() as f32;
+        let seconds = io.block_seconds();
         for frame in io.output(0).frames_mut() {
             *frame = 0.001 * (-*age * 10.0).exp() * (*age * 2000.0).sin();
             *age += dt;

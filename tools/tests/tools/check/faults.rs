@@ -98,7 +98,8 @@ fn a_fault_in_a_subpatch_is_found_there_and_can_be_allowed_at_either_end() {
     };
     let found = check("", "");
     assert_eq!(brief(&found), ["Click out"]);
-    let (place, via) = (&found[0].diagnostic, found[0].via.as_deref());
+    let place = &found[0].diagnostic;
+    let via = found[0].via.as_deref();
     assert_eq!((place.file.as_str(), place.line, via), ("parts/gate.ron", Some(3), Some("out")));
     assert_eq!(check("allow: [Click]", ""), []);
     assert_eq!(check("", "allow: [Click]"), []);
@@ -160,7 +161,8 @@ fn output_that_is_not_finite_is_found_at_its_node() {
 
 #[test]
 fn an_unsaved_document_is_checked_and_a_check_can_be_cancelled() {
-    let (registry, progress) = (Registry::default(), Progress::default());
+    let registry = Registry::default();
+    let progress = Progress::default();
     let check = |nodes: &[&str]| {
         let document = Document::parse(&patch("", nodes), "new.ron").unwrap();
         Checker::new(&registry).check_document(&document, "new.ron", &progress)

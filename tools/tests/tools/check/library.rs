@@ -49,7 +49,8 @@ fn every_fault_planted_in_every_patch_is_found_at_its_node() {
 }
 
 fn assert_all_found(is_planted: impl Fn(usize, usize) -> bool) {
-    let (registry, sources) = (Registry::default(), library());
+    let registry = Registry::default();
+    let sources = library();
     let pairs = (0..sources.len()).flat_map(|patch| (0..FAULTS.len()).map(move |fault| (patch, fault)));
     let pairs = Vec::from_iter(pairs.filter(|&(patch, fault)| is_planted(patch, fault)));
     let attempt = |&(index, fault): &(usize, usize)| {
