@@ -56,6 +56,10 @@ fn stray(rest: &str) -> Option<(String, &'static str)> {
         _ if first.is_whitespace() => {
             (format!("this is not a plain space ({})", code_point(first)), "type a plain space")
         }
+        '\u{1b}' => ("this is a terminal's colour code".into(), "delete it"),
+        _ if first.is_control() => {
+            (format!("there is a control character here ({})", code_point(first)), "delete it")
+        }
         '−' | '–' | '—' | '‐' | '‑' => {
             (format!("`{first}` is a typographic dash"), "type a plain `-`")
         }

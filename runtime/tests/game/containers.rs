@@ -124,6 +124,8 @@ fn a_file_written_to_a_pipe_is_whole() {
             0.0,
         );
     }
+    let piped = Command::new("sox").args("-n -r 8000 -b 16 -t aiff - synth 1 sine 300".split(' ')).output();
+    assert_eq!(sides(&piped.unwrap().stdout)[0].len(), 8000);
     // With no header to count its frames, and its largest frames first.
     let fading = "aevalsrc=random(0)*lt(t\\,0.5):s=48000:d=3";
     assert!(sides(&encode(fading, "-q:a 2 -f mp3", "-"))[0].len() >= 144_000);

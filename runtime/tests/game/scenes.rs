@@ -134,6 +134,7 @@ fn the_usual_slips_are_named_in_every_kind_of_file() {
             (line.replace(" 0.5", "\u{a0}0.5"), "no-break space"),
             (format!("\u{a0}\u{a0}{line}"), "no-break space"),
             (line.replace("0.5", "0.5\u{200b}"), "invisible"),
+            (format!("\u{1b}[32m{line}"), "colour code"),
             (line.replace("0.5", "−0.5"), "dash"),
             (format!("# Quieter [for now].\n{line}"), "`//`"),
             (format!("{line} # Quieter."), "`//`"),

@@ -4,6 +4,8 @@ use super::tags::Loop;
 
 /// A file's name, size and form come before its chunks.
 const FIRST_CHUNK: usize = 12;
+/// Programs that write to a pipe cannot know the size, and put one of nearly 2 or 4 GiB.
+pub const UNKNOWN_SIZES_FROM: usize = 0x7f00_0000;
 
 pub fn little_u32(bytes: &[u8], at: usize) -> Option<u32> {
     Some(u32::from_le_bytes(*bytes.get(at..)?.first_chunk()?))
@@ -53,12 +55,17 @@ pub fn sampler_loop(body: &[u8]) -> Loop {
     (count > 0 && first < last).then_some(first..last.saturating_add(1))
 }
 
+fn aiff_chunk<'a>(file: &'a [u8], name: &[u8; 4]) -> Option<Chunk<'a>> {
+    chunks(file, |_, size| u32::from_be_bytes(size)).find(|chunk| chunk.name == name)
+}
+
+pub fn aiff_knows_its_size(file: &[u8]) -> bool {
+    aiff_chunk(file, b"SSND").is_none_or(|sound| sound.size < UNKNOWN_SIZES_FROM)
+}
+
 /// An AIFF's sustain loop, which runs between two of its markers.
 pub fn aiff_loop(file: &[u8]) -> Loop {
-    let body = |name| {
-        let mut all = chunks(file, |_, size| u32::from_be_bytes(size));
-        all.find(|chunk| chunk.name == name).map(Chunk::body)
-    };
+    let body = |name| aiff_chunk(file, name).map(Chunk::body);
     let [mode, begin, end] = *body(b"INST")?.get(8..)?.as_chunks::<2>().0.first_chunk()?;
     let position = |marker: [u8; 2]| {
         let mut rest = body(b"MARK")?.get(2..)?;

@@ -12,7 +12,6 @@ mod stream;
 mod tags;
 mod wav;
 
-use std::io::Cursor;
 use std::sync::Arc;
 
 use patchcue_graph::FileFormat;
@@ -36,8 +35,11 @@ fn decode(bytes: &[u8], max_bytes: usize) -> Result<Clip, String> {
     let loop_frames = match FileFormat::of(bytes) {
         Some(FileFormat::Wav) => wav::decode(bytes, &mut audio)?,
         Some(FileFormat::Aiff) => {
-            Stream::open(AiffReader::try_new(seekable(bytes), Default::default()))?
-                .decode_whole(&mut audio)?;
+            let open = |source| Stream::open(AiffReader::try_new(source, Default::default()));
+            match chunks::aiff_knows_its_size(bytes) {
+                true => open(seekable(bytes))?.decode_whole(&mut audio)?,
+                false => open(forward_only(bytes))?.decode_all(&mut audio)?,
+            }
             chunks::aiff_loop(bytes)
         }
         Some(FileFormat::Flac) => {
@@ -73,7 +75,7 @@ fn decode_ogg(mut bytes: &[u8], audio: &mut Downmix) -> Result<tags::Loop, Strin
 fn decode_mp3(mut bytes: &[u8], audio: &mut Downmix) -> Result<(), String> {
     loop {
         // Given the file's size, the demuxer would guess a length from the first frames, and stop there.
-        let reader = MpaReader::try_new(forward_only(Cursor::new(bytes)), Default::default());
+        let reader = MpaReader::try_new(forward_only(bytes), Default::default());
         let stream = Stream::open(reader).map_err(|_| format!("it cannot be read as {FORMATS}"))?;
         bytes = tags::skip_leading(stream.decode_mp3_part(bytes, audio)?);
         if FileFormat::of(bytes) != Some(FileFormat::Mp3) {

@@ -6,7 +6,7 @@ use std::io::Read;
 use symphonia::default::formats::WavReader;
 
 use super::CUT_OFF;
-use super::chunks::{Chunk, chunks, little_u32, sampler_loop, starts_with_name};
+use super::chunks::{Chunk, UNKNOWN_SIZES_FROM, chunks, little_u32, sampler_loop, starts_with_name};
 use super::downmix::Downmix;
 use super::stream::{Stream, forward_only};
 use super::tags::Loop;
@@ -16,8 +16,6 @@ const FLOAT: u16 = 3;
 const EXTENSIBLE: u16 = 0xfffe;
 /// The format's fields that every encoding has.
 const PLAIN_FORMAT_BYTES: usize = 16;
-/// Programs that write to a pipe cannot know the size, and put one of nearly 2 or 4 GiB.
-const UNKNOWN_SIZES_FROM: usize = 0x7f00_0000;
 
 pub fn decode(file: &[u8], audio: &mut Downmix) -> Result<Loop, String> {
     // An RF64 file has the size of its data in its first chunk.
