@@ -254,8 +254,12 @@ impl Kernel for Modal {
         }
         let object = Object {
             material: self.material,
-            // Its input waits during a leap, so its own phase must too.
-            frequency: if fading.is_some() { 0.0 } else { io.input(FREQUENCY).frame(frame) },
+            // A steady input waits during a leap, so the phase of what it keeps ringing must too.
+            frequency: if fading.is_some_and(|part| part < 0.5) {
+                0.0
+            } else {
+                io.input(FREQUENCY).frame(frame)
+            },
             size: io.input(SIZE).frame(frame),
             damping: io.input(DAMPING).frame(frame),
             hardness: io.input(HARDNESS).frame(frame) - state.softening,
