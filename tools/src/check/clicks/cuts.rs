@@ -81,18 +81,22 @@ pub fn find(subject: &Subject, survey: &Survey) -> Result<Vec<Finding>, Error> {
             .iter()
             .any(|other| other.frame == cut.frame && site.sources().any(|source| source == other.site));
         let Some(id) = site.place.node().filter(|_| !is_passed_on) else { continue };
+        let Some(&(_, tap)) = subject.probes.heard.iter().find(|heard| heard.0 == cut.site) else { continue };
+        let wanted = [(None, cut.frame), (Some(tap), cut.frame)];
+        let played = Excerpt::take(subject, &subject.tapped(trial.rate)?, trial, &wanted)?;
+        let (output, own) = (&played[0], &played[1]);
+        if own.cut_level().is_none() {
+            continue;
+        }
         let silent = Node { kind: "Gain".into(), ..Node::default() };
         let muted =
             subject.compile(trial.rate, &[], cut.site, |patch| _ = patch.nodes.insert(id.into(), silent))?;
-        let wanted = [(None, cut.frame)];
-        let whole = Excerpt::take(subject, &subject.tapped(trial.rate)?, trial, &wanted)?;
-        let [before, after] =
-            whole[0].without(&Excerpt::take(subject, &muted, trial, &wanted)?[0]).edge_levels();
-        if before > LEAST && after < CUT * before {
+        let heard = output.without(&Excerpt::take(subject, &muted, trial, &wanted[..1])?[0]);
+        if let Some(level) = heard.cut_level().filter(|&level| level > LEAST) {
             let seconds = cut.frame as f64 / f64::from(trial.rate);
             let message = format!(
                 "its faint tail stops at {seconds:.3} s, where later gain has raised it to {:.0} dBFS",
-                decibels(before)
+                decibels(level)
             );
             let remedy = "raise the level before this node, and lower the gain after it";
             findings.extend(subject.finding(Fault::Click, cut.site, message, remedy, Some(trial)));

@@ -66,9 +66,15 @@ impl Excerpt {
         [-11.0..MOMENT.start, MOMENT.end..12.0].map(|span| self.level_in(span))
     }
 
-    /// The same, from so near the moment that a quick fade does not pass for a cut.
-    pub fn edge_levels(&self) -> [f32; 2] {
-        [MOMENT.start..0.0, MOMENT.end..4.0].map(|span| self.level_in(span))
+    /// Its level at the moment, if it was a lasting tail that stops dead there. A short burst is not
+    /// steady beforehand, and a fade is faint by then.
+    pub fn cut_level(&self) -> Option<f32> {
+        let earlier = self.level_in(-21.0..-11.0);
+        let later = self.level_in(-11.0..MOMENT.start);
+        let last = self.level_in(MOMENT.start..0.0);
+        let was_steady = earlier < 3.0 * later && later < 2.0 * earlier;
+        let is_gone = peak(self.span(MOMENT.end..REACH)) < super::CUT * last;
+        (was_steady && is_gone).then_some(last)
     }
 
     fn level_in(&self, milliseconds: Range<f32>) -> f32 {
