@@ -113,6 +113,11 @@ pub(super) fn list(root: &Path) -> Result<(Vec<String>, Vec<Diagnostic>), String
     for entry in WalkDir::new(root).min_depth(1).into_iter().filter_entry(is_shown) {
         match entry {
             Ok(entry) if entry.file_type().is_dir() => {}
+            Ok(entry) if entry.path_is_symlink() && hides_patches(root, entry.path()) => {
+                let message =
+                    "it is a link to a folder outside the bank, so the patches there are not loaded";
+                faults.push(Diagnostic::new(within(entry.path()), Place::File, message));
+            }
             Ok(entry) => paths.push(within(entry.path())),
             Err(error) => match (error.path().map(within).unwrap_or_default(), error.into_io_error()) {
                 (folder, Some(error)) if folder.is_empty() => return Err(cause(error)),
@@ -129,6 +134,16 @@ pub(super) fn list(root: &Path) -> Result<(Vec<String>, Vec<Diagnostic>), String
         }
     }
     Ok((paths, faults))
+}
+
+/// Whether `link` leads to a folder outside `root` that has patches near its top.
+fn hides_patches(root: &Path, link: &Path) -> bool {
+    let (Ok(root), Ok(folder)) = (root.canonicalize(), link.canonicalize()) else { return false };
+    let is_patch = |entry: walkdir::DirEntry| {
+        entry.path().extension().is_some_and(|end| end.eq_ignore_ascii_case("ron"))
+    };
+    !folder.starts_with(root)
+        && WalkDir::new(folder).min_depth(1).max_depth(2).into_iter().flatten().any(is_patch)
 }
 
 pub(super) fn cause(error: io::Error) -> String {

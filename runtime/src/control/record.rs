@@ -35,7 +35,7 @@ impl Scheduled {
         let bus_time = timeline.bus_time(self.time);
         let pauses = pauses.get(&timeline.bus.index).map_or(&[][..], Vec::as_slice);
         match pauses.get(pauses.partition_point(|pause| pause.time <= bus_time)) {
-            Some(next) => Some((bus_time + next.lost_before).max(self.time)),
+            Some(next) => Some(bus_time + next.lost_before),
             None => timeline.frame_at(self.time),
         }
     }

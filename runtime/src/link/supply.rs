@@ -110,6 +110,13 @@ impl Supply {
         true
     }
 
+    /// Counts one voice fewer, for which its pool had no room. The next play makes another.
+    pub fn lose(&self) {
+        if self.made.fetch_sub(1, SeqCst) > self.kept {
+            self.budget.fetch_add(self.bytes_each, Relaxed);
+        }
+    }
+
     /// The places that a pool of so many voices has.
     pub fn places_for(&self, voices: usize) -> usize {
         match voices <= self.for_heard {

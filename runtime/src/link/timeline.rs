@@ -53,7 +53,7 @@ impl Timeline {
 
     /// The frame on which it reaches `time`, unless its bus is paused short of that.
     pub fn frame_at(&self, time: u64) -> Option<u64> {
-        self.bus.clock.frame_at(self.bus_time(time)).map(|frame| frame.max(time))
+        self.bus.clock.frame_at(self.bus_time(time))
     }
 
     /// Its time on the later `frame`, if its bus were to run from `now` on.

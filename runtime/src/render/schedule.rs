@@ -1,5 +1,6 @@
 use std::cmp::{Ordering, Reverse};
 use std::collections::BinaryHeap;
+use std::sync::atomic::Ordering::Relaxed;
 
 use crate::link::{Call, MixOp, PlayLink, State};
 
@@ -11,8 +12,9 @@ pub struct Schedule {
     heap: BinaryHeap<Entry>,
     parked: Vec<Entry>,
     arrivals: u64,
-    /// The frame of the first play that was made during the latest pause.
-    first_paused_play: u64,
+    /// The frame on which the latest pause began, and that of its first play. The buses below a
+    /// paused one share these, so that their plays keep their spacing from each other too.
+    latest_pause: Option<(u64, u64)>,
 }
 
 struct Entry {
@@ -36,7 +38,7 @@ impl Schedule {
             heap: BinaryHeap::with_capacity(capacity),
             parked: Vec::with_capacity(capacity),
             arrivals: 0,
-            first_paused_play: 0,
+            latest_pause: None,
         }
     }
 
@@ -54,7 +56,7 @@ impl Schedule {
             let frame = match &entry.call {
                 Call::Play(link) => {
                     if is_new {
-                        self.line_up(link);
+                        self.line_up(link, entry.frame);
                     }
                     let frame = link.timeline.frame_at(link.timeline.start);
                     link.set_state(if frame.is_some() { State::Waiting } else { State::Paused });
@@ -76,19 +78,21 @@ impl Schedule {
         None
     }
 
-    /// Gives a play its bus's time. Of those made during a pause, the first starts as the bus
-    /// resumes, and the others as long after as they were made.
-    fn line_up(&mut self, link: &PlayLink) {
+    /// Gives a play that is made on `frame` its bus's time. A pause is taken to end as its first play is
+    /// made, so that one starts as the bus resumes, and the others as long after as they were made.
+    fn line_up(&mut self, link: &PlayLink, frame: u64) {
         let timeline = &link.timeline;
         let clock = &timeline.bus.clock;
-        let mut wait = 0;
-        if let Some(paused_from) = clock.paused_from() {
-            if self.first_paused_play < paused_from {
-                self.first_paused_play = timeline.start.max(paused_from);
-            }
-            wait = timeline.start.saturating_sub(self.first_paused_play);
+        let Some(paused_from) = clock.paused_from() else {
+            return timeline.start_at(clock.time_at(timeline.start));
+        };
+        if clock.first_play.load(Relaxed) == u64::MAX {
+            let shared = self.latest_pause.filter(|&(began, _)| began == paused_from);
+            let (_, first) = *self.latest_pause.insert(shared.unwrap_or((paused_from, frame)));
+            clock.first_play.store(first, Relaxed);
         }
-        timeline.start_at(clock.time_at(timeline.start.max(clock.paused_from().unwrap_or(0))) + wait);
+        let wait = timeline.start.saturating_sub(clock.first_play.load(Relaxed));
+        timeline.start_at(clock.time_at(paused_from) + wait);
     }
 
     /// Looks at the parked calls again on `frame`, on which a bus may have resumed.

@@ -50,12 +50,19 @@ impl Scene {
         let file = path.as_ref().to_string_lossy();
         let bytes =
             Disk.read(&file, MAX_SCENE_BYTES).map_err(|cause| Diagnostic::new(&*file, Place::File, cause))?;
-        Self::parse(&decode_long_text(&bytes, &file)?, &file)
+        let text = decode_long_text(&bytes, &file)?.into();
+        // The file may be long, so it is held only once while its events are read.
+        drop(bytes);
+        Self::from_text(text, &file)
     }
 
     /// Reads a scene's text, as if it were in the file at `path`.
     pub fn parse(text: &str, path: &str) -> Result<Self, Report> {
-        let source = RonFile { file: path, text: &decode_long_text(text.as_bytes(), path)? };
+        Self::from_text(decode_long_text(text.as_bytes(), path)?.into(), path)
+    }
+
+    fn from_text(text: Arc<str>, path: &str) -> Result<Self, Report> {
+        let source = RonFile { file: path, text: &text };
         let (head, events) = source.read_long(EVENTS)?;
         let written = SceneFile { events, ..head };
         if !(0.0..=MAX_SECONDS).contains(&written.length) {
@@ -71,7 +78,7 @@ impl Scene {
             };
             return Err(Part::Event(index).fault(source, message));
         }
-        Ok(Self { written: Arc::new(written), file: path.to_owned(), text: source.text.into() })
+        Ok(Self { written: Arc::new(written), file: path.to_owned(), text })
     }
 
     pub(crate) fn recorded(length: f64, mixer: &str, max_voices: usize, events: Vec<Command>) -> Self {

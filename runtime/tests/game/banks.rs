@@ -152,3 +152,17 @@ fn an_embedded_bank_is_unloaded_by_name_and_a_cue_is_suggested_with_its_folder()
     assert!(game.audio.play("ui/tap").is_err());
     Ok(())
 }
+
+#[test]
+#[cfg(unix)]
+fn a_link_to_a_folder_of_patches_outside_the_bank_is_named() -> Outcome {
+    let (sounds, elsewhere) = (tempfile::tempdir()?, tempfile::tempdir()?);
+    for folder in [&sounds, &elsewhere] {
+        std::fs::write(folder.path().join("dc.ron"), steady(""))?;
+    }
+    std::os::unix::fs::symlink(elsewhere.path(), sounds.path().join("shared"))?;
+    let game = Game::new(&[("other", &steady(""))]);
+    assert_says(game.audio.load(sounds.path()), &["shared", "outside the bank"]);
+    assert!(game.audio.play("dc").is_ok());
+    Ok(())
+}

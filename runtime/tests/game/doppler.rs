@@ -179,3 +179,16 @@ fn pitch_glides_with_no_steps_from_block_to_block() -> Outcome {
     assert!(fly_by < -65.0 && sweep < -65.0, "{fly_by} and {sweep} dB");
     Ok(())
 }
+
+#[test]
+fn a_sound_that_starts_ahead_of_a_moving_listener_has_its_shift_from_the_first() -> Outcome {
+    let mut game = game();
+    play_frames(&mut game, 60.0, 1.0, |game, now| {
+        game.audio.set_listener(listener([0.0, 0.0, 30.0 * now as f32]));
+        if now == 0.5 {
+            game.audio.sound("tone").position([0.0, 0.0, 100.0]).play().unwrap();
+        }
+    });
+    assert!(cents_off(&game.left[24_600..], 1000.0 * (SOUND + 30.0) / SOUND) < 3.0);
+    Ok(())
+}

@@ -119,3 +119,13 @@ fn unseeded_plays_never_repeat_a_pick_though_far_ones_come_between() -> Outcome 
     }
     Ok(())
 }
+
+#[test]
+fn a_jump_into_a_crowd_never_sounds_more_than_the_limit() -> Outcome {
+    let mut game = Game::new(&[("torch", &steady("voices: (limit: 2)"))]);
+    (0..300).try_for_each(|_| game.audio.sound("torch").gain(0.1).position(FAR).play().map(drop))?;
+    game.run(0.05);
+    game.audio.jump_listener(Listener { position: FAR, ..Listener::default() });
+    assert_near(peak(game.run(0.2)), 0.1, 1e-3);
+    Ok(())
+}

@@ -92,3 +92,21 @@ fn a_play_never_frees_an_unloaded_bank_and_it_is_freed_soon_without_one() -> Out
     assert!((0..6000).any(is_freed));
     Ok(())
 }
+
+#[test]
+fn all_cues_give_back_the_voices_of_plays_that_never_started() -> Outcome {
+    let mut game = Game::new(&[]);
+    game.audio.load(Bank::embedded("halls", (0..12).map(|n| (format!("{n}.ron"), HALL))))?;
+    let before = guard::bytes_held();
+    for n in (0..12).cycle().take(96) {
+        game.audio.sound(n.to_string()).at(1000.0).play()?;
+    }
+    let busy = guard::bytes_held() - before;
+    game.audio.stop_all();
+    for _ in 0..9 {
+        (0..96).for_each(|_| game.renderer.fill(&mut [0.0; 500], 1));
+        game.audio.tidy();
+    }
+    assert!(guard::bytes_held() - before < busy / 6);
+    Ok(())
+}

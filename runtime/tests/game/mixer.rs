@@ -202,6 +202,8 @@ fn a_buss_parameter_reaches_its_effect_alone_and_outlasts_a_snapshot_and_a_reloa
     assert_eq!(game.after(0.1), 0.75);
     game.audio.set_snapshot("off")?;
     assert_eq!(game.after(0.1), 0.25);
+    game.audio.load(bank("new bus", &[("song", &steady(r#"bus: "music""#))]))?;
+    assert_eq!(game.after(0.1), 0.25);
     game.audio.set_snapshot(None)?;
     assert_eq!(game.after(0.1), 0.75);
     game.audio.set_global("amount", 0)?;

@@ -163,3 +163,32 @@ fn a_fade_or_a_glide_starts_from_what_was_set_just_before() -> Outcome {
     }
     Ok(())
 }
+
+#[test]
+fn a_play_that_is_scheduled_in_a_pause_waits_out_the_rest_and_takes_later_calls_on_time() -> Outcome {
+    let mut game = game();
+    pause(&game, 1000, 24_000)?;
+    game.run(0.1);
+    let rest = 24_000 - (game.audio.now() * RATE).round() as usize;
+    let voice = game.audio.sound("held").at(1.0).play()?;
+    game.run(1.5);
+    voice.schedule(2.0, Change::Stop)?;
+    game.run(0.5);
+    assert_eq!(onsets(&game.left), [48_000 + rest]);
+    assert_eq!((game.left[95_999], game.left[96_000 + FADE]), (0.5, 0.0));
+    Ok(())
+}
+
+#[test]
+fn a_silent_layer_stays_in_step_with_a_heard_one_through_pauses() -> Outcome {
+    let mut game = Game::new(&[("stem", &ramp(4.0, ""))]);
+    game.audio.sound("stem").pan(-1.0).play()?;
+    let silent = game.audio.sound("stem").pan(1.0).gain(0.0).play()?;
+    for is_paused in [true, false].repeat(5) {
+        game.run(0.07);
+        game.audio.bus("master")?.set_paused(is_paused);
+    }
+    silent.set_gain(1.0);
+    assert_near(game.after(0.1), game.right[game.right.len() - 1].into(), 1e-5);
+    Ok(())
+}

@@ -71,11 +71,13 @@ impl MixerGraph {
 
     /// Carries on from `old`, with the game's snapshot and globals in force.
     pub(super) fn adopt(&mut self, old: &mut Self, snapshot: Key, context: &Context) {
-        self.set_snapshot(snapshot, None, context);
-        for (at, channel) in self.channels.iter_mut().enumerate() {
+        for channel in &mut self.channels {
             if let Some(effect) = &mut channel.effect {
                 effect.take_globals(channel.bus, context);
             }
+        }
+        self.set_snapshot(snapshot, None, context);
+        for (at, channel) in self.channels.iter_mut().enumerate() {
             if let Some(&place) = old.places.get(channel.bus) {
                 channel.adopt(&mut old.channels[place]);
             }

@@ -43,6 +43,8 @@ pub struct PlayState {
     pub is_stopping: bool,
     pub is_paused: bool,
     pub is_bus_paused: bool,
+    /// The frame on which a pause has faded it out. A virtual voice runs on until then too, to stay in step.
+    pub held_from: u64,
     /// Louder voices have its place.
     pub is_crowded_out: bool,
     /// Its gain and distance let it be heard, now or at the end of their glides.
@@ -84,6 +86,7 @@ impl PlayState {
             is_stopping: false,
             is_paused: false,
             is_bus_paused: false,
+            held_from: 0,
             is_crowded_out: false,
             is_in_earshot: true,
             has_had_place: true,
@@ -114,6 +117,10 @@ impl PlayState {
     /// Whether it runs on with no place among those that are heard.
     pub fn is_unheard(&self) -> bool {
         self.ending.is_none() && !self.is_heard()
+    }
+
+    pub fn is_held(&self) -> bool {
+        self.is_paused || self.is_bus_paused
     }
 
     pub fn bearing(&self) -> Bearing {
@@ -252,7 +259,7 @@ impl ActiveVoice {
             play.is_in_earshot = false;
             self.count();
         }
-        if self.play.is_paused || self.play.is_bus_paused {
+        if self.play.is_held() && self.play.held_from <= self.play.position {
             self.enter(State::Paused);
             self.hold_fade();
             self.stand_still(context);

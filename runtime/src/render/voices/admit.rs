@@ -118,11 +118,17 @@ impl Voices {
                 let loser = self.change_pool(cue, |pool| {
                     let has_claim = std::mem::take(&mut pool.sounds[slot].play.claims_place);
                     let play = &pool.sounds[slot].play;
+                    let has_claim = has_claim && play.is_heard();
+                    let reach = play.reach();
+                    let order = play.order;
                     match pool.rules.policy {
                         _ if !has_claim || pool.counts.heard <= pool.rules.limit as usize => None,
-                        Policy::Oldest | Policy::Quietest => {
-                            pool.victim_among(play.reach(), |other| other.order != play.order)
-                        }
+                        Policy::Oldest | Policy::Quietest => match pool.victim(reach) {
+                            Some(victim) if victim == slot => {
+                                pool.victim_among(reach, |other| other.order != order)
+                            }
+                            victim => victim,
+                        },
                         Policy::Refuse => Some(slot),
                         Policy::Virtual => None,
                     }

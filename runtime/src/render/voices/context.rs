@@ -30,8 +30,10 @@ pub struct Context {
     pub pending: PendingChanges,
     pub listener: Listener,
     pub listener_motion: Motion,
-    /// Some voice has [been faded in](super::active::PlayState::claims_place) in this block.
-    pub has_claims: bool,
+    /// Some voice has just come into earshot, and wants a place.
+    pub needs_review: bool,
+    /// All that was retired has been freed, so idle voices may follow.
+    pub may_trim: bool,
     /// In the order of their keys.
     globals: Vec<(Key, KeyedValue)>,
     pub distance_key: Key,
@@ -62,7 +64,8 @@ impl Context {
             pending: PendingChanges::new(changes),
             listener: Listener::default(),
             listener_motion: Motion::default(),
-            has_claims: false,
+            needs_review: false,
+            may_trim: true,
             globals: Vec::with_capacity(MAX_GLOBALS),
             distance_key: Key::of("distance"),
             ops: Vec::with_capacity(changes + 3),

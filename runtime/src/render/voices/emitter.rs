@@ -12,6 +12,8 @@ const SPEED_OF_SOUND: f32 = 343.0;
 const TAPER: f32 = 0.2;
 /// Air takes about `1.6e-9 f²` dB a metre, which is 3 dB at this frequency over one metre.
 const AIR_CORNER_HZ: f32 = 43_000.0;
+/// A chase camera is no further than this from what it follows.
+const CARRIED_METRES: f32 = 15.0;
 
 /// How a place sounds to the listener.
 #[derive(Clone, Copy)]
@@ -74,13 +76,17 @@ pub struct Emitter {
 }
 
 impl Emitter {
-    pub fn new(position: Vec3, listener: Listener, frame: u64) -> Self {
+    pub fn new(position: Vec3, listener: Listener, listener_motion: &Motion, frame: u64) -> Self {
+        // What starts far off is most likely still, and has its shift from the first. What starts close
+        // by may be carried along, which its first move will tell.
+        let away = difference(position, listener.position);
+        let heading = listener_motion.heading(frame).filter(|_| length(away) > CARRIED_METRES);
         Self {
             motion: Motion::new(position, frame),
             bearing: Bearing::HERE,
             listener,
             own_recession: 0.0,
-            listener_recession: 0.0,
+            listener_recession: heading.map_or(0.0, |heading| -dot(heading, away) / length(away)),
             shifts: [0.0; 3],
         }
     }

@@ -5,6 +5,7 @@ mod add;
 mod admit;
 mod bend;
 mod context;
+mod counts;
 mod downmix;
 mod emitter;
 mod fade;

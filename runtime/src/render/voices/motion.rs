@@ -124,6 +124,11 @@ impl Motion {
         self.velocity.map_or_else(|| self.pace(frame).map_or(0.0, |pace| pace.speed), length)
     }
 
+    /// The direction of its last step, while it moves.
+    pub fn heading(&self, frame: u64) -> Option<Vec3> {
+        self.pace(frame).map(|pace| pace.heading)
+    }
+
     fn pace(&self, frame: u64) -> Option<Pace> {
         self.pace.filter(|_| frame < self.pace_ends_at)
     }

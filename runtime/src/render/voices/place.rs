@@ -30,7 +30,10 @@ impl ActiveVoice {
     ) {
         let Context { listener, listener_motion, timing, .. } = &*context;
         let frame = landing.frame;
-        let emitter = self.play.emitter.get_or_insert_with(|| Emitter::new(position, *listener, frame));
+        let emitter = self
+            .play
+            .emitter
+            .get_or_insert_with(|| Emitter::new(position, *listener, listener_motion, frame));
         emitter.motion.velocity = self.play.velocity;
         let jumps = jumps || landing.at_once;
         let joined = if jumps { None } else { emitter.motion.join(listener_motion, position, frame, timing) };
@@ -66,11 +69,23 @@ impl ActiveVoice {
         self.update_sides(frame, frames, context);
         self.turn(Knob::Air, air_pole(bearing.distance, rolloff, &context.timing), frame, frames, context);
         self.turn(Knob::Focus, bearing.focus, frame, frames, context);
-        self.play.is_in_earshot |= self.play.reach() > 0.0;
-        self.play.has_had_place |= self.play.is_in_earshot;
+        if !self.play.is_in_earshot && self.play.reach() > 0.0 {
+            self.come_into_earshot(frame, context);
+        }
         if let Some(param) = version.param(context.distance_key).filter(|_| !self.play.has_own_distance) {
             let value = distance_value(bearing.distance, &version.plan.params()[param], rolloff);
             self.set_param(param, value, (!at_once).then_some((frame, None)), context);
+        }
+    }
+
+    /// It stays virtual until the next review, or a jump into a crowd would sound all of that at once.
+    fn come_into_earshot(&mut self, frame: u64, context: &mut Context) {
+        self.play.is_in_earshot = true;
+        self.play.has_had_place = true;
+        if self.play.has_begun {
+            self.play.is_crowded_out = true;
+            self.turn(Knob::Presence, 0.0, frame, 0, context);
+            context.needs_review = true;
         }
     }
 

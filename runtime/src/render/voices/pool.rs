@@ -6,6 +6,7 @@ use patchcue_nodes::prelude::*;
 
 use super::Context;
 use super::active::{ActiveVoice, PlayState};
+use super::counts::VoiceCounts;
 use super::ranking::{Claim, Ranking};
 use crate::Level;
 use crate::link::{Cause, CueVersion, Ending, PlayLink, Retired};
@@ -15,31 +16,6 @@ use crate::render::{NewVoice, push_within};
 const IDLE_SECONDS: f32 = 4.0;
 /// A play spares a sound that gain and distance favour by more than this: 12 dB.
 const FAR_NEARER: f32 = 4.0;
-
-/// How many sounds there are, apart from those on their way out.
-#[derive(Clone, Copy, Default)]
-pub struct VoiceCounts {
-    pub playing: usize,
-    pub heard: usize,
-    pub crowded_out: usize,
-}
-
-impl VoiceCounts {
-    #[inline(always)]
-    pub fn of(play: &PlayState) -> Self {
-        let is_playing = play.ending.is_none();
-        let is_crowded_out = is_playing & play.is_crowded_out & play.is_in_earshot;
-        Self { playing: is_playing.into(), heard: play.is_heard().into(), crowded_out: is_crowded_out.into() }
-    }
-
-    /// Takes away one part, and adds another.
-    #[inline(always)]
-    pub fn replace(&mut self, old: Self, new: Self) {
-        self.playing = self.playing + new.playing - old.playing;
-        self.heard = self.heard + new.heard - old.heard;
-        self.crowded_out = self.crowded_out + new.crowded_out - old.crowded_out;
-    }
-}
 
 /// The lists of a pool, with room for some number of voices.
 #[expect(clippy::vec_box, reason = "a voice is sent from thread to thread, and list to list")]
@@ -117,6 +93,8 @@ impl Pool {
         }
         if self.idle.len() + self.sounds.len() < self.idle.capacity() {
             self.idle.extend(spare.voice.take().map(|(voice, _)| voice));
+        } else {
+            self.version.supply.lose();
         }
     }
 
@@ -132,7 +110,7 @@ impl Pool {
             return;
         }
         // If nobody has freed the last lot, these are of more use here.
-        let unneeded = if context.outbox.is_tidy() { self.fewest_idle } else { 0 };
+        let unneeded = if context.may_trim { self.fewest_idle } else { 0 };
         for _ in 0..unneeded {
             if !(self.has_surplus() && context.outbox.can_retire() && self.version.supply.give_up()) {
                 break;

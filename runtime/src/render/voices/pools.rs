@@ -5,7 +5,8 @@ use patchcue_nodes::prelude::*;
 
 use super::Context;
 use super::active::PlayState;
-use super::pool::{Pool, VoiceCounts};
+use super::counts::VoiceCounts;
+use super::pool::Pool;
 use super::ranking::{Claim, Ranking};
 use crate::Settings;
 use crate::link::{Ending, PlayLink, Retired};
@@ -142,6 +143,8 @@ impl Voices {
         for pool in current.iter_mut().chain(incoming.iter_mut().flatten()) {
             pool.add_spare(spare);
         }
+        // Its play may never start, and only an active cue gives voices back.
+        self.table.activate(spare.cue);
     }
 
     /// Changes a cue's pool between blocks.
@@ -174,6 +177,7 @@ impl Voices {
 
     #[inline(always)]
     pub fn render<S: Simd>(&mut self, simd: S, context: &mut Context) {
+        context.may_trim = context.outbox.is_tidy();
         let has_broadcast = !context.pending.of(EVERYONE).is_empty();
         let mut at = 0;
         let mut sounds = 0;

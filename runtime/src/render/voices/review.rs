@@ -14,7 +14,8 @@ const HYSTERESIS: f32 = 1.25;
 
 impl Voices {
     pub fn review(&mut self, context: &mut Context) {
-        if std::mem::take(&mut context.has_claims) {
+        let is_needed = std::mem::take(&mut context.needs_review);
+        if is_needed {
             self.settle_claims(context);
         }
         let is_in_order = || {
@@ -22,7 +23,7 @@ impl Voices {
                 && self.counts.heard <= self.max_heard
                 && self.table.active_pools().all(|(_, pool)| pool.counts.heard <= pool.rules.limit as usize)
         };
-        if !context.now.is_multiple_of(INTERVAL) || is_in_order() {
+        if !(is_needed || context.now.is_multiple_of(INTERVAL)) || is_in_order() {
             return;
         }
         let mut claims = std::mem::take(&mut self.claims);

@@ -169,6 +169,7 @@ impl ActiveVoice {
         // On its first frame there is nothing to glide from, unless the game asks for a fade.
         let jumps = at_once || !self.play.has_begun && frame == self.play.position && op != Op::Stop;
         let over = |frames: u32| if jumps { 0 } else { frames };
+        let was_held = self.play.is_held();
         let landing = Landing { frame, at_once: jumps };
         match op {
             Op::Set { key, amount, seconds } => {
@@ -192,7 +193,7 @@ impl ActiveVoice {
                 play.is_in_earshot |= play.reach() > 0.0;
                 if play.is_in_earshot && !std::mem::replace(&mut play.has_had_place, true) {
                     play.claims_place = true;
-                    context.has_claims = true;
+                    context.needs_review = true;
                 }
             }
             Op::Pan(pan) => {
@@ -217,6 +218,9 @@ impl ActiveVoice {
                 self.leave(frame, Ending::Stopped);
                 self.play.is_stopping = true;
             }
+        }
+        if self.play.is_held() && !was_held {
+            self.play.held_from = frame + u64::from(over(timing.fade));
         }
         if at_once || matches!(op, Op::Pause(_) | Op::FollowBus | Op::Stop) {
             self.update_presence(frame, over(timing.fade), context);
