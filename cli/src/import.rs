@@ -59,8 +59,8 @@ impl Import {
             self.refuse_to_replace(path)?;
         }
 
-        if self.is_folder(found.len()) {
-            std::fs::create_dir_all(&self.output).map_err(Error::writing(&self.output))?;
+        for folder in outputs.iter().filter_map(|(path, _)| path.parent()) {
+            std::fs::create_dir_all(folder).map_err(Error::writing(folder))?;
         }
         let registry = Registry::default();
         for (path, imported) in &outputs {

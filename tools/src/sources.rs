@@ -4,7 +4,9 @@ use std::path::Path;
 use std::sync::Arc;
 
 use patchcue::{Bank, Disk, Project, Registry};
-use patchcue_graph::{AUDIO_EXTENSIONS, Compiler, Plan, Resolved};
+use patchcue_graph::{
+    AUDIO_EXTENSIONS, Compiler, Files, MAX_FILE_BYTES, Plan, Resolved, RonFile, decode_text,
+};
 use patchcue_nodes::Role;
 use rayon::prelude::*;
 
@@ -31,6 +33,23 @@ pub fn find_patches(path: &Path) -> Result<Vec<Source>, Error> {
                 text(path),
                 "this is an audio file; a patch plays one through a `File` node",
             ));
+        }
+        if extension.eq_ignore_ascii_case("cues") {
+            return Err(Error::in_file(
+                text(path),
+                "this is a built bank; give the folder that it was built from",
+            ));
+        }
+        let bytes = Disk.read(&text(path), MAX_FILE_BYTES).unwrap_or_default();
+        let contents = decode_text(&bytes, "").unwrap_or_default();
+        match (RonFile { file: "", text: &contents }).kind() {
+            "Mixer" => {
+                return Err(Error::in_file(text(path), "this is a mixer; `check` its folder to check it"));
+            }
+            "Scene" => {
+                return Err(Error::in_file(text(path), "this is a scene; `replay` checks and renders one"));
+            }
+            _ => {}
         }
         return Ok(vec![Source {
             name: text(path.file_stem().unwrap_or_default().as_ref()),

@@ -35,3 +35,16 @@ fn budgets_come_from_flags() {
     desk.fails("patchcue check missing.ron", 1, "no such file");
     desk.fails("patchcue check", 2, "PATH");
 }
+
+#[test]
+fn a_mixer_a_scene_or_a_built_bank_in_place_of_a_patch_is_named() {
+    let desk = Desk::new();
+    for (file, text, says) in [
+        ("mix.ron", "Mixer(version: 1)", "this is a mixer"),
+        ("level.ron", "Scene(version: 1, length: 1)", "this is a scene"),
+        ("game.cues", "", "this is a built bank"),
+    ] {
+        desk.write(file, text);
+        desk.fails(&format!("patchcue check {file}"), 1, says);
+    }
+}

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use crate::dsp::is_seamless_tone;
 use crate::prelude::*;
 
 choices! {
@@ -24,7 +25,8 @@ fields! {
     LOOP_START = Field::fraction("loop_start", 0.0).once();
     /// Where in the clip the loop ends.
     LOOP_END = Field::fraction("loop_end", 1.0).once();
-    /// How much of the loop's end overlaps its start, up to half. Use 0 for a clip that loops already.
+    /// How much of the loop's end overlaps its start, up to half. Use 0 for a clip that loops already; a whole
+    /// clip that is a tone and joins smoothly gets none by default.
     CROSSFADE = Field::seconds("crossfade", 0.05).slider(0.0, 1.0).once();
     /// Plays a clip, and fades out the one before. The velocity scales the level. It follows up to 2,000 a second.
     TRIGGER = Field::trigger("trigger");
@@ -159,7 +161,11 @@ impl Sampler {
                     .max(place(LOOP_END))
                     .max(from + libm::ceil(SHORTEST_LOOP_SECONDS * speed));
                 let overlap = libm::floor((read(CROSSFADE) * f64::from(clip.rate())).min((to - from) / 2.0));
-                if overlap > 0.0 {
+                // Two stretches of one tone would swell or cancel as they crossfade.
+                let is_whole = from == 0.0 && to == frames && read(CROSSFADE) == f64::from(CROSSFADE.default);
+                if overlap > 0.0
+                    && !(is_whole && clip.channels().iter().all(|side| is_seamless_tone(side.samples())))
+                {
                     let rise = Fade { silent_at: from, length: overlap };
                     (to - overlap, Fade { silent_at: to, length: -overlap }, Repeat::Again(rise))
                 } else {

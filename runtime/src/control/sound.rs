@@ -9,9 +9,9 @@ use super::audio::Shared;
 use super::change;
 use super::spares::top_up;
 use crate::link::{
-    BusControl, Call, CueSlot, CueVersion, Gauge, Key, ParamCell, PlayLink, Start, Timeline, When,
+    BusControl, Call, CueSlot, CueVersion, FAR_NEARER, Gauge, Key, ParamCell, PlayLink, Start, Timeline, When,
 };
-use crate::render::Bearing;
+use crate::render::{Bearing, nearness};
 use crate::{Audio, Cause, Cue, Ending, Error, Handle, Listener, ParamValue};
 
 /// A play that is being prepared. Numbers are held to their ranges, and NaN is ignored. The first
@@ -145,7 +145,8 @@ impl<'a> Sound<'a> {
         let listener = Listener { position: controls.expected_listener.latest(), ..Listener::default() };
         let distance_gain =
             Bearing::gain_at(pending.start.position, &listener, &pending.version.plan.rolloff());
-        let is_in_earshot = pending.start.gain * distance_gain > 0.0;
+        let nearness = nearness(pending.start.gain, distance_gain);
+        let is_in_earshot = nearness > 0.0;
         let seeds = &audio.0.seeds[if distance_gain == 0.0 { 2 } else { usize::from(!is_in_earshot) }];
         let fresh_seed = pending.proposed_seed.unwrap_or(seeds.next());
 
@@ -174,12 +175,19 @@ impl<'a> Sound<'a> {
                 cell.yields_to.store(controls.globals.next_post(), Relaxed);
             }
             let rules = version.plan.voices();
-            let is_past_limit = is_in_earshot && link.count_in_earshot(true) >= rules.limit as isize;
-            if is_past_limit && rules.policy == Policy::Refuse {
+            let others = if is_in_earshot { link.count_in_earshot(true) } else { 0 };
+            let furthest = if others > 0 { link.cue.furthest.get() } else { 1.0 };
+            if rules.policy == Policy::Refuse
+                && others >= rules.limit as isize
+                && nearness <= FAR_NEARER * furthest
+            {
                 return Err(refuse(Cause::Limit));
             }
-            if !link.cue.pass_cooldown(now, version.cooldown_frames, is_in_earshot) {
+            if !link.cue.pass_cooldown(now, version.cooldown_frames, nearness) {
                 return Err(refuse(Cause::Cooldown));
+            }
+            if is_in_earshot {
+                link.cue.furthest.set(furthest.min(nearness));
             }
         }
         // Only a play that is heard takes its turn among the picks, or the next could repeat the last.

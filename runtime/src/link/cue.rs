@@ -6,7 +6,10 @@ use arc_swap::ArcSwapOption;
 use patchcue_graph::{Param, PickHistory, Plan};
 use patchcue_nodes::dsp::Random;
 
-use super::{BusControl, Demand, Supply};
+use super::{BusControl, Demand, Gauge, Supply};
+
+/// A play gives way to one that is this many times as loud, by distance, whatever their patch's rules: 12 dB.
+pub const FAR_NEARER: f32 = 4.0;
 
 /// The hash of a name. Unlike an index, it means the same in every version of a patch.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -58,6 +61,10 @@ pub struct CueSlot {
     pub picks: PickHistory,
     /// The frame on which its cooldown ends.
     ready_at: AtomicU64,
+    /// The nearness of the play that started that.
+    cooldown_nearness: Gauge,
+    /// Under `Refuse`, that of the furthest play that has a place.
+    pub furthest: Gauge,
 }
 
 impl CueSlot {
@@ -69,15 +76,24 @@ impl CueSlot {
             demand: Arc::default(),
             picks: PickHistory::default(),
             ready_at: 0.into(),
+            cooldown_nearness: Gauge::default(),
+            furthest: Gauge::default(),
         }
     }
 
-    /// Whether the last cooldown is over on `frame`. If so, a play that is heard starts the next.
-    pub fn pass_cooldown(&self, frame: u64, frames: u64, is_heard: bool) -> bool {
+    /// Whether the last cooldown is over on `frame`, or came from far further off. If so, a play that is
+    /// heard starts the next.
+    pub fn pass_cooldown(&self, frame: u64, frames: u64, nearness: f32) -> bool {
+        if frames == 0 {
+            return true;
+        }
         let ready_at = self.ready_at.load(Relaxed);
-        let start_next =
-            || self.ready_at.compare_exchange(ready_at, frame + frames, Relaxed, Relaxed).is_ok();
-        frames == 0 || frame >= ready_at && (!is_heard || start_next())
+        let passes = frame >= ready_at || nearness > FAR_NEARER * self.cooldown_nearness.get();
+        if !passes || nearness == 0.0 {
+            return passes;
+        }
+        self.cooldown_nearness.set(nearness);
+        self.ready_at.compare_exchange(ready_at, frame + frames, Relaxed, Relaxed).is_ok()
     }
 }
 

@@ -16,7 +16,7 @@ mod timeline;
 
 pub(crate) use bus_clock::{BusClock, Pause};
 pub(crate) use controls::{BusControl, MAX_GLOBALS, SharedControls};
-pub(crate) use cue::{CueSlot, CueVersion, Key, KeyedValue};
+pub(crate) use cue::{CueSlot, CueVersion, FAR_NEARER, Key, KeyedValue};
 pub(crate) use mailbox::{Flag, Gauge, GlideBox, Mailbox};
 pub use message::Listener;
 pub(crate) use message::{Call, Garbage, Message, MixOp, Op, Retired};

@@ -25,7 +25,7 @@ pub(crate) use renderer::interleave;
 pub use renderer::{Renderer, Sample};
 
 pub(crate) use update::{NewVoice, Update};
-pub(crate) use voices::{Bearing, CueTable, Pool, PoolLists};
+pub(crate) use voices::{Bearing, CueTable, Pool, PoolLists, nearness};
 
 use patchcue_nodes::{BLOCK, Block};
 

@@ -102,9 +102,11 @@ impl Schedule {
 
     /// Stops the plays that a pause has kept from starting by `frame`.
     pub fn stop_overdue(&self, frame: u64) {
-        for entry in self.heap.iter().chain(&self.parked) {
+        // A play of this very frame that is still to come was made after the stop.
+        let waiting = self.heap.iter().map(|entry| (entry, frame));
+        for (entry, before) in waiting.chain(self.parked.iter().map(|entry| (entry, frame + 1))) {
             if let Call::Play(link) = &entry.call
-                && link.timeline.start <= frame
+                && link.timeline.start < before
             {
                 link.stop_now();
             }
@@ -129,10 +131,10 @@ impl Schedule {
 
 impl Entry {
     fn turn(&self) -> Reverse<(u64, u8, u64)> {
-        // On one frame the mix is set, then plays start in it, then they can be changed.
+        // On one frame the mix is set, then plays start and stop in the order of the calls, then they can be changed.
         let phase = match self.call {
-            Call::Mix(MixOp::StopAll) | Call::Voice(..) => 2,
-            Call::Play(_) => 1,
+            Call::Voice(..) => 2,
+            Call::Play(_) | Call::Mix(MixOp::StopAll) => 1,
             Call::Mix(_) => 0,
         };
         Reverse((self.frame, phase, self.arrival))

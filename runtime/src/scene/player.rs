@@ -67,7 +67,7 @@ pub fn schedule(scene: &Scene, rate: u32) -> Vec<(u64, usize)> {
         .collect();
     let phase = |event: &Command| match event {
         Command::Listener { .. } => 0,
-        Command::Play { .. } => 1,
+        Command::Play { .. } | Command::StopAll { .. } => 1,
         _ => 2,
     };
     schedule.sort_by_key(|&(frame, index): &(u64, usize)| (frame, phase(&events[index])));

@@ -61,7 +61,7 @@ fn a_patch_cannot_read_outside_its_bank() -> Outcome {
     assert!(game.audio.load(&root).is_err());
     let faults = game.audio.faults().diagnostics;
     assert!(
-        faults.len() == 6 && faults.iter().all(|fault| fault.message.contains("outside the bank")),
+        faults.len() == 7 && faults.iter().all(|fault| fault.message.contains("outside the bank")),
         "{faults:?}"
     );
     assert_eq!(names(&game), ["alias", "own", "sub/fine"]);

@@ -129,3 +129,24 @@ fn a_jump_into_a_crowd_never_sounds_more_than_the_limit() -> Outcome {
     assert_near(peak(game.run(0.2)), 0.1, 1e-3);
     Ok(())
 }
+
+#[test]
+fn faint_plays_keep_out_no_near_one_by_their_cooldown_or_under_refuse() -> Outcome {
+    for (voices, wait) in
+        [("cooldown: 1", 0.0), ("limit: 1, policy: Refuse", 0.0), ("limit: 1, policy: Refuse", 0.05)]
+    {
+        for at in [None, Some(0.06)] {
+            let mut game = Game::new(&[("dc", &steady(&format!("voices: ({voices})")))]);
+            game.audio.sound("dc").position([0.0, 0.0, 99.0]).play()?;
+            game.run(wait);
+            let play = |metres: f32| {
+                let sound = game.audio.sound("dc").position([0.0, 0.0, metres]);
+                if let Some(at) = at { sound.at(at) } else { sound }.play()
+            };
+            play(1.0)?;
+            _ = play(2.0);
+            assert_near(game.after(0.2), 0.5, 0.001);
+        }
+    }
+    Ok(())
+}

@@ -288,3 +288,11 @@ fn commands_sent_as_bytes_do_what_the_calls_do() -> Outcome {
     assert_says(dispatcher.check(&slip, Some("dc")), &["`level`"]);
     Ok(())
 }
+
+#[test]
+fn stop_all_spares_the_plays_of_its_frame_that_come_after_it() -> Outcome {
+    let events = r#"Play(at: 0, patch: "dc.ron"), Play(at: 0.5, patch: "dc.ron"), StopAll(at: 0.5),
+        Play(at: 0.5, patch: "dc.ron", gain: 0.25)"#;
+    assert_eq!(render(open(events)?, &[480]).0.last(), Some(&0.125));
+    Ok(())
+}

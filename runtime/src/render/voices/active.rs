@@ -5,7 +5,7 @@ use patchcue_graph::{Action, Scratch, Voice};
 use patchcue_nodes::prelude::*;
 
 use super::Context;
-use super::emitter::{Bearing, Emitter};
+use super::emitter::{Bearing, Emitter, nearness};
 use super::fade::NextFade;
 use super::motion::Vec3;
 use super::strip::{Knob, Strip};
@@ -129,7 +129,16 @@ impl PlayState {
 
     /// What its gain and distance leave of it.
     pub fn reach(&self) -> f32 {
-        self.next_fade.map_or(self.strip.target(Knob::Gain), |fade| fade.gain) * self.bearing().gain
+        self.gain() * self.bearing().gain
+    }
+
+    pub fn nearness(&self) -> f32 {
+        nearness(self.gain(), self.bearing().gain)
+    }
+
+    /// Where the game's gain is heading.
+    fn gain(&self) -> f32 {
+        self.next_fade.map_or(self.strip.target(Knob::Gain), |fade| fade.gain)
     }
 
     /// Its level, or before it has one, the most that it is likely to be.

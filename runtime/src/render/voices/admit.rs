@@ -9,7 +9,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use patchcue_graph::Policy;
 
 use super::active::PlayState;
-use super::emitter::Bearing;
+use super::emitter::{Bearing, nearness};
 use super::pool::{Pool, claim, yields};
 use super::ranking::Claim;
 use super::{Context, Voices};
@@ -42,16 +42,20 @@ impl Voices {
             (pool.is_at_limit() || !pool.has_voice()).then(|| pool.heed_stops(frame))
         });
         let pool = self.table.pool(cue).ok_or(Ending::Unloaded)?;
-        let reach =
-            start.gain * Bearing::gain_at(start.position, &context.listener, &pool.version.plan.rolloff());
+        let distance_gain = Bearing::gain_at(start.position, &context.listener, &pool.version.plan.rolloff());
+        let reach = start.gain * distance_gain;
+        let nearness = nearness(start.gain, distance_gain);
         let is_in_earshot = reach > 0.0;
-        if is_in_earshot && pool.rules.policy == Policy::Refuse && pool.is_at_limit() {
-            return Err(Ending::Refused(Cause::Limit));
-        }
+        let is_full = is_in_earshot && pool.rules.policy == Policy::Refuse && pool.is_at_limit();
+        let makes_way =
+            is_full.then(|| pool.far_further(nearness).ok_or(Ending::Refused(Cause::Limit))).transpose()?;
         if !start.has_passed_cooldown
-            && !link.cue.pass_cooldown(frame, pool.version.cooldown_frames, is_in_earshot)
+            && !link.cue.pass_cooldown(frame, pool.version.cooldown_frames, nearness)
         {
             return Err(Ending::Refused(Cause::Cooldown));
+        }
+        if let Some(slot) = makes_way {
+            self.change_pool(cue, |pool| pool.change(slot, |sound| sound.play.crowd_out(true)));
         }
         if is_in_earshot && self.take_place(cue, reach, frame, context)? {
             return self.free_a_voice(cue, reach, frame, context).map(|()| false);
@@ -69,7 +73,7 @@ impl Voices {
     fn take_place(&mut self, cue: usize, reach: f32, frame: u64, context: &Context) -> Result<bool, Ending> {
         let pool = self.table.pool(cue).ok_or(Ending::Unloaded)?;
         let rules = pool.rules;
-        if pool.is_at_limit() {
+        if pool.is_at_limit() && rules.policy != Policy::Refuse {
             let Some(slot) = self.change_pool(cue, |pool| pool.victim(reach)).flatten() else {
                 return Ok(false);
             };

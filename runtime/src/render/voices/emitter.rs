@@ -49,6 +49,12 @@ impl Bearing {
     }
 }
 
+/// How much a play matters beside others of its cue, from 0 to 1. It is what distance leaves of it,
+/// and less for a gain so low that it can hardly be heard: under -40 dB.
+pub fn nearness(gain: f32, distance_gain: f32) -> f32 {
+    (100.0 * gain).min(1.0) * distance_gain
+}
+
 /// What a `distance` parameter is fed: metres, unless its range is too small to be meant for those.
 /// Such a one runs over its range from `near` to `far`, by as much for each doubling of distance.
 pub fn distance_value(metres: f32, param: &Param, rolloff: &Rolloff) -> f32 {

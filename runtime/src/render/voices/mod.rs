@@ -19,6 +19,6 @@ mod steer;
 mod strip;
 
 pub use context::Context;
-pub use emitter::Bearing;
+pub use emitter::{Bearing, nearness};
 pub use pool::{Pool, PoolLists};
 pub use pools::{CueTable, Voices};

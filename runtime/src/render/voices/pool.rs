@@ -9,13 +9,11 @@ use super::active::{ActiveVoice, PlayState};
 use super::counts::VoiceCounts;
 use super::ranking::{Claim, Ranking};
 use crate::Level;
-use crate::link::{Cause, CueVersion, Ending, PlayLink, Retired};
+use crate::link::{Cause, CueVersion, Ending, FAR_NEARER, PlayLink, Retired};
 use crate::render::{NewVoice, push_within};
 
 /// Voices that no play has needed for this long are given back.
 const IDLE_SECONDS: f32 = 4.0;
-/// A play spares a sound that gain and distance favour by more than this: 12 dB.
-const FAR_NEARER: f32 = 4.0;
 
 /// The lists of a pool, with room for some number of voices.
 #[expect(clippy::vec_box, reason = "a voice is sent from thread to thread, and list to list")]
@@ -189,6 +187,19 @@ impl Pool {
         }
     }
 
+    /// The heard sound that is furthest off, if a play with this `nearness` is far nearer.
+    pub(super) fn far_further(&self, nearness: f32) -> Option<usize> {
+        self.least(|play| play.is_heard() && FAR_NEARER * play.nearness() < nearness, PlayState::nearness)
+    }
+
+    /// Tells the game's threads how near a play must be for a full pool not to refuse it.
+    fn publish_furthest(&self) {
+        let mut heard = self.sounds.iter().filter(|sound| sound.play.is_heard()).peekable();
+        if let Some(link) = heard.peek().and_then(|sound| sound.link.as_ref()) {
+            link.cue.furthest.set(heard.map(|sound| sound.play.nearness()).fold(1.0, f32::min));
+        }
+    }
+
     /// As [`victim`](Self::victim) under a policy that steals, by a search of all sounds.
     pub(super) fn victim_among(&self, reach: f32, may_go: impl Fn(&PlayState) -> bool) -> Option<usize> {
         let counts = |play: &PlayState| play.is_heard() && yields(play, reach) && may_go(play);
@@ -279,6 +290,9 @@ impl Pool {
         self.victims.forget();
         self.fading.forget();
         self.trim(context);
+        if self.rules.policy == Policy::Refuse {
+            self.publish_furthest();
+        }
     }
 
     #[inline(never)]

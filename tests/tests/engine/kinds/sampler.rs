@@ -195,3 +195,14 @@ fn dense_triggers_all_sound_at_every_rate() {
         }
     }
 }
+
+#[test]
+fn by_default_a_tone_that_joins_smoothly_loops_whole_and_one_that_does_not_is_crossfaded() {
+    let tone = |hertz: f64| move |t: f64| 0.2 * (TAU * hertz * t).sin();
+    for hertz in [220.0, 230.0] {
+        let looped = sampler("mode: Loop", [clip(48_000, 0.5, tone(hertz))]).render(1.2);
+        assert_close(&looped, &sampled(1.2, 48_000, tone(hertz)), -80.0, "a whole number of cycles");
+    }
+    let cut = sampler("mode: Loop", [clip(48_000, 0.5, tone(220.5))]).render(1.2);
+    assert!(largest_step(&cut) < 0.01);
+}
