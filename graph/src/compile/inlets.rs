@@ -10,7 +10,7 @@ use crate::Value;
 /// One input of a site: a constant plus wires.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Inlet {
-    /// The field of the site's kind that it is in.
+    /// The field of the site's kind that it is in. One that the kind lacks is a signal with no name.
     pub field: Field,
     /// Which part of that field it is.
     pub entry: Entry,
@@ -87,7 +87,8 @@ impl Lister<'_> {
             return Vec::from_iter(is_output.then(output));
         };
         let mut inlets = Vec::new();
-        for &field in site.kind.map_or(&[][..], |kind| kind.fields) {
+        let fields = site.kind.map_or(&[][..], |kind| kind.fields);
+        for &field in fields {
             let mut add = |entry, value: &Value| inlets.push(self.inlet(field, entry, value));
             match (field.form, node.fields.get(field.name)) {
                 (Form::Signal, None) => add(Entry::Whole, &Value::Number(field.default)),
@@ -113,6 +114,8 @@ impl Lister<'_> {
                 _ => {}
             }
         }
+        let unknown = node.fields.iter().filter(|(name, _)| fields.iter().all(|field| field.name != *name));
+        inlets.extend(unknown.map(|(_, value)| self.inlet(Field::signal("", 0.0), Entry::Whole, value)));
         inlets
     }
 
@@ -124,7 +127,7 @@ impl Lister<'_> {
             match value {
                 Value::Number(number) => constant += number,
                 Value::Range { min, max } => constant += (min + max) / 2.0,
-                Value::Text(text) => wires.extend(self.instance.wire(self.registry, text).ok()),
+                Value::Text(text) => wires.extend(self.instance.written_wire(self.registry, text)),
                 Value::List(items) => values.extend(items.iter().rev()),
                 Value::Name(_) | Value::Item { .. } | Value::Map(_) => {}
             }

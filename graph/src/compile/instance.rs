@@ -77,6 +77,17 @@ impl Instance {
         self.control_site(self.loaded.controls.len())
     }
 
+    /// As [`Self::wire`], but a node of an unknown kind gives a signal. A tool that lacks a game's own
+    /// kinds can then still follow its wires.
+    pub(super) fn written_wire(&self, registry: &Registry, text: &str) -> Option<Wire> {
+        match self.wire(registry, text) {
+            Err(Missing::Kind) => {
+                Some(Wire { site: self.node_site(split_wire(text).0)?, output: 0, carries: PortType::Signal })
+            }
+            found => found.ok(),
+        }
+    }
+
     pub(super) fn wire<'a>(&self, registry: &Registry, text: &'a str) -> Result<Wire, Missing<'a>> {
         if let Some(name) = text.strip_prefix('$') {
             let index = self.loaded.controls.get_index_of(name).ok_or(Missing::Control(name))?;

@@ -63,9 +63,9 @@ impl Resolved {
         self.report(self.faults.clone())
     }
 
-    /// What `text` would be as a wire in the outermost patch.
+    /// What `text` would be as a wire in the outermost patch. A node of an unknown kind gives a signal.
     pub fn wire(&self, text: &str) -> Option<Wire> {
-        self.root().wire(&self.registry, text).ok()
+        self.root().written_wire(&self.registry, text)
     }
 
     /// The names from the outermost patch to a site, as in `motor..hiss`. It also taps the site.
