@@ -20,7 +20,8 @@ impl Edit {
         else {
             return Ok(self);
         };
-        let (word, arguments) = (word.to_string_lossy(), Arguments::command());
+        let word = word.to_string_lossy();
+        let arguments = Arguments::command();
         let help = match nearest(&word, arguments.get_subcommands().map(|command| command.get_name())) {
             Some(meant) => format!("did you mean `{meant}`?"),
             None => "`patchcue --help` lists the commands".into(),

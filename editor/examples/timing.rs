@@ -39,7 +39,8 @@ struct Bench {
 
 impl Bench {
     fn new(home: &Path, file: &Path) -> Fallible<Self> {
-        let (ctx, (audio, renderer)) = (egui::Context::default(), Audio::new(Settings::default())?);
+        let ctx = egui::Context::default();
+        let (audio, renderer) = Audio::new(Settings::default())?;
         let options = Options {
             open: vec![file.into()],
             home: Some(tempfile::tempdir_in(home)?.keep()),
@@ -96,7 +97,8 @@ fn report(what: &str, mut times: Vec<Duration>) {
 
 /// From the key that makes an edit until the runtime has the new plan, for each cue of the library.
 fn edit_latency(home: &Path) -> Fallible {
-    let (mut all, mut slowest) = (Vec::new(), (Duration::ZERO, String::new()));
+    let mut all = Vec::new();
+    let mut slowest = (Duration::ZERO, String::new());
     for cue in patchcue_tools::find_patches(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../patches"))? {
         let mut bench = Bench::new(home, Path::new(&cue.path))?;
         let before = bench.editor.text();
@@ -111,7 +113,8 @@ fn edit_latency(home: &Path) -> Fallible {
             bench.frame(ctrl(Key::Y));
             bench.settle();
             let playing = bench.audio.cues().into_iter().next().ok_or("no cue")?;
-            let (old, started) = (playing.plan().ok_or("no plan")?, Instant::now());
+            let old = playing.plan().ok_or("no plan")?;
+            let started = Instant::now();
             bench.frame(ctrl(Key::Z));
             while playing.plan().is_some_and(|plan| Arc::ptr_eq(&plan, &old)) {
                 std::thread::sleep(Duration::from_micros(100));
@@ -130,8 +133,9 @@ fn edit_latency(home: &Path) -> Fallible {
 
 /// Chains of ten nodes, in a block that has the shape of the window.
 fn frames(home: &Path, nodes: usize) -> Fallible {
-    let (mut lines, mut layout, columns) =
-        (String::new(), String::new(), (nodes as f32).sqrt() as usize / 10 * 10 + 10);
+    let mut lines = String::new();
+    let mut layout = String::new();
+    let columns = (nodes as f32).sqrt() as usize / 10 * 10 + 10;
     for index in 0..nodes {
         match index % 10 {
             0 => writeln!(

@@ -39,7 +39,8 @@ pub fn extremes(samples: &[f32]) -> [f32; 2] {
 pub fn outline(painter: &Painter, rect: Rect, outline: &Outline, span: Rangef, color: Color32) {
     // More columns than pixels would shimmer, and hundreds of nodes may be in view.
     let columns = outline.0.len().min((rect.width() * painter.pixels_per_point() * 0.6) as usize);
-    let (pitch, scale) = (rect.width() / (columns.max(2) - 1) as f32, rect.height() / span.span());
+    let pitch = rect.width() / (columns.max(2) - 1) as f32;
+    let scale = rect.height() / span.span();
     let y = |value: f32| (rect.bottom() - (value - span.min) * scale).max(rect.top()).min(rect.bottom());
     let mut mesh = Mesh::default();
     mesh.reserve_vertices(4 * columns);
@@ -47,7 +48,9 @@ pub fn outline(painter: &Painter, rect: Rect, outline: &Outline, span: Rangef, c
     for (index, [low, high]) in outline.resized(columns).0.into_iter().enumerate() {
         let vertex = |y, color| Vertex::untextured(pos2(rect.left() + pitch * index as f32, y), color);
         // The outer pair is clear, to smooth the edges.
-        let (top, bottom, clear) = (y(high), y(low), Color32::TRANSPARENT);
+        let top = y(high);
+        let bottom = y(low);
+        let clear = Color32::TRANSPARENT;
         mesh.vertices.extend([
             vertex(top - 1.0, clear),
             vertex(top, color),

@@ -13,7 +13,8 @@ pub fn best_first<T>(
             letter.is_uppercase() || name[..at].ends_with(|before: char| !before.is_alphanumeric())
         });
         let names_a_word = words.into_iter().any(|(at, _)| name[at..].to_lowercase().starts_with(&query));
-        let (name, about) = (name.to_lowercase(), about.to_lowercase());
+        let name = name.to_lowercase();
+        let about = about.to_lowercase();
         let in_about = |word: &str| about.split(|c: char| !c.is_alphanumeric()).any(|w| w.starts_with(word));
 
         let mut letters = name.chars();

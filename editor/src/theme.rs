@@ -73,8 +73,11 @@ pub fn install(ctx: &egui::Context) {
         style.interaction.selectable_labels = false;
 
         let visuals = &mut style.visuals;
-        (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) = (PANEL, NODE, WELL);
-        (visuals.error_fg_color, visuals.warn_fg_color) = (ERROR, WARNING);
+        visuals.panel_fill = PANEL;
+        visuals.window_fill = NODE;
+        visuals.extreme_bg_color = WELL;
+        visuals.error_fg_color = ERROR;
+        visuals.warn_fg_color = WARNING;
         visuals.weak_text_color = Some(FAINT);
         visuals.window_stroke = Stroke::new(1.0, LINE);
         visuals.selection.bg_fill = PANEL.lerp_to_gamma(ACCENT, 0.28);
@@ -89,9 +92,12 @@ pub fn install(ctx: &egui::Context) {
             (&mut widgets.active, LINE.lerp_to_gamma(ACCENT, 0.2), Color32::WHITE),
             (&mut widgets.open, LINE, TEXT),
         ] {
-            (widget.bg_fill, widget.weak_bg_fill, widget.fg_stroke.color) = (fill, fill, text);
-            (widget.bg_stroke, widget.corner_radius, widget.expansion) =
-                (Stroke::NONE, CornerRadius::same(3), 0.0);
+            widget.bg_fill = fill;
+            widget.weak_bg_fill = fill;
+            widget.fg_stroke.color = text;
+            widget.bg_stroke = Stroke::NONE;
+            widget.corner_radius = CornerRadius::same(3);
+            widget.expansion = 0.0;
         }
         widgets.noninteractive.bg_stroke = Stroke::new(1.0, RAISED);
     });

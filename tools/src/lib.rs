@@ -6,6 +6,7 @@
 pub mod analysis;
 mod bank;
 pub mod check;
+pub mod edit;
 mod error;
 pub mod export;
 pub mod ids;

@@ -1,89 +1,116 @@
 //! What each command does.
 
 use egui::ViewportCommand;
+use patchcue_graph::Document;
+use patchcue_tools::edit::{Outcome, nodes};
 
 use super::Editor;
 use super::dialogs::Purpose;
-use crate::canvas::{Palette, Target};
-use crate::command::Command;
-use crate::edit::{Outcome, nodes};
+use crate::canvas::{Palette, PaletteTarget};
+use crate::command::EditorCommand;
 use crate::panels::Page;
+use crate::tab::Tab;
+use crate::{files, inspector, widgets};
 
 impl Editor {
     /// An error is one for a dialog. Lesser refusals go to the status bar.
-    pub(super) fn run(&mut self, command: Command) -> Outcome {
-        let (count, tab) = (self.tabs.len(), &mut self.tabs[self.active]);
+    pub(super) fn run(&mut self, command: EditorCommand) -> Outcome {
+        let count = self.tabs.len();
+        let tab = &mut self.tabs[self.active];
+        let view = self.views.entry(tab.id).or_default();
         if !command.is_enabled(tab) {
             return Ok(());
         }
         match command {
-            Command::New => self.start_untitled("untitled", Default::default()),
-            Command::Open => self.ask_for_file(Purpose::Open),
-            Command::OpenPath(path) => return self.open(&path),
-            Command::Browse(slot) => self.ask_for_file(Purpose::Field(slot)),
-            Command::Save => return self.save(),
-            Command::SaveAs => self.ask_for_file(Purpose::SaveAs),
-            Command::SavePreset => self.ask_for_file(Purpose::SavePreset),
-            Command::Export => self.dialogs.export.is_open = true,
-            Command::Close => self.close(self.active),
-            Command::CloseTab(id) => {
-                self.tabs.iter().position(|tab| tab.id == id).into_iter().for_each(|index| self.close(index))
+            EditorCommand::New => self.start_untitled("untitled", Default::default()),
+            EditorCommand::Open => self.ask_for_file(Purpose::Open),
+            EditorCommand::OpenPath(path) => return self.open(&path),
+            EditorCommand::Browse(slot) => self.ask_for_file(Purpose::Field(slot)),
+            EditorCommand::Save => return self.save(),
+            EditorCommand::SaveAs => self.ask_for_file(Purpose::SaveAs),
+            EditorCommand::SavePreset => self.ask_for_file(Purpose::SavePreset),
+            EditorCommand::Export => self.dialogs.export.is_open = true,
+            EditorCommand::Close => self.close(self.active),
+            EditorCommand::CloseTab(id) => {
+                if let Some(index) = self.tabs.iter().position(|tab| tab.id == id) {
+                    self.close(index);
+                }
             }
-            Command::Quit => self.quit(),
-            Command::ShowTab(index) => self.active = index.min(count - 1),
-            Command::NextTab => self.active = (self.active + 1) % count,
-            Command::PreviousTab => self.active = (self.active + count - 1) % count,
+            EditorCommand::Quit => self.quit(),
+            EditorCommand::ShowTab(index) => self.active = index.min(count - 1),
+            EditorCommand::NextTab => self.active = (self.active + 1) % count,
+            EditorCommand::PreviousTab => self.active = (self.active + count - 1) % count,
 
-            Command::Undo | Command::Redo => {
-                if command == Command::Undo {
+            EditorCommand::Undo | EditorCommand::Redo => {
+                if command == EditorCommand::Undo {
                     tab.history.undo()
                 } else {
                     tab.history.redo()
                 }
                 tab.refresh();
             }
-            Command::Copy | Command::Cut => {
+            EditorCommand::Copy | EditorCommand::Cut => {
                 self.ctx.copy_text(tab.copy());
-                if command == Command::Cut {
+                if command == EditorCommand::Cut {
                     tab.delete(false);
                 }
             }
-            Command::Paste => self.ctx.send_viewport_cmd(ViewportCommand::RequestPaste),
-            Command::PasteText(text) => return self.paste(&text),
-            Command::Duplicate => tab.duplicate(),
-            Command::Delete | Command::DeleteWithWires => tab.delete(command == Command::Delete),
-            Command::SelectAll => {
-                (tab.selection, tab.view.picked) = (tab.graph.nodes.keys().cloned().collect(), None)
+            EditorCommand::Paste => self.ctx.send_viewport_cmd(ViewportCommand::RequestPaste),
+            EditorCommand::PasteText(text) => return self.paste(&text),
+            EditorCommand::Duplicate => tab.duplicate(),
+            EditorCommand::Delete | EditorCommand::DeleteWithWires => {
+                tab.delete(command == EditorCommand::Delete)
             }
-            Command::AddNode => tab.view.palette = Some(Palette::new(tab.view.spot(), Target::Canvas)),
-            Command::Rename => {
-                tab.only_selected().cloned().into_iter().for_each(|id| tab.view.rename(&self.ctx, &id))
+            EditorCommand::SelectAll => tab.select(Vec::from_iter(tab.diagram.nodes.keys().cloned())),
+            EditorCommand::AddNode => view.palette = Some(Palette::new(view.spot(), PaletteTarget::Canvas)),
+            EditorCommand::Rename => {
+                if let Some(id) = tab.only_selected() {
+                    view.rename(&self.ctx, id);
+                }
             }
-            Command::Bypass => {
+            EditorCommand::Bypass => {
                 let ids = tab.selected_nodes();
                 tab.edit("Bypass", |patch, _| nodes::toggle_bypass(patch, &ids));
             }
-            Command::Solo => tab.toggle_solo(),
-            Command::Collapse => tab.collapse(),
-            Command::AddFrame => tab.add_frame(),
-            Command::Tidy => tab.tidy(),
-            Command::Fit => tab.view.fit(),
+            EditorCommand::Solo => tab.toggle_solo(),
+            EditorCommand::Collapse => tab.collapse(),
+            EditorCommand::AddFrame => {
+                if tab.add_frame(view.spot()) {
+                    widgets::start_typing(&self.ctx, inspector::frame_title_id(), Tab::NEW_FRAME_TITLE);
+                }
+            }
+            EditorCommand::Tidy => {
+                tab.tidy();
+                view.fit();
+            }
+            EditorCommand::Fit => view.fit(),
+            EditorCommand::Reveal(id) => view.reveal(tab.diagram.bounds([&id])),
+            EditorCommand::LookAt(id) => view.look_at(tab.diagram.bounds([&id])),
 
-            Command::Play => self.sound.play(),
-            Command::Hold => self.sound.toggle_hold(),
-            Command::Stop => self.sound.stop(),
-            Command::RapidFire => self.sound.modes.rapid_fire ^= true,
-            Command::ReplayOnEdit => self.sound.modes.replay_on_edit ^= true,
-            Command::LockSeed => self.sound.modes.lock_seed ^= true,
-            Command::HearSaved => tab.rehearsal.hears_saved ^= true,
-            Command::RecordScene => self.sound.scene.toggle_recording(),
-            Command::PlayScene => self.sound.scene.play(&self.tabs),
-            Command::OpenScene => self.ask_for_file(Purpose::OpenScene),
-            Command::SaveScene => self.ask_for_file(Purpose::SaveScene),
-            Command::Check => self.dialogs.check.start(&self.ctx, tab),
-            Command::Library => self.sidebar.turn_to(Page::Library),
-            Command::Mutate => self.sidebar.turn_to(Page::Mutations),
-            Command::Sidebar => self.sidebar.is_shown ^= true,
+            EditorCommand::Play => self.monitor.play(),
+            EditorCommand::PlayBriefly => self.monitor.play_briefly(),
+            EditorCommand::Fire(trigger) => self.monitor.fire(tab, &trigger),
+            EditorCommand::PreviewFile(path) => match files::read(&self.host, &path) {
+                Ok((document, _)) => self.monitor.preview(document, &path, Default::default()),
+                Err(reason) => tab.refuse(reason),
+            },
+            EditorCommand::PreviewMutation(patch) => {
+                self.monitor.preview(Document::Patch(patch), &tab.path, tab.audition.clone())
+            }
+            EditorCommand::Hold => self.monitor.toggle_hold(),
+            EditorCommand::Stop => self.monitor.stop(),
+            EditorCommand::RapidFire => self.monitor.modes.rapid_fire ^= true,
+            EditorCommand::ReplayOnEdit => self.monitor.modes.replay_on_edit ^= true,
+            EditorCommand::LockSeed => self.monitor.modes.lock_seed ^= true,
+            EditorCommand::HearSaved => tab.audition.hears_saved ^= true,
+            EditorCommand::RecordScene => self.monitor.scene.toggle_recording(),
+            EditorCommand::PlayScene => self.monitor.scene.play(&self.tabs),
+            EditorCommand::OpenScene => self.ask_for_file(Purpose::OpenScene),
+            EditorCommand::SaveScene => self.ask_for_file(Purpose::SaveScene),
+            EditorCommand::Check => self.dialogs.check.start(&self.ctx, tab),
+            EditorCommand::Library => self.sidebar.turn_to(Page::Library),
+            EditorCommand::Mutate => self.sidebar.turn_to(Page::Mutations),
+            EditorCommand::Sidebar => self.sidebar.is_shown ^= true,
         }
         Ok(())
     }

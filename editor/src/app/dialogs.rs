@@ -2,25 +2,26 @@
 
 use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
+use std::task::Poll;
 
 use egui::{Id, Modal, RichText, Ui};
-use egui_file_dialog::{DialogState, FileDialog};
-use patchcue_graph::AUDIO_EXTENSIONS;
-use patchcue_graph::Value;
+use patchcue_graph::{AUDIO_EXTENSIONS, Value};
+use patchcue_tools::edit::{Outcome, Slot};
 
 use super::Editor;
-use crate::edit::{Outcome, Slot};
+use super::check::CheckDialog;
+use super::export::ExportDialog;
 use crate::files::{Namesakes, paths};
-use crate::panels::{Check, Export};
+use crate::host::{FileAccess, FileChooser, FileQuestion};
 use crate::{theme, widgets};
 
 #[derive(Default)]
 pub struct Dialogs {
     questions: VecDeque<Question>,
     /// With the id of the tab that it was opened for.
-    chooser: Option<(FileDialog, Purpose, u64)>,
-    pub export: Export,
-    pub check: Check,
+    chooser: Option<(Box<dyn FileChooser>, Purpose, u64)>,
+    pub export: ExportDialog,
+    pub check: CheckDialog,
     /// The tab to close once it is saved.
     pub closing: Option<u64>,
     pub is_quitting: bool,
@@ -73,7 +74,8 @@ impl Dialogs {
     }
 
     fn stop_closing(&mut self) {
-        (self.closing, self.is_quitting) = (None, false);
+        self.closing = None;
+        self.is_quitting = false;
     }
 }
 
@@ -81,41 +83,25 @@ impl Editor {
     pub(super) fn ask_for_file(&mut self, purpose: Purpose) {
         let tab = &self.tabs[self.active];
         let near = Some(&tab.path).filter(|path| !self.home.holds(path)).or(self.home.recent.first());
-        let folder = near.and_then(|path| path.parent()).filter(|folder| folder.is_dir());
-        let mut chooser = FileDialog::new()
-            .anchor(egui::Align2::CENTER_CENTER, [0.0; 2])
-            .default_size([720.0, 420.0])
-            .canonicalize_paths(false);
-        if let Some(folder) = folder {
-            chooser = chooser.initial_directory(folder.to_owned());
-        }
-        let saving = |chooser: FileDialog, title, suffix: &str, extension: &str| {
-            let name = format!("{}{suffix}.{extension}", tab.title());
-            let mut chooser = chooser
-                .title(title)
-                .add_save_extension(extension, extension)
-                .default_save_extension(extension)
-                .default_file_name(&name);
-            chooser.save_file();
-            chooser
+        let folder = near.and_then(|path| path.parent()).map(Path::to_owned);
+        let save = |suffix: &str, extension| FileAccess::Save { stem: tab.title() + suffix, extension };
+        let sounds = || FileAccess::Open {
+            sort: "Sounds",
+            extensions: [&["ron", "json", "sfs", "sfxr", "bfxr", "bfxrsound", "txt"][..], &AUDIO_EXTENSIONS]
+                .concat(),
         };
-        let picking = |chooser: FileDialog, title, sort, extensions| {
-            let mut chooser =
-                chooser.title(title).add_file_filter_extensions(sort, extensions).default_file_filter(sort);
-            chooser.pick_file();
-            chooser
+        let (title, access) = match purpose {
+            Purpose::Open => ("Open or import", sounds()),
+            Purpose::Field(_) => ("Choose a file", sounds()),
+            Purpose::OpenScene => {
+                ("Open a scene", FileAccess::Open { sort: "Scenes", extensions: vec!["ron"] })
+            }
+            Purpose::SaveAs => ("Save as", save("", "ron")),
+            Purpose::SavePreset => ("Save as preset", save("_preset", "ron")),
+            Purpose::SaveScene => ("Save the scene", save("_scene", "ron")),
+            Purpose::Export => ("Export audio", save("", "wav")),
         };
-        let sounds =
-            || [&["ron", "json", "sfs", "sfxr", "bfxr", "bfxrsound", "txt"][..], &AUDIO_EXTENSIONS].concat();
-        let chooser = match purpose {
-            Purpose::Open => picking(chooser, "Open or import", "Sounds", sounds()),
-            Purpose::Field(_) => picking(chooser, "Choose a file", "Sounds", sounds()),
-            Purpose::OpenScene => picking(chooser, "Open a scene", "Scenes", vec!["ron"]),
-            Purpose::SaveAs => saving(chooser, "Save as", "", "ron"),
-            Purpose::SavePreset => saving(chooser, "Save as preset", "_preset", "ron"),
-            Purpose::SaveScene => saving(chooser, "Save the scene", "_scene", "ron"),
-            Purpose::Export => saving(chooser, "Export audio", "", "wav"),
-        };
+        let chooser = self.host.choose_file(FileQuestion { title, folder, access });
         self.dialogs.chooser = Some((chooser, purpose, tab.id));
     }
 
@@ -127,7 +113,7 @@ impl Editor {
         let lacks_extension =
             is_saving && !path.extension().is_some_and(|typed| typed.eq_ignore_ascii_case(extension));
         let path = &if lacks_extension { path.with_added_extension(extension) } else { path.to_owned() };
-        if lacks_extension && path.exists() {
+        if lacks_extension && self.host.kind(path).is_some() {
             return Err(format!("{} exists. To replace it, pick it by its whole name.", path.display()));
         }
         match purpose {
@@ -135,7 +121,7 @@ impl Editor {
             Purpose::SaveAs => self.save_as(path, None)?,
             Purpose::SavePreset => self.save_preset(path)?,
             Purpose::Export => self.dialogs.export.start(&self.ctx, tab, path)?,
-            Purpose::OpenScene => self.sound.scene.open(path)?,
+            Purpose::OpenScene => self.monitor.scene.open(path)?,
             Purpose::SaveScene => self.save_scene(path)?,
             Purpose::Field(slot) => {
                 let file = self.take_in(&paths::absolute(path))?;
@@ -152,10 +138,10 @@ impl Editor {
         let mut outcome = Ok(());
         if let Some((mut chooser, purpose, id)) = self.dialogs.chooser.take() {
             self.active = self.tabs.iter().position(|tab| tab.id == id).unwrap_or(self.active);
-            match chooser.update(&self.ctx).state().clone() {
-                DialogState::Open => self.dialogs.chooser = Some((chooser, purpose, id)),
-                DialogState::Picked(path) => outcome = self.use_file(purpose, &path),
-                _ => self.dialogs.stop_closing(),
+            match chooser.show(&self.ctx) {
+                Poll::Pending => self.dialogs.chooser = Some((chooser, purpose, id)),
+                Poll::Ready(Some(path)) => outcome = self.use_file(purpose, &path),
+                Poll::Ready(None) => self.dialogs.stop_closing(),
             }
         } else if let Some(question) = self.dialogs.questions.front().cloned() {
             outcome = self.put(question);

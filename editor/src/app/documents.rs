@@ -3,13 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use patchcue::Disk;
 use patchcue_graph::{AUDIO_EXTENSIONS, Document, Patch};
+use patchcue_tools::edit::{Outcome, clipboard, unique};
 use patchcue_tools::import::{Imported, import};
 
 use super::Editor;
 use super::dialogs::Question;
-use crate::edit::{Outcome, clipboard, unique};
 use crate::files::paths::{self, has_extension};
 use crate::files::{self, Namesakes, Relocation};
 use crate::notice;
@@ -17,7 +16,7 @@ use crate::tab::Tab;
 
 impl Editor {
     pub(super) fn add_tab(&mut self, path: &Path, document: Document, on_disk: Option<Vec<u8>>) {
-        self.tabs.push(Tab::new(&self.ctx, &self.registry, path.to_owned(), document, on_disk));
+        self.tabs.push(Tab::new(&self.ctx, &self.host, &self.registry, path.to_owned(), document, on_disk));
         self.active = self.tabs.len() - 1;
     }
 
@@ -29,8 +28,8 @@ impl Editor {
     }
 
     pub(super) fn open_or_start(&mut self, path: &Path) -> Outcome {
-        let path = paths::absolute(&Disk::find(path));
-        if !path.exists() && has_extension(&path, &["ron"]) {
+        let path = paths::absolute(&self.host.find(path));
+        if self.host.kind_behind(&path).is_none() && has_extension(&path, &["ron"]) {
             self.add_tab(&path, Document::Patch(Box::default()), Some(Vec::new()));
             notice::tell(&self.ctx, format!("{} does not exist yet. Saving will make it.", path.display()));
             return Ok(());
@@ -43,21 +42,25 @@ impl Editor {
 
     /// Opens a patch or preset, granulates an audio file, or imports another tool's sound.
     pub(super) fn open(&mut self, path: &Path) -> Outcome {
-        let path = paths::absolute(&Disk::find(path));
+        let path = paths::absolute(&self.host.find(path));
         if let Some(index) = self.tabs.iter().position(|tab| tab.path == path) {
             self.active = index;
         } else if has_extension(&path, &AUDIO_EXTENSIONS) {
             let file = self.take_in(&path)?;
-            self.tab().granulate(&file);
+            let at = self.view().spot();
+            self.tab().granulate(&file, at);
         } else if has_extension(&path, &["ron"]) {
-            let (document, bytes) = files::read(&path)?;
+            let (document, bytes) = files::read(&self.host, &path)?;
             let is_the_users = !self.home.holds(&path);
             self.add_tab(&path, document, (!self.home.is_library(&path)).then_some(bytes));
             if is_the_users {
                 self.home.note_recent(&path);
             }
         } else {
-            self.import(&files::read_bytes(&path)?, &path.file_stem().unwrap_or_default().to_string_lossy())?;
+            self.import(
+                &files::read_bytes(&self.host, &path)?,
+                &path.file_stem().unwrap_or_default().to_string_lossy(),
+            )?;
         }
         Ok(())
     }
@@ -70,7 +73,7 @@ impl Editor {
             return Ok(file.to_owned());
         }
         let mut relocation =
-            Relocation::new(&self.home, &self.registry, &tab.path, &tab.path, Namesakes::Ignore);
+            Relocation::new(&self.host, &self.home, &self.registry, &tab.path, &tab.path, Namesakes::Ignore);
         let place = relocation.plan_picked(file);
         if relocation.carry_out()? > 0 {
             notice::tell(&self.ctx, format!("Copied it to {}, where a game can read it.", place.display()));
@@ -81,7 +84,7 @@ impl Editor {
     pub(super) fn paste(&mut self, text: &str) -> Outcome {
         // A file that was copied in a file manager arrives as its path.
         let path = Path::new(text.trim());
-        if path.is_absolute() && path.is_file() {
+        if path.is_absolute() && self.host.is_file(path) {
             return self.open(path);
         }
         match clipboard::parse(text) {
@@ -92,7 +95,7 @@ impl Editor {
                     paths::text(&taken.map_err(|reason| outcome = Err(reason)).unwrap_or_default())
                 });
                 outcome?;
-                let at = self.tab().view.spot();
+                let at = self.view().spot();
                 self.tab().paste(*part, at);
             }
             Ok(Document::Preset(_)) => notice::refuse(&self.ctx, "A preset has no nodes to paste."),
@@ -123,7 +126,9 @@ impl Editor {
     }
 
     pub(super) fn discard(&mut self, index: usize) {
-        self.sound.forget(&self.tabs.remove(index).path);
+        let tab = self.tabs.remove(index);
+        self.views.remove(&tab.id);
+        self.monitor.forget(&tab.path);
         self.active = self.active.saturating_sub(usize::from(index <= self.active));
         if self.tabs.is_empty() {
             self.start_untitled("untitled", Patch::default());

@@ -1,34 +1,47 @@
 //! The window: its tabs, and the order in which a frame does things.
 
+mod check;
 mod commands;
 mod dialogs;
 mod documents;
+mod export;
 mod keys;
+mod layout;
 mod safety;
 mod saving;
 
-use egui::{CentralPanel, Frame, Panel, ScrollArea, Ui};
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use egui::Ui;
 use patchcue::{Audio, Registry};
 
 use dialogs::Dialogs;
 use safety::Safety;
 
-use crate::command::Command;
-use crate::files::Home;
-use crate::panels::{self, Sidebar};
-use crate::sound::Sound;
+use crate::canvas::View;
+use crate::command::{Commands, EditorCommand};
+use crate::files::EditorHome;
+use crate::host::{Host, SharedHost};
+use crate::options::{Error, Options};
+use crate::panels::Sidebar;
+use crate::sound::Monitor;
 use crate::tab::Tab;
-use crate::{Error, Options, canvas, inspector, theme};
+use crate::theme;
 
 /// The editor, for a host that runs egui itself. Most callers want [`run`](crate::run).
 pub struct Editor {
     ctx: egui::Context,
+    host: SharedHost,
     registry: Registry,
-    home: Home,
+    home: EditorHome,
     /// Never empty.
     tabs: Vec<Tab>,
     active: usize,
-    sound: Sound,
+    /// Each tab's canvas, by the tab's id.
+    views: HashMap<u64, View>,
+    commands: Commands,
+    monitor: Monitor,
     sidebar: Sidebar,
     dialogs: Dialogs,
     safety: Safety,
@@ -37,26 +50,30 @@ pub struct Editor {
 }
 
 impl Editor {
-    /// An editor that plays on the sound device.
-    pub fn new(ctx: &egui::Context, options: Options) -> Result<Self, Error> {
-        let audio = crate::sound::device(&options.registry).map_err(Error)?;
-        Self::with_audio(ctx, options, audio)
-    }
-
-    /// An editor that plays through `audio`, which knows the same node kinds.
-    pub fn with_audio(ctx: &egui::Context, options: Options, audio: Audio) -> Result<Self, Error> {
+    /// An editor that gets its files and runs its jobs through `host`. It plays through `audio`, which
+    /// knows the same node kinds.
+    pub fn with_host(
+        ctx: &egui::Context,
+        options: Options,
+        audio: Audio,
+        host: Arc<dyn Host>,
+    ) -> Result<Self, Error> {
         theme::install(ctx);
-        let home = Home::open(options.home)
+        let host = SharedHost(host);
+        let home = EditorHome::open(&host, options.home.as_deref())
             .map_err(|error| Error(format!("cannot make the editor's folder: {error}")))?;
         let mut editor = Self {
             ctx: ctx.clone(),
-            sound: Sound::new(ctx, audio),
+            monitor: Monitor::new(ctx, &host, audio),
             registry: options.registry,
             tabs: Vec::new(),
             active: 0,
-            sidebar: Sidebar::new(ctx),
+            sidebar: Sidebar::new(ctx, &host),
             dialogs: Dialogs::default(),
-            safety: Safety::new(ctx),
+            safety: Safety::new(ctx, &host),
+            views: HashMap::new(),
+            commands: Commands::default(),
+            host,
             home,
             title: String::new(),
             was_typing: false,
@@ -78,11 +95,15 @@ impl Editor {
 
     /// Whether sounds, pictures or files are still being worked on in the background.
     pub fn is_busy(&self) -> bool {
-        self.sound.is_busy() || self.sidebar.is_busy() || self.safety.is_busy() || self.dialogs.is_busy()
+        self.monitor.is_busy() || self.sidebar.is_busy() || self.safety.is_busy() || self.dialogs.is_busy()
     }
 
     fn tab(&mut self) -> &mut Tab {
         &mut self.tabs[self.active]
+    }
+
+    fn view(&mut self) -> &mut View {
+        self.views.entry(self.tabs[self.active].id).or_default()
     }
 
     /// Runs one frame. Call it through [`eframe::App`] if closing the window should ask about unsaved work.
@@ -90,8 +111,8 @@ impl Editor {
         self.read_keys(ui);
         self.show_panels(ui);
         self.show_dialogs();
-        for command in std::mem::take(&mut self.tab().commands) {
-            if !matches!(command, Command::Play | Command::Hold) {
+        for command in self.commands.take_waiting() {
+            if !matches!(command, EditorCommand::Play | EditorCommand::Hold) {
                 self.tab().history.end_gesture();
             }
             if let Err(reason) = self.run(command) {
@@ -103,7 +124,7 @@ impl Editor {
             self.tab().history.end_gesture();
         }
         self.keep_safe();
-        self.sound.update(&mut self.tabs[self.active]);
+        self.monitor.update(&mut self.tabs[self.active]);
 
         let tab = &self.tabs[self.active];
         let title = format!("{}{} - Patchcue", tab.title(), if tab.is_edited() { "*" } else { "" });
@@ -111,60 +132,6 @@ impl Editor {
             self.title = title.clone();
             self.ctx.send_viewport_cmd(egui::ViewportCommand::Title(title));
         }
-    }
-
-    fn show_panels(&mut self, ui: &mut Ui) {
-        let bar = theme::panel().inner_margin(egui::Margin::symmetric(8, 4));
-        Panel::top("menu").frame(bar).show(ui, |ui| {
-            egui::MenuBar::new().ui(ui, |ui| {
-                panels::menu::bar(
-                    ui,
-                    &mut self.tabs[self.active],
-                    &self.home.recent,
-                    &self.sound,
-                    &self.sidebar,
-                );
-                ui.add_space(12.0);
-                panels::tabs::show(ui, &mut self.tabs, self.active);
-            });
-        });
-        let tab = &mut self.tabs[self.active];
-        Panel::bottom("status")
-            .frame(bar.inner_margin(egui::Margin::symmetric(10, 1)))
-            .show(ui, |ui| panels::status::show(ui, tab, &self.sound));
-        Panel::right("inspector")
-            .frame(Frame::new().fill(theme::PANEL))
-            .default_size(288.0)
-            .size_range(260.0..=520.0)
-            .show(ui, |ui| {
-                Panel::bottom("game")
-                    .frame(theme::panel())
-                    .resizable(true)
-                    .default_size(178.0)
-                    .size_range(60.0..=420.0)
-                    .show(ui, |ui| {
-                        ScrollArea::vertical()
-                            .auto_shrink(false)
-                            .show(ui, |ui| panels::game::show(ui, tab, &mut self.sound));
-                    });
-                ScrollArea::vertical().id_salt((tab.id, tab.only_selected())).auto_shrink(false).show(
-                    ui,
-                    |ui| {
-                        theme::panel().show(ui, |ui| inspector::show(ui, tab));
-                    },
-                );
-            });
-        self.sidebar.show(ui, tab, &self.home.library, &mut self.sound);
-        Panel::bottom("scope")
-            .frame(theme::panel())
-            .resizable(true)
-            .default_size(178.0)
-            .size_range(90.0..=520.0)
-            .show(ui, |ui| {
-                panels::transport::show(ui, tab, &mut self.sound);
-                panels::scope::show(ui, tab, self.sound.playhead(tab));
-            });
-        CentralPanel::no_frame().show(ui, |ui| canvas::show(ui, tab));
     }
 }
 

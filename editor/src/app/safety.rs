@@ -4,13 +4,14 @@ use std::sync::{Arc, Weak};
 
 use egui::ViewportCommand;
 use patchcue_graph::Document;
+use patchcue_tools::edit::Outcome;
 
 use super::Editor;
 use super::dialogs::Question;
-use crate::command::Command;
-use crate::edit::Outcome;
-use crate::files::recovery::{self, Draft, Recovery};
-use crate::files::{self, Watch};
+use crate::command::EditorCommand;
+use crate::files;
+use crate::files::recovery::{self, Recovery, UnsavedTab};
+use crate::host::{FileWatcher, SharedHost};
 use crate::notice;
 use crate::tab::Tab;
 use crate::worker::Worker;
@@ -20,7 +21,7 @@ const DRAFT_INTERVAL: f64 = 0.3;
 const RETRY_INTERVAL: f64 = 10.0;
 
 pub struct Safety {
-    watch: Watch,
+    watch: Box<dyn FileWatcher>,
     recovery: Option<Recovery>,
     writer: Worker<Outcome>,
     /// The documents in the last drafts.
@@ -30,11 +31,11 @@ pub struct Safety {
 }
 
 impl Safety {
-    pub fn new(ctx: &egui::Context) -> Self {
+    pub fn new(ctx: &egui::Context, host: &SharedHost) -> Self {
         Self {
-            watch: Watch::new(ctx),
+            watch: host.watcher(ctx),
             recovery: None,
-            writer: Worker::new(ctx),
+            writer: Worker::new(ctx, host),
             drafted: Vec::new(),
             drafted_at: f64::MIN,
             may_quit: false,
@@ -49,25 +50,25 @@ impl Safety {
 impl Editor {
     /// Opens what a crash left unsaved.
     pub(super) fn recover(&mut self) {
-        let (recovery, drafts) = match Recovery::start(&self.home.root) {
+        let (recovery, drafts) = match Recovery::start(&self.host, &self.home.root) {
             Ok(started) => started,
             Err(cause) => {
                 return notice::refuse(&self.ctx, format!("Unsaved work will not survive a crash: {cause}"));
             }
         };
-        if !self.home.is_lasting() {
+        if !self.home.is_lasting {
             notice::refuse(
                 &self.ctx,
                 "Unsaved work will not survive a crash: your data folder cannot be written.",
             );
         }
         self.safety.recovery = Some(recovery);
-        for Draft { path, text, saved, has_file } in drafts {
+        for UnsavedTab { path, text, saved, has_file } in drafts {
             let Ok(edited) = files::parse(text.as_bytes(), &path) else { continue };
             let before =
                 files::parse(saved.as_bytes(), &path).unwrap_or_else(|_| Document::Patch(Box::default()));
             // If the file has changed since, its bytes are not known, and saving will ask.
-            let known = files::read(&path)
+            let known = files::read(&self.host, &path)
                 .ok()
                 .filter(|(now, _)| now.to_text(&self.registry) == saved)
                 .map(|(_, bytes)| bytes);
@@ -84,13 +85,14 @@ impl Editor {
         self.follow_the_disk();
         if let Some(Err(cause)) = self.safety.writer.take() {
             // To be tried again.
-            (self.safety.drafted, self.safety.drafted_at) =
-                (Vec::new(), self.ctx.input(|input| input.time) + RETRY_INTERVAL);
+            self.safety.drafted = Vec::new();
+            self.safety.drafted_at = self.ctx.input(|input| input.time) + RETRY_INTERVAL;
             notice::refuse(&self.ctx, format!("Unsaved work will not survive a crash: {cause}"));
         }
         let edited: Vec<_> = self.tabs.iter().filter(|tab| tab.is_edited()).collect();
         let documents = edited.iter().map(|tab| tab.history.now());
-        let (safety, now) = (&mut self.safety, self.ctx.input(|input| input.time));
+        let safety = &mut self.safety;
+        let now = self.ctx.input(|input| input.time);
         let Some(file) = safety.recovery.as_ref().map(Recovery::file) else { return };
         if documents.clone().map(Arc::as_ptr).eq(safety.drafted.iter().map(Weak::as_ptr)) {
             return;
@@ -98,7 +100,8 @@ impl Editor {
         if now < safety.drafted_at + DRAFT_INTERVAL {
             return self.ctx.request_repaint_after_secs(DRAFT_INTERVAL as f32);
         }
-        (safety.drafted, safety.drafted_at) = (documents.map(Arc::downgrade).collect(), now);
+        safety.drafted = documents.map(Arc::downgrade).collect();
+        safety.drafted_at = now;
         let parts: Vec<_> = edited
             .iter()
             .map(|tab| {
@@ -106,14 +109,15 @@ impl Editor {
             })
             .collect();
         let registry = self.registry.clone();
+        let host = self.host.clone();
         safety.writer.start(move || {
-            let drafts = parts.into_iter().map(|(path, now, saved, has_file)| Draft {
+            let drafts = parts.into_iter().map(|(path, now, saved, has_file)| UnsavedTab {
                 path,
                 text: now.to_text(&registry),
                 saved: saved.to_text(&registry),
                 has_file,
             });
-            recovery::keep(&file, &Vec::from_iter(drafts))
+            recovery::keep(&host, &file, &Vec::from_iter(drafts))
         });
     }
 
@@ -121,12 +125,14 @@ impl Editor {
         let changed = self.safety.watch.changed();
         for index in 0..self.tabs.len() {
             let tab = &mut self.tabs[index];
-            tab.uses.iter().chain([&tab.path]).for_each(|file| self.safety.watch.add(file));
+            for file in tab.uses.iter().chain([&tab.path]) {
+                self.safety.watch.add(file);
+            }
             if tab.uses.iter().any(|file| *file != tab.path && changed.contains(file)) {
                 tab.reread_others();
             }
             let Some(known) = tab.on_disk.as_ref().filter(|_| changed.contains(&tab.path)) else { continue };
-            match files::read_bytes(&tab.path) {
+            match files::read_bytes(&self.host, &tab.path) {
                 Ok(now) if now == *known => tab.is_only_copy = false,
                 Ok(_) if tab.saved != *tab.history.now() => self.dialogs.ask(Question::Reload(tab.id)),
                 Ok(_) => self.reload(index),
@@ -144,13 +150,15 @@ impl Editor {
     /// It is a step like any other, so that undo brings back what was here.
     pub(super) fn reload(&mut self, index: usize) {
         let tab = &mut self.tabs[index];
-        match files::read(&tab.path) {
+        match files::read(&self.host, &tab.path) {
             Ok((document, bytes)) => {
                 tab.history.end_gesture();
                 tab.history.record("Reload", document);
-                (tab.is_only_copy, tab.rehearsal.hears_saved) = (false, false);
+                tab.is_only_copy = false;
+                tab.audition.hears_saved = false;
                 tab.refresh();
-                (tab.saved, tab.on_disk) = (tab.history.now().clone(), Some(bytes));
+                tab.saved = tab.history.now().clone();
+                tab.on_disk = Some(bytes);
                 notice::tell(&self.ctx, format!("{} changed on disk, and was reloaded.", tab.title()));
             }
             Err(cause) => {
@@ -174,7 +182,7 @@ impl Editor {
             {
                 self.ctx.send_viewport_cmd(command);
             }
-            self.tab().commands.push(Command::Quit);
+            self.commands.push(EditorCommand::Quit);
         }
     }
 
@@ -188,9 +196,11 @@ impl Editor {
     /// Closes the window. Nothing is unsaved by now.
     pub(super) fn leave(&mut self) {
         self.safety.writer.wait();
-        self.safety.recovery.take().iter_mut().for_each(Recovery::discard);
+        if let Some(recovery) = self.safety.recovery.take() {
+            recovery.discard();
+        }
         self.safety.may_quit = true;
-        self.sound.stop();
+        self.monitor.stop();
         self.dialogs.export.abandon();
         self.ctx.send_viewport_cmd(ViewportCommand::Close);
     }

@@ -3,12 +3,11 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use patchcue::Disk;
-use patchcue_graph::{Document, Preset, Value};
+use patchcue_graph::{Document, Preset};
+use patchcue_tools::edit::{Outcome, params};
 
 use super::Editor;
 use super::dialogs::{Purpose, Question};
-use crate::edit::Outcome;
 use crate::files::{self, Namesakes, Relocation, paths};
 use crate::notice;
 
@@ -17,7 +16,7 @@ impl Editor {
         let tab = &self.tabs[self.active];
         match &tab.on_disk {
             None => self.ask_for_file(Purpose::SaveAs),
-            Some(known) if files::read_bytes(&tab.path).is_ok_and(|now| now != *known) => {
+            Some(known) if files::read_bytes(&self.host, &tab.path).is_ok_and(|now| now != *known) => {
                 self.dialogs.ask(Question::Overwrite(tab.id))
             }
             Some(_) => return self.save_as(&tab.path.clone(), None),
@@ -27,12 +26,20 @@ impl Editor {
 
     /// With no `choice`, it asks for one if that is needed.
     pub(super) fn save_as(&mut self, path: &Path, choice: Option<Namesakes>) -> Outcome {
-        let (path, tab) = (paths::absolute(path), &self.tabs[self.active]);
+        let path = paths::absolute(path);
+        let tab = &self.tabs[self.active];
         self.check_target(&path, Some(tab.id))?;
 
-        let (from, mut document) = (tab.path.clone(), Document::clone(tab.history.now()));
-        let mut relocation =
-            Relocation::new(&self.home, &self.registry, &from, &path, choice.unwrap_or(Namesakes::Ignore));
+        let from = tab.path.clone();
+        let mut document = Document::clone(tab.history.now());
+        let mut relocation = Relocation::new(
+            &self.host,
+            &self.home,
+            &self.registry,
+            &from,
+            &path,
+            choice.unwrap_or(Namesakes::Ignore),
+        );
         relocation.plan(&document);
         if choice.is_none() && !relocation.namesakes.is_empty() {
             let names = Vec::from_iter(relocation.namesakes.iter().map(|file| paths::relative(&path, file)));
@@ -52,7 +59,7 @@ impl Editor {
         // What could not be opened again must not replace what can.
         files::parse(text.as_bytes(), &path)?;
         let copied = relocation.carry_out()?;
-        files::write(&path, text.as_bytes())?;
+        files::write(&self.host, &path, text.as_bytes())?;
 
         let has_new_paths = from != path || document != **tab.history.now();
 
@@ -64,17 +71,19 @@ impl Editor {
             let from = std::mem::replace(&mut tab.path, to.clone());
             tab.history.rewrite(|document| relocation.apply(document, &from));
             relocation.apply(Arc::make_mut(&mut tab.saved), &from);
-            tab.on_disk = files::read_bytes(to).ok();
+            tab.on_disk = files::read_bytes(&self.host, to).ok();
             tab.reread_others();
             if from != *to {
-                self.sound.forget(&from);
-                self.sound.scene.follow(&from, to);
+                self.monitor.forget(&from);
+                self.monitor.scene.follow(&from, to);
             }
         }
         let tab = &mut self.tabs[self.active];
 
-        (tab.saved, tab.on_disk) = (tab.history.now().clone(), Some(text.into_bytes()));
-        (tab.is_only_copy, tab.rehearsal.hears_saved) = (false, false);
+        tab.saved = tab.history.now().clone();
+        tab.on_disk = Some(text.into_bytes());
+        tab.is_only_copy = false;
+        tab.audition.hears_saved = false;
         tab.history.end_gesture();
         if !self.home.holds(&path) {
             self.home.note_recent(&path);
@@ -91,8 +100,8 @@ impl Editor {
         }
         let tab = &self.tabs[self.active];
         // A patch's own file is safe to write. Any other may be one of those below, by another spelling or a link.
-        let is_same = |other: &Path| other == path || tab.path != path && Disk::is_same_file(other, path);
-        let made_from = files::made_from(&tab.path, Some(tab.history.now()), &self.registry);
+        let is_same = |other: &Path| other == path || tab.path != path && self.host.is_same_file(other, path);
+        let made_from = files::made_from(&self.host, &tab.path, Some(tab.history.now()), &self.registry);
         if made_from.iter().skip(1).any(|used| is_same(used)) {
             return Err(format!(
                 "This sound is made from {}, so nothing can take that file's place.",
@@ -109,19 +118,17 @@ impl Editor {
 
     pub(super) fn save_scene(&self, path: &Path) -> Outcome {
         self.check_target(&paths::absolute(path), None)?;
-        self.sound.scene.save(path, &self.home)
+        self.monitor.scene.save(path, &self.home)
     }
 
     /// Saves the parameters as the Game panel has them.
     pub(super) fn save_preset(&mut self, path: &Path) -> Outcome {
-        let (path, tab) = (paths::absolute(path), &self.tabs[self.active]);
+        let path = paths::absolute(path);
+        let tab = &self.tabs[self.active];
         self.check_target(&path, None)?;
         let moved = tab.patch.params.iter().filter_map(|(name, param)| {
-            let value = *tab.rehearsal.params.get(name)?;
-            Some((
-                name.clone(),
-                param.choices.get(value as usize).cloned().map_or(Value::Number(value), Value::Text),
-            ))
+            let value = *tab.audition.params.get(name)?;
+            Some((name.clone(), params::written(param, value)))
         });
         let document = Document::Preset(Preset {
             parent: paths::relative(&path, &tab.path),
@@ -131,7 +138,7 @@ impl Editor {
         if self.home.holds(&tab.path) || tab.is_edited() {
             return Err("A preset follows its parent's file. Save the patch first.".into());
         }
-        files::write(&path, document.to_text(&self.registry).as_bytes())?;
+        files::write(&self.host, &path, document.to_text(&self.registry).as_bytes())?;
         self.tab().reread_others();
         notice::tell(&self.ctx, format!("Saved {}", path.display()));
         Ok(())

@@ -1,13 +1,18 @@
 //! Clicks and drags on the canvas.
+//!
+//! What lies under the pointer as a drag begins decides which [`Drag`] it is. A move edits the patch on
+//! every frame, and the history joins those edits into one step. A wire edits it only when it is dropped.
 
 use egui::{CursorIcon, PointerButton, Pos2, Rect, Response, Ui, Vec2};
 use indexmap::IndexSet;
+use patchcue_graph::split_wire;
+use patchcue_tools::edit::{NodeInput, OUTPUT, Outcome, wires};
 
 use super::hit::{self, Hit};
-use super::{Palette, Picked, Target, graph};
-use crate::command::Command;
-use crate::edit::{Input, OUTPUT, Outcome, wires};
-use crate::tab::Tab;
+use super::{Palette, PaletteTarget, View};
+use crate::command::{Commands, EditorCommand};
+use crate::diagram::{self, WireLine, tidy};
+use crate::tab::{Picked, Tab};
 
 /// Positions are in the graph's units, so that a drag survives zooming.
 #[derive(Clone)]
@@ -27,37 +32,40 @@ pub enum Drag {
     Wire {
         wire: String,
         pin: Pos2,
-        pulled_off: Option<Box<Input>>,
+        pulled_off: Option<Box<NodeInput>>,
     },
     /// A wire drawn backwards.
     FromInput {
-        input: Box<Input>,
+        input: Box<NodeInput>,
         pin: Pos2,
     },
 }
 
-pub fn respond(ui: &Ui, response: &Response, tab: &mut Tab) {
-    let (pointer, origin, keys) =
-        ui.input(|input| (input.pointer.latest_pos(), input.pointer.press_origin(), input.modifiers));
-    let Some(pointer) = pointer else { return };
+pub fn respond(ui: &Ui, response: &Response, tab: &Tab, commands: &mut Commands, view: &mut View) {
+    let Some(pointer) = ui.input(|input| input.pointer.latest_pos()) else { return };
+    let origin = ui.input(|input| input.pointer.press_origin());
+    let keys = ui.input(|input| input.modifiers);
     let is_adding = keys.shift || keys.command;
     if response.drag_started() {
         let is_panning = !response.drag_started_by(PointerButton::Primary) || keys.alt;
-        tab.view.drag =
-            Some(if is_panning { Drag::Pan } else { begin(tab, origin.unwrap_or(pointer), is_adding) });
+        view.drag = Some(if is_panning {
+            Drag::Pan
+        } else {
+            begin(tab, commands, view, origin.unwrap_or(pointer), is_adding)
+        });
     }
-    if let Some(drag) = tab.view.drag.clone() {
-        follow(ui, response, tab, &drag, pointer);
+    if let Some(drag) = view.drag.clone() {
+        follow(ui, response, tab, commands, view, drag.clone(), pointer);
         if !response.dragged() {
-            tab.view.drag = None;
+            view.drag = None;
             if !ui.input(|input| input.key_pressed(egui::Key::Escape)) {
-                finish(tab, drag, pointer, keys.shift);
+                finish(tab, commands, view, drag, pointer, keys.shift);
             }
         }
     } else if response.clicked() || response.secondary_clicked() {
-        click(ui, response, tab, pointer, is_adding);
+        click(ui, response, tab, commands, view, pointer, is_adding);
     } else if response.hovered() {
-        match hit::find(tab, pointer) {
+        match hit::find(tab, view, pointer) {
             Hit::Input(..) | Hit::Output(..) => ui.ctx().set_cursor_icon(CursorIcon::Crosshair),
             Hit::FrameCorner(_) => ui.ctx().set_cursor_icon(CursorIcon::ResizeNwSe),
             _ => {}
@@ -65,77 +73,96 @@ pub fn respond(ui: &Ui, response: &Response, tab: &mut Tab) {
     }
 }
 
-fn click(ui: &Ui, response: &Response, tab: &mut Tab, pointer: Pos2, is_adding: bool) {
-    let (graph, wants_menu) = (tab.graph.clone(), response.double_clicked() || response.secondary_clicked());
-    let hit = hit::find(tab, pointer);
-    tab.view.picked = None;
+fn click(
+    ui: &Ui,
+    response: &Response,
+    tab: &Tab,
+    commands: &mut Commands,
+    view: &mut View,
+    pointer: Pos2,
+    is_adding: bool,
+) {
+    let diagram = &tab.diagram;
+    let wants_menu = response.double_clicked() || response.secondary_clicked();
+    let hit = hit::find(tab, view, pointer);
+    let mut selection = tab.selection.clone();
     if let Hit::Node(node) | Hit::Input(node, _) | Hit::Output(node, _) = hit {
-        let id = &graph.nodes.keys()[node];
+        let id = &diagram.nodes.keys()[node];
         if is_adding {
-            if !tab.selection.shift_remove(id) {
-                tab.selection.insert(id.clone());
+            if !selection.shift_remove(id) {
+                selection.insert(id.clone());
             }
-        } else if !(response.secondary_clicked() && tab.selection.contains(id)) {
-            tab.selection = [id.clone()].into();
+        } else if !(response.secondary_clicked() && selection.contains(id)) {
+            selection = [id.clone()].into();
         }
+        commands.select(selection);
         if response.double_clicked() && !is_adding {
             match tab.subpatch_path(id) {
-                Some(path) => tab.commands.push(Command::OpenPath(path)),
-                None if id != OUTPUT => tab.view.rename(ui.ctx(), id),
+                Some(path) => commands.push(EditorCommand::OpenPath(path)),
+                None if id != OUTPUT => view.rename(ui.ctx(), id),
                 None => {}
             }
         }
         return;
     }
-    tab.selection.retain(|_| is_adding);
+    selection.retain(|_| is_adding);
+    commands.select(selection);
     match hit {
         Hit::Wire(wire) => {
-            let (name, input) = (graph.wires[wire].name.clone(), graph.input_of(&graph.wires[wire]));
-            tab.view.picked = Some(Picked::Wire(name.clone(), input.slot.clone()));
+            let name = diagram.wires[wire].name.clone();
+            let input = diagram.input_of(&diagram.wires[wire]);
+            let picked = Picked::Wire(name.clone(), input.slot.clone());
+            commands.change(|tab| tab.picked = Some(picked));
             if response.double_clicked() {
-                tab.view.palette = Some(Palette::new(tab.view.spot(), Target::Within(name, input.clone())));
+                view.palette = Some(Palette::new(view.spot(), PaletteTarget::Within(name, input.clone())));
             }
         }
-        Hit::FrameTitle(frame) | Hit::FrameCorner(frame) => tab.view.picked = Some(Picked::Frame(frame)),
-        _ if wants_menu => tab.view.palette = Some(Palette::new(tab.view.spot(), Target::Canvas)),
+        Hit::FrameTitle(frame) | Hit::FrameCorner(frame) => {
+            commands.change(move |tab| tab.picked = Some(Picked::Frame(frame)))
+        }
+        _ if wants_menu => view.palette = Some(Palette::new(view.spot(), PaletteTarget::Canvas)),
         _ => {}
     }
 }
 
-fn begin(tab: &mut Tab, origin: Pos2, is_adding: bool) -> Drag {
-    let (graph, at) = (tab.graph.clone(), tab.view.to_screen().inverse() * origin);
-    let held = |id: &String| Some((id.clone(), graph.nodes.get(id)?.rect.min - at));
-    let pull_off = |wire: &graph::Wire| Drag::Wire {
+fn begin(tab: &Tab, commands: &mut Commands, view: &View, origin: Pos2, is_adding: bool) -> Drag {
+    let diagram = &tab.diagram;
+    let at = view.to_screen().inverse() * origin;
+    let held = |id: &String| Some((id.clone(), diagram.nodes.get(id)?.rect.min - at));
+    let pull_off = |wire: &WireLine| Drag::Wire {
         wire: wire.name.clone(),
-        pin: graph.ends(wire)[0],
-        pulled_off: Some(Box::new(graph.input_of(wire).clone())),
+        pin: diagram.ends(wire)[0],
+        pulled_off: Some(Box::new(diagram.input_of(wire).clone())),
     };
-    tab.view.picked = None;
-    match hit::find(tab, origin) {
+    commands.change(|tab| tab.picked = None);
+    match hit::find(tab, view, origin) {
         Hit::Output(node, output) => {
-            let wire = wires::name(&tab.patch, &tab.catalog, &graph.nodes.keys()[node], output);
-            Drag::Wire { wire, pin: graph.nodes[node].output_pin(output), pulled_off: None }
+            let wire = wires::name(&tab.patch, &tab.catalog, &diagram.nodes.keys()[node], output);
+            Drag::Wire { wire, pin: diagram.nodes[node].output_pin(output), pulled_off: None }
         }
-        Hit::Input(node, row) => graph.wires.iter().rfind(|wire| wire.to == (node, row)).map_or_else(
+        Hit::Input(node, row) => diagram.wires.iter().rfind(|wire| wire.to == (node, row)).map_or_else(
             || Drag::FromInput {
-                input: Box::new(graph.nodes[node].rows[row].clone()),
-                pin: graph.nodes[node].input_pin(row),
+                input: Box::new(diagram.nodes[node].rows[row].clone()),
+                pin: diagram.nodes[node].input_pin(row),
             },
             pull_off,
         ),
-        Hit::Wire(wire) => pull_off(&graph.wires[wire]),
+        Hit::Wire(wire) => pull_off(&diagram.wires[wire]),
         Hit::Node(node) => {
-            let id = &graph.nodes.keys()[node];
-            if !tab.selection.contains(id) {
-                tab.selection.retain(|_| is_adding);
-                tab.selection.insert(id.clone());
+            let id = &diagram.nodes.keys()[node];
+            let mut selection = tab.selection.clone();
+            if !selection.contains(id) {
+                selection.retain(|_| is_adding);
+                selection.insert(id.clone());
             }
-            Drag::Move { nodes: tab.selection.iter().filter_map(held).collect(), frame: None }
+            let nodes = selection.iter().filter_map(held).collect();
+            commands.select(selection);
+            Drag::Move { nodes, frame: None }
         }
         Hit::FrameTitle(frame) => {
-            let rect = graph::frame_rect(&tab.patch.frames[frame]);
+            let rect = diagram::frame_rect(&tab.patch.frames[frame]);
             Drag::Move {
-                nodes: graph.within(rect).filter_map(held).collect(),
+                nodes: diagram.within(rect).filter_map(held).collect(),
                 frame: Some((frame, rect.min - at)),
             }
         }
@@ -146,32 +173,40 @@ fn begin(tab: &mut Tab, origin: Pos2, is_adding: bool) -> Drag {
     }
 }
 
-fn follow(ui: &Ui, response: &Response, tab: &mut Tab, drag: &Drag, pointer: Pos2) {
+fn follow(
+    ui: &Ui,
+    response: &Response,
+    tab: &Tab,
+    commands: &mut Commands,
+    view: &mut View,
+    drag: Drag,
+    pointer: Pos2,
+) {
     // Dragging past an edge scrolls.
     let beyond = pointer - response.rect.clamp(pointer);
     if beyond != Vec2::ZERO && !matches!(drag, Drag::Pan) {
-        tab.view.pan(-beyond.normalized() * 500.0 * ui.input(|input| input.stable_dt).min(0.05));
+        view.pan(-beyond.normalized() * 500.0 * ui.input(|input| input.stable_dt).min(0.05));
         ui.ctx().request_repaint();
     }
-    let at = tab.view.to_screen().inverse() * pointer;
+    let at = view.to_screen().inverse() * pointer;
     match drag {
-        Drag::Pan => tab.view.pan(response.drag_delta()),
+        Drag::Pan => view.pan(response.drag_delta()),
         Drag::Select { from, kept } => {
-            let area = Rect::from_two_pos(*from, at);
-            let touched = tab.graph.nodes.iter().filter(|(_, node)| node.rect.intersects(area));
-            tab.selection = kept.iter().chain(touched.map(|(id, _)| id)).cloned().collect();
+            let area = Rect::from_two_pos(from, at);
+            let touched = tab.diagram.nodes.iter().filter(|(_, node)| node.rect.intersects(area));
+            commands.select(kept.iter().chain(touched.map(|(id, _)| id)).cloned());
         }
-        Drag::Move { nodes, frame } => drop(tab.arrange("Move", |patch, _| {
-            patch.layout.extend(nodes.iter().map(|(id, corner)| (id.clone(), (at + *corner).round().into())));
+        Drag::Move { nodes, frame } => commands.arrange("Move", move |patch, _| {
+            patch.layout.extend(nodes.into_iter().map(|(id, corner)| (id, (at + corner).round().into())));
             if let Some((frame, corner)) =
                 frame.and_then(|(frame, corner)| Some((patch.frames.get_mut(frame)?, corner)))
             {
                 frame.at = (at + corner).round().into();
             }
             Ok(())
-        })),
-        Drag::Resize(frame) => tab.edit("Resize a frame", |patch, _| {
-            if let Some(frame) = patch.frames.get_mut(*frame) {
+        }),
+        Drag::Resize(frame) => commands.edit("Resize a frame", move |patch, _| {
+            if let Some(frame) = patch.frames.get_mut(frame) {
                 frame.size =
                     (at - Pos2::from(frame.at)).max(Vec2::splat(3.0 * hit::FRAME_GRIP)).round().into();
             }
@@ -181,9 +216,10 @@ fn follow(ui: &Ui, response: &Response, tab: &mut Tab, drag: &Drag, pointer: Pos
 }
 
 /// The wire and input that a drag would join if it ended here, and whether that is allowed.
-pub fn landing(tab: &Tab, drag: &Drag, pointer: Pos2) -> Option<(String, Input, Outcome)> {
-    let (nodes, at) = (&tab.graph.nodes, tab.view.to_screen().inverse() * pointer);
-    let (wire, input) = match (drag, hit::find(tab, pointer)) {
+pub fn landing(tab: &Tab, view: &View, drag: &Drag, pointer: Pos2) -> Option<(String, NodeInput, Outcome)> {
+    let nodes = &tab.diagram.nodes;
+    let at = view.to_screen().inverse() * pointer;
+    let (wire, input) = match (drag, hit::find(tab, view, pointer)) {
         (Drag::Wire { wire, .. }, Hit::Input(node, row)) => (wire.clone(), &nodes[node].rows[row]),
         (Drag::Wire { wire, .. }, Hit::Node(node)) => {
             let row = (0..nodes[node].rows.len()).find(|&row| nodes[node].row(row).contains(at))?;
@@ -197,57 +233,61 @@ pub fn landing(tab: &Tab, drag: &Drag, pointer: Pos2) -> Option<(String, Input, 
         }
         _ => return None,
     };
-    let verdict = wires::check(&tab.patch, &tab.catalog, &wire, input);
+    let verdict = wires::check(&tab.resolved, &wire, input);
     Some((wire, input.clone(), verdict))
 }
 
 /// The wire that a lone, unwired node is being held over.
-pub fn wire_to_enter<'d>(tab: &Tab, drag: &'d Drag, pointer: Pos2) -> Option<(&'d str, usize)> {
+pub fn wire_to_enter<'d>(tab: &Tab, view: &View, drag: &'d Drag, pointer: Pos2) -> Option<(&'d str, usize)> {
     let Drag::Move { nodes, frame: None } = drag else { return None };
     let [(id, _)] = &nodes[..] else { return None };
-    let node = tab.graph.nodes.get_index_of(id)?;
-    if tab.graph.wires.iter().any(|wire| wire.from.0 == node || wire.to.0 == node) {
+    let node = tab.diagram.nodes.get_index_of(id)?;
+    if tab.diagram.wires.iter().any(|wire| wire.from.0 == node || wire.to.0 == node) {
         return None;
     }
-    let wire = hit::wire_near(&tab.graph, tab.view.to_screen().inverse() * pointer, graph::HEADER)?;
-    wires::main_input(&tab.patch, &tab.catalog, id, tab.graph.wires[wire].carries)
+    let wire = hit::wire_near(&tab.diagram, view.to_screen().inverse() * pointer, diagram::HEADER)?;
+    wires::main_input(&tab.patch, &tab.catalog, id, tab.diagram.wires[wire].carries)
         .map(|_| (id.as_str(), wire))
 }
 
-fn finish(tab: &mut Tab, drag: Drag, pointer: Pos2, keep_value: bool) {
-    let graph = tab.graph.clone();
-    if let Some((id, wire)) = wire_to_enter(tab, &drag, pointer) {
-        let wire = &graph.wires[wire];
-        tab.arrange("Move", |patch, catalog| {
-            wires::insert(patch, catalog, &wire.name, graph.input_of(wire), id)
-                .map(|()| super::tidy::make_room(patch, catalog, id))
+fn finish(tab: &Tab, commands: &mut Commands, view: &mut View, drag: Drag, pointer: Pos2, keep_value: bool) {
+    let diagram = &tab.diagram;
+    if let Some((id, wire)) = wire_to_enter(tab, view, &drag, pointer) {
+        let input = diagram.input_of(&diagram.wires[wire]).clone();
+        let wire = diagram.wires[wire].name.clone();
+        let id = id.to_owned();
+        commands.arrange("Move", move |patch, catalog| {
+            wires::insert(patch, catalog, &wire, &input, &id)?;
+            tidy::make_room(patch, catalog, &id);
+            Ok(())
         });
         return;
     }
-    let (spot, hit) = (tab.view.spot(), hit::find(tab, pointer));
-    match (landing(tab, &drag, pointer), drag) {
+    let spot = view.spot();
+    let hit = hit::find(tab, view, pointer);
+    match (landing(tab, view, &drag, pointer), drag) {
         (Some((_, input, _)), Drag::Wire { pulled_off: Some(old), .. }) if old.slot == input.slot => {}
-        (Some((wire, input, _)), drag) => drop(tab.arrange("Connect", |patch, catalog| {
+        (Some((wire, input, _)), drag) => commands.arrange("Connect", move |patch, catalog| {
             wires::connect(patch, catalog, &wire, &input, keep_value)?;
             if let Drag::Wire { pulled_off: Some(old), .. } = &drag {
                 wires::disconnect(patch, catalog, &wire, old);
             }
             Ok(())
-        })),
+        }),
         (None, Drag::Wire { wire, pulled_off, .. }) => {
             if let Some(old) = &pulled_off {
-                tab.edit("Disconnect", |patch, catalog| wires::disconnect(patch, catalog, &wire, old));
+                commands.disconnect(&wire, old);
             }
-            tab.view.palette = match hit {
+            view.palette = match hit {
                 Hit::Node(node) | Hit::Output(node, _) => {
-                    let id = graph.nodes.keys()[node].clone();
-                    (wires::split(&wire).0 != id).then(|| Palette::new(spot, Target::InputOf(wire, id)))
+                    let id = diagram.nodes.keys()[node].clone();
+                    (split_wire(&wire).0 != id).then(|| Palette::new(spot, PaletteTarget::InputOf(wire, id)))
                 }
-                _ => pulled_off.is_none().then(|| Palette::new(spot, Target::After(wire))),
+                _ => pulled_off.is_none().then(|| Palette::new(spot, PaletteTarget::After(wire))),
             };
         }
         (None, Drag::FromInput { input, .. }) if !matches!(hit, Hit::Node(_) | Hit::Input(..)) => {
-            tab.view.palette = Some(Palette::new(spot, Target::Before(*input)));
+            view.palette = Some(Palette::new(spot, PaletteTarget::Before(*input)));
         }
         _ => {}
     }

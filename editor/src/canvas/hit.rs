@@ -2,7 +2,8 @@
 
 use egui::Pos2;
 
-use super::graph::{self, Graph};
+use super::View;
+use crate::diagram::{self, Diagram};
 use crate::tab::Tab;
 
 /// The height of a frame's title, and the side of its resizing corner.
@@ -22,13 +23,14 @@ pub enum Hit {
 }
 
 /// `at` is on the screen.
-pub fn find(tab: &Tab, at: Pos2) -> Hit {
-    let to_screen = tab.view.to_screen();
-    let (at, reach) = (to_screen.inverse() * at, (9.0 / to_screen.scaling).min(12.0));
+pub fn find(tab: &Tab, view: &View, at: Pos2) -> Hit {
+    let to_screen = view.to_screen();
+    let at = to_screen.inverse() * at;
+    let reach = (9.0 / to_screen.scaling).min(12.0);
     for (index, node) in
-        tab.graph.nodes.values().enumerate().rev().filter(|(_, n)| n.rect.expand(reach).contains(at))
+        tab.diagram.nodes.values().enumerate().rev().filter(|(_, n)| n.rect.expand(reach).contains(at))
     {
-        let is_near = |pin: Pos2| (pin.x - at.x).abs() < reach && (pin.y - at.y).abs() <= graph::ROW / 2.0;
+        let is_near = |pin: Pos2| (pin.x - at.x).abs() < reach && (pin.y - at.y).abs() <= diagram::ROW / 2.0;
         if let Some(output) = (0..node.outputs.len()).find(|&output| is_near(node.output_pin(output))) {
             return Hit::Output(index, output);
         }
@@ -41,10 +43,10 @@ pub fn find(tab: &Tab, at: Pos2) -> Hit {
             return Hit::Node(index);
         }
     }
-    if let Some(wire) = wire_near(&tab.graph, at, 8.0 / to_screen.scaling) {
+    if let Some(wire) = wire_near(&tab.diagram, at, 8.0 / to_screen.scaling) {
         return Hit::Wire(wire);
     }
-    let on_frame = |(index, frame)| match graph::frame_rect(frame) {
+    let on_frame = |(index, frame)| match diagram::frame_rect(frame) {
         rect if !rect.contains(at) => None,
         rect if at.y < rect.top() + FRAME_GRIP => Some(Hit::FrameTitle(index)),
         rect => ((rect.max - at).max_elem() < FRAME_GRIP).then_some(Hit::FrameCorner(index)),
@@ -53,17 +55,17 @@ pub fn find(tab: &Tab, at: Pos2) -> Hit {
 }
 
 /// `at` and `reach` are in the graph's units.
-pub fn wire_near(graph: &Graph, at: Pos2, reach: f32) -> Option<usize> {
+pub fn wire_near(diagram: &Diagram, at: Pos2, reach: f32) -> Option<usize> {
     let to_segment = |pair: &[Pos2]| {
         let along = pair[1] - pair[0];
         at.distance(
             pair[0] + along * ((at - pair[0]).dot(along) / along.length_sq().max(1e-6)).clamp(0.0, 1.0),
         )
     };
-    let ends = graph.wires.iter().map(|wire| graph.ends(wire)).enumerate();
+    let ends = diagram.wires.iter().map(|wire| diagram.ends(wire)).enumerate();
     ends.filter(|(_, ends)| super::paint::wire_bounds(*ends).expand(reach).contains(at))
         .map(|(index, ends)| {
-            (index, graph::curve(ends, 1.0).windows(2).map(to_segment).fold(f32::MAX, f32::min))
+            (index, diagram::curve(ends, 1.0).windows(2).map(to_segment).fold(f32::MAX, f32::min))
         })
         .filter(|&(_, distance)| distance < reach)
         .min_by(|a, b| a.1.total_cmp(&b.1))

@@ -1,24 +1,25 @@
 //! The node graph. It draws straight from the document, in screen coordinates: text is sharp at any
 //! zoom, and what is out of view or too small to read costs nothing.
+//!
+//! A frame has two steps: [`respond`] reads the pointer, and [`show`] draws. The editor makes the changes
+//! of the first before the second, so that a node that is dragged stays under the pointer.
 
 mod gesture;
-pub mod graph;
 mod hit;
 mod node;
 mod paint;
 mod palette;
 mod scroll;
-pub mod tidy;
 
 use egui::emath::TSTransform;
 use egui::{Pos2, Rect, Response, Sense, Ui, Vec2};
 
 use gesture::Drag;
-pub use palette::{Palette, Target};
+pub use palette::{Palette, PaletteTarget};
 
-use crate::edit::Slot;
+use crate::command::Commands;
 use crate::tab::Tab;
-use crate::{theme, widgets};
+use crate::{diagram, theme, widgets};
 
 const ZOOM: std::ops::RangeInclusive<f32> = 0.03..=2.5;
 /// Below this zoom, nodes are drawn as a title and a picture.
@@ -38,16 +39,6 @@ pub struct View {
     pub palette: Option<Palette>,
     /// The node whose id is being typed.
     renaming: Option<String>,
-    /// A selection that is not of nodes.
-    pub picked: Option<Picked>,
-    /// The last value that was changed on a node itself.
-    pub kept_row: Option<Slot>,
-}
-
-#[derive(Clone, PartialEq)]
-pub enum Picked {
-    Wire(String, Slot),
-    Frame(usize),
 }
 
 impl View {
@@ -80,8 +71,9 @@ impl View {
     }
 
     /// Pans as little as brings `area` into view.
-    fn reveal(&mut self, area: Rect) {
-        let (area, view) = (self.to_screen() * area, self.rect().shrink(8.0));
+    pub fn reveal(&mut self, area: Rect) {
+        let area = self.to_screen() * area;
+        let view = self.rect().shrink(8.0);
         self.pan((view.min - area.min).max(Vec2::ZERO) + (view.max - area.max).min(Vec2::ZERO));
     }
 
@@ -110,50 +102,50 @@ impl View {
     }
 }
 
-pub fn show(ui: &mut Ui, tab: &mut Tab) {
+pub fn respond(ui: &mut Ui, tab: &Tab, commands: &mut Commands, view: &mut View) -> Response {
     let rect = ui.available_rect_before_wrap();
     let response =
         widgets::name(ui.allocate_rect(rect, Sense::CLICK | Sense::DRAG), egui::WidgetType::Other, "Canvas");
     ui.set_clip_rect(rect);
-    let is_resized = tab.view.rect.replace(rect) != Some(rect);
-    if tab.view.camera.is_none() || (is_resized && tab.view.is_fitted) {
-        let frames = tab.patch.frames.iter().map(graph::frame_rect);
-        let all = frames.fold(tab.graph.bounds(tab.graph.nodes.keys()), Rect::union);
+    let is_resized = view.rect.replace(rect) != Some(rect);
+    if view.camera.is_none() || (is_resized && view.is_fitted) {
+        let frames = tab.patch.frames.iter().map(diagram::frame_rect);
+        let all = frames.fold(tab.diagram.bounds(tab.diagram.nodes.keys()), Rect::union);
         // An empty patch leaves room to the left of its output.
-        tab.view.look_at(if tab.patch.nodes.is_empty() {
+        view.look_at(if tab.patch.nodes.is_empty() {
             all.with_min_x(all.left() - rect.width() + 188.0)
         } else {
             all
         });
-        tab.view.is_fitted = true;
+        view.is_fitted = true;
     }
-    tab.view.pointer = ui.input(|input| input.pointer.hover_pos()).filter(|_| ui.rect_contains_pointer(rect));
-    if let Some(pointer) = tab.view.pointer {
-        tab.view.navigate(ui, pointer);
+    view.pointer = ui.input(|input| input.pointer.hover_pos()).filter(|_| ui.rect_contains_pointer(rect));
+    if let Some(pointer) = view.pointer {
+        view.navigate(ui, pointer);
     }
+    gesture::respond(ui, &response, tab, commands, view);
+    response
+}
 
-    gesture::respond(ui, &response, tab);
-    paint::background(ui, tab);
-    paint::wires(ui, tab);
-    node::show_all(ui, tab);
-    paint::gesture(ui, tab);
-    palette::show(ui, tab);
-    context_menu(&response, tab);
-    if tab.patch.nodes.is_empty() && tab.view.palette.is_none() {
+/// `response` is what [`respond`] gave.
+pub fn show(ui: &mut Ui, response: &Response, tab: &Tab, commands: &mut Commands, view: &mut View) {
+    paint::background(ui, tab, view);
+    paint::wires(ui, tab, view);
+    node::show_all(ui, tab, commands, view);
+    paint::gesture(ui, tab, view);
+    palette::show(ui, tab, commands, view);
+    if view.palette.is_none() {
+        response.context_menu(|ui| widgets::menu::selection_items(ui, tab, commands));
+    }
+    if tab.patch.nodes.is_empty() && view.palette.is_none() {
         let hint = "Type a few letters to add a node, or drop an audio file here";
         widgets::text(
             ui.painter(),
-            rect.translate(Vec2::Y * 60.0),
+            view.rect().translate(Vec2::Y * 60.0),
             egui::Align2::CENTER_CENTER,
             hint,
             14.0,
             theme::FAINT,
         );
-    }
-}
-
-fn context_menu(response: &Response, tab: &mut Tab) {
-    if tab.view.palette.is_none() {
-        response.context_menu(|ui| crate::panels::menu::selection_items(ui, tab));
     }
 }

@@ -4,57 +4,61 @@ use egui::emath::TSTransform;
 use egui::{Align2, Color32, Id, Painter, Pos2, Rect, Sense, StrokeKind, Ui, WidgetType, vec2};
 use patchcue_graph::Value;
 use patchcue_nodes::{Flow, Form, Unit};
+use patchcue_tools::edit::{NodeInput, travel, wires};
 
-use super::DETAIL_ZOOM;
-use super::graph::{NodeBox, pin_color};
-use crate::edit::{Input, wires};
+use super::{DETAIL_ZOOM, View};
+use crate::command::Commands;
+use crate::diagram::{NodeBox, pin_color};
 use crate::tab::Tab;
-use crate::widgets::{self, Cell};
+use crate::widgets::{self, ValueCell};
 use crate::{plot, quantity, theme};
 
 pub fn rename_id() -> Id {
     Id::new("rename on canvas")
 }
 
-pub fn show_all(ui: &mut Ui, tab: &mut Tab) {
-    let (graph, to_screen) = (tab.graph.clone(), tab.view.to_screen());
-    let visible = (to_screen.inverse() * tab.view.rect()).expand(8.0);
-    let mut shown: Vec<_> = graph.nodes.iter().filter(|(_, node)| node.rect.intersects(visible)).collect();
+pub fn show_all(ui: &mut Ui, tab: &Tab, commands: &mut Commands, view: &mut View) {
+    let diagram = &tab.diagram;
+    let to_screen = view.to_screen();
+    let visible = (to_screen.inverse() * view.rect()).expand(8.0);
+    let mut shown: Vec<_> = diagram.nodes.iter().filter(|(_, node)| node.rect.intersects(visible)).collect();
     shown.sort_by_cached_key(|(id, _)| tab.selection.contains(*id));
     for (id, node) in shown {
-        Shown { id, node, to_screen, zoom: to_screen.scaling }.show(ui, tab);
+        NodeOnScreen { id, node, to_screen, zoom: to_screen.scaling }.show(ui, tab, commands);
     }
-    if let Some(old) = tab.view.renaming.clone() {
-        let header = graph.nodes.get(&old).map_or(visible, NodeBox::header);
+    if let Some(old) = view.renaming.clone() {
+        let header = diagram.nodes.get(&old).map_or(visible, NodeBox::header);
         let rect = Align2::CENTER_CENTER.align_size_within_rect(
             vec2((header.width() * to_screen.scaling).max(120.0), 22.0),
             to_screen * header,
         );
         if let Some(new) = widgets::line_edit(ui, rename_id(), rect, "New id", &old) {
-            tab.rename(&old, new.trim());
+            commands.rename_node(&old, &new);
         }
-        tab.view.renaming.take_if(|_| !widgets::is_typing(ui.ctx(), rename_id()));
+        view.renaming.take_if(|_| !widgets::is_typing(ui.ctx(), rename_id()));
     }
 }
 
-struct Shown<'a> {
+struct NodeOnScreen<'a> {
     id: &'a str,
     node: &'a NodeBox,
     to_screen: TSTransform,
     zoom: f32,
 }
 
-impl Shown<'_> {
-    fn show(&self, ui: &mut Ui, tab: &mut Tab) {
+impl NodeOnScreen<'_> {
+    fn show(&self, ui: &mut Ui, tab: &Tab, commands: &mut Commands) {
         let Self { id, node, zoom, .. } = *self;
-        let (rect, header, radius) = (self.to_screen * node.rect, self.to_screen * node.header(), 5.0 * zoom);
+        let rect = self.to_screen * node.rect;
+        let header = self.to_screen * node.header();
+        let radius = 5.0 * zoom;
         let is_bypassed = tab.patch.nodes.get(id).is_some_and(|node| node.bypass);
         let tint = node
             .kind
             .filter(|_| node.is_heard && !is_bypassed)
             .map_or(theme::FAINT, |kind| theme::category(kind.category));
         let problem = tab.problems.of_node(id).next().map(|problem| problem.color());
-        let is_solo = tab.rehearsal.solo.as_deref() == Some(id);
+        let is_solo = tab.audition.solo.as_deref() == Some(id);
         let edge = match problem {
             _ if tab.selection.contains(id) => {
                 (1.5, problem.unwrap_or(theme::TEXT).lerp_to_gamma(theme::TEXT, 0.3))
@@ -130,7 +134,7 @@ impl Shown<'_> {
             );
         }
         for (row, input) in node.rows.iter().enumerate() {
-            self.row(ui, tab, row, input);
+            self.row(ui, tab, commands, row, input);
         }
     }
 
@@ -186,11 +190,12 @@ impl Shown<'_> {
         }
     }
 
-    fn row(&self, ui: &mut Ui, tab: &mut Tab, row: usize, input: &Input) {
-        let (patch, area) = (tab.patch.clone(), self.node.row(row));
-        let terms = input.terms(&patch);
+    fn row(&self, ui: &mut Ui, tab: &Tab, commands: &mut Commands, row: usize, input: &NodeInput) {
+        let patch = &tab.patch;
+        let area = self.node.row(row);
+        let terms = input.terms(patch);
         let is_wire = |term: &Value| {
-            input.reference(term).is_some_and(|wire| wires::resolve(&patch, &tab.catalog, wire).is_some())
+            input.reference(term).is_some_and(|wire| wires::from_node(&tab.resolved, wire).is_some())
         };
         let is_wired = terms.iter().any(|term| is_wire(term));
         let takes_only_wires = input.field.flow == Flow::Audio
@@ -224,10 +229,12 @@ impl Shown<'_> {
             let rect = self.to_screen
                 * Rect::from_min_max(area.min + vec2(value_left, 1.0), area.max - vec2(4.0, 1.0));
             let response =
-                Cell { id: Id::new((tab.id, &input.slot)), rect, zoom: self.zoom, input, term }.show(ui, tab);
+                ValueCell { id: Id::new((tab.id, &input.slot)), rect, zoom: self.zoom, input, term }
+                    .show(ui, tab, commands);
             if response.is_pointer_button_down_on() {
-                tab.view.kept_row = Some(input.slot.clone());
-                (tab.selection, tab.view.picked) = ([self.id.to_owned()].into(), None);
+                let slot = input.slot.clone();
+                commands.change(|tab| tab.kept_row = Some(slot));
+                commands.select([self.id.to_owned()]);
             }
         }
     }
@@ -254,7 +261,7 @@ impl Shown<'_> {
 fn thumbnail(painter: &Painter, rect: Rect, outline: &plot::Outline, size: f32, tint: Color32) {
     match outline.0.first() {
         Some(&[value, _]) if outline.0.iter().all(|&column| column == [value; 2]) => {
-            let text = quantity::format(quantity::round(value), Unit::None);
+            let text = quantity::format(travel::round(value), Unit::None);
             widgets::text(painter, rect, Align2::CENTER_CENTER, &text, size, tint);
         }
         _ => plot::outline(painter, rect, outline, outline.span(), tint.gamma_multiply(0.85)),

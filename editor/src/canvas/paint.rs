@@ -2,16 +2,18 @@
 
 use egui::{Align2, Color32, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, Ui, vec2};
 use patchcue_nodes::PortType;
+use patchcue_tools::edit::{Slot, wires};
 
 use super::gesture::{self, Drag};
 use super::hit::FRAME_GRIP;
-use super::{DETAIL_ZOOM, Picked, graph};
-use crate::edit::wires;
-use crate::tab::Tab;
-use crate::{theme, widgets};
+use super::{DETAIL_ZOOM, View};
+use crate::tab::{Picked, Tab};
+use crate::{diagram, theme, widgets};
 
-pub fn background(ui: &Ui, tab: &Tab) {
-    let (painter, rect, to_screen) = (ui.painter(), tab.view.rect(), tab.view.to_screen());
+pub fn background(ui: &Ui, tab: &Tab, view: &View) {
+    let painter = ui.painter();
+    let rect = view.rect();
+    let to_screen = view.to_screen();
     let zoom = to_screen.scaling;
     painter.rect_filled(rect, 0, theme::CANVAS);
     let pitch = 48.0 * zoom / zoom.log2().floor().exp2();
@@ -28,8 +30,8 @@ pub fn background(ui: &Ui, tab: &Tab) {
     );
 
     for (index, frame) in tab.patch.frames.iter().enumerate() {
-        let area = to_screen * graph::frame_rect(frame);
-        let edge = if tab.view.picked == Some(Picked::Frame(index)) { theme::TEXT } else { theme::RAISED };
+        let area = to_screen * diagram::frame_rect(frame);
+        let edge = if tab.picked == Some(Picked::Frame(index)) { theme::TEXT } else { theme::RAISED };
         painter.rect(area, 6.0 * zoom, theme::CONTROL.gamma_multiply(0.06), (1.0, edge), StrokeKind::Inside);
         let title = area.with_max_y(area.top() + FRAME_GRIP * zoom * 1.4).shrink2(vec2(12.0 * zoom, 0.0));
         widgets::text(
@@ -54,7 +56,7 @@ pub fn wire_bounds([from, to]: [Pos2; 2]) -> Rect {
 
 /// Triggers are dashed and clips are broad, so that the types differ by more than colour.
 fn wire(painter: &Painter, ends: [Pos2; 2], zoom: f32, carries: PortType, color: Color32) {
-    let points = graph::curve(ends, zoom);
+    let points = diagram::curve(ends, zoom);
     let stroke = Stroke::new((if carries == PortType::Clip { 3.5 } else { 1.6 } * zoom).max(1.0), color);
     if carries == PortType::Trigger && zoom >= DETAIL_ZOOM && ends[0].distance(ends[1]) < 4000.0 {
         painter.extend(Shape::dashed_line(&points, stroke, 6.0 * zoom, 4.0 * zoom));
@@ -63,21 +65,20 @@ fn wire(painter: &Painter, ends: [Pos2; 2], zoom: f32, carries: PortType, color:
     }
 }
 
-pub fn wires(ui: &Ui, tab: &Tab) {
-    let (graph, to_screen) = (&tab.graph, tab.view.to_screen());
-    let visible = to_screen.inverse() * tab.view.rect();
-    let entered = tab
-        .view
+pub fn wires(ui: &Ui, tab: &Tab, view: &View) {
+    let diagram = &tab.diagram;
+    let to_screen = view.to_screen();
+    let visible = to_screen.inverse() * view.rect();
+    let entered = view
         .drag
         .as_ref()
-        .zip(tab.view.pointer)
-        .and_then(|(drag, at)| gesture::wire_to_enter(tab, drag, at));
-    let selected: Vec<bool> = graph.nodes.keys().map(|id| tab.selection.contains(id)).collect();
-    for (index, shown) in graph.wires.iter().enumerate() {
-        let ends = graph.ends(shown);
-        let is =
-            |name: &str, slot: &crate::edit::Slot| shown.name == name && graph.input_of(shown).slot == *slot;
-        let color = match (&tab.view.drag, &tab.view.picked) {
+        .zip(view.pointer)
+        .and_then(|(drag, at)| gesture::wire_to_enter(tab, view, drag, at));
+    let selected: Vec<bool> = diagram.nodes.keys().map(|id| tab.selection.contains(id)).collect();
+    for (index, shown) in diagram.wires.iter().enumerate() {
+        let ends = diagram.ends(shown);
+        let is = |name: &str, slot: &Slot| shown.name == name && diagram.input_of(shown).slot == *slot;
+        let color = match (&view.drag, &tab.picked) {
             _ if !wire_bounds(ends).intersects(visible) => continue,
             (Some(Drag::Wire { wire, pulled_off: Some(input), .. }), _) if is(wire, &input.slot) => continue,
             (_, Some(Picked::Wire(name, slot))) if is(name, slot) => Color32::WHITE,
@@ -89,11 +90,11 @@ pub fn wires(ui: &Ui, tab: &Tab) {
     }
 }
 
-pub fn gesture(ui: &Ui, tab: &Tab) {
-    let (Some(drag), Some(pointer)) = (&tab.view.drag, ui.input(|input| input.pointer.latest_pos())) else {
-        return;
-    };
-    let (painter, to_screen) = (ui.painter(), tab.view.to_screen());
+pub fn gesture(ui: &Ui, tab: &Tab, view: &View) {
+    let Some(drag) = &view.drag else { return };
+    let Some(pointer) = ui.input(|input| input.pointer.latest_pos()) else { return };
+    let painter = ui.painter();
+    let to_screen = view.to_screen();
     let (ends, carries) = match drag {
         Drag::Select { from, .. } => {
             let area = Rect::from_two_pos(to_screen * *from, pointer);
@@ -106,15 +107,12 @@ pub fn gesture(ui: &Ui, tab: &Tab) {
             );
             return;
         }
-        Drag::Wire { wire, pin, .. } => (
-            [to_screen * *pin, pointer],
-            wires::resolve(&tab.patch, &tab.catalog, wire).map(|(_, carries)| carries),
-        ),
+        Drag::Wire { wire, pin, .. } => ([to_screen * *pin, pointer], wires::carries(&tab.resolved, wire)),
         Drag::FromInput { input, pin } => ([pointer, to_screen * *pin], input.port()),
         _ => return,
     };
     let carries = carries.unwrap_or(PortType::Signal);
-    let (color, note) = match gesture::landing(tab, drag, pointer) {
+    let (color, note) = match gesture::landing(tab, view, drag, pointer) {
         Some((_, _, Err(reason))) => (theme::ERROR, Some(reason)),
         Some((_, input, Ok(()))) => (Color32::WHITE, Some(input.label)),
         None => (theme::port(carries), None),
@@ -123,7 +121,7 @@ pub fn gesture(ui: &Ui, tab: &Tab) {
     if let Some(note) = note {
         let galley = painter.layout(note, egui::FontId::proportional(theme::FONT), color, 280.0);
         let size = galley.size();
-        let corner = (pointer + vec2(14.0, 16.0)).min(tab.view.rect().max - size - vec2(8.0, 8.0));
+        let corner = (pointer + vec2(14.0, 16.0)).min(view.rect().max - size - vec2(8.0, 8.0));
         painter.rect(
             Rect::from_min_size(corner, size).expand(5.0),
             4,

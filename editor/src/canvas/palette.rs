@@ -3,16 +3,18 @@
 use egui::{Align2, Color32, Id, Key, Modifiers, Pos2, Sense, TextEdit, Ui, WidgetType, vec2};
 use patchcue_graph::Patch;
 use patchcue_nodes::Kind;
+use patchcue_tools::edit::{NodeCatalog, NodeInput, Outcome, nodes, wires};
 
-use super::graph::{HEADER, PICTURE, WIDTH};
-use crate::edit::{Catalog, Input, Outcome, nodes, wires};
+use super::View;
+use crate::command::{Commands, EditorCommand};
+use crate::diagram::{HEADER, PICTURE, WIDTH, pin_color, tidy};
 use crate::tab::Tab;
 use crate::{search, theme, widgets};
 
 pub struct Palette {
     /// In the graph's units.
     at: Pos2,
-    target: Target,
+    target: PaletteTarget,
     pub query: String,
     chosen: usize,
     is_new: bool,
@@ -20,44 +22,51 @@ pub struct Palette {
 
 /// What the choice is wired to.
 #[derive(Clone)]
-pub enum Target {
+pub enum PaletteTarget {
     Canvas,
     /// A node that takes this wire.
     After(String),
     /// A node that feeds this input.
-    Before(Input),
+    Before(NodeInput),
     /// A node between this wire and this input.
-    Within(String, Input),
+    Within(String, NodeInput),
     /// No new node, but the input of this node that takes this wire.
     InputOf(String, String),
 }
 
-struct Choice {
+struct PaletteRow {
     name: String,
     note: String,
     doc: &'static str,
     color: Color32,
-    pick: Result<&'static Kind, Input>,
+    pick: PaletteItem,
+}
+
+#[derive(Clone)]
+enum PaletteItem {
+    Kind(&'static Kind),
+    Input(Box<NodeInput>),
 }
 
 impl Palette {
-    pub fn new(at: Pos2, target: Target) -> Self {
+    pub fn new(at: Pos2, target: PaletteTarget) -> Self {
         Self { at, target, query: String::new(), chosen: 0, is_new: true }
     }
 
-    fn choices(&self, patch: &Patch, catalog: &Catalog) -> Vec<Choice> {
-        let carries = |wire: &str| wires::resolve(patch, catalog, wire).map(|(_, carries)| carries);
-        let choices = if let Target::InputOf(wire, id) = &self.target {
+    fn choices(&self, tab: &Tab) -> Vec<PaletteRow> {
+        let catalog = &tab.catalog;
+        let carries = |wire: &str| wires::carries(&tab.resolved, wire);
+        let choices = if let PaletteTarget::InputOf(wire, id) = &self.target {
             let fitting = catalog
-                .inputs(patch, id)
+                .inputs(&tab.patch, id)
                 .into_iter()
                 .filter(|input| carries(wire).is_some_and(|port| input.accepts(port)));
-            Vec::from_iter(fitting.map(|input| Choice {
+            Vec::from_iter(fitting.map(|input| PaletteRow {
                 name: input.label.clone(),
                 note: input.field.unit.symbol().into(),
                 doc: input.field.doc,
-                color: super::graph::pin_color(&input).unwrap_or(theme::FAINT),
-                pick: Err(input),
+                color: pin_color(&input).unwrap_or(theme::FAINT),
+                pick: PaletteItem::Input(Box::new(input)),
             }))
         } else {
             let takes = |kind: &Kind, wire: &str| {
@@ -68,29 +77,29 @@ impl Palette {
                         .is_some_and(|input| input.port() == Some(port))
                 })
             };
-            let feeds = |kind: &Kind, input: &Input| {
+            let feeds = |kind: &Kind, input: &NodeInput| {
                 kind.outputs.first().is_some_and(|output| input.accepts(output.carries))
             };
             let fits = |kind: &&Kind| match &self.target {
-                Target::After(wire) => takes(kind, wire),
-                Target::Before(input) => feeds(kind, input),
-                Target::Within(wire, input) => takes(kind, wire) && feeds(kind, input),
+                PaletteTarget::After(wire) => takes(kind, wire),
+                PaletteTarget::Before(input) => feeds(kind, input),
+                PaletteTarget::Within(wire, input) => takes(kind, wire) && feeds(kind, input),
                 _ => true,
             };
             let mut kinds: Vec<_> = catalog.registry.iter().filter(fits).collect();
-            let wants_processor = matches!(self.target, Target::After(_) | Target::Within(..));
+            let wants_processor = matches!(self.target, PaletteTarget::After(_) | PaletteTarget::Within(..));
             kinds.sort_by_key(|kind| (wants_processor && kind.through().is_none(), kind.category));
-            Vec::from_iter(kinds.into_iter().map(|kind| Choice {
+            Vec::from_iter(kinds.into_iter().map(|kind| PaletteRow {
                 name: kind.name.into(),
                 note: format!("{:?}", kind.category),
                 doc: kind.doc,
                 color: theme::category(kind.category),
-                pick: Ok(kind),
+                pick: PaletteItem::Kind(kind),
             }))
         };
         search::best_first(&self.query, choices, |choice| {
-            let fields = choice.pick.iter().flat_map(|kind| kind.fields);
-            let settings = fields.flat_map(|field| {
+            let fields = if let PaletteItem::Kind(kind) = choice.pick { kind.fields } else { &[] };
+            let settings = fields.iter().flat_map(|field| {
                 if let patchcue_nodes::Form::Choice(names) = field.form { names } else { &[] }
             });
             (
@@ -101,56 +110,55 @@ impl Palette {
     }
 
     /// Gives the id of the node to select.
-    fn apply(
-        &self,
-        patch: &mut Patch,
-        catalog: &Catalog,
-        pick: &Result<&'static Kind, Input>,
-    ) -> Outcome<String> {
+    fn apply(&self, patch: &mut Patch, catalog: &NodeCatalog, pick: &PaletteItem) -> Outcome<String> {
         let kind = match (pick, &self.target) {
-            (Err(input), Target::InputOf(wire, id)) => {
+            (PaletteItem::Input(input), PaletteTarget::InputOf(wire, id)) => {
                 return wires::connect(patch, catalog, wire, input, false).map(|()| id.clone());
             }
-            (Err(input), _) => return Ok(input.slot.node.clone()),
-            (Ok(kind), _) => kind,
+            (PaletteItem::Input(input), _) => return Ok(input.slot.node.clone()),
+            (PaletteItem::Kind(kind), _) => kind,
         };
         let corner = self.at
             - match self.target {
-                Target::After(_) => vec2(0.0, HEADER + PICTURE + 12.0),
-                Target::Before(_) => vec2(WIDTH, HEADER / 2.0),
+                PaletteTarget::After(_) => vec2(0.0, HEADER + PICTURE + 12.0),
+                PaletteTarget::Before(_) => vec2(WIDTH, HEADER / 2.0),
                 _ => vec2(WIDTH / 2.0, HEADER / 2.0),
             };
         let id = nodes::add(patch, kind, corner.into());
         nodes::apply_named_setting(patch, catalog, &id, &self.query);
         match &self.target {
-            Target::After(wire) => {
-                let entry = wires::resolve(patch, catalog, wire)
-                    .and_then(|(_, port)| wires::main_input(patch, catalog, &id, port));
+            PaletteTarget::After(wire) => {
+                let entry = wires::carries(&catalog.resolve(patch), wire)
+                    .and_then(|port| wires::main_input(patch, catalog, &id, port));
                 entry.map_or(Ok(()), |input| wires::connect(patch, catalog, wire, &input, false))
             }
-            Target::Before(input) => {
+            PaletteTarget::Before(input) => {
                 wires::connect(patch, catalog, &wires::name(patch, catalog, &id, 0), input, false)
             }
-            Target::Within(wire, input) => wires::insert(patch, catalog, wire, input, &id),
+            PaletteTarget::Within(wire, input) => wires::insert(patch, catalog, wire, input, &id),
             _ => Ok(()),
         }?;
-        super::tidy::make_room(patch, catalog, &id);
+        tidy::make_room(patch, catalog, &id);
         Ok(id)
     }
 }
 
-pub fn show(ui: &Ui, tab: &mut Tab) {
-    let Some(mut palette) = tab.view.palette.take() else { return };
+pub fn show(ui: &Ui, tab: &Tab, commands: &mut Commands, view: &mut View) {
+    let Some(mut palette) = view.palette.take() else { return };
     let pressed = |key| ui.input_mut(|input| input.consume_key(Modifiers::NONE, key));
     let step = isize::from(pressed(Key::ArrowDown)) - isize::from(pressed(Key::ArrowUp));
-    let (is_entered, is_cancelled) = (pressed(Key::Enter), pressed(Key::Escape));
+    let is_entered = pressed(Key::Enter);
+    let is_cancelled = pressed(Key::Escape);
     let mut picked = None;
     let area = egui::Area::new(Id::new("palette")).order(egui::Order::Foreground).fade_in(false);
-    let area = area.fixed_pos(tab.view.to_screen() * palette.at).show(ui.ctx(), |ui| {
+    let area = area.fixed_pos(view.to_screen() * palette.at).show(ui.ctx(), |ui| {
         egui::Frame::popup(ui.style()).show(ui, |ui| {
             ui.set_width(240.0);
-            let hint =
-                if matches!(palette.target, Target::InputOf(..)) { "Connect to" } else { "Add a node" };
+            let hint = if matches!(palette.target, PaletteTarget::InputOf(..)) {
+                "Connect to"
+            } else {
+                "Add a node"
+            };
             let edit = TextEdit::singleline(&mut palette.query).hint_text(hint).desired_width(f32::INFINITY);
             let mut output = edit.show(ui);
             if palette.is_new {
@@ -160,7 +168,7 @@ pub fn show(ui: &Ui, tab: &mut Tab) {
             if !output.response.has_focus() {
                 output.response.request_focus();
             }
-            let choices = palette.choices(&tab.patch, &tab.catalog);
+            let choices = palette.choices(tab);
             let from = if output.response.changed() { 0 } else { palette.chosen };
             palette.chosen = from.saturating_add_signed(step).min(choices.len().saturating_sub(1));
             egui::ScrollArea::vertical()
@@ -192,22 +200,20 @@ pub fn show(ui: &Ui, tab: &mut Tab) {
     let is_left =
         ui.input(|input| input.pointer.any_pressed()) && !area.response.contains_pointer() && !palette.is_new;
     if let Some(pick) = picked {
-        let label = if pick.is_ok() { "Add a node" } else { "Connect" };
-        if let Some(id) = tab.arrange(label, |patch, catalog| palette.apply(patch, catalog, &pick)) {
-            // What follows a node in a wire may have been pushed along.
-            if tab.view.is_fitted && matches!(palette.target, Target::Within(..)) {
-                tab.view.fit();
-            } else {
-                tab.view.reveal(tab.graph.bounds([&id]));
-            }
-            (tab.selection, tab.view.picked) = ([id].into(), None);
-        }
+        let label = if matches!(pick, PaletteItem::Kind(_)) { "Add a node" } else { "Connect" };
+        // What follows a node in a wire may be pushed along.
+        let fits_again = view.is_fitted && matches!(palette.target, PaletteTarget::Within(..));
+        commands.change_then(move |tab| {
+            let id = tab.arrange(label, |patch, catalog| palette.apply(patch, catalog, &pick))?;
+            tab.select([id.clone()]);
+            Some(if fits_again { EditorCommand::Fit } else { EditorCommand::Reveal(id) })
+        });
     } else if !is_cancelled && !is_left {
-        tab.view.palette = Some(Palette { is_new: false, ..palette });
+        view.palette = Some(Palette { is_new: false, ..palette });
     }
 }
 
-fn row(ui: &mut Ui, choice: &Choice, is_chosen: bool) -> egui::Response {
+fn row(ui: &mut Ui, choice: &PaletteRow, is_chosen: bool) -> egui::Response {
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), 22.0), Sense::CLICK);
     if is_chosen {
         ui.painter().rect_filled(rect, 3, ui.visuals().selection.bg_fill);

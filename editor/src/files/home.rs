@@ -1,19 +1,21 @@
-//! The editor's own folder: the unpacked library, the files of unsaved patches, and recent files.
+//! The editor's own folder: the library, the files of unsaved patches, and recent files.
 
 use std::path::{Path, PathBuf};
 
 use patchcue_graph::Document;
 
 use super::paths;
+use crate::host::{HomeFolder, SharedHost};
 
 const MAX_RECENT: usize = 12;
 
-pub struct Home {
+pub struct EditorHome {
     pub root: PathBuf,
     pub library: Vec<LibraryCue>,
     pub recent: Vec<PathBuf>,
-    /// Stands in where the user's folder cannot be written.
-    stand_in: Option<tempfile::TempDir>,
+    /// What is written here outlasts the editor.
+    pub is_lasting: bool,
+    host: SharedHost,
 }
 
 pub struct LibraryCue {
@@ -23,35 +25,13 @@ pub struct LibraryCue {
     pub about: String,
 }
 
-impl Home {
-    pub fn open(chosen: Option<PathBuf>) -> std::io::Result<Self> {
-        let usual = || Some(directories::ProjectDirs::from("", "", "Patchcue")?.data_local_dir().to_owned());
-        match chosen.or_else(usual).map(|root| Self::at(&root)) {
-            Some(Ok(home)) => Ok(home),
-            _ => tempfile::tempdir().and_then(|dir| Ok(Self::at(dir.path())?.standing_in(dir))),
-        }
-    }
-
-    fn standing_in(self, dir: tempfile::TempDir) -> Self {
-        Self { stand_in: Some(dir), ..self }
-    }
-
-    /// Whether what is written here outlasts the editor.
-    pub fn is_lasting(&self) -> bool {
-        self.stand_in.is_none()
-    }
-
-    /// The library is unpacked so that its patches find each other as any files do.
-    fn at(root: &Path) -> std::io::Result<Self> {
-        let root = paths::absolute(root);
+impl EditorHome {
+    pub fn open(host: &SharedHost, chosen: Option<&Path>) -> std::io::Result<Self> {
+        let HomeFolder { root, is_lasting } = host.home(chosen)?;
         let mut library = Vec::new();
         for (file, text) in patchcue_library::files() {
             let Some((folder, name)) = file.trim_end_matches(".ron").split_once('/') else { continue };
             let path = paths::absolute(&root.join("library").join(file));
-            if !std::fs::read(&path).is_ok_and(|bytes| bytes == text.as_bytes()) {
-                std::fs::create_dir_all(root.join("library").join(folder))?;
-                std::fs::write(&path, text)?;
-            }
             let about = match Document::parse(text, "") {
                 Ok(Document::Patch(patch)) => patch.about,
                 Ok(Document::Preset(preset)) => preset.about,
@@ -60,8 +40,7 @@ impl Home {
             library.push(LibraryCue { path, folder: folder.into(), name: name.into(), about });
         }
         library.sort_by(|a, b| (&a.folder, &a.name).cmp(&(&b.folder, &b.name)));
-        std::fs::create_dir_all(root.join("unsaved"))?;
-        let mut home = Self { root, library, recent: Vec::new(), stand_in: None };
+        let mut home = Self { root, library, recent: Vec::new(), is_lasting, host: host.clone() };
         home.read_recent();
         Ok(home)
     }
@@ -83,7 +62,7 @@ impl Home {
     }
 
     fn read_recent(&mut self) {
-        let list = std::fs::read(self.root.join("recent.json")).unwrap_or_default();
+        let list = super::read_bytes(&self.host, &self.root.join("recent.json")).unwrap_or_default();
         self.recent = serde_json::from_slice(&list).unwrap_or_default();
     }
 
@@ -95,7 +74,7 @@ impl Home {
         self.recent.truncate(MAX_RECENT);
         if let Ok(list) = serde_json::to_vec(&self.recent) {
             // The list is a convenience: losing it is not worth a message.
-            let _ = patchcue::save(self.root.join("recent.json"), list);
+            let _ = self.host.write(&self.root.join("recent.json"), &list);
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Reading and writing documents.
+//! Reading and writing documents, through the host.
 
 mod bank;
 mod home;
@@ -6,27 +6,30 @@ pub mod paths;
 pub mod recovery;
 mod relocate;
 mod sameness;
-mod watch;
 
 use std::path::{Path, PathBuf};
 
 use indexmap::IndexSet;
-use patchcue_graph::{Document, Files, MAX_FILE_BYTES, Param, Patch, Value, decode_text};
+use patchcue_graph::{Document, Files, MAX_FILE_BYTES, Preset, decode_text};
 use patchcue_nodes::Registry;
+use patchcue_tools::edit::Outcome;
 
-pub use home::{Home, LibraryCue};
+pub use home::{EditorHome, LibraryCue};
 pub use relocate::{Namesakes, Relocation};
 pub use sameness::play_alike;
-pub use watch::Watch;
 
-use crate::edit::Outcome;
+use crate::host::SharedHost;
 
-/// Presets that follow each other more deeply than this do not compile.
-const MAX_PARENTS: usize = 16;
+/// A preset, and where it is saved.
+#[derive(Clone)]
+pub struct PresetFile {
+    pub name: String,
+    pub path: PathBuf,
+    pub preset: Preset,
+}
 
-pub fn read_bytes(path: &Path) -> Outcome<Vec<u8>> {
-    patchcue::Disk
-        .read(&paths::text(path), MAX_FILE_BYTES)
+pub fn read_bytes(host: &SharedHost, path: &Path) -> Outcome<Vec<u8>> {
+    host.read(&paths::text(path), MAX_FILE_BYTES)
         .map_err(|cause| format!("Cannot read {}: {cause}", path.display()))
 }
 
@@ -37,24 +40,29 @@ pub fn parse(bytes: &[u8], path: &Path) -> Outcome<Document> {
         .map_err(|report| report.to_string())
 }
 
-pub fn read(path: &Path) -> Outcome<(Document, Vec<u8>)> {
-    let bytes = read_bytes(path)?;
+pub fn read(host: &SharedHost, path: &Path) -> Outcome<(Document, Vec<u8>)> {
+    let bytes = read_bytes(host, path)?;
     Ok((parse(&bytes, path)?, bytes))
 }
 
 /// Replaces the file whole, or not at all.
-pub fn write(path: &Path, bytes: &[u8]) -> Outcome {
-    let made = path.parent().map_or(Ok(()), std::fs::create_dir_all);
-    made.and_then(|()| patchcue_tools::save(path, bytes))
-        .map_err(|error| format!("Cannot write {}: {error}", path.display()))
+pub fn write(host: &SharedHost, path: &Path, bytes: &[u8]) -> Outcome {
+    host.write(path, bytes).map_err(|error| format!("Cannot write {}: {error}", path.display()))
 }
 
 /// The file at `path`, and all that it names in any number of steps. `document` stands in for what is saved there.
-pub fn made_from(path: &Path, mut document: Option<&Document>, registry: &Registry) -> IndexSet<PathBuf> {
+///
+/// Unlike the compiler's list it has what bypassed nodes name, which a save must not replace either.
+pub fn made_from(
+    host: &SharedHost,
+    path: &Path,
+    mut document: Option<&Document>,
+    registry: &Registry,
+) -> IndexSet<PathBuf> {
     let mut files = IndexSet::from([path.to_owned()]);
     let mut done = 0;
     while let Some(file) = files.get_index(done).cloned() {
-        let saved = || Some(read(&file).ok()?.0);
+        let saved = || Some(read(host, &file).ok()?.0);
         if let Some(document) = document.take().cloned().or_else(saved) {
             files.extend(paths::named_in(&document, &file, registry));
         }
@@ -63,54 +71,23 @@ pub fn made_from(path: &Path, mut document: Option<&Document>, registry: &Regist
     files
 }
 
-/// A patch, or a preset's patch with the preset's defaults. It is empty if that cannot be read.
-pub fn graph_of(document: &Document, path: &Path) -> Patch {
-    let (mut document, mut path, mut presets) = (document.clone(), path.to_owned(), Vec::new());
-    let mut patch = loop {
-        let preset = match document {
-            Document::Patch(patch) => break *patch,
-            Document::Preset(preset) => preset,
-        };
-        path = paths::beside(&path, &preset.parent);
-        presets.push(preset);
-        match read(&path) {
-            Ok((parent, _)) if presets.len() <= MAX_PARENTS => document = parent,
-            _ => return Patch::default(),
-        }
-    };
-    for (name, value) in presets.iter().rev().flat_map(|preset| &preset.params) {
-        if let Some(param) = patch.params.get_mut(name) {
-            param.default = setting(param, value).unwrap_or(param.default);
-        }
-    }
-    patch
-}
-
-/// The value that a preset gives a parameter.
-pub fn setting(param: &Param, value: &Value) -> Option<f32> {
-    match value {
-        Value::Number(number) => param.accept(*number),
-        Value::Text(name) => param.choice(name),
-        _ => None,
-    }
-}
-
 /// The presets beside a patch, or in a folder beside it, that follow it.
-pub fn presets_of(patch: &Path) -> Vec<(String, patchcue_graph::Preset)> {
+pub fn presets_of(host: &SharedHost, patch: &Path) -> Vec<PresetFile> {
     /// A patch may be saved in a folder of any size.
     const MAX_ENTRIES: usize = 2000;
-    let list =
-        |folder: &Path| std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+    let list = |folder: &Path| host.list(folder);
     let beside: Vec<_> = patch.parent().into_iter().flat_map(list).take(MAX_ENTRIES).collect();
     let below: Vec<_> = beside.iter().flat_map(|folder| list(folder)).take(MAX_ENTRIES).collect();
     let files = beside.iter().chain(&below).filter(|path| paths::is_ron(path));
-    let follows = |path: &PathBuf| match read(path).ok()?.0 {
-        Document::Preset(preset) if paths::beside(path, &preset.parent) == patch => {
-            Some((path.file_stem()?.to_string_lossy().into_owned(), preset))
-        }
+    let follows = |path: &PathBuf| match read(host, path).ok()?.0 {
+        Document::Preset(preset) if paths::beside(path, &preset.parent) == patch => Some(PresetFile {
+            name: path.file_stem()?.to_string_lossy().into_owned(),
+            path: path.clone(),
+            preset,
+        }),
         _ => None,
     };
     let mut presets: Vec<_> = files.filter_map(follows).collect();
-    presets.sort_by(|a, b| a.0.cmp(&b.0));
+    presets.sort_by(|a, b| a.name.cmp(&b.name));
     presets
 }

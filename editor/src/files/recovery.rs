@@ -1,19 +1,21 @@
 //! Unsaved edits, kept on disk in case the editor dies.
 //!
-//! Each running editor has a folder, and holds a lock in it. A folder whose lock is free was left by
-//! a crash.
+//! Each running editor claims a folder, and writes its edited tabs there as one file. It deletes the
+//! folder as it closes, so a folder that nobody has claimed was left by a crash.
 
-use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
+use patchcue_graph::Files;
+use patchcue_tools::edit::Outcome;
 use serde::{Deserialize, Serialize};
 
-use crate::edit::Outcome;
+use super::paths;
+use crate::host::{ClaimedFolder, Claims, SharedHost};
 
 const DRAFTS: &str = "drafts.json";
 
 #[derive(Serialize, Deserialize)]
-pub struct Draft {
+pub struct UnsavedTab {
     pub path: PathBuf,
     pub text: String,
     /// The text that the edits started from.
@@ -22,60 +24,51 @@ pub struct Draft {
 }
 
 pub struct Recovery {
-    folder: PathBuf,
-    lock: Option<File>,
+    folder: Box<dyn ClaimedFolder>,
 }
 
 impl Recovery {
     /// Also gives what crashed editors left, and takes charge of it.
-    pub fn start(home: &Path) -> Outcome<(Self, Vec<Draft>)> {
+    pub fn start(host: &SharedHost, home: &Path) -> Outcome<(Self, Vec<UnsavedTab>)> {
         let root = home.join("recovery");
-        let claim = || {
-            fs::create_dir_all(&root)?;
-            let folder = tempfile::tempdir_in(&root)?.keep();
-            let lock = File::create(folder.join("lock"))?;
-            lock.lock().map(|()| Self { folder, lock: Some(lock) })
-        };
-        let recovery = claim().map_err(|error| format!("{}: {error}", root.display()))?;
-        let (mut drafts, mut crashed) = (Vec::new(), Vec::new());
-        for folder in fs::read_dir(&root).into_iter().flatten().flatten().map(|entry| entry.path()) {
-            let Some(lock) = File::open(folder.join("lock")).ok().filter(|lock| lock.try_lock().is_ok())
-            else {
-                continue;
-            };
+        let Claims { own, abandoned } =
+            host.claim_folders(&root).map_err(|error| format!("{}: {error}", root.display()))?;
+        let recovery = Self { folder: own };
+        let mut drafts = Vec::new();
+        let mut taken_over = Vec::new();
+        for folder in abandoned {
             // What cannot be read stays where it is.
-            let left =
-                fs::read(folder.join(DRAFTS)).map(|bytes| serde_json::from_slice::<Vec<Draft>>(&bytes));
-            match left {
-                Ok(Ok(left))
-                    if left.iter().all(|draft| super::parse(draft.text.as_bytes(), &draft.path).is_ok()) =>
-                {
-                    drafts.extend(left)
-                }
-                Err(error) if error.kind() == std::io::ErrorKind::NotFound => {}
-                _ => continue,
+            if let Some(left) = read(host, &folder.path().join(DRAFTS)) {
+                drafts.extend(left);
+                taken_over.push(folder);
             }
-            crashed.push(Self { folder, lock: Some(lock) });
         }
         // On a full disk they stay where they are, and still come back.
-        if drafts.is_empty() || keep(&recovery.file(), &drafts).is_ok() {
-            crashed.iter_mut().for_each(Self::discard);
+        if drafts.is_empty() || keep(host, &recovery.file(), &drafts).is_ok() {
+            taken_over.into_iter().for_each(ClaimedFolder::delete);
         }
         Ok((recovery, drafts))
     }
 
     pub fn file(&self) -> PathBuf {
-        self.folder.join(DRAFTS)
+        self.folder.path().join(DRAFTS)
     }
 
     /// Only for when nothing is unsaved, or the user has given it up. A panic must not get here.
-    pub fn discard(&mut self) {
-        let _ = fs::remove_file(self.file());
-        self.lock = None;
-        let _ = fs::remove_dir_all(&self.folder);
+    pub fn discard(self) {
+        self.folder.delete();
     }
 }
 
-pub fn keep(file: &Path, drafts: &[Draft]) -> Outcome {
-    super::write(file, &serde_json::to_vec(drafts).map_err(|error| error.to_string())?)
+fn read(host: &SharedHost, file: &Path) -> Option<Vec<UnsavedTab>> {
+    if host.kind(file).is_none() {
+        return Some(Vec::new());
+    }
+    let bytes = host.read(&paths::text(file), usize::MAX).ok()?;
+    let drafts: Vec<UnsavedTab> = serde_json::from_slice(&bytes).ok()?;
+    drafts.iter().all(|draft| super::parse(draft.text.as_bytes(), &draft.path).is_ok()).then_some(drafts)
+}
+
+pub fn keep(host: &SharedHost, file: &Path, drafts: &[UnsavedTab]) -> Outcome {
+    super::write(host, file, &serde_json::to_vec(drafts).map_err(|error| error.to_string())?)
 }

@@ -6,18 +6,17 @@
 
 use std::cell::OnceCell;
 use std::collections::HashMap;
-use std::fs::File;
 use std::mem::discriminant;
 use std::path::{Path, PathBuf};
 
-use patchcue::{Disk, Draft};
-use patchcue_graph::Document;
+use patchcue_graph::{Document, Files};
 use patchcue_nodes::Registry;
+use patchcue_tools::edit::{Outcome, unique};
 
-use super::bank::Bank;
+use super::bank::BankFolder;
 use super::sameness::{alike_but_for_paths, sound_alike};
-use super::{Home, paths};
-use crate::edit::{Outcome, unique};
+use super::{EditorHome, paths};
+use crate::host::SharedHost;
 
 /// What to do where the folder has a file with the name of a library part, and another sound.
 #[derive(Clone, Copy, PartialEq)]
@@ -27,12 +26,13 @@ pub enum Namesakes {
 }
 
 pub struct Relocation<'a> {
-    home: &'a Home,
+    host: &'a SharedHost,
+    home: &'a EditorHome,
     registry: &'a Registry,
     from: &'a Path,
     target: &'a Path,
     choice: Namesakes,
-    bank: Bank,
+    bank: BankFolder,
     bank_files: OnceCell<Vec<PathBuf>>,
     /// The file that stands in for each one that is outside.
     places: HashMap<PathBuf, PathBuf>,
@@ -45,19 +45,21 @@ pub struct Relocation<'a> {
 impl<'a> Relocation<'a> {
     /// For a document that goes from `from` to `target`, which may be the same.
     pub fn new(
-        home: &'a Home,
+        host: &'a SharedHost,
+        home: &'a EditorHome,
         registry: &'a Registry,
         from: &'a Path,
         target: &'a Path,
         choice: Namesakes,
     ) -> Self {
         Self {
+            host,
             home,
             registry,
             from,
             target,
             choice,
-            bank: Bank::of(target, registry),
+            bank: BankFolder::of(host, target, registry),
             bank_files: OnceCell::new(),
             places: HashMap::new(),
             copies: Vec::new(),
@@ -71,10 +73,11 @@ impl<'a> Relocation<'a> {
         let was_in = Some(self.from).filter(|from| !self.home.holds(from) && !self.bank.is_certain);
         let stays_put = was_in.is_some_and(|from| from.parent() == self.target.parent());
         let old_bank = was_in
-            .map(|from| Bank::of(from, self.registry))
+            .map(|from| BankFolder::of(self.host, from, self.registry))
             .filter(|bank| self.target.starts_with(&bank.root));
         for file in paths::named_in(document, self.from, self.registry) {
-            let is_own_part = paths::is_ron(&file) && old_bank.as_ref().is_some_and(|bank| bank.holds(&file));
+            let is_own_part =
+                paths::is_ron(&file) && old_bank.as_ref().is_some_and(|bank| bank.holds(self.host, &file));
             if self.home.holds(&file) || !(stays_put || is_own_part) {
                 self.bring_in(&file);
             }
@@ -99,11 +102,13 @@ impl<'a> Relocation<'a> {
             match document.clone() {
                 Some(mut document) => {
                     self.apply(&mut document, file);
-                    super::write(copy, document.to_text(self.registry).as_bytes())?;
+                    super::write(self.host, copy, document.to_text(self.registry).as_bytes())?;
                 }
-                None => copy_file(&Disk::find(file), copy).map_err(|error| {
-                    format!("Cannot copy {} to {}: {error}", file.display(), copy.display())
-                })?,
+                None => {
+                    let bytes = self.host.read(&paths::text(file), usize::MAX);
+                    let bytes = bytes.map_err(|cause| format!("Cannot copy {}: {cause}", file.display()))?;
+                    super::write(self.host, copy, &bytes)?;
+                }
             }
         }
         Ok(self.copies.len())
@@ -115,7 +120,7 @@ impl<'a> Relocation<'a> {
             let named = paths::beside(from, written);
             let is_still_right = from.parent() == self.target.parent() && !self.places.contains_key(&named);
             // A game follows no full path, even one that leads into its folder.
-            let is_needlessly_full = Path::new(written).is_absolute() && self.bank.holds(&named);
+            let is_needlessly_full = Path::new(written).is_absolute() && self.bank.holds(self.host, &named);
             if is_still_right && !is_needlessly_full {
                 written.to_owned()
             } else {
@@ -134,12 +139,12 @@ impl<'a> Relocation<'a> {
     }
 
     fn bring_in(&mut self, file: &Path) {
-        let is_inside = self.bank.holds(file) && !self.home.holds(file);
+        let is_inside = self.bank.holds(self.host, file) && !self.home.holds(file);
         // A missing file stays missing: the patch shows that already.
         if is_inside
             || self.home.holds(self.target)
             || self.places.contains_key(file)
-            || !Disk::find(file).is_file()
+            || !self.host.is_file(file)
         {
             return;
         }
@@ -149,7 +154,7 @@ impl<'a> Relocation<'a> {
         }
         // Noted before its own files are followed, in case they lead back to it.
         self.places.insert(file.to_owned(), self.free_place(file));
-        let document = super::read(file).ok().map(|(document, _)| document);
+        let document = super::read(self.host, file).ok().map(|(document, _)| document);
         for named in document.iter().flat_map(|document| paths::named_in(document, file, self.registry)) {
             self.bring_in(&named);
         }
@@ -161,20 +166,20 @@ impl<'a> Relocation<'a> {
         let stem = |path: &Path| path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
         let family = |path: &Path| stem(path).trim_end_matches(|c: char| c.is_ascii_digit()).to_owned();
         let needs_target = |path: &Path| {
-            super::made_from(path, None, self.registry)
+            super::made_from(self.host, path, None, self.registry)
                 .iter()
-                .any(|used| Disk::is_same_file(used, self.target))
+                .any(|used| self.host.is_same_file(used, self.target))
         };
-        let files = self.bank_files.get_or_init(|| self.bank.files(self.home));
+        let files = self.bank_files.get_or_init(|| self.bank.files(self.host, self.home));
         let candidates: Vec<_> =
             files.iter().filter(|own| family(own) == family(file) && !needs_target(own)).collect();
-        if let Some(twin) = candidates.iter().find(|own| sound_alike(file, own, self.registry)) {
+        if let Some(twin) = candidates.iter().find(|own| sound_alike(self.host, file, own, self.registry)) {
             return Some(twin.to_path_buf());
         }
         // The user may have changed a library part, or one of that part's own.
-        let (original, _) = super::read(file).ok().filter(|_| self.home.is_library(file))?;
+        let (original, _) = super::read(self.host, file).ok().filter(|_| self.home.is_library(file))?;
         let is_namesake = |own: &&PathBuf| {
-            super::read(own).is_ok_and(|(document, _)| {
+            super::read(self.host, own).is_ok_and(|(document, _)| {
                 stem(own) == stem(file) && discriminant(&document) == discriminant(&original)
                     || alike_but_for_paths(document, original.clone(), self.registry)
             })
@@ -192,17 +197,9 @@ impl<'a> Relocation<'a> {
         let is_taken = |name: &str| {
             let place = beside(name);
             let mut planned = self.places.values().map(PathBuf::as_path).chain([self.target]);
-            Disk::find(&place).symlink_metadata().is_ok()
-                || planned.any(|other| Disk::is_same_file(other, &place))
+            self.host.kind(&self.host.find(&place)).is_some()
+                || planned.any(|other| self.host.is_same_file(other, &place))
         };
         beside(&unique(&file.file_stem().unwrap_or_default().to_string_lossy(), is_taken))
     }
-}
-
-fn copy_file(from: &Path, to: &Path) -> std::io::Result<()> {
-    to.parent().map_or(Ok(()), std::fs::create_dir_all)?;
-    let (mut copy, draft) = Draft::begin(to)?;
-    std::io::copy(&mut File::open(from)?, &mut copy)?;
-    draft.close(copy)?;
-    draft.commit()
 }

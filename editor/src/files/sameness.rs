@@ -3,11 +3,11 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use patchcue::Disk;
-use patchcue_graph::{Document, Patch};
+use patchcue_graph::{Document, Files, Patch};
 use patchcue_nodes::Registry;
 
 use super::paths;
+use crate::host::SharedHost;
 
 /// Whether they differ at most in what only the editor shows.
 pub fn play_alike(a: &Patch, b: &Patch) -> bool {
@@ -30,15 +30,15 @@ pub fn play_alike(a: &Patch, b: &Patch) -> bool {
 }
 
 /// Whether one could stand in for the other, with all the files that they name, wherever those are.
-pub fn sound_alike(a: &Path, b: &Path, registry: &Registry) -> bool {
+pub fn sound_alike(host: &SharedHost, a: &Path, b: &Path, registry: &Registry) -> bool {
     let mut seen = HashSet::new();
     let mut pairs: Vec<(PathBuf, PathBuf)> = vec![(a.into(), b.into())];
     while let Some((a, b)) = pairs.pop() {
         if !seen.insert((a.clone(), b.clone())) {
             continue;
         }
-        let (Ok((first, _)), Ok((second, _))) = (super::read(&a), super::read(&b)) else {
-            if have_same_bytes(&Disk::find(a), &Disk::find(b)) {
+        let (Ok((first, _)), Ok((second, _))) = (super::read(host, &a), super::read(host, &b)) else {
+            if have_same_bytes(host, &a, &b) {
                 continue;
             }
             return false;
@@ -64,9 +64,8 @@ pub fn alike_but_for_paths(mut a: Document, mut b: Document, registry: &Registry
     }
 }
 
-fn have_same_bytes(a: &Path, b: &Path) -> bool {
-    let length = |path: &Path| path.metadata().ok().filter(|about| about.is_file()).map(|about| about.len());
-    length(a).is_some()
-        && length(a) == length(b)
-        && std::fs::read(a).is_ok_and(|bytes| std::fs::read(b).is_ok_and(|other| other == bytes))
+fn have_same_bytes(host: &SharedHost, a: &Path, b: &Path) -> bool {
+    let read = |path| host.read(&paths::text(path), usize::MAX);
+    // Their sizes tell most files apart, with nothing read.
+    host.kind_behind(a) == host.kind_behind(b) && read(a).is_ok_and(|bytes| read(b) == Ok(bytes))
 }

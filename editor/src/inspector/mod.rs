@@ -3,38 +3,38 @@
 mod node;
 mod params;
 mod patch;
-pub mod views;
+mod views;
 
 use egui::{Id, Rect, Ui};
 
-use crate::canvas::Picked;
-use crate::tab::Tab;
-use crate::{panels, theme, widgets};
+use crate::command::Commands;
+use crate::tab::{Picked, Tab};
+use crate::{theme, widgets};
 
 pub fn frame_title_id() -> Id {
     Id::new("frame title")
 }
 
-pub fn show(ui: &mut Ui, tab: &mut Tab) {
+pub fn show(ui: &mut Ui, tab: &Tab, commands: &mut Commands) {
     if tab.preset().is_some() {
-        return patch::preset(ui, tab);
+        return patch::preset(ui, tab, commands);
     }
-    match (tab.only_selected().cloned(), tab.view.picked.clone()) {
-        (Some(id), _) => drop(ui.push_id(&id, |ui| node::show(ui, tab, &id))),
+    match (tab.only_selected().cloned(), tab.picked.clone()) {
+        (Some(id), _) => drop(ui.push_id(&id, |ui| node::show(ui, tab, commands, &id))),
         (_, Some(Picked::Frame(frame))) if frame < tab.patch.frames.len() => {
             widgets::section(ui, "Frame", |_| {});
             let rect = plain_row(ui, "title");
             if let Some(text) =
                 widgets::line_edit(ui, frame_title_id(), rect, "Frame title", &tab.patch.frames[frame].text)
             {
-                tab.edit("Retitle a frame", |patch, _| patch.frames[frame].text = text);
+                commands.edit("Retitle a frame", move |patch, _| patch.frames[frame].text = text);
             }
         }
         _ if tab.selection.len() > 1 => {
             widgets::section(ui, &format!("{} nodes", tab.selected_nodes().len()), |_| {});
-            ui.vertical_centered_justified(|ui| panels::menu::selection_items(ui, tab));
+            ui.vertical_centered_justified(|ui| widgets::menu::selection_items(ui, tab, commands));
         }
-        _ => patch::show(ui, tab),
+        _ => patch::show(ui, tab, commands),
     }
 }
 

@@ -3,50 +3,53 @@
 use egui::{Rect, RichText, Ui, vec2};
 use patchcue_graph::Value;
 use patchcue_nodes::{Field, Flow, Form, ItemKind};
+use patchcue_tools::edit::{NodeInput, Slot, SlotStep, mutate, nodes, params, travel};
 
 use super::views;
-use crate::command::Command;
-use crate::edit::{Input, Slot, Step, mutate, nodes, params, wires};
+use crate::command::{Commands, EditorCommand};
 use crate::tab::Tab;
 use crate::theme;
 use crate::widgets::icon::Icon;
-use crate::widgets::{self, Cell};
+use crate::widgets::{self, ValueCell};
 
 /// How much of a slider's travel a new range reaches to each side.
 const FIRST_REACH: f32 = 0.02;
 
-pub fn show(ui: &mut Ui, tab: &mut Tab, id: &str) {
-    let patch = tab.patch.clone();
-    let (kind, inputs) = (tab.catalog.kind(&patch, id), tab.catalog.inputs(&patch, id));
+pub fn show(ui: &mut Ui, tab: &Tab, commands: &mut Commands, id: &str) {
+    let patch = &tab.patch;
+    let kind = tab.catalog.kind(patch, id);
+    let inputs = tab.catalog.inputs(patch, id);
     let Some(node) = patch.nodes.get(id) else { return };
     widgets::section(ui, &node.kind, |ui| {
         for (label, is_on, command) in [
-            ("Solo", tab.rehearsal.solo.as_deref() == Some(id), Command::Solo),
-            ("Bypass", node.bypass, Command::Bypass),
+            ("Solo", tab.audition.solo.as_deref() == Some(id), EditorCommand::Solo),
+            ("Bypass", node.bypass, EditorCommand::Bypass),
         ] {
             if ui.selectable_label(is_on, label).on_hover_text(command.tip(ui.ctx())).clicked() {
-                tab.commands.push(command);
+                commands.push(command);
             }
         }
         if let Some(path) = tab.subpatch_path(id).filter(|_| ui.button("Open").clicked()) {
-            tab.commands.push(Command::OpenPath(path));
+            commands.push(EditorCommand::OpenPath(path));
         }
     });
     if let Some(new) = super::text_row(ui, "id", id) {
-        return tab.rename(id, new.trim());
+        return commands.rename_node(id, &new);
     }
-    problems(ui, tab, id, &node.allow);
+    problems(ui, tab, commands, id, &node.allow);
     if let Some(kind) = kind {
-        views::show(ui, tab, id, kind);
+        views::show(ui, tab, commands, id, kind);
     }
     for (index, input) in inputs.iter().enumerate() {
-        if !matches!(input.slot.steps[..], [Step::Index(_), _]) {
-            ui.push_id(index, |ui| input_rows(ui, tab, input));
+        if !matches!(input.slot.steps[..], [SlotStep::Index(_), _]) {
+            ui.push_id(index, |ui| input_rows(ui, tab, commands, input));
         }
     }
     for field in kind.iter().flat_map(|kind| kind.fields) {
         if let Form::Items(kinds) = field.form {
-            ui.push_id(field.name, |ui| items(ui, tab, &Slot::new(id, field.name), field, kinds, &inputs));
+            ui.push_id(field.name, |ui| {
+                items(ui, tab, commands, &Slot::new(id, field.name), field, kinds, &inputs)
+            });
         }
     }
     ui.add_space(6.0);
@@ -57,7 +60,7 @@ pub fn show(ui: &mut Ui, tab: &mut Tab, id: &str) {
 }
 
 /// What is wrong with it, and the findings that it is allowed.
-fn problems(ui: &mut Ui, tab: &mut Tab, id: &str, allowed: &[String]) {
+fn problems(ui: &mut Ui, tab: &Tab, commands: &mut Commands, id: &str, allowed: &[String]) {
     let mut allow = allowed.to_vec();
     for problem in tab.problems.of_node(id) {
         ui.add(egui::Label::new(RichText::new(&problem.text).color(problem.color())).wrap());
@@ -67,15 +70,16 @@ fn problems(ui: &mut Ui, tab: &mut Tab, id: &str, allowed: &[String]) {
     }
     allow.retain(|kind| !ui.button(format!("Stop allowing {kind}")).clicked());
     if allow != allowed {
-        tab.edit("Allow a finding", |patch, _| patch.nodes[id].allow = allow);
-        tab.commands.push(Command::Check);
+        let id = id.to_owned();
+        commands.edit("Allow a finding", move |patch, _| patch.nodes[&id].allow = allow);
+        commands.push(EditorCommand::Check);
     }
 }
 
 /// A row for each term of its sum.
-fn input_rows(ui: &mut Ui, tab: &mut Tab, input: &Input) {
-    let patch = tab.patch.clone();
-    let terms = input.terms(&patch);
+fn input_rows(ui: &mut Ui, tab: &Tab, commands: &mut Commands, input: &NodeInput) {
+    let patch = &tab.patch;
+    let terms = input.terms(patch);
     let color = tab.problems.of_field(&input.slot).next().map_or(theme::MUTED, |problem| problem.color());
     for term in 0..terms.len().max(1) {
         let (label, mut rect) = widgets::row(ui, if term == 0 { &input.label } else { "    +" }, color);
@@ -83,33 +87,42 @@ fn input_rows(ui: &mut Ui, tab: &mut Tab, input: &Input) {
             let mark = label.rect.right_center() - vec2(5.0, 0.0);
             ui.painter().circle_stroke(mark, 2.0, (1.0, theme::FAINT));
         }
-        label.context_menu(|ui| widgets::input_menu(ui, tab, input));
+        label.context_menu(|ui| widgets::input_menu(ui, tab, commands, input));
         label.on_hover_ui(|ui| widgets::tooltip(ui, tab, input));
         let id = ui.id().with(term);
         let squares = [widgets::cut_square(&mut rect), widgets::cut_square(&mut rect)];
-        Cell { id, rect, zoom: 1.0, input, term }.show(ui, tab);
+        ValueCell { id, rect, zoom: 1.0, input, term }.show(ui, tab, commands);
         match terms.get(term).and_then(|term| input.reference(term)) {
             Some(wire) => {
                 if Icon::Cross.button_at(ui, id, squares[1], &format!("Disconnect {wire}"), None).clicked() {
-                    tab.edit("Disconnect", |patch, catalog| wires::disconnect(patch, catalog, wire, input));
+                    commands.disconnect(wire, input);
                 }
             }
-            None => shortcuts(ui, tab, input, term, squares),
+            None => shortcuts(ui, tab, commands, input, term, squares),
         }
     }
 }
 
 /// The buttons that make a value vary: on each play, or from the game. While mutating, its lock.
-fn shortcuts(ui: &Ui, tab: &mut Tab, input: &Input, term: usize, [outer, inner]: [Rect; 2]) {
-    let (id, form, patch) = (ui.id().with(term), input.field.form, tab.patch.clone());
-    let mut terms: Vec<Value> = input.terms(&patch).into_iter().cloned().collect();
+fn shortcuts(
+    ui: &Ui,
+    tab: &Tab,
+    commands: &mut Commands,
+    input: &NodeInput,
+    term: usize,
+    [outer, inner]: [Rect; 2],
+) {
+    let id = ui.id().with(term);
+    let form = input.field.form;
+    let patch = &tab.patch;
+    let mut terms: Vec<Value> = input.terms(patch).into_iter().cloned().collect();
     if input.field.flow == Flow::Audio || input.is_unknown {
         return;
     }
-    if form == Form::Signal && input.choices.is_empty() {
+    if form == Form::Signal && input.choices().is_empty() {
         let (is_range, new) = match terms.get(term) {
             Some(Value::Range { min, max }) => {
-                (true, Value::Number(crate::quantity::round((min + max) / 2.0).clamp(*min, max.max(*min))))
+                (true, Value::Number(travel::round((min + max) / 2.0).clamp(*min, max.max(*min))))
             }
             Some(Value::Number(number)) => (false, params::spread(&input.field, *number, FIRST_REACH)),
             _ => (false, params::spread(&input.field, input.field.default, FIRST_REACH)),
@@ -125,7 +138,7 @@ fn shortcuts(ui: &Ui, tab: &mut Tab, input: &Input, term: usize, [outer, inner]:
             .clicked()
         {
             terms.splice(term..terms.len().min(term + 1), [new]);
-            tab.edit("Vary on each play", |patch, catalog| input.set_terms(patch, &catalog.registry, terms));
+            commands.set_terms("Vary on each play", input, terms);
         }
     }
     if tab.shows_locks && mutate::is_mutable(input) {
@@ -134,26 +147,27 @@ fn shortcuts(ui: &Ui, tab: &mut Tab, input: &Input, term: usize, [outer, inner]:
             .button_at(ui, id, outer, &format!("Lock {} against mutation", input.label), lit)
             .clicked()
         {
-            tab.toggle_lock(&input.slot);
+            commands.toggle_lock(input);
         }
     } else if matches!(form, Form::Signal | Form::Trigger)
         && Icon::Param.button_at(ui, id, outer, &format!("Let the game set {}", input.label), None).clicked()
     {
-        tab.edit("Add a parameter", |patch, catalog| drop(params::expose(patch, catalog, input)));
+        commands.expose(input);
     }
 }
 
 /// A list of records, one to a row.
 fn items(
     ui: &mut Ui,
-    tab: &mut Tab,
+    tab: &Tab,
+    commands: &mut Commands,
     slot: &Slot,
     field: &Field,
     kinds: &'static [ItemKind],
-    inputs: &[Input],
+    inputs: &[NodeInput],
 ) {
-    let patch = tab.patch.clone();
-    let mut list = match slot.get(&patch) {
+    let patch = &tab.patch;
+    let mut list = match slot.get(patch) {
         Some(Value::List(list)) => list.clone(),
         other => other.into_iter().cloned().collect(),
     };
@@ -165,8 +179,8 @@ fn items(
     });
     for (index, item) in before.iter().enumerate() {
         let (_, mut rect) = ui.allocate_space(vec2(ui.available_width(), theme::ROW));
-        let (id, name) =
-            (ui.id().with(index), if let Value::Item { kind, .. } = item { kind.as_str() } else { "?" });
+        let id = ui.id().with(index);
+        let name = if let Value::Item { kind, .. } = item { kind.as_str() } else { "?" };
         if Icon::Cross
             .button_at(
                 ui,
@@ -196,7 +210,7 @@ fn items(
         chip.on_hover_text(kinds.iter().find(|kind| kind.name == name).map_or("Unknown.", |kind| kind.doc));
         let parts: Vec<_> = inputs
             .iter()
-            .filter(|i| i.slot.field == slot.field && i.slot.steps.first() == Some(&Step::Index(index)))
+            .filter(|i| i.slot.field == slot.field && i.slot.steps.first() == Some(&SlotStep::Index(index)))
             .collect();
         let width = rect.width() / parts.len() as f32;
         for (part, input) in parts.into_iter().enumerate() {
@@ -204,7 +218,7 @@ fn items(
                 rect.min + vec2(part as f32 * width + 4.0, 0.0),
                 vec2(width - 4.0, theme::ROW),
             );
-            Cell { id: id.with(part), rect, zoom: 1.0, input, term: 0 }.show(ui, tab);
+            ValueCell { id: id.with(part), rect, zoom: 1.0, input, term: 0 }.show(ui, tab, commands);
             if tab.locks.contains(&input.slot) {
                 Icon::Lock.paint(
                     ui.painter(),
@@ -215,9 +229,7 @@ fn items(
         }
     }
     if list != before {
-        tab.edit(&format!("Change {}", field.name), |patch, catalog| {
-            slot.set(patch, &catalog.registry, Some(Value::List(list)))
-        });
+        commands.set(&format!("Change {}", field.name), slot.clone(), Value::List(list));
     }
 }
 

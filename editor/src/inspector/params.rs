@@ -3,38 +3,41 @@
 use egui::Ui;
 use patchcue_graph::Param;
 use patchcue_nodes::Field;
+use patchcue_tools::edit::params;
 
 use super::{number_row, plain_row, text_row};
-use crate::edit::params;
+use crate::command::Commands;
 use crate::tab::Tab;
 use crate::widgets::icon::Icon;
 use crate::{theme, widgets};
 
-pub fn show(ui: &mut Ui, tab: &mut Tab) {
-    let patch = tab.patch.clone();
+pub fn show(ui: &mut Ui, tab: &Tab, commands: &mut Commands) {
+    let patch = &tab.patch;
     widgets::section(ui, "Parameters", |ui| {
-        egui::Popup::menu(&Icon::Plus.button(ui, "Add a parameter", None)).show(|ui| add_menu(ui, tab));
+        egui::Popup::menu(&Icon::Plus.button(ui, "Add a parameter", None)).show(|ui| add_menu(ui, commands));
     });
     if patch.params.is_empty() && patch.triggers.is_empty() {
         widgets::hint(ui, "Select a node and press $ beside a value to let the game set it.");
     }
     for (index, (name, param)) in patch.params.iter().enumerate() {
         ui.push_id(index, |ui| {
-            name_row(ui, tab, "parameter", name);
+            name_row(ui, commands, "parameter", name);
             let new =
                 if param.choices.is_empty() { range(ui, name, param) } else { choices(ui, name, param) };
             if new != *param {
-                tab.edit(&format!("Change {name}"), |patch, _| drop(patch.params.insert(name.clone(), new)));
+                let name = name.clone();
+                commands
+                    .edit(&format!("Change {name}"), move |patch, _| drop(patch.params.insert(name, new)));
             }
             ui.add_space(4.0);
         });
     }
     for (index, name) in patch.triggers.iter().enumerate() {
-        ui.push_id(("trigger", index), |ui| name_row(ui, tab, "trigger", name));
+        ui.push_id(("trigger", index), |ui| name_row(ui, commands, "trigger", name));
     }
 }
 
-fn add_menu(ui: &mut Ui, tab: &mut Tab) {
+fn add_menu(ui: &mut Ui, commands: &mut Commands) {
     let choice = Param { smooth: 0.0, choices: vec!["first".into(), "second".into()], ..Param::default() };
     for (label, name, param) in [
         ("Number", "amount", Some(Param::default())),
@@ -42,7 +45,7 @@ fn add_menu(ui: &mut Ui, tab: &mut Tab) {
         ("Trigger", "hit", None),
     ] {
         if ui.button(label).clicked() {
-            tab.edit("Add a parameter", |patch, _| match (params::free_name(patch, name), param) {
+            commands.edit("Add a parameter", move |patch, _| match (params::free_name(patch, name), param) {
                 (name, Some(param)) => drop(patch.params.insert(name, param)),
                 (name, None) => patch.triggers.push(name),
             });
@@ -50,17 +53,20 @@ fn add_menu(ui: &mut Ui, tab: &mut Tab) {
     }
 }
 
-fn name_row(ui: &mut Ui, tab: &mut Tab, sort: &str, name: &str) {
+fn name_row(ui: &mut Ui, commands: &mut Commands, sort: &str, name: &str) {
     let (_, mut rect) = widgets::row(ui, sort, if sort == "trigger" { theme::TRIGGER } else { theme::PARAM });
     if Icon::Cross
         .button_at(ui, ui.id(), widgets::cut_square(&mut rect), &format!("Remove {name}"), None)
         .clicked()
     {
-        tab.edit("Remove a parameter", |patch, catalog| params::remove(patch, catalog, name));
+        let name = name.to_owned();
+        commands.edit("Remove a parameter", move |patch, catalog| params::remove(patch, catalog, &name));
     }
     if let Some(new) = widgets::line_edit(ui, ui.id().with("name"), rect, &format!("name of {name}"), name) {
-        tab.try_edit("Rename", |patch, catalog| {
-            params::rename(patch, catalog, name, new.trim().trim_start_matches('$'))
+        let old = name.to_owned();
+        let new = new.trim().trim_start_matches('$').to_owned();
+        commands.change(move |tab| {
+            _ = tab.try_edit("Rename", |patch, catalog| params::rename(patch, catalog, &old, &new))
         });
     }
 }
@@ -85,10 +91,8 @@ fn range(ui: &mut Ui, name: &str, param: &Param) -> Param {
         widgets::Number::new(ui.id().with(label), &format!("{label} of {name}"), &Field::signal(label, now))
             .edit(ui, rect, now)
     };
-    let (min, max) = (
-        end("min", halves.0.with_max_x(halves.0.right() - 2.0), param.min),
-        end("max", halves.1.with_min_x(halves.1.left() + 2.0), param.max),
-    );
+    let min = end("min", halves.0.with_max_x(halves.0.right() - 2.0), param.min);
+    let max = end("max", halves.1.with_min_x(halves.1.left() + 2.0), param.max);
     let smooth =
         Field::seconds("smooth", Param::default().smooth).doc("How long a change takes while it plays.");
     let new = Param {

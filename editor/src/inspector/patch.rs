@@ -1,34 +1,37 @@
 //! What belongs to the whole patch, or preset.
 
 use egui::{TextEdit, Ui};
-use patchcue_graph::{Document, Policy, Rolloff, Value, VoiceRules};
+use patchcue_graph::{Document, Policy, Rolloff, VoiceRules};
 use patchcue_nodes::{Field, Form, Unit};
+use patchcue_tools::edit::params;
 
 use super::{number_row, plain_row, text_row};
-use crate::command::Command;
+use crate::command::{Commands, EditorCommand};
 use crate::files::paths;
 use crate::tab::Tab;
 use crate::widgets::icon::Icon;
 use crate::{theme, widgets};
 
-pub fn show(ui: &mut Ui, tab: &mut Tab) {
-    let patch = tab.patch.clone();
+pub fn show(ui: &mut Ui, tab: &Tab, commands: &mut Commands) {
+    let patch = &tab.patch;
     widgets::section(ui, "Patch", |_| {});
     if let Some(text) = about(ui, &patch.about) {
-        tab.edit("Describe", |patch, _| patch.about = text);
+        commands.edit("Describe", move |patch, _| patch.about = text);
     }
-    super::params::show(ui, tab);
+    super::params::show(ui, tab, commands);
 
     widgets::section(ui, "Voices", |_| {});
-    let (voices, rolloff) = (voices(ui, patch.voices), {
-        widgets::section(ui, "In the mix", |_| {});
-        if let Some(bus) = text_row(ui, "bus", &patch.bus) {
-            tab.edit("Change the bus", |patch, _| patch.bus = bus.trim().into());
-        }
-        rolloff(ui, patch.rolloff)
-    });
+    let voices = voices(ui, patch.voices);
+    widgets::section(ui, "In the mix", |_| {});
+    if let Some(bus) = text_row(ui, "bus", &patch.bus) {
+        commands.edit("Change the bus", move |patch, _| patch.bus = bus.trim().into());
+    }
+    let rolloff = rolloff(ui, patch.rolloff);
     if (voices, rolloff) != (patch.voices, patch.rolloff) {
-        tab.edit("Change how it plays", |patch, _| (patch.voices, patch.rolloff) = (voices, rolloff));
+        commands.edit("Change how it plays", move |patch, _| {
+            patch.voices = voices;
+            patch.rolloff = rolloff;
+        });
     }
 }
 
@@ -42,7 +45,8 @@ fn about(ui: &mut Ui, about: &str) -> Option<String> {
 }
 
 fn voices(ui: &mut Ui, now: VoiceRules) -> VoiceRules {
-    let (default, most) = (VoiceRules::default(), VoiceRules::MAX_LIMIT as f32);
+    let default = VoiceRules::default();
+    let most = VoiceRules::MAX_LIMIT as f32;
     let limit =
         Field::signal("limit", default.limit as f32).form(Form::Count).range(1.0, most).log_slider(1.0, most);
     let limit = number_row(ui, limit.doc("How many plays sound at once."), now.limit as f32);
@@ -88,17 +92,19 @@ fn rolloff(ui: &mut Ui, now: Rolloff) -> Rolloff {
     }
 }
 
-pub fn preset(ui: &mut Ui, tab: &mut Tab) {
-    let (Some(mut preset), patch) = (tab.preset().cloned(), tab.patch.clone()) else { return };
+pub fn preset(ui: &mut Ui, tab: &Tab, commands: &mut Commands) {
+    let Some(mut preset) = tab.preset().cloned() else { return };
+    let patch = &tab.patch;
     widgets::section(ui, "Preset", |ui| {
         if ui.button("Open parent").on_hover_text(&preset.parent).clicked() {
-            tab.commands.push(Command::OpenPath(paths::beside(&tab.path, &preset.parent)));
+            commands.push(EditorCommand::OpenPath(paths::beside(&tab.path, &preset.parent)));
         }
     });
     preset.about = about(ui, &preset.about).unwrap_or(preset.about);
     let unknown = preset.params.keys().filter(|name| !patch.params.contains_key(*name));
     for name in Vec::from_iter(patch.params.keys().chain(unknown).cloned()) {
-        let (id, is_set) = (ui.id().with(&name), preset.params.contains_key(&name));
+        let id = ui.id().with(&name);
+        let is_set = preset.params.contains_key(&name);
         let (_, mut rect) = widgets::row(ui, &name, if is_set { theme::TEXT } else { theme::FAINT });
         let square = widgets::cut_square(&mut rect);
         if is_set && Icon::Cross.button_at(ui, id, square, "Follow the parent", None).clicked() {
@@ -108,12 +114,11 @@ pub fn preset(ui: &mut Ui, tab: &mut Tab) {
             && let Some(value) =
                 widgets::param_control(ui, id, rect, &format!("preset {name}"), param, param.default)
         {
-            preset.params.insert(
-                name,
-                param.choices.get(value as usize).cloned().map_or(Value::Number(value), Value::Text),
-            );
+            preset.params.insert(name, params::written(param, value));
         }
     }
     widgets::hint(ui, "The nodes are the parent's, and follow its edits.");
-    tab.replace("Change the preset", Document::Preset(preset));
+    if tab.preset() != Some(&preset) {
+        commands.change(|tab| tab.replace("Change the preset", Document::Preset(preset)));
+    }
 }

@@ -4,21 +4,19 @@ use std::path::PathBuf;
 
 use egui::{Align2, Key, ScrollArea, Sense, TextEdit, Ui, WidgetType, vec2};
 
-use crate::command::Command;
-use crate::files::{self, LibraryCue};
-use crate::sound::Sound;
-use crate::tab::Tab;
+use crate::command::{Commands, EditorCommand};
+use crate::files::LibraryCue;
 use crate::{search, theme, widgets};
 
 #[derive(Default)]
-pub struct Library {
+pub struct LibraryPage {
     query: String,
     heard: Option<PathBuf>,
     pub wants_focus: bool,
 }
 
-impl Library {
-    pub fn show(&mut self, ui: &mut Ui, tab: &mut Tab, cues: &[LibraryCue], sound: &mut Sound) {
+impl LibraryPage {
+    pub fn show(&mut self, ui: &mut Ui, commands: &mut Commands, cues: &[LibraryCue]) {
         let search =
             ui.add(TextEdit::singleline(&mut self.query).hint_text("Search").desired_width(f32::INFINITY));
         let search = widgets::name(search, WidgetType::TextEdit, "Search");
@@ -48,13 +46,10 @@ impl Library {
                     response.scroll_to_me(None);
                 }
                 if opens || response.double_clicked() || entered == Some(index) {
-                    tab.commands.push(Command::OpenPath(cue.path.clone()));
+                    commands.push(EditorCommand::OpenPath(cue.path.clone()));
                 } else if response.clicked() || stepped == Some(index) {
                     self.heard = Some(cue.path.clone());
-                    match files::read(&cue.path) {
-                        Ok((document, _)) => sound.audition(document, &cue.path, Default::default()),
-                        Err(reason) => tab.refuse(reason),
-                    }
+                    commands.push(EditorCommand::PreviewFile(cue.path.clone()));
                 }
             }
             if found.is_empty() {
@@ -79,7 +74,8 @@ impl Library {
                 if is_heard { ui.visuals().selection.bg_fill } else { theme::NODE },
             );
         }
-        let (mut label, mut opens) = (rect.shrink2(vec2(6.0, 0.0)), false);
+        let mut label = rect.shrink2(vec2(6.0, 0.0));
+        let mut opens = false;
         if is_lit {
             let button = rect.with_min_x(rect.right() - 42.0).shrink(2.0);
             opens = widgets::chip(

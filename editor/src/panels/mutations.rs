@@ -5,10 +5,12 @@ use std::collections::HashSet;
 use egui::{Rect, Sense, StrokeKind, Ui, WidgetType, vec2};
 use patchcue_graph::{Document, Patch};
 use patchcue_nodes::Field;
+use patchcue_tools::edit::{Slot, mutate};
 
-use crate::edit::{Slot, mutate};
+use crate::command::{Commands, EditorCommand};
+use crate::host::SharedHost;
 use crate::plot::{self, Outline};
-use crate::sound::{self, Sound, Subject};
+use crate::sound::{self, Snapshot};
 use crate::tab::Tab;
 use crate::theme;
 use crate::widgets::{self, Number};
@@ -20,14 +22,14 @@ const ATTEMPTS: u64 = 5;
 pub struct Mutations {
     amount: f32,
     round: u64,
-    asked: Option<Recipe>,
-    worker: Worker<(Recipe, Vec<(Patch, Outline)>)>,
-    grid: Option<(Recipe, Vec<(Patch, Outline)>)>,
+    asked: Option<GridRequest>,
+    worker: Worker<(GridRequest, Vec<(Patch, Outline)>)>,
+    grid: Option<(GridRequest, Vec<(Patch, Outline)>)>,
     heard: Option<usize>,
 }
 
 #[derive(Clone, PartialEq)]
-struct Recipe {
+struct GridRequest {
     tab: u64,
     revision: u64,
     amount: f32,
@@ -36,8 +38,8 @@ struct Recipe {
 }
 
 impl Mutations {
-    pub fn new(ctx: &egui::Context) -> Self {
-        Self { amount: 0.35, round: 0, asked: None, worker: Worker::new(ctx), grid: None, heard: None }
+    pub fn new(ctx: &egui::Context, host: &SharedHost) -> Self {
+        Self { amount: 0.35, round: 0, asked: None, worker: Worker::new(ctx, host), grid: None, heard: None }
     }
 
     pub fn is_busy(&self) -> bool {
@@ -48,7 +50,7 @@ impl Mutations {
         self.round += 1;
     }
 
-    pub fn show(&mut self, ui: &mut Ui, tab: &mut Tab, sound: &mut Sound) {
+    pub fn show(&mut self, ui: &mut Ui, tab: &Tab, commands: &mut Commands) {
         if tab.preset().is_some() {
             return widgets::hint(ui, "Open the preset's parent to mutate it.");
         }
@@ -60,21 +62,21 @@ impl Mutations {
             self.round += u64::from(ui.button("Shuffle").clicked());
         });
         widgets::hint(ui, "Click to hear. Lock values in the inspector to leave them be.");
-        let recipe = Recipe {
+        let request = GridRequest {
             tab: tab.id,
             revision: tab.revision,
             amount: self.amount,
             round: self.round,
             locks: tab.locks.clone(),
         };
-        self.update(tab, &recipe);
+        self.update(tab, &request);
 
         let Some((made_from, grid)) = self.grid.as_ref().filter(|(made_from, _)| made_from.tab == tab.id)
         else {
             return;
         };
-        let (area, columns) =
-            (ui.available_rect_before_wrap(), if ui.available_width() > 260.0 { 3 } else { 2 });
+        let area = ui.available_rect_before_wrap();
+        let columns = if ui.available_width() > 260.0 { 3 } else { 2 };
         let pitch =
             vec2((area.width() + 4.0) / columns as f32, (area.height() / (COUNT / columns) as f32).min(84.0));
         for (index, (mutant, outline)) in grid.iter().enumerate() {
@@ -105,7 +107,7 @@ impl Mutations {
             );
             if response.clicked() {
                 self.heard = Some(index);
-                sound.audition(Document::Patch(Box::new(mutant.clone())), &tab.path, tab.rehearsal.clone());
+                commands.push(EditorCommand::PreviewMutation(Box::new(mutant.clone())));
             }
             // One made before the last edit would undo that edit.
             let button = Rect::from_min_max(rect.max - vec2(44.0, 20.0), rect.max - vec2(3.0, 3.0));
@@ -122,24 +124,28 @@ impl Mutations {
                 )
                 .clicked()
             {
-                tab.edit("Keep a mutation", |patch, _| {
-                    (patch.nodes, patch.output) = (mutant.nodes.clone(), mutant.output.clone())
+                let mutant = mutant.clone();
+                commands.edit("Keep a mutation", move |patch, _| {
+                    patch.nodes = mutant.nodes;
+                    patch.output = mutant.output;
                 });
                 self.round += 1;
             }
         }
     }
 
-    fn update(&mut self, tab: &Tab, recipe: &Recipe) {
-        if self.asked.as_ref() != Some(recipe) {
-            self.asked = Some(recipe.clone());
-            let (recipe, patch, catalog, subject) =
-                (recipe.clone(), tab.patch.clone(), tab.catalog.clone(), Subject::edited(tab));
+    fn update(&mut self, tab: &Tab, request: &GridRequest) {
+        if self.asked.as_ref() != Some(request) {
+            self.asked = Some(request.clone());
+            let request = request.clone();
+            let patch = tab.patch.clone();
+            let catalog = tab.catalog.clone();
+            let snapshot = Snapshot::edited(tab);
             self.worker.start(move || {
                 let sketch = |patch: &Patch| {
-                    sound::sketch(&Subject {
+                    sound::sketch(&Snapshot {
                         document: Document::Patch(Box::new(patch.clone())).into(),
-                        ..subject.clone()
+                        ..snapshot.clone()
                     })
                 };
                 let peak = |outline: &Outline| outline.span().max.max(-outline.span().min);
@@ -148,9 +154,9 @@ impl Mutations {
                 let levels = original / 2.0..=(original * 2.0).min(original.max(1.0));
                 let one = |index: u64| {
                     let draw = |attempt: u64| {
-                        let seed = (recipe.round * COUNT as u64 + index) * ATTEMPTS + attempt;
-                        let amount = recipe.amount * 0.8_f32.powi(attempt as i32);
-                        let mutant = mutate::mutate(&patch, &catalog, &recipe.locks, amount, seed);
+                        let seed = (request.round * COUNT as u64 + index) * ATTEMPTS + attempt;
+                        let amount = request.amount * 0.8_f32.powi(attempt as i32);
+                        let mutant = mutate::mutate(&patch, &catalog, &request.locks, amount, seed);
                         let outline = sketch(&mutant);
                         (mutant, outline)
                     };
@@ -160,11 +166,12 @@ impl Mutations {
                         .unwrap_or_else(|| draw(ATTEMPTS - 1))
                 };
                 let grid = (0..COUNT as u64).map(one).collect();
-                (recipe, grid)
+                (request, grid)
             });
         }
         if let Some(grid) = self.worker.take() {
-            (self.grid, self.heard) = (Some(grid), None);
+            self.grid = Some(grid);
+            self.heard = None;
         }
     }
 }

@@ -2,9 +2,10 @@
 
 use egui::{Align2, Color32, Painter, Rangef, Rect, Sense, Ui, pos2, remap, vec2};
 use patchcue_nodes::Unit;
+use patchcue_tools::edit::travel;
 
-use crate::sound::{HERTZ, HOLD, Scope};
-use crate::tab::Tab;
+use crate::sound::HERTZ;
+use crate::tab::{HOLD, ScopePicture, Tab};
 use crate::{plot, quantity, theme, widgets};
 
 const LABEL: f32 = 10.0;
@@ -76,17 +77,17 @@ pub fn show(ui: &mut Ui, tab: &Tab, playhead: Option<f32>) {
         painter.vline(x(seconds), plots.y_range(), (1.0, Color32::WHITE));
     }
     if let Some(at) = response.hover_pos().filter(|at| spectrum.contains(*at)) {
-        let (hertz, seconds) =
-            (remap(at.y, heights, octaves).exp2(), (at.x - plots.left()) / plots.width() * scope.seconds);
+        let hertz = remap(at.y, heights, octaves).exp2();
+        let seconds = (at.x - plots.left()) / plots.width() * scope.seconds;
         let [hertz, seconds] = [(hertz, Unit::Hertz), (seconds, Unit::Seconds)]
-            .map(|(value, unit)| quantity::format(quantity::round(value), unit));
+            .map(|(value, unit)| quantity::format(travel::round(value), unit));
         badge(&painter, wave, Align2::RIGHT_TOP, &format!("{seconds}   {hertz}"), theme::TEXT);
     }
-    match &tab.rehearsal.solo {
+    match &tab.audition.solo {
         _ if !tab.problems.errors.is_empty() => {
             badge(&painter, wave, Align2::CENTER_TOP, "The last good sound", theme::ERROR)
         }
-        _ if tab.rehearsal.hears_saved => {
+        _ if tab.audition.hears_saved => {
             badge(&painter, wave, Align2::CENTER_TOP, "The saved version", theme::TRIGGER)
         }
         Some(id) => badge(&painter, wave, Align2::CENTER_TOP, &format!("Solo: {id}"), theme::TRIGGER),
@@ -100,7 +101,7 @@ fn badge(painter: &Painter, within: Rect, align: Align2, text: &str, color: Colo
     painter.set(back, egui::Shape::rect_filled(written.expand2(vec2(5.0, 1.0)), 3, theme::PANEL));
 }
 
-fn time_axis(painter: &Painter, axis: Rect, scope: &Scope, x: impl Fn(f32) -> f32) {
+fn time_axis(painter: &Painter, axis: Rect, scope: &ScopePicture, x: impl Fn(f32) -> f32) {
     let least = scope.seconds * 70.0 / axis.width();
     let decade = 10_f32.powf(least.log10().floor());
     let step = [1.0, 2.0, 5.0]
@@ -112,7 +113,7 @@ fn time_axis(painter: &Painter, axis: Rect, scope: &Scope, x: impl Fn(f32) -> f3
         (0..64).map(|tick| tick as f32 * step).take_while(|&seconds| x(seconds) < axis.right() - 40.0)
     {
         painter.vline(x(seconds), axis.top()..=axis.top() + 5.0, (1.0, theme::LINE));
-        let text = quantity::format(quantity::round(seconds), Unit::Seconds);
+        let text = quantity::format(travel::round(seconds), Unit::Seconds);
         widgets::text(
             painter,
             axis.with_min_x(x(seconds) + 3.0),

@@ -2,11 +2,11 @@
 
 use egui::{Panel, Ui};
 
-use super::library::Library;
+use super::library::LibraryPage;
 use super::mutations::Mutations;
-use crate::command::Command;
+use crate::command::{Commands, EditorCommand};
 use crate::files::LibraryCue;
-use crate::sound::Sound;
+use crate::host::SharedHost;
 use crate::tab::Tab;
 use crate::theme;
 
@@ -19,17 +19,17 @@ pub enum Page {
 pub struct Sidebar {
     pub is_shown: bool,
     page: Page,
-    library: Library,
+    library: LibraryPage,
     mutations: Mutations,
 }
 
 impl Sidebar {
-    pub fn new(ctx: &egui::Context) -> Self {
+    pub fn new(ctx: &egui::Context, host: &SharedHost) -> Self {
         Self {
             is_shown: true,
             page: Page::Library,
-            library: Library::default(),
-            mutations: Mutations::new(ctx),
+            library: LibraryPage::default(),
+            mutations: Mutations::new(ctx, host),
         }
     }
 
@@ -37,16 +37,20 @@ impl Sidebar {
         self.mutations.is_busy()
     }
 
+    pub fn shows_mutations(&self) -> bool {
+        self.is_shown && self.page == Page::Mutations
+    }
+
     pub fn turn_to(&mut self, page: Page) {
-        (self.is_shown, self.page) = (true, page);
+        self.is_shown = true;
+        self.page = page;
         match page {
             Page::Library => self.library.wants_focus = true,
             Page::Mutations => self.mutations.shuffle(),
         }
     }
 
-    pub fn show(&mut self, ui: &mut Ui, tab: &mut Tab, cues: &[LibraryCue], sound: &mut Sound) {
-        tab.shows_locks = self.is_shown && self.page == Page::Mutations;
+    pub fn show(&mut self, ui: &mut Ui, tab: &Tab, commands: &mut Commands, cues: &[LibraryCue]) {
         if !self.is_shown {
             return;
         }
@@ -55,15 +59,15 @@ impl Sidebar {
             |ui| {
                 ui.horizontal(|ui| {
                     for (page, label, command) in [
-                        (Page::Library, "Library", Command::Library),
-                        (Page::Mutations, "Mutations", Command::Mutate),
+                        (Page::Library, "Library", EditorCommand::Library),
+                        (Page::Mutations, "Mutations", EditorCommand::Mutate),
                     ] {
                         ui.selectable_value(&mut self.page, page, label).on_hover_text(command.tip(ui.ctx()));
                     }
                 });
                 match self.page {
-                    Page::Library => self.library.show(ui, tab, cues, sound),
-                    Page::Mutations => self.mutations.show(ui, tab, sound),
+                    Page::Library => self.library.show(ui, commands, cues),
+                    Page::Mutations => self.mutations.show(ui, tab, commands),
                 }
             },
         );

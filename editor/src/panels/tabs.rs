@@ -2,13 +2,12 @@
 
 use egui::{Align2, FontId, ScrollArea, Sense, Ui, WidgetType, vec2};
 
-use crate::command::Command;
+use crate::command::{Commands, EditorCommand};
 use crate::tab::Tab;
 use crate::widgets::icon::Icon;
 use crate::{theme, widgets};
 
-pub fn show(ui: &mut Ui, tabs: &mut [Tab], active: usize) {
-    let mut asked = None;
+pub fn show(ui: &mut Ui, tabs: &[Tab], active: usize, commands: &mut Commands) {
     let is_new_front = ui
         .data_mut(|data| std::mem::replace(data.get_temp_mut_or_default::<u64>(ui.id()), tabs[active].id))
         != tabs[active].id;
@@ -18,7 +17,8 @@ pub fn show(ui: &mut Ui, tabs: &mut [Tab], active: usize) {
         .show(ui, |ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
             for (index, tab) in tabs.iter().enumerate() {
-                let (title, is_front) = (tab.title(), index == active);
+                let title = tab.title();
+                let is_front = index == active;
                 let width = ui
                     .painter()
                     .layout_no_wrap(title.clone(), FontId::proportional(theme::FONT), theme::TEXT)
@@ -47,7 +47,7 @@ pub fn show(ui: &mut Ui, tabs: &mut [Tab], active: usize) {
                     .clicked()
                     || response.middle_clicked()
                 {
-                    asked = Some(Command::CloseTab(tab.id));
+                    commands.push(EditorCommand::CloseTab(tab.id));
                 }
                 if is_front && is_new_front {
                     response.scroll_to_me(None);
@@ -61,12 +61,11 @@ pub fn show(ui: &mut Ui, tabs: &mut [Tab], active: usize) {
                     .on_hover_text(place)
                     .clicked()
                 {
-                    asked = Some(Command::ShowTab(index));
+                    commands.push(EditorCommand::ShowTab(index));
                 }
             }
             if Icon::Plus.button(ui, "New patch", None).clicked() {
-                asked = Some(Command::New);
+                commands.push(EditorCommand::New);
             }
         });
-    tabs[active].commands.extend(asked);
 }

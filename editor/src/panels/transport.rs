@@ -2,38 +2,40 @@
 
 use egui::{Align, Align2, Label, Layout, RichText, Sense, Ui, WidgetType, vec2};
 use patchcue_nodes::Unit;
+use patchcue_tools::edit::travel;
 
-use crate::command::Command;
-use crate::sound::Sound;
+use crate::command::{Commands, EditorCommand};
+use crate::sound::Monitor;
 use crate::tab::Tab;
 use crate::widgets::icon::Icon;
 use crate::{quantity, theme, widgets};
 
-pub fn show(ui: &mut Ui, tab: &mut Tab, sound: &mut Sound) {
+pub fn show(ui: &mut Ui, tab: &Tab, commands: &mut Commands, monitor: &Monitor) {
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 3.0;
-        play_button(ui, sound);
-        if Icon::Stop.button(ui, &Command::Stop.tip(ui.ctx()), None).clicked() {
-            tab.commands.push(Command::Stop);
+        play_button(ui, commands);
+        if Icon::Stop.button(ui, &EditorCommand::Stop.tip(ui.ctx()), None).clicked() {
+            commands.push(EditorCommand::Stop);
         }
-        for (name, command, is_on) in
-            [("Hold", Command::Hold, sound.is_latched())].into_iter().chain(super::menu::switches(tab, sound))
+        for (name, command, is_on) in [("Hold", EditorCommand::Hold, monitor.is_latched())]
+            .into_iter()
+            .chain(super::menu::switches(tab, monitor))
         {
-            let name = if is_on && command == Command::LockSeed {
-                format!("Seed {}", tab.rehearsal.seed)
+            let name = if is_on && command == EditorCommand::LockSeed {
+                format!("Seed {}", tab.audition.seed)
             } else {
                 name.to_owned()
             };
             if ui.add(egui::Button::new(name).selected(is_on)).on_hover_text(command.tip(ui.ctx())).clicked()
             {
-                tab.commands.push(command);
+                commands.push(command);
             }
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| figures(ui, tab));
     });
 }
 
-fn play_button(ui: &mut Ui, sound: &mut Sound) {
+fn play_button(ui: &mut Ui, commands: &mut Commands) {
     let (rect, response) = ui.allocate_exact_size(vec2(62.0, theme::ROW), Sense::CLICK);
     let fill = if response.hovered() { theme::ACCENT.lerp_to_gamma(theme::TEXT, 0.3) } else { theme::ACCENT };
     ui.painter().rect_filled(rect, 3, fill);
@@ -48,7 +50,7 @@ fn play_button(ui: &mut Ui, sound: &mut Sound) {
     );
     let tip = "Play. Space plays too, and holds a held sound for as long as it is down.";
     if widgets::name(response, WidgetType::Button, "Play").on_hover_text(tip).clicked() {
-        sound.play_briefly();
+        commands.push(EditorCommand::PlayBriefly);
     }
 }
 
@@ -62,7 +64,7 @@ fn figures(ui: &mut Ui, tab: &Tab) {
         false => format!(
             "{}{}",
             if scope.is_cut_short { "over " } else { "" },
-            quantity::format(quantity::round(scope.seconds), Unit::Seconds)
+            quantity::format(travel::round(scope.seconds), Unit::Seconds)
         ),
     };
     let figures = [

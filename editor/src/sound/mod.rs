@@ -1,32 +1,37 @@
 //! Hearing and seeing a tab. Its plan is compiled off the interface thread and installed in the
 //! runtime, whose voices cross over to it as they do when a game reloads a file.
+//!
+//! On each frame the [`Monitor`] compares the front tab with what it last worked on. If they differ, it
+//! gives a [`Snapshot`] of the tab to a job that compiles it. When that is done, it starts any play that
+//! was waiting, then the jobs that draw the pictures and that load the tab as a game would.
 
+mod jobs;
 mod pictures;
 mod player;
 mod review;
 mod scene;
-mod subject;
+mod snapshot;
 mod thumbnails;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
-use patchcue::{Audio, Output, Registry, Settings};
-use patchcue_graph::{Document, Preset};
+use patchcue::{Audio, Output, Project};
+use patchcue_graph::Document;
+use patchcue_tools::edit::Outcome;
 
-pub use pictures::{HERTZ, Pictures, Scope, sketch};
-pub use subject::Subject;
+pub use pictures::{HERTZ, sketch};
+pub use snapshot::Snapshot;
 
-use crate::edit::Outcome;
-use crate::files::{self, paths};
-use crate::tab::{Problem, Rehearsal, Tab};
+use crate::files::paths;
+use crate::host::SharedHost;
+use crate::tab::{Audition, Pictures, Tab};
 use crate::worker::Worker;
-use player::{Gate, Player};
+use jobs::{Built, SoundVersion};
+use player::{Gate, TabPlayer};
 
 /// The rate of the pictures.
 const RATE: u32 = 48_000;
-/// When a picture, or a play that no key holds, is released.
-pub const HOLD: f32 = 2.0;
 /// The least time between two replays while a value is dragged, in seconds.
 const REPLAY_INTERVAL: f64 = 0.25;
 /// How long the quickest tap of a key holds a play, in seconds.
@@ -36,20 +41,21 @@ const MOST_MADE_UP: f64 = 1.0;
 /// An open stream costs a few percent of a core, so it is closed after this many seconds unused.
 const REST_AFTER: f64 = 10.0;
 
-pub struct Sound {
-    pub modes: Modes,
-    pub scene: scene::Stage,
+pub struct Monitor {
+    pub modes: ListeningModes,
+    pub scene: scene::SceneRecorder,
     ctx: egui::Context,
+    host: SharedHost,
     audio: Audio,
-    player: Player,
+    player: TabPlayer,
     builder: Worker<Built>,
     painter: Worker<(u64, Option<Pictures>)>,
     review: review::Review,
-    auditions: Worker<Result<(), patchcue_tools::Error>>,
-    auditioned: u64,
+    previews: Worker<Result<(), patchcue_tools::Error>>,
+    previewed: u64,
     /// What was last sent to be built, and to be drawn.
-    built: Option<Version>,
-    drawn: Option<(Version, Rehearsal)>,
+    built: Option<SoundVersion>,
+    drawn: Option<(SoundVersion, Audition)>,
     /// A play that waits for its plan.
     waiting: Option<Gate>,
     /// When the key that plays went down, and how long it was held once it is up again.
@@ -61,46 +67,26 @@ pub struct Sound {
 }
 
 #[derive(Default)]
-pub struct Modes {
+pub struct ListeningModes {
     pub rapid_fire: bool,
     pub replay_on_edit: bool,
     pub lock_seed: bool,
 }
 
-#[derive(Clone, PartialEq)]
-struct Version {
-    tab: u64,
-    revision: u64,
-    solo: Option<String>,
-    hears_saved: bool,
-}
-
-struct Built {
-    tab: u64,
-    errors: Vec<Problem>,
-    uses: Vec<PathBuf>,
-    presets: Option<Vec<(String, Preset)>>,
-}
-
-pub fn device(registry: &Registry) -> Outcome<Audio> {
-    // A game's recorded scene can make thousands of calls in a moment.
-    Audio::start_with(Settings { registry: registry.clone(), queue: 1 << 15, ..Settings::default() })
-        .map_err(|error| error.to_string())
-}
-
-impl Sound {
-    pub fn new(ctx: &egui::Context, audio: Audio) -> Self {
+impl Monitor {
+    pub fn new(ctx: &egui::Context, host: &SharedHost, audio: Audio) -> Self {
         Self {
-            modes: Modes::default(),
-            scene: scene::Stage::new(ctx, audio.clone()),
+            modes: ListeningModes::default(),
+            scene: scene::SceneRecorder::new(ctx, host, audio.clone()),
             ctx: ctx.clone(),
-            player: Player::new(audio.clone()),
+            host: host.clone(),
+            player: TabPlayer::new(audio.clone()),
             audio,
-            builder: Worker::new(ctx),
-            painter: Worker::new(ctx),
-            review: review::Review::new(ctx),
-            auditions: Worker::new(ctx),
-            auditioned: 0,
+            builder: Worker::new(ctx, host),
+            painter: Worker::new(ctx, host),
+            review: review::Review::new(ctx, host),
+            previews: Worker::new(ctx, host),
+            previewed: 0,
             built: None,
             drawn: None,
             waiting: None,
@@ -115,7 +101,7 @@ impl Sound {
         self.builder.is_busy()
             || self.painter.is_busy()
             || self.review.is_busy()
-            || self.auditions.is_busy()
+            || self.previews.is_busy()
             || self.scene.is_busy()
     }
 
@@ -172,26 +158,30 @@ impl Sound {
     }
 
     pub fn stop(&mut self) {
-        (self.waiting, self.wants_replay, self.modes.rapid_fire) = (None, false, false);
+        self.waiting = None;
+        self.wants_replay = false;
+        self.modes.rapid_fire = false;
         self.scene.stop();
         self.audio.stop_all();
     }
 
     /// Plays a document that is in no tab.
-    pub fn audition(&mut self, document: Document, path: &Path, rehearsal: Rehearsal) {
+    pub fn preview(&mut self, document: Document, path: &Path, audition: Audition) {
         self.stop();
-        self.auditioned += 1;
+        self.previewed += 1;
         // Names take turns, so that the voice that is fading out does not cross over to this one.
-        let (audio, name) = (self.audio.clone(), format!("audition {}", self.auditioned % 2));
-        let subject = Subject {
+        let audio = self.audio.clone();
+        let name = format!("preview {}", self.previewed % 2);
+        let snapshot = Snapshot {
             document: Arc::new(document),
             path: path.into(),
-            project: Arc::default(),
+            host: self.host.clone(),
+            project: Arc::new(Project::new(self.host.clone())),
             registry: audio.settings().registry.clone(),
-            rehearsal,
+            audition,
         };
         let earliest = self.player.next_start();
-        self.auditions.start(move || player::audition(&audio, &name, &subject, earliest));
+        self.previews.start(move || player::preview(&audio, &name, &snapshot, earliest));
     }
 
     /// Where the latest play is in the cue's picture, in seconds.
@@ -201,30 +191,14 @@ impl Sound {
 
     /// Follows the front tab. Call it once a frame.
     pub fn update(&mut self, tab: &mut Tab) {
-        let version = Version {
-            tab: tab.id,
-            revision: tab.revision,
-            solo: tab.rehearsal.solo.clone(),
-            hears_saved: tab.rehearsal.hears_saved,
-        };
-        if self.built.as_ref() != Some(&version) {
-            self.build(tab, &version);
-        }
-        if let Some(built) = self.builder.take().filter(|built| built.tab == tab.id) {
-            // The files of the last good sound still matter while a fault hides them.
-            tab.uses.retain(|file| !built.errors.is_empty() && !built.uses.contains(file));
-            tab.uses.extend(built.uses);
-            tab.problems.errors = built.errors;
-            tab.presets = built.presets.unwrap_or_else(|| std::mem::take(&mut tab.presets));
-            self.ctx.request_repaint();
-        }
+        self.compile(tab);
         if !self.builder.is_busy() {
             self.start_plays(tab);
             self.review.update(tab);
         }
         self.player.follow(tab);
-        self.draw(tab, version);
-        if let Some(Err(reason)) = self.auditions.take() {
+        self.draw(tab);
+        if let Some(Err(reason)) = self.previews.take() {
             tab.refuse(reason.to_string().lines().next().unwrap_or_default().into());
         }
         let is_playing = self.scene.update(self.player.next_start())
@@ -242,7 +216,8 @@ impl Sound {
         if has_input || is_playing || self.scene.is_recording() || self.audio.stats().voices > 0 {
             self.used_at = now;
         }
-        let (left, is_resting) = (self.used_at + REST_AFTER - now, self.audio.output() == Output::Suspended);
+        let left = self.used_at + REST_AFTER - now;
+        let is_resting = self.audio.output() == Output::Suspended;
         if left > 0.0 {
             self.audio.resume();
             self.ctx.request_repaint_after_secs(left as f32);
@@ -256,38 +231,13 @@ impl Sound {
         }
     }
 
-    fn build(&mut self, tab: &Tab, version: &Version) {
-        let is_same_tab = self.built.replace(version.clone()).is_some_and(|before| before.tab == tab.id);
-        self.wants_replay = is_same_tab && self.modes.replay_on_edit;
-        if !is_same_tab {
-            self.player.leave();
-        }
-        let (audio, id, edited, substitute) =
-            (self.audio.clone(), tab.id, Subject::edited(tab), Subject::substitute(tab));
-        let lists_presets = !tab.is_edited() || !is_same_tab;
-        self.builder.start(move || {
-            let rate = audio.settings().rate;
-            let own = edited.compile(rate, &[]);
-            let errors = own.as_ref().err().map_or(Vec::new(), |report| edited.problems(report));
-            let mut uses = own.as_ref().map_or_else(
-                |report| edited.named_files(report),
-                |plan| plan.files().iter().map(PathBuf::from).collect(),
-            );
-            uses.extend(patchcue_tools::bank_around(&edited.path).map(|root| root.join("mixer.ron")));
-            if let Ok(plan) = substitute.map_or(own, |other| other.compile(rate, &[])) {
-                // It fails only for a plan of another rate.
-                let _ = audio.install(&paths::text(&edited.path), plan);
-            }
-            Built { tab: id, errors, uses, presets: lists_presets.then(|| files::presets_of(&edited.path)) }
-        });
-    }
-
     fn start_plays(&mut self, tab: &mut Tab) {
-        let (fires, is_held) =
-            tab.pictures.scope.as_ref().map_or((false, false), |scope| (scope.fires_triggers, scope.is_held));
+        let scope = tab.pictures.scope.as_ref();
+        let fires = scope.is_some_and(|scope| scope.fires_triggers);
+        let is_held = scope.is_some_and(|scope| scope.is_held);
         if let Some(gate) = self.waiting.take() {
             if !self.modes.lock_seed {
-                tab.rehearsal.seed = self.player.next_seed(tab);
+                tab.audition.seed = self.player.next_seed(tab);
             }
             self.player.start(tab, gate, fires);
         } else if self.wants_replay && self.player.age() > REPLAY_INTERVAL {
@@ -299,22 +249,6 @@ impl Sound {
         }
         if self.modes.rapid_fire {
             self.player.rapid_fire(tab, self.modes.lock_seed, fires);
-        }
-    }
-
-    fn draw(&mut self, tab: &mut Tab, version: Version) {
-        if let Some((_, Some(pictures))) = self.painter.take().filter(|(id, _)| *id == tab.id) {
-            tab.pictures = pictures;
-            self.ctx.request_repaint();
-        }
-        // The sound goes first, since pictures would compete with it for a core.
-        let wanted = (version, tab.rehearsal.clone());
-        if !self.builder.is_busy() && self.drawn.as_ref() != Some(&wanted) {
-            self.drawn = Some(wanted);
-            let (ctx, id, edited, substitute) =
-                (self.ctx.clone(), tab.id, Subject::edited(tab), Subject::substitute(tab));
-            let ids: Vec<_> = tab.patch.nodes.keys().cloned().collect();
-            self.painter.start(move || (id, Pictures::draw(&ctx, &edited, substitute.as_ref(), &ids)));
         }
     }
 }

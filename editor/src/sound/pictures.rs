@@ -1,15 +1,15 @@
 //! The whole cue, rendered offline and measured.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
-use egui::{Color32, ColorImage, Rangef, TextureHandle};
+use egui::{Color32, ColorImage, Rangef};
 use patchcue_graph::Plan;
 use patchcue_tools::analysis::{Cost, Levels, Spectrogram, waveform};
 use patchcue_tools::{Play, Progress, Recording};
 
-use super::{HOLD, RATE, Subject, thumbnails};
+use super::{RATE, Snapshot, thumbnails};
 use crate::plot::Outline;
+use crate::tab::{HOLD, Pictures, ScopePicture};
 use crate::theme;
 
 /// The span of the spectrogram.
@@ -18,98 +18,64 @@ pub const HERTZ: Rangef = Rangef { min: 30.0, max: 20_000.0 };
 const DEPTH: f32 = 72.0;
 const MAX_SECONDS: f64 = 12.0;
 
-#[derive(Default)]
-pub struct Pictures {
-    pub scope: Option<Scope>,
-    /// By node.
-    pub nodes: HashMap<String, Outline>,
-    clip_seconds: HashMap<String, f32>,
-}
-
-pub struct Scope {
-    pub channels: Vec<Outline>,
-    pub spectrogram: TextureHandle,
-    pub seconds: f32,
-    /// In decibels. Silence has neither.
-    pub peak: Option<f32>,
-    pub loudness: Option<f32>,
-    /// The share of a core that a voice takes.
-    pub load: f64,
-    /// A release changes it.
-    pub is_held: bool,
-    pub is_cut_short: bool,
-    /// It is silent unless the game fires a trigger, so a play here fires them all.
-    pub fires_triggers: bool,
-}
-
 pub fn record(plan: &Arc<Plan>, play: &Play, max_seconds: f64) -> Option<Recording> {
     Recording::render(plan, play, max_seconds, &Progress::default()).ok()
 }
 
 /// A small outline of a play. It is empty if the document does not compile.
-pub fn sketch(subject: &Subject) -> Outline {
-    let played = subject
+pub fn sketch(snapshot: &Snapshot) -> Outline {
+    let played = snapshot
         .compile(RATE, &[])
         .ok()
         .map(Arc::new)
-        .and_then(|plan| record(&plan, &subject.play(&plan), 3.0));
+        .and_then(|plan| record(&plan, &snapshot.play(&plan), 3.0));
     played.map_or_else(Outline::default, |recording| Outline(waveform(&recording, 0, 100)))
 }
 
-impl Pictures {
-    /// The scope shows `substitute` if there is one. Nodes are always those of `edited`.
-    pub fn draw(
-        ctx: &egui::Context,
-        edited: &Subject,
-        substitute: Option<&Subject>,
-        ids: &[String],
-    ) -> Option<Self> {
-        let scope = Scope::draw(ctx, substitute.unwrap_or(edited))?;
-        let seconds = match scope.peak {
-            None => 1.0,
-            Some(_) if scope.is_held => scope.seconds.min(HOLD * 1.5),
-            Some(_) => scope.seconds,
-        };
-        let thumbnails = thumbnails::draw(edited, ids, seconds, scope.fires_triggers).unwrap_or_default();
-        Some(Self { scope: Some(scope), nodes: thumbnails.outlines, clip_seconds: thumbnails.seconds })
-    }
-
-    /// A node's clip, and its length.
-    pub fn clip(&self, id: &str) -> Option<(&Outline, f32)> {
-        Some((self.nodes.get(id)?, *self.clip_seconds.get(id)?))
-    }
+/// The scope shows `substitute` if there is one. Nodes are always those of `edited`.
+pub fn draw(
+    ctx: &egui::Context,
+    edited: &Snapshot,
+    substitute: Option<&Snapshot>,
+    ids: &[String],
+) -> Option<Pictures> {
+    let scope = draw_scope(ctx, substitute.unwrap_or(edited))?;
+    let seconds = match scope.peak {
+        None => 1.0,
+        Some(_) if scope.is_held => scope.seconds.min(HOLD * 1.5),
+        Some(_) => scope.seconds,
+    };
+    let thumbnails = thumbnails::draw(edited, ids, seconds, scope.fires_triggers).unwrap_or_default();
+    Some(Pictures { scope: Some(scope), nodes: thumbnails.outlines, clip_seconds: thumbnails.seconds })
 }
 
-impl Scope {
-    fn draw(ctx: &egui::Context, subject: &Subject) -> Option<Self> {
-        let plan = Arc::new(subject.compile(RATE, &[]).ok()?);
-        let play = subject.play(&plan);
-        let whole = record(&plan, &play, MAX_SECONDS)?;
-        let differs = |early: Recording| {
-            !whole.samples.starts_with(&early.samples)
-                || (!early.is_cut_short && early.frames() < whole.frames())
-        };
-        let is_held = whole.seconds() > 1.0
-            && record(&plan, &Play { hold: 0.01, ..play.clone() }, 1.0).is_some_and(differs);
-        let levels = Levels::of(&whole).ok()?;
-        let Spectrogram { columns, rows, decibels, .. } = Spectrogram::of(&whole, 600, 160, HERTZ.into());
-        let floor = decibels.iter().copied().fold(-120.0, f32::max) - DEPTH;
-        let image = ColorImage::new(
-            [columns, rows],
-            decibels.iter().map(|level| shade((level - floor) / DEPTH)).collect(),
-        );
-        Some(Self {
-            channels: (0..whole.channels).map(|channel| Outline(waveform(&whole, channel, 1200))).collect(),
-            spectrogram: ctx.load_texture("spectrogram", image, egui::TextureOptions::LINEAR),
-            seconds: whole.seconds() as f32,
-            peak: Some(levels.peak).filter(|level| level.is_finite()),
-            loudness: Some(levels.loudness).filter(|level| level.is_finite()),
-            load: Cost::measure(&plan, &play).load,
-            is_held,
-            is_cut_short: whole.is_cut_short,
-            fires_triggers: !play.events.is_empty(),
-        })
-    }
+fn draw_scope(ctx: &egui::Context, snapshot: &Snapshot) -> Option<ScopePicture> {
+    let plan = Arc::new(snapshot.compile(RATE, &[]).ok()?);
+    let play = snapshot.play(&plan);
+    let whole = record(&plan, &play, MAX_SECONDS)?;
+    let differs = |early: Recording| {
+        !whole.samples.starts_with(&early.samples) || (!early.is_cut_short && early.frames() < whole.frames())
+    };
+    let is_held = whole.seconds() > 1.0
+        && record(&plan, &Play { hold: 0.01, ..play.clone() }, 1.0).is_some_and(differs);
+    let levels = Levels::of(&whole).ok()?;
+    let Spectrogram { columns, rows, decibels, .. } = Spectrogram::of(&whole, 600, 160, HERTZ.into());
+    let floor = decibels.iter().copied().fold(-120.0, f32::max) - DEPTH;
+    let image = ColorImage::new(
+        [columns, rows],
+        decibels.iter().map(|level| shade((level - floor) / DEPTH)).collect(),
+    );
+    Some(ScopePicture {
+        channels: (0..whole.channels).map(|channel| Outline(waveform(&whole, channel, 1200))).collect(),
+        spectrogram: ctx.load_texture("spectrogram", image, egui::TextureOptions::LINEAR),
+        seconds: whole.seconds() as f32,
+        peak: Some(levels.peak).filter(|level| level.is_finite()),
+        loudness: Some(levels.loudness).filter(|level| level.is_finite()),
+        load: Cost::measure(&plan, &play).load,
+        is_held,
+        is_cut_short: whole.is_cut_short,
+        fires_triggers: !play.events.is_empty(),
+    })
 }
 
 /// From 0 for silence to 1 for the loudest.

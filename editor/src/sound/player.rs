@@ -1,13 +1,14 @@
 //! The plays of the front tab.
 
 use std::collections::HashMap;
+use std::hash::{BuildHasher, RandomState};
 
 use patchcue::{Audio, Change, Handle};
-use patchcue_nodes::dsp::{Random, Seed};
+use patchcue_nodes::dsp::Seed;
 
-use super::{HOLD, Subject};
+use super::Snapshot;
 use crate::files::paths;
-use crate::tab::Tab;
+use crate::tab::{HOLD, Tab};
 
 const RAPID_INTERVAL: f64 = 0.125;
 /// How far ahead rapid fire is scheduled, so that a slow frame does not make it stumble.
@@ -24,40 +25,50 @@ pub enum Gate {
     Timer,
 }
 
-pub struct Player {
+pub struct TabPlayer {
     audio: Audio,
-    latest: Option<Play>,
+    latest: Option<LatestPlay>,
     sent: HashMap<String, f32>,
     next_shot: f64,
     /// The seed of the latest play, rapid fire included.
     last_seed: u64,
+    /// Gives each run of the editor seeds of its own.
+    shuffle: RandomState,
     /// When the device will be heard again after a rest, on the audio clock.
     warm_at: f64,
 }
 
-struct Play {
+struct LatestPlay {
     handle: Handle,
     gate: Gate,
     started: f64,
     released: f64,
 }
 
-pub fn audition(
+pub fn preview(
     audio: &Audio,
     name: &str,
-    subject: &Subject,
+    snapshot: &Snapshot,
     earliest: f64,
 ) -> Result<(), patchcue_tools::Error> {
-    let plan = std::sync::Arc::new(subject.compile(audio.settings().rate, &[])?);
-    let play = subject.play(&plan);
+    let plan = std::sync::Arc::new(snapshot.compile(audio.settings().rate, &[])?);
+    let play = snapshot.play(&plan);
     let sound = play.prepare(audio.sound(audio.install(name, plan)?));
     let at = audio.now().max(earliest);
     play.schedule(&sound.at(at).play()?, at)
 }
 
-impl Player {
+impl TabPlayer {
     pub fn new(audio: Audio) -> Self {
-        Self { audio, latest: None, sent: HashMap::new(), next_shot: 0.0, last_seed: 0, warm_at: 0.0 }
+        Self {
+            audio,
+            latest: None,
+            sent: HashMap::new(),
+            next_shot: 0.0,
+            last_seed: 0,
+            shuffle: RandomState::new(),
+            warm_at: 0.0,
+        }
     }
 
     /// Call it while the device is at rest.
@@ -78,14 +89,14 @@ impl Player {
         if plan.is_some_and(|plan| plan.has_picks()) {
             return Seed(seed).after(1).0;
         }
-        (seed + 1 + Random::new(seed).fork(std::process::id().into()).bits() % 997) % 100_000
+        (seed + 1 + self.shuffle.hash_one(seed) % 997) % 100_000
     }
 
     fn play(&mut self, tab: &Tab, at: f64, seed: u64, fires_triggers: bool) -> Option<Handle> {
         self.last_seed = seed;
         let cue = self.audio.cue(&paths::text(&tab.path)).ok()?;
         let plan = cue.plan()?;
-        let started = tab.rehearsal.play(&plan).prepare(self.audio.sound(&cue)).seed(seed).at(at).play();
+        let started = tab.audition.play(&plan).prepare(self.audio.sound(&cue)).seed(seed).at(at).play();
         let handle = started.map_err(|error| tab.refuse(format!("Not played: {error}"))).ok()?;
         for name in plan.triggers().iter().filter(|_| fires_triggers) {
             let _ = handle.schedule(at, Change::Trigger(name, 1.0));
@@ -97,7 +108,7 @@ impl Player {
         self.leave();
         let started = self.next_start();
         let released = if gate == Gate::Timer { started + f64::from(HOLD) } else { f64::INFINITY };
-        self.latest = self.play(tab, started, tab.rehearsal.seed, fires_triggers).map(|handle| Play {
+        self.latest = self.play(tab, started, tab.audition.seed, fires_triggers).map(|handle| LatestPlay {
             handle,
             gate,
             started,
@@ -111,7 +122,7 @@ impl Player {
     pub fn rapid_fire(&mut self, tab: &Tab, keeps_seed: bool, fires_triggers: bool) {
         self.next_shot = self.next_shot.max(self.next_start());
         if self.next_shot < self.audio.now() + LOOKAHEAD {
-            let seed = if keeps_seed { tab.rehearsal.seed } else { self.next_seed(tab) };
+            let seed = if keeps_seed { tab.audition.seed } else { self.next_seed(tab) };
             if let Some(handle) = self.play(tab, self.next_shot, seed, fires_triggers) {
                 let _ = handle.schedule(self.next_shot + RAPID_INTERVAL / 2.0, Change::Release);
             }
@@ -121,7 +132,7 @@ impl Player {
 
     /// What holds the latest play, if it is still held.
     pub fn gate(&self) -> Option<Gate> {
-        let is_held = |play: &&Play| !play.handle.has_ended() && play.released > self.audio.now();
+        let is_held = |play: &&LatestPlay| !play.handle.has_ended() && play.released > self.audio.now();
         self.latest.as_ref().filter(is_held).map(|play| play.gate)
     }
 
@@ -147,7 +158,9 @@ impl Player {
 
     /// Releases the latest play, and no longer shows it.
     pub fn leave(&mut self) {
-        self.gate().into_iter().for_each(|gate| self.open(gate));
+        if let Some(gate) = self.gate() {
+            self.open(gate);
+        }
         self.latest = None;
     }
 
@@ -161,7 +174,7 @@ impl Player {
     /// Passes on what has changed in the Game panel, or in a parameter's default.
     pub fn follow(&mut self, tab: &Tab) {
         for (name, param) in &tab.patch.params {
-            let value = tab.rehearsal.params.get(name).copied().unwrap_or(param.default);
+            let value = tab.audition.params.get(name).copied().unwrap_or(param.default);
             if self.sent.insert(name.clone(), value).is_some_and(|sent| sent != value) {
                 let cue = paths::text(&tab.path);
                 for handle in self.audio.voices().iter().filter(|handle| handle.cue().name() == cue) {
@@ -182,7 +195,8 @@ impl Player {
 
     /// A held sound goes round the held part of its picture until it is released.
     pub fn playhead(&self, is_held: bool) -> Option<f32> {
-        let (play, now) = (self.latest.as_ref().filter(|_| self.is_sounding())?, self.next_start());
+        let play = self.latest.as_ref().filter(|_| self.is_sounding())?;
+        let now = self.next_start();
         Some(match is_held {
             false => (now - play.started) as f32,
             true if now < play.released => (now - play.started) as f32 % HOLD,

@@ -3,14 +3,15 @@
 use std::path::PathBuf;
 use std::sync::{Arc, Weak};
 
-use patchcue::{Disk, Project};
+use patchcue::Project;
 
-use super::Subject;
-use crate::tab::{Problem, Tab};
+use super::Snapshot;
+use crate::host::SharedHost;
+use crate::tab::{Tab, TabProblem};
 use crate::worker::Worker;
 
 pub struct Review {
-    worker: Worker<(u64, Vec<Problem>)>,
+    worker: Worker<(u64, Vec<TabProblem>)>,
     asked: Option<Asked>,
 }
 
@@ -19,12 +20,12 @@ struct Asked {
     path: PathBuf,
     bus: String,
     /// It is renewed whenever a file that the sound is made from may have changed.
-    project: Weak<Project<Disk>>,
+    project: Weak<Project<SharedHost>>,
 }
 
 impl Review {
-    pub fn new(ctx: &egui::Context) -> Self {
-        Self { worker: Worker::new(ctx), asked: None }
+    pub fn new(ctx: &egui::Context, host: &SharedHost) -> Self {
+        Self { worker: Worker::new(ctx, host), asked: None }
     }
 
     pub fn is_busy(&self) -> bool {
@@ -50,19 +51,18 @@ impl Review {
         }
         self.asked = Some(Asked { path: tab.path.clone(), bus: tab.patch.bus.clone(), project });
         let id = tab.id;
-        let subject = Subject::edited(tab);
-        self.worker.start(move || (id, refusals(&subject)));
+        let snapshot = Snapshot::edited(tab);
+        self.worker.start(move || (id, refusals(&snapshot)));
     }
 }
 
-fn refusals(subject: &Subject) -> Vec<Problem> {
-    let text = subject.document.to_text(&subject.registry);
-    let report =
-        patchcue_tools::refusals(&subject.path, Some(text), None, &subject.registry).unwrap_or_default();
-    let warning = |problem: Problem| Problem {
+fn refusals(snapshot: &Snapshot) -> Vec<TabProblem> {
+    let text = snapshot.document.to_text(&snapshot.registry);
+    let report = snapshot.host.refusals(&snapshot.path, text, &snapshot.registry);
+    let warning = |problem: TabProblem| TabProblem {
         text: format!("A game would refuse this: {}", problem.text),
         is_error: false,
         ..problem
     };
-    subject.problems(&report).into_iter().map(warning).collect()
+    snapshot.problems(&report).into_iter().map(warning).collect()
 }

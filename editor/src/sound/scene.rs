@@ -2,17 +2,19 @@
 
 use std::path::Path;
 
-use patchcue::{Audio, Disk, Playback, Scene};
+use patchcue::{Audio, Playback, Scene};
 use patchcue_graph::Overlay;
+use patchcue_tools::edit::Outcome;
 
-use crate::edit::Outcome;
-use crate::files::{self, Home, paths};
+use crate::files::{self, EditorHome, paths};
+use crate::host::SharedHost;
 use crate::notice;
 use crate::tab::Tab;
 use crate::worker::Worker;
 
-pub struct Stage {
+pub struct SceneRecorder {
     ctx: egui::Context,
+    host: SharedHost,
     audio: Audio,
     scene: Option<Scene>,
     is_recording: bool,
@@ -21,14 +23,15 @@ pub struct Stage {
     playback: Option<Playback>,
 }
 
-impl Stage {
-    pub fn new(ctx: &egui::Context, audio: Audio) -> Self {
+impl SceneRecorder {
+    pub fn new(ctx: &egui::Context, host: &SharedHost, audio: Audio) -> Self {
         Self {
             ctx: ctx.clone(),
+            host: host.clone(),
             audio,
             scene: None,
             is_recording: false,
-            loader: Worker::new(ctx),
+            loader: Worker::new(ctx, host),
             is_wanted: false,
             playback: None,
         }
@@ -61,7 +64,7 @@ impl Stage {
     }
 
     pub fn open(&mut self, path: &Path) -> Outcome {
-        let scene = Scene::open(paths::absolute(path)).map_err(|report| report.to_string())?;
+        let scene = self.host.open_scene(&paths::absolute(path)).map_err(|report| report.to_string())?;
         notice::tell(
             &self.ctx,
             format!("The scene is {:.1} s long. Replay plays it with your edits.", scene.length()),
@@ -72,21 +75,23 @@ impl Stage {
 
     /// Keeps up with a patch that has been saved under another name.
     pub fn follow(&mut self, from: &Path, to: &Path) {
-        self.scene.iter_mut().for_each(|scene| scene.replace_patch(&paths::text(from), &paths::text(to)));
+        if let Some(scene) = &mut self.scene {
+            scene.replace_patch(&paths::text(from), &paths::text(to));
+        }
     }
 
-    pub fn save(&self, path: &Path, home: &Home) -> Outcome {
+    pub fn save(&self, path: &Path, home: &EditorHome) -> Outcome {
         let scene = self.scene.as_ref().ok_or("Record a scene first.")?;
         if scene.patches().any(|patch| home.holds(patch.as_ref())) {
             return Err("A scene names the files of its patches. Save those first.".into());
         }
-        let mut used = scene
-            .patches()
-            .flat_map(|patch| files::made_from(patch.as_ref(), None, &self.audio.settings().registry));
-        if used.any(|file| Disk::is_same_file(file, path)) {
+        let mut used = scene.patches().flat_map(|patch| {
+            files::made_from(&self.host, patch.as_ref(), None, &self.audio.settings().registry)
+        });
+        if used.any(|file| self.host.is_same_file(&file, path)) {
             return Err(format!("The scene plays {}, so it cannot take that file's place.", path.display()));
         }
-        scene.save(path).map_err(|error| format!("Cannot write {}: {error}", path.display()))
+        self.host.save_scene(scene, path).map_err(|error| format!("Cannot write {}: {error}", path.display()))
     }
 
     /// Starts it, or stops it if it is playing.
@@ -102,14 +107,15 @@ impl Stage {
         }
         let texts =
             tabs.iter().map(|tab| (paths::text(&tab.path), tab.history.now().to_text(&tab.catalog.registry)));
-        let files = Overlay { files: Disk, texts: texts.collect() };
+        let files = Overlay { files: self.host.clone(), texts: texts.collect() };
         let audio = self.audio.clone();
         self.is_wanted = true;
         self.loader.start(move || Playback::new(&audio, &scene, &files).map_err(|report| report.to_string()));
     }
 
     pub fn stop(&mut self) {
-        (self.is_wanted, self.playback) = (false, None);
+        self.is_wanted = false;
+        self.playback = None;
     }
 
     /// Gives whether it needs another frame soon. A scene does not start before `earliest`.

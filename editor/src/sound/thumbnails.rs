@@ -7,8 +7,9 @@ use std::time::{Duration, Instant};
 use patchcue_graph::{Action, Event, Scratch, Voice};
 use patchcue_nodes::{BLOCK, Level};
 
-use super::{HOLD, RATE, Subject};
+use super::{RATE, Snapshot};
 use crate::plot::{Outline, extremes};
+use crate::tab::HOLD;
 
 const COLUMNS: usize = 150;
 /// The frames that are kept whole, to show the wave of a sound that is too even for an outline.
@@ -23,15 +24,19 @@ pub struct Thumbnails {
     pub seconds: HashMap<String, f32>,
 }
 
-pub fn draw(subject: &Subject, ids: &[String], seconds: f32, fires_triggers: bool) -> Option<Thumbnails> {
-    let plan = Arc::new(subject.compile(RATE, ids).ok()?);
-    let (mut scratch, mut voice) = (Scratch::new(&plan, Level::new()), Voice::new(plan.clone()));
-    voice.start(subject.rehearsal.seed);
-    for (name, &value) in &subject.rehearsal.params {
-        plan.params().get_index_of(name).into_iter().for_each(|param| voice.set_at_once(param, value));
+pub fn draw(snapshot: &Snapshot, ids: &[String], seconds: f32, fires_triggers: bool) -> Option<Thumbnails> {
+    let plan = Arc::new(snapshot.compile(RATE, ids).ok()?);
+    let mut scratch = Scratch::new(&plan, Level::new());
+    let mut voice = Voice::new(plan.clone());
+    voice.start(snapshot.audition.seed);
+    for (name, &value) in &snapshot.audition.params {
+        if let Some(param) = plan.params().get_index_of(name) {
+            voice.set_at_once(param, value);
+        }
     }
     let blocks = ((seconds * RATE as f32) as usize).div_ceil(BLOCK).max(1);
-    let (part, started) = (BLOCK / (COLUMNS / blocks + 1).next_power_of_two().min(BLOCK), Instant::now());
+    let part = BLOCK / (COLUMNS / blocks + 1).next_power_of_two().min(BLOCK);
+    let started = Instant::now();
     let window_start = (blocks / 8).min(RATE as usize / 4 / BLOCK);
     let mut traces = vec![(Outline::default(), Vec::new()); ids.len()];
     for block in (0..blocks).take_while(|_| started.elapsed() < BUDGET) {

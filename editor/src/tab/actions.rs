@@ -5,14 +5,16 @@ use std::path::Path;
 use egui::{Pos2, vec2};
 use patchcue_graph::{Document, Patch, Value};
 use patchcue_nodes::{Form, PortType, Role};
+use patchcue_tools::edit::{self, NodeInput, OUTPUT, Outcome, Slot, clipboard, nodes, wires};
 
-use super::Tab;
-use crate::canvas::{Picked, graph, tidy};
-use crate::edit::{self, Input, OUTPUT, Outcome, Slot, clipboard, nodes, wires};
+use super::{Picked, Tab};
+use crate::diagram::{self, Diagram, tidy};
 use crate::files::{self, paths};
 use crate::notice;
 
 impl Tab {
+    pub const NEW_FRAME_TITLE: &str = "Comment";
+
     /// The selection, less the output.
     pub fn selected_nodes(&self) -> indexmap::IndexSet<String> {
         self.selection.iter().filter(|id| *id != OUTPUT).cloned().collect()
@@ -23,12 +25,13 @@ impl Tab {
     }
 
     pub fn toggle_solo(&mut self) {
-        self.rehearsal.solo =
-            self.only_selected().filter(|id| self.rehearsal.solo.as_ref() != Some(id)).cloned();
+        self.audition.solo =
+            self.only_selected().filter(|id| self.audition.solo.as_ref() != Some(id)).cloned();
     }
 
     pub fn delete(&mut self, heal: bool) {
-        let (ids, picked) = (self.selected_nodes(), self.view.picked.take());
+        let ids = self.selected_nodes();
+        let picked = self.picked.take();
         self.arrange("Delete", |patch, catalog| {
             match picked {
                 Some(Picked::Frame(frame)) if frame < patch.frames.len() => drop(patch.frames.remove(frame)),
@@ -47,8 +50,7 @@ impl Tab {
 
     /// The patch with every node's place written down.
     fn placed(&self) -> Patch {
-        let layout = self.graph.nodes.iter().map(|(id, node)| (id.clone(), node.rect.min.into())).collect();
-        Patch { layout, ..Patch::clone(&self.patch) }
+        Patch { layout: self.diagram.places(), ..Patch::clone(&self.patch) }
     }
 
     /// The selection as RON. Its paths are absolute, so that they hold in any other patch.
@@ -64,62 +66,65 @@ impl Tab {
         paths::change_in_patch(&mut part, &self.catalog.registry, |path| {
             paths::relative(&self.path, &paths::beside(&self.path, path))
         });
-        let mut graph = graph::Graph::new(&part, &self.catalog, None);
-        tidy::place_the_rest(&mut graph, &part.layout);
-        part.layout = part.nodes.keys().map(|id| (id.clone(), graph.nodes[id].rect.min.into())).collect();
+        let mut diagram = Diagram::new(&part, &self.catalog.resolve(&part), &self.catalog, None);
+        tidy::place_the_rest(&mut diagram, &part.layout);
+        part.layout = part.nodes.keys().map(|id| (id.clone(), diagram.nodes[id].rect.min.into())).collect();
         // Pasting twice must not hide one copy behind the other.
-        let is_free = |at: &Pos2| self.graph.nodes.values().all(|node| node.rect.min.distance(*at) > 8.0);
+        let is_free = |at: &Pos2| self.diagram.nodes.values().all(|node| node.rect.min.distance(*at) > 8.0);
         let at = (0..).map(|step| at + vec2(24.0, 24.0) * step as f32).find(is_free).unwrap_or(at);
         if let Some(ids) =
             self.arrange("Paste", |patch, catalog| Ok(clipboard::paste(patch, catalog, part, at.into())))
         {
-            (self.selection, self.view.picked) = (ids, None);
+            self.select(ids);
         }
     }
 
     /// Unlike a paste, it keeps the wires that come in.
     pub fn duplicate(&mut self) {
         let ids = self.selected_nodes();
-        let below = self.graph.bounds(&ids).left_bottom() + vec2(0.0, 18.0);
+        let below = self.diagram.bounds(&ids).left_bottom() + vec2(0.0, 18.0);
         self.paste(clipboard::extract(&self.placed(), &self.catalog, &ids), below);
     }
 
     pub fn tidy(&mut self) {
-        let (mut graph, mut frames) =
-            (graph::Graph::new(&self.placed(), &self.catalog, None), self.patch.frames.clone());
-        tidy::tidy(&mut graph, &mut frames);
+        let mut diagram = Diagram::new(&self.placed(), &self.resolved, &self.catalog, None);
+        let mut frames = self.patch.frames.clone();
+        tidy::tidy(&mut diagram, &mut frames);
         self.edit("Tidy", |patch, _| {
-            patch.layout = graph.nodes.iter().map(|(id, node)| (id.clone(), node.rect.min.into())).collect();
+            patch.layout = diagram.places();
             patch.frames = frames;
         });
-        self.view.fit();
     }
 
-    pub fn add_frame(&mut self) {
-        let bounds = Some(self.graph.bounds(&self.selection)).filter(egui::Rect::is_positive);
-        let bounds = bounds.unwrap_or(egui::Rect::from_min_size(self.view.spot(), vec2(240.0, 120.0)));
+    /// Adds one around the selection or, with none, `at` this place. Gives whether it was added.
+    pub fn add_frame(&mut self, at: Pos2) -> bool {
+        let bounds = Some(self.diagram.bounds(&self.selection)).filter(egui::Rect::is_positive);
+        let bounds = bounds.unwrap_or(egui::Rect::from_min_size(at, vec2(240.0, 120.0)));
         let added = self.arrange("Add a frame", |patch, _| {
-            patch.frames.push(graph::frame_around(bounds, "Comment".into()));
+            patch.frames.push(diagram::frame_around(bounds, Self::NEW_FRAME_TITLE.into()));
             Ok(patch.frames.len() - 1)
         });
         if let Some(frame) = added {
             self.selection.clear();
-            self.view.picked = Some(Picked::Frame(frame));
-            crate::widgets::start_typing(&self.ctx, crate::inspector::frame_title_id(), "Comment");
+            self.picked = Some(Picked::Frame(frame));
         }
+        added.is_some()
     }
 
     /// Moves the selection into a new file beside the patch.
     pub fn collapse(&mut self) {
-        let (ids, home) = (self.selected_nodes(), self.path.clone());
+        let ids = self.selected_nodes();
+        let path = self.path.clone();
+        let host = self.host.clone();
         let id = nodes::free_id(&self.patch, "part");
         let file = edit::unique(&format!("{}_part", self.title()), |name| {
-            patchcue::Disk::find(home.with_file_name(format!("{name}.ron"))).exists()
+            host.kind_behind(&path.with_file_name(format!("{name}.ron"))).is_some()
         }) + ".ron";
         let done = self.arrange("Collapse", |patch, catalog| {
             let part = edit::collapse::collapse(patch, catalog, &ids, &id, &file)?;
             files::write(
-                &home.with_file_name(&file),
+                &host,
+                &path.with_file_name(&file),
                 Document::Patch(Box::new(part)).to_text(&catalog.registry).as_bytes(),
             )
         });
@@ -130,8 +135,8 @@ impl Tab {
     }
 
     /// Adds the audio file, and the first kind of source that takes one clip, wired to the output.
-    pub fn granulate(&mut self, file: &Path) {
-        let (path, at) = (Value::Text(paths::relative(&self.path, file)), self.view.spot());
+    pub fn granulate(&mut self, file: &Path, at: Pos2) {
+        let path = Value::Text(paths::relative(&self.path, file));
         let added = self.arrange("Add an audio file", |patch, catalog| -> Outcome<_> {
             let with_field = |form| {
                 catalog.registry.iter().filter_map(move |kind| {
@@ -141,13 +146,13 @@ impl Tab {
             let (reader, field) = with_field(Form::Path)
                 .find(|(kind, _)| matches!(kind.role, Role::File))
                 .ok_or("No kind reads files.")?;
-            let clip = nodes::add(patch, reader, (at - vec2(graph::WIDTH + 52.0, 0.0)).into());
+            let clip = nodes::add(patch, reader, (at - vec2(diagram::WIDTH + 52.0, 0.0)).into());
             Slot::new(&clip, field.name).set(patch, &catalog.registry, Some(path));
             let player = nodes::add(patch, &patchcue_nodes::kinds::grains::KIND, at.into());
             if let Some(input) = wires::main_input(patch, catalog, &player, PortType::Clip) {
                 wires::connect(patch, catalog, &clip, &input, false)?;
             }
-            wires::connect(patch, catalog, &player, &Input::output(), false).map(|()| player)
+            wires::connect(patch, catalog, &player, &NodeInput::output(), false).map(|()| player)
         });
         self.selection = added.into_iter().collect();
     }

@@ -1,8 +1,14 @@
 //! One open document, and all that the editor knows about it.
+//!
+//! The document is the latest state of the history. After each change, `refresh` works out again what
+//! follows from it: the resolved graph and the diagram. What takes longer, such as the plan and the
+//! pictures, is made by `sound` when it sees a new `revision`.
 
 mod actions;
+mod audition;
+mod pictures;
 mod problems;
-mod rehearsal;
+mod refresh;
 
 use std::collections::HashSet;
 use std::path::PathBuf;
@@ -10,20 +16,26 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use indexmap::IndexSet;
-use patchcue::{Disk, Project};
-use patchcue_graph::{Document, Patch, Place, Preset};
-use patchcue_nodes::{Registry, Role};
+use patchcue::Project;
+use patchcue_graph::{Document, Overlay, Patch, Preset, Resolved};
+use patchcue_nodes::Registry;
+use patchcue_tools::edit::{History, NodeCatalog, Outcome, Slot, nodes};
 
-pub use problems::{Problem, Problems};
-pub use rehearsal::Rehearsal;
+pub use audition::{Audition, HOLD};
+pub use pictures::{Pictures, ScopePicture};
+pub use problems::{TabProblem, TabProblems};
 
-use crate::canvas::graph::Graph;
-use crate::canvas::{View, tidy};
-use crate::command::Command;
-use crate::edit::{Catalog, History, Interface, Outcome, Slot, nodes};
-use crate::files::{self, paths};
+use crate::diagram::Diagram;
+use crate::files::{PresetFile, paths};
+use crate::host::SharedHost;
 use crate::notice;
-use crate::sound::Pictures;
+
+/// A selection that is not of nodes.
+#[derive(Clone, PartialEq)]
+pub enum Picked {
+    Wire(String, Slot),
+    Frame(usize),
+}
 
 pub struct Tab {
     pub id: u64,
@@ -36,36 +48,40 @@ pub struct Tab {
     /// The document as it was opened or last saved.
     pub saved: Arc<Document>,
     pub history: History,
-    pub catalog: Catalog,
-    /// The graph that is shown: the document's own, or for a preset its parent's.
+    pub catalog: NodeCatalog,
+    /// The patch that is shown: the document's own, or for a preset its parent's.
     pub patch: Arc<Patch>,
-    pub graph: Arc<Graph>,
+    /// That patch as the compiler understands it.
+    pub resolved: Resolved,
+    pub diagram: Arc<Diagram>,
     /// Changes whenever the sound may have.
     pub revision: u64,
     /// Every file that the sound was last made from.
     pub uses: Vec<PathBuf>,
     /// Keeps the clips of its audio files from one edit to the next.
-    pub project: Arc<Project<Disk>>,
+    pub project: Arc<Project<SharedHost>>,
     /// The files that the document names itself.
     pub named: Vec<PathBuf>,
-    pub view: View,
     pub selection: IndexSet<String>,
+    pub picked: Option<Picked>,
+    /// The last value that was changed on a node itself.
+    pub kept_row: Option<Slot>,
     /// Values that mutations leave alone.
     pub locks: HashSet<Slot>,
     pub shows_locks: bool,
-    pub rehearsal: Rehearsal,
-    pub problems: Problems,
+    pub audition: Audition,
+    pub problems: TabProblems,
     pub pictures: Pictures,
     /// The presets that follow it, by name.
-    pub presets: Vec<(String, Preset)>,
-    /// What its panels ask of the editor, which acts at the end of the frame.
-    pub commands: Vec<Command>,
+    pub presets: Vec<PresetFile>,
+    pub host: SharedHost,
     ctx: egui::Context,
 }
 
 impl Tab {
     pub fn new(
         ctx: &egui::Context,
+        host: &SharedHost,
         registry: &Registry,
         path: PathBuf,
         document: Document,
@@ -73,6 +89,7 @@ impl Tab {
     ) -> Self {
         static NEXT_ID: AtomicU64 = AtomicU64::new(0);
         let saved = Arc::new(document);
+        let catalog = NodeCatalog::new(registry.clone());
         let mut tab = Self {
             id: NEXT_ID.fetch_add(1, Ordering::Relaxed),
             path,
@@ -80,22 +97,24 @@ impl Tab {
             is_only_copy: false,
             history: History::new(saved.clone()),
             saved,
-            catalog: Catalog { registry: registry.clone(), ..Catalog::default() },
+            resolved: catalog.resolve(&Patch::default()),
+            catalog,
             patch: Arc::default(),
-            graph: Arc::default(),
+            diagram: Arc::default(),
             revision: 0,
             uses: Vec::new(),
-            project: Arc::default(),
+            project: Arc::new(Project::new(host.clone())),
             named: Vec::new(),
-            view: View::default(),
+            picked: None,
+            kept_row: None,
             selection: IndexSet::new(),
             locks: HashSet::new(),
             shows_locks: false,
-            rehearsal: Rehearsal::default(),
-            problems: Problems::default(),
+            audition: Audition::default(),
+            problems: TabProblems::default(),
             pictures: Pictures::default(),
             presets: Vec::new(),
-            commands: Vec::new(),
+            host: host.clone(),
             ctx: ctx.clone(),
         };
         tab.refresh();
@@ -116,7 +135,7 @@ impl Tab {
         Some(preset)
     }
 
-    pub fn edit(&mut self, label: &str, change: impl FnOnce(&mut Patch, &Catalog)) {
+    pub fn edit(&mut self, label: &str, change: impl FnOnce(&mut Patch, &NodeCatalog)) {
         self.try_edit(label, |patch, catalog| {
             change(patch, catalog);
             Ok(())
@@ -127,7 +146,7 @@ impl Tab {
     pub fn try_edit<T>(
         &mut self,
         label: &str,
-        change: impl FnOnce(&mut Patch, &Catalog) -> Outcome<T>,
+        change: impl FnOnce(&mut Patch, &NodeCatalog) -> Outcome<T>,
     ) -> Option<T> {
         let outcome = match &**self.history.now() {
             Document::Preset(_) => {
@@ -148,11 +167,11 @@ impl Tab {
     pub fn arrange<T>(
         &mut self,
         label: &str,
-        change: impl FnOnce(&mut Patch, &Catalog) -> Outcome<T>,
+        change: impl FnOnce(&mut Patch, &NodeCatalog) -> Outcome<T>,
     ) -> Option<T> {
-        let graph = self.graph.clone();
+        let diagram = self.diagram.clone();
         self.try_edit(label, |patch, catalog| {
-            for (id, node) in &graph.nodes {
+            for (id, node) in &diagram.nodes {
                 patch.layout.entry(id.clone()).or_insert(node.rect.min.into());
             }
             change(patch, catalog)
@@ -162,7 +181,7 @@ impl Tab {
     pub fn replace(&mut self, label: &str, document: Document) {
         if document != **self.history.now() {
             self.history.record(label, document);
-            self.rehearsal.hears_saved = false;
+            self.audition.hears_saved = false;
             self.refresh();
         }
     }
@@ -189,61 +208,33 @@ impl Tab {
         }
     }
 
+    /// Selects these nodes, and nothing else.
+    pub fn select(&mut self, ids: impl IntoIterator<Item = String>) {
+        self.selection = ids.into_iter().collect();
+        self.picked = None;
+    }
+
+    /// Moves the Game panel's parameters to where a preset of this document sets them.
+    pub fn try_preset(&mut self, file: &PresetFile) {
+        let registry = &self.catalog.registry;
+        let files = Overlay::new(&self.host, &paths::text(&self.path), self.history.now().to_text(registry));
+        let path = paths::text(&file.path);
+        let resolved = Resolved::new(registry, &files, &Document::Preset(file.preset.clone()), &path);
+        let set = resolved.root().params().iter().filter(|(name, _)| file.preset.params.contains_key(*name));
+        self.audition.params = set.map(|(name, param)| (name.clone(), param.default)).collect();
+        if let Some(fault) = resolved.faults().diagnostics.iter().find(|fault| fault.file == path) {
+            self.refuse(format!("The preset “{}” will not load: {}", file.name, TabProblem::wording(fault)));
+        }
+    }
+
+    /// The file that the shown patch is written in, where its relative paths start from.
+    fn patch_file(&self) -> PathBuf {
+        if self.preset().is_some() { self.resolved.root().file().into() } else { self.path.clone() }
+    }
+
     /// The file that a node plays, if it is a subpatch.
     pub fn subpatch_path(&self, id: &str) -> Option<PathBuf> {
-        self.catalog.kind(&self.patch, id).filter(|kind| matches!(kind.role, Role::Subpatch))?;
-        Some(paths::beside(&self.path, self.catalog.path_of(self.patch.nodes.get(id)?)?))
-    }
-
-    /// Reads the files that the document names again.
-    pub fn reread_others(&mut self) {
-        self.catalog.interfaces.clear();
-        self.project = Arc::default();
-        self.revision += 1;
-        self.refresh();
-    }
-
-    /// Brings all that follows from the document up to date.
-    pub fn refresh(&mut self) {
-        let before =
-            std::mem::replace(&mut self.patch, Arc::new(files::graph_of(self.history.now(), &self.path)));
-        let patch = self.patch.clone();
-        let named = paths::named_in(self.history.now(), &self.path, &self.catalog.registry);
-        if named != self.named {
-            self.named = named;
-            self.project = Arc::default();
-        }
-        if !files::play_alike(&before, &patch) || self.preset().is_some() {
-            self.revision += 1;
-            self.problems.findings.clear();
-        }
-        for (id, node) in &patch.nodes {
-            if let Some(written) =
-                self.catalog.path_of(node).filter(|path| !self.catalog.interfaces.contains_key(*path))
-                && let Some(path) = self.subpatch_path(id)
-            {
-                let inner = files::read(&path)
-                    .map(|(document, _)| files::graph_of(&document, &path))
-                    .unwrap_or_default();
-                self.catalog
-                    .interfaces
-                    .insert(written.into(), Interface { params: inner.params, triggers: inner.triggers });
-            }
-        }
-        let broken = self.presets.iter().filter_map(|(title, preset)| {
-            let gone = preset.params.keys().find(|name| !patch.params.contains_key(*name))?;
-            let text = format!("The preset “{title}” sets “{gone}”, and will not load without it");
-            Some(Problem::at(&Place::File, text, false))
-        });
-        self.problems.presets = broken.collect();
-        let mut graph = Graph::new(&patch, &self.catalog, self.view.kept_row.as_ref());
-        tidy::place_the_rest(&mut graph, &patch.layout);
-        self.selection.retain(|id| graph.nodes.contains_key(id));
-        self.rehearsal.solo.take_if(|id| !patch.nodes.contains_key(id));
-        self.rehearsal
-            .params
-            .retain(|name, _| patch.params.get(name).is_some_and(|now| before.params.get(name) == Some(now)));
-        self.graph = Arc::new(graph);
-        self.ctx.request_repaint();
+        let written = self.catalog.subpatch_of(self.patch.nodes.get(id)?)?;
+        Some(paths::beside(&self.patch_file(), written))
     }
 }

@@ -2,12 +2,12 @@
 
 use egui::Color32;
 use patchcue_graph::{Diagnostic, Place};
+use patchcue_tools::edit::{OUTPUT, Slot};
 
-use crate::edit::{OUTPUT, Slot};
 use crate::theme;
 
 #[derive(Clone)]
-pub struct Problem {
+pub struct TabProblem {
     pub node: Option<String>,
     pub field: Option<String>,
     pub text: String,
@@ -18,18 +18,18 @@ pub struct Problem {
 }
 
 #[derive(Default)]
-pub struct Problems {
+pub struct TabProblems {
     /// The compiler's, for the patch as it is now.
-    pub errors: Vec<Problem>,
+    pub errors: Vec<TabProblem>,
     /// What a game that loads its folder would refuse.
-    pub refusals: Vec<Problem>,
+    pub refusals: Vec<TabProblem>,
     /// Those of the last check. An edit to the sound drops them.
-    pub findings: Vec<Problem>,
+    pub findings: Vec<TabProblem>,
     /// The presets that set a parameter which has been renamed or removed.
-    pub presets: Vec<Problem>,
+    pub presets: Vec<TabProblem>,
 }
 
-impl Problem {
+impl TabProblem {
     /// A fault in the tab's own file.
     pub fn at(place: &Place, text: String, is_error: bool) -> Self {
         let (node, field, text) = match place {
@@ -43,7 +43,10 @@ impl Problem {
     }
 
     pub fn wording(diagnostic: &Diagnostic) -> String {
-        diagnostic.help.iter().fold(diagnostic.message.clone(), |message, help| format!("{message}; {help}"))
+        match &diagnostic.help {
+            Some(help) => format!("{}; {help}", diagnostic.message),
+            None => diagnostic.message.clone(),
+        }
     }
 
     pub fn color(&self) -> Color32 {
@@ -51,16 +54,16 @@ impl Problem {
     }
 }
 
-impl Problems {
-    pub fn all(&self) -> impl Iterator<Item = &Problem> {
+impl TabProblems {
+    pub fn all(&self) -> impl Iterator<Item = &TabProblem> {
         self.errors.iter().chain(&self.refusals).chain(&self.presets).chain(&self.findings)
     }
 
-    pub fn of_node<'a>(&'a self, id: &'a str) -> impl Iterator<Item = &'a Problem> {
+    pub fn of_node<'a>(&'a self, id: &'a str) -> impl Iterator<Item = &'a TabProblem> {
         self.all().filter(move |problem| problem.node.as_deref() == Some(id))
     }
 
-    pub fn of_field<'a>(&'a self, slot: &'a Slot) -> impl Iterator<Item = &'a Problem> {
+    pub fn of_field<'a>(&'a self, slot: &'a Slot) -> impl Iterator<Item = &'a TabProblem> {
         self.of_node(&slot.node).filter(|problem| problem.field.as_ref() == Some(&slot.field))
     }
 }

@@ -1,14 +1,15 @@
 //! The controls that panels share.
 
 pub mod icon;
+pub mod menu;
 mod number;
 mod value;
 
 use egui::text::{LayoutJob, TextWrapping};
 use egui::{Align2, Color32, FontId, Id, Key, Painter, Rect, RichText, Sense, TextEdit, Ui, Vec2, vec2};
 
-pub use number::{Change, Number};
-pub use value::{Cell, chip, choice_menu, input_menu, param_control, tooltip};
+pub use number::{Number, NumberEdit};
+pub use value::{ValueCell, chip, choice_menu, input_menu, param_control, tooltip};
 
 use crate::theme;
 

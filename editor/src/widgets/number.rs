@@ -2,8 +2,9 @@
 
 use egui::{Align2, Color32, CursorIcon, Id, Rect, Response, Sense, Ui, WidgetInfo};
 use patchcue_nodes::{Field, Unit};
+use patchcue_tools::edit::travel::{self, SliderTravel};
 
-use crate::quantity::{self, Travel};
+use crate::quantity;
 use crate::theme;
 
 /// The points of drag that cover a whole slider.
@@ -19,7 +20,7 @@ pub struct Number<'a> {
     pub zoom: f32,
 }
 
-pub enum Change {
+pub enum NumberEdit {
     /// The two ends of a range, which are equal for a constant.
     Set([f32; 2]),
     Reset,
@@ -27,8 +28,8 @@ pub enum Change {
 
 /// Kept apart from the value, whose rounding would swallow a slow drag.
 #[derive(Clone, Copy)]
-struct Drag {
-    travel: Travel,
+struct SliderDrag {
+    travel: SliderTravel,
     centre: f32,
     reach: f32,
 }
@@ -45,19 +46,20 @@ impl<'a> Number<'a> {
             response.on_hover_text(self.field.doc);
         }
         Some(match change? {
-            Change::Set([value, _]) => value,
-            Change::Reset => self.field.default,
+            NumberEdit::Set([value, _]) => value,
+            NumberEdit::Reset => self.field.default,
         })
     }
 
-    pub fn show(&self, ui: &mut Ui, rect: Rect, ends: [f32; 2]) -> (Response, Option<Change>) {
-        let (text, typing) = (describe(ends, self.field.unit), self.id.with("typing"));
+    pub fn show(&self, ui: &mut Ui, rect: Rect, ends: [f32; 2]) -> (Response, Option<NumberEdit>) {
+        let text = describe(ends, self.field.unit);
+        let typing = self.id.with("typing");
         if super::is_typing(ui.ctx(), typing) {
             let typed = super::line_edit(ui, typing, rect, self.label, &text);
             let ends = typed.and_then(|typed| {
                 self.parse(&typed).map_err(|why| crate::notice::refuse(ui.ctx(), why)).ok()
             });
-            return (ui.interact(rect, self.id, Sense::hover()), ends.map(Change::Set));
+            return (ui.interact(rect, self.id, Sense::hover()), ends.map(NumberEdit::Set));
         }
         let response =
             ui.interact(rect, self.id, Sense::click_and_drag()).on_hover_cursor(CursorIcon::ResizeHorizontal);
@@ -67,14 +69,15 @@ impl<'a> Number<'a> {
         });
         let mut change = None;
         if response.clicked() && ui.input(|input| input.modifiers.command) {
-            change = Some(Change::Reset);
+            change = Some(NumberEdit::Reset);
         } else if response.clicked() || response.gained_focus() {
             super::start_typing(ui.ctx(), typing, &text);
         }
 
-        let travel = Travel::new(self.field, if ends[0].abs() > ends[1].abs() { ends[0] } else { ends[1] });
+        let travel =
+            SliderTravel::new(self.field, if ends[0].abs() > ends[1].abs() { ends[0] } else { ends[1] });
         let [low, high] = ends.map(|end| travel.position(end));
-        let mut drag = Drag { travel, centre: (low + high) / 2.0, reach: (high - low) / 2.0 };
+        let mut drag = SliderDrag { travel, centre: (low + high) / 2.0, reach: (high - low) / 2.0 };
         if response.dragged_by(egui::PointerButton::Primary) {
             drag =
                 ui.data(|data| data.get_temp(self.id)).filter(|_| !response.drag_started()).unwrap_or(drag);
@@ -88,17 +91,19 @@ impl<'a> Number<'a> {
             let end = |side: f32| {
                 drag.travel.value_within(drag.centre + side * drag.reach, if keys.shift { 4 } else { 3 })
             };
-            change = (shift != 0.0).then(|| Change::Set([end(-1.0), end(1.0)]));
+            change = (shift != 0.0).then(|| NumberEdit::Set([end(-1.0), end(1.0)]));
             ui.data_mut(|data| data.insert_temp(self.id, drag));
         }
         self.paint(ui, &response, drag.travel, ends, &text);
         (response, change)
     }
 
-    fn paint(&self, ui: &Ui, response: &Response, travel: Travel, ends: [f32; 2], text: &str) {
-        let (rect, is_range) = (response.rect, ends[0] != ends[1]);
+    fn paint(&self, ui: &Ui, response: &Response, travel: SliderTravel, ends: [f32; 2], text: &str) {
+        let rect = response.rect;
+        let is_range = ends[0] != ends[1];
         let x = |value| rect.left() + rect.width() * travel.position(value);
-        let (from, to) = (x(if is_range { ends[0] } else { 0.0 }), x(ends[1]));
+        let from = x(if is_range { ends[0] } else { 0.0 });
+        let to = x(ends[1]);
         let color = if is_range { theme::RANDOM } else { self.color };
         let strength = if response.hovered() || response.dragged() { 0.34 } else { 0.2 };
         let radius = 3.0 * self.zoom;
@@ -116,9 +121,10 @@ impl<'a> Number<'a> {
     fn parse(&self, typed: &str) -> Result<[f32; 2], String> {
         let one = |text: &str| {
             let value = quantity::parse(text, self.field.unit)?;
-            let (min, max) = (self.field.min, self.field.max);
+            let min = self.field.min;
+            let max = self.field.max;
             let span = || format!("{} spans {}.", self.label, describe([min, max], self.field.unit));
-            (min..=max).contains(&value).then(|| quantity::fit(self.field, value)).ok_or_else(span)
+            (min..=max).contains(&value).then(|| travel::fit(self.field, value)).ok_or_else(span)
         };
         match typed.split_once("to").or_else(|| typed.split_once("..")).filter(|_| self.allows_range) {
             None => one(typed).map(|value| [value; 2]),
@@ -126,7 +132,8 @@ impl<'a> Number<'a> {
                 // In "20 to 50 ms" the unit is that of both.
                 let unit = &high[high.trim_end_matches(|c: char| !c.is_ascii_digit()).len()..];
                 let is_bare = low.trim_end().ends_with(|c: char| c.is_ascii_digit());
-                let (low, high) = (one(&format!("{low}{}", if is_bare { unit } else { "" }))?, one(high)?);
+                let low = one(&format!("{low}{}", if is_bare { unit } else { "" }))?;
+                let high = one(high)?;
                 Ok([low.min(high), low.max(high)])
             }
         }

@@ -3,60 +3,63 @@
 use egui::{Align2, Color32, Id, Popup, Rect, Response, RichText, Sense, Ui, WidgetType};
 use patchcue_graph::{Param, Value};
 use patchcue_nodes::Form;
+use patchcue_tools::edit::{NodeInput, mutate, params, travel, wires};
 
-use super::{Change, Number};
-use crate::command::Command;
-use crate::edit::{Input, mutate, params, wires};
+use super::{Number, NumberEdit};
+use crate::command::{Commands, EditorCommand};
 use crate::tab::Tab;
 use crate::{quantity, theme};
 
 /// Where one term of an input is shown.
-pub struct Cell<'a> {
+pub struct ValueCell<'a> {
     pub id: Id,
     pub rect: Rect,
     pub zoom: f32,
-    pub input: &'a Input,
+    pub input: &'a NodeInput,
     /// Its place in the input's sum.
     pub term: usize,
 }
 
-impl Cell<'_> {
-    pub fn show(&self, ui: &mut Ui, tab: &mut Tab) -> Response {
-        let (patch, input, field) = (tab.patch.clone(), self.input, &self.input.field);
-        let term = input.terms(&patch).get(self.term).copied();
+impl ValueCell<'_> {
+    pub fn show(&self, ui: &mut Ui, tab: &Tab, commands: &mut Commands) -> Response {
+        let patch = &tab.patch;
+        let input = self.input;
+        let field = &input.field;
+        let term = input.terms(patch).get(self.term).copied();
         let response = match (field.form, term) {
             (_, Some(term)) if let Some(wire) = input.reference(term) => {
-                let carries =
-                    wires::resolve(&patch, &tab.catalog, wire).map(|(_, carries)| theme::port(carries));
+                let carries = wires::carries(&tab.resolved, wire).map(theme::port);
                 let fallback = if wire.starts_with('$') { theme::PARAM } else { theme::ERROR };
                 self.chip(ui, wire, carries.unwrap_or(fallback))
             }
             (Form::Choice(names), _) => {
                 let chosen = if let Some(Value::Name(name)) = term { name } else { names[0] };
-                self.choose(ui, tab, chosen, names.iter().copied(), Value::Name)
+                self.choose(ui, commands, chosen, names.iter().copied(), Value::Name)
             }
-            _ if !input.choices.is_empty() => {
-                let by_index = input.choices.get(input.nominal(&patch) as usize).map_or("", String::as_str);
+            _ if !input.choices().is_empty() => {
+                let by_index = input.choices().get(input.nominal(patch) as usize).map_or("", String::as_str);
                 let chosen = if let Some(Value::Text(name)) = term { name } else { by_index };
-                self.choose(ui, tab, chosen, input.choices.iter().map(String::as_str), Value::Text)
+                self.choose(ui, commands, chosen, input.choices().iter().map(String::as_str), Value::Text)
             }
             (Form::Path, _) => {
                 let path =
                     if let Some(Value::Text(path)) = term { path.rsplit(['/', '\\']).next() } else { None };
                 let response = self.chip(ui, path.unwrap_or("Choose…"), theme::TEXT);
-                tab.commands.extend(response.clicked().then(|| Command::Browse(input.slot.clone())));
+                if response.clicked() {
+                    commands.push(EditorCommand::Browse(input.slot.clone()));
+                }
                 response
             }
             (Form::Trigger, _) => {
                 self.chip(ui, if term.is_none() { "not wired" } else { "not a trigger" }, theme::FAINT)
             }
             (Form::Clip, _) => self.chip(ui, "no clip", theme::FAINT),
-            (_, Some(&Value::Number(number))) => self.number(ui, tab, [number; 2], theme::ACCENT),
-            (_, Some(&Value::Range { min, max })) => self.number(ui, tab, [min, max], theme::ACCENT),
-            (_, None) => self.number(ui, tab, [field.default; 2], theme::FAINT),
+            (_, Some(&Value::Number(number))) => self.number(ui, commands, [number; 2], theme::ACCENT),
+            (_, Some(&Value::Range { min, max })) => self.number(ui, commands, [min, max], theme::ACCENT),
+            (_, None) => self.number(ui, commands, [field.default; 2], theme::FAINT),
             (_, Some(_)) => self.chip(ui, "not a number", theme::ERROR),
         };
-        response.context_menu(|ui| input_menu(ui, tab, input));
+        response.context_menu(|ui| input_menu(ui, tab, commands, input));
         response.on_hover_ui(|ui| tooltip(ui, tab, input))
     }
 
@@ -64,16 +67,19 @@ impl Cell<'_> {
         format!("{} {}", self.input.slot.node, self.input.label)
     }
 
-    fn set(&self, tab: &mut Tab, value: Option<Value>) {
-        tab.edit(&format!("Change {}", self.label()), |patch, catalog| {
-            let mut terms: Vec<_> = self.input.terms(patch).into_iter().cloned().collect();
-            terms.splice(self.term.min(terms.len())..(self.term + 1).min(terms.len()), value);
-            self.input.set_terms(patch, &catalog.registry, terms);
+    fn set(&self, commands: &mut Commands, value: Option<Value>) {
+        let input = self.input.clone();
+        let term = self.term;
+        commands.edit(&format!("Change {}", self.label()), move |patch, catalog| {
+            let mut terms: Vec<_> = input.terms(patch).into_iter().cloned().collect();
+            terms.splice(term.min(terms.len())..(term + 1).min(terms.len()), value);
+            input.set_terms(patch, &catalog.registry, terms);
         });
     }
 
-    fn number(&self, ui: &mut Ui, tab: &mut Tab, ends: [f32; 2], color: Color32) -> Response {
-        let (label, allows_range) = (self.label(), self.input.field.form == Form::Signal);
+    fn number(&self, ui: &mut Ui, commands: &mut Commands, ends: [f32; 2], color: Color32) -> Response {
+        let label = self.label();
+        let allows_range = self.input.field.form == Form::Signal;
         let number = Number {
             color,
             allows_range,
@@ -82,9 +88,9 @@ impl Cell<'_> {
         };
         let (response, change) = number.show(ui, self.rect, ends);
         match change {
-            Some(Change::Set([min, max])) if min == max => self.set(tab, Some(Value::Number(min))),
-            Some(Change::Set([min, max])) => self.set(tab, Some(Value::Range { min, max })),
-            Some(Change::Reset) => self.set(tab, None),
+            Some(NumberEdit::Set([min, max])) if min == max => self.set(commands, Some(Value::Number(min))),
+            Some(NumberEdit::Set([min, max])) => self.set(commands, Some(Value::Range { min, max })),
+            Some(NumberEdit::Reset) => self.set(commands, None),
             None => {}
         }
         response
@@ -97,14 +103,14 @@ impl Cell<'_> {
     fn choose<'n>(
         &self,
         ui: &Ui,
-        tab: &mut Tab,
+        commands: &mut Commands,
         chosen: &str,
         names: impl Iterator<Item = &'n str>,
         value: fn(String) -> Value,
     ) -> Response {
         let response = self.chip(ui, chosen, theme::TEXT);
         if let Some((_, name)) = choice_menu(ui, &response, chosen, names) {
-            self.set(tab, Some(value(name.into())));
+            self.set(commands, Some(value(name.into())));
         }
         response
     }
@@ -128,7 +134,8 @@ pub fn choice_menu<'n>(
     chosen: &str,
     names: impl Iterator<Item = &'n str>,
 ) -> Option<(usize, &'n str)> {
-    let (rect, mut picked) = (button.rect, None);
+    let rect = button.rect;
+    let mut picked = None;
     let tip = rect.right_center() - egui::vec2(rect.height() * 0.4, 0.0);
     let arrow =
         [(-0.16, -0.08), (0.16, -0.08), (0.0, 0.12)].map(|(x, y)| tip + egui::vec2(x, y) * rect.height());
@@ -156,7 +163,7 @@ pub fn param_control(ui: &mut Ui, id: Id, rect: Rect, label: &str, param: &Param
         .map(|(index, _)| index as f32)
 }
 
-pub fn tooltip(ui: &mut Ui, tab: &Tab, input: &Input) {
+pub fn tooltip(ui: &mut Ui, tab: &Tab, input: &NodeInput) {
     let field = &input.field;
     ui.label(RichText::new(&input.label).color(theme::TEXT));
     if !field.doc.is_empty() {
@@ -168,7 +175,7 @@ pub fn tooltip(ui: &mut Ui, tab: &Tab, input: &Input) {
     for problem in tab.problems.of_field(&input.slot) {
         ui.colored_label(problem.color(), &problem.text);
     }
-    if matches!(field.form, Form::Signal | Form::Number | Form::Count) && input.choices.is_empty() {
+    if matches!(field.form, Form::Signal | Form::Number | Form::Count) && input.choices().is_empty() {
         let [default, min, max] =
             [field.default, field.min, field.max].map(|value| quantity::format(value, field.unit));
         let gloss = quantity::gloss(input.nominal(&tab.patch), field.unit)
@@ -182,27 +189,27 @@ pub fn tooltip(ui: &mut Ui, tab: &Tab, input: &Input) {
 }
 
 /// What else an input can become.
-pub fn input_menu(ui: &mut Ui, tab: &mut Tab, input: &Input) {
-    let (patch, form) = (tab.patch.clone(), input.field.form);
-    let terms: Vec<Value> = input.terms(&patch).into_iter().cloned().collect();
+pub fn input_menu(ui: &mut Ui, tab: &Tab, commands: &mut Commands, input: &NodeInput) {
+    let patch = &tab.patch;
+    let form = input.field.form;
+    let terms: Vec<Value> = input.terms(patch).into_iter().cloned().collect();
     let mut new = None;
     if ui.button(if input.is_unknown { "Remove" } else { "Reset" }).clicked() {
         new = Some(Vec::new());
     }
-    for wire in wires::into(&patch, input) {
+    for wire in input.references(patch) {
         if ui.button(format!("Disconnect {wire}")).clicked() {
-            tab.edit("Disconnect", |patch, catalog| wires::disconnect(patch, catalog, wire, input));
+            commands.disconnect(wire, input);
         }
     }
     if form == Form::Signal && !terms.is_empty() && ui.button("Add a constant").clicked() {
-        new = Some(
-            [Value::Number(quantity::fit(&input.field, 0.0))].into_iter().chain(terms.clone()).collect(),
-        );
+        new =
+            Some([Value::Number(travel::fit(&input.field, 0.0))].into_iter().chain(terms.clone()).collect());
     }
     if matches!(form, Form::Signal | Form::Trigger) {
         let is_trigger = form == Form::Trigger;
         if ui.button(if is_trigger { "New game trigger" } else { "New game parameter" }).clicked() {
-            tab.edit("Add a parameter", |patch, catalog| drop(params::expose(patch, catalog, input)));
+            commands.expose(input);
         }
         for name in
             patch.params.keys().filter(|_| !is_trigger).chain(patch.triggers.iter().filter(|_| is_trigger))
@@ -218,11 +225,9 @@ pub fn input_menu(ui: &mut Ui, tab: &mut Tab, input: &Input) {
     if mutate::is_mutable(input)
         && ui.checkbox(&mut tab.locks.contains(&input.slot), "Lock against mutation").clicked()
     {
-        tab.toggle_lock(&input.slot);
+        commands.toggle_lock(input);
     }
     if let Some(terms) = new {
-        tab.edit(&format!("Change {}", input.label), |patch, catalog| {
-            input.set_terms(patch, &catalog.registry, terms)
-        });
+        commands.set_terms(&format!("Change {}", input.label), input, terms);
     }
 }

@@ -101,7 +101,8 @@ fn a_damaged_file_makes_the_tab_unsaved_until_it_is_mended() {
     rig.wait_for(|rig| rig.shows("Not reloaded"));
     rig.ctrl(Key::W);
     rig.click("Cancel");
-    let (first, second) = (TONE.lines().nth(4).unwrap(), TONE.lines().nth(5).unwrap());
+    let first = TONE.lines().nth(4).unwrap();
+    let second = TONE.lines().nth(5).unwrap();
     let reordered = TONE.replace(&format!("{first}\n{second}"), &format!("{second}\n{first}"));
     fs::write(rig.path("cue.ron"), &reordered).unwrap();
     rig.wait_for(|rig| rig.text() == reordered);

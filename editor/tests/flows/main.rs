@@ -3,6 +3,8 @@
 mod bank;
 mod files;
 mod graph;
+mod host;
+mod presets;
 mod rig;
 mod sound;
 mod values;

@@ -8,7 +8,7 @@ use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 use patchcue::graph::Patch;
 use patchcue::{Audio, Renderer, Settings};
-use patchcue_editor::{Editor, Options};
+use patchcue_editor::{Editor, Error, Options};
 
 pub const TONE: &str = r#"// A tone.
 Patch(
@@ -46,15 +46,22 @@ impl Rig {
     }
 
     fn open(folder: tempfile::TempDir) -> Self {
+        Self::start(folder, Editor::with_audio)
+    }
+
+    /// Opens `cue.ron` in the editor that `make` gives.
+    pub fn start(
+        folder: tempfile::TempDir,
+        make: impl Fn(&egui::Context, Options, Audio) -> Result<Editor, Error> + 'static,
+    ) -> Self {
         let (audio, renderer) = Audio::new(Settings::default()).unwrap();
-        let (open, home) = (folder.path().join("cue.ron"), folder.path().join("home"));
+        let open = folder.path().join("cue.ron");
+        let home = folder.path().join("home");
         let its_audio = audio.clone();
         let show = move |ui: &mut egui::Ui, editor: &mut Option<Editor>| {
             let options =
                 || Options { open: vec![open.clone()], home: Some(home.clone()), ..Options::default() };
-            editor
-                .get_or_insert_with(|| Editor::with_audio(ui.ctx(), options(), its_audio.clone()).unwrap())
-                .show(ui);
+            editor.get_or_insert_with(|| make(ui.ctx(), options(), its_audio.clone()).unwrap()).show(ui);
         };
         let harness =
             Harness::builder().with_size([1500.0, 900.0]).with_step_dt(0.05).build_ui_state(show, None);

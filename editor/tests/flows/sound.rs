@@ -103,7 +103,8 @@ fn a_locked_seed_repeats_a_play_and_auto_plays_each_edit() {
         rig.click("Play");
         rig.listen().into_iter().skip_while(|&sample| sample == 0.0).take(4000).collect::<Vec<_>>()
     };
-    let (first, second) = (play(&mut rig), play(&mut rig));
+    let first = play(&mut rig);
+    let second = play(&mut rig);
     rig.ctrl(Key::U);
     assert!(first != second && play(&mut rig) == second);
     rig.ctrl(Key::P);

@@ -1,5 +1,6 @@
 //! The authoring tools, through their public interface.
 
 mod check;
+mod edit;
 mod import;
 mod import_dialects;

@@ -1,19 +1,10 @@
 //! A transfer curve, with its points to drag. A double click adds one.
 
 use egui::{Align2, Rangef, Sense, Ui, pos2, remap, remap_clamp};
-use patchcue_graph::Value;
+use patchcue_tools::edit::{Slot, nodes, travel};
 
-use super::{Pad, envelope, item};
-use crate::edit::Slot;
-use crate::{quantity, theme};
-
-pub fn starting_points() -> Vec<Value> {
-    vec![point(0.0, 0.0), point(1.0, 1.0)]
-}
-
-fn point(x: f32, y: f32) -> Value {
-    item("Point", [("x", x), ("y", y)])
-}
+use super::{Pad, envelope};
+use crate::theme;
 
 fn span(values: impl Iterator<Item = f32>) -> Rangef {
     let [low, high] = crate::plot::extremes(&Vec::from_iter(values));
@@ -21,7 +12,8 @@ fn span(values: impl Iterator<Item = f32>) -> Rangef {
 }
 
 pub fn show(ui: &Ui, pad: &mut Pad) -> Option<()> {
-    let (list, area) = (Slot::new(pad.id, "points"), pad.inner());
+    let list = Slot::new(pad.id, "points");
+    let area = pad.inner();
     let part = |index, name| pad.input_at(&list.index(index).key(name));
     let inputs: Vec<_> = (0..128).map_while(|index| Some([part(index, "x")?, part(index, "y")?])).collect();
     let points: Vec<_> = inputs.iter().map(|pair| pair.each_ref().map(|input| pad.value(input))).collect();
@@ -34,7 +26,8 @@ pub fn show(ui: &Ui, pad: &mut Pad) -> Option<()> {
     sorted.sort_by(|a, b| a[0].total_cmp(&b[0]));
     let bend = if pad.choice("curve")? == "Exponential" { "Exp" } else { "Line" };
     let between = sorted.windows(2).flat_map(|pair| {
-        let ([x0, y0], [x1, y1]) = (pair[0], pair[1]);
+        let [x0, y0] = pair[0];
+        let [x1, y1] = pair[1];
         (0..=16)
             .map(|step| step as f32 / 16.0)
             .map(move |t| [x0 + (x1 - x0) * t, envelope::level(bend, y0, y1, t)])
@@ -48,19 +41,19 @@ pub fn show(ui: &Ui, pad: &mut Pad) -> Option<()> {
     pad.level_line(place([0.0; 2]).y);
     pad.curve(line.map(place).collect(), place([0.0; 2]).y, theme::CONTROL);
     pad.mark(place([pad.number("input"), 0.0]).x, "");
-    pad.note(Align2::LEFT_TOP, &quantity::round(ys.max).to_string());
-    pad.note(Align2::RIGHT_BOTTOM, &quantity::round(xs.max).to_string());
+    pad.note(Align2::LEFT_TOP, &travel::round(ys.max).to_string());
+    pad.note(Align2::RIGHT_BOTTOM, &travel::round(xs.max).to_string());
 
     let surface = ui.interact(pad.rect, ui.id().with("curve"), Sense::CLICK);
     if let Some([x, y]) = surface.interact_pointer_pos().filter(|_| surface.double_clicked()).map(value) {
-        let new = point(quantity::round(x), quantity::round(y));
-        pad.tab.edit("Add a point", |patch, catalog| {
-            list.index(usize::MAX).set(patch, &catalog.registry, Some(new))
-        });
+        let new = nodes::curve_point(travel::round(x), travel::round(y));
+        pad.commands.set("Add a point", list.index(usize::MAX), new);
     }
     for (index, (pair, &at)) in inputs.iter().zip(&points).enumerate() {
         if let Some(to) = pad.handle(ui, &format!("point {index}"), place(at), theme::CONTROL) {
-            pair.iter().zip(value(to)).for_each(|(input, value)| pad.set(input, value));
+            for (input, value) in pair.iter().zip(value(to)) {
+                pad.set(input, value);
+            }
         }
     }
     Some(())

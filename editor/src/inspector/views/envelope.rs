@@ -3,9 +3,9 @@
 use egui::{Align2, Rangef, Ui, pos2, remap};
 use patchcue_graph::Value;
 use patchcue_nodes::SILENCE;
+use patchcue_tools::edit::{NodeInput, Slot, travel};
 
-use super::{Pad, item};
-use crate::edit::{Input, Slot};
+use super::Pad;
 use crate::theme;
 
 /// How many time constants of a decay are drawn.
@@ -15,13 +15,9 @@ const HELD: f32 = 24.0;
 
 struct Segment {
     kind: String,
-    to: Option<Input>,
-    time: Option<Input>,
+    to: Option<NodeInput>,
+    time: Option<NodeInput>,
     is_release: bool,
-}
-
-pub fn starting_segments() -> Vec<Value> {
-    vec![item("Line", [("to", 0.5), ("time", 0.005)]), item("Exp", [("to", 0.0), ("time", 0.5)])]
 }
 
 /// The level at `part` of the way through a segment.
@@ -41,7 +37,7 @@ fn segments(pad: &Pad) -> Vec<Segment> {
         let slot = Slot::new(pad.id, field);
         let item = |index| {
             let item = slot.index(index);
-            let Value::Item { kind, .. } = item.get(&pad.patch)? else { return None };
+            let Value::Item { kind, .. } = item.get(pad.patch)? else { return None };
             let part = |name| pad.input_at(&item.key(name));
             Some(Segment {
                 kind: kind.clone(),
@@ -56,7 +52,9 @@ fn segments(pad: &Pad) -> Vec<Segment> {
 }
 
 pub fn show(ui: &Ui, pad: &mut Pad) -> Option<()> {
-    let (start, segments, area) = (pad.input("start")?, segments(pad), pad.inner());
+    let start = pad.input("start")?;
+    let segments = segments(pad);
+    let area = pad.inner();
     let stretch = |segment: &Segment| if segment.kind == "Decay" { TAUS } else { 1.0 };
     // A segment is as wide as the root of its length, so that a short attack is still there to grab.
     let root = |pad: &Pad, segment: &Segment| {
@@ -78,25 +76,29 @@ pub fn show(ui: &Ui, pad: &mut Pad) -> Option<()> {
     let y = |level: f32| remap(level, span, heights);
     pad.level_line(y(0.0));
 
-    let (mut x, mut from) = (area.left(), pad.value(&start));
-    let (mut line, mut points) = (vec![pos2(x, y(from))], vec![(pos2(x, y(from)), x, None)]);
+    let mut x = area.left();
+    let mut from = pad.value(&start);
+    let mut line = vec![pos2(x, y(from))];
+    let mut points = vec![(pos2(x, y(from)), x, None)];
     for (index, segment) in segments.iter().enumerate() {
         if segment.is_release && !(index > 0 && segments[index - 1].is_release) {
             x += HELD;
             pad.mark(x, "release");
         }
-        let (to, width) = (segment.to.as_ref().map_or(from, |to| pad.value(to)), scale * root(pad, segment));
+        let to = segment.to.as_ref().map_or(from, |to| pad.value(to));
+        let width = scale * root(pad, segment);
         line.extend(
             (0..=32)
                 .map(|step| step as f32 / 32.0)
                 .map(|t| pos2(x + width * t, y(level(&segment.kind, from, to, t)))),
         );
         points.push((pos2(x + width, y(to)), x, Some(segment)));
-        (x, from) = (x + width, to);
+        x += width;
+        from = to;
     }
     line.push(pos2(area.right().max(x), y(from)));
     pad.curve(line, y(0.0), theme::TRIGGER);
-    pad.note(Align2::RIGHT_TOP, &crate::quantity::round(span.max).to_string());
+    pad.note(Align2::RIGHT_TOP, &travel::round(span.max).to_string());
 
     for (index, (at, left, segment)) in points.into_iter().enumerate() {
         let Some(to) = pad.handle(ui, &format!("point {index}"), at, theme::TRIGGER) else { continue };

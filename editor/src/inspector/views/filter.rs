@@ -12,7 +12,8 @@ const DECIBELS: Rangef = Rangef { min: -36.0, max: 24.0 };
 /// The gain in decibels of the cookbook's analogue prototype, at `w` times the filter's frequency.
 fn response(mode: &str, w: f32, q: f32, boost: f32) -> f32 {
     let a = 10_f32.powf(boost / 40.0);
-    let (plain, slope) = ([1.0, 1.0 / q, 1.0], a.sqrt() / q);
+    let plain = [1.0, 1.0 / q, 1.0];
+    let slope = a.sqrt() / q;
     // The factors of s², s and 1.
     let (above, below) = match mode {
         "Lowpass" => ([0.0, 0.0, 1.0], plain),
@@ -34,8 +35,8 @@ fn warped(hertz: f32) -> f32 {
 }
 
 pub fn show(ui: &Ui, pad: &mut Pad) -> Option<()> {
-    let (mode, inputs) =
-        (pad.choice("mode")?, [pad.input("frequency")?, pad.input("q")?, pad.input("boost")?]);
+    let mode = pad.choice("mode")?;
+    let inputs = [pad.input("frequency")?, pad.input("q")?, pad.input("boost")?];
     let [frequency, q, boost] = inputs.each_ref().map(|input| pad.value(input));
     let heights = Rangef::new(pad.rect.bottom(), pad.rect.top());
     let y = |decibels: f32| remap(decibels, DECIBELS, heights).min(heights.min + 2.0);
@@ -65,14 +66,26 @@ pub fn show(ui: &Ui, pad: &mut Pad) -> Option<()> {
 
 #[cfg(test)]
 mod tests {
-    use patchcue_nodes::{Choice, kinds::biquad::Mode};
+    use std::collections::HashMap;
+
+    use patchcue_graph::Compiler;
+    use patchcue_nodes::{Choice, Registry, kinds::biquad::Mode};
+    use patchcue_tools::{Play, Progress, Recording};
 
     use super::*;
+
+    /// The first channel of the patch's first fifth of a second, and a little more.
+    fn render(text: &str) -> Vec<f32> {
+        let files = HashMap::from([(String::from("a.ron"), text.to_owned())]);
+        let plan = Compiler::new(&Registry::default(), &files, 48_000).load("a.ron").unwrap();
+        let recording = Recording::render(&plan.into(), &Play::default(), 0.3, &Progress::default()).unwrap();
+        recording.samples.iter().step_by(recording.channels).copied().collect()
+    }
 
     #[test]
     fn the_curve_is_what_the_filter_does_to_a_sine() {
         for mode in Mode::NAMES {
-            let samples = crate::edit::tests::render(&format!(
+            let samples = render(&format!(
                 r#"Patch(version: 1, output: "b", nodes: {{"a": Oscillator(frequency: 6000, gain: 0.1),
                    "b": Biquad(input: "a", mode: {mode}, frequency: 4000, q: 2, boost: 9)}})"#
             ));

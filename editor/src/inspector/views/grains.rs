@@ -5,23 +5,26 @@ use std::f32::consts::PI;
 use egui::{Align2, Rangef, Ui, pos2, remap_clamp};
 use patchcue_nodes::Unit;
 use patchcue_nodes::dsp::Random;
+use patchcue_tools::edit::travel;
 
 use super::Pad;
-use crate::edit::wires;
 use crate::{plot, quantity, theme};
 
 pub fn show(ui: &Ui, pad: &mut Pad) -> Option<()> {
-    let (area, source) = (pad.inner(), pad.input("source")?);
+    let area = pad.inner();
+    let source = pad.input("source")?;
     let Some((outline, seconds)) =
-        wires::into(&pad.patch, &source).first().and_then(|wire| pad.tab.pictures.clip(wire))
+        source.references(pad.patch).first().and_then(|wire| pad.tab.pictures.clip(wire))
     else {
         pad.note(Align2::CENTER_CENTER, "Wire a clip to source");
         return None;
     };
     plot::outline(&pad.painter, area, outline, outline.span(), theme::WELL.lerp_to_gamma(theme::CLIP, 0.3));
-    pad.note(Align2::RIGHT_BOTTOM, &quantity::format(quantity::round(seconds), Unit::Seconds));
-    let (position_input, scatter_input) = (pad.input("position")?, pad.input("scatter")?);
-    let (position, scatter) = (pad.value(&position_input), pad.value(&scatter_input));
+    pad.note(Align2::RIGHT_BOTTOM, &quantity::format(travel::round(seconds), Unit::Seconds));
+    let position_input = pad.input("position")?;
+    let scatter_input = pad.input("scatter")?;
+    let position = pad.value(&position_input);
+    let scatter = pad.value(&scatter_input);
     let [size, density, pitch, pitch_scatter] =
         ["size", "density", "pitch", "pitch_scatter"].map(|name| pad.number(name));
     // A quarter of a second's worth, drawn by the rule that the kernel follows.

@@ -1,5 +1,5 @@
-//! Pictures with handles, for the few kinds that are more than a list of values. These files alone
-//! know the names of kinds and fields.
+//! Pictures with handles, for the few kinds that are more than a list of values. They know those
+//! kinds' fields by name, where the rest of the inspector goes by descriptors.
 
 mod curve;
 mod envelope;
@@ -9,14 +9,14 @@ mod modal;
 mod pad;
 
 use egui::Ui;
-use patchcue_graph::Value;
 use patchcue_nodes::Kind;
 
 use pad::Pad;
 
+use crate::command::Commands;
 use crate::tab::Tab;
 
-pub fn show(ui: &mut Ui, tab: &mut Tab, id: &str, kind: &Kind) {
+pub fn show(ui: &mut Ui, tab: &Tab, commands: &mut Commands, id: &str, kind: &Kind) {
     let view: fn(&Ui, &mut Pad) -> Option<()> = match kind.name {
         "Envelope" => envelope::show,
         "Biquad" => filter::show,
@@ -25,22 +25,6 @@ pub fn show(ui: &mut Ui, tab: &mut Tab, id: &str, kind: &Kind) {
         "Modal" => modal::show,
         _ => return,
     };
-    let mut pad = Pad::new(ui, tab, id);
+    let mut pad = Pad::new(ui, tab, commands, id);
     view(ui, &mut pad);
-}
-
-/// What a new node's list holds, so that it does something at once.
-pub fn starting_items(kind: &Kind) -> Option<Vec<Value>> {
-    match kind.name {
-        "Envelope" => Some(envelope::starting_segments()),
-        "Curve" => Some(curve::starting_points()),
-        _ => None,
-    }
-}
-
-fn item(kind: &str, fields: [(&str, f32); 2]) -> Value {
-    Value::Item {
-        kind: kind.into(),
-        fields: fields.map(|(name, value)| (name.into(), Value::Number(value))).into(),
-    }
 }

@@ -3,6 +3,7 @@
 use egui::{Align2, Ui, pos2, remap_clamp};
 use patchcue_nodes::kinds::modal::{Material, Object};
 use patchcue_nodes::{Choice, Unit};
+use patchcue_tools::edit::travel;
 
 use super::Pad;
 use crate::{quantity, theme};
@@ -13,7 +14,8 @@ pub fn show(ui: &Ui, pad: &mut Pad) -> Option<()> {
     let [frequency, size, damping, hardness] =
         ["frequency", "size", "damping", "hardness"].map(|name| pad.number(name));
     let partials = Object { material, frequency, size, damping, hardness }.partials();
-    let (floor, ceiling) = (pad.rect.bottom(), pad.inner().top());
+    let floor = pad.rect.bottom();
+    let ceiling = pad.inner().top();
     let top = |amplitude: f32| remap_clamp(20.0 * amplitude.log10(), -72.0..=-8.0, floor..=ceiling);
     pad.hertz_marks();
     for partial in partials.iter().filter(|partial| partial.hertz < 20_000.0) {
@@ -22,7 +24,7 @@ pub fn show(ui: &Ui, pad: &mut Pad) -> Option<()> {
     }
     pad.note(
         Align2::LEFT_BOTTOM,
-        &format!("rings {}", quantity::format(quantity::round(partials[0].seconds), Unit::Seconds)),
+        &format!("rings {}", quantity::format(travel::round(partials[0].seconds), Unit::Seconds)),
     );
     let to = pad.handle(
         ui,

@@ -1,34 +1,35 @@
 //! The surface that a view draws on, and its handles.
 
-use std::sync::Arc;
-
 use egui::{Align2, Color32, Mesh, Painter, Pos2, Rect, Sense, Ui, Vec2, WidgetType, pos2, vec2};
 use patchcue_graph::{Patch, Value};
 use patchcue_nodes::Form;
+use patchcue_tools::edit::{NodeInput, Slot, travel};
 
-use crate::edit::{Input, Slot, wires};
+use crate::command::Commands;
 use crate::tab::Tab;
-use crate::{quantity, theme, widgets};
+use crate::{theme, widgets};
 
 const HEIGHT: f32 = 116.0;
 
 pub struct Pad<'a> {
-    pub tab: &'a mut Tab,
-    pub patch: Arc<Patch>,
+    pub tab: &'a Tab,
+    pub commands: &'a mut Commands,
+    pub patch: &'a Patch,
     pub id: &'a str,
     pub rect: Rect,
     pub painter: Painter,
-    inputs: Vec<Input>,
+    inputs: Vec<NodeInput>,
 }
 
 impl<'a> Pad<'a> {
-    pub fn new(ui: &mut Ui, tab: &'a mut Tab, id: &'a str) -> Self {
+    pub fn new(ui: &mut Ui, tab: &'a Tab, commands: &'a mut Commands, id: &'a str) -> Self {
         let (_, rect) = ui.allocate_space(vec2(ui.available_width(), HEIGHT));
         ui.painter().rect_filled(rect, 4, theme::WELL);
         Self {
-            patch: tab.patch.clone(),
+            patch: &tab.patch,
             inputs: tab.catalog.inputs(&tab.patch, id),
             tab,
+            commands,
             id,
             rect,
             painter: ui.painter_at(rect),
@@ -39,26 +40,26 @@ impl<'a> Pad<'a> {
         self.rect.shrink(9.0)
     }
 
-    pub fn input(&self, field: &str) -> Option<Input> {
+    pub fn input(&self, field: &str) -> Option<NodeInput> {
         self.input_at(&Slot::new(self.id, field))
     }
 
-    pub fn input_at(&self, slot: &Slot) -> Option<Input> {
+    pub fn input_at(&self, slot: &Slot) -> Option<NodeInput> {
         self.inputs.iter().find(|input| input.slot == *slot).cloned()
     }
 
     /// With a wire, it counts the middle of what that wire was seen to carry.
-    pub fn value(&self, input: &Input) -> f32 {
+    pub fn value(&self, input: &NodeInput) -> f32 {
         let seen =
-            wires::into(&self.patch, input).into_iter().filter_map(|wire| self.tab.pictures.nodes.get(wire));
+            input.references(self.patch).into_iter().filter_map(|wire| self.tab.pictures.nodes.get(wire));
         let means = seen
             .map(|outline| outline.0.as_flattened())
             .map(|all| all.iter().sum::<f32>() / all.len().max(1) as f32);
         match means.reduce(|a, b| a + b) {
             Some(wired) if wired.is_finite() => {
-                quantity::fit(&input.field, wired + input.unwired(&self.patch).unwrap_or(0.0))
+                travel::fit(&input.field, wired + input.unwired(self.patch).unwrap_or(0.0))
             }
-            _ => input.nominal(&self.patch),
+            _ => input.nominal(self.patch),
         }
     }
 
@@ -68,7 +69,7 @@ impl<'a> Pad<'a> {
 
     pub fn choice(&self, field: &str) -> Option<String> {
         let input = self.input(field)?;
-        match (input.slot.get(&self.patch), input.field.form) {
+        match (input.slot.get(self.patch), input.field.form) {
             (Some(Value::Name(name)), _) => Some(name.clone()),
             (_, Form::Choice([first, ..])) => Some((*first).into()),
             _ => None,
@@ -76,9 +77,9 @@ impl<'a> Pad<'a> {
     }
 
     /// Moves a constant or a range. Anything else is not the view's to change.
-    pub fn set(&mut self, input: &Input, to: f32) {
-        let fit = |value: f32| quantity::fit(&input.field, quantity::round(value));
-        let new = match input.slot.get(&self.patch) {
+    pub fn set(&mut self, input: &NodeInput, to: f32) {
+        let fit = |value: f32| travel::fit(&input.field, travel::round(value));
+        let new = match input.slot.get(self.patch) {
             None | Some(Value::Number(_)) => Value::Number(fit(to)),
             Some(&Value::Range { min, max }) if min > 0.0 && to > 0.0 => Value::Range {
                 min: fit(min * 2.0 * to / (min + max)),
@@ -89,9 +90,7 @@ impl<'a> Pad<'a> {
             }
             Some(_) => return,
         };
-        self.tab.edit(&format!("Shape {}", self.id), |patch, catalog| {
-            input.slot.set(patch, &catalog.registry, Some(new))
-        });
+        self.commands.set(&format!("Shape {}", self.id), input.slot.clone(), new);
     }
 
     /// `scale` as it was when the present drag began, so that the axes hold still under a handle.

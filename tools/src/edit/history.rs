@@ -7,7 +7,7 @@ use patchcue_graph::Document;
 /// for the largest patch.
 const MAX_NODES: usize = 200_000;
 
-struct State {
+struct UndoStep {
     /// The edit that leads from the earlier of two states to the later.
     label: String,
     document: Arc<Document>,
@@ -16,21 +16,24 @@ struct State {
 /// A document and its earlier states. They are whole copies, so undo cannot miss anything.
 pub struct History {
     now: Arc<Document>,
-    past: VecDeque<State>,
-    future: Vec<State>,
+    past: VecDeque<UndoStep>,
+    future: Vec<UndoStep>,
     /// Edits with the last step's label still join that step.
     in_gesture: bool,
 }
 
 impl History {
+    /// A history with nothing to undo.
     pub fn new(document: Arc<Document>) -> Self {
         Self { now: document, past: VecDeque::new(), future: Vec::new(), in_gesture: false }
     }
 
+    /// The document as it stands.
     pub fn now(&self) -> &Arc<Document> {
         &self.now
     }
 
+    /// Makes `document` the present one. Until [`Self::end_gesture`], edits with one label are one step.
     pub fn record(&mut self, label: &str, document: Document) {
         if document == *self.now {
             // Equal documents can differ in their order, as after a reload.
@@ -39,11 +42,11 @@ impl History {
         }
         let before = std::mem::replace(&mut self.now, Arc::new(document));
         if !(self.in_gesture && self.undo_label() == Some(label)) {
-            self.past.push_back(State { label: label.to_owned(), document: before });
+            self.past.push_back(UndoStep { label: label.to_owned(), document: before });
         }
         self.in_gesture = true;
         self.future.clear();
-        let size = |state: &State| match &*state.document {
+        let size = |state: &UndoStep| match &*state.document {
             Document::Patch(patch) => patch.nodes.len() + 8,
             Document::Preset(_) => 8,
         };
@@ -58,6 +61,7 @@ impl History {
         self.in_gesture = false;
     }
 
+    /// Goes back a step, if there is one.
     pub fn undo(&mut self) {
         if let Some(state) = self.past.pop_back() {
             let undone = self.go_to(state);
@@ -65,6 +69,7 @@ impl History {
         }
     }
 
+    /// Goes forward a step, if one was undone.
     pub fn redo(&mut self) {
         if let Some(state) = self.future.pop() {
             let redone = self.go_to(state);
@@ -72,15 +77,17 @@ impl History {
         }
     }
 
-    fn go_to(&mut self, state: State) -> State {
+    fn go_to(&mut self, state: UndoStep) -> UndoStep {
         self.end_gesture();
-        State { document: std::mem::replace(&mut self.now, state.document), ..state }
+        UndoStep { document: std::mem::replace(&mut self.now, state.document), ..state }
     }
 
+    /// The label of the step that would be undone.
     pub fn undo_label(&self) -> Option<&str> {
         self.past.back().map(|state| &*state.label)
     }
 
+    /// The label of the step that would be redone.
     pub fn redo_label(&self) -> Option<&str> {
         self.future.last().map(|state| &*state.label)
     }
@@ -88,6 +95,8 @@ impl History {
     /// Changes every state alike, as when the file moves and its relative paths with it.
     pub fn rewrite(&mut self, change: impl Fn(&mut Document)) {
         let states = self.past.iter_mut().chain(&mut self.future).map(|state| &mut state.document);
-        states.chain([&mut self.now]).for_each(|document| change(Arc::make_mut(document)));
+        for document in states.chain([&mut self.now]) {
+            change(Arc::make_mut(document));
+        }
     }
 }

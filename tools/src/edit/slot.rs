@@ -7,41 +7,51 @@ pub const OUTPUT: &str = "$output";
 /// The address of a value in a patch, whether or not it is written.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Slot {
+    /// The node's id, or [`OUTPUT`].
     pub node: String,
+    /// The name of one of its fields.
     pub field: String,
     /// The way further in, to a list's entry or a segment's number.
-    pub steps: Vec<Step>,
+    pub steps: Vec<SlotStep>,
 }
 
+/// One step into a value.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Step {
+pub enum SlotStep {
+    /// To an entry of a list.
     Index(usize),
+    /// To a field of a record, or a parameter that a subpatch is given.
     Key(String),
 }
 
 impl Slot {
+    /// A whole field of a node.
     pub fn new(node: &str, field: &str) -> Self {
         Self { node: node.into(), field: field.into(), steps: Vec::new() }
     }
 
+    /// The patch's output.
     pub fn output() -> Self {
         Self::new(OUTPUT, "output")
     }
 
+    /// An entry of the list that is here.
     pub fn index(&self, index: usize) -> Self {
-        self.then(Step::Index(index))
+        self.then(SlotStep::Index(index))
     }
 
+    /// A field of the record that is here.
     pub fn key(&self, key: &str) -> Self {
-        self.then(Step::Key(key.into()))
+        self.then(SlotStep::Key(key.into()))
     }
 
-    fn then(&self, step: Step) -> Self {
+    fn then(&self, step: SlotStep) -> Self {
         let mut slot = self.clone();
         slot.steps.push(step);
         slot
     }
 
+    /// What is written here, if anything is.
     pub fn get<'p>(&self, patch: &'p Patch) -> Option<&'p Value> {
         let root = if self.node == OUTPUT {
             &patch.output
@@ -49,8 +59,8 @@ impl Slot {
             patch.nodes.get(&self.node)?.fields.get(&self.field)?
         };
         self.steps.iter().try_fold(root, |value, step| match (value, step) {
-            (Value::List(items), Step::Index(index)) => items.get(*index),
-            (Value::Item { fields, .. } | Value::Map(fields), Step::Key(key)) => fields.get(key),
+            (Value::List(items), SlotStep::Index(index)) => items.get(*index),
+            (Value::Item { fields, .. } | Value::Map(fields), SlotStep::Key(key)) => fields.get(key),
             _ => None,
         })
     }
@@ -81,10 +91,10 @@ impl Slot {
 }
 
 /// `old` with `new` at the end of `steps`.
-fn replaced(old: Option<Value>, steps: &[Step], new: Option<Value>) -> Option<Value> {
+fn replaced(old: Option<Value>, steps: &[SlotStep], new: Option<Value>) -> Option<Value> {
     let Some((step, rest)) = steps.split_first() else { return new };
     match step {
-        Step::Index(index) => {
+        SlotStep::Index(index) => {
             let mut items = match old {
                 Some(Value::List(items)) => items,
                 other => other.into_iter().collect(),
@@ -95,7 +105,7 @@ fn replaced(old: Option<Value>, steps: &[Step], new: Option<Value>) -> Option<Va
             }
             Some(Value::List(items))
         }
-        Step::Key(key) => {
+        SlotStep::Key(key) => {
             let keyed = old.filter(|old| matches!(old, Value::Item { .. } | Value::Map(_)));
             let mut keyed = keyed.unwrap_or_else(|| Value::Map(Default::default()));
             if let Value::Item { fields, .. } | Value::Map(fields) = &mut keyed {

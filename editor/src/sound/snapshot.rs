@@ -1,31 +1,34 @@
-//! A document as it is to be heard, with all that a thread needs to compile it.
+//! A document as it is to be heard, with all that a job needs to compile it.
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use patchcue::{Disk, Project};
-use patchcue_graph::{Compiler, Document, Patch, Place, Plan, Report, Value};
+use patchcue::Project;
+use patchcue_graph::{Compiler, Document, Patch, Place, Plan, Report, Resolved, Value, path_beside};
 use patchcue_nodes::{PortType, Registry, SILENCE, Unit, kinds};
+use patchcue_tools::edit::{NodeCatalog, nodes, wires};
 use patchcue_tools::{Play, Recording, Timed};
 
-use crate::edit::{Catalog, nodes, wires};
 use crate::files::{self, paths};
+use crate::host::SharedHost;
 use crate::plot::Outline;
-use crate::tab::{Problem, Rehearsal, Tab};
+use crate::tab::{Audition, Tab, TabProblem};
 
 #[derive(Clone)]
-pub struct Subject {
+pub struct Snapshot {
     pub document: Arc<Document>,
     pub path: PathBuf,
-    pub project: Arc<Project<Disk>>,
+    pub host: SharedHost,
+    pub project: Arc<Project<SharedHost>>,
     pub registry: Registry,
-    pub rehearsal: Rehearsal,
+    pub audition: Audition,
 }
 
-impl Subject {
+impl Snapshot {
     /// The document as it is edited, whatever is being listened to.
     pub fn edited(tab: &Tab) -> Self {
-        let (mut document, registry) = (tab.history.now().clone(), tab.catalog.registry.clone());
+        let mut document = tab.history.now().clone();
+        let registry = tab.catalog.registry.clone();
         // A patch that is being begun is silent, not at fault, so that its nodes have pictures.
         if tab.patch.output == Value::default()
             && let Document::Patch(patch) = Arc::make_mut(&mut document)
@@ -35,16 +38,17 @@ impl Subject {
         Self {
             document,
             path: tab.path.clone(),
+            host: tab.host.clone(),
             project: tab.project.clone(),
             registry,
-            rehearsal: tab.rehearsal.clone(),
+            audition: tab.audition.clone(),
         }
     }
 
     /// What is being listened to in its place, if that is the saved version or one node.
     pub fn substitute(tab: &Tab) -> Option<Self> {
-        let document = match (&**tab.history.now(), &tab.rehearsal.solo) {
-            _ if tab.rehearsal.hears_saved => tab.saved.clone(),
+        let document = match (&**tab.history.now(), &tab.audition.solo) {
+            _ if tab.audition.hears_saved => tab.saved.clone(),
             (Document::Patch(patch), Some(id)) => {
                 let mut patch = patch.clone();
                 patch.output = Value::Text(audible(&mut patch, tab, id));
@@ -61,9 +65,9 @@ impl Subject {
             .compile(&self.document, &paths::text(&self.path))
     }
 
-    /// As it is rehearsed. If that is silent, with every trigger fired at the start.
+    /// As it is auditioned. If that is silent, with every trigger fired at the start.
     pub fn play(&self, plan: &Arc<Plan>) -> Play {
-        let play = self.rehearsal.play(plan);
+        let play = self.audition.play(plan);
         let is_silent = |start: Recording| start.samples.iter().all(|sample| sample.abs() <= SILENCE);
         let fires =
             !plan.triggers().is_empty() && super::pictures::record(plan, &play, 1.0).is_some_and(is_silent);
@@ -75,32 +79,31 @@ impl Subject {
     pub fn named_files(&self, report: &Report) -> Vec<PathBuf> {
         let mut named: indexmap::IndexSet<_> =
             report.diagnostics.iter().map(|fault| PathBuf::from(&fault.file)).collect();
-        named.extend(files::made_from(&self.path, Some(&self.document), &self.registry));
+        named.extend(files::made_from(&self.host, &self.path, Some(&self.document), &self.registry));
         named.into_iter().collect()
     }
 
     /// A fault in another file shows on the node that names that file.
-    pub fn problems(&self, report: &Report) -> Vec<Problem> {
-        let catalog = Catalog { registry: self.registry.clone(), ..Catalog::default() };
-        let (own, patch) = (paths::text(&self.path), files::graph_of(&self.document, &self.path));
+    pub fn problems(&self, report: &Report) -> Vec<TabProblem> {
+        let catalog = NodeCatalog::new(self.registry.clone());
+        let own = paths::text(&self.path);
+        let resolved = Resolved::new(&self.registry, &self.host, &self.document, &own);
+        let root = resolved.root();
         let naming = |file: &str| {
-            let names = |node| {
-                catalog
-                    .path_of(node)
-                    .is_some_and(|path| paths::text(&paths::beside(&self.path, path)) == file)
-            };
-            patch.nodes.iter().find(|(_, node)| names(node)).map(|(id, _)| id.clone())
+            let names =
+                |node| catalog.path_of(node).is_some_and(|path| path_beside(root.file(), path) == file);
+            root.patch().nodes.iter().find(|(_, node)| names(node)).map(|(id, _)| id.clone())
         };
         let problems = report.diagnostics.iter().take(200).map(|fault| match fault.file == own {
-            true => Problem::at(&fault.place, Problem::wording(fault), true),
+            true => TabProblem::at(&fault.place, TabProblem::wording(fault), true),
             false => {
                 let text = format!(
                     "{}:{}: {}",
                     fault.file.rsplit('/').next().unwrap_or_default(),
                     fault.line.unwrap_or(1),
-                    Problem::wording(fault)
+                    TabProblem::wording(fault)
                 );
-                Problem::at(&naming(&fault.file).map_or(Place::File, Place::Node), text, true)
+                TabProblem::at(&naming(&fault.file).map_or(Place::File, Place::Node), text, true)
             }
         });
         problems.collect()
@@ -110,11 +113,12 @@ impl Subject {
 /// A wire that makes a node heard. A clip needs a node to play it, and a control, which may swing by
 /// thousands, is turned down.
 fn audible(patch: &mut Patch, tab: &Tab, id: &str) -> String {
-    let (catalog, reach) = (&tab.catalog, tab.pictures.nodes.get(id).map(Outline::span));
+    let catalog = &tab.catalog;
+    let reach = tab.pictures.nodes.get(id).map(Outline::span);
     let reach = reach.map_or(0.0, |span| span.max.max(-span.min));
-    let (kind, carries) = match wires::resolve(patch, catalog, id) {
-        Some((_, PortType::Clip)) => (&kinds::sampler::KIND, PortType::Clip),
-        Some((_, carries)) if reach > 2.0 => (&kinds::gain::KIND, carries),
+    let (kind, carries) = match wires::carries(&tab.resolved, id) {
+        Some(PortType::Clip) => (&kinds::sampler::KIND, PortType::Clip),
+        Some(carries) if reach > 2.0 => (&kinds::gain::KIND, carries),
         _ => return id.to_owned(),
     };
     let added = nodes::add(patch, kind, [0.0; 2]);

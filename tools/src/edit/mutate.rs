@@ -6,14 +6,15 @@ use patchcue_graph::{Patch, Value};
 use patchcue_nodes::dsp::Random;
 use patchcue_nodes::{Flow, Form, Scale, Unit};
 
-use super::{Catalog, Input, Slot};
-use crate::quantity::{Travel, round};
+use super::travel::{SliderTravel, round};
+use super::{NodeCatalog, NodeInput, Slot};
 
 /// `patch` with its numbers moved by up to `amount`, from 0 to 1, but for those locked. Equal values
 /// of one field move together, so that a stereo pair stays a pair.
-pub fn mutate(patch: &Patch, catalog: &Catalog, locks: &HashSet<Slot>, amount: f32, seed: u64) -> Patch {
+pub fn mutate(patch: &Patch, catalog: &NodeCatalog, locks: &HashSet<Slot>, amount: f32, seed: u64) -> Patch {
     let mut mutant = patch.clone();
-    let (random, mut first_alike) = (Random::new(seed), HashMap::new());
+    let random = Random::new(seed);
+    let mut first_alike = HashMap::new();
     for (index, input) in catalog.all_inputs(patch).iter().enumerate() {
         if locks.contains(&input.slot) || !is_mutable(input) {
             continue;
@@ -21,14 +22,16 @@ pub fn mutate(patch: &Patch, catalog: &Catalog, locks: &HashSet<Slot>, amount: f
         let likeness = format!("{} {:?}", input.field.name, input.terms(patch));
         let random = random.fork(*first_alike.entry(likeness).or_insert(index) as u64);
         let shift = amount * random.bipolar(0);
-        let (mut written, default) = (input.terms(patch), Value::Number(input.field.default));
+        let mut written = input.terms(patch);
+        let default = Value::Number(input.field.default);
         if written.is_empty() && has_character(input) {
             written.push(&default);
         }
         let terms = written.into_iter().map(|term| match *term {
             Value::Number(number) => Value::Number(moved(input, number, shift)),
             Value::Range { min, max } => {
-                let (a, b) = (moved(input, min, shift), moved(input, max, shift));
+                let a = moved(input, min, shift);
+                let b = moved(input, max, shift);
                 Value::Range { min: a.min(b), max: a.max(b) }
             }
             _ => match input.field.form {
@@ -47,29 +50,30 @@ pub fn mutate(patch: &Patch, catalog: &Catalog, locks: &HashSet<Slot>, amount: f
 }
 
 /// Whether its default is a choice of sound, such as a pitch, and not a neutral 0 or 1.
-fn has_character(input: &Input) -> bool {
+fn has_character(input: &NodeInput) -> bool {
     input.field.form == Form::Signal
         && ![0.0, 1.0].contains(&input.field.default.abs())
         && input.slot.steps.is_empty()
 }
 
-pub fn is_mutable(input: &Input) -> bool {
+/// Whether a mutation may change it.
+pub fn is_mutable(input: &NodeInput) -> bool {
     matches!(input.field.form, Form::Signal | Form::Number | Form::Choice(_))
         && input.field.flow != Flow::Audio
-        && input.choices.is_empty()
+        && input.choices().is_empty()
         && !input.is_unknown
 }
 
 /// Zero stays zero, so that an envelope still closes. A level moves less than a pitch or a time,
 /// and never past full scale, so that no mutation is a shock.
-fn moved(input: &Input, value: f32, shift: f32) -> f32 {
+fn moved(input: &NodeInput, value: f32, shift: f32) -> f32 {
     let field = &input.field;
     let is_level =
         matches!(field.unit, Unit::Gain | Unit::None) && field.scale == Scale::Linear && value.abs() <= 1.0;
     let moved = match field.unit {
         _ if value == 0.0 || shift == 0.0 => return value,
         Unit::Decibels | Unit::Semitones | Unit::Turns => {
-            let travel = Travel::new(field, value);
+            let travel = SliderTravel::new(field, value);
             travel.value(travel.position(value) + shift / 4.0)
         }
         _ if is_level => (value * (shift / 2.0).exp2()).clamp(-1.0, 1.0),

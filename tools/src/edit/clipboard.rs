@@ -3,20 +3,20 @@
 use std::collections::HashMap;
 
 use indexmap::IndexSet;
-use patchcue_graph::{Document, Patch, Report, Value};
+use patchcue_graph::{Document, Patch, Report, Value, split_wire};
 
-use super::{Catalog, params, wires};
+use super::{NodeCatalog, params, wires};
 
 /// These nodes, with their places and the parameters and triggers that they use. Wires from other
 /// nodes are left dangling.
-pub fn extract(patch: &Patch, catalog: &Catalog, ids: &IndexSet<String>) -> Patch {
+pub fn extract(patch: &Patch, catalog: &NodeCatalog, ids: &IndexSet<String>) -> Patch {
     let nodes = patch.nodes.iter().filter(|(id, _)| ids.contains(*id));
     let mut part =
         Patch { nodes: nodes.map(|(id, node)| (id.clone(), node.clone())).collect(), ..Patch::default() };
     part.layout = part.nodes.keys().filter_map(|id| Some((id.clone(), *patch.layout.get(id)?))).collect();
     let inputs = part.nodes.keys().flat_map(|id| catalog.inputs(patch, id));
     let used: IndexSet<_> =
-        inputs.flat_map(|input| wires::into(patch, &input)).flat_map(|w| w.strip_prefix('$')).collect();
+        inputs.flat_map(|input| input.references(patch)).flat_map(|w| w.strip_prefix('$')).collect();
     part.params = patch.params.clone();
     part.params.retain(|name, _| used.contains(name.as_str()));
     part.triggers = patch.triggers.iter().filter(|name| used.contains(name.as_str())).cloned().collect();
@@ -24,10 +24,10 @@ pub fn extract(patch: &Patch, catalog: &Catalog, ids: &IndexSet<String>) -> Patc
 }
 
 /// As [`extract`], without the wires that would dangle.
-pub fn copy(patch: &Patch, catalog: &Catalog, ids: &IndexSet<String>) -> Patch {
+pub fn copy(patch: &Patch, catalog: &NodeCatalog, ids: &IndexSet<String>) -> Patch {
     let mut part = extract(patch, catalog, ids);
     wires::rewrite(&mut part, catalog, |_, wire| {
-        (!wire.starts_with('$') && !ids.contains(wires::split(wire).0)).then(Vec::new)
+        (!wire.starts_with('$') && !ids.contains(split_wire(wire).0)).then(Vec::new)
     });
     part
 }
@@ -42,12 +42,13 @@ pub fn parse(text: &str) -> Result<Document, Report> {
 }
 
 /// Adds `part` with its top left corner `at`, and gives the ids that its nodes got.
-pub fn paste(patch: &mut Patch, catalog: &Catalog, mut part: Patch, at: [f32; 2]) -> IndexSet<String> {
+pub fn paste(patch: &mut Patch, catalog: &NodeCatalog, mut part: Patch, at: [f32; 2]) -> IndexSet<String> {
     let corner =
         [0, 1].map(|axis| part.layout.values().map(|place| place[axis]).fold(f32::INFINITY, f32::min));
     let mut taken: IndexSet<String> = patch.nodes.keys().cloned().collect();
     taken.extend(patch.nodes.values().filter_map(|node| node.seed.clone()));
-    let (mut ids, mut numbers) = (HashMap::new(), HashMap::new());
+    let mut ids = HashMap::new();
+    let mut numbers = HashMap::new();
     for id in part.nodes.keys() {
         // Each stem counts on from where it was, or a large paste would try every number for every node.
         let stem = id.trim_end_matches(|c: char| c.is_ascii_digit());
@@ -59,16 +60,14 @@ pub fn paste(patch: &mut Patch, catalog: &Catalog, mut part: Patch, at: [f32; 2]
     }
     // A name that both patches have means the same, unless it is a parameter in one and a trigger in the other.
     for name in part.params.keys().chain(&part.triggers) {
-        if if part.params.contains_key(name) {
-            patch.triggers.contains(name)
-        } else {
-            patch.params.contains_key(name)
-        } {
+        let is_param = part.params.contains_key(name);
+        let clashes = if is_param { patch.triggers.contains(name) } else { patch.params.contains_key(name) };
+        if clashes {
             ids.insert(format!("${name}"), format!("${}", params::free_name(patch, name)));
         }
     }
     wires::rewrite(&mut part, catalog, |_, wire| {
-        let node = wires::split(wire).0;
+        let node = split_wire(wire).0;
         Some(vec![Value::Text(format!("{}{}", ids.get(node)?, &wire[node.len()..]))])
     });
     let renamed = |name: String| ids.get(&format!("${name}")).map_or(name, |new| new[1..].to_owned());

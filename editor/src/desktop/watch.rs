@@ -8,10 +8,13 @@ use std::time::Duration;
 
 use notify::{RecommendedWatcher, RecursiveMode, Watcher};
 
+use crate::files::paths::absolute;
+use crate::host::FileWatcher;
+
 /// How long a file is left to its writer, so that half of it is not read.
 const SETTLE: Duration = Duration::from_millis(80);
 
-pub struct Watch {
+pub struct FolderWatcher {
     watcher: Option<RecommendedWatcher>,
     /// Folders, because a save by renaming replaces the file that would be watched.
     folders: HashSet<PathBuf>,
@@ -22,10 +25,11 @@ pub struct Watch {
     changes: Receiver<HashSet<PathBuf>>,
 }
 
-impl Watch {
+impl FolderWatcher {
     pub fn new(ctx: &egui::Context) -> Self {
-        let ((raw_sender, raw), (sender, changes), ctx) =
-            (channel::<notify::Result<notify::Event>>(), channel(), ctx.clone());
+        let (raw_sender, raw) = channel::<notify::Result<notify::Event>>();
+        let (sender, changes) = channel();
+        let ctx = ctx.clone();
         let wanted = Arc::<Mutex<HashSet<PathBuf>>>::default();
         let filter = wanted.clone();
         std::thread::spawn(move || {
@@ -37,7 +41,7 @@ impl Watch {
                     .flatten()
                     .filter(|event| !event.kind.is_access());
                 let mut paths: HashSet<_> =
-                    events.flat_map(|event| event.paths).map(|path| super::paths::absolute(&path)).collect();
+                    events.flat_map(|event| event.paths).map(|path| absolute(&path)).collect();
                 let wanted = filter.lock().unwrap_or_else(PoisonError::into_inner);
                 paths.retain(|path| wanted.contains(path));
                 if !paths.is_empty() && sender.send(paths).is_ok() {
@@ -53,12 +57,17 @@ impl Watch {
             changes,
         }
     }
+}
 
-    pub fn add(&mut self, file: &Path) {
-        let (Some(watcher), false) = (&mut self.watcher, self.real_paths.contains_key(file)) else { return };
+impl FileWatcher for FolderWatcher {
+    fn add(&mut self, file: &Path) {
+        if self.real_paths.contains_key(file) {
+            return;
+        }
+        let Some(watcher) = &mut self.watcher else { return };
         let real = patchcue::Disk::find(file).canonicalize().unwrap_or_else(|_| file.to_owned());
         let Some(folder) = real.parent() else { return };
-        let both = [&real, folder].map(super::paths::absolute);
+        let both = [&real, folder].map(absolute);
         self.wanted.lock().unwrap_or_else(PoisonError::into_inner).extend(both);
         if self.folders.contains(folder) || watcher.watch(folder, RecursiveMode::NonRecursive).is_ok() {
             self.folders.insert(folder.to_owned());
@@ -66,13 +75,12 @@ impl Watch {
         }
     }
 
-    /// Those of the files that have changed. They have to be added again.
-    pub fn changed(&mut self) -> HashSet<PathBuf> {
+    fn changed(&mut self) -> HashSet<PathBuf> {
         let paths: HashSet<_> = self.changes.try_iter().flatten().collect();
         if paths.is_empty() {
             return paths;
         }
-        let is_named = |path: &Path| paths.contains(&super::paths::absolute(path));
+        let is_named = |path: &Path| paths.contains(&absolute(path));
         // A watch dies with its folder, as when a checkout makes that anew.
         self.folders.retain(|folder| !is_named(folder));
         let changed = self.real_paths.extract_if(|_, real| real.ancestors().take(2).any(is_named));

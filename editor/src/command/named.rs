@@ -3,8 +3,9 @@
 use std::path::PathBuf;
 
 use egui::{Key, KeyboardShortcut, Modifiers};
+use patchcue_graph::Patch;
+use patchcue_tools::edit::{OUTPUT, Slot};
 
-use crate::edit::{OUTPUT, Slot};
 use crate::tab::Tab;
 
 const NONE: Modifiers = Modifiers::NONE;
@@ -15,17 +16,29 @@ const CTRL_SHIFT: Modifiers = CTRL.plus(SHIFT);
 macro_rules! commands {
     ($($name:ident $label:literal $($modifiers:ident $key:ident)?;)*) => {
         #[derive(Clone, Debug, PartialEq)]
-        pub enum Command {
+        pub enum EditorCommand {
             $($name,)*
             OpenPath(PathBuf),
             /// Picks a file for this field.
             Browse(Slot),
+            /// Plays with no key to hold it.
+            PlayBriefly,
+            /// Fires the trigger with this name.
+            Fire(String),
+            /// Plays a file without opening it.
+            PreviewFile(PathBuf),
+            /// Plays a mutation as if it were the front tab.
+            PreviewMutation(Box<Patch>),
+            /// Pans as little as brings this node into view.
+            Reveal(String),
+            /// Centres the canvas on this node.
+            LookAt(String),
             ShowTab(usize),
             CloseTab(u64),
             PasteText(String),
         }
 
-        impl Command {
+        impl EditorCommand {
             pub const NAMED: &[Self] = &[$(Self::$name),*];
 
             pub fn label(&self) -> &'static str {
@@ -90,7 +103,7 @@ commands! {
     PreviousTab "Previous tab" CTRL PageUp;
 }
 
-impl Command {
+impl EditorCommand {
     pub fn keys(&self, ctx: &egui::Context) -> String {
         self.shortcut().map_or(String::new(), |shortcut| ctx.format_shortcut(&shortcut))
     }
@@ -123,9 +136,9 @@ impl Command {
             Self::Undo => tab.history.undo_label().is_some(),
             Self::Redo => tab.history.redo_label().is_some(),
             Self::Cut | Self::Copy | Self::Duplicate | Self::Bypass | Self::Collapse => has_nodes,
-            Self::Delete | Self::DeleteWithWires => has_nodes || tab.view.picked.is_some(),
+            Self::Delete | Self::DeleteWithWires => has_nodes || tab.picked.is_some(),
             Self::Rename => tab.only_selected().is_some(),
-            Self::Solo => tab.only_selected().is_some() || tab.rehearsal.solo.is_some(),
+            Self::Solo => tab.only_selected().is_some() || tab.audition.solo.is_some(),
             Self::SavePreset => !tab.patch.params.is_empty(),
             _ => true,
         }

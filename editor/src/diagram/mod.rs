@@ -1,11 +1,14 @@
-//! Where a patch's nodes, pins and wires lie on the canvas. It is rebuilt after each edit.
+//! Where a patch's nodes, pins and wires lie on the canvas. It is rebuilt after each edit, from the
+//! resolved graph, so that drawing a frame follows no names.
+
+pub mod tidy;
 
 use egui::{Color32, Pos2, Rect, Vec2, pos2, vec2};
 use indexmap::IndexMap;
-use patchcue_graph::Patch;
+use patchcue_graph::{Entry, Patch, Resolved};
 use patchcue_nodes::{Flow, Form, Kind, Output, PortType};
+use patchcue_tools::edit::{NodeCatalog, NodeInput, OUTPUT, Slot, SlotStep, wires};
 
-use crate::edit::{Catalog, Input, OUTPUT, Slot, Step, wires};
 use crate::theme;
 
 pub const WIDTH: f32 = 152.0;
@@ -15,10 +18,10 @@ pub const ROW: f32 = 18.0;
 const OUTPUT_WIDTH: f32 = 66.0;
 
 #[derive(Default)]
-pub struct Graph {
+pub struct Diagram {
     /// The patch's nodes in its order, and last the output.
     pub nodes: IndexMap<String, NodeBox>,
-    pub wires: Vec<Wire>,
+    pub wires: Vec<WireLine>,
 }
 
 pub struct NodeBox {
@@ -26,13 +29,13 @@ pub struct NodeBox {
     pub kind: Option<&'static Kind>,
     pub outputs: &'static [Output],
     /// The inputs that it shows. The inspector has the rest.
-    pub rows: Vec<Input>,
+    pub rows: Vec<NodeInput>,
     pub is_output: bool,
     /// Wires lead from it to the output.
     pub is_heard: bool,
 }
 
-pub struct Wire {
+pub struct WireLine {
     /// As it is written.
     pub name: String,
     /// A node's index, and that of its output.
@@ -79,62 +82,53 @@ impl NodeBox {
 }
 
 /// The colour of an input's pin, and of the signals that reach it.
-pub fn pin_color(input: &Input) -> Option<Color32> {
+pub fn pin_color(input: &NodeInput) -> Option<Color32> {
     let is_control = |port| port == PortType::Signal && input.field.flow != Flow::Audio;
     input.port().map(|port| if is_control(port) { theme::CONTROL } else { theme::port(port) })
 }
 
-impl Graph {
+impl Diagram {
     /// `kept` is shown even at its default, so that a row does not vanish while it is dragged.
-    pub fn new(patch: &Patch, catalog: &Catalog, kept: Option<&Slot>) -> Self {
-        let mut graph = Self::default();
+    pub fn new(patch: &Patch, resolved: &Resolved, catalog: &NodeCatalog, kept: Option<&Slot>) -> Self {
+        let heard = resolved.upstream(Resolved::OUTPUT, |_, inlet| inlet.entry != Entry::Across);
+        let mut diagram = Self::default();
         for id in patch.nodes.keys().map(String::as_str).chain([OUTPUT]) {
-            let (kind, is_output) = (catalog.kind(patch, id), id == OUTPUT);
+            let kind = catalog.kind(patch, id);
+            let is_output = id == OUTPUT;
             let mut rows = catalog.inputs(patch, id);
             rows.retain(|input| is_output || kept == Some(&input.slot) || is_shown(patch, kind, input));
             let corner = patch.layout.get(id).map_or(Pos2::ZERO, Pos2::from);
             let rect = Rect::from_min_size(corner, vec2(OUTPUT_WIDTH, HEADER));
+            let is_heard = resolved.root().node_site(id).is_none_or(|site| heard[site]);
             let mut node =
-                NodeBox { rect, kind, outputs: catalog.outputs(patch, id), rows, is_output, is_heard: false };
+                NodeBox { rect, kind, outputs: catalog.outputs(patch, id), rows, is_output, is_heard };
             if !is_output {
                 node.rect.max = node.row(node.rows.len()).right_top() + vec2(0.0, 3.0);
             }
-            graph.nodes.insert(id.to_owned(), node);
+            diagram.nodes.insert(id.to_owned(), node);
         }
-        for (node, shown) in graph.nodes.values().enumerate() {
+        for (node, shown) in diagram.nodes.values().enumerate() {
             for (row, input) in shown.rows.iter().enumerate() {
-                graph.wires.extend(wires::into(patch, input).into_iter().filter_map(|name| {
-                    let (output, carries) = wires::resolve(patch, catalog, name)?;
+                diagram.wires.extend(input.references(patch).into_iter().filter_map(|name| {
+                    let patchcue_graph::Wire { site, output, carries } = wires::from_node(resolved, name)?;
                     let color = match carries {
                         _ if !input.accepts(carries) => theme::ERROR,
                         PortType::Signal => pin_color(input)?,
                         other => theme::port(other),
                     };
-                    let from = (patch.nodes.get_index_of(wires::split(name).0)?, output);
-                    Some(Wire { name: name.into(), from, to: (node, row), carries, color })
+                    let from = (patch.nodes.get_index_of(&resolved.sites()[site].name)?, output);
+                    Some(WireLine { name: name.into(), from, to: (node, row), carries, color })
                 }));
             }
         }
-        graph.mark_heard();
-        graph
+        diagram
     }
 
-    /// Wires are in the order of the nodes that they enter.
-    fn mark_heard(&mut self) {
-        let mut reached = vec![self.nodes.len() - 1];
-        while let Some(node) = reached.pop() {
-            if !std::mem::replace(&mut self.nodes[node].is_heard, true) {
-                let entering = &self.wires[self.wires.partition_point(|wire| wire.to.0 < node)..];
-                reached.extend(entering.iter().take_while(|wire| wire.to.0 == node).map(|wire| wire.from.0));
-            }
-        }
-    }
-
-    pub fn ends(&self, wire: &Wire) -> [Pos2; 2] {
+    pub fn ends(&self, wire: &WireLine) -> [Pos2; 2] {
         [self.nodes[wire.from.0].output_pin(wire.from.1), self.nodes[wire.to.0].input_pin(wire.to.1)]
     }
 
-    pub fn input_of(&self, wire: &Wire) -> &Input {
+    pub fn input_of(&self, wire: &WireLine) -> &NodeInput {
         &self.nodes[wire.to.0].rows[wire.to.1]
     }
 
@@ -149,6 +143,11 @@ impl Graph {
         self.nodes.iter().filter(move |(_, node)| area.contains(node.rect.center())).map(|(id, _)| id)
     }
 
+    /// The top left corner of each node, as a patch's `layout` has them.
+    pub fn places(&self) -> IndexMap<String, [f32; 2]> {
+        self.nodes.iter().map(|(id, node)| (id.clone(), node.rect.min.into())).collect()
+    }
+
     pub fn place(&mut self, node: usize, corner: Pos2) {
         let rect = &mut self.nodes[node].rect;
         *rect = Rect::from_min_size(corner, rect.size());
@@ -156,11 +155,11 @@ impl Graph {
 }
 
 /// A node shows where sound enters it, its first two controls, and whatever is set.
-fn is_shown(patch: &Patch, kind: Option<&Kind>, input: &Input) -> bool {
+fn is_shown(patch: &Patch, kind: Option<&Kind>, input: &NodeInput) -> bool {
     let field = &input.field;
     match input.slot.steps[..] {
-        [Step::Index(_), _] => !wires::into(patch, input).is_empty(),
-        [Step::Index(_)] => true,
+        [SlotStep::Index(_), _] => !input.references(patch).is_empty(),
+        [SlotStep::Index(_)] => true,
         _ if input.slot.get(patch).is_some() => true,
         [] if field.flow == Flow::Audio || matches!(field.form, Form::Clip | Form::Path) => true,
         [] => field.index < 2 + usize::from(kind.and_then(Kind::through).is_some()) && !field.read_once,
@@ -181,7 +180,8 @@ pub fn frame_around(bounds: Rect, text: String) -> patchcue_graph::Frame {
 /// Points along a wire between two pins.
 pub fn curve([from, to]: [Pos2; 2], zoom: f32) -> Vec<Pos2> {
     let pull = ((to.x - from.x).abs() * 0.5).max((from.distance(to) * 0.3).min(40.0 * zoom));
-    let (out, back) = (pos2(from.x + pull, from.y), pos2(to.x - pull, to.y));
+    let out = pos2(from.x + pull, from.y);
+    let back = pos2(to.x - pull, to.y);
     let steps = (from.distance(to) / 4.0).clamp(4.0, 8.0 + 24.0 * zoom.min(1.0)) as usize;
     let point = |t: f32| {
         let middle = out.lerp(back, t);

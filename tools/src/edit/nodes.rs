@@ -1,10 +1,10 @@
 //! Adding, renaming and removing nodes.
 
 use indexmap::IndexSet;
-use patchcue_graph::{Node, Patch, Value};
+use patchcue_graph::{Node, Patch, Value, split_wire};
 use patchcue_nodes::{Form, ItemKind, Kind};
 
-use super::{Catalog, Outcome, check_name, unique, wires};
+use super::{NodeCatalog, Outcome, check_name, unique, wires};
 
 /// An id that no node has, nor draws its random values from.
 pub fn free_id(patch: &Patch, wanted: &str) -> String {
@@ -12,6 +12,7 @@ pub fn free_id(patch: &Patch, wanted: &str) -> String {
     unique(wanted, |id| patch.nodes.contains_key(id) || seeds.contains(id))
 }
 
+/// Adds a node with its top left corner `at`, and gives its id.
 pub fn add(patch: &mut Patch, kind: &Kind, at: [f32; 2]) -> String {
     let id = free_id(patch, &kind.name.to_lowercase());
     let mut node = Node { kind: kind.name.into(), ..Node::default() };
@@ -21,8 +22,7 @@ pub fn add(patch: &mut Patch, kind: &Kind, at: [f32; 2]) -> String {
         .map(|field| (field.name, field.form))
         .find(|(_, form)| matches!(form, Form::Items(_)))
     {
-        let items = crate::inspector::views::starting_items(kind)
-            .unwrap_or_else(|| kinds.iter().take(1).map(new_item).collect());
+        let items = starting_items(kind).unwrap_or_else(|| kinds.iter().take(1).map(new_item).collect());
         node.fields.insert(name.into(), Value::List(items));
     }
     patch.nodes.insert(id.clone(), node);
@@ -30,20 +30,45 @@ pub fn add(patch: &mut Patch, kind: &Kind, at: [f32; 2]) -> String {
     id
 }
 
+/// What a new node's list holds, so that it does something at once.
+fn starting_items(kind: &Kind) -> Option<Vec<Value>> {
+    match kind.name {
+        "Envelope" => Some(vec![
+            item("Line", [("to", 0.5), ("time", 0.005)]),
+            item("Exp", [("to", 0.0), ("time", 0.5)]),
+        ]),
+        "Curve" => Some(vec![curve_point(0.0, 0.0), curve_point(1.0, 1.0)]),
+        _ => None,
+    }
+}
+
+/// One of the `points` of a `Curve`.
+pub fn curve_point(x: f32, y: f32) -> Value {
+    item("Point", [("x", x), ("y", y)])
+}
+
+fn item(kind: &str, fields: [(&str, f32); 2]) -> Value {
+    Value::Item {
+        kind: kind.into(),
+        fields: fields.map(|(name, value)| (name.into(), Value::Number(value))).into(),
+    }
+}
+
+/// A record of a list, such as a segment, with its defaults.
 pub fn new_item(kind: &ItemKind) -> Value {
     let fields = kind.fields.iter().map(|field| (field.name.into(), Value::Number(field.default)));
     Value::Item { kind: kind.name.into(), fields: fields.collect() }
 }
 
 /// Keeps the node's wires, comments, place in the file and random draws.
-pub fn rename(patch: &mut Patch, catalog: &Catalog, old: &str, new: &str) -> Outcome {
+pub fn rename(patch: &mut Patch, catalog: &NodeCatalog, old: &str, new: &str) -> Outcome {
     check_name(new)?;
     let Some(index) = patch.nodes.get_index_of(old).filter(|_| old != new) else { return Ok(()) };
     if patch.nodes.contains_key(new) {
         return Err(format!("Another node is called “{new}”."));
     }
     wires::rewrite(patch, catalog, |_, wire| {
-        (wires::split(wire).0 == old).then(|| vec![Value::Text(format!("{new}{}", &wire[old.len()..]))])
+        (split_wire(wire).0 == old).then(|| vec![Value::Text(format!("{new}{}", &wire[old.len()..]))])
     });
     let draws = draws_at_random(patch, catalog, old);
     let node = &mut patch.nodes[index];
@@ -57,31 +82,34 @@ pub fn rename(patch: &mut Patch, catalog: &Catalog, old: &str, new: &str) -> Out
     Ok(())
 }
 
-fn draws_at_random(patch: &Patch, catalog: &Catalog, id: &str) -> bool {
+fn draws_at_random(patch: &Patch, catalog: &NodeCatalog, id: &str) -> bool {
     let inputs = catalog.inputs(patch, id);
     !catalog.kind(patch, id).is_some_and(|kind| kind.is_pure || kind.is_unvarying)
         || inputs.iter().flat_map(|input| input.terms(patch)).any(|term| matches!(term, Value::Range { .. }))
 }
 
 /// Removes nodes. With `heal`, what passed through them goes straight on.
-pub fn delete(patch: &mut Patch, catalog: &Catalog, ids: &IndexSet<String>, heal: bool) {
-    let before = patch.clone();
+pub fn delete(patch: &mut Patch, catalog: &NodeCatalog, ids: &IndexSet<String>, heal: bool) {
+    let graph = catalog.resolve(patch);
+    let before = graph.root().patch();
     wires::rewrite(patch, catalog, |input, wire| {
-        if !ids.contains(wires::split(wire).0) {
+        if !ids.contains(split_wire(wire).0) {
             return None;
         }
-        let (mut open, mut seen, mut sources) = (vec![wire], IndexSet::new(), Vec::new());
+        let mut open = vec![wire];
+        let mut seen = IndexSet::new();
+        let mut sources = Vec::new();
         while let Some(wire) = open.pop().filter(|_| heal) {
-            let (node, carries) =
-                (wires::split(wire).0, wires::resolve(&before, catalog, wire).map(|found| found.1));
+            let node = split_wire(wire).0;
+            let carries = wires::carries(&graph, wire);
             if !seen.insert(wire) {
                 continue;
             } else if ids.contains(node) {
-                let through = catalog.kind(&before, node).and_then(Kind::through);
-                let inputs = catalog.inputs(&before, node);
+                let through = catalog.kind(before, node).and_then(Kind::through);
+                let inputs = catalog.inputs(before, node);
                 let through =
                     inputs.iter().filter(|input| through.is_some_and(|field| field.name == input.slot.field));
-                open.extend(through.flat_map(|input| wires::into(&before, input)).rev());
+                open.extend(through.flat_map(|input| input.references(before)).rev());
             } else if wire.starts_with('$') || carries.is_some_and(|carries| input.accepts(carries)) {
                 sources.push(Value::Text(wire.into()));
             }
@@ -95,11 +123,13 @@ pub fn delete(patch: &mut Patch, catalog: &Catalog, ids: &IndexSet<String>, heal
 /// Bypasses all of the nodes or, if all are bypassed, none.
 pub fn toggle_bypass(patch: &mut Patch, ids: &IndexSet<String>) {
     let bypass = ids.iter().filter_map(|id| patch.nodes.get(id)).any(|node| !node.bypass);
-    patch.nodes.iter_mut().filter(|(id, _)| ids.contains(*id)).for_each(|(_, node)| node.bypass = bypass);
+    for (_, node) in patch.nodes.iter_mut().filter(|(id, _)| ids.contains(*id)) {
+        node.bypass = bypass;
+    }
 }
 
 /// Whoever finds a node by typing "saw" or "highpass" wants it set to that.
-pub fn apply_named_setting(patch: &mut Patch, catalog: &Catalog, id: &str, typed: &str) {
+pub fn apply_named_setting(patch: &mut Patch, catalog: &NodeCatalog, id: &str, typed: &str) {
     let typed = typed.trim().to_lowercase();
     let is_meant = |name: &str| name.to_lowercase().starts_with(&typed);
     let Some(kind) = catalog.kind(patch, id).filter(|kind| typed.len() > 2 && !is_meant(kind.name)) else {

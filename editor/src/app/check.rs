@@ -6,41 +6,46 @@ use patchcue_tools::check::{Checker, Fault, Finding};
 use patchcue_tools::{Error, Progress};
 
 use crate::files::paths;
-use crate::tab::{Problem, Tab};
+use crate::tab::{Tab, TabProblem};
 use crate::worker::Worker;
 use crate::{notice, theme};
 
 #[derive(Default)]
-pub struct Check(Option<Run>);
+pub struct CheckDialog(Option<RunningCheck>);
 
-struct Run {
+struct RunningCheck {
     tab: u64,
     revision: u64,
     worker: Worker<Result<Vec<Finding>, Error>>,
     progress: Progress,
 }
 
-impl Drop for Run {
+impl Drop for RunningCheck {
     fn drop(&mut self) {
         self.progress.cancel();
     }
 }
 
-impl Check {
+impl CheckDialog {
     pub fn is_busy(&self) -> bool {
         self.0.is_some()
     }
 
     pub fn start(&mut self, ctx: &egui::Context, tab: &Tab) {
-        let mut run = Run {
+        let mut run = RunningCheck {
             tab: tab.id,
             revision: tab.revision,
-            worker: Worker::new(ctx),
+            worker: Worker::new(ctx, &tab.host),
             progress: Progress::default(),
         };
-        let (document, registry) = (tab.history.now().clone(), tab.catalog.registry.clone());
-        let (path, progress) = (paths::text(&tab.path), run.progress.clone());
-        run.worker.start(move || Checker::new(&registry).check_document(&document, &path, &progress));
+        let document = tab.history.now().clone();
+        let registry = tab.catalog.registry.clone();
+        let path = paths::text(&tab.path);
+        let progress = run.progress.clone();
+        let host = tab.host.clone();
+        run.worker.start(move || {
+            Checker::new(&registry).with_files(&host).check_document(&document, &path, &progress)
+        });
         self.0 = Some(run);
     }
 
@@ -66,12 +71,13 @@ impl Check {
     }
 }
 
-fn problem(finding: &Finding, own_file: &str) -> Problem {
-    let (diagnostic, is_own) = (&finding.diagnostic, finding.diagnostic.file == own_file);
+fn problem(finding: &Finding, own_file: &str) -> TabProblem {
+    let diagnostic = &finding.diagnostic;
+    let is_own = finding.diagnostic.file == own_file;
     let place =
         if is_own { diagnostic.place.clone() } else { finding.via.clone().map_or(Place::File, Place::Node) };
-    let text = format!("{}: {}", finding.kind, Problem::wording(diagnostic));
-    Problem { allowance: is_own.then(|| finding.kind.to_string()), ..Problem::at(&place, text, false) }
+    let text = format!("{}: {}", finding.kind, TabProblem::wording(diagnostic));
+    TabProblem { allowance: is_own.then(|| finding.kind.to_string()), ..TabProblem::at(&place, text, false) }
 }
 
 fn is_cancelled(ctx: &egui::Context, progress: &Progress) -> bool {

@@ -1,15 +1,19 @@
 //! Turning some nodes into a subpatch that sounds the same.
+//!
+//! The wires that leave the selection become the subpatch's output. The first audio wire that enters
+//! it becomes its `Input` node, and each other wire a parameter or a trigger. The new node is given
+//! those wires, and the `$names` that the selection used.
 
 use indexmap::{IndexMap, IndexSet};
-use patchcue_graph::{Node, Param, Patch, Value};
+use patchcue_graph::{Node, Param, Patch, Resolved, Value, split_wire};
 use patchcue_nodes::{Flow, Form, MAX_VALUE, PortType, Role};
 
-use super::{Catalog, Outcome, Slot, clipboard, nodes, params, wires};
+use super::{NodeCatalog, Outcome, Slot, clipboard, nodes, params, wires};
 
 /// Replaces the nodes by one, `id`, that plays the file `path`, and gives that file's patch.
 pub fn collapse(
     patch: &mut Patch,
-    catalog: &Catalog,
+    catalog: &NodeCatalog,
     ids: &IndexSet<String>,
     id: &str,
     path: &str,
@@ -17,13 +21,14 @@ pub fn collapse(
     let with_role = |is_role: fn(&Role) -> bool| {
         catalog.registry.iter().find(|kind| is_role(&kind.role)).ok_or("There is no kind for subpatches.")
     };
-    let (subpatch, feed) =
-        (with_role(|role| matches!(role, Role::Subpatch))?, with_role(|role| matches!(role, Role::Input))?);
+    let subpatch = with_role(|role| matches!(role, Role::Subpatch))?;
+    let feed = with_role(|role| matches!(role, Role::Input))?;
     if ids.iter().filter_map(|id| catalog.kind(patch, id)).any(|kind| matches!(kind.role, Role::Input)) {
         return Err("Leave the patch's own Input node out of the selection.".into());
     }
-    let is_inside = |wire: &str| ids.contains(wires::split(wire).0);
-    let leaving = leaving(patch, catalog, &is_inside)?;
+    let is_inside = |wire: &str| ids.contains(split_wire(wire).0);
+    let graph = catalog.resolve(patch);
+    let leaving = leaving(&graph, catalog, &is_inside)?;
     let mut part = clipboard::extract(patch, catalog, ids);
     let mut terms: Vec<_> = leaving.iter().cloned().map(Value::Text).collect();
     part.output = if terms.len() == 1 { terms.remove(0) } else { Value::List(terms) };
@@ -31,14 +36,15 @@ pub fn collapse(
     let passed_on = part.params.keys().chain(&part.triggers);
     let mut bindings: IndexMap<_, _> =
         passed_on.map(|name| (name.clone(), Value::Text(format!("${name}")))).collect();
-    let (mut entries, mut audio) = (IndexMap::new(), None);
+    let mut entries = IndexMap::new();
+    let mut audio = None;
     for input in catalog.all_inputs(&part) {
-        for wire in wires::into(patch, &input).into_iter().filter(|_| ids.contains(&input.slot.node)) {
+        for wire in input.references(patch).into_iter().filter(|_| ids.contains(&input.slot.node)) {
             if is_inside(wire) || wire.starts_with('$') || entries.contains_key(wire) {
                 continue;
             }
             let name = params::free_name(&part, &wire.replace('.', "_"));
-            let inner = match wires::resolve(patch, catalog, wire).map(|(_, carries)| carries) {
+            let inner = match wires::carries(&graph, wire) {
                 Some(PortType::Clip) => {
                     return Err(format!("A clip cannot enter a subpatch: select “{wire}” too."));
                 }
@@ -52,7 +58,9 @@ pub fn collapse(
                     if carries == Some(PortType::Trigger) {
                         part.triggers.push(name.clone());
                     } else {
-                        let (default, min, max) = (input.field.default, -MAX_VALUE, MAX_VALUE);
+                        let default = input.field.default;
+                        let min = -MAX_VALUE;
+                        let max = MAX_VALUE;
                         part.params.insert(name.clone(), Param { default, min, max, ..Param::default() });
                     }
                     bindings.insert(name.clone(), Value::Text(wire.into()));
@@ -83,9 +91,10 @@ pub fn collapse(
         };
         Slot::new(id, field.name).set(patch, &catalog.registry, value);
     }
+    let collapsed = catalog.resolve(patch);
     for input in catalog.inputs(patch, id) {
-        for wire in wires::into(patch, &input).into_iter().filter(|wire| !wire.starts_with('$')) {
-            wires::check(patch, catalog, wire, &input).map_err(|_| {
+        for wire in input.references(patch).into_iter().filter(|wire| !wire.starts_with('$')) {
+            wires::check(&collapsed, wire, &input).map_err(|_| {
                 format!("A wire leaves the selection and comes back through “{wire}”: select that too.")
             })?;
         }
@@ -94,21 +103,25 @@ pub fn collapse(
 }
 
 /// The wires that leave the selection. A subpatch has one output, so they must always be summed.
-fn leaving(patch: &Patch, catalog: &Catalog, is_inside: &impl Fn(&str) -> bool) -> Outcome<Vec<String>> {
+fn leaving(
+    graph: &Resolved,
+    catalog: &NodeCatalog,
+    is_inside: &impl Fn(&str) -> bool,
+) -> Outcome<Vec<String>> {
+    let patch = graph.root().patch();
     let outside = catalog.all_inputs(patch).into_iter().filter(|input| !is_inside(&input.slot.node));
     let mut sums = outside
-        .map(|input| {
-            wires::into(patch, &input).into_iter().filter(|wire| is_inside(wire)).collect::<Vec<_>>()
-        })
+        .map(|input| input.references(patch).into_iter().filter(|wire| is_inside(wire)).collect::<Vec<_>>())
         .filter(|sum| !sum.is_empty());
     let first = sums.next().ok_or("Wire the selection to something first: that wire becomes its output.")?;
     if let Some(other) = sums.find(|sum| *sum != first) {
-        let (first, other) = (first.join(" + "), other.join(" + "));
+        let first = first.join(" + ");
+        let other = other.join(" + ");
         return Err(format!(
             "A subpatch has one output, but both “{first}” and “{other}” leave the selection."
         ));
     }
-    let is_signal = |wire: &&str| matches!(wires::resolve(patch, catalog, wire), Some((_, PortType::Signal)));
+    let is_signal = |wire: &&str| wires::carries(graph, wire) == Some(PortType::Signal);
     if !first.iter().all(is_signal) || IndexSet::<&&str>::from_iter(&first).len() < first.len() {
         return Err("Only a signal can leave a subpatch, and only once.".into());
     }

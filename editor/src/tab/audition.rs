@@ -3,9 +3,12 @@ use std::collections::HashMap;
 use patchcue_graph::Plan;
 use patchcue_tools::{Play, Setting};
 
+/// When a picture, or a play that no key holds, is released.
+pub const HOLD: f32 = 2.0;
+
 /// How the patch is tried out. None of it is saved.
 #[derive(Clone, Default, PartialEq)]
-pub struct Rehearsal {
+pub struct Audition {
     /// The parameters that have been moved off their defaults.
     pub params: HashMap<String, f32>,
     pub solo: Option<String>,
@@ -15,12 +18,12 @@ pub struct Rehearsal {
     pub seed: u64,
 }
 
-impl Rehearsal {
+impl Audition {
     pub fn play(&self, plan: &Plan) -> Play {
         // Defaults are given too, or a global that a scene has set would stand in for them.
         let params = plan.params().iter().map(|(name, param)| {
             (name.clone(), Setting::Number(*self.params.get(name).unwrap_or(&param.default)))
         });
-        Play { seed: self.seed, params: params.collect(), hold: crate::sound::HOLD.into(), ..Play::default() }
+        Play { seed: self.seed, params: params.collect(), hold: HOLD.into(), ..Play::default() }
     }
 }

@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use egui::{Id, Modal, ProgressBar, RichText, Ui};
 use patchcue_nodes::{Field, Form};
+use patchcue_tools::edit::Outcome;
 use patchcue_tools::export::{self, Format, Job, MIN_LOOP_SECONDS, Options, Written};
 use patchcue_tools::{Error, Progress};
 
-use crate::edit::Outcome;
-use crate::sound::{self, Subject};
-use crate::tab::Tab;
+use crate::sound::Snapshot;
+use crate::tab::{HOLD, Tab};
 use crate::widgets::{self, Number};
 use crate::worker::Worker;
 use crate::{notice, theme};
@@ -22,20 +22,20 @@ const FORMATS: [(&str, Format); 3] =
 
 type Exported = Result<Vec<Written>, Error>;
 
-pub struct Export {
+pub struct ExportDialog {
     pub is_open: bool,
     options: Options,
     hold: f32,
     running: Option<(Worker<Exported>, Progress)>,
 }
 
-impl Default for Export {
+impl Default for ExportDialog {
     fn default() -> Self {
-        Self { is_open: false, options: Options::default(), hold: sound::HOLD, running: None }
+        Self { is_open: false, options: Options::default(), hold: HOLD, running: None }
     }
 }
 
-impl Export {
+impl ExportDialog {
     pub fn is_busy(&self) -> bool {
         self.running.is_some()
     }
@@ -52,17 +52,20 @@ impl Export {
         // The chooser has asked only about the name that was typed.
         let mut takes =
             self.options.variants.into_iter().flat_map(|count| export::variant_paths(path, count));
-        if let Some(taken) = takes.find(|take| take.exists()) {
+        if let Some(taken) = takes.find(|take| tab.host.kind(take).is_some()) {
             return Err(format!("{} exists. Pick another name, or move the earlier takes.", taken.display()));
         }
-        let subject = Subject::substitute(tab).unwrap_or_else(|| Subject::edited(tab));
-        let (mut worker, progress) = (Worker::new(ctx), Progress::default());
-        let (options, hold, output, watched) =
-            (self.options.clone(), self.hold, path.to_owned(), progress.clone());
+        let snapshot = Snapshot::substitute(tab).unwrap_or_else(|| Snapshot::edited(tab));
+        let mut worker = Worker::new(ctx, &tab.host);
+        let progress = Progress::default();
+        let options = self.options.clone();
+        let hold = self.hold;
+        let output = path.to_owned();
+        let watched = progress.clone();
         worker.start(move || {
-            let plan = Arc::new(subject.compile(options.encoding.rate, &[])?);
-            let play = patchcue_tools::Play { hold: hold.into(), ..subject.play(&plan) };
-            export::export(&[Job { plan, play, output }], &options, &watched)
+            let plan = Arc::new(snapshot.compile(options.encoding.rate, &[])?);
+            let play = patchcue_tools::Play { hold: hold.into(), ..snapshot.play(&plan) };
+            snapshot.host.export(Job { plan, play, output }, &options, &watched)
         });
         self.running = Some((worker, progress));
         Ok(())
@@ -91,7 +94,8 @@ impl Export {
             })
             .inner
         });
-        let (is_confirmed, is_cancelled) = (modal.inner.0, modal.inner.1 || modal.should_close());
+        let is_confirmed = modal.inner.0;
+        let is_cancelled = modal.inner.1 || modal.should_close();
         let Some((worker, progress)) = &mut self.running else {
             self.is_open = !is_cancelled;
             return Ok(is_confirmed);
@@ -102,7 +106,8 @@ impl Export {
         ctx.request_repaint_after_secs(0.05);
         let result = worker.take();
         if !worker.is_busy() {
-            (self.running, self.is_open) = (None, false);
+            self.running = None;
+            self.is_open = false;
         }
         match result {
             Some(Ok(files)) => notice::tell(ctx, summary(&files)),
@@ -117,7 +122,7 @@ impl Export {
         let options = &mut self.options;
         choose(ui, "rate", &RATES, &mut options.encoding.rate);
         choose(ui, "format", &FORMATS, &mut options.encoding.format);
-        let hold = Field::seconds("release after", sound::HOLD).log_slider(0.05, 60.0);
+        let hold = Field::seconds("release after", HOLD).log_slider(0.05, 60.0);
         let rect = widgets::row(ui, hold.name, theme::MUTED).1;
         self.hold = Number::new(ui.id().with("hold"), hold.name, &hold)
             .edit(ui, rect, self.hold)

@@ -1,13 +1,12 @@
+//! Edits keep the sound, and refuse what the compiler would.
+
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use indexmap::IndexSet;
-use patchcue_graph::{Compiler, Document, Patch, Scratch, Value, Voice};
+use patchcue_graph::{Compiler, Patch, Scratch, Value, Voice};
 use patchcue_nodes::Registry;
-use proptest::prelude::*;
-
-use super::*;
-use crate::tab::Tab;
+use patchcue_tools::edit::{NodeCatalog, NodeInput, Slot, clipboard, collapse, mutate, nodes, params, wires};
 
 const KNOCK: &str = r#"Patch(version: 1, params: {"velocity": (default: 0.7, min: 0, max: 1)}, nodes: {
     "hiss": Noise(),
@@ -25,8 +24,9 @@ fn render_with(text: &str, files: &[(&str, String)]) -> Vec<f32> {
         .map(|(name, text)| (name.to_owned(), text))
         .collect();
     let plan = Arc::new(Compiler::new(&Registry::default(), &files, 48_000).load("main.ron").unwrap());
-    let (mut scratch, mut voice, mut samples) =
-        (Scratch::new(&plan, patchcue_nodes::Level::new()), Voice::new(plan), Vec::new());
+    let mut scratch = Scratch::new(&plan, patchcue_nodes::Level::new());
+    let mut voice = Voice::new(plan);
+    let mut samples = Vec::new();
     voice.start(7);
     while samples.len() < 9600 {
         samples.extend(voice.render(&mut scratch, 1.0, &[])[0].to_block().frames());
@@ -34,24 +34,25 @@ fn render_with(text: &str, files: &[(&str, String)]) -> Vec<f32> {
     samples
 }
 
-pub fn render(text: &str) -> Vec<f32> {
+fn render(text: &str) -> Vec<f32> {
     render_with(text, &[])
 }
 
-fn knock() -> (Patch, Catalog) {
-    (Patch::parse(KNOCK, "").unwrap(), Catalog::default())
+fn knock() -> (Patch, NodeCatalog) {
+    (Patch::parse(KNOCK, "").unwrap(), NodeCatalog::default())
 }
 
 fn ids(ids: &[&str]) -> IndexSet<String> {
     ids.iter().map(|&id| id.into()).collect()
 }
 
-fn input(patch: &Patch, node: &str, label: &str) -> Input {
-    Catalog::default().inputs(patch, node).into_iter().find(|input| input.label == label).unwrap()
+fn input(patch: &Patch, node: &str, label: &str) -> NodeInput {
+    NodeCatalog::default().inputs(patch, node).into_iter().find(|input| input.label == label).unwrap()
 }
 
 fn assert_sounds_like_knock(patch: &Patch, files: &[(&str, String)]) {
-    let (before, after) = (render(KNOCK), render_with(&patch.to_text(&Registry::default()), files));
+    let before = render(KNOCK);
+    let after = render_with(&patch.to_text(&Registry::default()), files);
     assert!(before.iter().any(|sample| sample.abs() > 0.01));
     assert!(before.iter().zip(after).all(|(a, b)| (a - b).abs() < 1e-5));
 }
@@ -125,10 +126,14 @@ fn a_parameter_starts_at_the_value_that_it_replaces_and_leaves_it_behind() {
 #[test]
 fn cycles_and_wrong_types_are_refused_with_the_reason() {
     let (mut patch, catalog) = knock();
-    let refusal = wires::check(&patch, &catalog, "hit", &input(&patch, "hiss", "gain")).unwrap_err();
+    let refusal = wires::check(&catalog.resolve(&patch), "hit", &input(&patch, "hiss", "gain")).unwrap_err();
     assert_eq!(refusal, "That would make a cycle: hiss > wood > hit > hiss.");
     let clip = nodes::add(&mut patch, catalog.registry.get("Capture").unwrap(), [0.0; 2]);
-    assert!(wires::check(&patch, &catalog, &clip, &Input::output()).unwrap_err().contains("gives a clip"));
+    assert!(
+        wires::check(&catalog.resolve(&patch), &clip, &NodeInput::output())
+            .unwrap_err()
+            .contains("gives a clip")
+    );
 }
 
 #[test]
@@ -137,7 +142,7 @@ fn deleting_heals_and_inserting_restores() {
     nodes::delete(&mut patch, &catalog, &ids(&["wood", "hit"]), true);
     assert_eq!(patch.output, Value::Text("hiss".into()));
     let gain = nodes::add(&mut patch, catalog.registry.get("Gain").unwrap(), [0.0; 2]);
-    wires::insert(&mut patch, &catalog, "hiss", &Input::output(), &gain).unwrap();
+    wires::insert(&mut patch, &catalog, "hiss", &NodeInput::output(), &gain).unwrap();
     assert_eq!(
         (&patch.output, &patch.nodes[&gain].fields["input"]),
         (&Value::Text(gain.clone()), &Value::Text("hiss".into()))
@@ -153,7 +158,7 @@ fn a_paste_is_wired_within_itself_and_draws_its_own_noise() {
         clipboard::paste(&mut patch, &catalog, part.clone(), [0.0; 2]),
         ids(&["air2", "wood2", "hit2"])
     );
-    assert_eq!(wires::into(&patch, &input(&patch, "wood2", "input")), ["air2"]);
+    assert_eq!(input(&patch, "wood2", "input").references(&patch), ["air2"]);
     assert_eq!(
         (&patch.nodes["air2"].seed, &patch.nodes["wood2"].fields["frequency"]),
         (&None, &Value::Number(400.0))
@@ -177,94 +182,26 @@ fn mutation_spares_locks_zeros_and_wires() {
 }
 
 #[test]
-fn no_two_nodes_or_frames_of_the_library_overlap_as_they_come_or_once_tidied() {
-    let home = tempfile::tempdir().unwrap();
-    for cue in crate::files::Home::open(Some(home.path().into())).unwrap().library {
-        let document = crate::files::read(&cue.path).unwrap().0;
-        let mut tab = Tab::new(&egui::Context::default(), &Registry::default(), cue.path, document, None);
-        let held = |tab: &Tab| {
-            let within =
-                |frame| Vec::from_iter(tab.graph.within(crate::canvas::graph::frame_rect(frame)).cloned());
-            Vec::from_iter(tab.patch.frames.iter().map(within))
-        };
-        let framed = held(&tab);
-        for _ in 0..2 {
-            let rects: Vec<_> = tab.graph.nodes.values().map(|node| node.rect).collect();
-            assert!(
-                rects.iter().enumerate().all(|(index, a)| rects[..index].iter().all(|b| !a.intersects(*b))),
-                "{}",
-                cue.name
-            );
-            tab.tidy();
-        }
-        let frames = Vec::from_iter(tab.patch.frames.iter().map(crate::canvas::graph::frame_rect));
-        let are_apart =
-            frames.iter().enumerate().all(|(index, a)| frames[..index].iter().all(|b| !a.intersects(*b)));
-        assert!(are_apart && held(&tab) == framed, "{}", cue.name);
-        tab.edit("Unframe", |patch, _| patch.frames.clear());
-        tab.tidy();
-        assert!(
-            tab.graph.wires.iter().map(|wire| tab.graph.ends(wire)).all(|[from, to]| from.x < to.x),
-            "{}",
-            cue.name
-        );
-    }
+fn wires_are_followed_through_a_kind_that_is_unknown() {
+    let mut patch = Patch::parse(&KNOCK.replace("Biquad", "Later"), "").unwrap();
+    let catalog = NodeCatalog::default();
+    let gain = input(&patch, "hiss", "gain");
+    let refusal = wires::connect(&mut patch, &catalog, "hit", &gain, false).unwrap_err();
+    assert_eq!(refusal, "That would make a cycle: hiss > wood > hit > hiss.");
+    wires::connect(&mut patch, &catalog, "wood", &NodeInput::output(), false).unwrap();
 }
 
-fn apply(tab: &mut Tab, (action, a, b): (u8, usize, usize)) {
-    let (id, inputs) =
-        (tab.graph.nodes.keys()[a % tab.graph.nodes.len()].clone(), tab.catalog.all_inputs(&tab.patch));
-    let (input, kinds) = (&inputs[b % inputs.len()], Vec::from_iter(tab.catalog.registry.iter()));
-    tab.selection = [id.clone(), input.slot.node.clone()].into();
-    match action {
-        0 => tab.edit("add", |patch, _| drop(nodes::add(patch, kinds[a % kinds.len()], [b as f32, 0.0]))),
-        1 | 2 => drop(
-            tab.arrange("connect", |patch, catalog| wires::connect(patch, catalog, &id, input, action == 2)),
-        ),
-        3 => tab.delete(b % 2 == 0),
-        4 => tab.rename(&id, &format!("n{}", b % 5)),
-        5 => tab.duplicate(),
-        6 => tab.edit("bypass", |patch, _| nodes::toggle_bypass(patch, &[id].into())),
-        7 => tab.edit("mutate", |patch, catalog| {
-            *patch = mutate::mutate(patch, catalog, &HashSet::new(), 0.5, a as u64)
-        }),
-        8 => tab.tidy(),
-        9 => tab.add_frame(),
-        _ if input.field.form == patchcue_nodes::Form::Signal => {
-            tab.edit("expose", |patch, catalog| drop(params::expose(patch, catalog, input)))
-        }
-        _ => {}
-    }
-    tab.history.end_gesture();
-}
-
-proptest! {
-    #![proptest_config(ProptestConfig { cases: 100, rng_seed: prop::test_runner::RngSeed::Fixed(1), ..Default::default() })]
-
-    #[test]
-    fn any_run_of_edits_undoes_and_redoes_exactly(edits in prop::collection::vec((0..11_u8, 0..999_usize, 0..999_usize), 1..30)) {
-        let registry = Registry::default();
-        let mut tab = Tab::new(&egui::Context::default(), &registry, "/a.ron".into(), Document::parse(KNOCK, "").unwrap(), None);
-        let text = |tab: &Tab| tab.history.now().to_text(&registry);
-        let mut states = vec![text(&tab)];
-        for edit in edits {
-            apply(&mut tab, edit);
-            prop_assert_eq!(&Document::parse(&text(&tab), "").unwrap(), &**tab.history.now());
-            let all = tab.catalog.all_inputs(&tab.patch);
-            for (input, wire) in all.iter().flat_map(|input| wires::into(&tab.patch, input).into_iter().map(move |wire| (input, wire))) {
-                prop_assert!(wire.starts_with('$') || wires::check(&tab.patch, &tab.catalog, wire, input).is_ok());
-            }
-            states.push(text(&tab));
-        }
-        states.dedup();
-        for state in states.iter().rev() {
-            prop_assert_eq!(&text(&tab), state);
-            tab.history.undo();
-        }
-        prop_assert!(!tab.is_edited());
-        for state in &states {
-            prop_assert_eq!(&text(&tab), state);
-            tab.history.redo();
-        }
-    }
+#[test]
+fn a_subpatch_offers_the_defaults_that_the_compiler_gives_it() {
+    let preset =
+        |velocity| format!(r#"Preset(version: 1, parent: "knock.ron", params: {{"velocity": {velocity}}})"#);
+    let text = r#"Patch(version: 1, output: [], nodes: {"a": Subpatch(path: "soft.ron"), "b": Subpatch(path: "over.ron")})"#;
+    let files = [("x/knock.ron", KNOCK.to_owned()), ("x/soft.ron", preset(0.2)), ("x/over.ron", preset(5.0))];
+    let files = HashMap::from(files.map(|(path, text)| (path.to_owned(), text)));
+    let patch = Patch::parse(text, "").unwrap();
+    let mut catalog = NodeCatalog::default();
+    catalog.read_subpatches(&patch, "x/main.ron", &files);
+    let default =
+        |id| catalog.inputs(&patch, id).iter().find(|input| input.label == "velocity").unwrap().field.default;
+    assert_eq!([default("a"), default("b")], [0.2, 0.7]);
 }

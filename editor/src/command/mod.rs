@@ -1,0 +1,101 @@
+//! What the canvas and the panels ask for. They only read a tab, and hand back [`Commands`].
+//!
+//! A change to the front tab is made as soon as the panel that asked for it has been drawn, so that
+//! the next panel shows it. An [`EditorCommand`] may open or close tabs, so it waits for the frame's end.
+
+mod named;
+
+use patchcue_graph::{Patch, Value};
+use patchcue_tools::edit::{NodeCatalog, NodeInput, Outcome, Slot, params, wires};
+
+pub use named::EditorCommand;
+
+use crate::tab::Tab;
+
+/// It may give a command to follow it.
+type TabChange = Box<dyn FnOnce(&mut Tab) -> Option<EditorCommand> + Send>;
+
+#[derive(Default)]
+pub struct Commands {
+    changes: Vec<TabChange>,
+    waiting: Vec<EditorCommand>,
+}
+
+impl Commands {
+    pub fn push(&mut self, command: EditorCommand) {
+        self.waiting.push(command);
+    }
+
+    pub fn change(&mut self, change: impl FnOnce(&mut Tab) + Send + 'static) {
+        self.change_then(|tab| {
+            change(tab);
+            None
+        });
+    }
+
+    pub fn change_then(&mut self, change: impl FnOnce(&mut Tab) -> Option<EditorCommand> + Send + 'static) {
+        self.changes.push(Box::new(change));
+    }
+
+    /// See [`Tab::edit`].
+    pub fn edit(&mut self, label: &str, change: impl FnOnce(&mut Patch, &NodeCatalog) + Send + 'static) {
+        let label = label.to_owned();
+        self.change(move |tab| tab.edit(&label, change));
+    }
+
+    /// See [`Tab::arrange`].
+    pub fn arrange(
+        &mut self,
+        label: &'static str,
+        change: impl FnOnce(&mut Patch, &NodeCatalog) -> Outcome + Send + 'static,
+    ) {
+        self.change(move |tab| _ = tab.arrange(label, change));
+    }
+
+    pub fn set(&mut self, label: &str, slot: Slot, value: Value) {
+        self.edit(label, move |patch, catalog| slot.set(patch, &catalog.registry, Some(value)));
+    }
+
+    pub fn set_terms(&mut self, label: &str, input: &NodeInput, terms: Vec<Value>) {
+        let input = input.clone();
+        self.edit(label, move |patch, catalog| input.set_terms(patch, &catalog.registry, terms));
+    }
+
+    pub fn disconnect(&mut self, wire: &str, input: &NodeInput) {
+        let wire = wire.to_owned();
+        let input = input.clone();
+        self.edit("Disconnect", move |patch, catalog| wires::disconnect(patch, catalog, &wire, &input));
+    }
+
+    /// Hands an input to the game.
+    pub fn expose(&mut self, input: &NodeInput) {
+        let input = input.clone();
+        self.edit("Add a parameter", move |patch, catalog| _ = params::expose(patch, catalog, &input));
+    }
+
+    pub fn rename_node(&mut self, old: &str, typed: &str) {
+        let old = old.to_owned();
+        let new = typed.trim().to_owned();
+        self.change(move |tab| tab.rename(&old, &new));
+    }
+
+    pub fn toggle_lock(&mut self, input: &NodeInput) {
+        let slot = input.slot.clone();
+        self.change(move |tab| tab.toggle_lock(&slot));
+    }
+
+    /// Selects these nodes, and nothing else.
+    pub fn select(&mut self, ids: impl IntoIterator<Item = String>) {
+        let ids = Vec::from_iter(ids);
+        self.change(|tab| tab.select(ids));
+    }
+
+    /// Makes the changes that have been asked for, in order.
+    pub fn apply_changes(&mut self, tab: &mut Tab) {
+        self.waiting.extend(self.changes.drain(..).filter_map(|change| change(tab)));
+    }
+
+    pub fn take_waiting(&mut self) -> Vec<EditorCommand> {
+        std::mem::take(&mut self.waiting)
+    }
+}

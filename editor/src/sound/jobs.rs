@@ -1,0 +1,106 @@
+//! The jobs that keep a tab's plan and pictures up to date.
+
+use std::path::PathBuf;
+
+use super::{Monitor, Snapshot, pictures};
+use crate::files::{self, PresetFile, paths};
+use crate::tab::{Tab, TabProblem};
+
+/// All that decides which plan is heard.
+#[derive(Clone, PartialEq)]
+pub struct SoundVersion {
+    tab: u64,
+    revision: u64,
+    solo: Option<String>,
+    hears_saved: bool,
+}
+
+/// What a compile found out.
+pub struct Built {
+    tab: u64,
+    errors: Vec<TabProblem>,
+    uses: Vec<PathBuf>,
+    presets: Option<Vec<PresetFile>>,
+}
+
+impl SoundVersion {
+    fn of(tab: &Tab) -> Self {
+        Self {
+            tab: tab.id,
+            revision: tab.revision,
+            solo: tab.audition.solo.clone(),
+            hears_saved: tab.audition.hears_saved,
+        }
+    }
+}
+
+impl Monitor {
+    /// Starts a compile if the sound has changed, and takes in the result of the last one.
+    pub(super) fn compile(&mut self, tab: &mut Tab) {
+        let version = SoundVersion::of(tab);
+        if self.built.as_ref() != Some(&version) {
+            self.build(tab, &version);
+        }
+        if let Some(built) = self.builder.take().filter(|built| built.tab == tab.id) {
+            // The files of the last good sound still matter while a fault hides them.
+            tab.uses.retain(|file| !built.errors.is_empty() && !built.uses.contains(file));
+            tab.uses.extend(built.uses);
+            tab.problems.errors = built.errors;
+            if let Some(presets) = built.presets {
+                tab.presets = presets;
+            }
+            self.ctx.request_repaint();
+        }
+    }
+
+    fn build(&mut self, tab: &Tab, version: &SoundVersion) {
+        let is_same_tab = self.built.replace(version.clone()).is_some_and(|before| before.tab == tab.id);
+        self.wants_replay = is_same_tab && self.modes.replay_on_edit;
+        if !is_same_tab {
+            self.player.leave();
+        }
+        let audio = self.audio.clone();
+        let id = tab.id;
+        let edited = Snapshot::edited(tab);
+        let substitute = Snapshot::substitute(tab);
+        let lists_presets = !tab.is_edited() || !is_same_tab;
+        self.builder.start(move || {
+            let rate = audio.settings().rate;
+            let own = edited.compile(rate, &[]);
+            let errors = own.as_ref().err().map_or(Vec::new(), |report| edited.problems(report));
+            let mut uses = own.as_ref().map_or_else(
+                |report| edited.named_files(report),
+                |plan| plan.files().iter().map(PathBuf::from).collect(),
+            );
+            uses.extend(edited.host.bank_around(&edited.path).map(|root| root.join("mixer.ron")));
+            if let Ok(plan) = substitute.map_or(own, |other| other.compile(rate, &[])) {
+                // It fails only for a plan of another rate.
+                let _ = audio.install(&paths::text(&edited.path), plan);
+            }
+            Built {
+                tab: id,
+                errors,
+                uses,
+                presets: lists_presets.then(|| files::presets_of(&edited.host, &edited.path)),
+            }
+        });
+    }
+
+    pub(super) fn draw(&mut self, tab: &mut Tab) {
+        if let Some((_, Some(pictures))) = self.painter.take().filter(|(id, _)| *id == tab.id) {
+            tab.pictures = pictures;
+            self.ctx.request_repaint();
+        }
+        // The sound goes first, since pictures would compete with it for a core.
+        let wanted = (SoundVersion::of(tab), tab.audition.clone());
+        if !self.builder.is_busy() && self.drawn.as_ref() != Some(&wanted) {
+            self.drawn = Some(wanted);
+            let ctx = self.ctx.clone();
+            let id = tab.id;
+            let edited = Snapshot::edited(tab);
+            let substitute = Snapshot::substitute(tab);
+            let ids: Vec<_> = tab.patch.nodes.keys().cloned().collect();
+            self.painter.start(move || (id, pictures::draw(&ctx, &edited, substitute.as_ref(), &ids)));
+        }
+    }
+}

@@ -1,0 +1,43 @@
+//! Commands as the items of a menu.
+
+use egui::{Button, Ui};
+
+use crate::command::Commands;
+use crate::command::EditorCommand::{self, *};
+use crate::tab::Tab;
+
+pub fn selection_items(ui: &mut Ui, tab: &Tab, commands: &mut Commands) {
+    groups(
+        ui,
+        tab,
+        commands,
+        &[&[Rename, Bypass, Solo], &[Copy, Duplicate, Collapse, AddFrame], &[Delete, DeleteWithWires]],
+    );
+}
+
+pub fn groups(ui: &mut Ui, tab: &Tab, commands: &mut Commands, groups: &[&[EditorCommand]]) {
+    for (index, group) in groups.iter().enumerate() {
+        if index > 0 {
+            ui.separator();
+        }
+        for command in *group {
+            item(ui, tab, commands, command.clone(), false);
+        }
+    }
+}
+
+pub fn item(ui: &mut Ui, tab: &Tab, commands: &mut Commands, command: EditorCommand, is_on: bool) {
+    let step = match command {
+        Undo => tab.history.undo_label(),
+        Redo => tab.history.redo_label(),
+        _ => None,
+    };
+    let label = step.map_or(command.label().to_owned(), |step| format!("{}: {step}", command.label()));
+    let button = Button::new(label)
+        .shortcut_text(command.keys(ui.ctx()))
+        .selected(is_on)
+        .min_size(egui::vec2(230.0, 0.0));
+    if ui.add_enabled(command.is_enabled(tab), button).clicked() {
+        commands.push(command);
+    }
+}
