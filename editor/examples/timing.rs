@@ -182,10 +182,13 @@ fn frames(home: &Path, nodes: usize) -> Fallible {
         let times = moves(&mut bench);
         bench.frame(vec![button(false)]);
         if bench.editor.text() != before {
-            report(&format!("{nodes} nodes, an edit on every frame"), times);
+            report(&format!("{nodes} nodes, moved on every frame"), times);
             break;
         }
     }
+    bench.frame(ctrl(Key::A));
+    let bypasses = (0..60).map(|_| bench.frame(ctrl(Key::B))).collect();
+    report(&format!("{nodes} nodes, a new sound on every frame"), bypasses);
     Ok(())
 }
 
