@@ -16,7 +16,8 @@
 //!
 //! [`Audio`] is the game's side, and works from any thread. [`Audio::start`] plays on the sound
 //! device; [`Audio::new`] hands over the [`Renderer`] instead, for a host that pulls samples.
-//! [`Take`] and [`Replay`] render offline, through the same renderer.
+//! [`Take`] and [`Replay`] render offline, through the same renderer. A [`Player`] plays one patch, for
+//! an engine that does its own mixing.
 
 // What only text and scenes use is left to the linker. The full build finds what is truly dead.
 #![cfg_attr(not(feature = "compiler"), allow(dead_code))]
@@ -30,6 +31,7 @@ mod error;
 #[cfg(feature = "compiler")]
 mod file_part;
 mod link;
+mod player;
 mod project;
 mod render;
 mod save;
@@ -49,6 +51,7 @@ pub use error::Error;
 pub use link::{Cause, Ending, Listener, State};
 pub use patchcue_graph::{self as graph, Report};
 pub use patchcue_nodes::{self as nodes, Level, Registry};
+pub use player::{Player, PlayerHandle};
 pub use project::Project;
 pub use render::{Renderer, Sample};
 pub use save::{Draft, save};

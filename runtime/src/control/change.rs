@@ -136,12 +136,12 @@ pub(super) fn pan(pan: f32) -> Option<f32> {
     within(pan, -1.0, 1.0)
 }
 
-pub(super) fn pitch(semitones: f32) -> Option<f32> {
+pub(crate) fn pitch(semitones: f32) -> Option<f32> {
     within(semitones, -MAX_SEMITONES, MAX_SEMITONES)
 }
 
 /// The length of a glide. With none, the usual one is taken, since a jump would click.
-pub(super) fn seconds(seconds: f32) -> Option<f32> {
+pub(crate) fn seconds(seconds: f32) -> Option<f32> {
     within(seconds, 0.0, MAX_SECONDS).filter(|&seconds| seconds > 0.0)
 }
 

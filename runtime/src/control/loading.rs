@@ -75,13 +75,7 @@ impl Audio {
     /// Makes `plan` the cue `name`, above all banks. Voices of that name cross over to it.
     pub fn install(&self, name: &str, plan: impl Into<Arc<Plan>>) -> Result<Cue, Error> {
         let plan = plan.into();
-        let rate = self.0.settings.rate;
-        if plan.rate() != rate {
-            return Err(Error::Invalid(format!(
-                "the plan is for {} Hz, and this renders at {rate} Hz",
-                plan.rate()
-            )));
-        }
+        check_rate(&plan, self.0.settings.rate)?;
         let mut catalog = self.catalog();
         catalog.installed.insert(name.to_owned(), plan);
         catalog.publish([name.to_owned()], &self.0);
@@ -114,4 +108,11 @@ impl Audio {
     pub(super) fn catalog(&self) -> MutexGuard<'_, Catalog> {
         self.0.catalog.lock().unwrap_or_else(PoisonError::into_inner)
     }
+}
+
+pub fn check_rate(plan: &Plan, rate: u32) -> Result<(), Error> {
+    if plan.rate() == rate {
+        return Ok(());
+    }
+    Err(Error::Invalid(format!("the plan is for {} Hz, and this renders at {rate} Hz", plan.rate())))
 }

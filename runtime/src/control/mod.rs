@@ -2,7 +2,7 @@
 
 mod audio;
 mod catalog;
-mod change;
+pub(crate) mod change;
 mod cue;
 mod globals;
 mod handle;
@@ -25,6 +25,7 @@ pub(crate) use audio::Shared;
 pub use change::{Change, MixChange, ParamValue};
 pub use cue::{Cue, ToCue};
 pub use handle::Handle;
+pub(crate) use loading::check_rate;
 pub use mix::Bus;
 pub use mixer::Mixer;
 pub use report::{Notice, Stats};

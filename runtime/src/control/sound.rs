@@ -9,7 +9,7 @@ use super::audio::Shared;
 use super::change;
 use super::spares::top_up;
 use crate::link::{
-    BusControl, Call, CueSlot, CueVersion, FAR_NEARER, Gauge, Key, ParamCell, PlayLink, Start, Timeline, When,
+    BusControl, Call, CueSlot, CueVersion, FAR_NEARER, ParamCell, PlayLink, Start, Timeline, When,
 };
 use crate::render::{Bearing, nearness};
 use crate::{Audio, Cause, Cue, Ending, Error, Handle, Listener, ParamValue};
@@ -37,12 +37,7 @@ impl<'a> Sound<'a> {
     pub(super) fn new(audio: &'a Audio, cue: Result<Cue, Error>) -> Self {
         let pending = cue.and_then(|cue| {
             let version = cue.version()?;
-            let cell = |&(key, index): &(Key, usize)| {
-                let preset = Gauge::default();
-                preset.set(version.plan.params()[index].default);
-                ParamCell { key, first: None, preset, next: Default::default(), yields_to: 0.into() }
-            };
-            let params = version.params.iter().map(cell).collect();
+            let params = ParamCell::all_of(&version);
             let start = Start::default();
             Ok(PendingPlay {
                 cue: cue.slot,

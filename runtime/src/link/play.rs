@@ -3,7 +3,9 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicIsize, AtomicU8, AtomicU64, AtomicUsize};
 
 use super::controls::Globals;
-use super::{CueSlot, Deadline, Flag, Gauge, GlideBox, Key, KeyedValue, Mailbox, Op, State, Timeline, When};
+use super::{
+    CueSlot, CueVersion, Deadline, Flag, Gauge, GlideBox, Key, KeyedValue, Mailbox, Op, State, Timeline, When,
+};
 
 const NO_SLOT: usize = usize::MAX;
 
@@ -53,6 +55,18 @@ pub struct ParamCell {
     /// The number of the first post of a global that came after its own last value, or 0 if it has
     /// none. The renderer may get both in one block, and the later must win.
     pub yields_to: AtomicU64,
+}
+
+impl ParamCell {
+    /// One for each parameter of `version`, in the order of their keys.
+    pub fn all_of(version: &CueVersion) -> Box<[Self]> {
+        let cell = |&(key, index): &(Key, usize)| {
+            let preset = Gauge::default();
+            preset.set(version.plan.params()[index].default);
+            Self { key, first: None, preset, next: GlideBox::default(), yields_to: 0.into() }
+        };
+        version.params.iter().map(cell).collect()
+    }
 }
 
 /// One play, as both sides see it. Game threads make it and drop it.
@@ -222,6 +236,12 @@ impl PlayLink {
             .chain(self.velocity.take().map(Op::Velocity))
             .chain(self.position.take().map(move_to))
             .chain(self.paused.take_switch().map(Op::Pause))
+    }
+
+    /// Drops what has been posted, and any release, so that it can serve another play.
+    pub fn forget_calls(&self) {
+        self.collect().for_each(drop);
+        self.release.clear();
     }
 
     /// Whether a global's post came after the play's own value for that parameter, if it has one.

@@ -79,6 +79,11 @@ impl Deadline {
         self.time.fetch_min(time, Relaxed);
     }
 
+    pub fn clear(&self) {
+        self.frame.store(u64::MAX, Relaxed);
+        self.time.store(u64::MAX, Relaxed);
+    }
+
     /// Its frame as far as that is known, or `u64::MAX`.
     pub fn frame(&self, timeline: &Timeline) -> u64 {
         let scheduled = match self.time.load(Relaxed) {

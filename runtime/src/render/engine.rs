@@ -41,7 +41,8 @@ impl Engine {
     ) -> Self {
         // A change stays for two blocks, and each block brings at most a queue and what the mailboxes hold.
         let changes = 2 * settings.queue + MAX_GLOBALS + 8;
-        let context = Context::new(settings, controls, outbox, bus_inputs, changes);
+        let mut context = Context::new(settings.rate, controls, outbox, bus_inputs, changes);
+        context.share_wires(settings.max_voices);
         Self {
             level: settings.level,
             inbox,

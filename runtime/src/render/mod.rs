@@ -19,13 +19,15 @@ mod voices;
 
 pub(crate) use buses::{BusInputs, MixerGraph};
 pub(crate) use engine::Engine;
+pub(crate) use limiter::Limiter;
 pub(crate) use outbox::Outbox;
+pub(crate) use renderer::BlockReader;
 #[cfg(feature = "device")]
 pub(crate) use renderer::interleave;
 pub use renderer::{Renderer, Sample};
 
 pub(crate) use update::{NewVoice, Update};
-pub(crate) use voices::{Bearing, CueTable, Pool, PoolLists, nearness};
+pub(crate) use voices::{ActiveVoice, Bearing, Context, CueTable, PlayState, Pool, PoolLists, nearness};
 
 use patchcue_nodes::{BLOCK, Block};
 
@@ -33,7 +35,7 @@ use patchcue_nodes::{BLOCK, Block};
 const FRAMES: u64 = BLOCK as u64;
 
 /// One block of left and right.
-type Stereo = [Block; 2];
+pub(crate) type Stereo = [Block; 2];
 
 /// Pushes, unless that would allocate.
 fn push_within<T>(list: &mut Vec<T>, item: T) -> bool {

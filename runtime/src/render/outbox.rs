@@ -1,7 +1,7 @@
 use std::sync::Arc;
 use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 
-use rtrb::{Producer, PushError};
+use rtrb::{Producer, PushError, RingBuffer};
 
 use crate::link::{Ending, Garbage, PlayLink, Retired, State};
 
@@ -15,6 +15,11 @@ pub struct Outbox {
 impl Outbox {
     pub fn new(ring: Producer<Garbage>, retired: Producer<Retired>) -> Self {
         Self { ring, reserved: 0, retired }
+    }
+
+    /// One with no room, for a player that sends nothing back.
+    pub fn closed() -> Self {
+        Self::new(RingBuffer::new(0).0, RingBuffer::new(0).0)
     }
 
     /// Reserves room for one thing, if there is any.

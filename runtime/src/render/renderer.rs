@@ -29,14 +29,12 @@ impl Sample for i16 {
 /// Frame `n` of its output is frame `n` of the audio clock: the limiter looks ahead, and delays nothing.
 pub struct Renderer {
     engine: Box<Engine>,
-    block: Stereo,
-    /// How many frames of the block have been handed out.
-    used: usize,
+    reader: BlockReader,
 }
 
 impl Renderer {
     pub(crate) fn new(engine: Engine) -> Self {
-        Self { engine: Box::new(engine), block: Stereo::default(), used: BLOCK }
+        Self { engine: Box::new(engine), reader: BlockReader::default() }
     }
 
     /// Writes the next frames, interleaved. How they are split among calls never changes a sample.
@@ -50,30 +48,58 @@ impl Renderer {
     /// Whether the latest block held nothing.
     #[cfg(feature = "device")]
     pub(crate) fn was_silent(&self) -> bool {
-        self.block.iter().flat_map(|side| side.frames()).all(|&sample| sample == 0.0)
+        self.reader.block.iter().flat_map(|side| side.frames()).all(|&sample| sample == 0.0)
     }
 
     /// As [`fill`](Self::fill). Before each block, `prepare` can make the calls for frames before
     /// the one that it is given.
     pub(crate) fn fill_after<T: Sample>(
         &mut self,
-        mut out: &mut [T],
+        out: &mut [T],
         channels: usize,
         mut prepare: impl FnMut(u64),
     ) {
+        self.reader.fill(out, channels, |block| {
+            prepare(self.engine.horizon());
+            self.engine.render(block)
+        });
+    }
+}
+
+/// Hands out whole blocks in pieces of any length.
+#[derive(Default)]
+pub struct BlockReader {
+    block: Stereo,
+    /// How many frames of the block have not been handed out.
+    left: usize,
+}
+
+impl BlockReader {
+    /// Drops the rest of the block.
+    pub fn discard(&mut self) {
+        self.left = 0;
+    }
+
+    /// Writes the next frames, interleaved. `render` makes a block, and gives whether that one is to be heard.
+    pub fn fill<T: Sample>(
+        &mut self,
+        mut out: &mut [T],
+        channels: usize,
+        mut render: impl FnMut(&mut Stereo) -> bool,
+    ) {
         while channels > 0 && out.len() >= channels {
-            while self.used == BLOCK {
-                prepare(self.engine.horizon());
-                if self.engine.render(&mut self.block) {
-                    self.used = 0;
+            while self.left == 0 {
+                if render(&mut self.block) {
+                    self.left = BLOCK;
                 }
             }
-            let frames = (BLOCK - self.used).min(out.len() / channels);
-            let [left, right] = self.block.each_ref().map(|side| &side.frames()[self.used..][..frames]);
+            let frames = self.left.min(out.len() / channels);
+            let [left, right] =
+                self.block.each_ref().map(|side| &side.frames()[BLOCK - self.left..][..frames]);
             let (part, rest) = out.split_at_mut(frames * channels);
             interleave(left, right, part, channels);
             out = rest;
-            self.used += frames;
+            self.left -= frames;
         }
         out.fill(T::from_unit(0.0));
     }

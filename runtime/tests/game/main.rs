@@ -16,6 +16,7 @@ mod memory;
 mod mixer;
 mod output;
 mod pauses;
+mod player;
 mod playing;
 #[cfg(feature = "decode")]
 mod project;

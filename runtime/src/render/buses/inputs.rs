@@ -3,6 +3,7 @@ use std::sync::Arc;
 use patchcue_nodes::BLOCK;
 
 use crate::link::{BusControl, Pause};
+use crate::render::Stereo;
 use crate::render::ramp::Fader;
 use crate::render::timing::Timing;
 
@@ -103,6 +104,22 @@ impl BusInputs {
             for (frame, left) in frames.iter_mut().zip((0..BLOCK).rev()) {
                 *frame += last * (left as f32 / BLOCK as f32);
             }
+        }
+    }
+
+    /// Gives one bus's block as it is, and moves on. It stands in for a mixer.
+    #[inline(always)]
+    pub fn take_block(&mut self, bus: usize, out: &mut Stereo) {
+        for (out, frames) in out.iter_mut().zip(&self.all[bus].frames.0) {
+            out.frames_mut().copy_from_slice(&frames[..BLOCK]);
+        }
+        self.advance();
+    }
+
+    /// Drops all that has been added.
+    pub fn clear(&mut self) {
+        while !self.active.is_empty() {
+            self.advance();
         }
     }
 

@@ -6,7 +6,6 @@ use patchcue_nodes::host::Wire;
 
 use super::motion::Motion;
 use super::strip::StripScratch;
-use crate::Settings;
 use crate::link::{Call, Ending, Garbage, Key, KeyedValue, Listener, MAX_GLOBALS, Op, SharedControls};
 use crate::render::outbox::Outbox;
 use crate::render::pending::PendingChanges;
@@ -49,7 +48,7 @@ pub struct Context {
 
 impl Context {
     pub fn new(
-        settings: &Settings,
+        rate: u32,
         controls: Arc<SharedControls>,
         outbox: Outbox,
         bus_inputs: BusInputs,
@@ -57,7 +56,7 @@ impl Context {
     ) -> Self {
         Self {
             now: 0,
-            timing: Timing::new(settings.rate),
+            timing: Timing::new(rate),
             controls,
             outbox,
             bus_inputs,
@@ -71,7 +70,14 @@ impl Context {
             ops: Vec::with_capacity(changes + 3),
             events: Vec::with_capacity(changes + MAILED_EVENTS),
             strip_scratch: StripScratch::default(),
-            wires: vec![Wire::default(); if settings.max_voices < MANY_VOICES { 0 } else { SHARED_WIRES }],
+            wires: Vec::new(),
+        }
+    }
+
+    /// Has all patches render on the same wires, if there can be enough voices for that to pay.
+    pub fn share_wires(&mut self, max_voices: usize) {
+        if max_voices >= MANY_VOICES {
+            self.wires = vec![Wire::default(); SHARED_WIRES];
         }
     }
 

@@ -18,6 +18,7 @@ mod review;
 mod steer;
 mod strip;
 
+pub use active::{ActiveVoice, PlayState};
 pub use context::Context;
 pub use emitter::{Bearing, nearness};
 pub use pool::{Pool, PoolLists};

@@ -217,7 +217,7 @@ impl Pool {
         play: PlayState,
         context: &mut Context,
     ) -> Result<usize, Arc<PlayLink>> {
-        let (voice, slot) = match self.idle.pop() {
+        let (mut voice, slot) = match self.idle.pop() {
             Some(voice) => (voice, self.sounds.len()),
             None => {
                 let is_fading = |play: &PlayState| play.ending.is_some();
@@ -230,6 +230,7 @@ impl Pool {
             }
         };
         self.stops_from = self.stops_from.min(link.stopped_from());
+        voice.start(link.start.seed);
         let sound = ActiveVoice::start(voice, link, play, &self.version, context);
         self.victims.offer(|| claim(&sound.play, worth(self.rules.policy, &sound.play), slot));
         sound.count();

@@ -14,16 +14,15 @@ use crate::render::ramp::Line;
 use crate::render::{FRAMES, push_within};
 
 impl ActiveVoice {
-    /// Starts `voice` as its link says.
+    /// Sets up `voice`, which has just been given its seed, as its link says.
     pub fn start(
-        mut voice: Box<Voice>,
+        voice: Box<Voice>,
         link: Arc<PlayLink>,
         mut play: PlayState,
         version: &CueVersion,
         context: &mut Context,
     ) -> Self {
         let start = link.start;
-        voice.start(start.seed);
         play.pan = start.pan;
         play.semitones = Line::flat(start.pitch);
         play.velocity = start.velocity;
