@@ -4,6 +4,8 @@
 # Sets the array `godot` to the command that starts it.
 # shellcheck disable=SC2034
 use_godot() {
+    # Otherwise a dev build of godot-rust allocates a backtrace for each call, on the audio thread too.
+    export RUST_LIB_BACKTRACE=0
     godot=(godot)
     ! command -v godot >/dev/null || return 0
     local root=${target:?}/toolchains/godot libraries

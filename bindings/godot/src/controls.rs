@@ -5,114 +5,95 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
 
 use godot::prelude::*;
-use patchcue::graph::Plan;
-use patchcue::{Audio, Error, Handle, Settings};
+use patchcue::{Error, PlayerHandle};
 
-use crate::lock;
-use crate::output::{Output, Position};
-use crate::parameters::Value;
+use crate::output::Position;
+use crate::parameters::{self, SEED};
 use crate::patch::Patch;
+use crate::{lock, slips};
 
-/// How many triggers can wait for the next mix.
-const QUEUE: usize = 64;
+/// Locked only to look one up, since the audio thread may ask for a position.
+static ALL: Mutex<BTreeMap<InstanceId, Arc<Entry>>> = Mutex::new(BTreeMap::new());
 
-/// Locked only to look one up, so that a stream which starts on the audio thread waits for no other.
-static ALL: Mutex<BTreeMap<InstanceId, Arc<Mutex<Controls>>>> = Mutex::new(BTreeMap::new());
-
-pub struct Controls {
+struct Entry {
     patch: Arc<Patch>,
-    pub seed: Option<u64>,
-    pub position: Arc<Position>,
-    /// What a play starts with.
-    values: BTreeMap<String, Value>,
-    play: Option<(Audio, Handle)>,
-    /// A 2D or 3D player starts a physics frame after `play()`, and calls may come before that.
-    unstarted: Option<Output>,
+    position: Arc<Position>,
+    controls: Mutex<Controls>,
 }
 
-pub fn add(playback: InstanceId, patch: Arc<Patch>) {
-    let (seed, position, values, play, unstarted) = Default::default();
-    lock(&ALL).insert(playback, Arc::new(Controls { patch, seed, position, values, play, unstarted }.into()));
+pub struct Controls {
+    pub handle: PlayerHandle,
+    /// Every name that has been given a value.
+    given: Vec<StringName>,
+}
+
+pub fn add(playback: InstanceId, patch: Arc<Patch>, handle: PlayerHandle, position: Arc<Position>) {
+    let controls = Mutex::new(Controls { handle, given: Vec::new() });
+    lock(&ALL).insert(playback, Arc::new(Entry { patch, position, controls }));
 }
 
 pub fn remove(playback: InstanceId) {
-    lock(&ALL).remove(&playback);
+    let entry = lock(&ALL).remove(&playback);
+    // Outside the lock, since it may be the last to hold its patch.
+    drop(entry);
+}
+
+/// How many seconds into its patch a playback is.
+pub fn position(playback: InstanceId) -> f64 {
+    lock(&ALL).get(&playback).map_or(0.0, |entry| entry.position.get())
 }
 
 /// Makes a call on a playback's controls, and reports its error as Godot does.
 pub fn with<T>(playback: InstanceId, call: impl FnOnce(&mut Controls) -> Result<T, Error>) -> Option<T> {
-    let result = {
-        let controls = lock(&ALL).get(&playback)?.clone();
-        let mut controls = lock(&controls);
-        call(&mut controls).map_err(|error| format!("{}: {error}", controls.patch.path()))
-    };
-    result.inspect_err(|message| godot_error!("{message}")).ok()
+    let entry = lock(&ALL).get(&playback)?.clone();
+    let result = call(&mut lock(&entry.controls));
+    result.inspect_err(|error| godot_error!("{}: {error}", entry.patch.path())).ok()
 }
 
 /// Moves all that plays `patch` to its present plan.
 pub fn cross_over(patch: &Patch) {
-    let all: Vec<_> = lock(&ALL).values().cloned().collect();
-    for controls in
-        all.iter().map(|controls| lock(controls)).filter(|controls| std::ptr::eq(&*controls.patch, patch))
-    {
-        if let Some((audio, _)) = &controls.play {
-            // It fails only if the mix rate has changed, and then this play keeps the sound it has.
-            _ = audio.install(patch.path(), patch.plan());
-        }
+    let plays_it = |entry: &&Arc<Entry>| std::ptr::eq(&*entry.patch, patch);
+    let entries: Vec<_> = lock(&ALL).values().filter(plays_it).cloned().collect();
+    for entry in entries {
+        // It fails only if the mix rate has changed, and then this play keeps the sound it has.
+        _ = lock(&entry.controls).handle.reload(patch.plan());
     }
 }
 
 impl Controls {
-    pub fn plan(&self) -> Arc<Plan> {
-        self.patch.plan()
-    }
-
-    /// The voice, which is made now if the playback has not started.
-    pub fn voice(&mut self) -> Result<Handle, Error> {
-        self.play.as_ref().map(|(_, voice)| Ok(voice.clone())).unwrap_or_else(|| self.prepare())
-    }
-
-    /// The audio thread's side of a play that has not been heard yet.
-    pub fn start(&mut self) -> Result<Option<Output>, Error> {
-        if self.unstarted.is_none() {
-            self.prepare()?;
+    /// Moves a parameter over `seconds`, or with 0 over its `smooth` time. Null is its default.
+    pub fn set(&mut self, name: StringName, value: &Variant, seconds: f32) -> Result<(), Error> {
+        let param = name.to_string();
+        match parameters::value(&param, value)? {
+            Some(value) => self.handle.glide(&param, &value, seconds)?,
+            None => self.handle.unset(&param, seconds)?,
         }
-        Ok(self.unstarted.take())
-    }
-
-    pub fn set(&mut self, name: &str, value: Value, seconds: Option<f32>) -> Result<(), Error> {
-        let plan = self.plan();
-        let resolved = value.resolve(name, &plan);
-        match (seconds, &self.play) {
-            (Some(seconds), _) => self.voice()?.glide(name, resolved, seconds)?,
-            (None, Some((_, voice))) => voice.set(name, resolved)?,
-            // Kept, a bad one would stop the play from starting.
-            (None, None) => resolved.check(name, &plan)?,
-        }
-        self.values.insert(name.to_owned(), value);
+        self.note(name);
         Ok(())
     }
 
-    fn prepare(&mut self) -> Result<Handle, Error> {
-        let plan = self.patch.plan_to_play()?;
-        let settings = Settings {
-            rate: plan.rate(),
-            max_voices: 1,
-            max_virtual: 0,
-            queue: QUEUE,
-            ..Settings::default()
-        };
-        let (audio, renderer) = Audio::new(settings)?;
-        let mut sound = audio.sound(audio.install(self.patch.path(), plan.clone())?);
-        // Taken for the while, so that a bad one is reported once and a restart can go without it.
-        let values = std::mem::take(&mut self.values);
-        for (name, value) in &values {
-            sound = sound.set(name, value.resolve(name, &plan));
+    /// Follows one of the player's `parameters/` properties.
+    pub fn set_property(&mut self, name: StringName, value: &Variant) -> Result<(), Error> {
+        // Each play is told of all of them, and most are null.
+        if value.is_nil() && !self.given.contains(&name) {
+            return Ok(());
         }
-        let voice = self.seed.into_iter().fold(sound, |sound, seed| sound.seed(seed)).play()?;
-        self.values = values;
-        self.unstarted = Some(Output::new(renderer, voice.clone(), plan.rate(), self.position.clone()));
-        self.play = Some((audio, voice.clone()));
-        Ok(voice)
+        let param = name.to_string();
+        if param == SEED {
+            self.handle.set_seed(parameters::seed(value)?);
+            self.note(name);
+            Ok(())
+        } else if self.handle.plan().params().contains_key(&param) {
+            self.set(name, value, 0.0)
+        } else {
+            // Not every other name is wrong: a player also passes on those of its earlier streams.
+            slips::check(&param, self.handle.plan())
+        }
+    }
+
+    fn note(&mut self, name: StringName) {
+        if !self.given.contains(&name) {
+            self.given.push(name);
+        }
     }
 }

@@ -30,11 +30,11 @@ impl IEditorExportPlugin for PatchcueExporter {
             return;
         }
         let path = path.to_string();
-        let plan = match Patch::load(&path) {
-            Ok(patch) => patch.plan(),
+        let named = match Patch::load(&path) {
+            Ok(patch) => patch.files(),
             Err(report) => return godot_error!("{report}"),
         };
-        for file in files::named_by(&plan, &path).filter(|file| *file != path) {
+        for file in named.into_iter().filter(|file| *file != path) {
             if self.added.insert(file.clone()) {
                 let bytes = FileAccess::get_file_as_bytes(&file);
                 self.base_mut().add_file(&format!("{file}{}", files::EXPORTED_SUFFIX), &bytes, false);

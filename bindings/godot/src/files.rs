@@ -1,14 +1,37 @@
 //! Compiles patches from Godot's file system, which also reaches into packs.
 
 use std::io;
+use std::path::PathBuf;
+use std::sync::Arc;
 
-use godot::classes::FileAccess;
+use godot::classes::{AudioServer, FileAccess, ProjectSettings};
+use godot::obj::Singleton;
 use patchcue::graph::{Compiler, Plan};
 use patchcue::{Bank, Registry, Report};
+
+use crate::bank::{self, Cues};
 
 /// An export holds the files that a patch names under this further extension. Under their own
 /// names it may hold none, since Godot exports only what it has imported from an audio file.
 pub const EXPORTED_SUFFIX: &str = ".patchcue";
+
+/// A patch, ready to play at the present mix rate.
+#[derive(Clone)]
+pub struct Loaded {
+    pub plan: Arc<Plan>,
+    /// The paths of the files that it was made from.
+    pub files: Vec<String>,
+    /// Keeps its bank open for the other cues.
+    _bank: Option<Arc<Cues>>,
+}
+
+pub fn mix_rate() -> u32 {
+    AudioServer::singleton().get_mix_rate() as u32
+}
+
+pub fn system_path(path: &str) -> PathBuf {
+    ProjectSettings::singleton().globalize_path(path).to_string().into()
+}
 
 /// Splits `res://a/b.ron` into `res://` and `a/b.ron`. A patch reads nothing outside its root.
 fn split_root(path: &str) -> (&str, &str) {
@@ -33,15 +56,21 @@ pub fn is_cue(path: &str) -> bool {
     bank_with(path).0.cues().is_ok_and(|cues| !cues.is_empty())
 }
 
-pub fn compile(path: &str, rate: u32) -> Result<Plan, Report> {
-    let (bank, relative) = bank_with(path);
-    Compiler::new(&Registry::default(), &bank, rate).load(relative).map_err(|mut report| {
-        report.diagnostics.iter_mut().for_each(|fault| fault.file.insert_str(0, split_root(path).0));
-        report
-    })
+/// Compiles a `.ron` file, or takes a cue from a built bank.
+pub fn load(path: &str) -> Result<Loaded, Report> {
+    let Some((file, name)) = bank::split(path) else { return compile(path) };
+    let cues = Cues::open(file, mix_rate())?;
+    Ok(Loaded { plan: cues.plan(name)?, files: vec![file.to_owned()], _bank: Some(cues) })
 }
 
-/// The paths of the patch at `path`, and of all that it names.
-pub fn named_by<'a>(plan: &'a Plan, path: &'a str) -> impl Iterator<Item = String> + 'a {
-    plan.files().iter().map(move |file| format!("{}{file}", split_root(path).0))
+fn compile(path: &str) -> Result<Loaded, Report> {
+    let (root, _) = split_root(path);
+    let (bank, relative) = bank_with(path);
+    let plan =
+        Compiler::new(&Registry::default(), &bank, mix_rate()).load(relative).map_err(|mut report| {
+            report.diagnostics.iter_mut().for_each(|fault| fault.file.insert_str(0, root));
+            report
+        })?;
+    let files = plan.files().iter().map(|file| format!("{root}{file}")).collect();
+    Ok(Loaded { plan: Arc::new(plan), files, _bank: None })
 }

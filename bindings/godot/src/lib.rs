@@ -1,5 +1,8 @@
 //! A Godot addon in which a `.ron` patch is an `AudioStream`.
 
+#[cfg(feature = "audit")]
+mod audit;
+mod bank;
 mod controls;
 mod editor;
 mod export;
@@ -10,14 +13,21 @@ mod output;
 mod parameters;
 mod patch;
 mod playback;
+mod playbacks;
+mod saves;
 mod slips;
 mod stream;
 
 use godot::prelude::*;
 
-#[cfg(feature = "audit")]
-#[global_allocator]
-static ALLOCATOR: assert_no_alloc::AllocDisabler = assert_no_alloc::AllocDisabler;
+#[cfg(not(feature = "audit"))]
+mod audit {
+    pub fn watch<T>(work: impl FnOnce() -> T) -> T {
+        work()
+    }
+
+    pub fn report() {}
+}
 
 struct Patchcue;
 
@@ -29,6 +39,7 @@ mod entry {
     unsafe impl ExtensionLibrary for Patchcue {
         fn on_stage_init(stage: InitStage) {
             if stage == InitStage::Scene {
+                audit::report();
                 loader::register();
             }
         }
@@ -36,6 +47,7 @@ mod entry {
         fn on_main_loop_frame() {
             output::follow_server_speed();
             patch::reload_saved();
+            audit::report();
         }
 
         fn on_stage_deinit(stage: InitStage) {

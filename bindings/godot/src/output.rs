@@ -6,12 +6,8 @@ use std::sync::atomic::{AtomicU32, AtomicU64};
 
 use godot::classes::AudioServer;
 use godot::obj::Singleton;
+use patchcue::Player;
 use patchcue::nodes::BLOCK;
-use patchcue::{Handle, Renderer};
-
-/// A voice is known to be over this many frames before its last has left the renderer, and then
-/// the look-ahead of Godot's mixer.
-const DRAIN_FRAMES: usize = 3 * BLOCK + 64;
 
 static SERVER_SPEED: AtomicU32 = AtomicU32::new(1f32.to_bits());
 /// 0 until it is known.
@@ -39,36 +35,41 @@ impl Position {
 }
 
 pub struct Output {
-    renderer: Renderer,
-    voice: Handle,
+    player: Player,
     rate: f64,
     position: Arc<Position>,
     speed: f32,
-    /// The frames that are left once the voice has ended.
-    drain: usize,
 }
 
 impl Output {
-    pub fn new(renderer: Renderer, voice: Handle, rate: u32, position: Arc<Position>) -> Self {
-        position.set(0.0);
-        Self { renderer, voice, rate: rate.into(), position, speed: 1.0, drain: DRAIN_FRAMES }
+    pub fn new(player: Player, rate: u32, position: Arc<Position>) -> Self {
+        Self { player, rate: rate.into(), position, speed: 1.0 }
     }
 
-    pub fn is_over(&self) -> bool {
-        self.drain == 0
+    pub fn is_playing(&self) -> bool {
+        self.player.is_playing()
+    }
+
+    /// Plays from `seconds` in. What comes before is rendered unheard.
+    pub fn start(&mut self, seconds: f64) {
+        self.player.start();
+        self.position.set(0.0);
+        self.speed = 1.0;
+        let mut samples = [0.0; 2 * BLOCK];
+        let mut frames = (seconds * self.rate).round() as usize;
+        while frames > 0 && self.is_playing() {
+            frames -= self.render(&mut samples[..2 * frames.min(BLOCK)]);
+        }
     }
 
     pub fn stop(&mut self) {
-        self.drain = 0;
+        self.player.stop();
     }
 
-    /// Renders `seconds` unheard.
-    pub fn skip(&mut self, seconds: f64) {
-        let mut samples = [0.0; 2 * BLOCK];
-        let mut frames = (seconds * self.rate).round() as usize;
-        while frames > 0 && !self.is_over() {
-            frames -= self.render(&mut samples[..2 * frames.min(BLOCK)]);
-        }
+    /// Forgets the last play, and all that the game did to it.
+    pub fn reset(&mut self) {
+        self.player.reset();
+        self.position.set(0.0);
     }
 
     /// Writes stereo frames, and gives how many: none once it is over.
@@ -80,21 +81,14 @@ impl Output {
         let speed = (stretch * rate_scale * f32::from_bits(SERVER_SPEED.load(Relaxed))).clamp(0.25, 4.0);
         if speed != self.speed && !speed.is_nan() {
             self.speed = speed;
-            self.voice.set_pitch(12.0 * speed.log2());
+            self.player.set_pitch(12.0 * speed.log2());
         }
         self.render(samples)
     }
 
     fn render(&mut self, samples: &mut [f32]) -> usize {
-        if self.is_over() {
-            samples.fill(0.0);
-            return 0;
-        }
-        let frames = samples.len() / 2;
-        if self.voice.has_ended() {
-            self.drain = self.drain.saturating_sub(frames);
-        }
-        self.renderer.fill(samples, 2);
+        let frames = if self.is_playing() { samples.len() / 2 } else { 0 };
+        self.player.fill(samples, 2);
         self.position.set(self.position.get() + frames as f64 * f64::from(self.speed) / self.rate);
         frames
     }

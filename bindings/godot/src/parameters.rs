@@ -3,40 +3,21 @@
 use godot::prelude::*;
 use godot::register::info::{PropertyHint, PropertyUsageFlags};
 use patchcue::graph::{Param, Plan};
-use patchcue::{Error, ParamValue};
+use patchcue::{Error, OwnedValue};
 
 use crate::slips;
 
 /// The name of the one property that is not the patch's.
 pub const SEED: &str = "patchcue/seed";
 
-/// A parameter's value, apart from Godot's types, which must not cross threads.
-pub enum Value {
-    Number(f32),
-    Choice(String),
-    /// Whatever the patch says.
-    Default,
-}
-
-impl Value {
-    pub fn of(name: &str, variant: &Variant) -> Result<Self, Error> {
-        match variant.get_type() {
-            VariantType::NIL => Ok(Self::Default),
-            VariantType::STRING | VariantType::STRING_NAME => Ok(Self::Choice(variant.to_string())),
-            _ => variant.try_to_relaxed::<f64>().map(|number| Self::Number(number as f32)).map_err(|_| {
-                Error::Invalid(format!("`{name}` takes a number or the name of a choice, not {variant}"))
-            }),
-        }
-    }
-
-    pub fn resolve(&self, name: &str, plan: &Plan) -> ParamValue<'_> {
-        match self {
-            Self::Number(number) => ParamValue::Number(*number),
-            Self::Choice(choice) => ParamValue::Choice(choice),
-            Self::Default => {
-                ParamValue::Number(plan.params().get(name).map_or(f32::NAN, |param| param.default))
-            }
-        }
+/// What `variant` gives the parameter `name`. Null gives nothing, which stands for the patch's default.
+pub fn value(name: &str, variant: &Variant) -> Result<Option<OwnedValue>, Error> {
+    match variant.get_type() {
+        VariantType::NIL => Ok(None),
+        VariantType::STRING | VariantType::STRING_NAME => Ok(Some(OwnedValue::Choice(variant.to_string()))),
+        _ => variant.try_to_relaxed::<f64>().map(|number| Some(number.into())).map_err(|_| {
+            Error::Invalid(format!("`{name}` takes a number or the name of a choice, not {variant}"))
+        }),
     }
 }
 

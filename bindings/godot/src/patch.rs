@@ -1,16 +1,17 @@
 //! One compiled file, shared by its streams and their playbacks, and kept up with its saves.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
 use std::sync::{Arc, LazyLock, Mutex, Weak};
-use std::time::{Duration, Instant, SystemTime};
+use std::time::{Duration, Instant};
 
-use godot::classes::{AudioServer, Os, ProjectSettings};
+use godot::classes::Os;
 use godot::prelude::*;
 use patchcue::Report;
-use patchcue::graph::Plan;
+use patchcue::graph::{PickHistory, Plan};
 
-use crate::{controls, files, lock};
+use crate::files::{self, Loaded, mix_rate};
+use crate::saves::Source;
+use crate::{controls, lock};
 
 /// Files are polled, as Godot polls its own: a watcher's thread could outlive this library.
 const POLL_INTERVAL: Duration = Duration::from_millis(100);
@@ -22,7 +23,8 @@ static IS_WATCHING: LazyLock<bool> = LazyLock::new(|| Os::singleton().has_featur
 
 pub struct Patch {
     path: String,
-    plan: Mutex<Arc<Plan>>,
+    loaded: Mutex<Loaded>,
+    picks: Arc<PickHistory>,
     sources: Mutex<Vec<Source>>,
     streams: Mutex<Vec<InstanceId>>,
 }
@@ -35,13 +37,18 @@ impl Patch {
 
     /// Compiles the file. What already plays it crosses over.
     pub fn load(path: &str) -> Result<Arc<Self>, Report> {
-        let plan = Arc::new(files::compile(path, mix_rate())?);
+        let loaded = files::load(path)?;
         let patch = Self::find(path).unwrap_or_else(|| {
-            let (sources, streams) = Default::default();
-            Arc::new(Self { path: path.to_owned(), plan: plan.clone().into(), sources, streams })
+            Arc::new(Self {
+                path: path.to_owned(),
+                loaded: loaded.clone().into(),
+                picks: Arc::default(),
+                sources: Mutex::default(),
+                streams: Mutex::default(),
+            })
         });
         lock(&OPEN).insert(path.to_owned(), Arc::downgrade(&patch));
-        patch.adopt(plan);
+        patch.adopt(loaded);
         Ok(patch)
     }
 
@@ -50,15 +57,29 @@ impl Patch {
     }
 
     pub fn plan(&self) -> Arc<Plan> {
-        lock(&self.plan).clone()
+        lock(&self.loaded).plan.clone()
     }
 
     /// Its plan for the present mix rate, which can change with the output device.
-    pub fn plan_to_play(&self) -> Result<Arc<Plan>, Report> {
+    pub fn plan_to_play(&self) -> Arc<Plan> {
         if self.plan().rate() != mix_rate() {
-            *lock(&self.plan) = Arc::new(files::compile(&self.path, mix_rate())?);
+            match files::load(&self.path) {
+                Ok(loaded) => *lock(&self.loaded) = loaded,
+                // The last good sound goes on, at a speed that makes up for its rate.
+                Err(report) => godot_error!("{report}"),
+            }
         }
-        Ok(self.plan())
+        self.plan()
+    }
+
+    /// What all its plays share, so that none repeats the pick of the one before.
+    pub fn picks(&self) -> Arc<PickHistory> {
+        self.picks.clone()
+    }
+
+    /// The paths of the files that it was made from.
+    pub fn files(&self) -> Vec<String> {
+        lock(&self.loaded).files.clone()
     }
 
     /// Has `stream` told of each reload.
@@ -72,11 +93,11 @@ impl Patch {
         lock(&OPEN).get(path)?.upgrade()
     }
 
-    fn adopt(&self, plan: Arc<Plan>) {
+    fn adopt(&self, loaded: Loaded) {
         if *IS_WATCHING {
-            *lock(&self.sources) = files::named_by(&plan, &self.path).map(Source::new).collect();
+            *lock(&self.sources) = loaded.files.iter().map(|file| Source::new(file)).collect();
         }
-        *lock(&self.plan) = plan;
+        *lock(&self.loaded) = loaded;
         controls::cross_over(self);
         let streams = lock(&self.streams).clone();
         for mut stream in streams.into_iter().filter_map(|id| Gd::<Object>::try_from_instance_id(id).ok()) {
@@ -86,10 +107,6 @@ impl Patch {
             }
         }
     }
-}
-
-fn mix_rate() -> u32 {
-    AudioServer::singleton().get_mix_rate() as u32
 }
 
 /// Loads again each patch with a file that has been saved. A broken one keeps its last good sound.
@@ -107,38 +124,5 @@ pub fn reload_saved() {
         {
             godot_error!("{report}");
         }
-    }
-}
-
-/// A file's time and size, or nothing while it is missing.
-type Stamp = Option<(SystemTime, u64)>;
-
-struct Source {
-    /// The system's path, since Godot gives times only to the second.
-    path: PathBuf,
-    compiled: Stamp,
-    seen: Stamp,
-}
-
-impl Source {
-    fn new(path: String) -> Self {
-        let path = PathBuf::from(ProjectSettings::singleton().globalize_path(&path).to_string());
-        let stamp = Self::stamp(&path);
-        Self { path, compiled: stamp, seen: stamp }
-    }
-
-    fn stamp(path: &std::path::Path) -> Stamp {
-        let metadata = path.metadata().ok()?;
-        Some((metadata.modified().ok()?, metadata.len()))
-    }
-
-    /// Whether it has changed, and then stayed the same between two polls, so that it is whole.
-    fn poll(&mut self) -> bool {
-        let earlier = std::mem::replace(&mut self.seen, Self::stamp(&self.path));
-        let is_saved = self.seen.is_some() && self.seen == earlier && self.seen != self.compiled;
-        if is_saved {
-            self.compiled = self.seen;
-        }
-        is_saved
     }
 }

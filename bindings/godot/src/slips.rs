@@ -2,6 +2,7 @@
 //!
 //! Godot's `set` drops a name that the player lacks, and tells no stream of it. So in a debug build the
 //! likely slips of each name are hidden properties, and to give one a value is an error.
+//! Godot tells each play of every property, so a release export does without them.
 
 use std::collections::BTreeMap;
 
@@ -27,7 +28,7 @@ pub fn check(name: &str, plan: &Plan) -> Result<(), Error> {
 
 /// Each slip, and the name that it is a slip for.
 fn meanings(plan: &Plan) -> BTreeMap<String, &str> {
-    if !Os::singleton().is_debug_build() {
+    if Os::singleton().has_feature("release") {
         return BTreeMap::new();
     }
     let mut meanings = BTreeMap::from([("seed".to_owned(), SEED)]);

@@ -1,26 +1,27 @@
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
-use godot::classes::{AudioStream, AudioStreamPlayback, IAudioStream};
+use godot::classes::{AudioStream, AudioStreamPlayback, AudioStreamPlaylist, IAudioStream};
 use godot::prelude::*;
 use patchcue::graph::Plan;
 
-use crate::parameters;
 use crate::patch::Patch;
-use crate::playback::AudioStreamPlaybackPatchcue;
+use crate::playbacks::Playbacks;
+use crate::{lock, parameters};
 
 pub const CLASS: &str = "AudioStreamPatchcue";
 
-/// A Patchcue patch or preset, as `load` gives it for a `.ron` file.
+/// A Patchcue patch or preset, as `load` gives it for a `.ron` file, or a cue of a [PatchcueBank].
 ///
 /// Its parameters are the player's `parameters/` properties. Triggers and release are on its
 /// [AudioStreamPlaybackPatchcue].
 #[derive(GodotClass)]
 #[class(base = AudioStream, init, tool)]
 pub struct AudioStreamPatchcue {
-    /// The path of the `.ron` file.
+    /// The path of the `.ron` file, or of a cue in a bank, as in `res://game.cues#pickup/heal`.
     #[var(get = get_file, set = set_file, usage_flags = [STORAGE])]
     file: PhantomVar<GString>,
     patch: Option<Arc<Patch>>,
+    playbacks: Option<Mutex<Playbacks>>,
     base: Base<AudioStream>,
 }
 
@@ -37,7 +38,19 @@ impl AudioStreamPatchcue {
 
     fn set_patch(&mut self, patch: Arc<Patch>) {
         patch.add_stream(self.base().instance_id());
+        self.playbacks = Some(Playbacks::new(patch.clone()).into());
         self.patch = Some(patch);
+        self.ask_tempo_and_length();
+    }
+
+    /// An `AudioStreamInteractive` asks for these on the audio thread, and an object's first call of a
+    /// method allocates. Only Godot can ask for the tempo, which a playlist does to find its length.
+    fn ask_tempo_and_length(&mut self) {
+        let mut playlist = AudioStreamPlaylist::new_gd();
+        playlist.set_stream_count(1);
+        playlist.set_list_stream(0, &self.to_gd());
+        let _lets_godot_call_back = self.base_mut();
+        playlist.get_length();
     }
 }
 
@@ -52,6 +65,7 @@ impl AudioStreamPatchcue {
     fn set_file(&mut self, path: GString) {
         if path.is_empty() {
             self.patch = None;
+            self.playbacks = None;
             return;
         }
         match Patch::open(&path.to_string()) {
@@ -70,7 +84,7 @@ impl AudioStreamPatchcue {
 #[godot_api]
 impl IAudioStream for AudioStreamPatchcue {
     fn instantiate_playback(&self) -> Option<Gd<AudioStreamPlayback>> {
-        Some(AudioStreamPlaybackPatchcue::of(self.patch.clone()?).upcast())
+        Some(lock(self.playbacks.as_ref()?).lend().upcast())
     }
 
     fn get_stream_name(&self) -> GString {

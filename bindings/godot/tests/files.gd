@@ -1,6 +1,7 @@
 extends "rig.gd"
 ## Bad files, and files that are saved while they play.
 
+const BANK := "res://game.cues"
 const PART := 'Patch(version: 1, nodes: {\n"tone": %s(gain: %s)}, output: "tone")'
 const WHOLE := 'Patch(version: 1, nodes: {"part": Subpatch(path: "part.ron")}, output: "part")'
 
@@ -31,6 +32,36 @@ func test_a_save_is_heard_in_a_playing_voice_and_a_broken_one_is_not() -> void:
 	_write("res://part.ron", PART % ["Oscillator", 0.2])
 	await player.stream.changed
 	await _check_level(0.2)
+
+
+func test_a_built_bank_gives_its_cues_as_streams() -> void:
+	var bank: PatchcueBank = load(BANK)
+	check("sounds/parts/grit" in bank.get_cues(), "it lists them")
+	check(bank.get_stream("hael") == null, "a wrong name gives nothing")
+	expect_error([BANK, "did you mean `heal`?"])
+	var player := add_player("res://heal.ron")
+	# A copy is made as a scene's is, from the stream's `file`.
+	player.stream = bank.get_stream("sounds/clip").duplicate()
+	save("built", await record(player))
+
+
+func test_a_bank_that_is_built_again_is_heard() -> void:
+	var player := add_player("res://heal.ron")
+	player.stream = load(BANK).get_stream("sounds/tone")
+	start(player)
+	await _check_level(0.3)
+	DirAccess.copy_absolute(folder.path_join("quieter.cues"), BANK + ".new")
+	DirAccess.rename_absolute(BANK + ".new", BANK)
+	await player.stream.changed
+	start(player)
+	await _check_level(0.1)
+
+
+func test_a_damaged_bank_is_a_load_error() -> void:
+	var bytes := FileAccess.get_file_as_bytes(BANK)
+	FileAccess.open("res://cut.cues", FileAccess.WRITE).store_buffer(bytes.slice(0, 1000))
+	check(load("res://cut.cues") == null, "it does not load")
+	expect_error(["res://cut.cues", "build it again"])
 
 
 func _check_level(level: float) -> void:
