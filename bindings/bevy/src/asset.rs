@@ -1,10 +1,10 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use bevy_asset::{Asset, AssetEvent, AssetId, Assets};
+use bevy_asset::{Asset, AssetEvent, AssetId, AssetPath, Assets};
 use bevy_ecs::prelude::*;
 use bevy_reflect::TypePath;
-use patchcue::graph::Plan;
+use patchcue::graph::{Plan, path_beside};
 use patchcue::{Audio, Cue, Error, Mixer, Report, ToCue};
 
 use crate::Patchcue;
@@ -25,7 +25,14 @@ pub(crate) enum Content {
     Cue(Arc<Plan>),
     Mixer(Mixer),
     /// A scene or the game's own data, with the reason that it is no patch.
+    #[cfg_attr(not(feature = "compiler"), expect(dead_code, reason = "only text can be something else"))]
     Other(Report),
+}
+
+/// An asset's path without its extension.
+pub(crate) fn cue_name(asset: &AssetPath) -> String {
+    let path = path_beside("", &asset.path().with_extension("").to_string_lossy());
+    AssetPath::from_path(path.as_ref()).with_source(asset.source()).to_string()
 }
 
 impl Patch {

@@ -19,6 +19,8 @@
 
 mod asset;
 mod audio_files;
+mod bank;
+#[cfg(feature = "compiler")]
 mod loader;
 mod player;
 mod space;
@@ -27,6 +29,7 @@ mod voice;
 use std::ops::Deref;
 
 pub use asset::Patch;
+pub use bank::PatchBank;
 use bevy_app::{App, Plugin, PostUpdate};
 use bevy_asset::{AssetApp, AssetEventSystems, AssetServer};
 use bevy_ecs::prelude::*;
@@ -70,7 +73,8 @@ impl Plugin for PatchcuePlugin {
         let audio_files = audio_files::SkipAudioFiles::new(app.world().resource::<AssetServer>());
         app.insert_resource(Patchcue(self.audio.clone()))
             .init_asset::<Patch>()
-            .register_asset_loader(loader::PatchLoader::new(self.audio.settings()))
+            .init_asset::<PatchBank>()
+            .register_asset_loader(bank::BankLoader::new(self.audio.settings()))
             .init_asset::<audio_files::AudioFile>()
             .register_asset_loader(audio_files)
             .configure_sets(
@@ -78,6 +82,8 @@ impl Plugin for PatchcuePlugin {
                 PatchcueSystems.after(TransformSystems::Propagate).after(AssetEventSystems),
             )
             .add_systems(PostUpdate, systems.chain().in_set(PatchcueSystems));
+        #[cfg(feature = "compiler")]
+        app.register_asset_loader(loader::PatchLoader::new(self.audio.settings()));
     }
 }
 

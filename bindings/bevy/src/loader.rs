@@ -1,54 +1,36 @@
-use std::collections::{BTreeSet, HashMap};
+//! Compiles a `.ron` file. The compiler cannot await a file, so all that it will read is fetched first.
+
+use std::collections::HashMap;
 use std::io;
-use std::sync::{Arc, mpsc};
+use std::sync::Arc;
 
 use bevy_asset::io::Reader;
 use bevy_asset::{AssetLoader, AssetPath, LoadContext};
 use bevy_ecs::error::BevyError;
 use bevy_reflect::TypePath;
 use patchcue::graph::{Compiler, RonFile, decode_long_text, path_beside};
-use patchcue::{Bank, Mixer, Report, Settings};
+use patchcue::{Bank, Mixer, Project, Report, Settings};
 
 use crate::Patch;
-use crate::asset::Content;
-
-/// Each file's bytes, or the reason that there are none.
-type Fetched = HashMap<String, Result<Arc<[u8]>, String>>;
+use crate::asset::{Content, cue_name};
 
 #[derive(TypePath)]
 pub(crate) struct PatchLoader {
     settings: Settings,
 }
 
+/// One file that is being loaded.
+struct Job<'a> {
+    settings: &'a Settings,
+    path: String,
+    is_mixer: bool,
+    /// Each file's bytes, or the reason that there are none.
+    fetched: HashMap<String, Result<Arc<[u8]>, String>>,
+}
+
 impl PatchLoader {
     pub fn new(settings: &Settings) -> Self {
         Self { settings: settings.clone() }
-    }
-
-    /// Also gives the files that it asked for and that have not been fetched.
-    fn compile(
-        &self,
-        path: &str,
-        is_mixer: bool,
-        fetched: Fetched,
-    ) -> (Result<Content, Report>, BTreeSet<String>) {
-        let (want, wanted) = mpsc::channel();
-        let bank = Bank::reader("", [path], move |path| match fetched.get(path) {
-            Some(file) => {
-                file.as_deref().map(<[u8]>::to_vec).map_err(|cause| io::Error::other(cause.clone()))
-            }
-            None => {
-                _ = want.send(path.to_owned());
-                Err(io::ErrorKind::NotFound.into())
-            }
-        });
-        let compiled = if is_mixer {
-            Mixer::load(&self.settings, &bank, path).map(Content::Mixer)
-        } else {
-            let compiler = Compiler::new(&self.settings.registry, &bank, self.settings.rate);
-            compiler.load(path).map(|plan| Content::Cue(Arc::new(plan)))
-        };
-        (compiled, wanted.try_iter().collect())
     }
 }
 
@@ -63,38 +45,75 @@ impl AssetLoader for PatchLoader {
         _: &(),
         context: &mut LoadContext<'_>,
     ) -> Result<Patch, BevyError> {
-        let asset = context.path().clone();
-        let path = path_beside("", &asset.path().to_string_lossy());
+        let path = path_beside("", &context.path().path().to_string_lossy());
         let mut bytes = Vec::new();
         reader.read_to_end(&mut bytes).await?;
-        let kind = RonFile { file: &path, text: &decode_long_text(&bytes, &path).unwrap_or_default() }
-            .kind()
-            .to_owned();
+        let text = decode_long_text(&bytes, &path).unwrap_or_default();
+        let kind = RonFile { file: &path, text: &text }.kind().to_owned();
         let is_patch = kind == "Patch" || kind == "Preset";
-        let is_mixer = !is_patch && asset.path().file_stem().is_some_and(|stem| stem == "mixer");
+        let is_mixer = !is_patch && context.path().path().file_stem().is_some_and(|stem| stem == "mixer");
         // An error fails a whole `load_folder`, so it is kept for a file that says it is ours.
         let is_ours = is_patch || (is_mixer && kind == "Mixer");
-        let mut fetched = Fetched::from([(path.clone(), Ok(bytes.into()))]);
-        // The compiler cannot await a file, so each round fetches those that the last one lacked.
-        loop {
-            let (compiled, wanted) = self.compile(&path, is_mixer, fetched.clone());
-            if wanted.is_empty() {
-                let stem = path.strip_suffix(".ron").or(path.strip_suffix(".RON")).unwrap_or(&path);
-                let name = AssetPath::from_path(stem.as_ref()).with_source(asset.source()).to_string();
-                let content = if is_ours { compiled? } else { compiled.unwrap_or_else(Content::Other) };
-                return Ok(Patch { name, content });
-            }
-            for file in wanted {
-                let named =
-                    AssetPath::from_path_buf(file.clone().into()).with_source(asset.source().clone_owned());
-                // This also makes a save of that file reload the patch.
-                let bytes = context.read_asset_bytes(named).await;
-                fetched.insert(file, bytes.map(Arc::from).map_err(|error| error.to_string()));
-            }
-        }
+
+        let fetched = HashMap::from([(path.clone(), Ok(bytes.into()))]);
+        let mut job = Job { settings: &self.settings, path, is_mixer, fetched };
+        job.fetch_all(context).await;
+        let content = if is_ours { job.compile()? } else { job.compile().unwrap_or_else(Content::Other) };
+        Ok(Patch { name: cue_name(context.path()), content })
     }
 
     fn extensions(&self) -> &[&str] {
         &["ron", "RON"]
+    }
+}
+
+impl Job<'_> {
+    /// Each round goes one subpatch deeper.
+    async fn fetch_all(&mut self, context: &mut LoadContext<'_>) {
+        loop {
+            let missing = self.missing();
+            if missing.is_empty() {
+                return;
+            }
+            for file in missing {
+                let source = context.path().source().clone_owned();
+                let asset = AssetPath::from_path_buf(file.clone().into()).with_source(source);
+                // This also makes a save of that file reload the patch.
+                let bytes = context.read_asset_bytes(asset).await;
+                self.fetched.insert(file, bytes.map(Arc::from).map_err(|error| error.to_string()));
+            }
+        }
+    }
+
+    /// The files that those fetched so far name, and that have not been fetched.
+    fn missing(&self) -> Vec<String> {
+        let project = self.project();
+        let needed = if self.is_mixer {
+            project.files_of_mixer(&self.settings.registry, &self.path)
+        } else {
+            project.files_of_patch(&self.settings.registry, &self.path)
+        };
+        needed
+            .into_iter()
+            .filter(|file| !self.fetched.contains_key(file) && !Bank::is_outside(file))
+            .collect()
+    }
+
+    fn compile(&self) -> Result<Content, Report> {
+        let project = self.project();
+        if self.is_mixer {
+            return Mixer::load(self.settings, &project, &self.path).map(Content::Mixer);
+        }
+        let compiler = Compiler::new(&self.settings.registry, &project, self.settings.rate);
+        Ok(Content::Cue(Arc::new(compiler.load(&self.path)?)))
+    }
+
+    fn project(&self) -> Project<Bank> {
+        let fetched = self.fetched.clone();
+        Project::new(Bank::reader("", [&self.path], move |path| match fetched.get(path) {
+            Some(Ok(bytes)) => Ok(bytes.to_vec()),
+            Some(Err(cause)) => Err(io::Error::other(cause.clone())),
+            None => Err(io::ErrorKind::NotFound.into()),
+        }))
     }
 }

@@ -1,6 +1,6 @@
 use bevy_asset::Handle;
 use bevy_ecs::prelude::*;
-use patchcue::{ParamValue, Sound};
+use patchcue::{OwnedValue, ParamValue, Sound};
 
 use crate::Patch;
 
@@ -18,8 +18,7 @@ pub struct PatchPlayer {
 
 #[derive(Clone, Debug)]
 enum PlayOption {
-    Number(String, f32),
-    Choice(String, String),
+    Param(String, OwnedValue),
     Gain(f32),
     Pan(f32),
     Pitch(f32),
@@ -36,10 +35,8 @@ impl PatchPlayer {
 
     /// Gives a parameter a number or a choice, from the first frame.
     pub fn with_param<'v>(self, param: &str, value: impl Into<ParamValue<'v>>) -> Self {
-        self.with(match value.into() {
-            ParamValue::Number(number) => PlayOption::Number(param.into(), number),
-            ParamValue::Choice(choice) => PlayOption::Choice(param.into(), choice.into()),
-        })
+        let value: ParamValue = value.into();
+        self.with(PlayOption::Param(param.into(), value.into()))
     }
 
     /// Linear, from 0 to 1,000.
@@ -84,8 +81,7 @@ impl PatchPlayer {
 
     pub(crate) fn prepare<'a>(&self, sound: Sound<'a>) -> Sound<'a> {
         self.options.iter().fold(sound, |sound, option| match option {
-            PlayOption::Number(param, number) => sound.set(param, *number),
-            PlayOption::Choice(param, choice) => sound.set(param, choice.as_str()),
+            PlayOption::Param(param, value) => sound.set(param, value),
             PlayOption::Gain(gain) => sound.gain(*gain),
             PlayOption::Pan(pan) => sound.pan(*pan),
             PlayOption::Pitch(semitones) => sound.pitch(*semitones),

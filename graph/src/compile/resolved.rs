@@ -6,9 +6,9 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use patchcue_nodes::{Kind, Registry};
 
-use super::{Entry, Faults, Inlet, Instance, Site, Wire, expand, inlets};
+use super::{Entry, Faults, Inlet, Instance, Site, Wire, emit, expand, inlets};
 use crate::module::Input;
-use crate::{Diagnostic, Document, Files, Report, SourceMap};
+use crate::{Diagnostic, Document, Files, Module, Report, SourceMap};
 
 /// A patch as the compiler understands it: presets applied, subpatches expanded and wires typed.
 ///
@@ -56,6 +56,11 @@ impl Resolved {
     /// The paths of the patches and presets that it was made from, or that could not be read.
     pub fn files(&self) -> impl Iterator<Item = &str> {
         self.texts.keys().map(String::as_str)
+    }
+
+    /// The part of it that is heard, as data, unless expanding had to stop. It can be planned if there are no faults.
+    pub fn module(&self) -> Option<Module> {
+        emit::emit(self)
     }
 
     /// All that is wrong with its text. Audio files, and what only a kernel can judge, wait for a compile.

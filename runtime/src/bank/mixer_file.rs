@@ -1,5 +1,8 @@
 //! `mixer.ron`, as it is written. What is left out stays so, and is not written back.
 
+use std::collections::BTreeSet;
+
+use patchcue_graph::{Files, MAX_FILE_BYTES, RonFile, decode_text, path_beside};
 use serde::{Deserialize, Serialize};
 
 use crate::{Named, OwnedValue};
@@ -73,10 +76,18 @@ pub struct OverrideFile {
     pub sends: Named<f32>,
 }
 
+/// The paths of the effects of the mixer at `path`. One that cannot be read has none.
+pub fn effect_paths(files: &dyn Files, path: &str) -> BTreeSet<String> {
+    let read = || {
+        let bytes = files.read(path, MAX_FILE_BYTES).ok()?;
+        RonFile { file: path, text: &decode_text(&bytes, path).ok()? }.read::<MixerFile>().ok()
+    };
+    let buses = read().into_iter().flat_map(|mixer| mixer.buses.0.into_values());
+    buses.filter_map(|bus| Some(path_beside(path, &bus.effect?))).collect()
+}
+
 #[cfg(test)]
 mod tests {
-    use patchcue_graph::RonFile;
-
     use super::*;
 
     const MIXER: &str = r#"// The whole game.

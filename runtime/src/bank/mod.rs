@@ -28,6 +28,8 @@ pub use disk::Disk;
 pub(crate) use loaded::LoadedBank;
 pub use mixer::MixerModule;
 pub(crate) use mixer::{BusDesign, Control, DuckDesign, MASTER, MAX_BUSES, MixerDesign, SnapshotDesign};
+#[cfg(feature = "compiler")]
+pub(crate) use mixer_file::effect_paths;
 use patchcue_graph::{Files, Report, path_beside};
 use patchcue_nodes::Clip;
 #[cfg(feature = "watch")]
@@ -113,6 +115,11 @@ impl Bank {
         compiled.refresh(self, settings, false).map_or_else(|unlisted| unlisted, |_| compiled.faults(self))
     }
 
+    /// Whether a path that a patch names leads out of its bank, so that no bank would read it.
+    pub fn is_outside(path: &str) -> bool {
+        path.starts_with('/') || path.split('/').any(|part| part == "..") || path.get(1..2) == Some(":")
+    }
+
     pub(crate) fn name(&self) -> &str {
         &self.name
     }
@@ -138,7 +145,7 @@ impl Bank {
 impl Files for Bank {
     fn read(&self, path: &str, max_bytes: usize) -> Result<Vec<u8>, String> {
         let path = path_beside("", path);
-        if path.starts_with('/') || path.split('/').any(|part| part == "..") || path.get(1..2) == Some(":") {
+        if Self::is_outside(&path) {
             return Err(disk::OUTSIDE.into());
         }
         match &self.origin {

@@ -5,6 +5,8 @@
 //! many patches name an audio file, it is read once, and they share its clip.
 
 mod clips;
+#[cfg(feature = "compiler")]
+mod needs;
 pub(crate) mod spelling;
 
 use std::cell::RefCell;

@@ -115,3 +115,37 @@ fn an_asset_is_a_cue_for_as_long_as_it_is_loaded() {
     game.until(|game| game.audio().cues().is_empty());
     assert!(game.level() == 0.0 && voice.has_ended());
 }
+
+/// A mono WAV of 16-bit samples, all at half of full scale.
+fn steady_wav() -> Vec<u8> {
+    const BYTES: u32 = 96_000;
+    let format = [16, 1 | 1 << 16, 48_000, 96_000, 2 | 16 << 16].map(u32::to_le_bytes).concat();
+    let samples = [0, 0x40].repeat(BYTES as usize / 2);
+    let sizes = [BYTES + 36, BYTES].map(u32::to_le_bytes);
+    [b"RIFF".as_slice(), &sizes[0], b"WAVEfmt ", &format, b"data", &sizes[1], &samples].concat()
+}
+
+#[test]
+fn audio_files_are_fetched_through_subpatches_and_effects_and_not_from_outside() {
+    const CLIP: &str = r#"Patch(version: 1, output: "play",
+        nodes: {"file": File(path: "steady.wav"), "play": Sampler(sources: ["file"], gain: 0.5)})"#;
+    let folder = tempfile::tempdir().unwrap();
+    let assets = folder.path().join("assets");
+    std::fs::create_dir(&assets).unwrap();
+    for folder in [folder.path(), &assets] {
+        std::fs::write(folder.join("steady.wav"), steady_wav()).unwrap();
+    }
+    save(assets.join("part.ron"), CLIP);
+    save(assets.join("whole.ron"), WHOLE);
+    save(assets.join("outer.ron"), &WHOLE.replace("part.ron", "whole.ron"));
+    save(assets.join("escape.ron"), &CLIP.replace("steady", "../steady"));
+    save(assets.join("mixer.ron"), r#"Mixer(version: 1, buses: {"cave": (effect: "outer.ron")})"#);
+    let mut game = Game::new(&assets);
+    game.play(PatchPlayer::new(game.load("outer.ron")));
+    assert!((game.level() - 0.25).abs() < 0.01);
+
+    let _mixer = game.load("mixer.ron");
+    game.until(|game| game.audio().bus("cave").is_ok());
+    let _escape = game.load("escape.ron");
+    assert!(next_failure(&mut game).contains("outside"));
+}

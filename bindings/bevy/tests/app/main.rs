@@ -1,6 +1,7 @@
 //! The plugin in a headless Bevy app, whose samples the tests pull.
 
 mod assets;
+mod banks;
 mod game;
 mod players;
 mod takes;
