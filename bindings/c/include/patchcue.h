@@ -202,13 +202,14 @@ double patchcue_now(struct PatchcueAudio audio);
 enum PatchcueResult patchcue_stats(struct PatchcueAudio audio, struct PatchcueStats *stats);
 
 // Loads every patch below a folder, each as a cue named by its path without `.ron`. Loading it again
-// reloads what has changed.
+// reloads what has changed. The path can also be that of a `.cues` file, which `patchcue build` writes.
 enum PatchcueResult patchcue_load(struct PatchcueAudio audio, const char *folder);
 
 // Unloads a folder. The voices of its cues fade out.
 enum PatchcueResult patchcue_unload(struct PatchcueAudio audio, const char *folder);
 
 // As `patchcue_load`, for files in memory, which are copied. They replace any bank of that name.
+// A `.cues` file is a whole bank, and so comes alone.
 enum PatchcueResult patchcue_load_files(struct PatchcueAudio audio,
                                         const char *bank,
                                         const struct PatchcueFile *files,

@@ -18,7 +18,7 @@ pub struct PatchcueFile {
 }
 
 /// Loads every patch below a folder, each as a cue named by its path without `.ron`. Loading it again
-/// reloads what has changed.
+/// reloads what has changed. The path can also be that of a `.cues` file, which `patchcue build` writes.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn patchcue_load(audio: PatchcueAudio, folder: *const c_char) -> PatchcueResult {
     // SAFETY: the pointer is null or valid.
@@ -33,6 +33,7 @@ pub unsafe extern "C" fn patchcue_unload(audio: PatchcueAudio, folder: *const c_
 }
 
 /// As `patchcue_load`, for files in memory, which are copied. They replace any bank of that name.
+/// A `.cues` file is a whole bank, and so comes alone.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn patchcue_load_files(
     audio: PatchcueAudio,
@@ -45,9 +46,16 @@ pub unsafe extern "C" fn patchcue_load_files(
         let copy = |file: &PatchcueFile| {
             Ok((text("path", file.path)?, array("data", file.data.cast::<u8>(), file.size)?.to_vec()))
         };
-        let files: Result<Vec<_>, Failure> = array("files", files, count)?.iter().map(copy).collect();
-        Ok(instance.audio.load(Bank::embedded(text("bank", bank)?, files?))?)
+        let files = array("files", files, count)?.iter().map(copy).collect::<Result<_, Failure>>()?;
+        Ok(instance.audio.load(bank_of(text("bank", bank)?, files))?)
     })
+}
+
+fn bank_of(name: &str, mut files: Vec<(&str, Vec<u8>)>) -> Bank {
+    match files[..] {
+        [(path, _)] if Bank::is_built(path.as_ref()) => Bank::built(name, files.remove(0).1),
+        _ => Bank::embedded(name, files),
+    }
 }
 
 /// Unloads what `patchcue_load_files` loaded.
@@ -63,11 +71,7 @@ pub unsafe extern "C" fn patchcue_unload_files(audio: PatchcueAudio, bank: *cons
 /// Starts to note every call, afresh.
 #[unsafe(no_mangle)]
 pub extern "C" fn patchcue_start_recording(audio: PatchcueAudio) -> PatchcueResult {
-    audio.call(|instance| {
-        *instance.unsaved_scene() = None;
-        instance.audio.start_recording();
-        Ok(())
-    })
+    audio.call(|instance| instance.recording().start(&instance.audio))
 }
 
 /// Saves the calls since `patchcue_start_recording` as a scene, for `patchcue replay`. If that fails,
@@ -80,10 +84,6 @@ pub unsafe extern "C" fn patchcue_finish_recording(
     audio.call(|instance| {
         // SAFETY: the pointer is null or valid.
         let path = unsafe { text("path", path) }?;
-        let mut unsaved = instance.unsaved_scene();
-        let saved = unsaved.get_or_insert_with(|| instance.audio.finish_recording()).save(path);
-        saved.map_err(|error| Failure(PatchcueResult::Files, format!("{path}: {error}")))?;
-        *unsaved = None;
-        Ok(())
+        instance.recording().save(&instance.audio, path)
     })
 }

@@ -6,8 +6,9 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
 use std::sync::{Mutex, MutexGuard, PoisonError, RwLock};
 
-use patchcue::{Audio, Handle, Renderer, Scene};
+use patchcue::{Audio, Handle, Renderer};
 
+use crate::recording::Recording;
 use crate::result::{Failure, PatchcueResult, guard};
 
 const SLOT_COUNT: u64 = 256;
@@ -34,7 +35,7 @@ pub struct Instance {
     /// None if a device has it. It is only ever tried, so the audio thread does not wait.
     pub renderer: Option<Mutex<Renderer>>,
     voices: RwLock<HashMap<u64, Handle>>,
-    unsaved_scene: Mutex<Option<Scene>>,
+    recording: Mutex<Recording>,
 }
 
 struct Slot {
@@ -133,12 +134,17 @@ impl PatchcueVoice {
 
 impl Instance {
     fn new(id: u64, audio: Audio, renderer: Option<Renderer>) -> Self {
-        let (voices, unsaved_scene) = Default::default();
-        Self { id, audio, renderer: renderer.map(Mutex::new), voices, unsaved_scene }
+        Self {
+            id,
+            audio,
+            renderer: renderer.map(Mutex::new),
+            voices: RwLock::default(),
+            recording: Mutex::default(),
+        }
     }
 
-    pub fn unsaved_scene(&self) -> MutexGuard<'_, Option<Scene>> {
-        self.unsaved_scene.lock().unwrap_or_else(PoisonError::into_inner)
+    pub fn recording(&self) -> MutexGuard<'_, Recording> {
+        self.recording.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub fn keep(&self, handle: Handle) -> PatchcueVoice {

@@ -11,6 +11,7 @@ mod handles;
 mod listing;
 mod mix;
 mod play;
+mod recording;
 mod result;
 mod voice;
 

@@ -27,8 +27,27 @@ static PatchcueAudio heal(void) {
     return audio;
 }
 
-static PatchcueAudio every_call(void) {
-    PatchcueAudio audio = loaded_audio();
+static PatchcueAudio built_by_path(const char *path) {
+    PatchcueAudio audio;
+    OK(patchcue_create(NULL, &audio));
+    OK(patchcue_load(audio, path));
+    return audio;
+}
+
+static PatchcueAudio built_in_memory(const char *path) {
+    static char bytes[1 << 16];
+    FILE *file = fopen(path, "rb");
+    CHECK(file != NULL);
+    size_t size = fread(bytes, 1, sizeof bytes, file);
+    CHECK(fclose(file) == 0);
+    PatchcueAudio audio;
+    OK(patchcue_create(NULL, &audio));
+    FAILS(patchcue_load_files(audio, "rig", &(PatchcueFile){"rig.cues", bytes, size / 2}, 1), FILES, "build it again");
+    OK(patchcue_load_files(audio, "rig", &(PatchcueFile){"rig.cues", bytes, size}, 1));
+    return audio;
+}
+
+static PatchcueAudio every_call(PatchcueAudio audio) {
     PatchcueVoice a, b, c;
     PatchcuePlay play = patchcue_default_play();
     play.has_seed = true;
@@ -86,5 +105,9 @@ static PatchcueAudio every_call(void) {
 
 void write_takes(const char *folder) {
     write_take(heal(), folder, "heal", 1);
-    write_take(every_call(), folder, "every_call", 2.5);
+    write_take(every_call(loaded_audio()), folder, "every_call", 2.5);
+    char bank[4096];
+    snprintf(bank, sizeof bank, "%s/rig.cues", folder);
+    write_take(every_call(built_by_path(bank)), folder, "built_by_path", 2.5);
+    write_take(every_call(built_in_memory(bank)), folder, "built_in_memory", 2.5);
 }

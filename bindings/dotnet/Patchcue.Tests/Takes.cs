@@ -11,7 +11,8 @@ internal static class Takes
         void Save(string name, float[] samples) =>
             File.WriteAllBytes(Path.Combine(folder, name + ".raw"), MemoryMarshal.AsBytes(samples.AsSpan()).ToArray());
         Save("tone", Tone());
-        Save("every_call", EveryCall());
+        Save("every_call", EveryCall("bindings/rig/sounds"));
+        Save("built", EveryCall(Path.Combine(folder, "rig.cues")));
     }
 
     // Pulled as Stride pulls it.
@@ -28,10 +29,10 @@ internal static class Takes
         return Array.ConvertAll(samples, sample => sample / 32768f);
     }
 
-    private static float[] EveryCall()
+    private static float[] EveryCall(string bank)
     {
         using var audio = new Audio(48000);
-        audio.Load("bindings/rig/sounds");
+        audio.Load(bank);
         var a = audio.Play("motor", [("hertz", 330)], gain: 0.9f, pan: -0.3f, pitch: 2, seed: 7, at: 0.05);
         a.Set("hertz", 440, 0.1);
         a.Glide("hertz", 110, 0.1f, 0.2);

@@ -13,7 +13,7 @@ public sealed unsafe partial class Audio
     /// <summary>Where the sound goes: the device's name, or why there is none.</summary>
     public string Output => Collect<string>(list => patchcue_output(id, &AddText, list))[0];
 
-    /// <summary>Loads every patch below a folder, each as a cue named by its path without <c>.ron</c>.</summary>
+    /// <summary>Loads every patch below a folder, each as a cue named by its path without <c>.ron</c>; or a <c>.cues</c> file.</summary>
     /// <exception cref="PatchException">Some files are wrong. The good ones are loaded.</exception>
     public void Load(string folder) => patchcue_load(id, folder).Check();
 
