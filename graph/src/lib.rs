@@ -20,6 +20,7 @@ pub mod packed;
 mod patch;
 mod pick_history;
 mod plan;
+mod steps;
 #[cfg(feature = "compiler")]
 mod text;
 mod voice;

@@ -40,7 +40,7 @@ mod scene;
 mod settings;
 mod take;
 
-pub use bank::{Bank, Disk, MixerModule, Plans};
+pub use bank::{Archive, Bank, Disk, MixerModule, Plans};
 pub use command::{Command, Dispatcher, Named, OwnedValue, Point};
 pub use control::{
     Audio, Bus, Change, Cue, Handle, MixChange, Mixer, Notice, ParamValue, Sound, Stats, ToCue,

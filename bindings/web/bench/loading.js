@@ -1,74 +1,143 @@
-// The longest step, in milliseconds, that a load gives the audio thread. A worklet has no fine clock,
-// so the steps are noted on their way there and timed here, on fresh instances, best of several.
+// What a load costs the audio thread and the main thread, in milliseconds.
+//
+// A worklet has no fine clock, so its steps are timed on a fresh player in the page, best of several
+// runs. The tasks of both real threads come from Chromium's trace, as processor time, which other
+// programs on the machine change less than the clock. A task of the audio thread also renders a tone.
 
-import { PatchcueNode } from "../dist/index.js";
-import { call, text } from "../dist/link.js";
-import { Engine } from "../dist/worklet.js";
+import { execFileSync } from "node:child_process";
+import { mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
+import { loadavg, tmpdir } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
 
-const RUNS = 5;
+const ROOT = fileURLToPath(new URL("../../..", import.meta.url));
+const PATCHCUE = join(process.env.PATCHCUE_BUILT ?? join(ROOT, "target", "debug"), "patchcue");
 
-const patch = (nodes, more = "") => ({
-  "a.ron": `Patch(version: 1, nodes: {${nodes}}, output: "n0", ${more})`,
-});
+const patch = (nodes) => `Patch(version: 1, nodes: {${nodes}}, output: "n0")`;
+const times = (count, item) => Array.from({ length: count }, (_, n) => item(n));
 const chain = (count) =>
-  patch(
-    Array.from(
-      { length: count },
-      (_, n) => `"n${n}": ${n + 1 < count ? `Biquad(input: "n${n + 1}")` : "Noise()"}`,
-    ),
-    "voices: (limit: 8)",
-  );
+  patch(times(count, (n) => `"n${n}": ${n + 1 < count ? `Biquad(input: "n${n + 1}")` : "Noise()"}`));
+const sum = (count) =>
+  patch([
+    `"n0": Gain(input: [${times(count - 1, (n) => `"s${n}"`)}])`,
+    ...times(count - 1, (n) => `"s${n}": Oscillator()`),
+  ]);
 
-const LOADS = {
-  "the library": async (audio) => audio.load("/patches", await (await fetch("/patches/index.json")).json()),
-  "60 s of capture": (audio) =>
-    audio.loadFiles(
-      patch(
-        '"n0": Grains(source: "c"), "c": Capture(input: "r", length: 60), "r": Reverb(input: "h"), "h": Noise()',
-      ),
-    ),
-  "100 nodes": (audio) => audio.loadFiles(chain(100)),
-  "1,000 nodes": (audio) => audio.loadFiles(chain(1000)),
-  "4,096 nodes": (audio) => audio.loadFiles(chain(4096)),
-  "a reverb in 32 voices": (audio) => audio.loadFiles(patch('"n0": Reverb(input: "h"), "h": Noise()')),
-  "a reverb in 256 voices": (audio) =>
-    audio.loadFiles(patch('"n0": Reverb(input: "h"), "h": Noise()', "voices: (limit: 256)")),
+const FOLDER = {
+  "chain.ron": chain(4096),
+  "sum.ron": sum(4096),
+  "capture.ron": patch(
+    '"n0": Grains(source: "c"), "c": Capture(input: "r", length: 60), "r": Reverb(input: "h"), "h": Noise()',
+  ),
+  "file.ron": patch('"n0": Sampler(sources: ["f"], mode: Loop), "f": File(path: "long.wav")'),
 };
 
-async function stepsOf(load) {
-  const audio = await PatchcueNode.create(new OfflineAudioContext(2, 128, 48000));
-  const [steps, post] = [[], audio.port.postMessage.bind(audio.port)];
-  audio.port.postMessage = (request) => {
-    steps.push(request.call);
-    post(request);
-  };
-  const start = performance.now();
-  await load(audio);
-  return { steps, whole: performance.now() - start };
+/** The arguments of `load`. */
+const loads = (library) => ({
+  "the library, as text": ["/patches", library],
+  "the library, built": ["/made/library.cues"],
+  "4,096 nodes in a chain": ["/made", ["chain"]],
+  "4,096 nodes in one sum": ["/made", ["sum"]],
+  "grains of a 60 s capture": ["/made", ["capture"]],
+  "a 60 s stereo file": ["/made", ["file"]],
+});
+
+/** In the page: a running node that plays a tone. */
+async function start() {
+  const context = new AudioContext({ sampleRate: 48000, latencyHint: 0 });
+  globalThis.audio = await connected(context);
+  await audio.loadFiles({
+    "tone.ron": 'Patch(version: 1, nodes: {"a": Oscillator(gain: 0.5)}, output: "a")',
+  });
+  const tone = audio.play("tone");
+  await until(async () => (await tone.level()) > 0);
 }
 
-export async function measure() {
+/** In the page: how long a load takes. */
+async function timeLoad(source) {
+  const start = performance.now();
+  await audio.load(...source);
+  return performance.now() - start;
+}
+
+/** In the page: the time of each step of unpacking a load. */
+async function timeSteps(source) {
+  const { Engine } = await import("../dist/worklet.js");
+  const parcels = [];
+  await audio.context.suspend();
+  spyOn(audio.port, ({ parcel }) => parcel && parcels.push(parcel.slice()));
+  await audio.load(...source);
   const module = await WebAssembly.compile(await (await fetch("../dist/patchcue.wasm")).arrayBuffer());
-  const table = {};
-  for (const [name, load] of Object.entries(LOADS)) {
-    const { steps, whole } = await stepsOf(load);
-    const times = steps.map(() => Number.POSITIVE_INFINITY);
-    for (let run = 0; run < RUNS; run++) {
-      const engine = new Engine(await WebAssembly.instantiate(module));
-      engine.call(call("create", [48000, 0n]));
-      for (const [index, step] of steps.entries()) {
+  const best = [];
+  for (let run = 0; run < 5; run++) {
+    const player = new Engine(await WebAssembly.instantiate(module));
+    player.call(["create", [48000, 0n], []]);
+    let index = 0;
+    for (const steps of parcels.map((parcel) => player.unpack(parcel))) {
+      for (let isDone = false; !isDone; index++) {
         const start = performance.now();
-        engine.call(step);
-        times[index] = Math.min(times[index], performance.now() - start);
+        isDone = steps.next().done;
+        best[index] = Math.min(best[index] ?? Number.POSITIVE_INFINITY, performance.now() - start);
       }
     }
-    const longest = times.indexOf(Math.max(...times));
-    table[name] = {
-      "whole load": Math.round(whole),
-      steps: steps.length,
-      "longest step": Number(times[longest].toFixed(1)),
-      "which is": `${steps[longest][0]} ${steps[longest][0] === "load_cue" ? text(steps[longest][2][0]) : ""}`,
-    };
   }
-  return table;
+  return best;
+}
+
+/** The processor time of each task of the threads so named. A virtual machine can report more than has passed. */
+function tasks(events, name) {
+  const id = ({ pid, tid }) => `${pid} ${tid}`;
+  const threads = new Set(
+    events.filter((event) => event.name === "thread_name" && name.test(event.args.name)).map(id),
+  );
+  return events
+    .filter((event) => event.name === "RunTask" && threads.has(id(event)))
+    .map(({ tdur = 0, dur = 0 }) => Math.min(tdur, dur) / 1000);
+}
+
+const longest = (times) => Number(times.reduce((a, b) => Math.max(a, b), 0).toFixed(1));
+
+async function measureOne(browser, address, folder, source) {
+  const page = await browser.newPage();
+  await page.route("**/made/*", async (route) =>
+    route.fulfill({ body: await readFile(join(folder, route.request().url().split("/").pop())) }),
+  );
+  await page.goto(`${address}/tests/page.html`);
+  await page.waitForFunction(() => "offline" in globalThis);
+  await page.mouse.click(5, 5);
+  await page.evaluate(start);
+  await browser.startTracing(page, { categories: ["disabled-by-default-devtools.timeline"] });
+  const whole = await page.evaluate(timeLoad, source);
+  const { traceEvents } = JSON.parse(await browser.stopTracing());
+  const steps = await page.evaluate(timeSteps, source);
+  await page.close();
+  const audioTasks = tasks(traceEvents, /AudioWorklet/);
+  return {
+    "whole load": Math.round(whole),
+    steps: steps.length,
+    "longest step": longest(steps),
+    "longest audio task": longest(audioTasks),
+    "audio tasks over 1": `${audioTasks.filter((time) => time > 1).length} of ${audioTasks.length}`,
+    "longest main task": longest(tasks(traceEvents, /CrRendererMain/)),
+    "load average": Number(loadavg()[0].toFixed(1)),
+  };
+}
+
+export async function measure(browser, address) {
+  const folder = await mkdtemp(join(tmpdir(), "patchcue-"));
+  try {
+    for (const [name, text] of Object.entries(FOLDER)) await writeFile(join(folder, name), text);
+    await writeFile(join(folder, "long.ron"), patch('"n0": Reverb(input: "h"), "h": Noise(gain: 0.1)'));
+    const run = (...words) => execFileSync(PATCHCUE, words, { cwd: folder });
+    run("render", "long.ron", "-o", "long.wav", "--loop", "60");
+    run("build", join(ROOT, "patches"), "-o", "library.cues");
+    const library = await (await fetch(new URL("/patches/index.json", address))).json();
+    const table = {};
+    for (const [name, source] of Object.entries(loads(library))) {
+      table[name] = await measureOne(browser, address, folder, source);
+    }
+    return table;
+  } finally {
+    await rm(folder, { recursive: true });
+  }
 }

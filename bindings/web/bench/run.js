@@ -1,14 +1,21 @@
-// Prints the module's speed beside Chromium's own nodes, and what loading costs the audio thread.
+// Prints the player's speed beside Chromium's own nodes, and what loading costs each thread.
 
 import { startChromium } from "../tests/chromium.js";
+import * as loading from "./loading.js";
 
 const { browser, address, close } = await startChromium();
+const PARTS = {
+  async race() {
+    const page = await browser.newPage();
+    await page.goto(`${address}/tests/page.html`);
+    return page.evaluate(async () => (await import("../bench/race.js")).measure());
+  },
+  loading: () => loading.measure(browser, address),
+};
 try {
-  const page = await browser.newPage();
-  await page.goto(`${address}/tests/page.html`);
   console.log(`Chromium ${browser.version()}`);
-  for (const part of process.argv.length > 2 ? process.argv.slice(2) : ["race", "loading"]) {
-    console.table(await page.evaluate(async (part) => (await import(`../bench/${part}.js`)).measure(), part));
+  for (const part of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS)) {
+    console.table(await PARTS[part]());
   }
 } finally {
   await close();

@@ -1,5 +1,6 @@
+import { call, text } from "./calls.js";
 import * as check from "./check.js";
-import { call, type Link, text } from "./link.js";
+import type { Link } from "./link.js";
 
 /** The game's controls of one bus. They come on top of the mixer's. */
 export class Bus {
@@ -15,27 +16,28 @@ export class Bus {
 
   /** Changes its linear gain over 20 ms. */
   setGain(gain: number, when?: number): void {
-    this.#link.changeMix(when, [check.number("gain", gain)], "gain", this.name);
+    this.#link.send({ kind: "BusGain", bus: this.name, gain: check.number("gain", gain) }, when);
   }
 
   /** Silences it, or brings it back, over 20 ms. Its voices go on. */
   setMuted(isMuted: boolean, when?: number): void {
-    this.#link.changeMix(when, [Number(check.flag("isMuted", isMuted))], "muted", this.name);
+    this.#link.send({ kind: check.flag("isMuted", isMuted) ? "MuteBus" : "UnmuteBus", bus: this.name }, when);
   }
 
   /** Pauses or resumes the voices on it and on the buses below it. */
   setPaused(isPaused: boolean, when?: number): void {
-    this.#link.changeMix(when, [Number(check.flag("isPaused", isPaused))], "paused", this.name);
+    const kind = check.flag("isPaused", isPaused) ? "PauseBus" : "ResumeBus";
+    this.#link.send({ kind, bus: this.name }, when);
   }
 
   /** Sets a parameter of its effect to a number or a choice. */
   set(param: string, value: number | string, when?: number): void {
-    this.#link.changeMix(when, [], "set", param, check.paramValue(param, value), this.name);
+    this.#link.send({ kind: "BusSet", bus: this.name, ...check.setting(param, value) }, when);
   }
 
   /** Ends what rings in its effect, and in those of the buses below it. */
   endTails(when?: number): void {
-    this.#link.changeMix(when, [], "tails", this.name);
+    this.#link.send({ kind: "EndTails", bus: this.name }, when);
   }
 
   /** The peak level of its output, which falls with a time constant of 50 ms. */

@@ -1,5 +1,5 @@
-// Types do not bind a caller in JavaScript, and the module reads whatever is missing or no number as
-// NaN, which it ignores. So each argument is checked here first.
+// Types do not bind a caller in JavaScript, and whatever is missing or no number would be sent as
+// NaN, which the player ignores. So each argument is checked here first.
 
 import { PatchcueError } from "./error.js";
 import type { Vector } from "./types.js";
@@ -46,11 +46,26 @@ export function seed(value: unknown): bigint {
   return BigInt.asUintN(64, BigInt(value as number | bigint));
 }
 
-/** A parameter's value as the module reads it. */
-export function paramValue(param: string, value: unknown): string {
-  if (typeof value === "string") return `"${value}`;
-  return typeof value === "number" ? `${value}` : refuse(param, "a number or the name of a choice", value);
+export function paramValue(param: string, value: unknown): number | string {
+  if (typeof value === "string" || typeof value === "number") return value;
+  return refuse(param, "a number or the name of a choice", value);
 }
+
+/** A parameter and its value, as a command has them. */
+export const setting = (param: unknown, value: unknown) => ({
+  param: string("param", param),
+  value: paramValue(`${param}`, value),
+});
+
+/** Where a listener is, and which way its right ear points. */
+export const pose = (position: unknown, right: unknown) => ({
+  position: vector("position", position),
+  right: vector("right", right),
+});
+
+/** Checks a value that may be left out. */
+export const optional = <T>(check: (name: string, value: unknown) => T, name: string, value: unknown) =>
+  value === undefined ? undefined : check(name, value);
 
 /** The entries of an object, without those that are null or undefined. */
 export function entries(name: string, value: unknown): [string, unknown][] {

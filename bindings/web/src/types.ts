@@ -18,6 +18,8 @@ export interface Options {
   autoResume?: boolean;
   /** Where `patchcue.wasm` is, if not beside this script. */
   wasmUrl?: string | URL;
+  /** Where `patchcue-compiler.wasm` is, if not beside `patchcue.wasm`. Only a load of text fetches it. */
+  compilerUrl?: string | URL;
   /** Where `worklet.js` is, if not beside this script. */
   workletUrl?: string | URL;
 }

@@ -26,6 +26,31 @@ check("a gesture unlocks the context, and resumes it after a suspend", async () 
 
 check("takes are written", () => writeTakes(page, process.env.TAKES, process.env.CUES.split(" ")));
 
+check("the take of every call has sent every command that the runtime has", async () => {
+  const { kinds, sent, readsOneMore } = await page.evaluate(async () => {
+    const { KINDS } = await import("../dist/command.js");
+    const { Engine } = await import("../dist/worklet.js");
+    const wasm = await (await fetch("../dist/patchcue.wasm")).arrayBuffer();
+    const player = new Engine((await WebAssembly.instantiate(wasm)).instance);
+    player.call(["create", [48000, 0n], []]);
+    // Some run of zeros is a value for the fields of any command.
+    const reads = (index) =>
+      Array.from({ length: 100 }, (_, zeros) => Uint8Array.of(index, ...new Uint8Array(zeros))).some(
+        (bytes) => {
+          const { ok, parts } = player.call(["check", [], [bytes]]);
+          return ok || !new TextDecoder().decode(parts[1]).includes("not a command");
+        },
+      );
+    return {
+      kinds: KINDS.filter((_, index) => reads(index)),
+      sent: sentCommands.map(([index]) => KINDS[index]),
+      readsOneMore: reads(KINDS.length),
+    };
+  });
+  assert.deepEqual(new Set(sent), new Set(kinds));
+  assert.equal(readsOneMore, false);
+});
+
 check("bad files and names throw our messages, and the good files play", async () => {
   const [load, ...messages] = await page.evaluate(async () => {
     const audio = await connected(new OfflineAudioContext(2, 128, 48000));

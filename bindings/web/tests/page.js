@@ -47,10 +47,16 @@ async function failure(action) {
   return "nothing was thrown";
 }
 
+/** Shows `see` each message that is posted to a port, and drops those for which it gives false. */
+function spyOn(port, see) {
+  const post = port.postMessage.bind(port);
+  port.postMessage = (message, transfer) => (message && see(message) === false) || post(message, transfer);
+}
+
 const loadRig = (audio) => audio.load("../../rig/sounds", ["motor", "fast", "mixer"]);
 
 // Made before any gesture.
 const early = new AudioContext();
 await connected(early);
-Object.assign(globalThis, { connected, offline, recorded, until, failure, loadRig, early });
+Object.assign(globalThis, { connected, offline, recorded, until, failure, spyOn, loadRig, early });
 console.log(`ready, ${early.state}`);

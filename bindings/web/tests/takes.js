@@ -6,6 +6,8 @@ import { join } from "node:path";
 function everyCall() {
   return offline(2.5, async (audio) => {
     await loadRig(audio);
+    globalThis.sentCommands = [];
+    spyOn(audio.port, ({ command }) => command && sentCommands.push(command));
     const a = audio.play("motor", {
       params: { hertz: 330 },
       gain: 0.9,

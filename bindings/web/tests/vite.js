@@ -15,6 +15,7 @@ async function peak() {
   const context = new OfflineAudioContext(2, 4800, 48000);
   const audio = await PatchcueNode.create(context);
   audio.connect(context.destination);
+  await audio.load(new URL("./files.cues", import.meta.url), ["sampled"]);
   await audio.loadFiles({ "a.ron": 'Patch(version: 1, nodes: {"a": Oscillator(gain: 0.5)}, output: "a")' });
   audio.play("a");
   await audio.stats();
@@ -46,6 +47,7 @@ for (const [how, install] of Object.entries(INSTALLS)) {
       await writeFile(join(root, "package.json"), "{}");
       await writeFile(join(root, "index.html"), '<script type="module" src="/game.js"></script>');
       await writeFile(join(root, "game.js"), GAME);
+      await cp(join(process.env.TAKES, "files.cues"), join(root, "files.cues"));
       const options = { host: "127.0.0.1", port: 0, headers: { "content-security-policy": POLICY } };
       const server = await serve({ root, logLevel: "warn", server: options, preview: options });
       t.after(() => server.close());

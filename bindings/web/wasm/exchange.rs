@@ -17,30 +17,30 @@ thread_local! {
 }
 
 impl Exchange {
-    pub fn bytes(&mut self) -> Option<Vec<u8>> {
-        self.arguments.pop_front()
+    /// The next argument, or no bytes if there is none.
+    pub fn bytes(&mut self) -> Vec<u8> {
+        self.arguments.pop_front().unwrap_or_default()
     }
 
-    /// The next argument, or an empty text if there is none.
     pub fn text(&mut self) -> String {
-        String::from_utf8(self.bytes().unwrap_or_default()).unwrap_or_default()
-    }
-
-    pub fn floats(&mut self) -> Option<Vec<f32>> {
-        Some(self.bytes()?.as_chunks().0.iter().copied().map(f32::from_le_bytes).collect())
-    }
-
-    pub fn has_arguments(&self) -> bool {
-        !self.arguments.is_empty()
+        String::from_utf8(self.bytes()).unwrap_or_default()
     }
 
     pub fn reply(&mut self, text: impl ToString) {
-        self.replies.push(text.to_string().into_bytes());
+        self.reply_bytes(text.to_string().into_bytes());
     }
 
-    pub fn reply_floats(&mut self, floats: &[f32]) {
-        self.replies.push(floats.iter().flat_map(|float| float.to_le_bytes()).collect());
+    pub fn reply_bytes(&mut self, bytes: Vec<u8>) {
+        self.replies.push(bytes);
     }
+}
+
+/// The samples that `bytes` hold.
+pub fn floats(bytes: &[u8]) -> Vec<f32> {
+    let mut floats = vec![0.0; bytes.len() / size_of::<f32>()];
+    let room: &mut [u8] = bytemuck::cast_slice_mut(&mut floats);
+    room.copy_from_slice(&bytes[..room.len()]);
+    floats
 }
 
 /// Runs the body of an exported function. Gives the number of replies, or -1 after an error, whose

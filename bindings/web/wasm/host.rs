@@ -1,20 +1,18 @@
-//! The instance's one runtime: making it, pulling from it and reading it.
+//! The instance's one runtime: making it, giving it commands and pulling sound from it.
 
 use std::cell::RefCell;
-use std::collections::HashMap;
 
-use patchcue::{Audio, Ending, Error, Handle, Renderer, Settings, State};
+use patchcue::nodes::BLOCK;
+use patchcue::{Audio, Command, Dispatcher, Error, Renderer, Settings};
 
 use crate::exchange::{Exchange, exchange};
-use crate::store::Store;
+use crate::unpack::Unpacker;
 
 pub struct Host {
-    pub audio: Audio,
+    pub dispatcher: Dispatcher,
+    pub unpacker: Unpacker,
     renderer: Renderer,
     samples: Vec<f32>,
-    /// By the number that the page gave each.
-    pub voices: HashMap<u32, Handle>,
-    pub store: Store,
 }
 
 thread_local! {
@@ -22,8 +20,12 @@ thread_local! {
 }
 
 impl Host {
+    pub fn audio(&self) -> &Audio {
+        self.dispatcher.audio()
+    }
+
     /// The next frames, in stereo and interleaved.
-    pub fn render(&mut self, frames: usize) -> &[f32] {
+    fn render(&mut self, frames: usize) -> &[f32] {
         self.samples.resize(2 * frames, 0.0);
         self.renderer.fill(&mut self.samples, 2);
         &self.samples
@@ -40,8 +42,8 @@ pub fn call(body: impl FnOnce(&mut Host, &mut Exchange) -> Result<(), Error>) ->
 /// The seed comes from the page, since the module has no source of chance. A count of NaN is the default.
 #[unsafe(no_mangle)]
 extern "C" fn create(rate: u32, seed: u64, max_voices: f64, max_virtual: f64, queue: f64) -> i32 {
-    let (usual, count) =
-        (Settings::default(), |given: f64, usual| if given.is_nan() { usual } else { given as usize });
+    let usual = Settings::default();
+    let count = |given: f64, usual| if given.is_nan() { usual } else { given as usize };
     let settings = Settings {
         rate,
         seed: Some(seed),
@@ -52,8 +54,10 @@ extern "C" fn create(rate: u32, seed: u64, max_voices: f64, max_virtual: f64, qu
     };
     exchange(|_| {
         let (audio, renderer) = Audio::new(settings)?;
-        let (samples, voices, store) = Default::default();
-        HOST.set(Some(Host { audio, renderer, samples, voices, store }));
+        // Or a load would have to, in one long step.
+        patchcue::nodes::dsp::build_tables();
+        let dispatcher = Dispatcher::new(audio);
+        HOST.set(Some(Host { dispatcher, unpacker: Unpacker::default(), renderer, samples: Vec::new() }));
         Ok(())
     })
 }
@@ -63,60 +67,70 @@ extern "C" fn render(frames: usize) -> *const f32 {
     HOST.with_borrow_mut(|host| host.as_mut().map_or(std::ptr::null(), |host| host.render(frames).as_ptr()))
 }
 
-/// Replies with pairs: a voice that has ended and how, or `notice` and its text.
+/// Reads what `src/command.ts` wrote.
+fn command(bytes: &[u8]) -> Result<Command, Error> {
+    match postcard::take_from_bytes(bytes) {
+        Ok((command, [])) => Ok(command),
+        _ => Err(Error::Invalid("it is not a command".into())),
+    }
+}
+
+/// Takes a command whose time is on the context's clock. The runtime's clock started at `origin` on that.
 #[unsafe(no_mangle)]
-extern "C" fn news() -> i32 {
+extern "C" fn run(origin: f64) -> i32 {
     call(|host, exchange| {
-        host.voices.retain(|voice, handle| {
-            let State::Ended(ending) = handle.state() else { return true };
-            exchange.reply(voice);
-            exchange.reply(match ending {
-                Ending::Finished => "finished",
-                Ending::Stopped => "stopped",
-                Ending::Stolen(_) => "stolen",
-                Ending::Refused(_) => "refused",
-                Ending::Unloaded => "unloaded",
-                Ending::NotFinite => "not-finite",
-            });
-            false
-        });
-        for notice in host.audio.notices() {
-            exchange.reply("notice");
-            exchange.reply(notice);
+        let mut command = command(&exchange.bytes())?;
+        if let Some(at) = command.at_mut() {
+            *at -= origin;
         }
+        host.dispatcher.run(&command)
+    })
+}
+
+/// Takes a command and, if that changes a voice, the voice's cue. Gives the error that its names would.
+#[unsafe(no_mangle)]
+extern "C" fn check() -> i32 {
+    call(|host, exchange| {
+        let command = command(&exchange.bytes())?;
+        // The voices of a cue that was unloaded have ended, and a call on those does nothing.
+        let playing = Some(exchange.text()).filter(|cue| !cue.is_empty() && host.audio().cue(cue).is_ok());
+        host.dispatcher.check(&command, playing.as_deref())
+    })
+}
+
+/// Takes a cue's name.
+#[unsafe(no_mangle)]
+extern "C" fn unload() -> i32 {
+    call(|host, exchange| {
+        let audio = host.audio();
+        audio.uninstall(audio.cue(&exchange.text())?.name());
         Ok(())
     })
 }
 
+/// Lets a host that nothing pulls from take up what was loaded and unloaded, and free what that replaced.
 #[unsafe(no_mangle)]
-extern "C" fn stats() -> i32 {
-    call(|host, exchange| {
-        let stats = host.audio.stats();
-        for count in [stats.voices, stats.voices_virtual, stats.voices_peak] {
-            exchange.reply(count);
-        }
-        for count in [stats.voices_started, stats.voices_stolen, stats.voices_refused, stats.faults] {
-            exchange.reply(count);
-        }
-        exchange.reply(stats.limiter_gain);
+extern "C" fn catch_up() -> i32 {
+    call(|host, _| {
+        host.render(BLOCK);
+        host.audio().tidy();
+        host.unpacker.tidy();
         Ok(())
     })
 }
 
+/// Plays each cue for a moment, and unloads it. A browser compiles a function when it is first called,
+/// and shares the result among threads, so the worker does this to spare the worklet.
 #[unsafe(no_mangle)]
-extern "C" fn voice_level(voice: u32) -> i32 {
-    call(|host, exchange| {
-        exchange.reply(host.voices.get(&voice).map_or(0.0, Handle::level));
-        Ok(())
-    })
-}
-
-/// Takes the bus's name.
-#[unsafe(no_mangle)]
-extern "C" fn bus_level() -> i32 {
-    call(|host, exchange| {
-        let bus = host.audio.bus(&exchange.text())?;
-        exchange.reply(bus.level());
+extern "C" fn rehearse() -> i32 {
+    call(|host, _| {
+        let audio = host.audio().clone();
+        for cue in audio.cues() {
+            // One that is refused is only not rehearsed.
+            _ = audio.play(&cue);
+            host.render(4 * BLOCK);
+            audio.uninstall(cue.name());
+        }
         Ok(())
     })
 }

@@ -6,7 +6,7 @@ use patchcue_nodes::{Bounds, Field, Form, Kind, MAX_VALUE, PortType, Registry, R
 
 use super::{Body, Held, Input, KindStamp, Module, Term};
 use crate::limits::{MAX_DEPTH, MAX_ITEMS, MAX_NODES};
-use crate::{Report, packed};
+use crate::{Report, packed, steps};
 
 /// An error is what is wrong.
 type Checked<T = ()> = Result<T, &'static str>;
@@ -17,7 +17,7 @@ fn require(holds: bool, otherwise: &'static str) -> Checked {
 
 impl Module {
     /// Gives the kinds that it names, if all in it is sound.
-    pub(crate) fn check(&self, registry: &Registry) -> Result<Vec<&'static Kind>, Report> {
+    pub(crate) async fn check(&self, registry: &Registry) -> Result<Vec<&'static Kind>, Report> {
         let unusable = |cause: String| Report::from(packed::unusable(self.file(), cause));
         let damaged = |cause| unusable(format!("the module is damaged: {cause}"));
         self.check_names().map_err(damaged)?;
@@ -35,7 +35,7 @@ impl Module {
         let kinds: Vec<_> = self.kinds.iter().map(find).collect::<Result<_, _>>()?;
         let mut checker =
             Checker { module: self, kinds: &kinds, gives: Vec::new(), item_count: self.header.input_wire() };
-        checker.graph().map_err(damaged)?;
+        checker.graph().await.map_err(damaged)?;
         Ok(kinds)
     }
 
@@ -80,8 +80,9 @@ struct Checker<'a> {
 }
 
 impl Checker<'_> {
-    fn graph(&mut self) -> Checked {
-        for node in &self.module.nodes {
+    async fn graph(&mut self) -> Checked {
+        for (index, node) in self.module.nodes.iter().enumerate() {
+            steps::step_every(4, index).await;
             let gives = self.body(&node.body)?;
             self.gives.push(gives);
         }

@@ -8,6 +8,7 @@
 
 mod check;
 mod input;
+mod pieces;
 
 use indexmap::{IndexMap, IndexSet};
 use patchcue_nodes::dsp::Random;

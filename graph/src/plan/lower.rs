@@ -12,7 +12,7 @@ use super::clips::ClipStore;
 use super::ops::{Channel, Channels, Op, OpGraph, Owner, Tie};
 use crate::limits::MAX_ITEMS;
 use crate::module::{Body, Held, Input, Term};
-use crate::{Diagnostic, Module, Report};
+use crate::{Diagnostic, Module, Report, steps};
 
 pub(super) struct Lowered {
     pub ops: Vec<Op>,
@@ -38,11 +38,11 @@ struct Lowering<'a, 'c> {
 }
 
 /// `kinds` are those that checking the module gave.
-pub(super) fn lower(
-    planner: &Planner,
+pub(super) async fn lower(
+    planner: &Planner<'_>,
     module: &Arc<Module>,
     kinds: &[&'static Kind],
-    clips: &mut ClipStore,
+    clips: &mut ClipStore<'_>,
 ) -> Result<Lowered, Report> {
     let mut lowering = Lowering {
         planner,
@@ -56,11 +56,13 @@ pub(super) fn lower(
         clip_entries: 0,
         sum_keys: Random::default(),
     };
+    steps::count_pass(module.nodes.len()).await;
     let mut faults = Vec::new();
     for (index, node) in module.nodes.iter().enumerate() {
+        steps::step().await;
         lowering.node = Some(index);
         lowering.sum_keys = Random::new(node.state_key);
-        match lowering.node(index) {
+        match lowering.node(index).await {
             Ok(outputs) => lowering.outputs[index] = outputs,
             Err(fault) => faults.push(*fault),
         }
@@ -84,11 +86,12 @@ pub(super) fn lower(
         .zip(&tapped_clips)
         .map(|(tap, clip)| clip.is_none().then(|| lowering.on_wires(tap)))
         .collect();
+    steps::free(lowering.outputs).await;
     Ok(Lowered { ops: lowering.ops, output, taps, tapped_clips })
 }
 
 impl Lowering<'_, '_> {
-    fn node(&mut self, index: usize) -> Result<Vec<Channels>, Box<Diagnostic>> {
+    async fn node(&mut self, index: usize) -> Result<Vec<Channels>, Box<Diagnostic>> {
         let Self { planner, module, .. } = *self;
         let node = &module.nodes[index];
         let (kind, fields) = match &node.body {
@@ -108,7 +111,7 @@ impl Lowering<'_, '_> {
             }
             (Role::Capture, [Held::Input(input), Held::Number(seconds)]) => {
                 let signal = self.on_wires(input);
-                let plan = planner.assemble(module, &self.ops, &signal, &[]);
+                let plan = planner.assemble(module, &self.ops, &signal, &[]).await;
                 let captured = self.clips.capture(index, plan, *seconds);
                 captured.map_err(|message| Box::new(module.fault(index, "length", message)))?;
             }

@@ -195,6 +195,15 @@ impl Plan {
     pub fn tapped_clip(&self, tap: usize) -> Option<&Arc<Clip>> {
         self.tapped_clips.get(tap)?.as_ref()
     }
+
+    /// Drops it a little on each poll, as [`Planner::plan_in_steps`] makes one.
+    pub async fn free_in_steps(self) {
+        crate::steps::free(self.program.steps).await;
+        crate::steps::free(self.program.prelude).await;
+        if let Some(module) = Arc::into_inner(self.module) {
+            crate::steps::free(module.nodes).await;
+        }
+    }
 }
 
 impl std::fmt::Debug for Plan {

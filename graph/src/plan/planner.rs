@@ -9,7 +9,7 @@ use super::clips::ClipStore;
 use super::ops::{Channels, Op};
 use super::{Plan, lower, schedule};
 use crate::limits::{MAX_MEMORY_BYTES, RATES};
-use crate::{Diagnostic, Files, Module, Place, Report};
+use crate::{Diagnostic, Files, Module, Place, Report, steps};
 
 /// Makes plans of modules, for one sample rate.
 #[derive(Clone, Copy)]
@@ -38,39 +38,47 @@ impl<'a> Planner<'a> {
 
     /// Checks a module, gets its audio files from `files`, renders its captures and builds its kernels.
     pub fn plan(&self, module: impl Into<Arc<Module>>, files: &dyn Files) -> Result<Plan, Report> {
-        let module = module.into();
+        steps::finish(self.plan_with_files(module.into(), files))
+    }
+
+    async fn plan_with_files(&self, module: Arc<Module>, files: &dyn Files) -> Result<Plan, Report> {
         if !RATES.contains(&self.rate) {
             let message =
                 format!("the sample rate is {} Hz, outside {} to {}", self.rate, RATES.start(), RATES.end());
             return Err(Diagnostic::new(module.file(), Place::File, message).into());
         }
-        let kinds = module.check(self.registry)?;
+        let kinds = module.check(self.registry).await?;
         let mut faults = Vec::new();
         let mut clips = ClipStore::read_files(&module, &kinds, files, &mut faults);
         if !faults.is_empty() {
             return Err(Report { diagnostics: faults });
         }
+        steps::count_pass(module.nodes.len()).await;
 
-        let lowered = lower::lower(self, &module, &kinds, &mut clips)?;
+        let lowered = lower::lower(self, &module, &kinds, &mut clips).await?;
         let plan = Plan {
             files: module.files.iter().cloned().chain(module.audio_files().map(str::to_owned)).collect(),
             clips: clips.into_clips(),
             tapped_clips: lowered.tapped_clips,
-            ..self.assemble(&module, &lowered.ops, &lowered.output, &lowered.taps)
+            ..self.assemble(&module, &lowered.ops, &lowered.output, &lowered.taps).await
         };
+        steps::free(lowered.ops).await;
         check_memory(&plan)?;
         Ok(plan)
     }
 
     /// As [`plan`](Self::plan), with the [`clips`](Plan::clips) of another plan of the same module
     /// and rate. It takes no longer for long clips than for short ones.
-    pub fn plan_with_clips(
+    ///
+    /// The future waits for nothing. Each poll does about the work of building one node's kernel, so
+    /// a thread that has only moments to spare can spread it out.
+    pub async fn plan_in_steps(
         &self,
         module: impl Into<Arc<Module>>,
         clips: &[Arc<Clip>],
     ) -> Result<Plan, Report> {
         let ready = Ready { clips, taken: Cell::new(0) };
-        let plan = self.plan(module, &ready)?;
+        let plan = self.plan_with_files(module.into(), &ready).await?;
         if ready.taken.get() != clips.len() {
             let message = format!("it needs {} clips, and was given {}", ready.taken.get(), clips.len());
             return Err(Diagnostic::new(plan.module.file(), Place::File, message).into());
@@ -78,8 +86,17 @@ impl<'a> Planner<'a> {
         Ok(plan)
     }
 
+    /// [`plan_in_steps`](Self::plan_in_steps), all at once.
+    pub fn plan_with_clips(
+        &self,
+        module: impl Into<Arc<Module>>,
+        clips: &[Arc<Clip>],
+    ) -> Result<Plan, Report> {
+        steps::finish(self.plan_in_steps(module, clips))
+    }
+
     /// A plan that gives `output`, and lists no files or clips.
-    pub(super) fn assemble(
+    pub(super) async fn assemble(
         &self,
         module: &Arc<Module>,
         ops: &[Op],
@@ -90,7 +107,7 @@ impl<'a> Planner<'a> {
             module: module.clone(),
             rate: self.rate,
             header: module.header.clone(),
-            program: schedule::schedule(ops, &module.header, output, taps, self.optimises),
+            program: schedule::schedule(ops, &module.header, output, taps, self.optimises).await,
             files: Vec::new(),
             clips: Vec::new(),
             tapped_clips: Vec::new(),

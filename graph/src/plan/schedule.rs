@@ -7,6 +7,7 @@ use patchcue_nodes::host::{PortSource, StepLayout};
 
 use super::ops::{Channels, Op, Tie};
 use crate::plan::{Edge, Header, Ports, Program, Step};
+use crate::steps;
 
 /// Where an op's outputs are to be found.
 #[derive(Clone, Copy)]
@@ -20,7 +21,7 @@ enum Home {
 }
 
 /// `ops` holds each op after all that it reads.
-pub(super) fn schedule(
+pub(super) async fn schedule(
     ops: &[Op],
     header: &Header,
     output: &Channels,
@@ -30,6 +31,7 @@ pub(super) fn schedule(
     let output: Vec<_> = output.iter().map(|channel| (channel.tie, true)).collect();
     let tapped = taps.iter().flatten().flat_map(Channels::iter).map(|channel| channel.tie);
     let last_readers = last_readers(ops, output.iter().map(|port| port.0).chain(tapped));
+    steps::count_pass(ops.len()).await;
     let used = || ops.iter().enumerate().filter(|(index, _)| last_readers[*index].is_some());
 
     let mut scheduler = Scheduler {
@@ -46,7 +48,9 @@ pub(super) fn schedule(
         prelude_values: 0,
         free_wires: Vec::new(),
     };
+    steps::count_pass(ops.len()).await;
     for (index, op) in used() {
+        steps::step_every(2, index).await;
         scheduler.place(index, op, optimises && op.is_fixed);
         for read in op.ports.iter().filter_map(|port| port.0.op()) {
             if optimises && last_readers[read] == Some(index) {
@@ -62,9 +66,10 @@ pub(super) fn schedule(
     }
     let mut program = scheduler.program;
     program.steps_by_key.sort_unstable();
-    mark_audio_only(&mut program);
-    mark_feeds(&mut program);
-    find_later_gains(&mut program);
+    for pass in [mark_audio_only, mark_feeds, find_later_gains] {
+        steps::count_pass(program.steps.len()).await;
+        pass(&mut program);
+    }
     program
 }
 

@@ -45,19 +45,34 @@ impl Clip {
     }
 
     /// All its samples, filtered copies included, to be carried to where there is no time to make them.
+    /// A part is empty if the clip has had no use for that copy.
     pub fn parts(&self) -> impl Iterator<Item = &[f32]> {
-        self.channels.iter().flat_map(Octaves::levels)
+        self.channels.iter().flat_map(Octaves::parts).chain(self.seams.iter().flat_map(Seam::levels))
     }
 
-    /// The clip that has these [`parts`](Self::parts), if any could.
-    pub fn from_parts(rate: f32, parts: Vec<Vec<f32>>) -> Option<Self> {
+    /// The clip that has these [`parts`](Self::parts) and [`loop_frames`](Self::loop_frames), if any could.
+    pub fn from_parts(
+        rate: f32,
+        channel_count: usize,
+        loop_frames: Option<Range<usize>>,
+        parts: Vec<Vec<f32>>,
+    ) -> Option<Self> {
         let mut parts = parts.into_iter();
-        let mut channels = vec![Octaves::from_levels(&mut parts)?];
-        if parts.len() > 0 {
-            channels.push(Octaves::from_levels(&mut parts)?);
+        let mut clip = Self { rate, channels: Vec::new(), loop_frames, seams: Vec::new() };
+        for _ in 0..channel_count {
+            clip.channels.push(Octaves::from_parts(&mut parts)?);
         }
-        let is_even = channels.iter().all(|channel| channel.samples().len() == channels[0].samples().len());
-        (is_even && parts.len() == 0).then_some(Self { rate, channels, loop_frames: None, seams: Vec::new() })
+        let frames = clip.channels.first()?.samples().len();
+        if let Some(repeated) = &clip.loop_frames {
+            if repeated.is_empty() || repeated.end > frames {
+                return None;
+            }
+            for _ in 0..channel_count {
+                clip.seams.push(Seam::from_levels(&mut parts)?);
+            }
+        }
+        let is_even = clip.channels.iter().all(|channel| channel.samples().len() == frames);
+        (channel_count <= 2 && is_even && parts.len() == 0).then_some(clip)
     }
 
     /// The memory that a clip of this many samples takes, near enough to refuse one in advance.

@@ -256,7 +256,7 @@ impl Field {
 
     /// Sets the description.
     pub const fn doc(self, doc: &'static str) -> Self {
-        Self { doc, ..self }
+        Self { doc: super::kept(doc), ..self }
     }
 
     #[doc(hidden)]

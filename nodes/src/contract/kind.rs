@@ -107,7 +107,7 @@ impl Kind {
 
     /// Sets the description.
     pub const fn doc(self, doc: &'static str) -> Self {
-        Self { doc, ..self }
+        Self { doc: super::kept(doc), ..self }
     }
 
     /// Sets the outputs.

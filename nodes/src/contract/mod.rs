@@ -25,3 +25,8 @@ pub use recall::Recall;
 pub use registry::Registry;
 pub use setup::{Item, MAX_PITCH_RATIO, REFERENCE_RATE, Setting, Setup};
 pub use signal::{Port, Signal};
+
+/// A kind's or a field's description, unless the build asks to leave them out, as the browser's player does.
+const fn kept(doc: &'static str) -> &'static str {
+    if option_env!("PATCHCUE_NO_DOCS").is_some() { "" } else { doc }
+}

@@ -96,3 +96,9 @@ pub use seed::Seed;
 pub(crate) use sinc::{Reel, Sinc};
 pub(crate) use splines::Splines;
 pub use svf::{SteadySvf, Svf, SvfShape};
+
+/// Builds the tables that all voices share. Otherwise the first kernel that needs one builds it.
+pub fn build_tables() {
+    Sinc::shared();
+    Decimator::shared();
+}

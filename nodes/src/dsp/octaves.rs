@@ -24,16 +24,22 @@ impl Octaves {
         Self { levels: levels.collect(), splines: OnceLock::new() }
     }
 
-    pub(crate) fn levels(&self) -> impl Iterator<Item = &[f32]> {
-        self.levels.iter().map(Vec::as_slice)
+    /// Its levels, then the copies that grains read, which are empty unless they have been made.
+    pub(crate) fn parts(&self) -> impl Iterator<Item = &[f32]> {
+        let splines = (0..LEVELS).map(|copy| self.splines().map_or(&[][..], |splines| splines.copy(copy)));
+        self.levels.iter().map(Vec::as_slice).chain(splines)
     }
 
-    pub(crate) fn from_levels(levels: impl Iterator<Item = Vec<f32>>) -> Option<Self> {
-        let levels: Vec<_> = levels.take(LEVELS).collect();
+    pub(crate) fn from_parts(parts: &mut impl Iterator<Item = Vec<f32>>) -> Option<Self> {
+        let levels: Vec<_> = parts.take(LEVELS).collect();
+        let copies: Vec<_> = parts.take(LEVELS).collect();
         let frames = levels.first()?.len();
+        let splines = match copies.len() == LEVELS && copies.iter().all(Vec::is_empty) {
+            true => OnceLock::new(),
+            false => Splines::from_copies(frames, copies)?.into(),
+        };
         let lengths = (0..LEVELS).map(|level| frames.div_ceil(1 << level));
-        (frames > 0 && levels.iter().map(Vec::len).eq(lengths))
-            .then_some(Self { levels, splines: OnceLock::new() })
+        (frames > 0 && levels.iter().map(Vec::len).eq(lengths)).then_some(Self { levels, splines })
     }
 
     pub(crate) const fn bytes_for(samples: usize) -> usize {
@@ -85,6 +91,15 @@ impl Seam {
             _ => frames.end.checked_add_signed(index).map_or(0.0, |index| samples[index]),
         };
         Self(halvings(0, Self::REACH, sample).collect())
+    }
+
+    pub fn levels(&self) -> impl Iterator<Item = &[f32]> {
+        self.0.iter().map(Vec::as_slice)
+    }
+
+    pub fn from_levels(levels: &mut impl Iterator<Item = Vec<f32>>) -> Option<Self> {
+        let levels: Vec<_> = levels.take(LEVELS).collect();
+        levels.iter().map(Vec::len).eq([2 * Self::REACH; LEVELS]).then_some(Self(levels))
     }
 
     #[inline(always)]

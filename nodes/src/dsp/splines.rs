@@ -51,6 +51,16 @@ impl Splines {
         Self { frames: samples.len(), copies: signals.map(|signal| filtered(&signal, margin)).collect() }
     }
 
+    pub fn copy(&self, index: usize) -> &[f32] {
+        &self.copies[index]
+    }
+
+    /// Those of a clip of so many frames that have these copies, if any could.
+    pub fn from_copies(frames: usize, copies: Vec<Vec<f32>>) -> Option<Self> {
+        let lengths = (0..LEVELS).map(|copy| (2 * frames).div_ceil(1 << copy) + TRAIL + TAPS / 2 + 2);
+        copies.iter().map(Vec::len).eq(lengths).then_some(Self { frames, copies })
+    }
+
     /// Reads round and round from `position`, moving by `step` of the clip's samples each time.
     #[inline(always)]
     pub fn reader(&self, position: f64, step: f64) -> SplineReader<'_> {

@@ -6,6 +6,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 use std::io;
+use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -18,10 +19,6 @@ use super::{Bank, LoadedBank, Origin, disk};
 use crate::{Mixer, Settings};
 
 pub(super) type Bytes = Arc<dyn AsRef<[u8]> + Send + Sync>;
-
-/// The packed index, and the bytes of all files end to end. The index is packed apart so that its
-/// size is known before it is read.
-type Archive<'a> = (&'a [u8], &'a [u8]);
 
 #[derive(Serialize, Deserialize)]
 struct Index {
@@ -125,9 +122,7 @@ impl Bank {
             _ => return None,
         };
         let bytes = bytes.map_err(|cause| Diagnostic::new(&self.name, Place::File, cause).into());
-        Some(bytes.and_then(|bytes| {
-            unpack(&self.name, bytes).map_err(|cause| packed::unusable(&self.name, cause).into())
-        }))
+        Some(bytes.and_then(|bytes| Ok(Archive::open(&self.name, bytes)?.into_contents(&self.name))))
     }
 }
 
@@ -136,28 +131,58 @@ fn max_bytes(settings: &Settings) -> usize {
     settings.max_bank_bytes.saturating_mul(2).saturating_add(16 << 20)
 }
 
-/// An error is the cause alone.
-fn unpack(name: &str, bytes: Bytes) -> Result<Contents, String> {
-    let whole = (*bytes).as_ref();
-    let (index, data): Archive = packed::unpack("bank", whole)?;
-    let index: Index = packed::unpack_small("index", index)?;
-    let mut start = data.as_ptr().addr() - whole.as_ptr().addr();
-    let mut left = data.len();
-    let mut ranges = HashMap::new();
-    for (path, length) in index.files {
-        left = left.checked_sub(length).ok_or("its index names more than it holds")?;
-        ranges.insert(path, start..start + length);
-        start += length;
+/// The files in a built bank, for a host that decodes audio or plans in its own way.
+pub struct Archive {
+    bytes: Bytes,
+    cues: Vec<(String, String)>,
+    mixer: Option<String>,
+    /// Where each file is among the bytes, by its path.
+    ranges: HashMap<String, Range<usize>>,
+}
+
+impl Archive {
+    /// Checks what `patchcue build` wrote, and reads its index. An error calls it `name`.
+    pub fn open(name: &str, bytes: Arc<dyn AsRef<[u8]> + Send + Sync>) -> Result<Self, Report> {
+        Self::unpack(bytes).map_err(|cause| packed::unusable(name, cause).into())
     }
-    let read = move |path: &str| {
-        let range = ranges.get(path).ok_or(io::ErrorKind::NotFound)?;
-        Ok((*bytes).as_ref()[range.clone()].to_vec())
-    };
-    Ok(Contents {
-        cues: index.cues.into_iter().collect(),
-        mixer: index.mixer,
-        loader: Loader::Modules,
-        archive: Some(Bank::reader(name, [""; 0], read)),
-        faults: Vec::new(),
-    })
+
+    /// The name of each cue, and the path of its [`Module`](patchcue_graph::Module).
+    pub fn cues(&self) -> &[(String, String)] {
+        &self.cues
+    }
+
+    /// The path of its [`MixerModule`](crate::MixerModule), if it has one.
+    pub fn mixer(&self) -> Option<&str> {
+        self.mixer.as_deref()
+    }
+
+    /// The bytes of a module or an audio file.
+    pub fn file(&self, path: &str) -> Option<&[u8]> {
+        Some(&(*self.bytes).as_ref()[self.ranges.get(path)?.clone()])
+    }
+
+    /// An error is the cause alone.
+    fn unpack(bytes: Bytes) -> Result<Self, String> {
+        let whole = (*bytes).as_ref();
+        // The index is packed apart so that its size is known before it is read. The files follow, end to end.
+        let (index, data): (&[u8], &[u8]) = packed::unpack("bank", whole)?;
+        let index: Index = packed::unpack_small("index", index)?;
+        let mut start = data.as_ptr().addr() - whole.as_ptr().addr();
+        let mut left = data.len();
+        let mut ranges = HashMap::new();
+        for (path, length) in index.files {
+            left = left.checked_sub(length).ok_or("its index names more than it holds")?;
+            ranges.insert(path, start..start + length);
+            start += length;
+        }
+        Ok(Self { bytes, cues: index.cues, mixer: index.mixer, ranges })
+    }
+
+    fn into_contents(self, name: &str) -> Contents {
+        let cues = self.cues.iter().cloned().collect();
+        let mixer = self.mixer.clone();
+        let read = move |path: &str| Ok(self.file(path).ok_or(io::ErrorKind::NotFound)?.to_vec());
+        let archive = Some(Bank::reader(name, [""; 0], read));
+        Contents { cues, mixer, loader: Loader::Modules, archive, faults: Vec::new() }
+    }
 }

@@ -20,7 +20,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{fmt, io};
 
-pub use built::Plans;
+pub use built::{Archive, Plans};
 pub(crate) use contents::MIXER_FILE;
 #[cfg(feature = "decode")]
 pub(crate) use decode::decode_clip;

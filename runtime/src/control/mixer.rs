@@ -26,6 +26,13 @@ impl Mixer {
         Ok(Self { design: Arc::new(design), rate: settings.rate })
     }
 
+    /// The patches that the mixer at `path` names, for a host that has to fetch them first. There are
+    /// none if the file is at fault: [`load`](Self::load) says how.
+    #[cfg(feature = "compiler")]
+    pub fn effect_paths(files: &dyn Files, path: &str) -> Vec<String> {
+        crate::bank::effect_paths(files, path).into_iter().collect()
+    }
+
     /// Checks a module, and gives it its [`effects`](MixerModule::effects). Each of those is planned
     /// [`with_input`](patchcue_graph::Planner::with_input), at the rate of `settings`.
     pub fn new(

@@ -1,7 +1,9 @@
 //! A module, written and read back, is its text; and a damaged or lying one does no harm.
 
 use std::collections::BTreeSet;
+use std::pin::pin;
 use std::sync::Arc;
+use std::task::{Context, Poll, Waker};
 
 use patchcue_graph::{Module, Plan, Planner, Report, Scratch, Voice, packed};
 use patchcue_nodes::dsp::Random;
@@ -78,6 +80,33 @@ fn a_plan_takes_the_clips_of_another() {
     assert!(first.clips().iter().zip(second.clips()).all(|(a, b)| Arc::ptr_eq(a, b)));
     assert_eq!(play(second, &rig, 0.2), rig.take(0.2));
     assert!(with(&first.clips()[..1]).unwrap_err().to_string().contains("needs 2 clips, and was given 1"));
+}
+
+#[test]
+fn a_large_module_is_carried_in_pieces_and_planned_in_steps() {
+    const NODES: usize = 500;
+    let chain = (1..NODES).map(|node| format!(r#""n{node}": Biquad(input: "n{}"),"#, node - 1));
+    let last = NODES - 1;
+    let rig =
+        Rig::nodes(&format!(r#""n0": Noise(), {} "out": Gain(input: "n{last}")"#, String::from_iter(chain)));
+    let module = rig.try_plan().unwrap().module().clone();
+    let pieces = Vec::from_iter(module.to_pieces());
+    assert!(pieces.iter().all(|piece| piece.len() < module.to_bytes().len() / 4));
+    let joined = pieces.iter().fold(None, |so_far, piece| Module::join(so_far, piece)).unwrap();
+    assert_eq!(joined, *module);
+
+    let registry = Registry::default();
+    let planner = Planner::new(&registry, rig.rate);
+    let mut planning = pin!(planner.plan_in_steps(joined, &[]));
+    let mut polls = 0;
+    let plan = loop {
+        match planning.as_mut().poll(&mut Context::from_waker(Waker::noop())) {
+            Poll::Ready(plan) => break plan.unwrap(),
+            Poll::Pending => polls += 1,
+        }
+    };
+    assert!(polls > NODES);
+    assert_eq!(play(plan, &rig, 0.05), rig.take(0.05));
 }
 
 #[test]

@@ -1,0 +1,94 @@
+//! Cues and a mixer from the file that `patchcue build` writes.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use patchcue::graph::{Module, Plan, Planner, nearest};
+use patchcue::{Archive, Error, Mixer, MixerModule, Settings};
+
+use crate::prepare::{MIXER, call};
+use crate::store::{Needs, Store};
+
+#[derive(Default)]
+pub struct Built(Option<Archive>);
+
+impl Built {
+    pub fn needs(&self, name: &str, _: &Settings, _: &Store) -> Result<Needs, Error> {
+        let mut needs = Needs::default();
+        let mut add = |module: Module| needs.audio_files.extend(module.audio_files().map(str::to_owned));
+        if name == MIXER {
+            for path in self.mixer_module()?.effects() {
+                add(self.module(path)?);
+            }
+        } else {
+            add(self.cue_module(name)?);
+        }
+        Ok(needs)
+    }
+
+    pub fn cue(&self, name: &str, settings: &Settings, store: &Store) -> Result<Plan, Error> {
+        Ok(Planner::new(&settings.registry, settings.rate).plan(self.cue_module(name)?, store)?)
+    }
+
+    pub fn mixer(&self, settings: &Settings, store: &Store) -> Result<Mixer, Error> {
+        let module = self.mixer_module()?;
+        let planner = Planner::new(&settings.registry, settings.rate).with_input();
+        let mut effects = BTreeMap::new();
+        for path in module.effects() {
+            effects.insert(path.to_owned(), Arc::new(planner.plan(self.module(path)?, store)?));
+        }
+        Ok(Mixer::new(settings, module, &effects)?)
+    }
+
+    fn cue_module(&self, name: &str) -> Result<Module, Error> {
+        let cues = self.archive()?.cues();
+        let Some((_, path)) = cues.iter().find(|(cue, _)| cue == name) else {
+            let near = nearest(name, cues.iter().map(|(cue, _)| cue.as_str())).map(str::to_owned);
+            return Err(Error::Unknown { what: "cue", name: name.to_owned(), near });
+        };
+        self.module(path)
+    }
+
+    fn module(&self, path: &str) -> Result<Module, Error> {
+        Ok(Module::from_bytes(self.file(path)?, path)?)
+    }
+
+    fn mixer_module(&self) -> Result<MixerModule, Error> {
+        let path = self.archive()?.mixer().ok_or_else(|| Error::Invalid("the bank has no mixer".into()))?;
+        Ok(MixerModule::from_bytes(self.file(path)?, path)?)
+    }
+
+    fn file(&self, path: &str) -> Result<&[u8], Error> {
+        self.archive()?.file(path).ok_or_else(|| Error::Invalid(format!("the bank lacks `{path}`")))
+    }
+
+    fn archive(&self) -> Result<&Archive, Error> {
+        self.0.as_ref().ok_or_else(|| Error::Invalid("no bank is open".into()))
+    }
+}
+
+/// Takes what to call the file, and its bytes. Replies with the names in it.
+#[unsafe(no_mangle)]
+extern "C" fn open_bank() -> i32 {
+    call(|load, exchange| {
+        let archive = Archive::open(&exchange.text(), Arc::new(exchange.bytes()))?;
+        if archive.mixer().is_some() {
+            exchange.reply(MIXER);
+        }
+        for (name, _) in archive.cues() {
+            exchange.reply(name);
+        }
+        load.source = Built(Some(archive));
+        Ok(())
+    })
+}
+
+/// Takes the path of an audio file in the bank. Replies with its bytes, for the browser to decode.
+#[unsafe(no_mangle)]
+extern "C" fn bank_file() -> i32 {
+    call(|load, exchange| {
+        let bytes = load.source.file(&exchange.text())?;
+        exchange.reply_bytes(bytes.to_vec());
+        Ok(())
+    })
+}

@@ -1,0 +1,150 @@
+//! Takes in the pieces of a [parcel](crate::parcel), and frees what they replace.
+//!
+//! On the audio thread no call may take long, whatever the size of the patch. So a plan is made by a
+//! future that pauses after each node or so, and each call here moves it on by a few of those steps.
+
+use std::collections::BTreeMap;
+use std::pin::Pin;
+use std::sync::Arc;
+use std::task::{Context, Poll, Waker};
+
+use patchcue::graph::{Module, Plan};
+use patchcue::nodes::Clip;
+use patchcue::{Audio, Error, Mixer, MixerModule, Report};
+
+use crate::exchange::floats;
+use crate::host::call;
+use crate::parcel::{PIECE_BYTES, Piece};
+
+/// How many of a task's steps run in one call.
+const STEPS: usize = 32;
+
+type Task<T> = Pin<Box<dyn Future<Output = T>>>;
+
+#[derive(Default)]
+pub struct Unpacker {
+    /// What has arrived of a clip.
+    parts: Vec<Vec<f32>>,
+    /// The clips of this load, by their numbers.
+    clips: Vec<Arc<Clip>>,
+    /// What has arrived of a module.
+    module: Option<Module>,
+    planning: Option<Task<Result<Plan, Report>>>,
+    plan: Option<Arc<Plan>>,
+    effects: BTreeMap<String, Arc<Plan>>,
+    /// Memory that has been touched, and is held until a voice may need it.
+    reserved: Vec<Vec<u8>>,
+    /// Every plan is held here too, or the runtime would free an unloaded one all at once.
+    held: Vec<Arc<Plan>>,
+    freeing: Option<Task<()>>,
+}
+
+fn damaged() -> Error {
+    Error::Invalid("a parcel arrived incomplete".into())
+}
+
+/// Moves a task on. Once it is done, takes it away and gives its result.
+fn advance<T>(task: &mut Option<Task<T>>) -> Option<T> {
+    for _ in 0..STEPS {
+        if let Poll::Ready(result) = task.as_mut()?.as_mut().poll(&mut Context::from_waker(Waker::noop())) {
+            *task = None;
+            return Some(result);
+        }
+    }
+    None
+}
+
+impl Unpacker {
+    fn take(&mut self, piece: Piece, bytes: &[u8], audio: &Audio) -> Result<(), Error> {
+        let name = || str::from_utf8(bytes).map_err(|_| damaged());
+        match piece {
+            Piece::Samples { part, length } => {
+                self.parts.resize(part + 1, Vec::new());
+                let part = &mut self.parts[part];
+                part.reserve_exact(length - part.len());
+                part.extend_from_slice(&floats(bytes));
+            }
+            Piece::Clip { rate, channels, loop_frames, parts } => {
+                self.parts.resize(parts, Vec::new());
+                let loop_frames = loop_frames.map(|(start, end)| start..end);
+                let clip = Clip::from_parts(rate, channels, loop_frames, std::mem::take(&mut self.parts));
+                self.clips.push(Arc::new(clip.ok_or_else(damaged)?));
+            }
+            Piece::Module => self.module = Some(Module::join(self.module.take(), bytes).ok_or_else(damaged)?),
+            Piece::Plan { clips, is_effect } => self.start_plan(&clips, is_effect, audio.clone())?,
+            Piece::Reserve => self.reserved.push(vec![1; PIECE_BYTES]),
+            Piece::Cue => {
+                self.reserved.clear();
+                audio.install(name()?, self.plan.take().ok_or_else(damaged)?)?;
+            }
+            Piece::Effect => {
+                self.effects.insert(name()?.to_owned(), self.plan.take().ok_or_else(damaged)?);
+            }
+            Piece::Mixer => {
+                self.reserved.clear();
+                let module = MixerModule::from_bytes(bytes, "the mixer")?;
+                let mixer = Mixer::new(audio.settings(), module, &std::mem::take(&mut self.effects))?;
+                audio.install_mixer(Some(&mixer))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn start_plan(&mut self, numbers: &[usize], is_effect: bool, audio: Audio) -> Result<(), Error> {
+        let module = self.module.take().ok_or_else(damaged)?;
+        let clips: Option<Vec<_>> = numbers.iter().map(|&number| self.clips.get(number).cloned()).collect();
+        let clips = clips.ok_or_else(damaged)?;
+        self.planning = Some(Box::pin(async move {
+            let planner = if is_effect { audio.planner().with_input() } else { audio.planner() };
+            planner.plan_in_steps(module, &clips).await
+        }));
+        Ok(())
+    }
+
+    /// Frees a little of the plans that nothing uses any more.
+    pub fn tidy(&mut self) {
+        if self.freeing.is_none() {
+            let unused: Vec<_> = self.held.extract_if(.., |plan| Arc::strong_count(plan) == 1).collect();
+            if unused.is_empty() {
+                return;
+            }
+            self.freeing = Some(Box::pin(async {
+                for plan in unused.into_iter().filter_map(Arc::into_inner) {
+                    plan.free_in_steps().await;
+                }
+            }));
+        }
+        advance(&mut self.freeing);
+    }
+}
+
+/// Takes a piece, or no bytes to go on with the last one. Replies if that is not done yet.
+#[unsafe(no_mangle)]
+extern "C" fn unpack() -> i32 {
+    call(|host, exchange| {
+        let unpacker = &mut host.unpacker;
+        let bytes = exchange.bytes();
+        if !bytes.is_empty() {
+            let (piece, rest) = postcard::take_from_bytes(&bytes).map_err(|_| damaged())?;
+            unpacker.take(piece, rest, host.dispatcher.audio())?;
+        }
+        if let Some(planned) = advance(&mut unpacker.planning) {
+            let plan = Arc::new(planned?);
+            unpacker.held.push(plan.clone());
+            unpacker.plan = Some(plan);
+        }
+        if unpacker.planning.is_some() {
+            exchange.reply_bytes(Vec::new());
+        }
+        Ok(())
+    })
+}
+
+/// Ends a load, so that the next numbers its clips afresh.
+#[unsafe(no_mangle)]
+extern "C" fn forget_clips() -> i32 {
+    call(|host, _| {
+        host.unpacker.clips.clear();
+        Ok(())
+    })
+}
