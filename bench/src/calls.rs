@@ -2,7 +2,7 @@
 
 use patchcue::Handle;
 
-use crate::stage::Stage;
+use crate::stage::{Stage, compile};
 use crate::table::{Table, Target};
 use crate::{Options, Result, in_repository, timing};
 
@@ -28,8 +28,27 @@ pub fn report(options: &Options) -> Result<()> {
     table.figure("Play a cue by name, with a gain and a pan", again, " ns", Target::AtMost(1000.0));
     table.figure("The same, when it needs a new voice", first, " ns", Target::AtMost(1000.0));
     table.figure("Move a voice", moves, " ns", Target::None);
+    let bursts = (0..options.rounds).map(|_| burst(options)).collect::<Result<Vec<_>>>()?;
+    let callback = bursts.into_iter().fold(f64::INFINITY, f64::min) * 1e3;
+    table.figure(
+        "The callback after 300 plays with a reverb and a delay",
+        callback,
+        " ms",
+        Target::AtMost(2.0),
+    );
     table.print("### Calls on the game's thread");
     Ok(())
+}
+
+/// The seconds of the callback that takes 300 plays of one cue, whose limit is 32.
+fn burst(options: &Options) -> Result<f64> {
+    const BOOM: &str = r#"Patch(version: 1, output: "echo", nodes: {"noise": Noise(gain: 0.2),
+        "hit": Envelope(input: "noise", start: 1, segments: [Exp(to: 0, time: 0.3)]),
+        "room": Reverb(input: "hit"), "echo": Delay(input: "room", time: 0.4)})"#;
+    let mut stage = Stage::new(options.level()?)?;
+    let cue = stage.audio.install("boom", compile(BOOM, &[])?)?;
+    (0..300).try_for_each(|_| stage.audio.play(&cue).map(drop))?;
+    Ok(stage.run(1))
 }
 
 fn play(stage: &Stage) -> Result<(f64, Vec<Handle>)> {
