@@ -2,7 +2,7 @@
 
 use patchcue::Handle;
 
-use crate::stage::{Stage, compile};
+use crate::offline::{OfflineRuntime, compile};
 use crate::table::{Table, Target};
 use crate::{Options, Result, in_repository, timing};
 
@@ -11,14 +11,14 @@ const PLAYS: usize = 256;
 pub fn report(options: &Options) -> Result<()> {
     let mut best = [f64::INFINITY; 3];
     for _ in 0..options.rounds * 4 {
-        let mut stage = Stage::new(options.level()?)?;
-        stage.audio.load(in_repository("bench/workloads"))?;
-        let (first, _) = play(&stage)?;
-        stage.run(1);
-        stage.audio.stop_all();
-        stage.run(8);
-        let (again, handles) = play(&stage)?;
-        stage.run(1);
+        let mut runtime = OfflineRuntime::new(options.level()?)?;
+        runtime.audio.load(in_repository("bench/workloads"))?;
+        let (first, _) = play(&runtime)?;
+        runtime.run(1);
+        runtime.audio.stop_all();
+        runtime.run(8);
+        let (again, handles) = play(&runtime)?;
+        runtime.run(1);
         let moves =
             timing::seconds(|| handles.iter().for_each(|handle| handle.set_position([1.0, 2.0, 3.0])));
         best.iter_mut().zip([again, first, moves]).for_each(|(best, seconds)| *best = best.min(seconds));
@@ -45,15 +45,15 @@ fn burst(options: &Options) -> Result<f64> {
     const BOOM: &str = r#"Patch(version: 1, output: "echo", nodes: {"noise": Noise(gain: 0.2),
         "hit": Envelope(input: "noise", start: 1, segments: [Exp(to: 0, time: 0.3)]),
         "room": Reverb(input: "hit"), "echo": Delay(input: "room", time: 0.4)})"#;
-    let mut stage = Stage::new(options.level()?)?;
-    let cue = stage.audio.install("boom", compile(BOOM, &[])?)?;
-    (0..300).try_for_each(|_| stage.audio.play(&cue).map(drop))?;
-    Ok(stage.run(1))
+    let mut runtime = OfflineRuntime::new(options.level()?)?;
+    let cue = runtime.audio.install("boom", compile(BOOM, &[])?)?;
+    (0..300).try_for_each(|_| runtime.audio.play(&cue).map(drop))?;
+    Ok(runtime.run(1))
 }
 
-fn play(stage: &Stage) -> Result<(f64, Vec<Handle>)> {
+fn play(runtime: &OfflineRuntime) -> Result<(f64, Vec<Handle>)> {
     let mut plays = Vec::with_capacity(PLAYS);
-    let play = |_| stage.audio.sound("chime").gain(0.01).pan(0.3).play();
+    let play = |_| runtime.audio.sound("chime").gain(0.01).pan(0.3).play();
     let seconds = timing::seconds(|| plays.extend((0..PLAYS).map(play)));
     Ok((seconds, plays.into_iter().collect::<std::result::Result<_, _>>()?))
 }

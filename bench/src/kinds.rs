@@ -8,7 +8,7 @@ use patchcue::Registry;
 use patchcue::graph::Plan;
 use patchcue::nodes::{Field, Flow, Form, Kind, Role, Scale};
 
-use crate::stage::{self, CALLBACK, Stage};
+use crate::offline::{self, CALLBACK, OfflineRuntime};
 use crate::table::{Table, number};
 use crate::{Options, Result, timing};
 
@@ -76,19 +76,19 @@ fn plans(kind: &Kind, choice: usize, is_moving: bool) -> Result<[Arc<Plan>; 2]> 
     );
     let mut taps: Vec<_> = (0..case.movers.len()).map(|mover| mover.to_string()).collect();
     taps.push("clock".into());
-    let without = stage::compile(&text, &taps)?;
+    let without = offline::compile(&text, &taps)?;
     taps.extend(kind.outputs.iter().map(|output| format!("node.{}", output.name)));
-    Ok([stage::compile(&text, &taps)?, without])
+    Ok([offline::compile(&text, &taps)?, without])
 }
 
 fn cost(plans: &[Arc<Plan>; 2], options: &Options) -> Result<f64> {
     let times = timing::best_of(options.rounds, plans, |plan| {
-        let mut stage = Stage::new(options.level()?)?;
-        stage.play(plan, VOICES)?;
-        stage.run(CALLBACKS / 2);
-        Ok(stage.run(CALLBACKS).min(stage.run(CALLBACKS)))
+        let mut runtime = OfflineRuntime::new(options.level()?)?;
+        runtime.play(plan, VOICES)?;
+        runtime.run(CALLBACKS / 2);
+        Ok(runtime.run(CALLBACKS).min(runtime.run(CALLBACKS)))
     })?;
-    Ok(stage::cost((times[0] - times[1]).max(0.0), VOICES, CALLBACKS * CALLBACK))
+    Ok(offline::cost((times[0] - times[1]).max(0.0), VOICES, CALLBACKS * CALLBACK))
 }
 
 fn settings(kind: &Kind) -> &'static [&'static str] {

@@ -1,73 +1,63 @@
 //! The patches of the library: what they cost to play, to load and to keep.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use patchcue::graph::{Compiler, Plan};
 use patchcue::{Bank, Registry};
 
-use crate::stage::{self, CALLBACK, RATE, Stage};
+use crate::offline::{self, CALLBACK, OfflineRuntime, RATE};
 use crate::table::{Table, Target, number};
-use crate::{Options, Result, in_repository, scaling, timing};
+use crate::{Options, Result, scaling, timing};
 
 const VOICES: usize = 32;
-/// A held sound is measured for about two seconds.
-const MOST_CALLBACKS: usize = 188;
 /// The kinds that hold delay lines or grains.
 const LARGE_KINDS: [&str; 7] = ["Bubbles", "Chorus", "Delay", "Flanger", "Grains", "Pluck", "Reverb"];
 
-pub struct Patch {
+pub struct LibraryPatch {
     pub name: String,
     pub plan: Arc<Plan>,
     path: String,
 }
 
-fn bank() -> Bank {
-    Bank::folder(in_repository("patches"))
-}
-
-/// Those that make a sound of their own, which a bus effect does not.
-pub fn patches(options: &Options) -> Result<Vec<Patch>> {
-    let (bank, registry, mut patches) = (bank(), Registry::default(), Vec::new());
+/// Those in a folder that make a sound of their own, which a bus effect does not.
+pub fn patches(folder: &Path, options: &Options) -> Result<Vec<LibraryPatch>> {
+    let bank = Bank::folder(folder);
+    let registry = Registry::default();
+    let mut patches = Vec::new();
     for (name, path) in bank.cues()?.into_iter().filter(|(name, _)| options.wants(name)) {
-        let patch = Patch { plan: Compiler::new(&registry, &bank, RATE).load(&path)?.into(), name, path };
-        if !patch.uses(&["Input"]) {
+        let plan = Compiler::new(&registry, &bank, RATE).load(&path)?.into();
+        let patch = LibraryPatch { name, plan, path };
+        if !patch.uses(folder, &["Input"]) {
             patches.push(patch);
         }
     }
     Ok(patches)
 }
 
-impl Patch {
-    fn uses(&self, kinds: &[&str]) -> bool {
-        let read = |file| std::fs::read_to_string(in_repository("patches").join(file)).ok();
+impl LibraryPatch {
+    fn uses(&self, folder: &Path, kinds: &[&str]) -> bool {
+        let read = |file| std::fs::read_to_string(folder.join(file)).ok();
         let mut texts = self.plan.files().iter().filter_map(read);
         texts.any(|text| kinds.iter().any(|kind| text.contains(&format!(": {kind}("))))
     }
 
     /// The mean over the life of a voice.
     fn cost(&self, options: &Options) -> Result<f64> {
-        let mut stage = Stage::new(options.level()?)?;
-        stage.play(&self.plan, VOICES)?;
-        let (mut seconds, mut sounded, mut voices) = (0.0, 0, VOICES);
-        for _ in 0..MOST_CALLBACKS {
-            seconds += stage.run(1);
-            sounded += voices;
-            voices = stage.audio.stats().voices;
-            if voices == 0 {
-                break;
-            }
-        }
-        Ok(stage::cost(seconds, sounded, CALLBACK))
+        let mut runtime = OfflineRuntime::new(options.level()?)?;
+        runtime.play(&self.plan, VOICES)?;
+        let (seconds, sounded) = runtime.run_out(VOICES);
+        Ok(offline::cost(seconds, sounded, CALLBACK))
     }
 }
 
 pub fn report_costs(options: &Options) -> Result<()> {
-    let patches = patches(options)?;
+    let patches = patches(&options.patches, options)?;
     let costs = timing::best_of(options.rounds, &patches, |patch| patch.cost(options))?;
     let mut rows: Vec<_> = patches.iter().zip(costs).collect();
     rows.sort_by(|a, b| b.1.total_cmp(&a.1));
     let mut table = Table::new(["Patch", "Cost", "Kernels", "Bytes a voice"]);
-    for (Patch { name, plan, .. }, cost) in rows {
+    for (LibraryPatch { name, plan, .. }, cost) in rows {
         table.row([
             name.clone(),
             number(cost),
@@ -82,18 +72,21 @@ pub fn report_costs(options: &Options) -> Result<()> {
 }
 
 pub fn report_loading(options: &Options) -> Result<()> {
-    let (patches, bank, registry) = (patches(options)?, bank(), Registry::default());
+    let folder = &options.patches;
+    let patches = patches(folder, options)?;
+    let bank = Bank::folder(folder);
+    let registry = Registry::default();
     let compiler = Compiler::new(&registry, &bank, RATE);
     let mut table = Table::of_figures();
 
     let plain: Vec<_> = patches.iter().filter(|patch| patch.plan.clip_bytes() == 0).collect();
-    let load = |patch: &&Patch| Ok(timing::seconds(|| drop(compiler.load(&patch.path))) * 1e6);
+    let load = |patch: &&LibraryPatch| Ok(timing::seconds(|| drop(compiler.load(&patch.path))) * 1e6);
     let times = timing::best_of(options.rounds * 4, &plain, load)?;
     spread(&mut table, "Load a patch without clips", &plain, &times, " µs", 500.0);
     let largest = timing::best_of(options.rounds, &[4096], |&nodes| scaling::load_seconds(nodes))?;
     table.figure("Load 4,096 nodes", largest[0] * 1e3, " ms", Target::AtMost(100.0));
 
-    let small: Vec<_> = patches.iter().filter(|patch| !patch.uses(&LARGE_KINDS)).collect();
+    let small: Vec<_> = patches.iter().filter(|patch| !patch.uses(folder, &LARGE_KINDS)).collect();
     let sizes: Vec<_> = small.iter().map(|patch| patch.plan.voice_bytes() as f64 / 1024.0).collect();
     spread(&mut table, "A voice without delay lines or grains", &small, &sizes, " KiB", 2.0);
     table.print("### Loading and memory");
@@ -101,7 +94,7 @@ pub fn report_loading(options: &Options) -> Result<()> {
 }
 
 /// Adds the median and the worst of a figure that each patch has.
-fn spread(table: &mut Table, name: &str, patches: &[&Patch], values: &[f64], unit: &str, most: f64) {
+fn spread(table: &mut Table, name: &str, patches: &[&LibraryPatch], values: &[f64], unit: &str, most: f64) {
     let Some((worst, &value)) = patches.iter().zip(values).max_by(|a, b| a.1.total_cmp(b.1)) else { return };
     let (median, within) =
         (timing::percentile(values, 0.5), values.iter().filter(|&&value| value <= most).count());

@@ -4,9 +4,11 @@ mod calls;
 mod game;
 mod kinds;
 mod library;
+mod offline;
+mod process;
 mod race;
+mod release;
 mod scaling;
-mod stage;
 mod table;
 mod timing;
 mod vectors;
@@ -30,10 +32,17 @@ struct Options {
     /// Only the sounds, kinds and patches whose names hold one of these
     #[arg(long, value_delimiter = ',')]
     only: Vec<String>,
+    /// The library to measure
+    #[arg(long, value_name = "FOLDER", default_value_os_t = in_repository("patches"))]
+    patches: PathBuf,
+    /// For `release`: the release's `patchcue-bench`, in place of building it. It reads the patches of
+    /// the source tree that it was built in, so that must still be there
+    #[arg(long, value_name = "PROGRAM")]
+    release_bench: Option<PathBuf>,
     /// The peers to run; none, if given without a value
     #[arg(long, value_enum, value_delimiter = ',', num_args = 0.., default_values_t = Peer::value_variants().to_vec())]
     peers: Vec<Peer>,
-    /// The vectors to race with; other sections take the first. All that the processor has, if left out
+    /// The vectors for the races and `release`; other sections take the first. All that the processor has, if left out
     #[arg(long, value_enum, value_delimiter = ',')]
     vectors: Vec<Vectors>,
     /// How many times each measurement is made. The best counts
@@ -52,6 +61,8 @@ enum Section {
     Untuned,
     /// A thousand voices of the library, as a game plays them
     Game,
+    /// That game beside the last release, both on the release's own patches
+    Release,
     /// What a call costs the game's thread
     Calls,
     /// Load times and voice memory
@@ -67,6 +78,10 @@ enum Section {
 impl Options {
     fn wants(&self, name: &str) -> bool {
         self.only.is_empty() || self.only.iter().any(|part| name.contains(part))
+    }
+
+    fn widths(&self) -> Vec<Vectors> {
+        if self.vectors.is_empty() { Vectors::available() } else { self.vectors.clone() }
     }
 
     fn level(&self) -> Result<patchcue::Level> {
@@ -85,6 +100,7 @@ fn run(options: &Options) -> Result<()> {
         Section::Workloads => race::report(&race::WORKLOADS, options),
         Section::Untuned => race::report(&race::UNTUNED, options),
         Section::Game => game::report(options),
+        Section::Release => release::report(options),
         Section::Calls => calls::report(options),
         Section::Loading => library::report_loading(options),
         Section::Scaling => scaling::report(options),

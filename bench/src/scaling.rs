@@ -2,7 +2,7 @@
 
 use patchcue::Level;
 
-use crate::stage::{self, CALLBACK, RATE, Stage};
+use crate::offline::{self, CALLBACK, OfflineRuntime, RATE};
 use crate::table::{Table, Target};
 use crate::{Options, Result, timing};
 
@@ -35,16 +35,16 @@ fn patch(nodes: &str, output: &str, limit: usize) -> String {
 
 pub fn load_seconds(nodes: usize) -> Result<f64> {
     let (text, mut outcome) = (branches(nodes), Ok(()));
-    let seconds = timing::seconds(|| outcome = stage::compile(&text, &[]).map(drop));
+    let seconds = timing::seconds(|| outcome = offline::compile(&text, &[]).map(drop));
     outcome.map(|()| seconds)
 }
 
-/// A stage on which voices have been sounding for a while.
-fn sounding(level: Level, text: &str, voices: usize) -> Result<Stage> {
-    let mut stage = Stage::new(level)?;
-    stage.play(&stage::compile(text, &[])?, voices)?;
-    stage.run(16);
-    Ok(stage)
+/// A runtime in which voices have been sounding for a while.
+fn sounding(level: Level, text: &str, voices: usize) -> Result<OfflineRuntime> {
+    let mut runtime = OfflineRuntime::new(level)?;
+    runtime.play(&offline::compile(text, &[])?, voices)?;
+    runtime.run(16);
+    Ok(runtime)
 }
 
 fn callbacks(seconds: usize) -> usize {
@@ -72,9 +72,9 @@ pub fn report(options: &Options) -> Result<()> {
     compare("grains", 25, &|grains| render(cloud(grains), 8, 1))?;
     compare("seconds", 60, &|seconds| render(branches(4), 1, seconds))?;
 
-    let mut stage = sounding(level, &branches(4), 1)?;
+    let mut runtime = sounding(level, &branches(4), 1)?;
     let before = resident_kib();
-    stage.run(callbacks(3600));
+    runtime.run(callbacks(3600));
     if let Some((before, after)) = before.zip(resident_kib()) {
         table.figure("Growth of memory over an hour's sound", after - before, " KiB", Target::AtMost(64.0));
     }

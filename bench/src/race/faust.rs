@@ -8,7 +8,7 @@ use std::process::Command;
 
 use super::job::Job;
 use super::{Form, program};
-use crate::{Result, in_repository, timing};
+use crate::{Result, in_repository, process, timing};
 
 const MODES: [&str; 3] = ["-scal", "-vec -vs 16", "-vec -vs 32"];
 const COMPILERS: [&str; 2] = ["g++", "clang++"];
@@ -55,11 +55,11 @@ pub fn forms(job: &Job, family: &str) -> Result<Vec<Form>> {
 fn build(source: &Path, form: &str, mode: &str, folder: &Path) -> Result<Vec<String>> {
     let class = folder.join("sound.h");
     let mut faust = Command::new("faust");
-    program::output(faust.args(mode.split(' ')).args(["-pn", form, "-o"]).args([&class, source]))?;
+    process::output(faust.args(mode.split(' ')).args(["-pn", form, "-o"]).args([&class, source]))?;
     let compile = |compiler| {
         let (name, mut command) = (format!("{form}, {mode}, {compiler}"), Command::new(compiler));
         command.args(FLAGS).arg("-I").arg(folder).arg(source.with_file_name("host.cpp"));
-        program::output(command.arg("-o").arg(folder.join(&name))).map(|_| name)
+        process::output(command.arg("-o").arg(folder.join(&name))).map(|_| name)
     };
     COMPILERS.into_iter().map(compile).collect()
 }

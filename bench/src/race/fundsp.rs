@@ -4,13 +4,13 @@ use std::path::PathBuf;
 use std::process::Command;
 
 use super::{Form, program};
-use crate::{Result, in_repository};
+use crate::{Result, in_repository, process};
 
 const PACKAGE: &str = "patchcue-bench-fundsp";
 
 fn build() -> Result<PathBuf> {
     let folder = in_repository("target/peers/fundsp");
-    program::output(
+    process::output(
         Command::new(env!("CARGO"))
             .args(["build", "--release", "--package", PACKAGE, "--target-dir"])
             .arg(&folder)

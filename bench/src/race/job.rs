@@ -8,7 +8,7 @@ use patchcue::graph::Plan;
 use patchcue::nodes::dsp::Random;
 
 use crate::Result;
-use crate::stage::{self, CALLBACK, RATE, Stage};
+use crate::offline::{self, CALLBACK, OfflineRuntime, RATE};
 
 /// Not measured: the voices come in.
 pub const WARM_FRAMES: usize = 64 * CALLBACK;
@@ -20,8 +20,8 @@ pub struct Job {
     pub plan: Arc<Plan>,
 }
 
-/// One voice.
-pub struct Play {
+/// When and how one voice starts.
+pub struct VoiceStart {
     pub frame: usize,
     pub gain: f32,
     pub pan: f32,
@@ -38,7 +38,7 @@ pub struct Run {
     pub overhead: f64,
 }
 
-impl Play {
+impl VoiceStart {
     /// For left and right, at constant power.
     pub fn gains(&self) -> [f32; 2] {
         let (right, left) = ((self.pan + 1.0) * FRAC_PI_4).sin_cos();
@@ -51,28 +51,35 @@ impl Job {
         self.plan.voices().limit as usize
     }
 
-    pub fn plays(&self) -> impl Iterator<Item = Play> {
+    pub fn starts(&self) -> impl Iterator<Item = VoiceStart> {
         let voices = self.voices();
-        (0..voices).map(move |voice| Play {
+        (0..voices).map(move |voice| VoiceStart {
             frame: voice * STAGGER_FRAMES,
-            gain: stage::quiet_gain(voices),
-            pan: stage::pan(voice, voices),
+            gain: offline::quiet_gain(voices),
+            pan: offline::pan(voice, voices),
             variation: Random::new(0).unit(voice as u64),
         })
     }
 
     /// Does it with Patchcue.
     pub fn run(&self, level: Level, seed: u64) -> Result<Run> {
-        let mut stage = Stage::new(level)?;
-        let cue = stage.audio.install(self.name, self.plan.clone())?;
-        for (voice, play) in (0..).zip(self.plays()) {
-            let time = play.frame as f64 / f64::from(RATE);
-            stage.audio.sound(&cue).seed(seed << 32 | voice).at(time).gain(play.gain).pan(play.pan).play()?;
+        let mut runtime = OfflineRuntime::new(level)?;
+        let cue = runtime.audio.install(self.name, self.plan.clone())?;
+        for (voice, start) in (0..).zip(self.starts()) {
+            let time = start.frame as f64 / f64::from(RATE);
+            runtime
+                .audio
+                .sound(&cue)
+                .seed(seed << 32 | voice)
+                .at(time)
+                .gain(start.gain)
+                .pan(start.pan)
+                .play()?;
         }
-        stage.run(WARM_FRAMES / CALLBACK);
+        runtime.run(WARM_FRAMES / CALLBACK);
         // Not zeros, which the system would only hand over while the clock runs.
         let mut samples = vec![1.0; 2 * TIMED_FRAMES];
-        let (seconds, stats) = (stage.fill(&mut samples), stage.audio.stats());
+        let (seconds, stats) = (runtime.fill(&mut samples), runtime.audio.stats());
         if stats.voices - stats.voices_virtual != self.voices() {
             return Err(
                 format!("some voices of `{}` were not rendered to the end: {stats:?}", self.name).into()

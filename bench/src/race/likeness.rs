@@ -3,7 +3,7 @@
 
 use realfft::RealFftPlanner;
 
-use crate::stage::RATE;
+use crate::offline::RATE;
 
 const LEVEL_DECIBELS: f32 = 2.0;
 const OCTAVE_DECIBELS: f32 = 3.0;

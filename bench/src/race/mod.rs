@@ -11,10 +11,10 @@ mod standings;
 use clap::ValueEnum;
 
 use crate::vectors::Vectors;
-use crate::{Options, Result, in_repository, stage};
+use crate::{Options, Result, in_repository, offline};
 use job::{Job, Run, TIMED_FRAMES};
 use likeness::Print;
-use standings::Line;
+use standings::Standing;
 
 /// Some sounds, and by how much Patchcue should lead the fastest peer on them.
 pub struct Race {
@@ -93,11 +93,11 @@ impl Form {
     }
 
     fn cost(&self, job: &Job) -> f64 {
-        stage::cost(self.seconds - self.overhead, job.voices(), TIMED_FRAMES)
+        offline::cost(self.seconds - self.overhead, job.voices(), TIMED_FRAMES)
     }
 }
 
-fn race(job: &Job, vectors: &[Vectors], options: &Options) -> Result<Line> {
+fn race(job: &Job, vectors: &[Vectors], options: &Options) -> Result<Standing> {
     let mut teams = Vec::new();
     for vectors in vectors {
         let level = vectors.level()?;
@@ -132,7 +132,7 @@ fn race(job: &Job, vectors: &[Vectors], options: &Options) -> Result<Line> {
     let best = |(_, forms): &(_, Vec<Form>)| forms.iter().map(|form| form.cost(job)).reduce(f64::min);
     let (own, peers) = teams.split_at(vectors.len());
     let own = own.iter().filter_map(best).collect();
-    Ok(Line {
+    Ok(Standing {
         sound: job.name,
         own,
         peers: options.peers.iter().copied().zip(peers.iter().map(best)).collect(),
@@ -140,12 +140,12 @@ fn race(job: &Job, vectors: &[Vectors], options: &Options) -> Result<Line> {
 }
 
 pub fn report(race: &Race, options: &Options) -> Result<()> {
-    let vectors = if options.vectors.is_empty() { Vectors::available() } else { options.vectors.clone() };
-    let mut lines = Vec::new();
+    let vectors = options.widths();
+    let mut standings = Vec::new();
     for &name in race.sounds.iter().filter(|name| options.wants(name)) {
         let text = std::fs::read_to_string(in_repository(race.folder).join(name).with_extension("ron"))?;
-        lines.push(self::race(&Job { name, plan: stage::compile(&text, &[])? }, &vectors, options)?);
+        standings.push(self::race(&Job { name, plan: offline::compile(&text, &[])? }, &vectors, options)?);
     }
-    standings::print(race, &lines, &vectors, &options.peers);
+    standings::print(race, &standings, &vectors, &options.peers);
     Ok(())
 }

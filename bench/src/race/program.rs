@@ -7,29 +7,16 @@
 use std::process::Command;
 
 use super::job::{Job, Run, TIMED_FRAMES, WARM_FRAMES};
-use crate::Result;
+use crate::{Result, process};
 
 pub fn run(command: &mut Command, job: &Job) -> Result<Run> {
     command.args([WARM_FRAMES, TIMED_FRAMES].map(|frames| frames.to_string()));
-    for play in job.plays() {
-        let [left, right] = play.gains();
-        command.args([play.frame as f32, left, right, play.variation].map(|number| number.to_string()));
+    for start in job.starts() {
+        let [left, right] = start.gains();
+        command.args([start.frame as f32, left, right, start.variation].map(|number| number.to_string()));
     }
-    let floats: Vec<_> = output(command)?.as_chunks().0.iter().copied().map(f32::from_ne_bytes).collect();
+    let floats: Vec<_> =
+        process::output(command)?.as_chunks().0.iter().copied().map(f32::from_ne_bytes).collect();
     let (&seconds, samples) = floats.split_first().ok_or("a peer printed nothing")?;
     Ok(Run { samples: samples.to_vec(), seconds: seconds.into(), overhead: 0.0 })
-}
-
-/// What a command prints, if it succeeds.
-pub fn output(command: &mut Command) -> Result<Vec<u8>> {
-    let output = command.output().map_err(|error| not_started(command, &error))?;
-    if !output.status.success() {
-        let (name, errors) = (command.get_program().display(), String::from_utf8_lossy(&output.stderr));
-        return Err(format!("`{name}` failed with {}\n{errors}", output.status).into());
-    }
-    Ok(output.stdout)
-}
-
-pub fn not_started(command: &Command, error: &std::io::Error) -> String {
-    format!("cannot run `{}`: {error}. `scripts/bench` installs the peers", command.get_program().display())
 }

@@ -8,7 +8,7 @@ use crate::vectors::Vectors;
 const FIELDS: [(&str, bool); 2] = [("stock", false), ("all", true)];
 
 /// The results for one sound.
-pub struct Line {
+pub struct Standing {
     pub sound: &'static str,
     /// Patchcue's cost with each width of vector.
     pub own: Vec<f64>,
@@ -16,21 +16,21 @@ pub struct Line {
     pub peers: Vec<(Peer, Option<f64>)>,
 }
 
-impl Line {
+impl Standing {
     fn lead(&self, column: usize, with_custom: bool) -> Option<f64> {
         let field = self.peers.iter().filter(|(peer, _)| with_custom || *peer != Peer::FaustCustom);
         Some(field.filter_map(|(_, cost)| *cost).reduce(f64::min)? / self.own[column])
     }
 }
 
-pub fn print(race: &Race, lines: &[Line], vectors: &[Vectors], peers: &[Peer]) {
+pub fn print(race: &Race, standings: &[Standing], vectors: &[Vectors], peers: &[Peer]) {
     let names = vectors.iter().map(|vectors| vectors.name()).chain(peers.iter().map(|peer| peer.name()));
     let mut costs = Table::new(["Sound"].into_iter().chain(names).chain(["Lead, stock", "Lead, all"]));
-    for line in lines {
-        let mut row = vec![line.sound.to_owned()];
-        row.extend(line.own.iter().copied().map(number));
-        row.extend(line.peers.iter().map(|(_, cost)| cost.map(number).unwrap_or_default()));
-        let leads = FIELDS.map(|(_, with_custom)| line.lead(0, with_custom));
+    for standing in standings {
+        let mut row = vec![standing.sound.to_owned()];
+        row.extend(standing.own.iter().copied().map(number));
+        row.extend(standing.peers.iter().map(|(_, cost)| cost.map(number).unwrap_or_default()));
+        let leads = FIELDS.map(|(_, with_custom)| standing.lead(0, with_custom));
         row.extend(leads.map(|lead| lead.map(|lead| number(lead) + "×").unwrap_or_default()));
         costs.row(row);
     }
@@ -39,7 +39,8 @@ pub fn print(race: &Race, lines: &[Line], vectors: &[Vectors], peers: &[Peer]) {
     let mut leads = Table::of_figures();
     for (field, with_custom) in FIELDS {
         for (column, &vectors) in vectors.iter().enumerate() {
-            let each: Vec<f64> = lines.iter().filter_map(|line| line.lead(column, with_custom)).collect();
+            let each: Vec<f64> =
+                standings.iter().filter_map(|standing| standing.lead(column, with_custom)).collect();
             let Some(least) = each.iter().copied().reduce(f64::min) else { break };
             let mean = each.iter().product::<f64>().powf(1.0 / each.len() as f64);
             let target = race.mean_leads.iter().find(|(of, _)| *of == vectors);

@@ -11,10 +11,10 @@ use std::process::{Command, Stdio};
 
 use wait4::Wait4;
 
+use super::Form;
 use super::job::{Job, Run, TIMED_FRAMES, WARM_FRAMES};
-use super::{Form, program};
-use crate::stage::{self, RATE, Stage};
-use crate::{Result, in_repository};
+use crate::offline::{self, OfflineRuntime, RATE};
+use crate::{Result, in_repository, process};
 use score::{Argument::*, Score};
 
 /// As long as Patchcue's blocks, and four times its default, which makes it faster.
@@ -41,15 +41,15 @@ pub fn forms(job: &Job) -> Result<Vec<Form>> {
 /// Half a second of pink noise, for grains.
 fn write_clip(path: &Path) -> Result<()> {
     let plan =
-        stage::compile(r#"Patch(version: 1, nodes: {"hiss": Noise(color: Pink)}, output: "hiss")"#, &[])?;
-    let (mut stage, mut stereo) = (Stage::new(patchcue::Level::new())?, vec![0.0; RATE as usize]);
+        offline::compile(r#"Patch(version: 1, nodes: {"hiss": Noise(color: Pink)}, output: "hiss")"#, &[])?;
+    let (mut runtime, mut stereo) = (OfflineRuntime::new(patchcue::Level::new())?, vec![0.0; RATE as usize]);
     // With the seed of a capture, so that it is the same clip.
-    stage.audio.sound(stage.audio.install("hiss", plan)?).seed(0).gain(stage::quiet_gain(1)).play()?;
-    stage.fill(&mut stereo);
+    runtime.audio.sound(runtime.audio.install("hiss", plan)?).seed(0).gain(offline::quiet_gain(1)).play()?;
+    runtime.fill(&mut stereo);
     let sample_format = hound::SampleFormat::Float;
     let spec = hound::WavSpec { channels: 1, sample_rate: RATE, bits_per_sample: 32, sample_format };
     let mut file = hound::WavWriter::create(path, spec)?;
-    stereo.iter().step_by(2).try_for_each(|sample| file.write_sample(sample / stage::quiet_gain(1)))?;
+    stereo.iter().step_by(2).try_for_each(|sample| file.write_sample(sample / offline::quiet_gain(1)))?;
     Ok(file.finalize()?)
 }
 
@@ -57,11 +57,11 @@ fn score(job: &Job, synthdef: &[u8], frames: usize) -> Score {
     let mut score = Score::default();
     score.add(0, "/b_allocRead", &[Int(0), Text(CLIP)]);
     score.add(0, "/d_recv", &[Blob(synthdef)]);
-    for play in job.plays() {
+    for start in job.starts() {
         let mut synth = vec![Text(synthdef::NAME), Int(-1), Int(1), Int(0)];
-        let controls = (0..).zip([play.pan, play.gain, play.variation]);
+        let controls = (0..).zip([start.pan, start.gain, start.variation]);
         synth.extend(controls.flat_map(|(index, value)| [Int(index), Float(value)]));
-        score.add(play.frame, "/s_new", &synth);
+        score.add(start.frame, "/s_new", &synth);
     }
     score.add(frames, "/c_set", &[Int(0), Float(0.0)]);
     score
@@ -74,7 +74,7 @@ fn render(score: &Score, folder: &Path) -> Result<f64> {
     command.args(["-D", "0", "-i", "0", "-o", "2", "-m", "65536", "-z", &BLOCK.to_string()]);
     command.args(["-N", "score.osc", "_", "out.wav", &RATE.to_string(), "WAV", "float"]);
     let child = command.current_dir(folder).stdout(Stdio::null()).spawn();
-    let used = child.map_err(|error| program::not_started(&command, &error))?.wait4()?;
+    let used = child.map_err(|error| process::not_started(&command, &error))?.wait4()?;
     if !used.status.success() {
         return Err(format!("`scsynth` failed with {}", used.status).into());
     }

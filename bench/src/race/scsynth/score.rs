@@ -1,6 +1,6 @@
 //! A file of timed OSC commands.
 
-use crate::stage::RATE;
+use crate::offline::RATE;
 
 #[derive(Default)]
 pub struct Score(Vec<u8>);

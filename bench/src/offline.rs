@@ -11,13 +11,15 @@ use crate::{Result, timing};
 pub const RATE: u32 = 48_000;
 /// The frames that a device asks for at a time: about 10 ms.
 pub const CALLBACK: usize = 512;
+/// A held sound is measured for about two seconds.
+const MOST_CALLBACKS: usize = 188;
 
-pub struct Stage {
+pub struct OfflineRuntime {
     pub audio: Audio,
     renderer: Renderer,
 }
 
-impl Stage {
+impl OfflineRuntime {
     pub fn new(level: Level) -> Result<Self> {
         let settings =
             Settings { rate: RATE, seed: Some(1), hot_reload: false, level, ..Settings::default() };
@@ -34,6 +36,22 @@ impl Stage {
     pub fn run(&mut self, callbacks: usize) -> f64 {
         let mut out = [0.0f32; 2 * CALLBACK];
         timing::seconds(|| (0..callbacks).for_each(|_| self.renderer.fill(&mut out, 2)))
+    }
+
+    /// Runs until the voices that were just started have ended. Gives the time that it took, and the
+    /// callbacks for which each voice sounded, summed.
+    pub fn run_out(&mut self, mut voices: usize) -> (f64, usize) {
+        let mut seconds = 0.0;
+        let mut sounded = 0;
+        for _ in 0..MOST_CALLBACKS {
+            seconds += self.run(1);
+            sounded += voices;
+            voices = self.audio.stats().voices;
+            if voices == 0 {
+                break;
+            }
+        }
+        (seconds, sounded)
     }
 
     /// A cue for each of so many voices. A plan is installed under as many names as it takes to stay
