@@ -26,7 +26,7 @@ mod text;
 mod voice;
 
 #[cfg(feature = "compiler")]
-pub use compile::{Compiler, Entry, Inlet, Instance, Resolved, Site, Wire, split_wire};
+pub use compile::{Addend, Compiler, Entry, Inlet, Instance, Resolved, Site, Wire, split_wire};
 pub use diagnostic::*;
 pub use file_format::{AUDIO_EXTENSIONS, FileFormat};
 pub use files::{Files, Overlay, path_beside};

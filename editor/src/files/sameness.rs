@@ -21,6 +21,7 @@ pub fn play_alike(a: &Patch, b: &Patch) -> bool {
         bus,
         rolloff,
         about: _,
+        reference: _,
         layout: _,
         frames: _,
         comments: _,

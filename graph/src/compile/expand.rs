@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use patchcue_nodes::dsp::Random;
+use patchcue_nodes::kinds::map;
 use patchcue_nodes::{Bounds, Field, Form, Kind, PortType, Registry, Role};
 
 use super::documents::{Documents, Loaded};
-use super::fields::{Reader, Scope};
+use super::fields::{Counts, Reader, Scope};
 use super::{Faults, Instance, Resolved, Site, Stop, checks, order, split_wire};
 use crate::limits::{MAX_DEPTH, MAX_EXPANDED_BYTES, MAX_ITEMS, MAX_NODES};
 use crate::module::{Body, Held, Input, Term};
@@ -25,8 +26,7 @@ struct Expander<'a> {
     prefix: String,
     tap_paths: &'a [String],
     taps: Vec<Option<Input>>,
-    node_count: usize,
-    item_count: usize,
+    counts: Counts,
     text_bytes: usize,
 }
 
@@ -49,13 +49,15 @@ pub(super) fn expand(
         prefix: String::new(),
         tap_paths,
         taps: vec![None; tap_paths.len()],
-        node_count: 0,
-        item_count: 0,
+        counts: Counts::default(),
         text_bytes: 0,
     };
     let expanded = expander.root(path, document);
     let is_whole = expanded.is_ok();
     let (output, taps) = expanded.unwrap_or_else(|Stop| (Input::silent(), Vec::new()));
+    if expander.counts.scaled_inputs > 0 {
+        expander.kind_index(&map::KIND);
+    }
     let Expander { documents, mut faults, instances, sites, kinds, .. } = expander;
     let mut graph = Resolved {
         registry: registry.clone(),
@@ -93,7 +95,7 @@ impl<'a> Expander<'a> {
             return Err(Stop);
         }
         let output = self.patch(&scope, Term::Feed.into())?;
-        let mut reader = Reader::new(&scope, None, &mut self.faults, &mut self.item_count);
+        let mut reader = Reader::new(&scope, None, &mut self.faults, &mut self.counts);
         let taps = self.tap_paths.iter().zip(&mut self.taps);
         Ok((output, taps.map(|(path, found)| found.take().unwrap_or_else(|| reader.tap(path))).collect()))
     }
@@ -137,8 +139,8 @@ impl<'a> Expander<'a> {
     fn patch(&mut self, scope: &Scope, mut feed: Input) -> Result<Input, Stop> {
         let Loaded { file, patch, text_bytes, .. } = &*scope.instance.loaded;
         self.within.push(file.clone());
-        self.node_count += patch.nodes.len();
-        self.item_count += scope.controls.len();
+        self.counts.nodes += patch.nodes.len();
+        self.counts.items += scope.controls.len();
         self.text_bytes += text_bytes;
         self.check_limits()?;
 
@@ -146,7 +148,7 @@ impl<'a> Expander<'a> {
             self.sites[site].body = self.node(scope, site, (id, node), &mut feed)?;
             self.check_limits()?;
         }
-        let mut reader = Reader::new(scope, None, &mut self.faults, &mut self.item_count);
+        let mut reader = Reader::new(scope, None, &mut self.faults, &mut self.counts);
         let output = reader.output(&patch.output);
         for (tap, input) in self.tap_paths.iter().zip(&mut self.taps) {
             if let Some(wire) = tap.strip_prefix(&self.prefix).filter(|wire| !wire.contains("..")) {
@@ -159,9 +161,11 @@ impl<'a> Expander<'a> {
     }
 
     fn check_limits(&mut self) -> Result<(), Stop> {
-        let limit = if self.node_count > MAX_NODES {
+        let limit = if self.counts.nodes > MAX_NODES {
             format!("{MAX_NODES} nodes")
-        } else if self.item_count > MAX_ITEMS {
+        } else if self.counts.nodes + self.counts.scaled_inputs > MAX_NODES {
+            format!("{MAX_NODES} nodes and scaled inputs")
+        } else if self.counts.items > MAX_ITEMS {
             format!("{MAX_ITEMS} sum items, segments and parameters")
         } else if self.text_bytes > MAX_EXPANDED_BYTES {
             format!("{} MiB of text", MAX_EXPANDED_BYTES >> 20)
@@ -187,7 +191,7 @@ impl<'a> Expander<'a> {
             return Ok(alias(Input::silent()));
         };
         let fields =
-            Reader::new(scope, Some((id, node)), &mut self.faults, &mut self.item_count).fields(kind, node);
+            Reader::new(scope, Some((id, node)), &mut self.faults, &mut self.counts).fields(kind, node);
         Ok(match (kind.role, fields.first()) {
             _ if node.bypass => alias(through(kind, &fields)),
             // Later `Input` nodes read this one, so that the feed is worked out once.
@@ -287,7 +291,7 @@ impl<'a> Expander<'a> {
                 let form = param.map_or(Field::trigger(field.name), |param| {
                     field.form(Form::Signal).range(param.min, param.max)
                 });
-                let input = Reader::new(outer, Some((id, node)), &mut self.faults, &mut self.item_count)
+                let input = Reader::new(outer, Some((id, node)), &mut self.faults, &mut self.counts)
                     .named_input(&form, name, value);
                 // Its own site holds the input, so that it is worked out once however many nodes read it.
                 let site = inner.instance.control_site(index);

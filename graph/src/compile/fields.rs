@@ -4,13 +4,14 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 use patchcue_nodes::dsp::Random;
+use patchcue_nodes::kinds::map::Curve;
 use patchcue_nodes::{Field, Form, ItemKind, Kind, MAX_VALUE, PortType, Registry};
 
 use super::instance::{Instance, Missing};
 use super::{Faults, checks};
 use crate::header::range_problem;
 use crate::module::{Draw, Held, Input, Term};
-use crate::{Diagnostic, Node, Place, Value, path_beside};
+use crate::{Diagnostic, Node, Place, Scaled, Value, path_beside};
 
 /// Looking for the name that was meant takes time for each known name, so a file full of faults
 /// gets it only for the first.
@@ -31,6 +32,14 @@ impl Scope<'_> {
     }
 }
 
+/// How much has been read so far, of what has a limit.
+#[derive(Default)]
+pub(super) struct Counts {
+    pub nodes: usize,
+    pub scaled_inputs: usize,
+    pub items: usize,
+}
+
 /// Reads the fields of one node, or the patch's output. What is at fault reads as silence.
 pub(super) struct Reader<'a> {
     scope: &'a Scope<'a>,
@@ -39,7 +48,7 @@ pub(super) struct Reader<'a> {
     /// The field that is being read.
     field: &'a str,
     faults: &'a mut Faults,
-    item_count: &'a mut usize,
+    counts: &'a mut Counts,
 }
 
 impl<'a> Reader<'a> {
@@ -47,10 +56,10 @@ impl<'a> Reader<'a> {
         scope: &'a Scope,
         node: Option<(&'a str, &Node)>,
         faults: &'a mut Faults,
-        item_count: &'a mut usize,
+        counts: &'a mut Counts,
     ) -> Self {
         let random = node.map_or(scope.random, |(id, node)| scope.random_of(id, node));
-        Self { scope, id: node.map(|(id, _)| id), random, field: "output", faults, item_count }
+        Self { scope, id: node.map(|(id, _)| id), random, field: "output", faults, counts }
     }
 
     pub fn output(&mut self, value: &Value) -> Input {
@@ -145,8 +154,8 @@ impl<'a> Reader<'a> {
         random: Random,
         mut read: impl FnMut(&mut Self, &Value, Random) -> T,
     ) -> Vec<T> {
-        *self.item_count += items.len();
-        if *self.item_count > crate::limits::MAX_ITEMS {
+        self.counts.items += items.len();
+        if self.counts.items > crate::limits::MAX_ITEMS {
             return Vec::new();
         }
         (0..).zip(items).map(|(index, item)| read(self, item, random.fork(index))).collect()
@@ -221,6 +230,7 @@ impl<'a> Reader<'a> {
                 self.check_range(field, max);
                 Term::Draw(Draw { min, max, key: random.bits() }).into()
             }
+            (PortType::Signal, Value::Scaled(scaled)) => self.scaled(field, scaled, random),
             (PortType::Signal | PortType::Trigger, Value::List(items)) => {
                 // Only the sum has to be in range, and only if it is a constant.
                 let part = field.range(-MAX_VALUE, MAX_VALUE);
@@ -241,6 +251,22 @@ impl<'a> Reader<'a> {
             )),
             _ => self.fail(format!("`{}` takes {}", field.name, expected(field.form))),
         }
+    }
+
+    fn scaled(&mut self, field: &Field, scaled: &Scaled, random: Random) -> Input {
+        self.counts.scaled_inputs += 1;
+        let by = self.input(&Field::signal("by", 0.0), &Value::Text(scaled.by.clone()), random);
+        for end in scaled.over.into_iter().flatten() {
+            self.check_range(&Field::signal("over", 0.0), end);
+        }
+        let [from_min, from_max] =
+            scaled.source_range(self.scope.instance.params()).map(|end| Term::Constant(end).into());
+        // The ends share their draws, so that a play's value is as far into its range all the way between them.
+        let [to_min, to_max] = scaled.ends.each_ref().map(|end| self.input(field, end, random));
+        Input::scaled(
+            [by, from_min, from_max, to_min, to_max],
+            scaled.curve_in(field.unit) == Curve::Exponential,
+        )
     }
 
     /// What a wire's text names.
@@ -313,7 +339,7 @@ fn noun(port: PortType) -> &'static str {
 
 fn expected(form: Form) -> String {
     match form {
-        Form::Signal => "a number, a wire, a parameter, a range or a sum".into(),
+        Form::Signal => "a number, a wire, a parameter, a range, a scaled input or a sum".into(),
         Form::Signals => "a list of signals".into(),
         Form::Trigger => "a wire from a trigger, or a list of them".into(),
         Form::Clip => "a wire from a clip".into(),

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use patchcue_nodes::{Field, Flow, Form, Registry, Role};
+use patchcue_nodes::{Field, Flow, Form, Registry, Role, Unit};
 
 use super::{Instance, Resolved, Site, Wire};
-use crate::Value;
+use crate::{Scaling, Value};
 
 /// One input of a site: a constant plus wires.
 #[derive(Clone, Debug, PartialEq)]
@@ -16,8 +16,19 @@ pub struct Inlet {
     pub entry: Entry,
     /// The sum of its numbers. A per-play range counts as its middle.
     pub constant: f32,
-    /// Its wires and `$names`, apart from those that name nothing.
+    /// What is added to the constant.
+    pub addends: Arc<[Addend]>,
+    /// All its wires and `$names`, in scaled inputs too, apart from those that name nothing.
     pub wires: Arc<[Wire]>,
+}
+
+/// A wire or a `$name` in a sum.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Addend {
+    /// Where it comes from.
+    pub wire: Wire,
+    /// What is added in its place, if it is the `by` of a scaled input.
+    pub scaling: Option<Scaling>,
 }
 
 /// The part of a field that an inlet is.
@@ -120,18 +131,37 @@ impl Lister<'_> {
     }
 
     fn inlet(&self, field: Field, entry: Entry, value: &Value) -> Inlet {
+        let wire = |text: &str| self.instance.written_wire(self.registry, text);
         let mut constant = 0.0;
-        let mut wires = Vec::new();
-        let mut values = vec![value];
-        while let Some(value) = values.pop() {
-            match value {
+        let mut addends = Vec::new();
+        for term in value.terms() {
+            match term {
                 Value::Number(number) => constant += number,
                 Value::Range { min, max } => constant += (min + max) / 2.0,
-                Value::Text(text) => wires.extend(self.instance.written_wire(self.registry, text)),
-                Value::List(items) => values.extend(items.iter().rev()),
-                Value::Name(_) | Value::Item { .. } | Value::Map(_) => {}
+                Value::Text(text) => addends.extend(wire(text).map(|wire| Addend { wire, scaling: None })),
+                Value::Scaled(scaled) => {
+                    let scaling = Some(scaled.scaling(self.instance.params(), unit_of(&field, &entry)));
+                    addends.extend(wire(&scaled.by).map(|wire| Addend { wire, scaling }));
+                }
+                Value::List(_) | Value::Name(_) | Value::Item { .. } | Value::Map(_) => {}
             }
         }
-        Inlet { field, entry, constant, wires: wires.into() }
+        Inlet {
+            field,
+            entry,
+            constant,
+            addends: addends.into(),
+            wires: value.sources().filter_map(wire).collect(),
+        }
     }
+}
+
+/// A field of a record has a unit of its own.
+fn unit_of(field: &Field, entry: &Entry) -> Unit {
+    let (Form::Items(kinds), Entry::Record(_, name)) = (field.form, entry) else { return field.unit };
+    kinds
+        .iter()
+        .flat_map(|kind| kind.fields)
+        .find(|part| part.name == name)
+        .map_or(Unit::None, |part| part.unit)
 }

@@ -3,7 +3,7 @@
 //! 1. `documents` reads files and applies presets.
 //! 2. `expand` makes one list of sites, whose fields `fields` checks against their kinds.
 //! 3. `order` builds the DAG, and finds its cycles and what is heard.
-//! 4. `emit` writes what is heard as a module.
+//! 4. `emit` writes what is heard as a module, with a `Map` for each scaled input.
 //!
 //! No pass gives up at a fault, so the editor has a graph for a patch that is half made. `inlets`
 //! lists its wires as they are written, which only tools need.
@@ -21,7 +21,7 @@ mod site;
 
 use patchcue_nodes::Registry;
 
-pub use inlets::{Entry, Inlet};
+pub use inlets::{Addend, Entry, Inlet};
 pub use instance::{Instance, Wire, split_wire};
 pub use resolved::Resolved;
 pub use site::Site;

@@ -180,6 +180,7 @@ impl Checker<'_> {
                 }
                 Term::Feed => false,
                 Term::Start => true,
+                Term::Scaled { .. } => return Err("a scaled input is not expanded"),
                 Term::Wire { node, output } => {
                     match *self.gives.get(node).ok_or("a wire is from no earlier node")? {
                         Gives::Alias { is_trigger } => is_trigger,

@@ -23,6 +23,10 @@ pub(crate) enum Term {
     },
     /// Adds up this many of the signals before it.
     Sum(usize),
+    /// A scaled input, after the five signals of a `Map`. Only a resolved graph has one: a module has the `Map`.
+    Scaled {
+        is_exponential: bool,
+    },
 }
 
 /// A per-play range.
@@ -58,6 +62,36 @@ impl Input {
     pub fn sum(items: Vec<Self>) -> Self {
         let sum = Term::Sum(items.len());
         Self(items.into_iter().flat_map(|item| item.0).chain([sum]).collect())
+    }
+
+    /// `signals` are those of a `Map`, in the order of its fields.
+    pub fn scaled(signals: [Self; 5], is_exponential: bool) -> Self {
+        Self(
+            signals
+                .into_iter()
+                .flat_map(|signal| signal.0)
+                .chain([Term::Scaled { is_exponential }])
+                .collect(),
+        )
+    }
+
+    /// Replaces each scaled input, innermost first, by the wire that `add_map` gives for its signals and curve.
+    pub fn lower_scaled(&mut self, mut add_map: impl FnMut(Vec<Self>, bool) -> Term) {
+        if !self.0.iter().any(|term| matches!(term, Term::Scaled { .. })) {
+            return;
+        }
+        let mut stack = Vec::new();
+        for &term in &self.0 {
+            let signal = match term {
+                Term::Sum(count) => Self::sum(stack.split_off(stack.len() - count)),
+                Term::Scaled { is_exponential } => {
+                    add_map(stack.split_off(stack.len() - 5), is_exponential).into()
+                }
+                term => term.into(),
+            };
+            stack.push(signal);
+        }
+        *self = stack.remove(0);
     }
 
     /// Its value, if it is one number.

@@ -1,12 +1,14 @@
 //! The patch document: what a designer wrote, whether or not it can play yet.
 
 mod comments;
+mod scaled;
 mod value;
 
 use indexmap::IndexMap;
 
 pub use comments::Comments;
 pub(crate) use comments::{Comment, Side};
+pub use scaled::{Scaled, Scaling};
 pub use value::Value;
 
 use crate::{Param, Rolloff, VoiceRules};
@@ -31,6 +33,8 @@ pub struct Patch {
     pub bus: String,
     /// How it fades with distance.
     pub rolloff: Rolloff,
+    /// A recording that the editor compares it with, relative to this file; none if empty. Playing never reads it.
+    pub reference: String,
     /// Where the editor draws each node.
     pub layout: IndexMap<String, [f32; 2]>,
     /// The editor's comment frames.

@@ -176,7 +176,7 @@ impl Lowering<'_, '_> {
                         |side| Channel { tie: Tie::Control(header.input_wire() + side), bounds: Bounds::ANY };
                     Channels { left: channel(0), right: Some(channel(1)) }
                 }
-                Term::Feed | Term::Sum(0) => Channels::SILENT,
+                Term::Feed | Term::Sum(0) | Term::Scaled { .. } => Channels::SILENT,
                 Term::Start => Channels::mono(Tie::Start, Bounds::new(0.0, 1.0)),
                 // Outputs are missing where a node is bypassed or at fault.
                 Term::Wire { node, output } => {

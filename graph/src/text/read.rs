@@ -7,7 +7,17 @@ use super::tree;
 use crate::{Document, Frame, Node, Param, Patch, Policy, Preset, Report, Rolloff, Value, VoiceRules};
 
 const PATCH_FIELDS: &[&str] = &[
-    "version", "about", "params", "triggers", "nodes", "output", "voices", "bus", "rolloff", "layout",
+    "version",
+    "about",
+    "params",
+    "triggers",
+    "nodes",
+    "output",
+    "voices",
+    "bus",
+    "rolloff",
+    "reference",
+    "layout",
     "frames",
 ];
 
@@ -76,6 +86,7 @@ fn patch(root: &Entry) -> Taken<Patch> {
         voices: root.optional("voices", VoiceRules::default(), voices)?,
         bus: root.optional("bus", String::new(), Entry::text)?,
         rolloff: root.optional("rolloff", Rolloff::default(), rolloff)?,
+        reference: root.optional("reference", String::new(), Entry::text)?,
         layout: root.optional("layout", Default::default(), |layout| layout.map(Entry::point))?,
         frames: root.optional("frames", Vec::new(), |frames| frames.list(frame))?,
         comments: root.gather_comments(Some("nodes")),

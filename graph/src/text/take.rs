@@ -3,10 +3,12 @@
 use std::str::FromStr;
 
 use indexmap::IndexMap;
+use patchcue_nodes::Choice;
+use patchcue_nodes::kinds::map::Curve;
 
 use super::FORMAT_VERSION;
 use super::syntax::{Entry, Shape};
-use crate::{Diagnostic, Place, Value};
+use crate::{Diagnostic, Place, Scaled, Value};
 
 /// A diagnostic whose file and line follow from the byte that it points at.
 #[derive(Debug, thiserror::Error)]
@@ -218,9 +220,12 @@ impl Entry<'_> {
             Shape::Name(name) => Value::Name((*name).to_owned()),
             Shape::List => Value::List(self.list(Self::value)?),
             Shape::Map => Value::Map(self.keyed(Self::value)?),
+            Shape::Record("") if self.children.iter().any(|child| !matches!(&*child.key, "min" | "max")) => {
+                self.scaled()?.into()
+            }
             Shape::Record("") => {
-                self.record(&["min", "max"])?;
-                Value::Range { min: self.required("min")?.number()?, max: self.required("max")?.number()? }
+                let [min, max] = self.range()?;
+                Value::Range { min, max }
             }
             Shape::Record(kind) => Value::Item { kind: (*kind).to_owned(), fields: self.keyed(Self::value)? },
             Shape::Tuple("") => {
@@ -229,6 +234,29 @@ impl Entry<'_> {
             }
             Shape::Tuple(kind) => return Err(self.unnamed_fields(kind)),
             Shape::Printed(_) => return self.expected("a value"),
+        })
+    }
+
+    fn range(&self) -> Taken<[f32; 2]> {
+        self.record(&["min", "max"])?;
+        Ok([self.required("min")?.number()?, self.required("max")?.number()?])
+    }
+
+    fn scaled(&self) -> Taken<Scaled> {
+        self.record(&["by", "min", "max", "over", "curve"])?;
+        let by = self.required("by").and_then(Self::text);
+        let curve = |entry: &Self| {
+            let name = entry.name()?;
+            let index = Curve::NAMES.iter().position(|known| *known == name);
+            index.map(|index| Curve::ALL[index]).ok_or_else(|| entry.unknown("curve", name, Curve::NAMES))
+        };
+        Ok(Scaled {
+            by: by.map_err(|fault| {
+                fault.help("name one parameter or wire, as in `(by: \"$size\", min: 1, max: 2)`")
+            })?,
+            ends: [self.required("min")?.value()?, self.required("max")?.value()?],
+            over: self.child("over").map(Self::range).transpose()?,
+            curve: self.child("curve").map(curve).transpose()?,
         })
     }
 

@@ -206,6 +206,17 @@ fn values() -> impl Strategy<Value = Value> {
         let keyed = |key| prop::collection::vec((key, inner.clone()), 0..3).prop_map(Vec::into_iter);
         prop_oneof![
             prop::collection::vec(inner.clone(), 0..3).prop_map(Value::List),
+            (
+                ".{0,4}",
+                inner.clone(),
+                inner.clone(),
+                prop::option::of([-9.0..9.0_f32, -9.0..9.0]),
+                any::<bool>()
+            )
+                .prop_map(|(by, min, max, over, is_linear)| {
+                    let curve = is_linear.then_some(patchcue_nodes::kinds::map::Curve::Linear);
+                    crate::Scaled { by, ends: [min, max], over, curve }.into()
+                }),
             keyed(".{0,4}").prop_map(|entries| Value::Map(entries.collect())),
             keyed("[a-z]{1,3}")
                 .prop_map(|fields| Value::Item { kind: "Part".into(), fields: fields.collect() }),

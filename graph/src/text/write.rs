@@ -1,11 +1,12 @@
 //! Document to tree.
 
 use indexmap::IndexMap;
-use patchcue_nodes::{Field, Form, Registry};
+use patchcue_nodes::kinds::map::Curve;
+use patchcue_nodes::{Choice, Field, Form, Registry};
 
 use super::FORMAT_VERSION;
 use super::syntax::{Entry, Shape};
-use crate::{Document, Frame, Node, Param, Patch, Preset, Rolloff, Value, VoiceRules};
+use crate::{Document, Frame, Node, Param, Patch, Preset, Rolloff, Scaled, Value, VoiceRules};
 
 impl Document {
     /// The text of its file.
@@ -31,6 +32,7 @@ impl Patch {
             unless_empty("voices", voices(self.voices)),
             unless_empty("bus", text(&self.bus)),
             unless_empty("rolloff", rolloff(self.rolloff)),
+            unless_empty("reference", text(&self.reference)),
             unless_empty("layout", tall(map(&self.layout, |&at| point(at)))),
             unless_empty("frames", tall(Entry::new(Shape::List, self.frames.iter().map(frame)))),
         ];
@@ -83,12 +85,25 @@ fn value(written: &Value) -> Entry<'_> {
     match written {
         Value::Number(constant) => number(*constant),
         Value::Text(content) => text(content),
-        Value::Range { min, max } => record([field("min", number(*min)), field("max", number(*max))]),
+        Value::Range { min, max } => range([*min, *max]),
+        Value::Scaled(written) => scaled(written),
         Value::List(items) => Entry::new(Shape::List, items.iter().map(value)),
         Value::Name(word) => name(word),
         Value::Item { kind, fields } => Entry { shape: Shape::Record(kind), ..map(fields, value) },
         Value::Map(entries) => map(entries, value),
     }
+}
+
+fn range<'a>([min, max]: [f32; 2]) -> Entry<'a> {
+    record([field("min", number(min)), field("max", number(max))])
+}
+
+fn scaled(scaled: &Scaled) -> Entry<'_> {
+    let [min, max] = &scaled.ends;
+    let required = [field("by", text(&scaled.by)), field("min", value(min)), field("max", value(max))];
+    let over = scaled.over.map(|over| field("over", range(over)));
+    let curve = scaled.curve.map(|curve| field("curve", name(Curve::NAMES[curve as usize])));
+    record(required.into_iter().chain(over).chain(curve))
 }
 
 fn param(param: &Param) -> Entry<'_> {

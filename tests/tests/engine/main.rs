@@ -19,6 +19,7 @@ mod rates;
 mod recipes;
 mod reference;
 mod resolved;
+mod scaled;
 mod seeds;
 mod subpatches;
 mod unheard;

@@ -5,7 +5,8 @@ use patchcue_nodes::{Field, Form, Kind, MAX_VALUE, PortType, Registry};
 const REGENERATE: &str = "UPDATE_DOCS=1 cargo test -p patchcue-tests --test engine reference";
 
 const INTRODUCTION: &str = r#"An input takes a constant (`440`), a wire (`"sweep"`, or `"steps.trigger"` for a named output), a
-parameter (`"$speed"`), a range drawn once per play (`(min: -6, max: 6)`) or a sum (`[440, "vibrato"]`).
+parameter (`"$speed"`), a range drawn once per play (`(min: -6, max: 6)`), a scaled input
+(`(by: "$size", min: 800, max: 2400)`) or a sum (`[440, "vibrato"]`).
 A constant outside the range is an error, and a wired value is clamped; "any" is ±1,000,000. An input
 marked *read once* is read as something begins, such as a segment or a tick, and not followed after.
 

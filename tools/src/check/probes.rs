@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use patchcue_graph::{Inlet, Resolved, Site, Value};
+use patchcue_graph::{Inlet, Resolved, Scaling, Site, Value};
 use patchcue_nodes::{BLOCK, Block, Category, Flow, Unit};
 
 use super::wiring::{OUTPUT, SoundPath};
@@ -31,7 +31,8 @@ pub struct Control {
     /// It is the node's output divided by the sum, and not the sum itself.
     is_ratio: bool,
     constant: f32,
-    terms: Vec<usize>,
+    /// The tap of each wire in the sum, and how it is scaled.
+    terms: Vec<(usize, Option<Scaling>)>,
 }
 
 impl Probes {
@@ -57,13 +58,19 @@ impl Probes {
             let is_ratio = AMPLIFIERS.contains(&site.kind_name());
             let is_watched =
                 |inlet: &&Inlet| if is_ratio { site.passes(inlet) } else { can_click(site, inlet) };
-            controls.extend(site.inlets.iter().filter(is_watched).map(|inlet| Control {
-                site: index,
-                tap,
-                is_gain: is_ratio || is_gain(site, inlet),
-                is_ratio,
-                constant: inlet.constant,
-                terms: inlet.wires.iter().map(|&wire| tap_of(wiring.wire_path(wire))).collect(),
+            controls.extend(site.inlets.iter().filter(is_watched).map(|inlet| {
+                Control {
+                    site: index,
+                    tap,
+                    is_gain: is_ratio || is_gain(site, inlet),
+                    is_ratio,
+                    constant: inlet.constant,
+                    terms: inlet
+                        .addends
+                        .iter()
+                        .map(|term| (tap_of(wiring.wire_path(term.wire)), term.scaling))
+                        .collect(),
+                }
             }));
         }
         Self { taps, heard, controls }
@@ -92,7 +99,15 @@ impl Control {
     /// Appends its value in each `cell` frames of the latest block: NaN where that does not show.
     pub fn read(&self, script: &Script, cell: usize, values: &mut Vec<f32>) {
         let mut sum = Block::filled(self.constant);
-        self.terms.iter().for_each(|&tap| add_tap(script, tap, &mut sum));
+        for &(tap, scaling) in &self.terms {
+            let Some(scaling) = scaling else {
+                add_tap(script, tap, &mut sum);
+                continue;
+            };
+            for (sum, &source) in sum.frames_mut().iter_mut().zip(tapped(script, tap).frames()) {
+                *sum += scaling.at(source);
+            }
+        }
         let cells = sum.frames().chunks_exact(cell);
         if !self.is_ratio {
             return values.extend(cells.map(|frames| frames[0]));

@@ -30,8 +30,7 @@ pub fn collapse(
     let graph = catalog.resolve(patch);
     let leaving = leaving(&graph, catalog, &is_inside)?;
     let mut part = clipboard::extract(patch, catalog, ids);
-    let mut terms: Vec<_> = leaving.iter().cloned().map(Value::Text).collect();
-    part.output = if terms.len() == 1 { terms.remove(0) } else { Value::List(terms) };
+    part.output = Value::sum(leaving.iter().cloned().map(Value::Text).collect());
 
     let passed_on = part.params.keys().chain(&part.triggers);
     let mut bindings: IndexMap<_, _> =
@@ -120,6 +119,17 @@ fn leaving(
         return Err(format!(
             "A subpatch has one output, but both “{first}” and “{other}” leave the selection."
         ));
+    }
+    // Wires that are summed inside can only take the place of a plain sum.
+    for input in
+        catalog.all_inputs(patch).iter().filter(|input| first.len() > 1 && !is_inside(&input.slot.node))
+    {
+        let scaled = input.terms(patch).into_iter().filter(|term| matches!(term, Value::Scaled(_)));
+        if let Some(wire) = scaled.flat_map(Value::sources).find(|wire| is_inside(wire)) {
+            return Err(format!(
+                "A subpatch has one output, but “{wire}” leaves the selection apart from the others."
+            ));
+        }
     }
     let is_signal = |wire: &&str| wires::carries(graph, wire) == Some(PortType::Signal);
     if !first.iter().all(is_signal) || IndexSet::<&&str>::from_iter(&first).len() < first.len() {

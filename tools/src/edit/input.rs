@@ -1,9 +1,9 @@
 //! One value that a node takes, and what is written for it.
 
-use patchcue_graph::{Param, Patch, Value};
-use patchcue_nodes::{Field, Form, PortType, Registry};
+use patchcue_graph::{Param, Patch, Scaled, Value};
+use patchcue_nodes::{Field, Form, MAX_VALUE, PortType, Registry, Scale};
 
-use super::{Slot, SlotStep};
+use super::{Slot, SlotStep, travel};
 
 /// One value of a node: a field, a list's entry, a segment's number or a subpatch's parameter.
 #[derive(Clone, Debug)]
@@ -62,40 +62,44 @@ impl NodeInput {
         matches!(self.slot.steps.last(), Some(SlotStep::Index(_)))
     }
 
+    /// Whether it is an end of a scaled input.
+    pub fn is_end(&self) -> bool {
+        matches!(self.slot.steps.last(), Some(SlotStep::End { .. }))
+    }
+
     /// The items of its sum.
     pub fn terms<'p>(&self, patch: &'p Patch) -> Vec<&'p Value> {
-        fn flatten<'p>(value: &'p Value, terms: &mut Vec<&'p Value>) {
-            match value {
-                Value::List(items) => items.iter().for_each(|item| flatten(item, terms)),
-                term => terms.push(term),
-            }
-        }
-        let mut terms = Vec::new();
-        if let Some(value) = self.slot.get(patch) {
-            flatten(value, &mut terms);
-        }
-        terms
+        self.slot.get(patch).map_or_else(Vec::new, Value::terms)
     }
 
     /// The wire or `$name` that one of its terms is, if it is one.
     pub fn reference<'p>(&self, term: &'p Value) -> Option<&'p str> {
         match term {
-            Value::Text(text) if self.port().is_some() && self.choice(text).is_none() => Some(text),
+            Value::Text(text) if self.is_reference(text) => Some(text),
             _ => None,
         }
     }
 
-    /// The wires and `$names` that are written in it.
+    /// Whether one of its terms is a wire, a `$name` or a scaled input.
+    pub fn follows_source(&self, term: &Value) -> bool {
+        term.sources().any(|text| self.is_reference(text))
+    }
+
+    fn is_reference(&self, text: &str) -> bool {
+        self.port().is_some() && self.choice(text).is_none()
+    }
+
+    /// The wires and `$names` that are written in it, those of its scaled inputs too.
     pub fn references<'p>(&self, patch: &'p Patch) -> Vec<&'p str> {
-        self.terms(patch).into_iter().filter_map(|term| self.reference(term)).collect()
+        let sources = self.slot.get(patch).into_iter().flat_map(Value::sources);
+        sources.filter(|text| self.is_reference(text)).collect()
     }
 
     /// Writes it as the sum of `terms`. With none, it goes back to its default.
-    pub fn set_terms(&self, patch: &mut Patch, registry: &Registry, mut terms: Vec<Value>) {
+    pub fn set_terms(&self, patch: &mut Patch, registry: &Registry, terms: Vec<Value>) {
         let value = match terms.len() {
             0 => self.is_required.then_some(Value::Number(self.field.default)),
-            1 => terms.pop(),
-            _ => Some(Value::List(terms)),
+            _ => Some(Value::sum(terms)),
         };
         self.slot.set(patch, registry, value);
     }
@@ -107,12 +111,46 @@ impl NodeInput {
 
     /// The typical sum of its terms that are not wires, if it has any.
     pub fn unwired(&self, patch: &Patch) -> Option<f32> {
-        let parts = self.terms(patch).into_iter().filter_map(|term| match term {
-            Value::Number(number) => Some(*number),
-            Value::Range { min, max } => Some((min + max) / 2.0),
-            Value::Text(text) => Some(patch.params.get(text.strip_prefix('$')?)?.default),
-            _ => None,
-        });
-        parts.reduce(|a, b| a + b)
+        self.slot.get(patch)?.typical(&patch.params, self.field.unit)
+    }
+
+    /// What to write to move its typical value `to` this. Ranges and scaled inputs keep their
+    /// proportions. Nothing if a wire or a parameter is added to it.
+    pub fn moved_to(&self, patch: &Patch, to: f32) -> Option<Value> {
+        let terms = self.terms(patch);
+        if matches!(terms[..], [] | [Value::Number(_)]) {
+            return Some(Value::Number(travel::fit(&self.field, to)));
+        }
+        let whole =
+            self.slot.get(patch).filter(|_| terms.iter().all(|term| self.reference(term).is_none()))?;
+        let [low, high] = whole.typical_span(&patch.params, self.field.unit)?;
+        let from = (low + high) / 2.0;
+        let fit = |number: f32| {
+            let rounded = travel::round_at(number, number, 4);
+            if terms.len() == 1 { travel::fit(&self.field, rounded) } else { rounded }
+        };
+        if low > 0.0 && to > 0.0 && self.field.min >= 0.0
+            || self.field.scale == Scale::Logarithmic && from > 0.0
+        {
+            return Some(whole.with_numbers(&|number| fit(number * to / from)));
+        }
+        let mut moved: Vec<Value> = terms.iter().map(|&term| term.clone()).collect();
+        moved[0] = moved[0].with_numbers(&|number| fit(number + to - from));
+        Some(Value::sum(moved))
+    }
+
+    /// The `min` and the `max` of the scaled input that is one of its terms, as inputs of their own.
+    pub fn ends(&self, patch: &Patch, term: usize) -> [Self; 2] {
+        // As in a file, only a whole sum has to be in range.
+        let (low, high) = self.field.slider;
+        let mut field = self.field;
+        if self.terms(patch).len() > 1 {
+            field = field.range(-MAX_VALUE, MAX_VALUE);
+            field.slider = (low, high);
+        }
+        [0, 1].map(|end| {
+            let label = format!("{} {}", self.label, Scaled::END_NAMES[end]);
+            Self { is_required: true, ..Self::new(self.slot.end(term, end), label, field) }
+        })
     }
 }

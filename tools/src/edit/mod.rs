@@ -25,6 +25,7 @@ mod input;
 pub mod mutate;
 pub mod nodes;
 pub mod params;
+pub mod scaled;
 mod slot;
 pub mod travel;
 pub mod wires;

@@ -27,19 +27,11 @@ pub fn mutate(patch: &Patch, catalog: &NodeCatalog, locks: &HashSet<Slot>, amoun
         if written.is_empty() && has_character(input) {
             written.push(&default);
         }
-        let terms = written.into_iter().map(|term| match *term {
-            Value::Number(number) => Value::Number(moved(input, number, shift)),
-            Value::Range { min, max } => {
-                let a = moved(input, min, shift);
-                let b = moved(input, max, shift);
-                Value::Range { min: a.min(b), max: a.max(b) }
+        let terms = written.into_iter().map(|term| match input.field.form {
+            Form::Choice(names) if random.unit(1) < amount * amount => {
+                Value::Name(names[(random.unit(2) * names.len() as f32) as usize].into())
             }
-            _ => match input.field.form {
-                Form::Choice(names) if random.unit(1) < amount * amount => {
-                    Value::Name(names[(random.unit(2) * names.len() as f32) as usize].into())
-                }
-                _ => term.clone(),
-            },
+            _ => term.with_numbers(&|number| moved(input, number, shift)),
         });
         let terms: Vec<_> = terms.collect();
         if !terms.is_empty() {
@@ -80,5 +72,6 @@ fn moved(input: &NodeInput, value: f32, shift: f32) -> f32 {
         Unit::Gain => value * (shift / 2.0).exp2(),
         _ => value * (shift * 2.0).exp2(),
     };
-    round(moved).clamp(field.min, field.max)
+    // A term of a sum may lie outside the field's range.
+    round(moved).clamp(field.min.min(value), field.max.max(value))
 }

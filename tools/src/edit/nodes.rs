@@ -84,8 +84,9 @@ pub fn rename(patch: &mut Patch, catalog: &NodeCatalog, old: &str, new: &str) ->
 
 fn draws_at_random(patch: &Patch, catalog: &NodeCatalog, id: &str) -> bool {
     let inputs = catalog.inputs(patch, id);
+    let mut parts = inputs.iter().filter_map(|input| input.slot.get(patch)).flat_map(Value::parts);
     !catalog.kind(patch, id).is_some_and(|kind| kind.is_pure || kind.is_unvarying)
-        || inputs.iter().flat_map(|input| input.terms(patch)).any(|term| matches!(term, Value::Range { .. }))
+        || parts.any(|part| matches!(part, Value::Range { .. }))
 }
 
 /// Removes nodes. With `heal`, what passed through them goes straight on.
@@ -109,7 +110,10 @@ pub fn delete(patch: &mut Patch, catalog: &NodeCatalog, ids: &IndexSet<String>, 
                 let inputs = catalog.inputs(before, node);
                 let through =
                     inputs.iter().filter(|input| through.is_some_and(|field| field.name == input.slot.field));
-                open.extend(through.flat_map(|input| input.references(before)).rev());
+                let wires = through.flat_map(|input| {
+                    input.terms(before).into_iter().filter_map(|term| input.reference(term))
+                });
+                open.extend(wires.rev());
             } else if wire.starts_with('$') || carries.is_some_and(|carries| input.accepts(carries)) {
                 sources.push(Value::Text(wire.into()));
             }

@@ -39,7 +39,7 @@ pub fn expose(patch: &mut Patch, catalog: &NodeCatalog, input: &NodeInput) -> St
     };
     let written = input.terms(patch);
     let mut terms: Vec<_> =
-        written.iter().filter(|term| input.reference(term).is_some()).map(|&t| t.clone()).collect();
+        written.iter().filter(|term| input.follows_source(term)).map(|&t| t.clone()).collect();
     if input.field.form == Form::Trigger {
         patch.triggers.push(name.clone());
     } else {
@@ -95,10 +95,11 @@ pub fn rename(patch: &mut Patch, catalog: &NodeCatalog, old: &str, new: &str) ->
 
 /// Removes a trigger, or a parameter, whose default stays wherever it was used.
 pub fn remove(patch: &mut Patch, catalog: &NodeCatalog, name: &str) {
-    let default = patch.params.shift_remove(name).map(|param| param.default);
-    patch.triggers.retain(|trigger| trigger != name);
+    let default = patch.params.get(name).map(|param| param.default);
     wires::rewrite(patch, catalog, |input, wire| {
         let constant = default.map(|default| Value::Number(default.clamp(input.field.min, input.field.max)));
         (wire.strip_prefix('$') == Some(name)).then(|| constant.into_iter().collect())
     });
+    patch.params.shift_remove(name);
+    patch.triggers.retain(|trigger| trigger != name);
 }

@@ -22,6 +22,13 @@ pub enum SlotStep {
     Index(usize),
     /// To a field of a record, or a parameter that a subpatch is given.
     Key(String),
+    /// To an end of a scaled input.
+    End {
+        /// The scaled input's place among the terms of a sum.
+        term: usize,
+        /// 0 for its `min`, and 1 for its `max`.
+        end: usize,
+    },
 }
 
 impl Slot {
@@ -45,6 +52,11 @@ impl Slot {
         self.then(SlotStep::Key(key.into()))
     }
 
+    /// An end of the scaled input that is a term of the sum here.
+    pub fn end(&self, term: usize, end: usize) -> Self {
+        self.then(SlotStep::End { term, end })
+    }
+
     fn then(&self, step: SlotStep) -> Self {
         let mut slot = self.clone();
         slot.steps.push(step);
@@ -61,6 +73,10 @@ impl Slot {
         self.steps.iter().try_fold(root, |value, step| match (value, step) {
             (Value::List(items), SlotStep::Index(index)) => items.get(*index),
             (Value::Item { fields, .. } | Value::Map(fields), SlotStep::Key(key)) => fields.get(key),
+            (_, &SlotStep::End { term, end }) => match value.terms().get(term)? {
+                Value::Scaled(scaled) => scaled.ends.get(end),
+                _ => None,
+            },
             _ => None,
         })
     }
@@ -115,6 +131,15 @@ fn replaced(old: Option<Value>, steps: &[SlotStep], new: Option<Value>) -> Optio
                 };
             }
             Some(keyed)
+        }
+        &SlotStep::End { term, end } => {
+            let mut terms: Vec<Value> = old?.terms().into_iter().cloned().collect();
+            if let Some(Value::Scaled(scaled)) = terms.get_mut(term)
+                && let Some(value) = replaced(Some(scaled.ends[end].clone()), rest, new)
+            {
+                scaled.ends[end] = value;
+            }
+            Some(Value::sum(terms))
         }
     }
 }

@@ -1,9 +1,9 @@
 //! Making and breaking wires.
 
-use patchcue_graph::{Patch, Resolved, Value, Wire};
+use patchcue_graph::{Patch, Resolved, Scaled, Value, Wire};
 use patchcue_nodes::{Flow, PortType};
 
-use super::{NodeCatalog, NodeInput, Outcome};
+use super::{NodeCatalog, NodeInput, Outcome, scaled, travel};
 
 /// What is written for a wire from a node's output.
 pub fn name(patch: &Patch, catalog: &NodeCatalog, node: &str, output: usize) -> String {
@@ -79,7 +79,8 @@ pub fn disconnect(patch: &mut Patch, catalog: &NodeCatalog, wire: &str, input: &
     rewrite_input(patch, catalog, input, &mut |_, found| (found == wire).then(Vec::new));
 }
 
-/// Replaces each wire or `$name` in the patch for which `change` gives other terms.
+/// Replaces each wire or `$name` in the patch for which `change` gives other terms. A scaled input
+/// whose source is not replaced by one other keeps its typical value.
 pub(super) fn rewrite(
     patch: &mut Patch,
     catalog: &NodeCatalog,
@@ -97,16 +98,58 @@ fn rewrite_input(
     input: &NodeInput,
     change: &mut impl FnMut(&NodeInput, &str) -> Option<Vec<Value>>,
 ) {
+    let Some(written) = input.slot.get(patch) else { return };
+    if let Some(terms) = rewritten(patch, input, written, change) {
+        input.set_terms(patch, &catalog.registry, terms);
+    }
+}
+
+/// The new terms of a value within `input`, if any of its wires is changed.
+fn rewritten(
+    patch: &Patch,
+    input: &NodeInput,
+    value: &Value,
+    change: &mut impl FnMut(&NodeInput, &str) -> Option<Vec<Value>>,
+) -> Option<Vec<Value>> {
     let mut terms = Vec::new();
     let mut is_changed = false;
-    for term in input.terms(patch) {
-        let new = input.reference(term).and_then(|wire| change(input, wire));
+    for term in value.terms() {
+        let new = match term {
+            Value::Scaled(old) => rewritten_scaled(patch, input, old, change).map(|new| vec![new]),
+            _ => input.reference(term).and_then(|wire| change(input, wire)),
+        };
         is_changed |= new.is_some();
         terms.extend(new.unwrap_or_else(|| vec![term.clone()]));
     }
-    if is_changed {
-        input.set_terms(patch, &catalog.registry, terms);
+    is_changed.then_some(terms)
+}
+
+fn rewritten_scaled(
+    patch: &Patch,
+    input: &NodeInput,
+    old: &Scaled,
+    change: &mut impl FnMut(&NodeInput, &str) -> Option<Vec<Value>>,
+) -> Option<Value> {
+    let mut new = old.clone();
+    for end in &mut new.ends {
+        match rewritten(patch, input, end, change) {
+            Some(terms) if terms.is_empty() => *end = Value::Number(travel::fit(&input.field, 0.0)),
+            Some(terms) => *end = Value::sum(terms),
+            None => {}
+        }
     }
+    match change(input, &old.by).as_deref() {
+        None => {}
+        Some([Value::Text(by)]) => {
+            // A parameter is read over its own range and a wire from 0 to 1, so a change of sort must say which.
+            if by.starts_with('$') != old.by.starts_with('$') {
+                new.over = Some(old.source_range(&patch.params));
+            }
+            by.clone_into(&mut new.by);
+        }
+        Some(_) => return Some(scaled::unscaled(patch, &input.field, &new)),
+    }
+    (new != *old).then(|| new.into())
 }
 
 /// The input of a node that a wire most likely belongs in.

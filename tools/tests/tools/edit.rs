@@ -6,7 +6,9 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 use patchcue_graph::{Compiler, Patch, Scratch, Value, Voice};
 use patchcue_nodes::Registry;
-use patchcue_tools::edit::{NodeCatalog, NodeInput, Slot, clipboard, collapse, mutate, nodes, params, wires};
+use patchcue_tools::edit::{
+    NodeCatalog, NodeInput, Slot, clipboard, collapse, mutate, nodes, params, scaled, wires,
+};
 
 const KNOCK: &str = r#"Patch(version: 1, params: {"velocity": (default: 0.7, min: 0, max: 1)}, nodes: {
     "hiss": Noise(),
@@ -204,4 +206,82 @@ fn a_subpatch_offers_the_defaults_that_the_compiler_gives_it() {
     let default =
         |id| catalog.inputs(&patch, id).iter().find(|input| input.label == "velocity").unwrap().field.default;
     assert_eq!([default("a"), default("b")], [0.2, 0.7]);
+}
+
+const SIZED: &str = r#"Patch(version: 1, params: {"size": (default: 15, min: 10, max: 20)}, nodes: {
+    "hiss": Noise(),
+    "sway": Oscillator(frequency: 20),
+    "soft": Gain(input: "sway", gain: 1),
+    "wood": Biquad(input: "hiss", frequency: (by: "$size", min: 400, max: 1600), q: (by: "soft", min: 1, max: (by: "$size", min: 2, max: 6))),
+    "out": Gain(input: "wood", gain: (by: "$size", min: (min: 0.2, max: 0.4), max: (min: 0.6, max: 1))),
+}, output: "out")"#;
+
+fn sized() -> (Patch, NodeCatalog) {
+    (Patch::parse(SIZED, "").unwrap(), NodeCatalog::default())
+}
+
+#[track_caller]
+fn assert_sounds_as_sized(patch: &Patch, files: &[(&str, String)]) {
+    let before = render(SIZED);
+    let after = render_with(&patch.to_text(&Registry::default()), files);
+    assert!(before.iter().any(|sample| sample.abs() > 0.01));
+    assert!(before.iter().zip(after).all(|(a, b)| (a - b).abs() < 1e-4));
+}
+
+#[test]
+fn scaled_inputs_follow_renames_and_healed_wires() {
+    let (mut patch, catalog) = sized();
+    params::rename(&mut patch, &catalog, "size", "bulk").unwrap();
+    nodes::rename(&mut patch, &catalog, "out", "last").unwrap();
+    nodes::rename(&mut patch, &catalog, "soft", "gentle").unwrap();
+    assert_sounds_as_sized(&patch, &[]);
+    nodes::delete(&mut patch, &catalog, &ids(&["gentle"]), true);
+    assert_sounds_as_sized(&patch, &[]);
+    assert!(wires::connect(&mut patch, &catalog, "last", &input(&sized().0, "sway", "gain"), false).is_err());
+}
+
+#[test]
+fn a_scaled_input_keeps_its_value_when_its_source_goes() {
+    let (mut patch, catalog) = sized();
+    params::remove(&mut patch, &catalog, "size");
+    assert_eq!(patch.nodes["wood"].fields["frequency"], Value::Number(800.0));
+    assert_eq!(patch.nodes["out"].fields["gain"], Value::Range { min: 0.4, max: 0.7 });
+    assert_sounds_as_sized(&patch, &[]);
+    nodes::delete(&mut patch, &catalog, &ids(&["soft"]), false);
+    assert_eq!(patch.nodes["wood"].fields["q"], Value::Number(2.5));
+}
+
+#[test]
+fn scaled_inputs_are_copied_and_collapsed_with_their_sources() {
+    let (mut patch, catalog) = sized();
+    assert!(clipboard::copy(&patch, &catalog, &ids(&["out"])).params.contains_key("size"));
+    let part = collapse::collapse(&mut patch, &catalog, &ids(&["wood", "out"]), "part", "part.ron").unwrap();
+    assert_sounds_as_sized(&patch, &[("part.ron", part.to_text(&catalog.registry))]);
+}
+
+#[test]
+fn a_mutation_moves_both_ends_of_a_scaled_input_alike() {
+    let (patch, catalog) = sized();
+    let mutant = mutate::mutate(&patch, &catalog, &HashSet::new(), 1.0, 1);
+    let [min, max] = input(&patch, "wood", "frequency").ends(&patch, 0).map(|end| end.nominal(&mutant));
+    assert!(min != 400.0 && (max / min - 4.0).abs() < 0.05, "{min} to {max}");
+}
+
+#[test]
+fn a_value_that_is_made_to_follow_a_parameter_stays_as_it_was_at_the_default() {
+    let (mut patch, catalog) = sized();
+    for (node, label, value) in [("wood", "frequency", 20_000.0), ("wood", "q", 3.0), ("out", "gain", 0.1)] {
+        for default in [10.0, 12.0, 20.0] {
+            patch.params["size"].default = default;
+            let input = input(&patch, node, label);
+            let field = input.field;
+            input.set_terms(&mut patch, &catalog.registry, vec![Value::Number(value)]);
+            scaled::scale_by(&mut patch, &catalog, &input, "$size", None);
+            let Some(Value::Scaled(made)) = input.slot.get(&patch) else { panic!("{patch:?}") };
+            let scaling = made.scaling(&patch.params, field.unit);
+            let [min, max] = scaling.ends;
+            assert!(field.min <= min && min < max && max <= field.max, "{made:?}");
+            assert!((scaling.at(default) / value - 1.0).abs() < 0.002, "{made:?}");
+        }
+    }
 }

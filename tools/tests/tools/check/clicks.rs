@@ -158,3 +158,12 @@ fn a_faint_tail_that_is_cut_is_a_click_if_later_gain_makes_it_heard() {
     }
     assert_eq!(clicks("Cut", r#""out": Gain(input: "ping", gain: 2)"#), [""; 0]);
 }
+
+#[test]
+fn a_jump_in_a_scaled_input_is_as_large_as_its_ends_make_it() {
+    let rest = r#"params: {"volume": (default: 1, min: 0, max: 1, smooth: 0)},"#;
+    for (min, expected) in [(0.0, &["Click out"][..]), (0.99, &[])] {
+        let out = format!(r#""out": Noise(gain: (by: "$volume", min: {}, max: 0.5))"#, min / 2.0);
+        assert_finds(expected, rest, &[&out]);
+    }
+}
