@@ -24,8 +24,9 @@ pub struct LibraryPatch {
 pub fn patches(folder: &Path, options: &Options) -> Result<Vec<LibraryPatch>> {
     let bank = Bank::folder(folder);
     let registry = Registry::default();
+    let cues = bank.cues().map_err(|error| format!("{}: {error}", folder.display()))?;
     let mut patches = Vec::new();
-    for (name, path) in bank.cues()?.into_iter().filter(|(name, _)| options.wants(name)) {
+    for (name, path) in cues.into_iter().filter(|(name, _)| options.wants(name)) {
         let plan = Compiler::new(&registry, &bank, RATE).load(&path)?.into();
         let patch = LibraryPatch { name, plan, path };
         if !patch.uses(folder, &["Input"]) {

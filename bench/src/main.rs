@@ -18,7 +18,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, ValueEnum};
 
-use race::Peer;
+use race::{Peer, races};
 use vectors::Vectors;
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
@@ -59,6 +59,10 @@ enum Section {
     Workloads,
     /// Six sounds that the engine was not tuned to, beside the peers
     Untuned,
+    /// A gun, an engine and rain from the library, beside the peers
+    Cues,
+    /// Five more small sounds, which show whether a gain is general, beside the peers
+    Fresh,
     /// A thousand voices of the library, as a game plays them
     Game,
     /// That game beside the last release, both on the release's own patches
@@ -97,8 +101,10 @@ fn in_repository(path: &str) -> PathBuf {
 fn run(options: &Options) -> Result<()> {
     let is_wanted = |section: &&Section| options.sections.is_empty() || options.sections.contains(section);
     Section::value_variants().iter().filter(is_wanted).try_for_each(|section| match section {
-        Section::Workloads => race::report(&race::WORKLOADS, options),
-        Section::Untuned => race::report(&race::UNTUNED, options),
+        Section::Workloads => race::report(&races::WORKLOADS, options),
+        Section::Untuned => race::report(&races::UNTUNED, options),
+        Section::Cues => race::report(&races::CUES, options),
+        Section::Fresh => race::report(&races::FRESH, options),
         Section::Game => game::report(options),
         Section::Release => release::report(options),
         Section::Calls => calls::report(options),

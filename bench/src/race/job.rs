@@ -7,6 +7,7 @@ use patchcue::Level;
 use patchcue::graph::Plan;
 use patchcue::nodes::dsp::Random;
 
+use super::races::VariedParam;
 use crate::Result;
 use crate::offline::{self, CALLBACK, OfflineRuntime, RATE};
 
@@ -18,6 +19,8 @@ const STAGGER_FRAMES: usize = 37;
 pub struct Job {
     pub name: &'static str,
     pub plan: Arc<Plan>,
+    pub voices: usize,
+    pub varied: Option<&'static VariedParam>,
 }
 
 /// When and how one voice starts.
@@ -25,7 +28,8 @@ pub struct VoiceStart {
     pub frame: usize,
     pub gain: f32,
     pub pan: f32,
-    /// From 0 to 1: where a peer's voice lies in the ranges that the patch draws from.
+    /// From 0 to 1: where it lies in the range of a varied parameter and, for a peer, in the ranges
+    /// that the patch draws from.
     pub variation: f32,
 }
 
@@ -47,12 +51,8 @@ impl VoiceStart {
 }
 
 impl Job {
-    pub fn voices(&self) -> usize {
-        self.plan.voices().limit as usize
-    }
-
     pub fn starts(&self) -> impl Iterator<Item = VoiceStart> {
-        let voices = self.voices();
+        let voices = self.voices;
         (0..voices).map(move |voice| VoiceStart {
             frame: voice * STAGGER_FRAMES,
             gain: offline::quiet_gain(voices),
@@ -64,23 +64,20 @@ impl Job {
     /// Does it with Patchcue.
     pub fn run(&self, level: Level, seed: u64) -> Result<Run> {
         let mut runtime = OfflineRuntime::new(level)?;
-        let cue = runtime.audio.install(self.name, self.plan.clone())?;
-        for (voice, start) in (0..).zip(self.starts()) {
+        let cues = runtime.cues(self.name, &self.plan, self.voices)?;
+        for (voice, (cue, start)) in (0..).zip(cues.iter().zip(self.starts())) {
             let time = start.frame as f64 / f64::from(RATE);
-            runtime
-                .audio
-                .sound(&cue)
-                .seed(seed << 32 | voice)
-                .at(time)
-                .gain(start.gain)
-                .pan(start.pan)
-                .play()?;
+            let mut sound = runtime.audio.sound(cue).seed(seed << 32 | voice).at(time);
+            if let Some(param) = self.varied {
+                sound = sound.set(param.name, param.low + (param.high - param.low) * start.variation);
+            }
+            sound.gain(start.gain).pan(start.pan).play()?;
         }
         runtime.run(WARM_FRAMES / CALLBACK);
         // Not zeros, which the system would only hand over while the clock runs.
         let mut samples = vec![1.0; 2 * TIMED_FRAMES];
         let (seconds, stats) = (runtime.fill(&mut samples), runtime.audio.stats());
-        if stats.voices - stats.voices_virtual != self.voices() {
+        if stats.voices - stats.voices_virtual != self.voices {
             return Err(
                 format!("some voices of `{}` were not rendered to the end: {stats:?}", self.name).into()
             );

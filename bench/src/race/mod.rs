@@ -5,41 +5,21 @@ mod fundsp;
 mod job;
 mod likeness;
 mod program;
+pub mod races;
 mod scsynth;
 mod standings;
 
 use clap::ValueEnum;
+use patchcue::graph::Compiler;
+use patchcue::{Bank, Registry};
 
+use crate::offline::{self, RATE};
 use crate::vectors::Vectors;
-use crate::{Options, Result, in_repository, offline};
+use crate::{Options, Result, in_repository};
 use job::{Job, Run, TIMED_FRAMES};
 use likeness::Print;
+use races::Race;
 use standings::Standing;
-
-/// Some sounds, and by how much Patchcue should lead the fastest peer on them.
-pub struct Race {
-    title: &'static str,
-    folder: &'static str,
-    sounds: &'static [&'static str],
-    mean_leads: &'static [(Vectors, f64)],
-    least_lead: f64,
-}
-
-pub const WORKLOADS: Race = Race {
-    title: "The five workloads",
-    folder: "bench/workloads",
-    sounds: &["chime", "bang", "laser", "whoosh", "cloud"],
-    mean_leads: &[(Vectors::Avx512, 5.0), (Vectors::Avx2, 3.0), (Vectors::Bits128, 1.3)],
-    least_lead: 3.0,
-};
-
-pub const UNTUNED: Race = Race {
-    title: "Six other sounds",
-    folder: "bench/untuned",
-    sounds: &["bell", "wobble", "whisper", "clang", "hall", "drizzle"],
-    mean_leads: &[(Vectors::Avx512, 4.0)],
-    least_lead: 2.0,
-};
 
 #[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
 pub enum Peer {
@@ -57,7 +37,7 @@ impl Peer {
             Self::Faust => "Faust",
             Self::Scsynth => "scsynth",
             Self::Fundsp => "FunDSP",
-            Self::FaustCustom => "Faust, custom",
+            Self::FaustCustom => "Faust by hand",
         }
     }
 
@@ -93,7 +73,7 @@ impl Form {
     }
 
     fn cost(&self, job: &Job) -> f64 {
-        offline::cost(self.seconds - self.overhead, job.voices(), TIMED_FRAMES)
+        offline::cost(self.seconds - self.overhead, job.voices, TIMED_FRAMES)
     }
 }
 
@@ -142,9 +122,13 @@ fn race(job: &Job, vectors: &[Vectors], options: &Options) -> Result<Standing> {
 pub fn report(race: &Race, options: &Options) -> Result<()> {
     let vectors = options.widths();
     let mut standings = Vec::new();
-    for &name in race.sounds.iter().filter(|name| options.wants(name)) {
-        let text = std::fs::read_to_string(in_repository(race.folder).join(name).with_extension("ron"))?;
-        standings.push(self::race(&Job { name, plan: offline::compile(&text, &[])? }, &vectors, options)?);
+    let bank = Bank::folder(in_repository(race.folder));
+    for path in race.sounds.iter().filter(|path| options.wants(path)) {
+        let name = path.rsplit_once('/').map_or(*path, |(_, name)| name);
+        let plan = Compiler::new(&Registry::default(), &bank, RATE).load(&format!("{path}.ron"))?;
+        let voices = race.voices.unwrap_or(plan.voices().limit as usize);
+        let varied = race.varied.iter().find(|param| param.sound == name);
+        standings.push(self::race(&Job { name, plan: plan.into(), voices, varied }, &vectors, options)?);
     }
     standings::print(race, &standings, &vectors, &options.peers);
     Ok(())

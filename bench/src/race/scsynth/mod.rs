@@ -1,6 +1,9 @@
 //! SuperCollider's server, rendering a score. Its start-up and the warm-up are taken out by also
 //! timing a score that ends there.
 
+mod cues;
+mod fresh;
+mod parts;
 mod score;
 mod sounds;
 mod synthdef;

@@ -2,14 +2,22 @@
 
 use std::f32::consts::{E, SQRT_2};
 
-use super::synthdef::{Graph, Rate, Wire, wires};
-
-const RATIOS: [f32; 16] =
-    [1.0, 1.006, 1.73, 2.328, 2.341, 3.91, 4.11, 6.3, 6.71, 7.34, 10.07, 11.4, 13.92, 15.97, 18.24, 21.19];
+use super::parts::{METAL_RATIOS, Synth};
+use super::synthdef::{Rate, Wire, wires};
+use super::{cues, fresh};
 
 /// The synths for a sound, each named for the unit that sets it apart.
 pub fn forms(sound: &str) -> Vec<(&'static str, Vec<u8>)> {
+    let only = |build: fn(&Synth) -> Wire| vec![("", Synth::define(build))];
     let classes: &[&str] = match sound {
+        "machine_gun" => return only(cues::machine_gun),
+        "engine" => return only(cues::engine),
+        "rain" => return only(cues::rain),
+        "harp" => return only(fresh::harp),
+        "bass" => return only(fresh::bass),
+        "pad" => return only(fresh::pad),
+        "snare" => return only(fresh::snare),
+        "siren" => return only(fresh::siren),
         "chime" | "bell" => &["SinOsc", "FSinOsc"],
         "bang" => &["LPF"],
         "laser" => &["Pulse"],
@@ -19,19 +27,17 @@ pub fn forms(sound: &str) -> Vec<(&'static str, Vec<u8>)> {
         "hall" => &["FreeVerb2", "GVerb"],
         _ => &["GrainBuf", "TGrains"],
     };
-    classes.iter().map(|&class| (class, synth(sound, class))).collect()
+    classes.iter().map(|&class| (class, Synth::define(|g| synth(g, sound, class)))).collect()
 }
 
-fn synth(sound: &str, class: &'static str) -> Vec<u8> {
-    let (g, [pan, gain, variation]) = Graph::new();
-    let between = |low: f32, high: f32| g.mul_add(variation, high - low, low);
+fn synth(g: &Synth, sound: &str, class: &'static str) -> Wire {
+    let between = |low, high| g.between(low, high);
     let curve = |from: Wire, to: Wire| g.kr("XLine", wires![from, to, 10.0, 0.0]);
     let decay = |start: Wire, tau: f32| curve(start, g.mul(start, E.powf(-10.0 / tau)));
-    let level = |scale: f32| g.mul(gain, scale * SQRT_2);
+    let level = |scale| g.level(scale);
     let fade = |scale: f32| decay(level(0.3 * scale), 4.0);
-    let mono = |sound: Wire, level: Wire| g.unit("Pan2", Rate::Audio, &[sound, pan, level], 2);
-    let stereo =
-        |sound: Wire, level: Wire| g.unit("Balance2", Rate::Audio, &[sound, sound.right(), pan, level], 2);
+    let mono = |sound, level| g.mono(sound, level);
+    let stereo = |sound: Wire, level| g.stereo([sound, sound.right()], level);
     let hiss = || g.ar("WhiteNoise", &[]);
     let rumble = || g.ar("LPF", &[hiss(), between(700.0, 745.0)]);
     let grains = |trigger: Wire, seconds: f32, pan: Wire, channels: usize| {
@@ -43,7 +49,7 @@ fn synth(sound: &str, class: &'static str) -> Vec<u8> {
         };
         g.unit(class, Rate::Audio, inputs, channels)
     };
-    let mix = match sound {
+    match sound {
         "chime" => {
             let sine = |hertz: f32| g.ar(class, wires![between(hertz / 1.0293, hertz * 1.0293), 0.0]);
             let add = |sum, (hertz, gain): (f32, f32)| g.mul_add(sine(hertz), gain, sum);
@@ -77,7 +83,7 @@ fn synth(sound: &str, class: &'static str) -> Vec<u8> {
         "clang" => {
             let mut inputs =
                 wires![g.ar("Impulse", wires![4.0, 0.0]), between(300.0, 400.0), 0.0, 1.0].to_vec();
-            for ratio in RATIOS {
+            for ratio in METAL_RATIOS {
                 let amplitude = 1.714 / (18.4 + ratio * ratio);
                 inputs.extend(wires![ratio, amplitude, 2.5 / (1.0 + 0.12 * (ratio - 1.0))]);
             }
@@ -95,7 +101,5 @@ fn synth(sound: &str, class: &'static str) -> Vec<u8> {
             grains(g.ar("Impulse", wires![40.0, 0.0]), 0.05, g.kr("WhiteNoise", &[]), 2),
             level(SQRT_2),
         ),
-    };
-    g.unit("Out", Rate::Audio, wires![0.0, mix, mix.right()], 0);
-    g.bytes()
+    }
 }

@@ -5,7 +5,7 @@ use std::cell::RefCell;
 pub const NAME: &str = "voice";
 const CONTROLS: usize = 3;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Rate {
     Once,
     Control,
@@ -40,7 +40,7 @@ impl Wire {
         }
     }
 
-    fn rate(self) -> Rate {
+    pub fn rate(self) -> Rate {
         if let Self::Output { rate, .. } = self { rate } else { Rate::Once }
     }
 }
@@ -64,11 +64,14 @@ impl Graph {
     }
 
     pub fn unit(&self, class: &'static str, rate: Rate, inputs: &[Wire], outputs: usize) -> Wire {
-        // The only binary operation that is used is the product, which is number 2.
-        let operator = if class == "BinaryOpUGen" { 2 } else { 0 };
+        self.push(Unit { class, rate, inputs: inputs.to_vec(), outputs, operator: 0 })
+    }
+
+    fn push(&self, unit: Unit) -> Wire {
         let mut units = self.0.borrow_mut();
-        units.push(Unit { class, rate, inputs: inputs.to_vec(), outputs, operator });
-        Wire::Output { unit: units.len() - 1, index: 0, rate }
+        let output = Wire::Output { unit: units.len(), index: 0, rate: unit.rate };
+        units.push(unit);
+        output
     }
 
     pub fn ar(&self, class: &'static str, inputs: &[Wire]) -> Wire {
@@ -79,9 +82,26 @@ impl Graph {
         self.unit(class, Rate::Control, inputs, 1)
     }
 
-    /// At the rate of `a`, which is the fastest of them.
+    /// One of the server's numbered operators, at the rate of its fastest input.
+    fn operate(&self, class: &'static str, operator: u16, inputs: &[Wire]) -> Wire {
+        let rate = inputs.iter().map(|input| input.rate()).fold(Rate::Once, Rate::max);
+        self.push(Unit { class, rate, inputs: inputs.to_vec(), outputs: 1, operator })
+    }
+
+    pub fn add(&self, a: Wire, b: impl Into<Wire>) -> Wire {
+        self.operate("BinaryOpUGen", 0, &[a, b.into()])
+    }
+
     pub fn mul(&self, a: Wire, b: impl Into<Wire>) -> Wire {
-        self.unit("BinaryOpUGen", a.rate(), &[a, b.into()], 1)
+        self.operate("BinaryOpUGen", 2, &[a, b.into()])
+    }
+
+    pub fn div(&self, a: Wire, b: Wire) -> Wire {
+        self.operate("BinaryOpUGen", 4, &[a, b])
+    }
+
+    pub fn sqrt(&self, a: Wire) -> Wire {
+        self.operate("UnaryOpUGen", 14, &[a])
     }
 
     /// At the rate of `a`, which is the fastest of them.
