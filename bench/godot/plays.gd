@@ -7,17 +7,19 @@ const MIX_FRAMES := 512
 ## Plays that one frame of the game makes. The first finds the processor's caches cold.
 const PLAYS_A_FRAME := 4
 const FRAMES := 100
+## The target for a play with its first mix.
+const MOST_MICROSECONDS := 20
 
 
 func _initialize() -> void:
 	await process_frame
 	var build := "release" if OS.has_feature("release") else "debug"
 	print("\n## A play in Godot %s, as in a %s build\n" % [Engine.get_version_info().string, build])
-	print("Median microseconds. A mix is %d frames.\n" % MIX_FRAMES)
-	print(
-		"| Stream | `play()` | With its first mix | The same, first in its frame | Its next mix |"
-	)
-	print("|---|---|---|---|---|")
+	print("Median microseconds. A mix is %d frames." % MIX_FRAMES)
+	print("The target is under %d for a play with its first mix.\n" % MOST_MICROSECONDS)
+	var columns := "Stream | `play()` | With its first mix | The same, first in its frame"
+	print("| %s | Its next mix | Met |" % columns)
+	print("|---|---|---|---|---|---|")
 	await _report("A WAV", _wav())
 	for cue in CUES:
 		await _report(cue, load("res://patches/%s.ron" % cue))
@@ -68,7 +70,9 @@ func _report(name: String, stream: AudioStream) -> void:
 				firsts.append(mixed - before)
 		player.stop()
 		AudioServer.unlock()
-	print("| %s | %d | %d | %d | %d |" % ([name] + [plays, wholes, firsts, nexts].map(_median)))
+	var medians := [plays, wholes, firsts, nexts].map(_median)
+	var verdict := "yes" if _median(wholes) < MOST_MICROSECONDS else "**no**"
+	print("| %s | %d | %d | %d | %d | %s |" % ([name] + medians + [verdict]))
 	player.free()
 
 
