@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use patchcue::graph::{Compiler, Plan};
+use patchcue::graph::{Compiler, Plan, Resolved};
 use patchcue::{Bank, Registry};
 
 use crate::offline::{self, CALLBACK, OfflineRuntime, RATE};
@@ -27,17 +27,18 @@ pub fn patches(folder: &Path, options: &Options) -> Result<Vec<LibraryPatch>> {
     let cues = bank.cues().map_err(|error| format!("{}: {error}", folder.display()))?;
     let mut patches = Vec::new();
     for (name, path) in cues.into_iter().filter(|(name, _)| options.wants(name)) {
-        let plan = Compiler::new(&registry, &bank, RATE).load(&path)?.into();
-        let patch = LibraryPatch { name, plan, path };
-        if !patch.uses(folder, &["Input"]) {
-            patches.push(patch);
+        let resolved = Resolved::load(&registry, &bank, &path);
+        if resolved.root().patch().nodes.values().all(|node| node.kind != "Input") {
+            let plan = Compiler::new(&registry, &bank, RATE).load(&path)?.into();
+            patches.push(LibraryPatch { name, plan, path });
         }
     }
     Ok(patches)
 }
 
 impl LibraryPatch {
-    fn uses(&self, folder: &Path, kinds: &[&str]) -> bool {
+    /// Whether it has a node of one of these kinds, in any subpatch too.
+    pub fn uses(&self, folder: &Path, kinds: &[&str]) -> bool {
         let read = |file| std::fs::read_to_string(folder.join(file)).ok();
         let mut texts = self.plan.files().iter().filter_map(read);
         texts.any(|text| kinds.iter().any(|kind| text.contains(&format!(": {kind}("))))

@@ -24,7 +24,10 @@ struct Share {
 
 pub fn report(options: &Options) -> Result<()> {
     let source = unpack()?;
-    let patches = library::patches(&source.join("patches"), options)?;
+    let folder = source.join("patches");
+    let mut patches = library::patches(&folder, options)?;
+    // The release's scene leaves out each cue that feeds a subpatch, such as the guns and the footsteps.
+    patches.retain(|patch| !patch.uses(&folder, &["Input"]));
     if patches.is_empty() {
         return Ok(());
     }
