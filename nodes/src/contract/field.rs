@@ -184,6 +184,11 @@ impl Field {
         Self::signal(name, default).range(0.0, 3600.0).log_slider(0.001, 10.0).unit(Unit::Seconds)
     }
 
+    /// The `stretch` of a node that has many times, which multiplies them all.
+    pub const fn stretch() -> Self {
+        Self::signal("stretch", 1.0).range(0.01, 100.0).log_slider(0.25, 4.0)
+    }
+
     /// A change in level.
     pub const fn decibels(name: &'static str, default: f32) -> Self {
         Self::signal(name, default).range(-48.0, 48.0).slider(-24.0, 24.0).unit(Unit::Decibels)

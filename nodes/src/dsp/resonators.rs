@@ -169,6 +169,34 @@ impl Resonators {
         self.keep(z, drive.is_some(), later_gain)
     }
 
+    /// Starts one resonator's sine at `frame`, which need not be whole, in the block that has just
+    /// been [`run`](Self::run). It adds the sine to `out` and to what already rings.
+    #[inline(always)]
+    pub fn start<S: Simd>(
+        &mut self,
+        simd: S,
+        tuning: &Tuning,
+        lane: usize,
+        frame: f32,
+        amplitude: f32,
+        out: &mut Block,
+    ) {
+        let first = frame as usize / LANES;
+        let ages = lane_numbers(simd) + ((first * LANES) as f32 - frame);
+        let mut z = load(simd, &pole(ages * tuning.turns[lane], ages * tuning.nepers[lane]));
+        let [re, im] = &tuning.poles[1];
+        let leap = [Vector::splat(simd, re[lane]), Vector::splat(simd, im[lane])];
+        let level = Vector::splat(simd, amplitude * tuning.presence[lane]);
+        let mut levels = ages.simd_gt(0.0).select(level, Vector::splat(simd, 0.0));
+        for i in first..VECTORS {
+            out.set(i, z[1].mul_add(levels, out.vector(simd, i)));
+            levels = level;
+            z = times(z, leap);
+        }
+        self.0[0][lane] += flush(z[0][0] * amplitude);
+        self.0[1][lane] += flush(z[1][0] * amplitude);
+    }
+
     /// Stores the state, less the resonators that have stopped, and returns what [`run`](Self::run) does.
     #[inline(always)]
     fn keep<S: Simd>(&mut self, z: Complex<S>, is_driven: bool, later_gain: f32) -> f32 {

@@ -33,6 +33,8 @@ fields! {
     TRIGGER = Field::trigger("trigger");
     /// How much the trigger's velocity scales the levels.
     SENSITIVITY = Field::fraction("sensitivity", 1.0).once();
+    /// Multiplies the time of every segment.
+    STRETCH = Field::stretch().once();
 }
 
 /// The `Envelope` kind.
@@ -144,8 +146,8 @@ impl Envelope {
                 };
                 state.next_segment += 1;
                 let to = segment.to.map_or(state.ramp.target(), |to| io.input(to).frame(frame) * state.scale);
-                next =
-                    Some((to, segment.slope, segment.time.map_or(0.0, |time| io.input(time).frame(frame))));
+                let time = segment.time.map_or(0.0, |time| io.input(time).frame(frame));
+                next = Some((to, segment.slope, time * io.input(STRETCH).frame(frame)));
             } else if is_released && !state.is_released {
                 state.is_released = true;
                 state.is_running = true;

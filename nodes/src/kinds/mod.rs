@@ -16,6 +16,7 @@ pub mod dc_blocker;
 pub mod decibels;
 pub mod delay;
 pub mod envelope;
+pub mod equaliser;
 pub mod file;
 pub mod flanger;
 pub mod follower;
@@ -29,11 +30,13 @@ pub mod join;
 pub mod map;
 pub mod math;
 pub mod modal;
+pub mod modes;
 pub mod morph;
 pub mod noise;
 pub mod note;
 pub mod oscillator;
 pub mod pan;
+pub mod particles;
 pub mod phaser;
 pub mod pick;
 pub mod pluck;
@@ -47,6 +50,7 @@ pub mod split;
 pub mod subpatch;
 pub mod switch;
 pub mod trigger_delay;
+pub mod vocal;
 pub mod wander;
 pub mod waveshaper;
 pub mod width;
@@ -58,10 +62,14 @@ pub(crate) static BUILT_IN: &[&Kind] = &[
     &grains::KIND,
     &sampler::KIND,
     &modal::KIND,
+    &modes::KIND,
     &pluck::KIND,
     &bubbles::KIND,
+    &particles::KIND,
+    &vocal::KIND,
     // Filters
     &biquad::KIND,
+    &equaliser::KIND,
     &formant::KIND,
     &dc_blocker::KIND,
     // Effects

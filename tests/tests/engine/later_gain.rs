@@ -12,7 +12,7 @@ const SOURCES: &str = r#""tone": Oscillator(frequency: 200), "hiss": Noise(),
     "line": Envelope(start: 1, segments: [Line(to: 0, time: 0.5)])"#;
 
 /// Each of these dies away smoothly, as the node `tail`.
-const TAILS: [&str; 24] = [
+const TAILS: [&str; 26] = [
     r#"Envelope(input: "tone", start: 1, segments: [Exp(to: 0, time: 0.2)])"#,
     r#"Envelope(input: "tone", start: 1, segments: [Exp(to: 0.0001, time: 0.2)])"#,
     r#"Envelope(input: "tone", start: 1, segments: [Decay(to: 0, tau: 0.02)])"#,
@@ -35,6 +35,8 @@ const TAILS: [&str; 24] = [
     r#"Follower(input: "burst", release: 0.03)"#,
     r#"Slew(input: "line", fall: 0.03)"#,
     "Modal(material: Wood)",
+    "Modes(modes: [Mode(frequency: 300, decay: 0.2, level: -6)])",
+    r#"Equaliser(input: "burst", bands: [Peak(frequency: 200, q: 5, boost: 12)], level: -12)"#,
     "Pluck(decay: 0.3)",
     "Bubbles(density: 0, radius: 10)",
 ];

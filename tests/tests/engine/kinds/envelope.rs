@@ -110,3 +110,13 @@ fn the_steepest_rise_stays_within_its_ends() {
         assert!(levels.iter().all(|level| (0.0..=1e6).contains(level)), "{frames} frames: {levels:?}");
     }
 }
+
+#[test]
+fn stretch_multiplies_every_time() {
+    let samples = Rig::nodes(
+        r#""out": Envelope(segments: [Line(to: 1, time: 0.02), Hold(time: 0.01), Line(to: 0, time: 0.04)], stretch: 2.5)"#,
+    )
+    .render(0.2);
+    let expected = sampled(0.2, 48_000, |t| (t / 0.05).min((0.175 - t) / 0.1).clamp(0.0, 1.0));
+    assert_close(&samples, &expected, -80.0, "stretched");
+}
