@@ -56,7 +56,7 @@ impl Import {
         let outputs = self.outputs(&found);
         refuse_input_as_output([&self.file], outputs.iter().map(|(path, _)| path))?;
         for (path, _) in &outputs {
-            self.refuse_to_replace(path)?;
+            refuse_to_replace(path, self.force)?;
         }
 
         for folder in outputs.iter().filter_map(|(path, _)| path.parent()) {
@@ -110,15 +110,16 @@ impl Import {
         };
         found.iter().filter_map(place).collect()
     }
+}
 
-    fn refuse_to_replace(&self, path: &Path) -> Result<(), Error> {
-        let problem = match path.is_file() {
-            true if !is_patch(path) => "is no patch, and would be lost; name a `.ron` file",
-            true if !self.force => "exists; choose another name, or give `--force` to replace it",
-            _ => return Ok(()),
-        };
-        Err(Error::Call(format!("{} {problem}", path.display())))
-    }
+/// Fails if writing a patch to `path` would lose a file, unless that is a patch and `force` is given.
+pub fn refuse_to_replace(path: &Path, force: bool) -> Result<(), Error> {
+    let problem = match path.is_file() {
+        true if !is_patch(path) => "is no patch, and would be lost; name a `.ron` file",
+        true if !force => "exists; choose another name, or give `--force` to replace it",
+        _ => return Ok(()),
+    };
+    Err(Error::Call(format!("{} {problem}", path.display())))
 }
 
 fn is_patch(path: &Path) -> bool {

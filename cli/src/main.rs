@@ -7,6 +7,7 @@ mod flags;
 mod ids;
 mod import;
 mod inspect;
+mod matching;
 mod play;
 mod render;
 mod replay;
@@ -40,6 +41,8 @@ enum Command {
     Replay(replay::Replay),
     /// Turn sfxr, jsfxr, as3sfxr, Bfxr or ZzFX sounds into patches
     Import(import::Import),
+    /// Make a patch that sounds like a recording
+    Match(matching::Match),
     /// Print the length, peak, loudness, cost and memory of patches, or draw one
     Inspect(inspect::Inspect),
     /// Play patches in many ways, and report clicks, clipping and other faults
@@ -62,6 +65,7 @@ fn main() -> ExitCode {
         Some(Command::Render(command)) => command.run(),
         Some(Command::Replay(command)) => command.run(),
         Some(Command::Import(command)) => command.run(),
+        Some(Command::Match(command)) => command.run(),
         Some(Command::Inspect(command)) => command.run(),
         Some(Command::Check(command)) => command.run(),
         Some(Command::Ids(command)) => command.run(),

@@ -13,6 +13,14 @@ pub enum Error {
     /// What was asked for makes no sense, or names what the patch does not have.
     #[error("{0}")]
     Call(String),
+    /// A recording cannot be matched.
+    #[error("{problem}")]
+    Recording {
+        /// Its index among those that were given.
+        take: usize,
+        /// What is wrong with it.
+        problem: String,
+    },
     /// A file could not be written. What was at its path is unharmed.
     #[error("cannot write {}: {cause}", path.display())]
     Write {

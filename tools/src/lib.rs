@@ -1,4 +1,4 @@
-//! Render, analyse, check, export and import Patchcue patches.
+//! Render, analyse, check, export, import and match Patchcue patches.
 //!
 //! Long work takes a [`Progress`], by which another thread can watch it and cancel it. Every file is
 //! written whole or not at all.
@@ -11,6 +11,7 @@ mod error;
 pub mod export;
 pub mod ids;
 pub mod import;
+pub mod matching;
 mod play;
 mod progress;
 mod recording;

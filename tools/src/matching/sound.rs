@@ -1,0 +1,72 @@
+//! What a match has found, in numbers. `write` makes a patch of it.
+
+use patchcue_nodes::kinds::particles::Stream;
+
+use super::contour::Contour;
+use super::curve::Curve;
+use super::sine::Sine;
+use super::takes::Spread;
+use super::texture::{Motion, Texture};
+use super::tilt::Tilt;
+
+#[derive(Clone, Default)]
+pub struct Sound {
+    pub modes: Vec<Sine>,
+    pub layers: Vec<Layer>,
+    pub voice: Voice,
+    /// What moves the layers, if it is held.
+    pub texture: Option<Texture>,
+    pub spread: Spread,
+    pub tilt: Option<Tilt>,
+    /// Some plays would pass full scale.
+    pub is_limited: bool,
+}
+
+/// A source, through an envelope and an equaliser.
+#[derive(Clone)]
+pub struct Layer {
+    pub source: Source,
+    /// Its power over time.
+    pub contour: Contour,
+    /// What its power is multiplied by at each point.
+    pub spectrum: Vec<f32>,
+    /// The equaliser that has that spectrum, once one is fitted.
+    pub curve: Curve,
+    /// What takes the contour's place in a held sound.
+    pub motion: Motion,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Source {
+    Noise,
+    Particles(Stream),
+    Voice,
+}
+
+/// The source of the layers that are a voice; see the fields of `Vocal`.
+#[derive(Clone, Default)]
+pub struct Voice {
+    pub pitch: Contour,
+    pub harmonics: f32,
+    pub jitter: f32,
+    pub roughness: f32,
+    pub breath: f32,
+}
+
+impl Layer {
+    pub fn new(source: Source, contour: Contour, spectrum: Vec<f32>) -> Self {
+        Self { source, contour, spectrum, curve: Curve::default(), motion: Motion::default() }
+    }
+
+    pub fn set_curve(&mut self, curve: Curve) {
+        self.spectrum = curve.spectrum();
+        self.curve = curve;
+    }
+
+    /// Makes its contour peak at 1, and keeps its sound.
+    pub fn normalise(&mut self) {
+        let top = self.contour.normalise();
+        self.spectrum.iter_mut().for_each(|power| *power *= top);
+        self.curve.decibels += super::spectra::power_decibels(top);
+    }
+}

@@ -1,0 +1,39 @@
+//! What `brightness` does: two shelves that lean the spectrum about its middle.
+
+use patchcue_nodes::kinds::biquad::Mode;
+use patchcue_nodes::kinds::equaliser::Band;
+
+use super::spectra::{RATE, Stft, hearing, power_decibels};
+
+#[derive(Clone, Copy)]
+pub struct Tilt {
+    /// At the brightest. At the dullest their boosts are the opposite.
+    pub shelves: [Band; 2],
+    /// What is added at the brightest, and taken away at the dullest, to keep both as loud.
+    pub makeup_decibels: f32,
+}
+
+impl Tilt {
+    pub fn of(samples: &[f32]) -> Self {
+        let stft = Stft::hann(2048, 1024, 2048);
+        let mut powers = vec![1e-20; stft.bins()];
+        stft.each(samples, samples.len(), |_, frame| super::mixture::add_scaled(&mut powers, frame, 1.0));
+        let heard = (1..powers.len()).map(|bin| (bin as f32 * stft.bin_hertz(), powers[bin]));
+        let heard = Vec::from_iter(heard.map(|(hertz, power)| (hertz, power * hearing(hertz))));
+        let mean_of = |value: &dyn Fn(f32) -> f32| {
+            heard.iter().map(|&(hertz, power)| power * value(hertz)).sum::<f32>()
+                / heard.iter().map(|(_, power)| power).sum::<f32>()
+        };
+        let pivot = mean_of(&f32::ln).exp().clamp(150.0, 5000.0);
+        let shelves = [
+            Band { mode: Mode::LowShelf, frequency: pivot / 1.7, q: 0.5, boost: -6.0 },
+            Band { mode: Mode::HighShelf, frequency: pivot * 2.2, q: 0.5, boost: 10.0 },
+        ];
+        let level_at = |brightness: f32| {
+            let [low, high] =
+                shelves.map(|shelf| Band { boost: shelf.boost * brightness, ..shelf }.response(RATE));
+            power_decibels(mean_of(&|hertz| low(Band::warp(hertz, RATE)) * high(Band::warp(hertz, RATE))))
+        };
+        Self { shelves, makeup_decibels: 0.5 * (level_at(-1.0) - level_at(1.0)) }
+    }
+}
