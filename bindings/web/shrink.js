@@ -23,6 +23,8 @@ for (let index = 0; index < module.getNumFunctions(); index++) {
 }
 binaryen.setOptimizeLevel(2);
 binaryen.setShrinkLevel(2);
+// A function that has swallowed its callees has so many locals that it compresses badly.
+binaryen.setOneCallerInlineMaxSize(0);
 module.optimize();
 // Functions of like names have like code, which gzip finds only if they are close together.
 module.runPasses(["reorder-functions-by-name", "strip-debug", "strip-producers", "strip-target-features"]);

@@ -57,6 +57,7 @@ impl Bounds {
     }
 
     /// The same bounds, with another [`usual_peak`](Self::usual_peak).
+    #[inline(never)]
     pub fn usually(self, peak: f32) -> Self {
         Self { usual: peak.max(self.least_magnitude()).min(self.peak()), ..self }
     }
@@ -72,6 +73,7 @@ impl Bounds {
     }
 
     /// Covers both.
+    #[inline(never)]
     pub fn union(self, other: Self) -> Self {
         Self::new(self.min.min(other.min), self.max.max(other.max)).usually(self.usual.max(other.usual))
     }
@@ -82,6 +84,7 @@ impl Bounds {
     }
 
     /// Covers the product of two signals.
+    #[inline(never)]
     pub fn times(self, other: Self) -> Self {
         let scaled = |factor: f32| Self::new(self.min * factor, self.max * factor);
         scaled(other.min).union(scaled(other.max)).usually(self.usual * other.usual)

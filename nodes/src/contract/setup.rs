@@ -48,6 +48,7 @@ pub struct Item {
     pub ports: Vec<Port>,
 }
 
+// Every kind calls these, and only at load, so the larger ones are not copied into each.
 impl Setup {
     /// Whether a trigger was left out, and so fires only as the voice starts.
     pub fn fires_once(&self, trigger: Field) -> bool {
@@ -60,12 +61,14 @@ impl Setup {
     }
 
     /// The values that an input can take.
+    #[inline(never)]
     pub fn bounds(&self, port: impl Into<Port>) -> Bounds {
         let port = port.into();
         self.port_bounds[port.index].clamp(port.min, port.max)
     }
 
     /// The highest gain to expect of a field that is a gain or a level in decibels. Of others, 1.
+    #[inline(never)]
     pub fn most_gain(&self, field: Field) -> f32 {
         let bounds = self.bounds(field);
         match field.unit {
@@ -77,6 +80,7 @@ impl Setup {
 
     /// The default of [`Kernel::gain`](crate::Kernel::gain): an audio input or a level may be raised by
     /// each other field that is a gain or in decibels, and a control is not heard.
+    #[inline(never)]
     pub fn assumed_gain(&self, field: Field) -> f32 {
         if field.flow == Flow::Control {
             return 0.0;
@@ -128,6 +132,7 @@ impl Setup {
     }
 
     /// The values that any signal in a list can take.
+    #[inline(never)]
     pub fn list_bounds(&self, field: Field) -> Bounds {
         let each = self.signals(field).as_flattened().iter().map(|&port| self.bounds(port));
         each.reduce(Bounds::union).unwrap_or(Bounds::ZERO)
@@ -142,6 +147,7 @@ impl Setup {
     }
 
     /// The clips of a field that takes one or a list.
+    #[inline(never)]
     pub fn clips(&self, field: Field) -> Clips {
         match &self.settings[field.index] {
             Setting::Clips(clips) => clips.clone(),

@@ -9,6 +9,7 @@ pub struct Memory {
 }
 
 impl Memory {
+    #[inline(never)]
     pub fn new(length: usize) -> Self {
         // Written to, or the system would hand over its pages only when the audio thread first does.
         let mut floats = vec![std::hint::black_box(-0.0); length + LANES];
