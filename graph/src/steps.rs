@@ -5,11 +5,13 @@
 //! as building one kernel. Such a host polls it a few times between blocks. All others [`finish`] it.
 
 use std::future::poll_fn;
-use std::pin::pin;
+use std::pin::{Pin, pin};
 use std::task::{Context, Poll, Waker};
 
 /// How many nodes a quick pass goes over in the time of one step.
 const NODES_PER_PASS_STEP: usize = 64;
+
+pub(crate) type Task<'a, T> = Pin<Box<dyn Future<Output = T> + 'a>>;
 
 /// Does all the steps at once.
 pub(crate) fn finish<T>(work: impl Future<Output = T>) -> T {

@@ -1,15 +1,15 @@
 //! The files of the load that is under way. An error in place of a file is why the page could not get it.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
+use indexmap::IndexMap;
 use patchcue::graph::Files;
 use patchcue::nodes::Clip;
 
 #[derive(Default)]
 pub struct Store {
-    pub texts: HashMap<String, Result<Vec<u8>, String>>,
-    pub clips: HashMap<String, Result<Arc<Clip>, String>>,
+    pub texts: IndexMap<String, Result<Vec<u8>, String>>,
+    pub clips: IndexMap<String, Result<Arc<Clip>, String>>,
 }
 
 /// The files that a cue or a mixer names, as far as is known.
@@ -19,7 +19,7 @@ pub struct Needs {
     pub audio_files: Vec<String>,
 }
 
-fn find<'a, T>(files: &'a HashMap<String, Result<T, String>>, path: &str) -> Result<&'a T, String> {
+fn find<'a, T>(files: &'a IndexMap<String, Result<T, String>>, path: &str) -> Result<&'a T, String> {
     files.get(path).ok_or("no such file")?.as_ref().map_err(String::clone)
 }
 

@@ -94,10 +94,10 @@ pub fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Opti
     if name.len() > MAX_SUGGESTED_BYTES {
         return None;
     }
-    let name = name.to_lowercase();
+    let name = name.to_ascii_lowercase();
     let allowed = (name.chars().count() / 3).clamp(1, 3);
     let distance = |candidate: &str| {
-        let candidate = candidate.to_lowercase();
+        let candidate = candidate.to_ascii_lowercase();
         if candidate.rsplit_once('/').is_some_and(|(_, without_folder)| without_folder == name) {
             return 0;
         }

@@ -1,7 +1,6 @@
 //! The ranges of a header, whether it comes from text or from a module.
 
-use std::collections::HashSet;
-
+use indexmap::IndexSet;
 use patchcue_nodes::MAX_VALUE;
 
 use super::{Header, Param, VoiceRules};
@@ -18,7 +17,7 @@ impl Header {
             report(Place::Param(name.clone()), param_problem(name, param));
         }
         let top = |field: &str| Place::Top(field.into());
-        let mut names: HashSet<_> = self.params.keys().collect();
+        let mut names: IndexSet<_> = self.params.keys().collect();
         for name in &self.triggers {
             report(top("triggers"), name.is_empty().then(|| "a trigger needs a name".into()));
             let is_new = names.insert(name);

@@ -1,9 +1,8 @@
 //! The clips of a patch: decoded, captured, and chosen among.
 
-use std::collections::HashMap;
 use std::sync::{Arc, LazyLock};
 
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
 use patchcue_nodes::{BLOCK, Clip, ClipEntry, Clips, Field, Kind, Level, Role};
 
 use super::ops::{Channels, OpGraph};
@@ -25,7 +24,7 @@ enum Entry {
 pub(crate) struct ClipStore<'a> {
     files: &'a dyn Files,
     /// By node. A bypassed one has none, and is silent.
-    entries: HashMap<usize, Entry>,
+    entries: IndexMap<usize, Entry>,
     /// All that `files` has given, in order.
     clips: Vec<Arc<Clip>>,
     bytes: usize,
@@ -60,8 +59,8 @@ impl<'a> ClipStore<'a> {
         files: &'a dyn Files,
         faults: &mut Vec<Diagnostic>,
     ) -> Self {
-        let mut store = Self { files, entries: HashMap::new(), clips: Vec::new(), bytes: 0, spent_bytes: 0 };
-        let mut by_path = HashMap::new();
+        let mut store = Self { files, entries: IndexMap::new(), clips: Vec::new(), bytes: 0, spent_bytes: 0 };
+        let mut by_path = IndexMap::new();
         for (index, path) in module.file_nodes() {
             match by_path.entry(path).or_insert_with(|| store.read_file(path)) {
                 Ok(clip) => _ = store.entries.insert(index, Entry::Clip(clip.clone())),

@@ -38,7 +38,12 @@ impl<'a> Planner<'a> {
 
     /// Checks a module, gets its audio files from `files`, renders its captures and builds its kernels.
     pub fn plan(&self, module: impl Into<Arc<Module>>, files: &dyn Files) -> Result<Plan, Report> {
-        steps::finish(self.plan_with_files(module.into(), files))
+        steps::finish(self.task(module.into(), files))
+    }
+
+    /// Boxed, or a program would hold a copy of the planner for each caller.
+    fn task<'s>(&'s self, module: Arc<Module>, files: &'s dyn Files) -> steps::Task<'s, Result<Plan, Report>> {
+        Box::pin(self.plan_with_files(module, files))
     }
 
     async fn plan_with_files(&self, module: Arc<Module>, files: &dyn Files) -> Result<Plan, Report> {
@@ -78,7 +83,7 @@ impl<'a> Planner<'a> {
         clips: &[Arc<Clip>],
     ) -> Result<Plan, Report> {
         let ready = Ready { clips, taken: Cell::new(0) };
-        let plan = self.plan_with_files(module.into(), &ready).await?;
+        let plan = self.task(module.into(), &ready).await?;
         if ready.taken.get() != clips.len() {
             let message = format!("it needs {} clips, and was given {}", ready.taken.get(), clips.len());
             return Err(Diagnostic::new(plan.module.file(), Place::File, message).into());

@@ -52,7 +52,7 @@ impl Block {
     }
 
     /// The largest magnitude.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn peak<S: Simd>(&self, simd: S) -> f32 {
         let mut peak = self.vector(simd, 0).abs();
         for i in 1..VECTORS {

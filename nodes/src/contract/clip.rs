@@ -129,7 +129,7 @@ pub enum ClipEntry {
 
 impl Clips {
     /// Follows `wire` through its morphs, as they stand on `frame`, to the entry of a clip.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn pick(&self, wire: usize, io: &Io, frame: usize, random: Random) -> usize {
         let mut entry = self.wires[wire];
         let mut depth = 0;

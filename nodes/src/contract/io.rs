@@ -140,7 +140,7 @@ impl<'a> Io<'a> {
     }
 
     /// Writes `block` times `gain` to an output channel, which is steady if `gain` is zero.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn set_scaled<S: Simd>(&mut self, simd: S, channel: usize, block: &Block, gain: Signal) {
         if gain.is_zero() {
             return self.set_steady(channel, 0.0);
@@ -179,7 +179,7 @@ impl<'a> Io<'a> {
     }
 
     /// Passes two inputs on to the first two output channels, each with its own life.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn forward<S: Simd>(&mut self, simd: S, ports: [Port; 2]) -> Life {
         for (channel, port) in ports.into_iter().enumerate() {
             let input = self.input(port);

@@ -75,7 +75,7 @@ impl<'a> Signal<'a> {
     }
 
     /// Every frame, written out.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn to_block<S: Simd>(&self, simd: S) -> Block {
         let mut block = Block::SILENT;
         for i in 0..VECTORS {
@@ -94,7 +94,7 @@ impl<'a> Signal<'a> {
     }
 
     /// Multiplies a block by this signal.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn scale<S: Simd>(&self, simd: S, block: &mut Block) {
         if self.steady() != Some(1.0) {
             for i in 0..VECTORS {
@@ -122,7 +122,7 @@ impl<'a> Signal<'a> {
     }
 
     /// The mean square of the block.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(crate) fn power<S: Simd>(&self, simd: S) -> f32 {
         let Some(block) = self.block else { return self.value * self.value };
         let mut sums = [Vector::splat(simd, 0.0); 2];
@@ -141,7 +141,7 @@ impl<'a> Signal<'a> {
     }
 
     /// The sum of the first `frames` values.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn sum(&self, frames: usize) -> f64 {
         let Some(block) = self.block else { return f64::from(self.value) * frames as f64 };
         // A sum for each lane, so that no addition waits for the one before.
@@ -156,7 +156,7 @@ impl<'a> Signal<'a> {
     }
 
     /// The first frame from `from` on where this trigger fires. Its velocity is the value there.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn next_trigger(&self, from: usize) -> Option<usize> {
         let vectors = self.block?.frames().as_chunks::<LANES>().0;
         for (index, vector) in vectors.iter().enumerate().skip(from / LANES) {

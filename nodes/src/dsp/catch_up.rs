@@ -14,7 +14,7 @@ pub struct CatchUp {
 
 impl CatchUp {
     /// The values before and after a block of `seconds`. The first call starts at `target`.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn next(&mut self, target: f64, seconds: f32, span: f32) -> [f32; 2] {
         let last_target = self.target.replace(target).unwrap_or_else(|| {
             self.value = target;

@@ -44,7 +44,7 @@ impl<'a> Columns<&'a mut Block> {
     }
 
     /// Puts the frames back in their order.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn into_rows<S: Simd>(self, simd: S) -> &'a mut Block {
         for top in (0..LANES).step_by(S::f32s::LEN) {
             Tile::turned(simd, self.0, [top, top], None).store(self.0, [top, top]);
@@ -61,7 +61,7 @@ impl<'a> Columns<&'a mut Block> {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
 fn transpose<S: Simd>(simd: S, from: &Block, range: Option<[f32; 2]>, to: &mut Block) {
     for top in (0..LANES).step_by(S::f32s::LEN) {
         for left in (0..LANES).step_by(S::f32s::LEN) {

@@ -42,7 +42,7 @@ impl Comb {
 
     /// Outputs silence and gives its life, if it is asleep or the voice is leaping. Otherwise it is to
     /// be [rendered](Self::render).
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn rest<S: Simd>(&mut self, simd: S, io: &mut Io, fields: [Field; 5]) -> Option<Life> {
         let [input, time, feedback, cutoff, mix] = fields;
         let input = io.input(input);
@@ -110,7 +110,7 @@ impl Comb {
     }
 
     /// Renders output 0, with the voice's memory as its [`DelayLine`].
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn render<S: Simd>(&mut self, simd: S, io: &mut Io, inputs: CombInputs) -> Life {
         let CombInputs { input, time, feedback, cutoff, mix } = inputs;
         let memory = io.memory();

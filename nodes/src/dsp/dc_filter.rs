@@ -14,7 +14,7 @@ impl DcFilter {
     pub const HERTZ: f32 = 10.0;
 
     /// Filters a block in place, with a corner of `turns` a frame.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn run<S: Simd>(&mut self, simd: S, turns: f32, block: &mut Block) {
         let mut leak = PoleRun::new(simd, TAU * turns, self.output);
         let mut before = Vector::splat(simd, self.input);

@@ -156,7 +156,7 @@ impl<'a> DelayLine<'a> {
     }
 
     /// Replaces a block of delays with what [`read`](Self::read) gives for them.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn read_block<S: Simd>(&self, simd: S, block: &mut Block) {
         let (mut least, mut most) = (block.vector(simd, 0), block.vector(simd, 0));
         for i in 1..VECTORS {

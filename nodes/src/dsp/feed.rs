@@ -90,7 +90,7 @@ impl Feed {
     }
 
     /// Call it for every block. In a leap it gives the part of the time for which the node should fade.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn follow<S: Simd>(&mut self, simd: S, io: &Io, inputs: &[Signal], storage: Storage) -> Option<f32> {
         if io.leap().is_some() {
             return Some(self.leap(io.block_seconds(), storage));

@@ -50,7 +50,7 @@ impl Grain {
     }
 
     /// Adds `N` samples of it, `dt` apart, to one or two channels.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(super) fn add_to<S: Simd, const N: usize>(
         &self,
         simd: S,

@@ -26,8 +26,7 @@ fn arithmetic_geometric_mean(x: f64) -> f64 {
 /// The coefficient of section `index`, counting through both chains by turns.
 fn coefficient(index: usize, lowest_turns: f64) -> f64 {
     let k = libm::tan(PI * (0.25 - lowest_turns)).powi(2);
-    let nome =
-        libm::exp(-PI * arithmetic_geometric_mean((1.0 - k * k).sqrt()) / arithmetic_geometric_mean(k));
+    let log_nome = -PI * arithmetic_geometric_mean((1.0 - k * k).sqrt()) / arithmetic_geometric_mean(k);
     let angle = PI * (index + 1) as f64 / (4 * SECTIONS + 1) as f64;
     // The ratio of two theta series is the elliptic sine.
     let mut above = 0.0;
@@ -35,8 +34,8 @@ fn coefficient(index: usize, lowest_turns: f64) -> f64 {
     for term in 0..12 {
         let m = f64::from(term);
         let weight = if term % 2 == 0 { 2.0 } else { -2.0 };
-        above += weight * libm::pow(nome, (m + 0.5) * (m + 0.5)) * libm::sin((2.0 * m + 1.0) * angle);
-        below += weight * libm::pow(nome, m * m) * libm::cos(2.0 * m * angle);
+        above += weight * libm::exp(log_nome * (m + 0.5) * (m + 0.5)) * libm::sin((2.0 * m + 1.0) * angle);
+        below += weight * libm::exp(log_nome * m * m) * libm::cos(2.0 * m * angle);
     }
     let square = (above / below).powi(2);
     let x = ((1.0 - square * k) * (1.0 - square / k)).sqrt() / (1.0 + square);
@@ -55,7 +54,7 @@ impl Hilbert {
     pub fn new(rate: f32) -> Self {
         let powers = |index| {
             let c = coefficient(index, LOWEST_HERTZ / f64::from(rate));
-            [1.0, 2.0, 4.0, 8.0].map(|power| libm::pow(c, power) as f32)
+            [1, 2, 4, 8].map(|power| c.powi(power) as f32)
         };
         Self { powers: [0, 1].map(|chain| std::array::from_fn(|section| powers(2 * section + chain))) }
     }

@@ -9,7 +9,7 @@ pub struct Key {
 
 impl Key {
     /// What to follow in place of a block of left and right.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn read<'a, S: Simd>(
         &mut self,
         simd: S,

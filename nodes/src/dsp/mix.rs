@@ -1,7 +1,7 @@
 use crate::prelude::*;
 
 /// Turns an effect's wet block into its output: all `dry` at a `mix` of 0, and none at 1.
-#[inline(always)]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
 pub fn mix_in_dry<S: Simd>(simd: S, wet: &mut Block, dry: Signal, mix: Signal) {
     if mix.steady() == Some(1.0) {
         return;

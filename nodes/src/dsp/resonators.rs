@@ -78,7 +78,7 @@ pub struct Tuning {
 impl Tuning {
     /// Resonators that turn by `turns` and decay by `nepers` in a frame. Put those that die first
     /// in the last lanes. One above half the sample rate rings unheard.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn new<S: Simd>(turns: Vector<S>, nepers: Vector<S>) -> Self {
         // The floor outweighs rounding, so nothing grows; the ceiling keeps clear of subnormals.
         let nepers = nepers.max(5e-8).min(0.3);
@@ -98,7 +98,7 @@ impl Resonators {
     /// Moves on by a block, and adds the sound to `out` if there is one. An impulse of 1 in `drive`
     /// starts each sine at the amplitude in its lane of the weights. Returns the sum of the
     /// amplitudes that are left, which no later frame exceeds, times `later_gain`.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn run<S: Simd>(
         &mut self,
         simd: S,

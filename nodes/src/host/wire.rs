@@ -162,7 +162,7 @@ impl<'a> Inputs<'a> {
         (wire.is_moving && wire.has_ticks).then_some(&wire.ticks)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(crate) fn signal(&self, port: Port) -> Signal<'a> {
         let settled = |value: f32| (None, value, life_of(value), true, None);
         let (block, value, life, is_settled, rest) = match self.sources[port.index] {

@@ -4,12 +4,13 @@
 //! are modules there, and each audio file is as it was. So an opened one is a bank like any other,
 //! and shares its limits, its clips and its reloading.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::io;
 use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
+use indexmap::IndexMap;
 use patchcue_graph::{Diagnostic, Place, Plan, Report, packed};
 use serde::{Deserialize, Serialize};
 
@@ -137,7 +138,7 @@ pub struct Archive {
     cues: Vec<(String, String)>,
     mixer: Option<String>,
     /// Where each file is among the bytes, by its path.
-    ranges: HashMap<String, Range<usize>>,
+    ranges: IndexMap<String, Range<usize>>,
 }
 
 impl Archive {
@@ -169,7 +170,7 @@ impl Archive {
         let index: Index = packed::unpack_small("index", index)?;
         let mut start = data.as_ptr().addr() - whole.as_ptr().addr();
         let mut left = data.len();
-        let mut ranges = HashMap::new();
+        let mut ranges = IndexMap::new();
         for (path, length) in index.files {
             left = left.checked_sub(length).ok_or("its index names more than it holds")?;
             ranges.insert(path, start..start + length);

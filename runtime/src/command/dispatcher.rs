@@ -1,4 +1,4 @@
-use std::collections::HashMap;
+use indexmap::IndexMap;
 
 use super::{Command, Request};
 use crate::link::When;
@@ -8,14 +8,14 @@ use crate::{Audio, Change, Cue, Ending, Error, Handle, Sound, State};
 pub struct Dispatcher {
     audio: Audio,
     /// Cues that the commands know by other names than their own.
-    pub(crate) aliases: HashMap<String, Cue>,
-    voices: HashMap<String, Handle>,
+    pub(crate) aliases: IndexMap<String, Cue>,
+    voices: IndexMap<String, Handle>,
 }
 
 impl Dispatcher {
     /// One for the cues that are loaded in `audio`.
     pub fn new(audio: Audio) -> Self {
-        Self { audio, aliases: HashMap::new(), voices: HashMap::new() }
+        Self { audio, aliases: IndexMap::new(), voices: IndexMap::new() }
     }
 
     /// What it makes its calls on.
@@ -66,7 +66,7 @@ impl Dispatcher {
 
     /// Forgets the plays that have ended, and gives the id of each and how it did.
     pub fn take_ended(&mut self) -> impl Iterator<Item = (String, Ending)> {
-        self.voices.extract_if(|_, voice| voice.has_ended()).filter_map(|(id, voice)| match voice.state() {
+        self.voices.extract_if(.., |_, voice| voice.has_ended()).filter_map(|(id, voice)| match voice.state() {
             State::Ended(ending) => Some((id, ending)),
             _ => None,
         })

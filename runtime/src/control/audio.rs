@@ -1,10 +1,10 @@
-use std::collections::HashSet;
 use std::fmt;
 use std::hash::{BuildHasher, RandomState};
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU64, AtomicUsize};
 use std::sync::{Arc, Mutex};
 
+use indexmap::IndexSet;
 use arc_swap::ArcSwap;
 use patchcue_nodes::dsp::Random;
 
@@ -34,7 +34,7 @@ pub(crate) struct Shared {
     pub(super) seeds: [Seeds; 3],
     /// The bytes that are left for voices which plays call for.
     pub(super) voice_budget: Arc<AtomicUsize>,
-    pub(super) unused_globals: Mutex<HashSet<String>>,
+    pub(super) unused_globals: Mutex<IndexSet<String>>,
     #[cfg(feature = "device")]
     pub device: std::sync::OnceLock<Arc<crate::device::Remote>>,
 }

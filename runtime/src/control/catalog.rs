@@ -1,6 +1,5 @@
 //! What is loaded, and how a change to that reaches the renderer and then the game's threads.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
@@ -17,7 +16,7 @@ use crate::render::{BusInputs, CueTable, MixerGraph, Pool, Update};
 /// What game threads look names up in. A load replaces it whole. No name is ever taken away.
 #[derive(Clone)]
 pub struct Names {
-    pub cues: HashMap<String, Arc<CueSlot>>,
+    pub cues: IndexMap<String, Arc<CueSlot>>,
     pub buses: IndexMap<String, Arc<BusControl>>,
     pub mixer: Arc<MixerDesign>,
     pub params: ParamNames,
@@ -26,7 +25,7 @@ pub struct Names {
 impl Default for Names {
     fn default() -> Self {
         let mut names = Self {
-            cues: HashMap::new(),
+            cues: IndexMap::new(),
             buses: IndexMap::new(),
             mixer: Arc::default(),
             params: ParamNames::default(),
@@ -66,7 +65,7 @@ pub struct Catalog {
     /// By identity. Where two have a cue of one name, or a mixer, the later wins.
     pub banks: IndexMap<String, BankEntry>,
     /// These win over all banks.
-    pub installed: HashMap<String, Arc<Plan>>,
+    pub installed: IndexMap<String, Arc<Plan>>,
     pub installed_mixer: Option<Arc<MixerDesign>>,
     /// Buses to be made that nothing loaded names.
     pub extra_buses: Vec<String>,

@@ -1,7 +1,6 @@
 //! Parameters that are set for every voice, or for one bus's effect, and the checks of their names.
 
-use std::collections::{BTreeMap, BTreeSet};
-
+use indexmap::{IndexMap, IndexSet};
 use patchcue_graph::Plan;
 
 use crate::link::{Key, KeyedValue, MAX_GLOBALS, MixOp};
@@ -9,7 +8,7 @@ use crate::{Audio, Error, MixChange, Notice, ParamValue};
 
 /// The name of each parameter that any patch has had, with all its choices.
 #[derive(Clone, Default)]
-pub struct ParamNames(BTreeMap<String, BTreeSet<String>>);
+pub struct ParamNames(IndexMap<String, IndexSet<String>>);
 
 impl ParamNames {
     pub fn covers(&self, plan: &Plan) -> bool {

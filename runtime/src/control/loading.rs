@@ -85,7 +85,7 @@ impl Audio {
     /// Takes away what was [installed](Self::install) as `name`, if anything was.
     pub fn uninstall(&self, name: &str) {
         let mut catalog = self.catalog();
-        catalog.installed.remove(name);
+        catalog.installed.swap_remove(name);
         catalog.publish([name.to_owned()], &self.0);
         self.record_unloads();
     }

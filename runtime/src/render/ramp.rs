@@ -16,13 +16,13 @@ impl Line {
     }
 
     /// Its level on a frame since it last turned.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn at(&self, frame: u64) -> f32 {
         self.to - self.slope * self.frames_left(frame)
     }
 
     /// The most that it will be from `frame` on.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn most(&self, frame: u64) -> f32 {
         self.at(frame).max(self.to)
     }

@@ -102,7 +102,7 @@ impl Reader<'_> {
     }
 
     /// That bank, written out, if a delay or a gain moves across the block.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn moved<S: Simd>(
         &mut self,
         simd: S,

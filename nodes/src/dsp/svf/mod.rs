@@ -59,7 +59,7 @@ impl Svf {
     }
 
     /// Moves on by a block, given the span of each lane. Returns the state at the start of each.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn pass<S: Simd>(&mut self, lanes: Span<S>) -> Pair<S> {
         let lanes = Span { drive: lanes.carry(self.in_first_lane(lanes.drive[0].simd)), ..lanes };
         self.starts(lanes.after_lane::<1>().after_lane::<2>().after_lane::<4>().after_lane::<8>().drive)

@@ -1,9 +1,9 @@
 //! A mixer that has been checked, with a plan for each of its effects.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use patchcue_graph::limits::{MAX_MEMORY_BYTES, nominal_bytes};
 use patchcue_graph::{Plan, Report, packed};
 
@@ -112,7 +112,7 @@ impl MixerDesign {
     fn snapshot(&self, name: &str, snapshot: &SnapshotDesign) -> Checked<SnapshotDesign> {
         within("time", snapshot.time, MAX_SECONDS)?;
         let mut settings = snapshot.settings.clone();
-        let mut seen = HashSet::new();
+        let mut seen = IndexSet::new();
         for setting in &mut settings {
             if !seen.insert((setting.bus, setting.control)) {
                 return Err("it sets one value twice".into());
