@@ -29,6 +29,18 @@ cargo_for() {
     cargo "$2" --target "$triple" --target-dir "$target/cross" "${flags[@]}" "${@:3}"
 }
 
+# use_rust_with_source VERSION: from here on, `cargo` is of that version and can build the standard library.
+use_rust_with_source() {
+    local source=lib/rustlib/src/rust/library
+    if [[ -d $(RUSTUP_AUTO_INSTALL=0 rustc "+$1" --print sysroot 2>/dev/null)/$source ]] ||
+        rustup toolchain install "$1" --profile minimal --component rust-src --no-self-update >/dev/null 2>&1; then
+        export RUSTUP_TOOLCHAIN=$1
+    else
+        from_conda "rust-$1" "run \`rustup toolchain install $1 --component rust-src\`" "rust=$1" "rust-src=$1"
+        export PATH=$prefix/bin:$PATH
+    fi
+}
+
 use_dotnet() {
     export DOTNET_CLI_TELEMETRY_OPTOUT=1 DOTNET_NOLOGO=1 DOTNET_CLI_WORKLOAD_UPDATE_NOTIFY_DISABLE=1
     [[ -z $(dotnet --list-sdks 2>/dev/null) ]] || return 0

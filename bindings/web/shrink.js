@@ -1,31 +1,84 @@
-// node shrink.js IN OUT: makes a wasm module smaller. IN must have the names of its functions.
-//
-// In a browser a panic ends in a trap, and nobody sees its message. So each one traps at once here,
-// which frees the optimiser to drop the code that would have put the message together.
+// node shrink.js IN OUT: makes a wasm module smaller, as it is after gzip.
 
 import { readFile, writeFile } from "node:fs/promises";
 import binaryen from "binaryen";
 
-/** The mangled names of the standard library's functions that only panic. */
-const PANICS = [
-  /4core9panicking/,
-  /4core.*(unwrap_failed|expect_failed|slice_index_fail|slice_error_fail|len_mismatch_fail|borrowed)$/,
-  /5alloc.*(handle_error|handle_alloc_error|capacity_overflow)$/,
-];
+const CODE_SECTION = 10;
+/** Two functions are alike if they share many runs of this many bytes. */
+const RUN = 6;
+/** How much less a function counts for each one that has been placed after it. */
+const FADE = 0.5;
+
+/** The bytes of each function. */
+function bodiesOf(wasm) {
+  let at = 8;
+  const number = (shift = 0) =>
+    wasm[at] < 128 ? wasm[at++] << shift : ((wasm[at++] & 127) << shift) | number(shift + 7);
+  const sized = () => {
+    const length = number();
+    at += length;
+    return Buffer.from(wasm.subarray(at - length, at));
+  };
+  while (wasm[at++] !== CODE_SECTION) sized();
+  number();
+  return Array.from({ length: number() }, sized);
+}
+
+/** Gzip finds a repeat only within 32 kB, so each function is followed by the one most like the last few. */
+function placesByLikeness(bodies) {
+  const holders = new Map();
+  const functions = bodies.map((body) => ({ runs: new Set(), likeness: 0 }));
+  for (const [index, body] of bodies.entries()) {
+    const { runs } = functions[index];
+    for (let at = 0; at + RUN <= body.length; at++) runs.add(body.readUIntLE(at, RUN));
+    for (const run of runs) {
+      if (!holders.has(run)) holders.set(run, []);
+      holders.get(run).push(functions[index]);
+    }
+  }
+  const left = new Set(functions);
+  let recentRuns = 1;
+  for (let place = 0; left.size > 0; place++) {
+    const score = ({ likeness, runs }) => likeness / (runs.size + recentRuns / 2);
+    const next = [...left].reduce((best, other) => (score(other) > score(best) ? other : best));
+    next.place = place;
+    left.delete(next);
+    recentRuns = FADE * recentRuns + next.runs.size;
+    for (const other of left) other.likeness *= FADE;
+    for (const run of next.runs) {
+      for (const other of holders.get(run)) other.likeness++;
+    }
+  }
+  return functions.map(({ place }) => place);
+}
+
+/** A section that gives each function a name. Binaryen has no other way to be told their order. */
+function nameSection(names) {
+  const number = (value) => (value < 128 ? [value] : [(value & 127) | 128, ...number(value >> 7)]);
+  const sized = (bytes) => [...number(bytes.length), ...bytes];
+  const entries = names.flatMap((name, index) => [...number(index), ...sized(Buffer.from(name))]);
+  const functionNames = [1, ...sized([...number(names.length), ...entries])];
+  return Buffer.from([0, ...sized([...sized(Buffer.from("name")), ...functionNames])]);
+}
+
+function optimized(wasm) {
+  const module = binaryen.readBinary(wasm);
+  binaryen.setOptimizeLevel(2);
+  binaryen.setShrinkLevel(2);
+  binaryen.setLowMemoryUnused(true);
+  // These save bytes that gzip would have saved more cheaply.
+  binaryen.setOneCallerInlineMaxSize(0);
+  for (const pass of ["merge-similar-functions", "local-cse"]) binaryen.addPassToSkip(pass);
+  module.optimize();
+  return module.emitBinary();
+}
+
+function reordered(wasm) {
+  const names = placesByLikeness(bodiesOf(wasm)).map((place) => String(place).padStart(6, "0"));
+  const module = binaryen.readBinary(Buffer.concat([wasm, nameSection(names)]));
+  module.runPasses(["reorder-functions-by-name", "strip-debug", "strip-producers", "strip-target-features"]);
+  return module.emitBinary();
+}
 
 const [from, to] = process.argv.slice(2);
-const module = binaryen.readBinary(await readFile(from));
-for (let index = 0; index < module.getNumFunctions(); index++) {
-  const func = module.getFunctionByIndex(index);
-  if (PANICS.some((pattern) => pattern.test(binaryen.Function.getName(func)))) {
-    binaryen.Function.setBody(func, module.unreachable());
-  }
-}
-binaryen.setOptimizeLevel(2);
-binaryen.setShrinkLevel(2);
-// A function that has swallowed its callees has so many locals that it compresses badly.
-binaryen.setOneCallerInlineMaxSize(0);
-module.optimize();
-// Functions of like names have like code, which gzip finds only if they are close together.
-module.runPasses(["reorder-functions-by-name", "strip-debug", "strip-producers", "strip-target-features"]);
-await writeFile(to, module.emitBinary());
+await writeFile(to, reordered(optimized(await readFile(from))));

@@ -52,7 +52,7 @@ pub use link::{Cause, Ending, Listener, State};
 pub use patchcue_graph::{self as graph, Report};
 pub use patchcue_nodes::{self as nodes, Level, Registry};
 pub use player::{Player, PlayerHandle};
-pub use project::Project;
+pub use project::{Needs, Project};
 pub use render::{Renderer, Sample};
 pub use save::{Draft, save};
 #[cfg(feature = "compiler")]

@@ -1,6 +1,6 @@
 //! Compiles a `.ron` file. The compiler cannot await a file, so all that it will read is fetched first.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::io;
 use std::sync::Arc;
 
@@ -86,7 +86,7 @@ impl Job<'_> {
     }
 
     /// The files that those fetched so far name, and that have not been fetched.
-    fn missing(&self) -> Vec<String> {
+    fn missing(&self) -> BTreeSet<String> {
         let project = self.project();
         let needed = if self.is_mixer {
             project.files_of_mixer(&self.settings.registry, &self.path)
@@ -94,7 +94,9 @@ impl Job<'_> {
             project.files_of_patch(&self.settings.registry, &self.path)
         };
         needed
+            .texts
             .into_iter()
+            .chain(needed.audio_files)
             .filter(|file| !self.fetched.contains_key(file) && !Bank::is_outside(file))
             .collect()
     }

@@ -1,13 +1,13 @@
 //! Cues and a mixer from the file that `patchcue build` writes.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use indexmap::IndexMap;
 use patchcue::graph::{Module, Plan, Planner, nearest};
-use patchcue::{Archive, Error, Mixer, MixerModule, Settings};
+use patchcue::{Archive, Error, Mixer, MixerModule, Needs, Settings};
 
 use crate::prepare::{MIXER, call};
-use crate::store::{Needs, Store};
+use crate::store::Store;
 
 #[derive(Default)]
 pub struct Built(Option<Archive>);
@@ -33,7 +33,7 @@ impl Built {
     pub fn mixer(&self, settings: &Settings, store: &Store) -> Result<Mixer, Error> {
         let module = self.mixer_module()?;
         let planner = Planner::new(&settings.registry, settings.rate).with_input();
-        let mut effects = BTreeMap::new();
+        let mut effects = IndexMap::new();
         for path in module.effects() {
             effects.insert(path.to_owned(), Arc::new(planner.plan(self.module(path)?, store)?));
         }

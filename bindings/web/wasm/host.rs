@@ -119,13 +119,13 @@ extern "C" fn catch_up() -> i32 {
     })
 }
 
-/// Plays each cue for a moment, and unloads it. A browser compiles a function when it is first called,
-/// and shares the result among threads, so the worker does this to spare the worklet.
+/// Plays the cue that was last unpacked for a moment, and unloads it. A browser compiles a function when it
+/// is first called, and shares the result among threads, so the worker does this to spare the worklet.
 #[unsafe(no_mangle)]
 extern "C" fn rehearse() -> i32 {
     call(|host, _| {
         let audio = host.audio().clone();
-        for cue in audio.cues() {
+        if let Some(cue) = host.unpacker.latest_cue.take() {
             // One that is refused is only not rehearsed.
             _ = audio.play(&cue);
             host.render(4 * BLOCK);

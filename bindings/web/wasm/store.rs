@@ -12,13 +12,6 @@ pub struct Store {
     pub clips: IndexMap<String, Result<Arc<Clip>, String>>,
 }
 
-/// The files that a cue or a mixer names, as far as is known.
-#[derive(Default)]
-pub struct Needs {
-    pub texts: Vec<String>,
-    pub audio_files: Vec<String>,
-}
-
 fn find<'a, T>(files: &'a IndexMap<String, Result<T, String>>, path: &str) -> Result<&'a T, String> {
     files.get(path).ok_or("no such file")?.as_ref().map_err(String::clone)
 }

@@ -2,29 +2,23 @@
 
 use std::sync::Arc;
 
-use patchcue::graph::{Compiler, Files, Plan, Resolved};
+use patchcue::graph::{Compiler, Files, Plan};
 use patchcue::nodes::Clip;
-use patchcue::{Bank, Error, Mixer, Settings};
+use patchcue::{Bank, Error, Mixer, Needs, Project, Settings};
 
 use crate::prepare::MIXER;
-use crate::store::{Needs, Store};
+use crate::store::Store;
 
 #[derive(Default)]
 pub struct Text;
 
 impl Text {
     pub fn needs(&self, name: &str, settings: &Settings, store: &Store) -> Result<Needs, Error> {
-        let files = Confined(store);
-        let path = file_of(name);
-        let patches = if name == MIXER { Mixer::effect_paths(&files, &path) } else { vec![path.clone()] };
-        let mut needs = Needs { texts: vec![path], ..Needs::default() };
-        for patch in patches {
-            let graph = Resolved::load(&settings.registry, &files, &patch);
-            needs.texts.extend(graph.files().map(str::to_owned));
-            if let Some(module) = graph.module() {
-                needs.audio_files.extend(module.audio_files().map(str::to_owned));
-            }
-        }
+        let project = Project::new(Confined(store));
+        let mut needs = match name {
+            MIXER => project.files_of_mixer(&settings.registry, &file_of(name)),
+            _ => project.files_of_patch(&settings.registry, &file_of(name)),
+        };
         needs.texts.retain(|path| confine(path).is_ok());
         needs.audio_files.retain(|path| confine(path).is_ok());
         Ok(needs)

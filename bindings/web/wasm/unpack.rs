@@ -3,14 +3,14 @@
 //! On the audio thread no call may take long, whatever the size of the patch. So a plan is made by a
 //! future that pauses after each node or so, and each call here moves it on by a few of those steps.
 
-use std::collections::BTreeMap;
 use std::pin::Pin;
 use std::sync::Arc;
 use std::task::{Context, Poll, Waker};
 
+use indexmap::IndexMap;
 use patchcue::graph::{Module, Plan};
 use patchcue::nodes::Clip;
-use patchcue::{Audio, Error, Mixer, MixerModule, Report};
+use patchcue::{Audio, Cue, Error, Mixer, MixerModule, Report};
 
 use crate::exchange::floats;
 use crate::host::call;
@@ -23,6 +23,7 @@ type Task<T> = Pin<Box<dyn Future<Output = T>>>;
 
 #[derive(Default)]
 pub struct Unpacker {
+    pub latest_cue: Option<Cue>,
     /// What has arrived of a clip.
     parts: Vec<Vec<f32>>,
     /// The clips of this load, by their numbers.
@@ -31,7 +32,7 @@ pub struct Unpacker {
     module: Option<Module>,
     planning: Option<Task<Result<Plan, Report>>>,
     plan: Option<Arc<Plan>>,
-    effects: BTreeMap<String, Arc<Plan>>,
+    effects: IndexMap<String, Arc<Plan>>,
     /// Memory that has been touched, and is held until a voice may need it.
     reserved: Vec<Vec<u8>>,
     /// Every plan is held here too, or the runtime would free an unloaded one all at once.
@@ -75,7 +76,7 @@ impl Unpacker {
             Piece::Reserve => self.reserved.push(vec![1; PIECE_BYTES]),
             Piece::Cue => {
                 self.reserved.clear();
-                audio.install(name()?, self.plan.take().ok_or_else(damaged)?)?;
+                self.latest_cue = Some(audio.install(name()?, self.plan.take().ok_or_else(damaged)?)?);
             }
             Piece::Effect => {
                 self.effects.insert(name()?.to_owned(), self.plan.take().ok_or_else(damaged)?);

@@ -42,7 +42,11 @@ impl<'a> Planner<'a> {
     }
 
     /// Boxed, or a program would hold a copy of the planner for each caller.
-    fn task<'s>(&'s self, module: Arc<Module>, files: &'s dyn Files) -> steps::Task<'s, Result<Plan, Report>> {
+    fn task<'s>(
+        &'s self,
+        module: Arc<Module>,
+        files: &'s dyn Files,
+    ) -> steps::Task<'s, Result<Plan, Report>> {
         Box::pin(self.plan_with_files(module, files))
     }
 

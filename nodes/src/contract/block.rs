@@ -23,6 +23,7 @@ impl Block {
     pub const SILENT: Self = Self::filled(0.0);
 
     /// A block with one value on every frame.
+    #[cfg_attr(target_family = "wasm", inline(never))]
     pub const fn filled(value: f32) -> Self {
         Self([[value; LANES]; VECTORS])
     }

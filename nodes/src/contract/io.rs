@@ -171,7 +171,7 @@ impl<'a> Io<'a> {
     }
 
     /// Makes every output steady at zero.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn silence(&mut self) {
         for wire in self.outputs.iter_mut() {
             wire.set_steady(0.0);
@@ -248,7 +248,7 @@ impl<'a> Io<'a> {
         Life::Endless
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(crate) fn conclude(&mut self, life: Life) -> Lives {
         Lives::conclude(self.outputs, life)
     }

@@ -34,7 +34,7 @@ impl Columns {
 
 impl<'a> Columns<&'a mut Block> {
     /// The columns of an input, in the block where the result is wanted. That saves clearing and copying one.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn within<S: Simd>(simd: S, signal: &Signal, block: &'a mut Block) -> Self {
         match signal.block {
             Some(rows) => transpose(simd, rows, Some([signal.min, signal.max]), block),

@@ -49,7 +49,7 @@ impl<'a> DelayLine<'a> {
 
     /// Opens the next block. `samples` has a length from [`memory`](Self::memory), and `head` is
     /// kept from block to block.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn advance(samples: &'a mut [f32], head: &mut Head) -> Self {
         if head.filled == 0 {
             head.place = Self::begin(samples);

@@ -31,7 +31,7 @@ impl Firings {
     }
 
     /// Writes an output channel. `later` is its life from the next block on.
-    #[inline]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn write(&self, io: &mut Io, channel: usize, later: Life) {
         match &self.0 {
             Some(block) => *io.output(channel) = *block,
@@ -84,7 +84,7 @@ impl Stairs {
     }
 
     /// Takes a new value from `frame` on. Jumps come in order.
-    #[inline]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn jump(&mut self, frame: usize, value: f32) {
         if frame > 0 && value != self.value {
             let (block, written) = self.before.get_or_insert_default();
@@ -101,7 +101,7 @@ impl Stairs {
     }
 
     /// Writes an output channel. `is_last` says that there will be no more jumps.
-    #[inline]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn write(&self, io: &mut Io, channel: usize, is_last: bool) {
         match &self.before {
             Some((block, written)) => {

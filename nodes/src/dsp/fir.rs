@@ -34,7 +34,7 @@ pub fn dot(samples: &[f32], taps: &[f32]) -> f32 {
 }
 
 /// Adds `taps[k] * samples[n + k]` to each frame `n`.
-#[inline(always)]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
 pub fn add_filtered<S: Simd>(simd: S, samples: &[f32], taps: &[f32], out: &mut Block) {
     // Several sums at a time, so that none waits for itself.
     const TILE: usize = 4;

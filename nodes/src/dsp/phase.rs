@@ -42,7 +42,7 @@ impl Phase {
 
     /// Writes a block of sine from this phase on. With `a` the angle at the start of each vector and
     /// `b` that within it, `sin(a + b) = sin a cos b + cos a sin b` takes four vectors of sines in all.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn steady_sine<S: Simd>(self, simd: S, step: u64, gain: f32, out: &mut Block) {
         const QUARTER_TURN: u32 = 1 << 30;
         let (a, b) = (self.lanes(simd, step.wrapping_mul(LANES as u64)), Self(0).lanes(simd, step));

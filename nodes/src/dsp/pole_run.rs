@@ -15,7 +15,7 @@ pub struct PoleRun<S: Simd> {
 
 impl<S: Simd> PoleRun<S> {
     /// A pole of `exp(-radians)`, going on from the output `last`.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn new(simd: S, radians: f32, last: f32) -> Self {
         let exponents = Vector::from_fn(simd, |lane| (1 << lane) as f32) * (-radians * LOG2_E);
         let p = exp2(exponents.max(-50.0));

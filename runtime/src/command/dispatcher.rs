@@ -66,9 +66,11 @@ impl Dispatcher {
 
     /// Forgets the plays that have ended, and gives the id of each and how it did.
     pub fn take_ended(&mut self) -> impl Iterator<Item = (String, Ending)> {
-        self.voices.extract_if(.., |_, voice| voice.has_ended()).filter_map(|(id, voice)| match voice.state() {
-            State::Ended(ending) => Some((id, ending)),
-            _ => None,
+        self.voices.extract_if(.., |_, voice| voice.has_ended()).filter_map(|(id, voice)| {
+            match voice.state() {
+                State::Ended(ending) => Some((id, ending)),
+                _ => None,
+            }
         })
     }
 

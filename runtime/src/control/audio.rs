@@ -4,8 +4,8 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU64, AtomicUsize};
 use std::sync::{Arc, Mutex};
 
-use indexmap::IndexSet;
 use arc_swap::ArcSwap;
+use indexmap::IndexSet;
 use patchcue_nodes::dsp::Random;
 
 use super::catalog::{Catalog, Names};

@@ -1,9 +1,9 @@
 //! A mixer outside any bank, for a host that has its own way to load files.
 
-use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
+use indexmap::IndexMap;
 #[cfg(feature = "compiler")]
 use patchcue_graph::Files;
 use patchcue_graph::{Diagnostic, Place, Plan};
@@ -26,19 +26,12 @@ impl Mixer {
         Ok(Self { design: Arc::new(design), rate: settings.rate })
     }
 
-    /// The patches that the mixer at `path` names, for a host that has to fetch them first. There are
-    /// none if the file is at fault: [`load`](Self::load) says how.
-    #[cfg(feature = "compiler")]
-    pub fn effect_paths(files: &dyn Files, path: &str) -> Vec<String> {
-        crate::bank::effect_paths(files, path).into_iter().collect()
-    }
-
     /// Checks a module, and gives it its [`effects`](MixerModule::effects). Each of those is planned
     /// [`with_input`](patchcue_graph::Planner::with_input), at the rate of `settings`.
     pub fn new(
         settings: &Settings,
         module: MixerModule,
-        effects: &BTreeMap<String, Arc<Plan>>,
+        effects: &IndexMap<String, Arc<Plan>>,
     ) -> Result<Self, Report> {
         let rate = settings.rate;
         let effect = |path: &str| {
@@ -55,7 +48,7 @@ impl Mixer {
     }
 
     /// The plans of its effects, by path.
-    pub fn effects(&self) -> &BTreeMap<String, Arc<Plan>> {
+    pub fn effects(&self) -> &IndexMap<String, Arc<Plan>> {
         &self.design.effects
     }
 }

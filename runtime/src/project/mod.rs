@@ -5,7 +5,6 @@
 //! many patches name an audio file, it is read once, and they share its clip.
 
 mod clips;
-#[cfg(feature = "compiler")]
 mod needs;
 pub(crate) mod spelling;
 
@@ -14,6 +13,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 pub(crate) use clips::{Digest, read_clip};
+pub use needs::Needs;
 use patchcue_graph::Files;
 use patchcue_nodes::Clip;
 

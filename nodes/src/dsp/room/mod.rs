@@ -172,7 +172,7 @@ struct Layout<'a, 'm> {
 }
 
 impl<'m> Layout<'_, 'm> {
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn take<const N: usize>(&mut self) -> [DelayLine<'m>; N] {
         std::array::from_fn(
             #[inline(always)]

@@ -1,6 +1,5 @@
 //! A mixer that has been checked, with a plan for each of its effects.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use indexmap::{IndexMap, IndexSet};
@@ -25,7 +24,7 @@ pub struct MixerDesign {
     /// What it was made from.
     pub module: MixerModule,
     /// By path.
-    pub effects: BTreeMap<String, Arc<Plan>>,
+    pub effects: IndexMap<String, Arc<Plan>>,
 }
 
 /// Where a mixer is wrong.
@@ -48,7 +47,7 @@ impl Default for MixerDesign {
             buses: IndexMap::from_iter([(MASTER.into(), BusDesign::default())]),
             snapshots: IndexMap::new(),
             module: MixerModule::default(),
-            effects: BTreeMap::new(),
+            effects: IndexMap::new(),
         }
     }
 }

@@ -10,7 +10,7 @@ pub fn add<S: Simd>(sum: &mut [f32; LANES], x: Vector<S>, gain: Vector<S>) {
 /// A voice starts on any frame, and a store across two cache lines costs more than such a load. So all
 /// but the ends go by the vectors of the bus, and not by those of the voice. The ends overlap those, so
 /// they are read first and written last: a load that follows an overlapping store stalls.
-#[inline(always)]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
 pub fn add_scaled<S: Simd>(
     simd: S,
     [left, right]: [&mut [f32; BLOCK]; 2],
