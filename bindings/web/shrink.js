@@ -27,7 +27,7 @@ function bodiesOf(wasm) {
 /** Gzip finds a repeat only within 32 kB, so each function is followed by the one most like the last few. */
 function placesByLikeness(bodies) {
   const holders = new Map();
-  const functions = bodies.map((body) => ({ runs: new Set(), likeness: 0 }));
+  const functions = bodies.map(() => ({ runs: new Set(), likeness: 0 }));
   for (const [index, body] of bodies.entries()) {
     const { runs } = functions[index];
     for (let at = 0; at + RUN <= body.length; at++) runs.add(body.readUIntLE(at, RUN));

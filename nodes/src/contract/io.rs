@@ -248,7 +248,7 @@ impl<'a> Io<'a> {
         Life::Endless
     }
 
-    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    #[inline(always)]
     pub(crate) fn conclude(&mut self, life: Life) -> Lives {
         Lives::conclude(self.outputs, life)
     }

@@ -84,7 +84,7 @@ impl State {
 
     /// Filters a block through lowpasses side by side, and adds `rest` of the input. White values
     /// have no order, so the block is taken as [`Columns`].
-    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    #[inline(always)]
     fn tilt<S: Simd, const N: usize>(
         &mut self,
         simd: S,

@@ -6,5 +6,4 @@
 export * from "./index.js";
 
 // From a linked package Vite serves only what is imported. It turns this into an import; others never call it.
-// @ts-expect-error: only Vite has `glob`.
 void (() => import.meta.glob("./*.wasm", { query: "?url", eager: true }));
