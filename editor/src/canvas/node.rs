@@ -8,7 +8,7 @@ use patchcue_tools::edit::{NodeInput, travel, wires};
 
 use super::{DETAIL_ZOOM, View};
 use crate::command::Commands;
-use crate::diagram::{NodeBox, pin_color};
+use crate::diagram::{NodeBox, ROW, pin_color, shown_term};
 use crate::tab::Tab;
 use crate::widgets::{self, ValueCell};
 use crate::{plot, quantity, theme};
@@ -194,17 +194,13 @@ impl NodeOnScreen<'_> {
         let patch = &tab.patch;
         let area = self.node.row(row);
         let terms = input.terms(patch);
-        let is_wire = |term: &Value| {
-            input.reference(term).is_some_and(|wire| wires::from_node(&tab.resolved, wire).is_some())
-        };
-        let is_wired = terms.iter().any(|term| is_wire(term));
+        let is_wired =
+            input.references(patch).iter().any(|wire| wires::from_node(&tab.resolved, wire).is_some());
         let takes_only_wires = input.field.flow == Flow::Audio
             || input.is_list_entry()
             || matches!(input.field.form, Form::Clip | Form::Trigger);
-        let term = terms
-            .iter()
-            .position(|term| !is_wire(term))
-            .or((terms.is_empty() && !takes_only_wires).then_some(0));
+        let term =
+            shown_term(patch, &tab.resolved, input).or((terms.is_empty() && !takes_only_wires).then_some(0));
         if let Some(color) = pin_color(input) {
             let owner = if self.node.is_output { "Output" } else { self.id };
             self.pin(ui, self.node.input_pin(row), color, is_wired, &format!("to {owner} {}", input.label));
@@ -228,10 +224,18 @@ impl NodeOnScreen<'_> {
         if let Some(term) = term {
             let rect = self.to_screen
                 * Rect::from_min_max(area.min + vec2(value_left, 1.0), area.max - vec2(4.0, 1.0));
-            let response =
-                ValueCell { id: Id::new((tab.id, &input.slot)), rect, zoom: self.zoom, input, term }
-                    .show(ui, tab, commands);
-            if response.is_pointer_button_down_on() {
+            let cell = ValueCell { id: Id::new((tab.id, &input.slot)), rect, zoom: self.zoom, input, term };
+            let mut responses = vec![cell.show(ui, tab, commands)];
+            if let Some(Value::Scaled(_)) = terms.get(term) {
+                let below = Rect::from_min_max(area.min + vec2(10.0, 1.0), area.max - vec2(4.0, 1.0));
+                responses.extend(cell.ends(
+                    ui,
+                    tab,
+                    commands,
+                    self.to_screen * below.translate(vec2(0.0, ROW)),
+                ));
+            }
+            if responses.iter().any(egui::Response::is_pointer_button_down_on) {
                 let slot = input.slot.clone();
                 commands.change(|tab| tab.kept_row = Some(slot));
                 commands.select([self.id.to_owned()]);

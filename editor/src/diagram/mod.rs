@@ -5,7 +5,7 @@ pub mod tidy;
 
 use egui::{Color32, Pos2, Rect, Vec2, pos2, vec2};
 use indexmap::IndexMap;
-use patchcue_graph::{Entry, Patch, Resolved};
+use patchcue_graph::{Entry, Patch, Resolved, Value};
 use patchcue_nodes::{Flow, Form, Kind, Output, PortType};
 use patchcue_tools::edit::{NodeCatalog, NodeInput, OUTPUT, Slot, SlotStep, wires};
 
@@ -30,6 +30,8 @@ pub struct NodeBox {
     pub outputs: &'static [Output],
     /// The inputs that it shows. The inspector has the rest.
     pub rows: Vec<NodeInput>,
+    /// The first line of each row, and last how many there are. A scaled input takes a second, for its ends.
+    lines: Vec<usize>,
     pub is_output: bool,
     /// Wires lead from it to the output.
     pub is_heard: bool,
@@ -69,7 +71,7 @@ impl NodeBox {
     }
 
     pub fn row(&self, row: usize) -> Rect {
-        if self.is_output { self.rect } else { self.line(self.output_rows() + row) }
+        if self.is_output { self.rect } else { self.line(self.output_rows() + self.lines[row]) }
     }
 
     pub fn input_pin(&self, row: usize) -> Pos2 {
@@ -100,8 +102,13 @@ impl Diagram {
             let corner = patch.layout.get(id).map_or(Pos2::ZERO, Pos2::from);
             let rect = Rect::from_min_size(corner, vec2(OUTPUT_WIDTH, HEADER));
             let is_heard = resolved.root().node_site(id).is_none_or(|site| heard[site]);
-            let mut node =
-                NodeBox { rect, kind, outputs: catalog.outputs(patch, id), rows, is_output, is_heard };
+            let mut lines = vec![0];
+            for (row, input) in rows.iter().enumerate() {
+                let shown = shown_term(patch, resolved, input).map(|term| input.terms(patch)[term]);
+                lines.push(lines[row] + if matches!(shown, Some(Value::Scaled(_))) { 2 } else { 1 });
+            }
+            let outputs = catalog.outputs(patch, id);
+            let mut node = NodeBox { rect, kind, outputs, rows, lines, is_output, is_heard };
             if !is_output {
                 node.rect.max = node.row(node.rows.len()).right_top() + vec2(0.0, 3.0);
             }
@@ -154,11 +161,22 @@ impl Diagram {
     }
 }
 
+/// The term of an input's sum that its row shows: the first that is not drawn as a wire.
+pub fn shown_term(patch: &Patch, resolved: &Resolved, input: &NodeInput) -> Option<usize> {
+    let is_wire =
+        |term: &Value| input.reference(term).is_some_and(|wire| wires::from_node(resolved, wire).is_some());
+    input.terms(patch).into_iter().position(|term| !is_wire(term))
+}
+
 /// A node shows where sound enters it, its first two controls, and whatever is set.
 fn is_shown(patch: &Patch, kind: Option<&Kind>, input: &NodeInput) -> bool {
     let field = &input.field;
     match input.slot.steps[..] {
-        [SlotStep::Index(_), _] => !input.references(patch).is_empty(),
+        // A record that parameters only scale is left to the inspector, or a long list would fill the canvas.
+        [SlotStep::Index(_), _] => {
+            input.terms(patch).into_iter().any(|term| input.reference(term).is_some())
+                || input.references(patch).iter().any(|wire| !wire.starts_with('$'))
+        }
         [SlotStep::Index(_)] => true,
         _ if input.slot.get(patch).is_some() => true,
         [] if field.flow == Flow::Audio || matches!(field.form, Form::Clip | Form::Path) => true,

@@ -1,5 +1,6 @@
 //! The detail of whatever is selected.
 
+mod input;
 mod node;
 mod params;
 mod patch;

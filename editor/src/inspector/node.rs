@@ -2,8 +2,8 @@
 
 use egui::{Rect, RichText, Ui, vec2};
 use patchcue_graph::Value;
-use patchcue_nodes::{Field, Flow, Form, ItemKind};
-use patchcue_tools::edit::{NodeInput, Slot, SlotStep, mutate, nodes, params, travel};
+use patchcue_nodes::{Field, Form, ItemKind};
+use patchcue_tools::edit::{NodeInput, Slot, SlotStep, nodes};
 
 use super::views;
 use crate::command::{Commands, EditorCommand};
@@ -11,9 +11,6 @@ use crate::tab::Tab;
 use crate::theme;
 use crate::widgets::icon::Icon;
 use crate::widgets::{self, ValueCell};
-
-/// How much of a slider's travel a new range reaches to each side.
-const FIRST_REACH: f32 = 0.02;
 
 pub fn show(ui: &mut Ui, tab: &Tab, commands: &mut Commands, id: &str) {
     let patch = &tab.patch;
@@ -42,7 +39,7 @@ pub fn show(ui: &mut Ui, tab: &Tab, commands: &mut Commands, id: &str) {
     }
     for (index, input) in inputs.iter().enumerate() {
         if !matches!(input.slot.steps[..], [SlotStep::Index(_), _]) {
-            ui.push_id(index, |ui| input_rows(ui, tab, commands, input));
+            ui.push_id(index, |ui| super::input::rows(ui, tab, commands, input, &input.label));
         }
     }
     for field in kind.iter().flat_map(|kind| kind.fields) {
@@ -73,86 +70,6 @@ fn problems(ui: &mut Ui, tab: &Tab, commands: &mut Commands, id: &str, allowed: 
         let id = id.to_owned();
         commands.edit("Allow a finding", move |patch, _| patch.nodes[&id].allow = allow);
         commands.push(EditorCommand::Check);
-    }
-}
-
-/// A row for each term of its sum.
-fn input_rows(ui: &mut Ui, tab: &Tab, commands: &mut Commands, input: &NodeInput) {
-    let patch = &tab.patch;
-    let terms = input.terms(patch);
-    let color = tab.problems.of_field(&input.slot).next().map_or(theme::MUTED, |problem| problem.color());
-    for term in 0..terms.len().max(1) {
-        let (label, mut rect) = widgets::row(ui, if term == 0 { &input.label } else { "    +" }, color);
-        if term == 0 && input.field.read_once {
-            let mark = label.rect.right_center() - vec2(5.0, 0.0);
-            ui.painter().circle_stroke(mark, 2.0, (1.0, theme::FAINT));
-        }
-        label.context_menu(|ui| widgets::input_menu(ui, tab, commands, input));
-        label.on_hover_ui(|ui| widgets::tooltip(ui, tab, input));
-        let id = ui.id().with(term);
-        let squares = [widgets::cut_square(&mut rect), widgets::cut_square(&mut rect)];
-        ValueCell { id, rect, zoom: 1.0, input, term }.show(ui, tab, commands);
-        match terms.get(term).and_then(|term| input.reference(term)) {
-            Some(wire) => {
-                if Icon::Cross.button_at(ui, id, squares[1], &format!("Disconnect {wire}"), None).clicked() {
-                    commands.disconnect(wire, input);
-                }
-            }
-            None => shortcuts(ui, tab, commands, input, term, squares),
-        }
-    }
-}
-
-/// The buttons that make a value vary: on each play, or from the game. While mutating, its lock.
-fn shortcuts(
-    ui: &Ui,
-    tab: &Tab,
-    commands: &mut Commands,
-    input: &NodeInput,
-    term: usize,
-    [outer, inner]: [Rect; 2],
-) {
-    let id = ui.id().with(term);
-    let form = input.field.form;
-    let patch = &tab.patch;
-    let mut terms: Vec<Value> = input.terms(patch).into_iter().cloned().collect();
-    if input.field.flow == Flow::Audio || input.is_unknown {
-        return;
-    }
-    if form == Form::Signal && input.choices().is_empty() {
-        let (is_range, new) = match terms.get(term) {
-            Some(Value::Range { min, max }) => {
-                (true, Value::Number(travel::round((min + max) / 2.0).clamp(*min, max.max(*min))))
-            }
-            Some(Value::Number(number)) => (false, params::spread(&input.field, *number, FIRST_REACH)),
-            _ => (false, params::spread(&input.field, input.field.default, FIRST_REACH)),
-        };
-        if Icon::Dice
-            .button_at(
-                ui,
-                id,
-                inner,
-                &format!("Vary {} on each play", input.label),
-                is_range.then_some(theme::RANDOM),
-            )
-            .clicked()
-        {
-            terms.splice(term..terms.len().min(term + 1), [new]);
-            commands.set_terms("Vary on each play", input, terms);
-        }
-    }
-    if tab.shows_locks && mutate::is_mutable(input) {
-        let lit = tab.locks.contains(&input.slot).then_some(theme::TRIGGER);
-        if Icon::Lock
-            .button_at(ui, id, outer, &format!("Lock {} against mutation", input.label), lit)
-            .clicked()
-        {
-            commands.toggle_lock(input);
-        }
-    } else if matches!(form, Form::Signal | Form::Trigger)
-        && Icon::Param.button_at(ui, id, outer, &format!("Let the game set {}", input.label), None).clicked()
-    {
-        commands.expose(input);
     }
 }
 
@@ -213,7 +130,7 @@ fn items(
             .filter(|i| i.slot.field == slot.field && i.slot.steps.first() == Some(&SlotStep::Index(index)))
             .collect();
         let width = rect.width() / parts.len() as f32;
-        for (part, input) in parts.into_iter().enumerate() {
+        for (part, input) in parts.iter().enumerate() {
             let rect = Rect::from_min_size(
                 rect.min + vec2(part as f32 * width + 4.0, 0.0),
                 vec2(width - 4.0, theme::ROW),
@@ -225,6 +142,20 @@ fn items(
                     rect.with_max_x(rect.left() + 14.0).shrink2(vec2(0.0, 3.0)),
                     theme::TRIGGER,
                 );
+            }
+        }
+        // What does not fit in a cell follows the record's row.
+        for (part, input) in parts.into_iter().enumerate() {
+            let title = format!("   {}", input.field.name);
+            match input.terms(patch)[..] {
+                [Value::Scaled(written)] => {
+                    let cell = ValueCell { id: id.with(part), rect, zoom: 1.0, input, term: 0 };
+                    super::input::scaled_rows(ui, tab, commands, &cell, written, &title);
+                }
+                [_, _, ..] => {
+                    drop(ui.push_id(&input.slot, |ui| super::input::rows(ui, tab, commands, input, &title)))
+                }
+                _ => {}
             }
         }
     }

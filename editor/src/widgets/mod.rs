@@ -3,12 +3,14 @@
 pub mod icon;
 pub mod menu;
 mod number;
+mod scaled;
 mod value;
 
 use egui::text::{LayoutJob, TextWrapping};
 use egui::{Align2, Color32, FontId, Id, Key, Painter, Rect, RichText, Sense, TextEdit, Ui, Vec2, vec2};
 
 pub use number::{Number, NumberEdit};
+pub use scaled::halves;
 pub use value::{ValueCell, chip, choice_menu, input_menu, param_control, tooltip};
 
 use crate::theme;

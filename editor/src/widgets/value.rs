@@ -2,7 +2,7 @@
 
 use egui::{Align2, Color32, Id, Popup, Rect, Response, RichText, Sense, Ui, WidgetType};
 use patchcue_graph::{Param, Value};
-use patchcue_nodes::Form;
+use patchcue_nodes::{Flow, Form};
 use patchcue_tools::edit::{NodeInput, mutate, params, travel, wires};
 
 use super::{Number, NumberEdit};
@@ -32,6 +32,7 @@ impl ValueCell<'_> {
                 let fallback = if wire.starts_with('$') { theme::PARAM } else { theme::ERROR };
                 self.chip(ui, wire, carries.unwrap_or(fallback))
             }
+            (Form::Signal, Some(Value::Scaled(scaled))) => self.source(ui, tab, commands, scaled),
             (Form::Choice(names), _) => {
                 let chosen = if let Some(Value::Name(name)) = term { name } else { names[0] };
                 self.choose(ui, commands, chosen, names.iter().copied(), Value::Name)
@@ -67,7 +68,7 @@ impl ValueCell<'_> {
         format!("{} {}", self.input.slot.node, self.input.label)
     }
 
-    fn set(&self, commands: &mut Commands, value: Option<Value>) {
+    pub fn set(&self, commands: &mut Commands, value: Option<Value>) {
         let input = self.input.clone();
         let term = self.term;
         commands.edit(&format!("Change {}", self.label()), move |patch, catalog| {
@@ -96,7 +97,7 @@ impl ValueCell<'_> {
         response
     }
 
-    fn chip(&self, ui: &Ui, text: &str, color: Color32) -> Response {
+    pub(super) fn chip(&self, ui: &Ui, text: &str, color: Color32) -> Response {
         chip(ui, self.id, self.rect, self.zoom, &self.label(), text, color)
     }
 
@@ -183,7 +184,7 @@ pub fn tooltip(ui: &mut Ui, tab: &Tab, input: &NodeInput) {
         super::hint(ui, &format!("{gloss}Default {default}; from {min} to {max}."));
         super::hint(
             ui,
-            "Drag, or click to type. Shift: fine. Alt: a range for each play. Ctrl+click: reset.",
+            "Drag, or click to type. Shift: fine. Alt: a range for each play. Ctrl+click: reset. Right-click: scale it by a parameter.",
         );
     }
 }
@@ -222,7 +223,13 @@ pub fn input_menu(ui: &mut Ui, tab: &Tab, commands: &mut Commands, input: &NodeI
             }
         }
     }
+    if form == Form::Signal && input.field.flow != Flow::Audio && input.choices().is_empty() {
+        ui.separator();
+        super::scaled::scale_items(ui, tab, commands, input);
+        ui.separator();
+    }
     if mutate::is_mutable(input)
+        && !input.is_end()
         && ui.checkbox(&mut tab.locks.contains(&input.slot), "Lock against mutation").clicked()
     {
         commands.toggle_lock(input);

@@ -6,5 +6,6 @@ mod graph;
 mod host;
 mod presets;
 mod rig;
+mod scaled;
 mod sound;
 mod values;

@@ -151,6 +151,19 @@ impl Rig {
         self.drag(self.at(label), self.at(label));
     }
 
+    /// Picks an entry from the menu that a right click on `label` opens.
+    #[track_caller]
+    pub fn pick_from_menu(&mut self, label: &str, entry: &str) {
+        let pos = self.at(label);
+        self.harness.event(Event::PointerMoved(pos));
+        for pressed in [true, false] {
+            let button = PointerButton::Secondary;
+            self.harness.event(Event::PointerButton { pos, button, pressed, modifiers: Modifiers::NONE });
+        }
+        self.settle();
+        self.click(entry);
+    }
+
     pub fn send(&mut self, event: Event) {
         self.harness.event(event);
         self.settle();

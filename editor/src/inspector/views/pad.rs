@@ -50,8 +50,8 @@ impl<'a> Pad<'a> {
 
     /// With a wire, it counts the middle of what that wire was seen to carry.
     pub fn value(&self, input: &NodeInput) -> f32 {
-        let seen =
-            input.references(self.patch).into_iter().filter_map(|wire| self.tab.pictures.nodes.get(wire));
+        let wires = input.terms(self.patch).into_iter().filter_map(|term| input.reference(term));
+        let seen = wires.filter_map(|wire| self.tab.pictures.nodes.get(wire));
         let means = seen
             .map(|outline| outline.0.as_flattened())
             .map(|all| all.iter().sum::<f32>() / all.len().max(1) as f32);
@@ -76,21 +76,11 @@ impl<'a> Pad<'a> {
         }
     }
 
-    /// Moves a constant or a range. Anything else is not the view's to change.
+    /// Moves its typical value, unless a wire or a parameter is added to that.
     pub fn set(&mut self, input: &NodeInput, to: f32) {
-        let fit = |value: f32| travel::fit(&input.field, travel::round(value));
-        let new = match input.slot.get(self.patch) {
-            None | Some(Value::Number(_)) => Value::Number(fit(to)),
-            Some(&Value::Range { min, max }) if min > 0.0 && to > 0.0 => Value::Range {
-                min: fit(min * 2.0 * to / (min + max)),
-                max: fit(max * 2.0 * to / (min + max)),
-            },
-            Some(&Value::Range { min, max }) => {
-                Value::Range { min: fit(to - (max - min) / 2.0), max: fit(to + (max - min) / 2.0) }
-            }
-            Some(_) => return,
-        };
-        self.commands.set(&format!("Shape {}", self.id), input.slot.clone(), new);
+        if let Some(new) = input.moved_to(self.patch, travel::round(to)) {
+            self.commands.set(&format!("Shape {}", self.id), input.slot.clone(), new);
+        }
     }
 
     /// `scale` as it was when the present drag began, so that the axes hold still under a handle.
