@@ -4,6 +4,7 @@ mod bank;
 mod files;
 mod graph;
 mod host;
+mod pictures;
 mod presets;
 mod rig;
 mod scaled;

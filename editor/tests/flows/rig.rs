@@ -151,16 +151,32 @@ impl Rig {
         self.drag(self.at(label), self.at(label));
     }
 
-    /// Picks an entry from the menu that a right click on `label` opens.
     #[track_caller]
-    pub fn pick_from_menu(&mut self, label: &str, entry: &str) {
-        let pos = self.at(label);
+    pub fn drag_by(&mut self, label: &str, by: egui::Vec2) {
+        self.drag(self.at(label), self.at(label) + by);
+    }
+
+    fn press(&mut self, button: PointerButton, pos: Pos2, times: usize) {
         self.harness.event(Event::PointerMoved(pos));
-        for pressed in [true, false] {
-            let button = PointerButton::Secondary;
+        for pressed in [true, false].repeat(times) {
             self.harness.event(Event::PointerButton { pos, button, pressed, modifiers: Modifiers::NONE });
         }
         self.settle();
+    }
+
+    pub fn double_click(&mut self, at: Pos2) {
+        self.press(PointerButton::Primary, at, 2);
+    }
+
+    #[track_caller]
+    pub fn right_click(&mut self, label: &str) {
+        self.press(PointerButton::Secondary, self.at(label), 1);
+    }
+
+    /// Picks an entry from the menu that a right click on `label` opens.
+    #[track_caller]
+    pub fn pick_from_menu(&mut self, label: &str, entry: &str) {
+        self.right_click(label);
         self.click(entry);
     }
 

@@ -47,7 +47,8 @@ pub fn curve_point(x: f32, y: f32) -> Value {
     item("Point", [("x", x), ("y", y)])
 }
 
-fn item(kind: &str, fields: [(&str, f32); 2]) -> Value {
+/// A record of a list, with these numbers.
+pub fn item<const N: usize>(kind: &str, fields: [(&str, f32); N]) -> Value {
     Value::Item {
         kind: kind.into(),
         fields: fields.map(|(name, value)| (name.into(), Value::Number(value))).into(),

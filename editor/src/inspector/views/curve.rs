@@ -1,6 +1,6 @@
 //! A transfer curve, with its points to drag. A double click adds one.
 
-use egui::{Align2, Rangef, Sense, Ui, pos2, remap, remap_clamp};
+use egui::{Align2, Rangef, Ui, pos2, remap, remap_clamp};
 use patchcue_tools::edit::{Slot, nodes, travel};
 
 use super::{Pad, envelope};
@@ -44,10 +44,8 @@ pub fn show(ui: &Ui, pad: &mut Pad) -> Option<()> {
     pad.note(Align2::LEFT_TOP, &travel::round(ys.max).to_string());
     pad.note(Align2::RIGHT_BOTTOM, &travel::round(xs.max).to_string());
 
-    let surface = ui.interact(pad.rect, ui.id().with("curve"), Sense::CLICK);
-    if let Some([x, y]) = surface.interact_pointer_pos().filter(|_| surface.double_clicked()).map(value) {
-        let new = nodes::curve_point(travel::round(x), travel::round(y));
-        pad.commands.set("Add a point", list.index(usize::MAX), new);
+    if let Some([x, y]) = pad.double_click(ui).map(value) {
+        pad.add_record("points", nodes::curve_point(travel::round(x), travel::round(y)));
     }
     for (index, (pair, &at)) in inputs.iter().zip(&points).enumerate() {
         if let Some(to) = pad.handle(ui, &format!("point {index}"), place(at), theme::CONTROL) {

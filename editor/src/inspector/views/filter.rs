@@ -1,57 +1,55 @@
 //! A two-pole filter's response, with a handle for its frequency and its resonance or boost.
 
-use std::f32::consts::PI;
-
 use egui::{Rangef, Ui, pos2, remap};
+use patchcue_nodes::Choice;
+use patchcue_nodes::kinds::biquad::Mode;
+use patchcue_nodes::kinds::equaliser::Band;
 
 use super::Pad;
 use crate::theme;
 
 const DECIBELS: Rangef = Rangef { min: -36.0, max: 24.0 };
 
-/// The gain in decibels of the cookbook's analogue prototype, at `w` times the filter's frequency.
-fn response(mode: &str, w: f32, q: f32, boost: f32) -> f32 {
-    let a = 10_f32.powf(boost / 40.0);
-    let plain = [1.0, 1.0 / q, 1.0];
-    let slope = a.sqrt() / q;
-    // The factors of s², s and 1.
-    let (above, below) = match mode {
-        "Lowpass" => ([0.0, 0.0, 1.0], plain),
-        "Highpass" => ([1.0, 0.0, 0.0], plain),
-        "Bandpass" => ([0.0, 1.0 / q, 0.0], plain),
-        "Notch" => ([1.0, 0.0, 1.0], plain),
-        "Peak" => ([1.0, a / q, 1.0], [1.0, 1.0 / (a * q), 1.0]),
-        "LowShelf" => ([a, a * slope, a * a], [a, slope, 1.0]),
-        "HighShelf" => ([a * a, a * slope, a], [1.0, slope, a]),
-        _ => (plain, plain),
-    };
-    let size = |[square, linear, one]: [f32; 3]| (one - square * w * w).hypot(linear * w);
-    20.0 * (size(above) / size(below)).max(1e-6).log10()
+/// The pictures show what a filter does at this sample rate.
+const RATE: f32 = 48_000.0;
+
+/// What a run of bands does to a frequency, in decibels.
+fn response(bands: &[Band], hertz: f32) -> f32 {
+    let of_band = |band: &Band| 10.0 * band.response(RATE)(Band::warp(hertz, RATE)).max(1e-12).log10();
+    bands.iter().map(of_band).sum()
 }
 
-/// Where the bilinear transform puts a frequency at 48 kHz.
-fn warped(hertz: f32) -> f32 {
-    (PI * (hertz / 48_000.0).min(0.499)).tan()
+/// Places across the picture, each with the response there. Every band's own frequency is among them.
+pub fn curve_of(pad: &Pad, bands: &[Band]) -> Vec<[f32; 2]> {
+    let steps = (0..=160).map(|step| egui::lerp(pad.rect.x_range(), step as f32 / 160.0));
+    let mut xs: Vec<f32> = steps.chain(bands.iter().map(|band| pad.x_of(band.frequency))).collect();
+    xs.sort_by(f32::total_cmp);
+    xs.into_iter().map(|x| [x, response(bands, pad.hertz_at(x))]).collect()
+}
+
+/// What is too low to show is drawn just out of sight.
+pub fn height(level: f32, levels: Rangef, heights: Rangef) -> f32 {
+    remap(level, levels, heights).min(heights.min + 2.0)
+}
+
+pub fn mode_named(name: &str) -> Option<Mode> {
+    Some(Mode::ALL[Mode::NAMES.iter().position(|known| *known == name)?])
 }
 
 pub fn show(ui: &Ui, pad: &mut Pad) -> Option<()> {
-    let mode = pad.choice("mode")?;
+    let mode = mode_named(&pad.choice("mode")?)?;
     let inputs = [pad.input("frequency")?, pad.input("q")?, pad.input("boost")?];
     let [frequency, q, boost] = inputs.each_ref().map(|input| pad.value(input));
     let heights = Rangef::new(pad.rect.bottom(), pad.rect.top());
-    let y = |decibels: f32| remap(decibels, DECIBELS, heights).min(heights.min + 2.0);
+    let y = |level: f32| height(level, DECIBELS, heights);
     pad.hertz_marks();
     pad.level_line(y(0.0));
-    let mut xs: Vec<f32> =
-        (0..=160).map(|step| pad.rect.left() + pad.rect.width() * step as f32 / 160.0).collect();
-    xs.insert(xs.partition_point(|&x| x < pad.x_of(frequency)), pad.x_of(frequency));
-    let line = xs
-        .into_iter()
-        .map(|x| pos2(x, y(response(&mode, warped(pad.hertz_at(x)) / warped(frequency), q, boost))));
+    let line =
+        curve_of(pad, &[Band { mode, frequency, q, boost }]).into_iter().map(|[x, level]| pos2(x, y(level)));
     let color = theme::category(patchcue_nodes::Category::Filter);
     pad.curve(line.collect(), heights.min, color);
 
-    let boosts = matches!(mode.as_str(), "Peak" | "LowShelf" | "HighShelf");
+    let boosts = matches!(mode, Mode::Peak | Mode::LowShelf | Mode::HighShelf);
     let at = pos2(pad.x_of(frequency), y(if boosts { boost } else { 20.0 * q.log10() }));
     let to = pad.handle(ui, "filter handle", at, color)?;
     let decibels = egui::remap_clamp(to.y, heights, DECIBELS);
@@ -69,7 +67,7 @@ mod tests {
     use std::collections::HashMap;
 
     use patchcue_graph::Compiler;
-    use patchcue_nodes::{Choice, Registry, kinds::biquad::Mode};
+    use patchcue_nodes::Registry;
     use patchcue_tools::{Play, Progress, Recording};
 
     use super::*;
@@ -90,7 +88,8 @@ mod tests {
                    "b": Biquad(input: "a", mode: {mode}, frequency: 4000, q: 2, boost: 9)}})"#
             ));
             let power = samples[4800..9600].iter().map(|x| x * x).sum::<f32>() / 4800.0;
-            let drawn = response(mode, warped(6000.0) / warped(4000.0), 2.0, 9.0);
+            let band = Band { mode: mode_named(mode).unwrap(), frequency: 4000.0, q: 2.0, boost: 9.0 };
+            let drawn = response(&[band], 6000.0);
             assert!((10.0 * (power / 0.005).log10() - drawn).abs() < 0.1, "{mode}");
         }
     }

@@ -1,6 +1,8 @@
 //! The surface that a view draws on, and its handles.
 
-use egui::{Align2, Color32, Mesh, Painter, Pos2, Rect, Sense, Ui, Vec2, WidgetType, pos2, vec2};
+use egui::{
+    Align2, Color32, Mesh, Painter, Pos2, Rangef, Rect, Response, Sense, Ui, Vec2, WidgetType, pos2, vec2,
+};
 use patchcue_graph::{Patch, Value};
 use patchcue_nodes::Form;
 use patchcue_tools::edit::{NodeInput, Slot, travel};
@@ -9,8 +11,6 @@ use crate::command::Commands;
 use crate::tab::Tab;
 use crate::{theme, widgets};
 
-const HEIGHT: f32 = 116.0;
-
 pub struct Pad<'a> {
     pub tab: &'a Tab,
     pub commands: &'a mut Commands,
@@ -18,12 +18,14 @@ pub struct Pad<'a> {
     pub id: &'a str,
     pub rect: Rect,
     pub painter: Painter,
+    /// The span of its width, for a view of frequencies.
+    pub hertz: Rangef,
     inputs: Vec<NodeInput>,
 }
 
 impl<'a> Pad<'a> {
-    pub fn new(ui: &mut Ui, tab: &'a Tab, commands: &'a mut Commands, id: &'a str) -> Self {
-        let (_, rect) = ui.allocate_space(vec2(ui.available_width(), HEIGHT));
+    pub fn new(ui: &mut Ui, tab: &'a Tab, commands: &'a mut Commands, id: &'a str, height: f32) -> Self {
+        let (_, rect) = ui.allocate_space(vec2(ui.available_width(), height));
         ui.painter().rect_filled(rect, 4, theme::WELL);
         Self {
             patch: &tab.patch,
@@ -33,6 +35,7 @@ impl<'a> Pad<'a> {
             id,
             rect,
             painter: ui.painter_at(rect),
+            hertz: Rangef::new(20.0, 20_000.0),
         }
     }
 
@@ -94,16 +97,25 @@ impl<'a> Pad<'a> {
         })
     }
 
-    /// A point to drag. Gives where it is dragged to.
+    /// A point to drag, whose tooltip is `label`. Gives where it is dragged to.
     pub fn handle(&self, ui: &Ui, label: &str, at: Pos2, color: Color32) -> Option<Pos2> {
+        Self::dragged_to(&self.grip(ui, label, at, color).on_hover_text(label))
+    }
+
+    pub(super) fn grip(&self, ui: &Ui, label: &str, at: Pos2, color: Color32) -> Response {
         let at = self.rect.shrink(4.0).clamp(at);
-        let response =
-            ui.interact(Rect::from_center_size(at, Vec2::splat(16.0)), ui.id().with(label), Sense::DRAG);
+        let area = Rect::from_center_size(at, Vec2::splat(12.0));
+        let response = ui.interact(area, ui.id().with(label), Sense::CLICK | Sense::DRAG);
         let response =
             widgets::name(response, WidgetType::Other, label).on_hover_cursor(egui::CursorIcon::Grab);
         let is_lit = response.hovered() || response.dragged();
         self.painter.circle(at, 4.0, if is_lit { Color32::WHITE } else { theme::WELL }, (1.5, color));
-        response.interact_pointer_pos().filter(|_| response.drag_delta() != Vec2::ZERO)
+        response
+    }
+
+    pub(super) fn dragged_to(grip: &Response) -> Option<Pos2> {
+        let has_moved = grip.dragged_by(egui::PointerButton::Primary) && grip.drag_delta() != Vec2::ZERO;
+        grip.interact_pointer_pos().filter(|_| has_moved)
     }
 
     /// A line, shaded down to `floor`.
@@ -143,18 +155,26 @@ impl<'a> Pad<'a> {
         widgets::text(&self.painter, self.rect.shrink2(vec2(5.0, 2.0)), align, text, 10.0, theme::FAINT);
     }
 
-    /// On an axis from 20 Hz to 20 kHz.
     pub fn x_of(&self, hertz: f32) -> f32 {
-        egui::remap_clamp((hertz / 20.0).max(1.0).log10(), 0.0..=3.0, self.rect.x_range())
+        egui::remap_clamp(
+            hertz.max(1e-3).ln(),
+            self.hertz.min.ln()..=self.hertz.max.ln(),
+            self.rect.x_range(),
+        )
     }
 
     pub fn hertz_at(&self, x: f32) -> f32 {
-        20.0 * 10_f32.powf(egui::remap_clamp(x, self.rect.x_range(), 0.0..=3.0))
+        egui::remap_clamp(x, self.rect.x_range(), self.hertz.min.ln()..=self.hertz.max.ln()).exp()
     }
 
     pub fn hertz_marks(&self) {
-        for (hertz, text) in [(100.0, "100"), (1000.0, "1k"), (10_000.0, "10k")] {
-            self.mark(self.x_of(hertz), text);
+        let decades = [(100.0, "100"), (1000.0, "1k"), (10_000.0, "10k")];
+        let between = [(30.0, "30"), (300.0, "300"), (3000.0, "3k")];
+        let is_close = self.hertz.max / self.hertz.min < 300.0;
+        for (hertz, text) in decades.into_iter().chain(between.into_iter().filter(|_| is_close)) {
+            if self.hertz.contains(hertz) {
+                self.mark(self.x_of(hertz), text);
+            }
         }
     }
 }
