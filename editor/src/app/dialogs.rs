@@ -11,6 +11,7 @@ use patchcue_tools::edit::{Outcome, Slot};
 use super::Editor;
 use super::check::CheckDialog;
 use super::export::ExportDialog;
+use super::recordings::RecordingsDialog;
 use crate::files::{Namesakes, paths};
 use crate::host::{FileAccess, FileChooser, FileQuestion};
 use crate::{theme, widgets};
@@ -22,6 +23,7 @@ pub struct Dialogs {
     chooser: Option<(Box<dyn FileChooser>, Purpose, u64)>,
     pub export: ExportDialog,
     pub check: CheckDialog,
+    pub recordings: RecordingsDialog,
     /// The tab to close once it is saved.
     pub closing: Option<u64>,
     pub is_quitting: bool,
@@ -45,6 +47,8 @@ pub enum Question {
 
 pub enum Purpose {
     Open,
+    Match,
+    Reference,
     SaveAs,
     SavePreset,
     Export,
@@ -55,11 +59,11 @@ pub enum Purpose {
 
 impl Dialogs {
     pub fn is_open(&self) -> bool {
-        !self.questions.is_empty() || self.chooser.is_some() || self.export.is_open
+        !self.questions.is_empty() || self.chooser.is_some() || self.export.is_open || self.recordings.is_open()
     }
 
     pub fn is_busy(&self) -> bool {
-        self.export.is_busy() || self.check.is_busy()
+        self.export.is_busy() || self.check.is_busy() || self.recordings.is_busy()
     }
 
     pub fn ask(&mut self, question: Question) {
@@ -90,7 +94,10 @@ impl Editor {
             extensions: [&["ron", "json", "sfs", "sfxr", "bfxr", "bfxrsound", "txt"][..], &AUDIO_EXTENSIONS]
                 .concat(),
         };
+        let recordings = || FileAccess::Open { sort: "Recordings", extensions: AUDIO_EXTENSIONS.into() };
         let (title, access) = match purpose {
+            Purpose::Match => ("Match a recording", recordings()),
+            Purpose::Reference => ("Choose a reference", recordings()),
             Purpose::Open => ("Open or import", sounds()),
             Purpose::Field(_) => ("Choose a file", sounds()),
             Purpose::OpenScene => {
@@ -118,6 +125,10 @@ impl Editor {
         }
         match purpose {
             Purpose::Open => self.open(path)?,
+            Purpose::Match | Purpose::Reference => {
+                self.dialogs.recordings.files.insert(paths::absolute(path));
+                self.dialogs.recordings.is_for_reference = matches!(purpose, Purpose::Reference);
+            }
             Purpose::SaveAs => self.save_as(path, None)?,
             Purpose::SavePreset => self.save_preset(path)?,
             Purpose::Export => self.dialogs.export.start(&self.ctx, tab, path)?,
@@ -145,6 +156,8 @@ impl Editor {
             }
         } else if let Some(question) = self.dialogs.questions.front().cloned() {
             outcome = self.put(question);
+        } else if self.dialogs.recordings.is_open() {
+            outcome = self.ask_about_recordings();
         } else {
             match self.dialogs.export.show(&self.ctx) {
                 Ok(true) => self.ask_for_file(Purpose::Export),

@@ -40,15 +40,13 @@ impl Editor {
         self.open(&path)
     }
 
-    /// Opens a patch or preset, granulates an audio file, or imports another tool's sound.
+    /// Opens a patch or preset, asks what an audio file is for, or imports another tool's sound.
     pub(super) fn open(&mut self, path: &Path) -> Outcome {
         let path = paths::absolute(&self.host.find(path));
         if let Some(index) = self.tabs.iter().position(|tab| tab.path == path) {
             self.active = index;
         } else if has_extension(&path, &AUDIO_EXTENSIONS) {
-            let file = self.take_in(&path)?;
-            let at = self.view().spot();
-            self.tab().granulate(&file, at);
+            self.dialogs.recordings.files.insert(path);
         } else if has_extension(&path, &["ron"]) {
             let (document, bytes) = files::read(&self.host, &path)?;
             let is_the_users = !self.home.holds(&path);

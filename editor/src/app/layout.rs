@@ -38,8 +38,14 @@ impl Editor {
         sidebar.show(ui, tab, commands, &home.library);
         commands.apply_changes(tab);
 
-        resizable_bottom("scope").size_range(90.0..=520.0).show(ui, |ui| {
+        // Two sounds need more room than one, so each layout keeps a height of its own.
+        let scope = match tab.patch.reference.is_empty() {
+            true => resizable_bottom("scope").size_range(90.0..=520.0),
+            false => resizable_bottom("scope with reference").default_size(300.0).size_range(140.0..=640.0),
+        };
+        scope.show(ui, |ui| {
             panels::transport::show(ui, tab, commands, monitor);
+            panels::reference::show(ui, tab, commands);
             panels::scope::show(ui, tab, monitor.playhead(tab));
         });
         CentralPanel::no_frame().show(ui, |ui| {

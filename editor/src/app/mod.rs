@@ -4,9 +4,11 @@ mod check;
 mod commands;
 mod dialogs;
 mod documents;
+mod excerpt;
 mod export;
 mod keys;
 mod layout;
+mod recordings;
 mod safety;
 mod saving;
 
@@ -95,7 +97,7 @@ impl Editor {
 
     /// Whether sounds, pictures or files are still being worked on in the background.
     pub fn is_busy(&self) -> bool {
-        self.monitor.is_busy() || self.sidebar.is_busy() || self.safety.is_busy() || self.dialogs.is_busy()
+        self.monitor.is_busy() || self.sidebar.is_busy() || self.safety.is_busy() || self.dialogs.is_busy() || self.tabs.iter().any(|tab| tab.matching.is_some())
     }
 
     fn tab(&mut self) -> &mut Tab {
@@ -123,6 +125,7 @@ impl Editor {
         if !ui.input(|input| input.pointer.any_down()) && !ui.ctx().text_edit_focused() {
             self.tab().history.end_gesture();
         }
+        self.follow_matches();
         self.keep_safe();
         self.monitor.update(&mut self.tabs[self.active]);
 

@@ -61,6 +61,7 @@ macro_rules! commands {
 commands! {
     New "New" CTRL N;
     Open "Open or import…" CTRL O;
+    MatchRecording "Match a recording…";
     Save "Save" CTRL S;
     SaveAs "Save as…" CTRL_SHIFT S;
     SavePreset "Save as preset…";
@@ -91,6 +92,11 @@ commands! {
     ReplayOnEdit "Replay on each edit" CTRL P;
     LockSeed "Lock the seed" CTRL U;
     HearSaved "Hear the saved version" CTRL J;
+    HearReference "Swap the patch and its reference" NONE F4;
+    FitToReference "Fit the patch to its reference";
+    CancelMatch "Stop, and leave the patch as it was";
+    ChooseReference "Choose a reference…";
+    RemoveReference "Remove the reference";
     RecordScene "Record a scene";
     PlayScene "Play the scene";
     OpenScene "Open a scene…";
@@ -140,6 +146,12 @@ impl EditorCommand {
             Self::Rename => tab.only_selected().is_some(),
             Self::Solo => tab.only_selected().is_some() || tab.audition.solo.is_some(),
             Self::SavePreset => !tab.patch.params.is_empty(),
+            Self::HearReference => tab.pictures.reference().is_some(),
+            Self::FitToReference => {
+                tab.pictures.reference().is_some() && tab.preset().is_none() && !tab.patch.nodes.is_empty() && tab.matching.is_none()
+            }
+            Self::ChooseReference => tab.preset().is_none(),
+            Self::RemoveReference => tab.preset().is_none() && !tab.patch.reference.is_empty(),
             _ => true,
         }
     }

@@ -116,7 +116,7 @@ impl<'a> Relocation<'a> {
 
     /// Changes the paths of a document that was at `from` to those that it needs beside the target.
     pub fn apply(&self, document: &mut Document, from: &Path) {
-        paths::change_in(document, self.registry, |written| {
+        let moved = |written: &str| {
             let named = paths::beside(from, written);
             let is_still_right = from.parent() == self.target.parent() && !self.places.contains_key(&named);
             // A game follows no full path, even one that leads into its folder.
@@ -126,7 +126,14 @@ impl<'a> Relocation<'a> {
             } else {
                 paths::relative(self.target, self.place_of(&named))
             }
-        });
+        };
+        paths::change_in(document, self.registry, moved);
+        // A reference is followed but never copied, since no game needs it.
+        if let Document::Patch(patch) = document
+            && !patch.reference.is_empty()
+        {
+            patch.reference = moved(&patch.reference);
+        }
     }
 
     /// Where a file is copied to, if it is.

@@ -20,7 +20,7 @@ pub fn bar(
     sidebar: &Sidebar,
 ) {
     ui.menu_button("File", |ui| {
-        groups(ui, tab, commands, &[&[New, Open]]);
+        groups(ui, tab, commands, &[&[New, Open, MatchRecording]]);
         ui.add_enabled_ui(!recent.is_empty(), |ui| {
             ui.menu_button("Recent", |ui| {
                 for path in recent {
@@ -55,7 +55,9 @@ pub fn bar(
         for (_, command, is_on) in switches(tab, monitor) {
             item(ui, tab, commands, command, is_on);
         }
-        groups(ui, tab, commands, &[&[], &[RecordScene, PlayScene, OpenScene, SaveScene], &[Check]]);
+        groups(ui, tab, commands, &[&[], &[ChooseReference]]);
+        item(ui, tab, commands, HearReference, tab.audition.hears_reference);
+        groups(ui, tab, commands, &[&[FitToReference, RemoveReference], &[RecordScene, PlayScene, OpenScene, SaveScene], &[Check]]);
     });
     ui.menu_button("View", |ui| {
         item(ui, tab, commands, EditorCommand::Sidebar, sidebar.is_shown);

@@ -4,6 +4,7 @@ pub mod game;
 mod library;
 pub mod menu;
 mod mutations;
+pub mod reference;
 pub mod scope;
 mod sidebar;
 pub mod status;

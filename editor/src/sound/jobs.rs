@@ -1,6 +1,9 @@
 //! The jobs that keep a tab's plan and pictures up to date.
 
 use std::path::PathBuf;
+use std::sync::Arc;
+
+use patchcue_graph::Document;
 
 use super::{Monitor, Snapshot, pictures};
 use crate::files::{self, PresetFile, paths};
@@ -13,6 +16,8 @@ pub struct SoundVersion {
     revision: u64,
     solo: Option<String>,
     hears_saved: bool,
+    hears_reference: bool,
+    candidate: Option<Arc<Document>>,
 }
 
 /// What a compile found out.
@@ -30,6 +35,8 @@ impl SoundVersion {
             revision: tab.revision,
             solo: tab.audition.solo.clone(),
             hears_saved: tab.audition.hears_saved,
+            hears_reference: tab.audition.hears_reference,
+            candidate: tab.audition.candidate.clone(),
         }
     }
 }
@@ -62,7 +69,8 @@ impl Monitor {
         let audio = self.audio.clone();
         let id = tab.id;
         let edited = Snapshot::edited(tab);
-        let substitute = Snapshot::substitute(tab);
+        let substitute = Snapshot::heard_instead(tab);
+        let reference = tab.reference().map(|reference| reference.file);
         let lists_presets = !tab.is_edited() || !is_same_tab;
         self.builder.start(move || {
             let rate = audio.settings().rate;
@@ -73,6 +81,7 @@ impl Monitor {
                 |plan| plan.files().iter().map(PathBuf::from).collect(),
             );
             uses.extend(edited.host.bank_around(&edited.path).map(|root| root.join("mixer.ron")));
+            uses.extend(reference);
             if let Ok(plan) = substitute.map_or(own, |other| other.compile(rate, &[])) {
                 // It fails only for a plan of another rate.
                 let _ = audio.install(&paths::text(&edited.path), plan);
@@ -100,7 +109,8 @@ impl Monitor {
             let edited = Snapshot::edited(tab);
             let substitute = Snapshot::substitute(tab);
             let ids: Vec<_> = tab.patch.nodes.keys().cloned().collect();
-            self.painter.start(move || (id, pictures::draw(&ctx, &edited, substitute.as_ref(), &ids)));
+            let reference = tab.reference();
+            self.painter.start(move || (id, pictures::draw(&ctx, &edited, substitute.as_ref(), reference.as_ref(), &ids)));
         }
     }
 }

@@ -8,6 +8,7 @@
 mod jobs;
 mod pictures;
 mod player;
+mod reference;
 mod review;
 mod scene;
 mod snapshot;
@@ -149,6 +150,14 @@ impl Monitor {
         if self.is_latched() { self.player.open(Gate::Latch) } else { self.waiting = Some(Gate::Latch) }
     }
 
+    /// Swaps between the patch and its reference, and plays the other from its start.
+    pub fn swap_reference(&mut self, tab: &mut Tab) {
+        let was_latched = self.is_latched();
+        self.audio.stop_all();
+        tab.audition.hears_reference ^= true;
+        self.waiting = Some(if was_latched { Gate::Latch } else { Gate::Timer });
+    }
+
     /// With no voice to take it, one is started and held.
     pub fn fire(&mut self, tab: &Tab, trigger: &str) {
         if self.player.gate().is_none() {
@@ -186,7 +195,7 @@ impl Monitor {
 
     /// Where the latest play is in the cue's picture, in seconds.
     pub fn playhead(&self, tab: &Tab) -> Option<f32> {
-        self.player.playhead(tab.pictures.scope.as_ref()?.is_held)
+        self.player.playhead(tab.pictures.scope.as_ref()?.is_held && !tab.audition.hears_reference)
     }
 
     /// Follows the front tab. Call it once a frame.
@@ -236,7 +245,8 @@ impl Monitor {
         let fires = scope.is_some_and(|scope| scope.fires_triggers);
         let is_held = scope.is_some_and(|scope| scope.is_held);
         if let Some(gate) = self.waiting.take() {
-            if !self.modes.lock_seed {
+            self.wants_replay = false;
+            if !self.modes.lock_seed && !tab.audition.hears_reference {
                 tab.audition.seed = self.player.next_seed(tab);
             }
             self.player.start(tab, gate, fires);

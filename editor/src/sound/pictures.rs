@@ -5,11 +5,12 @@ use std::sync::Arc;
 use egui::{Color32, ColorImage, Rangef};
 use patchcue_graph::Plan;
 use patchcue_tools::analysis::{Cost, Levels, Spectrogram, waveform};
+use patchcue_tools::edit::Outcome;
 use patchcue_tools::{Play, Progress, Recording};
 
 use super::{RATE, Snapshot, thumbnails};
 use crate::plot::Outline;
-use crate::tab::{HOLD, Pictures, ScopePicture};
+use crate::tab::{HOLD, Pictures, Reference, ReferencePicture, ReferencePlay, ScopePicture, Trace};
 use crate::theme;
 
 /// The span of the spectrogram.
@@ -37,45 +38,74 @@ pub fn draw(
     ctx: &egui::Context,
     edited: &Snapshot,
     substitute: Option<&Snapshot>,
+    reference: Option<&Reference>,
     ids: &[String],
 ) -> Option<Pictures> {
-    let scope = draw_scope(ctx, substitute.unwrap_or(edited))?;
+    let (scope, reference) = draw_scope(ctx, substitute.unwrap_or(edited), reference)?;
     let seconds = match scope.peak {
         None => 1.0,
         Some(_) if scope.is_held => scope.seconds.min(HOLD * 1.5),
         Some(_) => scope.seconds,
     };
     let thumbnails = thumbnails::draw(edited, ids, seconds, scope.fires_triggers).unwrap_or_default();
-    Some(Pictures { scope: Some(scope), nodes: thumbnails.outlines, clip_seconds: thumbnails.seconds })
+    Some(Pictures { scope: Some(scope), reference, nodes: thumbnails.outlines, clip_seconds: thumbnails.seconds })
 }
 
-fn draw_scope(ctx: &egui::Context, snapshot: &Snapshot) -> Option<ScopePicture> {
+fn draw_scope(
+    ctx: &egui::Context,
+    snapshot: &Snapshot,
+    reference: Option<&Reference>,
+) -> Option<(ScopePicture, Option<Outcome<ReferencePicture>>)> {
     let plan = Arc::new(snapshot.compile(RATE, &[]).ok()?);
     let play = snapshot.play(&plan);
-    let whole = record(&plan, &play, MAX_SECONDS)?;
+    let mut whole = record(&plan, &play, MAX_SECONDS)?;
     let differs = |early: Recording| {
         !whole.samples.starts_with(&early.samples) || (!early.is_cut_short && early.frames() < whole.frames())
     };
     let is_held = whole.seconds() > 1.0
         && record(&plan, &Play { hold: 0.01, ..play.clone() }, 1.0).is_some_and(differs);
     let levels = Levels::of(&whole).ok()?;
-    let Spectrogram { columns, rows, decibels, .. } = Spectrogram::of(&whole, 600, 160, HERTZ.into());
-    let floor = decibels.iter().copied().fold(-120.0, f32::max) - DEPTH;
-    let image = ColorImage::new(
-        [columns, rows],
-        decibels.iter().map(|level| shade((level - floor) / DEPTH)).collect(),
-    );
-    Some(ScopePicture {
-        channels: (0..whole.channels).map(|channel| Outline(waveform(&whole, channel, 1200))).collect(),
-        spectrogram: ctx.load_texture("spectrogram", image, egui::TextureOptions::LINEAR),
-        seconds: whole.seconds() as f32,
+
+    // A held sound is only shown until a little after its release, and a longer reference would squeeze that.
+    let max_seconds = if is_held && levels.peak.is_finite() { whole.seconds() } else { MAX_SECONDS };
+    let mut reference = reference.map(|reference| ReferencePlay::beside(&whole, reference, snapshot, max_seconds));
+    if let Some(Ok((_, recording))) = &mut reference {
+        let frames = whole.frames().max(recording.frames());
+        for sound in [&mut whole, recording] {
+            sound.samples.resize(frames * sound.channels, 0.0);
+        }
+    }
+    let own = spectrogram(&whole);
+    let reference = reference.map(|opened| opened.map(|(play, sound)| (play, spectrogram(&sound), sound)));
+    let others = reference.iter().flatten().flat_map(|(_, spectrogram, _)| &spectrogram.decibels);
+    let floor = own.decibels.iter().chain(others).copied().fold(-120.0, f32::max) - DEPTH;
+    let scope = ScopePicture {
+        trace: trace(ctx, &whole, &own, floor),
+        axis_seconds: whole.seconds() as f32,
+        seconds: levels.seconds as f32,
         peak: Some(levels.peak).filter(|level| level.is_finite()),
         loudness: Some(levels.loudness).filter(|level| level.is_finite()),
         load: Cost::measure(&plan, &play).load,
         is_held,
         is_cut_short: whole.is_cut_short,
         fires_triggers: !play.events.is_empty(),
-    })
+    };
+    let picture = |(play, spectrogram, sound)| ReferencePicture { play, trace: trace(ctx, &sound, &spectrogram, floor) };
+    Some((scope, reference.map(|opened| opened.map(picture))))
+}
+
+fn spectrogram(sound: &Recording) -> Spectrogram {
+    Spectrogram::of(sound, 600, 160, HERTZ.into())
+}
+
+/// `floor` is the level that is drawn as silence.
+fn trace(ctx: &egui::Context, sound: &Recording, spectrogram: &Spectrogram, floor: f32) -> Trace {
+    let shades = spectrogram.decibels.iter().map(|level| shade((level - floor) / DEPTH));
+    let image = ColorImage::new([spectrogram.columns, spectrogram.rows], shades.collect());
+    Trace {
+        channels: (0..sound.channels).map(|channel| Outline(waveform(sound, channel, 1200))).collect(),
+        spectrogram: ctx.load_texture("spectrogram", image, egui::TextureOptions::LINEAR),
+    }
 }
 
 /// From 0 for silence to 1 for the loudest.

@@ -45,9 +45,18 @@ impl Snapshot {
         }
     }
 
-    /// What is being listened to in its place, if that is the saved version or one node.
+    /// What is heard in its place, if anything is.
+    pub fn heard_instead(tab: &Tab) -> Option<Self> {
+        match tab.pictures.reference().filter(|_| tab.audition.hears_reference) {
+            Some(reference) => Some(reference.play.snapshot(&Self::edited(tab))),
+            None => Self::substitute(tab),
+        }
+    }
+
+    /// What is drawn in its place, if that is the best of a match so far, the saved version or one node.
     pub fn substitute(tab: &Tab) -> Option<Self> {
         let document = match (&**tab.history.now(), &tab.audition.solo) {
+            _ if let Some(candidate) = &tab.audition.candidate => candidate.clone(),
             _ if tab.audition.hears_saved => tab.saved.clone(),
             (Document::Patch(patch), Some(id)) => {
                 let mut patch = patch.clone();

@@ -1,6 +1,7 @@
 use std::collections::HashMap;
+use std::sync::Arc;
 
-use patchcue_graph::Plan;
+use patchcue_graph::{Document, Plan};
 use patchcue_tools::{Play, Setting};
 
 /// When a picture, or a play that no key holds, is released.
@@ -14,6 +15,10 @@ pub struct Audition {
     pub solo: Option<String>,
     /// The saved version is heard, not the edited one.
     pub hears_saved: bool,
+    /// The reference is heard, not the patch.
+    pub hears_reference: bool,
+    /// The best so far of a match that is running. It is heard and drawn in place of the document.
+    pub candidate: Option<Arc<Document>>,
     /// That of the last play, and of the pictures.
     pub seed: u64,
 }

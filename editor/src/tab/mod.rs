@@ -6,8 +6,10 @@
 
 mod actions;
 mod audition;
+mod matching;
 mod pictures;
 mod problems;
+mod reference;
 mod refresh;
 
 use std::collections::HashSet;
@@ -22,8 +24,10 @@ use patchcue_nodes::Registry;
 use patchcue_tools::edit::{History, NodeCatalog, Outcome, Slot, nodes};
 
 pub use audition::{Audition, HOLD};
-pub use pictures::{Pictures, ScopePicture};
+pub use matching::RunningMatch;
+pub use pictures::{Pictures, ReferencePicture, ReferencePlay, ScopePicture, Trace};
 pub use problems::{TabProblem, TabProblems};
+pub use reference::Reference;
 
 use crate::diagram::Diagram;
 use crate::files::{PresetFile, paths};
@@ -66,10 +70,11 @@ pub struct Tab {
     pub picked: Option<Picked>,
     /// The last value that was changed on a node itself.
     pub kept_row: Option<Slot>,
-    /// Values that mutations leave alone.
+    /// Values that mutations and fits leave alone.
     pub locks: HashSet<Slot>,
     pub shows_locks: bool,
     pub audition: Audition,
+    pub matching: Option<RunningMatch>,
     pub problems: TabProblems,
     pub pictures: Pictures,
     /// The presets that follow it, by name.
@@ -111,6 +116,7 @@ impl Tab {
             locks: HashSet::new(),
             shows_locks: false,
             audition: Audition::default(),
+            matching: None,
             problems: TabProblems::default(),
             pictures: Pictures::default(),
             presets: Vec::new(),
@@ -182,6 +188,7 @@ impl Tab {
         if document != **self.history.now() {
             self.history.record(label, document);
             self.audition.hears_saved = false;
+            self.audition.hears_reference = false;
             self.refresh();
         }
     }

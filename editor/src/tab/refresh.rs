@@ -28,7 +28,12 @@ impl Tab {
         }
         let patch = self.patch.clone();
         let named = paths::named_in(self.history.now(), &self.path, &self.catalog.registry);
-        if named != self.named {
+        if patch.reference != before.reference {
+            self.pictures.reference = None;
+            self.audition.hears_reference = false;
+            self.revision += 1;
+        }
+        if named != self.named || patch.reference != before.reference {
             self.named = named;
             self.project = Arc::new(Project::new(self.host.clone()));
         }

@@ -39,7 +39,7 @@ impl Rig {
         assert!(self.shows(&format!("tab {name}")));
     }
 
-    fn save_as(&mut self, name: &str) {
+    pub fn save_as(&mut self, name: &str) {
         self.harness.key_press_modifiers(egui::Modifiers::COMMAND | egui::Modifiers::SHIFT, Key::S);
         self.wait_for(|rig| rig.shows("cue.ron"));
         self.settle();
@@ -47,7 +47,7 @@ impl Rig {
         self.enter(name);
     }
 
-    fn list(&self) -> Vec<String> {
+    pub fn list(&self) -> Vec<String> {
         let entries = fs::read_dir(self.folder.path()).unwrap().flatten();
         let mut names = Vec::from_iter(entries.map(|entry| entry.file_name().into_string().unwrap()));
         names.retain(|name| name != "home" && name != "cue.ron");
@@ -70,11 +70,13 @@ fn a_recording_from_outside_is_copied_in_once_and_replaces_nothing() {
     fs::write(&take, recording(200)).unwrap();
     let mut rig = Rig::with(&[("cue.ron", TONE.as_bytes()), ("Take.wav", &recording(10))]);
     rig.drop_file(take.clone());
+    rig.click("Play it as grains");
     rig.assert_has("File(path: \"take2.wav\")");
     rig.ctrl(Key::S);
 
     rig.ctrl(Key::N);
     rig.send(Event::Paste(take.to_string_lossy().into()));
+    rig.click("Play it as grains");
     rig.save_as("new.ron");
     assert!(rig.file("new.ron").contains("File(path: \"take2.wav\")"));
     assert_eq!(rig.list(), ["Take.wav", "new.ron", "take2.wav"]);

@@ -6,6 +6,7 @@ mod graph;
 mod host;
 mod pictures;
 mod presets;
+mod reference;
 mod rig;
 mod scaled;
 mod sound;

@@ -1,0 +1,172 @@
+//! Asking what dropped audio files are for, and following the matches that they start.
+
+use std::path::PathBuf;
+
+use egui::{Align, Id, Layout, Modal, RichText, Ui, vec2};
+use indexmap::IndexSet;
+use patchcue_graph::Patch;
+use patchcue_tools::edit::Outcome;
+
+use super::Editor;
+use super::dialogs::Question;
+use super::excerpt::Excerpt;
+use crate::tab::{Reference, ReferencePlay};
+use crate::worker::Worker;
+use crate::{theme, widgets};
+
+/// It is open while it has files.
+#[derive(Default)]
+pub struct RecordingsDialog {
+    pub files: IndexSet<PathBuf>,
+    /// The user has said so already, and may only want to choose a part.
+    pub is_for_reference: bool,
+    /// A file that is alone is read, to be shown.
+    reader: Option<Worker<Outcome<Excerpt>>>,
+    excerpt: Option<Outcome<Excerpt>>,
+    to_play: Option<ReferencePlay>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Use {
+    OneShot,
+    Held,
+    Reference,
+    Grains,
+    Cancel,
+}
+
+impl RecordingsDialog {
+    pub fn is_open(&self) -> bool {
+        !self.files.is_empty()
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.reader.as_ref().is_some_and(Worker::is_busy)
+    }
+
+    fn takes(self) -> Vec<Reference> {
+        let part = self.excerpt.and_then(|excerpt| excerpt.ok()?.part());
+        self.files.into_iter().map(|file| Reference { file, part: part.clone() }).collect()
+    }
+
+    fn ask(&mut self, ui: &mut Ui, has_own_nodes: bool) -> Option<Use> {
+        let is_alone = self.files.len() == 1;
+        let name = self.files[0].file_name().unwrap_or_default().to_string_lossy();
+        let title = match is_alone {
+            true if self.is_for_reference => format!("Compare with “{name}”"),
+            true => format!("What is “{name}” for?"),
+            false => format!("What are these {} recordings for?", self.files.len()),
+        };
+        ui.set_width(520.0);
+        ui.label(RichText::new(title).heading().color(theme::TEXT));
+        ui.add_space(8.0);
+        let mut answer = None;
+        match &mut self.excerpt {
+            Some(Ok(excerpt)) => self.to_play = excerpt.show(ui),
+            Some(Err(cause)) => drop(ui.colored_label(theme::WARNING, format!("It cannot be read: {cause}"))),
+            None if is_alone => widgets::hint(ui, "Reading it…"),
+            None => {}
+        }
+        if !is_alone || matches!(self.excerpt, Some(Ok(_))) {
+            ui.add_space(10.0);
+            answer = self.choices(ui, has_own_nodes);
+        }
+        ui.add_space(6.0);
+        answer.or(widgets::dialog_button(ui, "Cancel", false).then_some(Use::Cancel))
+    }
+
+    fn choices(&self, ui: &mut Ui, has_own_nodes: bool) -> Option<Use> {
+        let is_alone = self.files.len() == 1;
+        let is_offered = |choice: Use| match choice {
+            Use::Reference => has_own_nodes && is_alone,
+            _ if self.is_for_reference => false,
+            Use::Grains => has_own_nodes,
+            _ => true,
+        };
+        let one_shot = match is_alone {
+            true => "A new patch like it, with no audio file: a hit, a step or a cry.",
+            false => "One new patch, whose plays span these takes of one sound.",
+        };
+        let choices = [
+            (Use::OneShot, "Match as a one-shot", one_shot),
+            (Use::Held, "Match as a held sound", "A new texture that never repeats: rain, fire or a hum."),
+            (Use::Reference, "Keep as the reference", "To see and hear beside this patch, and to fit it to."),
+            (Use::Grains, "Play it as grains", "Adds all of the audio itself to this patch."),
+        ];
+        let mut answer = None;
+        for (index, (choice, label, hint)) in choices.into_iter().filter(|row| is_offered(row.0)).enumerate() {
+            ui.horizontal(|ui| {
+                let button = |ui: &mut Ui| widgets::dialog_button(ui, label, index == 0);
+                let wide = Layout::top_down_justified(Align::Center);
+                if ui.allocate_ui_with_layout(vec2(156.0, 24.0), wide, button).inner {
+                    answer = Some(choice);
+                }
+                widgets::hint(ui, hint);
+            });
+            ui.add_space(2.0);
+        }
+        answer
+    }
+}
+
+impl Editor {
+    pub(super) fn ask_about_recordings(&mut self) -> Outcome {
+        let has_own_nodes = self.tab().preset().is_none();
+        let dialog = &mut self.dialogs.recordings;
+        if dialog.files.len() == 1 {
+            let reader = dialog.reader.get_or_insert_with(|| {
+                let mut reader = Worker::new(&self.ctx, &self.host);
+                let host = self.host.clone();
+                let file = dialog.files[0].clone();
+                reader.start(move || Excerpt::read(&host, &file));
+                reader
+            });
+            dialog.excerpt = reader.take().or(dialog.excerpt.take());
+        }
+        let modal = Modal::new(Id::new("recordings")).frame(theme::dialog());
+        let modal = modal.show(&self.ctx, |ui| dialog.ask(ui, has_own_nodes));
+        if let Some(play) = dialog.to_play.take() {
+            self.monitor.preview(play.document(), &play.file, Default::default());
+        }
+        let Some(answer) = modal.inner.or(modal.should_close().then_some(Use::Cancel)) else { return Ok(()) };
+        let takes = std::mem::take(dialog).takes();
+        self.monitor.stop();
+        self.ctx.request_repaint();
+        match answer {
+            Use::OneShot | Use::Held => self.start_match(takes, answer == Use::Held),
+            Use::Reference => self.tab().set_reference(takes.first()),
+            Use::Grains => {
+                for (index, take) in takes.iter().enumerate() {
+                    let file = self.take_in(&take.file)?;
+                    let at = self.view().spot() + vec2(0.0, 140.0 * index as f32);
+                    self.tab().granulate(&file, at);
+                }
+            }
+            Use::Cancel => {}
+        }
+        Ok(())
+    }
+
+    /// The match gets a tab of its own, unless the front one has nothing to lose.
+    fn start_match(&mut self, takes: Vec<Reference>, is_held: bool) {
+        let tab = self.tab();
+        if *tab.patch != Patch::default() || tab.preset().is_some() {
+            self.start_untitled(&takes[0].file.file_stem().unwrap_or_default().to_string_lossy(), Patch::default());
+        }
+        self.tab().start_match(takes, is_held);
+    }
+
+    pub(super) fn follow_matches(&mut self) {
+        for tab in &mut self.tabs {
+            let was_empty = tab.patch.nodes.is_empty();
+            match tab.follow_match() {
+                Ok(None) => {}
+                Ok(Some(warning)) => self.dialogs.ask(Question::Remark("It will not sound the same", warning)),
+                Err(reason) => self.dialogs.fail(reason),
+            }
+            if was_empty && !tab.patch.nodes.is_empty() {
+                self.views.entry(tab.id).or_default().fit();
+            }
+        }
+    }
+}

@@ -1,0 +1,147 @@
+//! Matching a recording in the background: as a new patch, or by fitting the tab's own.
+//!
+//! Until it ends, its best so far is only heard and drawn. The document changes once, with the result.
+
+use std::sync::Arc;
+use std::sync::mpsc::{Receiver, channel};
+
+use patchcue_graph::limits::MAX_MEMORY_BYTES;
+use patchcue_graph::{Document, Files, Patch};
+use patchcue_nodes::Clip;
+use patchcue_tools::edit::Outcome;
+use patchcue_tools::matching::{Matched, Matcher};
+use patchcue_tools::{Error, Progress};
+
+use super::{Audition, Reference, Tab};
+use crate::files::{self, paths};
+use crate::notice;
+use crate::worker::Worker;
+
+/// Dropping it cancels it.
+pub struct RunningMatch {
+    pub progress: Progress,
+    /// That of the best so far, in decibels.
+    pub distance: Option<f32>,
+    pub is_fit: bool,
+    takes: Vec<Reference>,
+    /// The tab's patch when it began.
+    before: Arc<Patch>,
+    candidates: Receiver<Matched>,
+    worker: Worker<Result<Matched, Error>>,
+}
+
+impl Drop for RunningMatch {
+    fn drop(&mut self) {
+        self.progress.cancel();
+    }
+}
+
+impl Tab {
+    /// Starts to make a patch from takes of one sound, in place of its own. The first gives the part of each.
+    pub fn start_match(&mut self, takes: Vec<Reference>, is_held: bool) {
+        self.set_reference(takes.first());
+        self.start(takes, false, move |matcher, clips, progress| matcher.held(is_held).make(clips, progress));
+    }
+
+    /// Starts to move its numbers toward its reference.
+    pub fn start_fit(&mut self) {
+        let Some(reference) = self.reference() else { return };
+        let is_held = self.pictures.scope.as_ref().is_some_and(|scope| scope.is_held);
+        let patch = self.patch.clone();
+        let locks = self.locks.clone();
+        self.start(vec![reference], true, move |matcher, clips, progress| {
+            matcher.held(is_held).fit(&patch, &locks, clips[0], progress)
+        });
+    }
+
+    fn start(
+        &mut self,
+        takes: Vec<Reference>,
+        is_fit: bool,
+        work: impl FnOnce(Matcher, &[&Clip], &Progress) -> Result<Matched, Error> + Send + 'static,
+    ) {
+        // What is matched is the whole patch at its defaults, so that is what should be heard.
+        self.audition = Audition { seed: self.audition.seed, ..Audition::default() };
+        let (sender, candidates) = channel();
+        let mut run = RunningMatch {
+            progress: Progress::default(),
+            distance: None,
+            is_fit,
+            takes: takes.clone(),
+            before: self.patch.clone(),
+            candidates,
+            worker: Worker::new(&self.ctx, &self.host),
+        };
+        let progress = run.progress.clone();
+        let registry = self.catalog.registry.clone();
+        let host = self.host.clone();
+        let path = paths::text(&self.path);
+        run.worker.start(move || {
+            let read = |(take, reference): (usize, &Reference)| {
+                let clip = host.read_clip(&paths::text(&reference.file), MAX_MEMORY_BYTES);
+                clip.map_err(|problem| Error::Recording { take, problem })
+            };
+            let clips = takes.iter().enumerate().map(read).collect::<Result<Vec<_>, _>>()?;
+            let watcher = |candidate| drop(sender.send(candidate));
+            let matcher = Matcher::new(&registry).with_files(&host, &path).watched_by(&watcher);
+            let clips = Vec::from_iter(clips.iter().map(|clip| &**clip));
+            work(matcher.with_part(takes[0].seconds()), &clips, &progress)
+        });
+        self.matching = Some(run);
+    }
+
+    pub fn cancel_match(&mut self) {
+        self.matching = None;
+        self.audition.candidate = None;
+    }
+
+    /// Takes in what its match has found. Call it once a frame. It may give a warning about the result.
+    pub fn follow_match(&mut self) -> Outcome<Option<String>> {
+        let Some(mut run) = self.matching.take() else { return Ok(None) };
+        let mut candidate = self.audition.candidate.take();
+        let has_same_reference = self.reference().as_ref() == run.takes.first();
+        if !has_same_reference || !files::play_alike(&run.before, &self.patch) {
+            self.refuse("The patch was changed, so the match has stopped.".into());
+            return Ok(None);
+        }
+        if let Some(best) = run.candidates.try_iter().last() {
+            run.distance = Some(best.distance);
+            candidate = Some(Arc::new(Document::Patch(Box::new(best.patch))));
+        }
+        match run.worker.take() {
+            Some(Ok(matched)) => return Ok(self.take_result(&run, matched)),
+            Some(Err(Error::Recording { take, problem })) => {
+                return Err(format!("{} cannot be matched: {problem}.", run.takes[take].title()));
+            }
+            Some(Err(error)) => return Err(error.to_string()),
+            None if run.worker.is_busy() => {
+                self.audition.candidate = candidate;
+                self.matching = Some(run);
+                self.ctx.request_repaint_after_secs(0.1);
+            }
+            None => {}
+        }
+        Ok(None)
+    }
+
+    fn take_result(&mut self, run: &RunningMatch, matched: Matched) -> Option<String> {
+        let Matched { patch: found, distance, take, warning, .. } = matched;
+        let reference = run.takes[take].written_in(&self.path);
+        self.history.end_gesture();
+        if run.is_fit {
+            // Nodes may have been moved meanwhile.
+            self.edit("Fit to the reference", |patch, _| {
+                patch.nodes = found.nodes;
+                patch.params = found.params;
+                patch.output = found.output;
+            });
+        } else {
+            self.edit("Match", |patch, _| *patch = Patch { reference, ..found });
+        }
+        self.history.end_gesture();
+        let verb = if run.is_fit { "Fitted" } else { "Matched" };
+        let news = format!("{verb} to within {distance:.1} dB. A semitone makes about 3. F4 swaps the two.");
+        notice::tell(&self.ctx, news);
+        warning
+    }
+}
