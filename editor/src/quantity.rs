@@ -14,6 +14,15 @@ pub fn format(value: f32, unit: Unit) -> String {
     format!("{} {symbol}", round_at(value, value, 5) + 0.0).trim_end().to_owned()
 }
 
+/// Shorter and shorter ways to write it, for a narrow place: rounded, and then without its unit.
+pub fn abbreviations(value: f32, unit: Unit) -> [String; 3] {
+    let rounded = format(round_at(value, value, if value.abs() < 1000.0 { 3 } else { 4 }), unit);
+    let tight = rounded.replace(' ', "");
+    // Only a prefix must stay, since the number means another thing without it.
+    let bare = if tight.ends_with("ms") { &tight } else { tight.trim_end_matches(unit.symbol()) }.to_owned();
+    [rounded, tight, bare]
+}
+
 /// The same value in other terms: a pitch as a note, a gain in decibels.
 pub fn gloss(value: f32, unit: Unit) -> Option<String> {
     match unit {

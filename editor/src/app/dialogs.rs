@@ -87,7 +87,9 @@ impl Editor {
     pub(super) fn ask_for_file(&mut self, purpose: Purpose) {
         let tab = &self.tabs[self.active];
         let near = Some(&tab.path).filter(|path| !self.home.holds(path)).or(self.home.recent.first());
-        let folder = near.and_then(|path| path.parent()).map(Path::to_owned);
+        let reference = tab.reference().map(|reference| reference.file);
+        let reference = reference.filter(|file| matches!(purpose, Purpose::Match | Purpose::Reference) && self.host.is_file(file));
+        let folder = reference.as_ref().or(near).and_then(|path| path.parent()).map(Path::to_owned);
         let save = |suffix: &str, extension| FileAccess::Save { stem: tab.title() + suffix, extension };
         let sounds = || FileAccess::Open {
             sort: "Sounds",

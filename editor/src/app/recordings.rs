@@ -72,7 +72,8 @@ impl RecordingsDialog {
             answer = self.choices(ui, has_own_nodes);
         }
         ui.add_space(6.0);
-        answer.or(widgets::dialog_button(ui, "Cancel", false).then_some(Use::Cancel))
+        let is_cancelled = ui.horizontal(|ui| widgets::dialog_button(ui, "Cancel", false)).inner;
+        answer.or(is_cancelled.then_some(Use::Cancel))
     }
 
     fn choices(&self, ui: &mut Ui, has_own_nodes: bool) -> Option<Use> {
@@ -147,11 +148,18 @@ impl Editor {
         Ok(())
     }
 
-    /// The match gets a tab of its own, unless the front one has nothing to lose.
+    /// The match gets a tab of its own, named after the recording, unless the front one is an empty file.
     fn start_match(&mut self, takes: Vec<Reference>, is_held: bool) {
+        let front = self.active;
         let tab = self.tab();
-        if *tab.patch != Patch::default() || tab.preset().is_some() {
-            self.start_untitled(&takes[0].file.file_stem().unwrap_or_default().to_string_lossy(), Patch::default());
+        let is_empty = *tab.patch == Patch::default() && tab.preset().is_none();
+        let is_unused = tab.history.undo_label().or(tab.history.redo_label()).is_none();
+        if !is_empty || tab.on_disk.is_none() {
+            let name = takes[0].file.file_stem().unwrap_or_default().to_string_lossy();
+            self.start_untitled(&name, Patch::default());
+            if is_empty && is_unused {
+                self.discard(front);
+            }
         }
         self.tab().start_match(takes, is_held);
     }

@@ -138,7 +138,10 @@ pub fn show(ui: &mut Ui, response: &Response, tab: &Tab, commands: &mut Commands
         response.context_menu(|ui| widgets::menu::selection_items(ui, tab, commands));
     }
     if tab.patch.nodes.is_empty() && view.palette.is_none() {
-        let hint = "Type a few letters to add a node, or drop an audio file here";
+        let hint = match tab.matching {
+            Some(_) => "The nodes will be here when the match is done. Space plays the closest so far.",
+            None => "Type a few letters to add a node, or drop a recording here to match it",
+        };
         widgets::text(
             ui.painter(),
             view.rect().translate(Vec2::Y * 60.0),

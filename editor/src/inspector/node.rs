@@ -94,6 +94,17 @@ fn items(
             list.extend(kinds.first().map(nodes::new_item));
         }
     });
+    let longest_name = kinds.iter().map(|kind| widgets::text_width(ui.painter(), kind.name, theme::FONT));
+    let kind_width = longest_name.fold(0.0, f32::max) + 24.0;
+    let columns = shared_columns(&before);
+    if !columns.is_empty() {
+        let (_, row) = ui.allocate_space(vec2(ui.available_width(), 12.0));
+        let rect = row.with_min_x(row.left() + kind_width).with_max_x(row.right() - theme::ROW - 2.0);
+        for (index, name) in columns.iter().enumerate() {
+            let place = column(rect, index, columns.len()).expand2(vec2(4.0, 0.0));
+            widgets::text(ui.painter(), place, egui::Align2::CENTER_CENTER, name, 10.0, theme::FAINT);
+        }
+    }
     for (index, item) in before.iter().enumerate() {
         let (_, mut rect) = ui.allocate_space(vec2(ui.available_width(), theme::ROW));
         let id = ui.id().with(index);
@@ -110,7 +121,7 @@ fn items(
         {
             list.remove(index);
         }
-        let (left, rect) = rect.split_left_right_at_x(rect.left() + 66.0);
+        let (left, rect) = rect.split_left_right_at_x(rect.left() + kind_width);
         let chip =
             widgets::chip(ui, id, left, 1.0, &format!("{} {}", field.name, index + 1), name, theme::TEXT);
         if let Some((kind, _)) = widgets::choice_menu(ui, &chip, name, kinds.iter().map(|kind| kind.name)) {
@@ -129,12 +140,8 @@ fn items(
             .iter()
             .filter(|i| i.slot.field == slot.field && i.slot.steps.first() == Some(&SlotStep::Index(index)))
             .collect();
-        let width = rect.width() / parts.len() as f32;
         for (part, input) in parts.iter().enumerate() {
-            let rect = Rect::from_min_size(
-                rect.min + vec2(part as f32 * width + 4.0, 0.0),
-                vec2(width - 4.0, theme::ROW),
-            );
+            let rect = column(rect, part, columns.len().max(parts.len()));
             ValueCell { id: id.with(part), rect, zoom: 1.0, input, term: 0 }.show(ui, tab, commands);
             if tab.locks.contains(&input.slot) {
                 Icon::Lock.paint(
@@ -162,6 +169,21 @@ fn items(
     if list != before {
         commands.set(&format!("Change {}", field.name), slot.clone(), Value::List(list));
     }
+}
+
+/// The names of the records' inputs, if each has the first few of one list of them.
+fn shared_columns(records: &[Value]) -> Vec<&String> {
+    let names = records.iter().filter_map(|record| match record {
+        Value::Item { fields, .. } => Some(Vec::from_iter(fields.keys())),
+        _ => None,
+    });
+    let longest = names.clone().max_by_key(Vec::len).unwrap_or_default();
+    if names.into_iter().all(|own| longest.starts_with(&own)) { longest } else { Vec::new() }
+}
+
+fn column(row: Rect, index: usize, count: usize) -> Rect {
+    let width = row.width() / count as f32;
+    Rect::from_min_size(row.min + vec2(index as f32 * width + 3.0, 0.0), vec2(width - 3.0, row.height()))
 }
 
 /// A record of another kind, with the values that carry over: by name, or else by place.

@@ -77,7 +77,13 @@ fn is_even(outline: &Outline) -> bool {
 }
 
 fn few_cycles(window: &[f32]) -> Option<Outline> {
-    let mut rises = (1..window.len()).filter(|&frame| window[frame - 1] <= 0.0 && window[frame] > 0.0);
+    // A cycle needs a real dip, or the breath in a voice would count as many.
+    let dip = 0.3 * extremes(window)[0].min(0.0);
+    let mut has_dipped = false;
+    let mut rises = (0..window.len()).filter(|&frame| {
+        has_dipped |= window[frame] <= dip;
+        window[frame] > 0.0 && std::mem::take(&mut has_dipped)
+    });
     let first = rises.next()?;
     let last = rises
         .enumerate()

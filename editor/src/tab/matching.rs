@@ -43,14 +43,16 @@ impl Tab {
         self.start(takes, false, move |matcher, clips, progress| matcher.held(is_held).make(clips, progress));
     }
 
-    /// Starts to move its numbers toward its reference.
+    /// Starts to move its numbers toward its reference as that is played, so that it stays as loud as it is.
     pub fn start_fit(&mut self) {
-        let Some(reference) = self.reference() else { return };
+        let Some((reference, picture)) = self.reference().zip(self.pictures.reference()) else { return };
+        let gain = picture.play.gain;
         let is_held = self.pictures.scope.as_ref().is_some_and(|scope| scope.is_held);
         let patch = self.patch.clone();
         let locks = self.locks.clone();
+        let end = reference.seconds().end;
         self.start(vec![reference], true, move |matcher, clips, progress| {
-            matcher.held(is_held).fit(&patch, &locks, clips[0], progress)
+            matcher.held(is_held).fit(&patch, &locks, &amplified(clips[0], gain, end), progress)
         });
     }
 
@@ -139,9 +141,20 @@ impl Tab {
             self.edit("Match", |patch, _| *patch = Patch { reference, ..found });
         }
         self.history.end_gesture();
-        let verb = if run.is_fit { "Fitted" } else { "Matched" };
-        let news = format!("{verb} to within {distance:.1} dB. A semitone makes about 3. F4 swaps the two.");
-        notice::tell(&self.ctx, news);
-        warning
+        let within = format!("to within {distance:.1} dB");
+        match (run.is_fit, &warning) {
+            (true, Some(_)) => self.refuse(format!("Fitted only {within}. These nodes may be unable to come closer.")),
+            (true, None) => notice::tell(&self.ctx, format!("Fitted {within}. A semitone makes about 3.")),
+            (false, _) => notice::tell(&self.ctx, format!("Matched {within} at variation 0. F4 plays the recording.")),
+        }
+        warning.filter(|_| !run.is_fit)
     }
+}
+
+/// The first `seconds` of a clip, at `gain`.
+fn amplified(clip: &Clip, gain: f32, seconds: f64) -> Clip {
+    let frames = (seconds * f64::from(clip.rate())).ceil() as usize;
+    let scaled = |samples: &[f32]| Vec::from_iter(samples.iter().take(frames).map(|sample| sample * gain));
+    let channels = Vec::from_iter(clip.channels().iter().map(|channel| scaled(channel.samples())));
+    Clip::new(clip.rate(), &channels[0], channels.get(1).map(Vec::as_slice))
 }

@@ -19,17 +19,21 @@ pub const LABEL_WIDTH: f32 = 84.0;
 
 /// One line of text within `rect`, cut short if it does not fit.
 pub fn text(painter: &Painter, rect: Rect, align: Align2, text: &str, size: f32, color: Color32) -> Rect {
-    // Each size is rasterised apart, so that text is sharp at any zoom; halves keep them few.
-    let mut job = LayoutJob::simple_singleline(
-        text.to_owned(),
-        FontId::proportional((size * 2.0).floor() / 2.0),
-        color,
-    );
+    let mut job = LayoutJob::simple_singleline(text.to_owned(), font(size), color);
     job.wrap = TextWrapping::truncate_at_width(rect.width().round());
     let galley = painter.layout_job(job);
     let place = align.align_size_within_rect(galley.size(), rect);
     painter.galley(place.min, galley, color);
     place
+}
+
+pub fn text_width(painter: &Painter, text: &str, size: f32) -> f32 {
+    painter.layout_no_wrap(text.to_owned(), font(size), theme::TEXT).size().x
+}
+
+/// Each size is rasterised apart, so that text is sharp at any zoom; halves keep them few.
+fn font(size: f32) -> FontId {
+    FontId::proportional((size * 2.0).floor() / 2.0)
 }
 
 /// The title of a part of a panel, with `actions` at its right.

@@ -115,7 +115,13 @@ impl<'a> Number<'a> {
             theme::RANDOM => theme::RANDOM.lerp_to_gamma(theme::TEXT, 0.4),
             _ => theme::TEXT,
         };
-        super::text(ui.painter(), rect, Align2::CENTER_CENTER, text, font_for(rect, self.zoom), ink);
+        let size = font_for(rect, self.zoom);
+        let fits = |text: &str| super::text_width(ui.painter(), text, size) <= rect.width() - 2.0;
+        let short = (!is_range && !fits(text)).then(|| {
+            let [rounded, tight, bare] = quantity::abbreviations(ends[0], self.field.unit);
+            [rounded, tight].into_iter().find(|text| fits(text)).unwrap_or(bare)
+        });
+        super::text(ui.painter(), rect, Align2::CENTER_CENTER, short.as_deref().unwrap_or(text), size, ink);
     }
 
     fn parse(&self, typed: &str) -> Result<[f32; 2], String> {

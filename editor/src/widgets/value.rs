@@ -230,7 +230,7 @@ pub fn input_menu(ui: &mut Ui, tab: &Tab, commands: &mut Commands, input: &NodeI
     }
     if mutate::is_mutable(input)
         && !input.is_end()
-        && ui.checkbox(&mut tab.locks.contains(&input.slot), "Lock against mutation").clicked()
+        && ui.checkbox(&mut tab.locks.contains(&input.slot), "Lock against mutations and fits").clicked()
     {
         commands.toggle_lock(input);
     }

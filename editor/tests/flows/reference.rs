@@ -36,7 +36,7 @@ fn ping(hertz: f32, seconds: f32) -> f32 {
 
 /// The pitch of what starts next, to 20 Hz.
 fn first_pitch(rig: &mut Rig) -> usize {
-    let samples = rig.listen();
+    let samples = [rig.listen(), rig.listen()].concat();
     let start = samples.iter().position(|sample| sample.abs() > 0.01).expect("silence");
     let cycles = samples[start..][..4800].windows(2).filter(|pair| pair[0] <= 0.0 && pair[1] > 0.0).count();
     (cycles + 1) / 2 * 20
@@ -82,6 +82,8 @@ fn one_key_swaps_to_the_reference_which_starts_at_once_and_is_as_loud() {
     rig.assert_has(r#"reference: "take.wav""#);
     rig.key(Key::F4);
     assert!(matches!(rig.hear(), (800, 0.47..0.56)));
+    rig.key(Key::Space);
+    assert!((0..5).all(|_| rig.hear().0 == 800), "a release does not cut it");
     rig.key(Key::F4);
     assert!(matches!(rig.hear(), (1000, 0.49..0.51)));
     rig.click("Remove the reference");
@@ -112,13 +114,22 @@ fn beside_a_lower_ping() -> Rig {
 #[test]
 fn a_fit_is_one_step_and_leaves_a_locked_value() {
     let mut rig = beside_a_lower_ping();
-    rig.pick_from_menu("tone gain", "Lock against mutation");
+    rig.pick_from_menu("tone gain", "Lock against mutations and fits");
     rig.click("Fit");
     let fields = &rig.patch().nodes["tone"].fields;
     assert!(matches!(fields["frequency"], Value::Number(680.0..720.0)), "{}", rig.text());
     assert_eq!(fields["gain"], Value::Number(0.1));
     rig.ctrl(Key::Z);
     assert_eq!(rig.text(), PING);
+}
+
+#[test]
+fn a_fit_to_a_louder_recording_leaves_the_patch_as_loud_as_it_was() {
+    let mut rig = beside_a_lower_ping();
+    rig.click("Fit");
+    rig.click("Play");
+    let peak = [rig.listen(), rig.listen()].concat().into_iter().fold(0.0, f32::max);
+    assert!(rig.shows("Fitted") && (0.04..0.15).contains(&peak), "{peak}");
 }
 
 #[test]

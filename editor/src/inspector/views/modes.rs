@@ -12,6 +12,8 @@ use crate::{plot, quantity, theme};
 const DEPTH: f32 = 66.0;
 /// The span of the decays, as powers of ten of a second.
 const DECAYS: Rangef = Rangef { min: -2.3, max: 1.0 };
+/// More modes than this get small handles.
+const CROWD: usize = 12;
 
 pub fn show(ui: &Ui, pad: &mut Pad) -> Option<()> {
     let size = pad.number("size");
@@ -30,6 +32,10 @@ pub fn show(ui: &Ui, pad: &mut Pad) -> Option<()> {
     let top = values.iter().map(|[.., level]| level + 6.0).fold(-24.0, f32::max);
     let (hertz, top) = pad.steady(ui, (hertz, top));
     pad.hertz = hertz;
+    if modes.len() > CROWD {
+        pad.handle_radius = 2.2;
+    }
+    let stem = 0.375 * pad.handle_radius;
     let levels = Rangef::new(top - DEPTH, top);
     let axis = pad.rect.top() + pad.rect.height() * 0.6;
     let above = Rangef::new(axis - 6.0, pad.inner().top() + 6.0);
@@ -51,8 +57,8 @@ pub fn show(ui: &Ui, pad: &mut Pad) -> Option<()> {
         let peak = pos2(x, remap_clamp(level, levels, above));
         let foot = pos2(x, remap_clamp((decay * stretch).log10(), DECAYS, below));
         let color = if record.kind == "Late" { theme::CLIP } else { theme::ACCENT };
-        pad.painter.vline(x, peak.y..=axis, (1.5, color));
-        pad.painter.vline(x, axis..=foot.y, (1.5, theme::TRIGGER.gamma_multiply(0.5)));
+        pad.painter.vline(x, peak.y..=axis, (stem, color));
+        pad.painter.vline(x, axis..=foot.y, (stem, theme::TRIGGER.gamma_multiply(0.5)));
 
         let name = format!("mode {}", index + 1);
         let readings = [(frequency, Unit::Hertz), (decay, Unit::Seconds), (level, Unit::Decibels)];

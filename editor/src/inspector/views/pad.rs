@@ -20,6 +20,7 @@ pub struct Pad<'a> {
     pub painter: Painter,
     /// The span of its width, for a view of frequencies.
     pub hertz: Rangef,
+    pub handle_radius: f32,
     inputs: Vec<NodeInput>,
 }
 
@@ -36,6 +37,7 @@ impl<'a> Pad<'a> {
             rect,
             painter: ui.painter_at(rect),
             hertz: Rangef::new(20.0, 20_000.0),
+            handle_radius: 4.0,
         }
     }
 
@@ -104,12 +106,13 @@ impl<'a> Pad<'a> {
 
     pub(super) fn grip(&self, ui: &Ui, label: &str, at: Pos2, color: Color32) -> Response {
         let at = self.rect.shrink(4.0).clamp(at);
-        let area = Rect::from_center_size(at, Vec2::splat(12.0));
+        let area = Rect::from_center_size(at, Vec2::splat(3.0 * self.handle_radius));
         let response = ui.interact(area, ui.id().with(label), Sense::CLICK | Sense::DRAG);
         let response =
             widgets::name(response, WidgetType::Other, label).on_hover_cursor(egui::CursorIcon::Grab);
         let is_lit = response.hovered() || response.dragged();
-        self.painter.circle(at, 4.0, if is_lit { Color32::WHITE } else { theme::WELL }, (1.5, color));
+        let (radius, fill) = if is_lit { (4.0, Color32::WHITE) } else { (self.handle_radius, theme::WELL) };
+        self.painter.circle(at, radius, fill, (0.375 * radius, color));
         response
     }
 
