@@ -59,7 +59,10 @@ pub enum Purpose {
 
 impl Dialogs {
     pub fn is_open(&self) -> bool {
-        !self.questions.is_empty() || self.chooser.is_some() || self.export.is_open || self.recordings.is_open()
+        !self.questions.is_empty()
+            || self.chooser.is_some()
+            || self.export.is_open
+            || self.recordings.is_open()
     }
 
     pub fn is_busy(&self) -> bool {
@@ -88,7 +91,8 @@ impl Editor {
         let tab = &self.tabs[self.active];
         let near = Some(&tab.path).filter(|path| !self.home.holds(path)).or(self.home.recent.first());
         let reference = tab.reference().map(|reference| reference.file);
-        let reference = reference.filter(|file| matches!(purpose, Purpose::Match | Purpose::Reference) && self.host.is_file(file));
+        let reference = reference
+            .filter(|file| matches!(purpose, Purpose::Match | Purpose::Reference) && self.host.is_file(file));
         let folder = reference.as_ref().or(near).and_then(|path| path.parent()).map(Path::to_owned);
         let save = |suffix: &str, extension| FileAccess::Save { stem: tab.title() + suffix, extension };
         let sounds = || FileAccess::Open {

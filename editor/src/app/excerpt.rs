@@ -47,8 +47,10 @@ impl Excerpt {
 
     /// Gives what to play, when the user asks to hear it.
     pub fn show(&mut self, ui: &mut Ui) -> Option<ReferencePlay> {
-        let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), HEIGHT), Sense::click_and_drag());
-        let response = widgets::name(response, WidgetType::Other, "waveform").on_hover_cursor(egui::CursorIcon::Text);
+        let (rect, response) =
+            ui.allocate_exact_size(vec2(ui.available_width(), HEIGHT), Sense::click_and_drag());
+        let response =
+            widgets::name(response, WidgetType::Other, "waveform").on_hover_cursor(egui::CursorIcon::Text);
         let origin = ui.input(|input| input.pointer.press_origin());
         if let Some((from, to)) = origin.zip(response.interact_pointer_pos()) {
             let seconds_at = |x: f32| f64::from(remap_clamp(x, rect.x_range(), 0.0..=1.0)) * self.seconds;
@@ -74,7 +76,12 @@ impl Excerpt {
             is_asked
         };
         let is_asked = ui.horizontal(row).inner || response.drag_stopped();
-        is_asked.then(|| ReferencePlay { file: self.file.clone(), file_seconds: self.seconds, part, gain: 1.0 })
+        is_asked.then(|| ReferencePlay {
+            file: self.file.clone(),
+            file_seconds: self.seconds,
+            part,
+            gain: 1.0,
+        })
     }
 
     fn paint(&self, ui: &Ui, rect: Rect, part: &Range<f64>) {

@@ -97,7 +97,11 @@ impl Editor {
 
     /// Whether sounds, pictures or files are still being worked on in the background.
     pub fn is_busy(&self) -> bool {
-        self.monitor.is_busy() || self.sidebar.is_busy() || self.safety.is_busy() || self.dialogs.is_busy() || self.tabs.iter().any(|tab| tab.matching.is_some())
+        self.monitor.is_busy()
+            || self.sidebar.is_busy()
+            || self.safety.is_busy()
+            || self.dialogs.is_busy()
+            || self.tabs.iter().any(|tab| tab.matching.is_some())
     }
 
     fn tab(&mut self) -> &mut Tab {

@@ -95,7 +95,8 @@ impl RecordingsDialog {
             (Use::Grains, "Play it as grains", "Adds all of the audio itself to this patch."),
         ];
         let mut answer = None;
-        for (index, (choice, label, hint)) in choices.into_iter().filter(|row| is_offered(row.0)).enumerate() {
+        for (index, (choice, label, hint)) in choices.into_iter().filter(|row| is_offered(row.0)).enumerate()
+        {
             ui.horizontal(|ui| {
                 let button = |ui: &mut Ui| widgets::dialog_button(ui, label, index == 0);
                 let wide = Layout::top_down_justified(Align::Center);
@@ -169,7 +170,9 @@ impl Editor {
             let was_empty = tab.patch.nodes.is_empty();
             match tab.follow_match() {
                 Ok(None) => {}
-                Ok(Some(warning)) => self.dialogs.ask(Question::Remark("It will not sound the same", warning)),
+                Ok(Some(warning)) => {
+                    self.dialogs.ask(Question::Remark("It will not sound the same", warning))
+                }
                 Err(reason) => self.dialogs.fail(reason),
             }
             if was_empty && !tab.patch.nodes.is_empty() {

@@ -148,7 +148,10 @@ impl EditorCommand {
             Self::SavePreset => !tab.patch.params.is_empty(),
             Self::HearReference => tab.pictures.reference().is_some(),
             Self::FitToReference => {
-                tab.pictures.reference().is_some() && tab.preset().is_none() && !tab.patch.nodes.is_empty() && tab.matching.is_none()
+                tab.pictures.reference().is_some()
+                    && tab.preset().is_none()
+                    && !tab.patch.nodes.is_empty()
+                    && tab.matching.is_none()
             }
             Self::ChooseReference => tab.preset().is_none(),
             Self::RemoveReference => tab.preset().is_none() && !tab.patch.reference.is_empty(),

@@ -57,7 +57,12 @@ pub fn bar(
         }
         groups(ui, tab, commands, &[&[], &[ChooseReference]]);
         item(ui, tab, commands, HearReference, tab.audition.hears_reference);
-        groups(ui, tab, commands, &[&[FitToReference, RemoveReference], &[RecordScene, PlayScene, OpenScene, SaveScene], &[Check]]);
+        groups(
+            ui,
+            tab,
+            commands,
+            &[&[FitToReference, RemoveReference], &[RecordScene, PlayScene, OpenScene, SaveScene], &[Check]],
+        );
     });
     ui.menu_button("View", |ui| {
         item(ui, tab, commands, EditorCommand::Sidebar, sidebar.is_shown);

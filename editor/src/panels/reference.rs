@@ -47,7 +47,12 @@ pub fn show(ui: &mut Ui, tab: &Tab, commands: &mut Commands) {
 
 fn progress(ui: &mut Ui, run: &RunningMatch) {
     ui.add_space(5.0);
-    ui.add(ProgressBar::new(run.progress.fraction()).desired_width(120.0).desired_height(8.0).fill(theme::ACCENT));
+    ui.add(
+        ProgressBar::new(run.progress.fraction())
+            .desired_width(120.0)
+            .desired_height(8.0)
+            .fill(theme::ACCENT),
+    );
     ui.add_space(5.0);
     let verb = if run.is_fit { "Fitting" } else { "Matching" };
     ui.label(run.distance.map_or(format!("{verb}…"), |distance| format!("{verb}: {distance:.1} dB away")));

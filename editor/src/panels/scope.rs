@@ -16,7 +16,8 @@ pub fn show(ui: &mut Ui, tab: &Tab, playhead: Option<f32>) {
     let (plots, axis) = whole.with_max_x(whole.right() - 22.0).split_top_bottom_at_y(whole.bottom() - 12.0);
     painter.rect_filled(plots, 3, theme::WELL);
     let reference = tab.pictures.reference().map(|picture| &picture.trace);
-    let Some(scope) = tab.pictures.scope.as_ref().filter(|scope| scope.peak.is_some() || reference.is_some()) else {
+    let Some(scope) = tab.pictures.scope.as_ref().filter(|scope| scope.peak.is_some() || reference.is_some())
+    else {
         let why = match tab.patch.output == Default::default() {
             true => "Wire a node to Output to hear it.",
             false if tab.problems.errors.is_empty() => {
@@ -72,7 +73,9 @@ pub fn show(ui: &mut Ui, tab: &Tab, playhead: Option<f32>) {
         _ if !tab.problems.errors.is_empty() => {
             badge(&painter, wave, Align2::CENTER_TOP, "The last good sound", theme::ERROR)
         }
-        _ if tab.audition.candidate.is_some() => badge(&painter, wave, Align2::CENTER_TOP, "The closest so far", theme::ACCENT),
+        _ if tab.audition.candidate.is_some() => {
+            badge(&painter, wave, Align2::CENTER_TOP, "The closest so far", theme::ACCENT)
+        }
         _ if tab.audition.hears_saved => {
             badge(&painter, wave, Align2::CENTER_TOP, "The saved version", theme::TRIGGER)
         }
@@ -105,8 +108,15 @@ fn octaves() -> Rangef {
 
 /// Its frequencies are written between it and `right`.
 fn spectrogram(painter: &Painter, rect: Rect, right: f32, trace: &Trace) {
-    painter.image(trace.spectrogram.id(), rect, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), Color32::WHITE);
-    for (hertz, text) in [(100_f32, "100"), (1000.0, "1k"), (10_000.0, "10k")].into_iter().filter(|_| rect.height() > 44.0) {
+    painter.image(
+        trace.spectrogram.id(),
+        rect,
+        Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)),
+        Color32::WHITE,
+    );
+    for (hertz, text) in
+        [(100_f32, "100"), (1000.0, "1k"), (10_000.0, "10k")].into_iter().filter(|_| rect.height() > 44.0)
+    {
         let y = remap(hertz.log2(), octaves(), rect.y_range().flip());
         let place = Rect::from_x_y_ranges(rect.right()..=right, y..=y);
         widgets::text(painter, place, Align2::RIGHT_CENTER, text, LABEL, theme::FAINT);

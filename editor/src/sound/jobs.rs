@@ -110,7 +110,9 @@ impl Monitor {
             let substitute = Snapshot::substitute(tab);
             let ids: Vec<_> = tab.patch.nodes.keys().cloned().collect();
             let reference = tab.reference();
-            self.painter.start(move || (id, pictures::draw(&ctx, &edited, substitute.as_ref(), reference.as_ref(), &ids)));
+            self.painter.start(move || {
+                (id, pictures::draw(&ctx, &edited, substitute.as_ref(), reference.as_ref(), &ids))
+            });
         }
     }
 }

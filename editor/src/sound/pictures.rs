@@ -48,7 +48,12 @@ pub fn draw(
         Some(_) => scope.seconds,
     };
     let thumbnails = thumbnails::draw(edited, ids, seconds, scope.fires_triggers).unwrap_or_default();
-    Some(Pictures { scope: Some(scope), reference, nodes: thumbnails.outlines, clip_seconds: thumbnails.seconds })
+    Some(Pictures {
+        scope: Some(scope),
+        reference,
+        nodes: thumbnails.outlines,
+        clip_seconds: thumbnails.seconds,
+    })
 }
 
 fn draw_scope(
@@ -68,7 +73,8 @@ fn draw_scope(
 
     // A held sound is only shown until a little after its release, and a longer reference would squeeze that.
     let max_seconds = if is_held && levels.peak.is_finite() { whole.seconds() } else { MAX_SECONDS };
-    let mut reference = reference.map(|reference| ReferencePlay::beside(&whole, reference, snapshot, max_seconds));
+    let mut reference =
+        reference.map(|reference| ReferencePlay::beside(&whole, reference, snapshot, max_seconds));
     if let Some(Ok((_, recording))) = &mut reference {
         let frames = whole.frames().max(recording.frames());
         for sound in [&mut whole, recording] {
@@ -90,7 +96,10 @@ fn draw_scope(
         is_cut_short: whole.is_cut_short,
         fires_triggers: !play.events.is_empty(),
     };
-    let picture = |(play, spectrogram, sound)| ReferencePicture { play, trace: trace(ctx, &sound, &spectrogram, floor) };
+    let picture = |(play, spectrogram, sound)| ReferencePicture {
+        play,
+        trace: trace(ctx, &sound, &spectrogram, floor),
+    };
     Some((scope, reference.map(|opened| opened.map(picture))))
 }
 

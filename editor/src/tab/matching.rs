@@ -143,9 +143,13 @@ impl Tab {
         self.history.end_gesture();
         let within = format!("to within {distance:.1} dB");
         match (run.is_fit, &warning) {
-            (true, Some(_)) => self.refuse(format!("Fitted only {within}. These nodes may be unable to come closer.")),
+            (true, Some(_)) => {
+                self.refuse(format!("Fitted only {within}. These nodes may be unable to come closer."))
+            }
             (true, None) => notice::tell(&self.ctx, format!("Fitted {within}. A semitone makes about 3.")),
-            (false, _) => notice::tell(&self.ctx, format!("Matched {within} at variation 0. F4 plays the recording.")),
+            (false, _) => {
+                notice::tell(&self.ctx, format!("Matched {within} at variation 0. F4 plays the recording."))
+            }
         }
         warning.filter(|_| !run.is_fit)
     }

@@ -23,7 +23,8 @@ const PING: &str = r#"Patch(
 /// A 16-bit mono file at 48 kHz, of a wave given by the second.
 fn wav(seconds: f32, wave: impl Fn(f32) -> f32) -> Vec<u8> {
     let frames = 0..(seconds * 48_000.0) as u32;
-    let data = Vec::from_iter(frames.flat_map(|n| ((wave(n as f32 / 48_000.0) * 32_767.0) as i16).to_le_bytes()));
+    let data =
+        Vec::from_iter(frames.flat_map(|n| ((wave(n as f32 / 48_000.0) * 32_767.0) as i16).to_le_bytes()));
     let format = b"WAVEfmt \x10\0\0\0\x01\0\x01\0\x80\xbb\0\0\0\x77\x01\0\x02\0\x10\0data";
     let size = data.len() as u32;
     [b"RIFF", &(size + 36).to_le_bytes()[..], format, &size.to_le_bytes(), &data].concat()
@@ -65,7 +66,8 @@ fn a_dropped_recording_becomes_a_patch_that_is_saved_without_it() {
 
 #[test]
 fn a_held_match_goes_on_past_its_recording() {
-    let hiss = |seconds: f32| (patchcue::nodes::dsp::Random::new(seconds.to_bits().into()).unit(0) - 0.5) * 0.2;
+    let hiss =
+        |seconds: f32| (patchcue::nodes::dsp::Random::new(seconds.to_bits().into()).unit(0) - 0.5) * 0.2;
     let mut rig = Rig::with(&[("cue.ron", TONE.as_bytes()), ("hiss.wav", &wav(0.7, hiss))]);
     rig.drop_file(rig.path("hiss.wav"));
     rig.click("Match as a held sound");
@@ -92,7 +94,8 @@ fn one_key_swaps_to_the_reference_which_starts_at_once_and_is_as_loud() {
 
 #[test]
 fn a_part_is_chosen_on_the_waveform_and_alone_is_heard() {
-    let three = wav(3.0, |seconds| ping(400.0, seconds) + ping(600.0, seconds - 1.0) + ping(900.0, seconds - 2.0));
+    let three =
+        wav(3.0, |seconds| ping(400.0, seconds) + ping(600.0, seconds - 1.0) + ping(900.0, seconds - 2.0));
     let mut rig = Rig::with(&[("cue.ron", PING.as_bytes()), ("three.wav", &three)]);
     rig.drop_file(rig.path("three.wav"));
     let second = rig.harness.get_by_label("waveform").rect().width() / 3.0;
@@ -168,7 +171,8 @@ fn a_missing_reference_is_no_fault_and_is_shown_once_it_is_there() {
 
 #[test]
 fn a_silent_or_damaged_recording_is_refused_with_the_cause() {
-    let files: [(_, &[u8]); 3] = [("cue.ron", TONE.as_bytes()), ("hush.wav", &wav(0.5, |_| 0.0)), ("bad.wav", b"RIFF")];
+    let files: [(_, &[u8]); 3] =
+        [("cue.ron", TONE.as_bytes()), ("hush.wav", &wav(0.5, |_| 0.0)), ("bad.wav", b"RIFF")];
     let mut rig = Rig::with(&files);
     rig.drop_file(rig.path("bad.wav"));
     assert!(rig.shows("cannot be read") && !rig.shows("Match as"));
