@@ -34,7 +34,7 @@ impl Editor {
             notice::tell(&self.ctx, format!("{} does not exist yet. Saving will make it.", path.display()));
             return Ok(());
         }
-        if has_extension(&path, &AUDIO_EXTENSIONS) {
+        if has_extension(&path, &AUDIO_EXTENSIONS) && !self.dialogs.recordings.is_open() {
             self.start_untitled("untitled", Patch::default());
         }
         self.open(&path)

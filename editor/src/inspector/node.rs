@@ -95,7 +95,7 @@ fn items(
         }
     });
     let longest_name = kinds.iter().map(|kind| widgets::text_width(ui.painter(), kind.name, theme::FONT));
-    let kind_width = longest_name.fold(0.0, f32::max) + 24.0;
+    let kind_width = longest_name.fold(0.0, f32::max) + 26.0;
     let columns = shared_columns(&before);
     if !columns.is_empty() {
         let (_, row) = ui.allocate_space(vec2(ui.available_width(), 12.0));

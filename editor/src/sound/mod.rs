@@ -21,7 +21,7 @@ use patchcue::{Audio, Output, Project};
 use patchcue_graph::Document;
 use patchcue_tools::edit::Outcome;
 
-pub use pictures::{HERTZ, sketch};
+pub use pictures::{HERTZ, Take, sketch};
 pub use snapshot::Snapshot;
 
 use crate::files::paths;

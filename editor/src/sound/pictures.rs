@@ -17,7 +17,31 @@ use crate::theme;
 pub const HERTZ: Rangef = Rangef { min: 30.0, max: 20_000.0 };
 /// How far below its loudest cell the spectrogram reaches, in decibels.
 const DEPTH: f32 = 72.0;
-const MAX_SECONDS: f64 = 12.0;
+pub const MAX_SECONDS: f64 = 12.0;
+
+/// One play of a document, as it is auditioned.
+pub struct Take {
+    plan: Arc<Plan>,
+    play: Play,
+    pub whole: Recording,
+    /// A release changes it.
+    pub is_held: bool,
+}
+
+impl Take {
+    pub fn of(snapshot: &Snapshot) -> Option<Self> {
+        let plan = Arc::new(snapshot.compile(RATE, &[]).ok()?);
+        let play = snapshot.play(&plan);
+        let whole = record(&plan, &play, MAX_SECONDS)?;
+        let differs = |early: Recording| {
+            !whole.samples.starts_with(&early.samples)
+                || (!early.is_cut_short && early.frames() < whole.frames())
+        };
+        let is_held = whole.seconds() > 1.0
+            && record(&plan, &Play { hold: 0.01, ..play.clone() }, 1.0).is_some_and(differs);
+        Some(Self { plan, play, whole, is_held })
+    }
+}
 
 pub fn record(plan: &Arc<Plan>, play: &Play, max_seconds: f64) -> Option<Recording> {
     Recording::render(plan, play, max_seconds, &Progress::default()).ok()
@@ -61,22 +85,13 @@ fn draw_scope(
     snapshot: &Snapshot,
     reference: Option<&Reference>,
 ) -> Option<(ScopePicture, Option<Outcome<ReferencePicture>>)> {
-    let plan = Arc::new(snapshot.compile(RATE, &[]).ok()?);
-    let play = snapshot.play(&plan);
-    let mut whole = record(&plan, &play, MAX_SECONDS)?;
-    let differs = |early: Recording| {
-        !whole.samples.starts_with(&early.samples) || (!early.is_cut_short && early.frames() < whole.frames())
-    };
-    let is_held = whole.seconds() > 1.0
-        && record(&plan, &Play { hold: 0.01, ..play.clone() }, 1.0).is_some_and(differs);
+    let Take { plan, play, mut whole, is_held } = Take::of(snapshot)?;
     let levels = Levels::of(&whole).ok()?;
-
-    // A held sound is only shown until a little after its release, and a longer reference would squeeze that.
-    let max_seconds = if is_held && levels.peak.is_finite() { whole.seconds() } else { MAX_SECONDS };
-    let mut reference =
-        reference.map(|reference| ReferencePlay::beside(&whole, reference, snapshot, max_seconds));
+    let mut reference = reference.map(|reference| ReferencePlay::beside(&whole, reference, snapshot));
     if let Some(Ok((_, recording))) = &mut reference {
-        let frames = whole.frames().max(recording.frames());
+        // A held sound is only shown until a little after its release, and a longer reference would squeeze that.
+        let is_cut = is_held && levels.peak.is_finite();
+        let frames = if is_cut { whole.frames() } else { whole.frames().max(recording.frames()) };
         for sound in [&mut whole, recording] {
             sound.samples.resize(frames * sound.channels, 0.0);
         }

@@ -23,12 +23,11 @@ const FADE: f64 = 0.003;
 const HEADROOM: f32 = 0.25;
 
 impl ReferencePlay {
-    /// Plays a reference so that it begins with `other` and is as loud. Also gives up to `max_seconds` of that.
+    /// Plays a reference so that it begins with `other` and is as loud. Also gives the sound of that.
     pub fn beside(
         other: &Recording,
         reference: &Reference,
         snapshot: &Snapshot,
-        max_seconds: f64,
     ) -> Outcome<(Self, Recording)> {
         let clip = snapshot.project.read_clip(&paths::text(&reference.file), MAX_MEMORY_BYTES)?;
         let matcher = Matcher::new(&snapshot.registry).with_part(reference.seconds());
@@ -40,7 +39,7 @@ impl ReferencePlay {
         let mut play = Self { file: reference.file.clone(), file_seconds, part, gain: HEADROOM };
 
         let plan = play.snapshot(snapshot).compile(RATE, &[]).map_err(|report| report.to_string())?;
-        let sound = pictures::record(&Arc::new(plan), &Play::default(), max_seconds);
+        let sound = pictures::record(&Arc::new(plan), &Play::default(), pictures::MAX_SECONDS);
         let mut sound = sound.ok_or("it cannot be played")?;
         let lead = (onset(&sound) - onset(other) - FADE).clamp(0.0, MOST_LEAD);
         play.part.start += lead;

@@ -12,9 +12,10 @@ use patchcue_tools::edit::Outcome;
 use patchcue_tools::matching::{Matched, Matcher};
 use patchcue_tools::{Error, Progress};
 
-use super::{Audition, Reference, Tab};
+use super::{Audition, Reference, ReferencePlay, Tab};
 use crate::files::{self, paths};
 use crate::notice;
+use crate::sound::{Snapshot, Take};
 use crate::worker::Worker;
 
 /// Dropping it cancels it.
@@ -45,14 +46,18 @@ impl Tab {
 
     /// Starts to move its numbers toward its reference as that is played, so that it stays as loud as it is.
     pub fn start_fit(&mut self) {
-        let Some((reference, picture)) = self.reference().zip(self.pictures.reference()) else { return };
-        let gain = picture.play.gain;
-        let is_held = self.pictures.scope.as_ref().is_some_and(|scope| scope.is_held);
+        let Some(reference) = self.reference() else { return };
+        // A fit goes by a play with no variation, whatever is being listened to.
+        let audition = Audition { params: [("variation".into(), 0.0)].into(), ..Audition::default() };
+        let snapshot = Snapshot { audition, ..Snapshot::edited(self) };
         let patch = self.patch.clone();
         let locks = self.locks.clone();
-        let end = reference.seconds().end;
-        self.start(vec![reference], true, move |matcher, clips, progress| {
-            matcher.held(is_held).fit(&patch, &locks, &amplified(clips[0], gain, end), progress)
+        self.start(vec![reference.clone()], true, move |matcher, clips, progress| {
+            let take = Take::of(&snapshot).ok_or(Error::Call("Mend the patch's problems first.".into()))?;
+            let (play, _) = ReferencePlay::beside(&take.whole, &reference, &snapshot)
+                .map_err(|problem| Error::Recording { take: 0, problem })?;
+            let recording = amplified(clips[0], play.gain, reference.seconds().end);
+            matcher.held(take.is_held).fit(&patch, &locks, &recording, progress)
         });
     }
 

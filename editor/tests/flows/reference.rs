@@ -40,7 +40,7 @@ fn first_pitch(rig: &mut Rig) -> usize {
     let samples = [rig.listen(), rig.listen()].concat();
     let start = samples.iter().position(|sample| sample.abs() > 0.01).expect("silence");
     let cycles = samples[start..][..4800].windows(2).filter(|pair| pair[0] <= 0.0 && pair[1] > 0.0).count();
-    (cycles + 1) / 2 * 20
+    cycles.div_ceil(2) * 20
 }
 
 #[test]
@@ -62,6 +62,18 @@ fn a_dropped_recording_becomes_a_patch_that_is_saved_without_it() {
     assert_eq!(rig.file("cue.ron"), TONE);
     rig.ctrl(Key::Z);
     assert!(rig.patch().nodes.is_empty());
+}
+
+#[test]
+fn takes_that_are_dropped_together_make_one_patch() {
+    let [low, high] = [900.0, 1000.0].map(|hertz| wav(0.7, |seconds| ping(hertz, seconds)));
+    let mut rig = Rig::with(&[("cue.ron", TONE.as_bytes()), ("a.wav", &low), ("b.wav", &high)]);
+    rig.drop_files([rig.path("a.wav"), rig.path("b.wav")]);
+    assert!(rig.shows("these 2 recordings") && !rig.shows("Keep as the reference"));
+    rig.click("Match as a one-shot");
+    assert!(rig.shows("tab a") && !rig.shows("tab b") && rig.shows("to be as loud"));
+    rig.click("Play");
+    assert!(matches!(first_pitch(&mut rig), 800..=1120));
 }
 
 #[test]
@@ -127,12 +139,14 @@ fn a_fit_is_one_step_and_leaves_a_locked_value() {
 }
 
 #[test]
-fn a_fit_to_a_louder_recording_leaves_the_patch_as_loud_as_it_was() {
+fn a_fit_keeps_the_patch_s_loudness_whatever_is_heard_meanwhile() {
     let mut rig = beside_a_lower_ping();
+    rig.set("tone gain", "0.02");
+    rig.click("A/B");
     rig.click("Fit");
     rig.click("Play");
     let peak = [rig.listen(), rig.listen()].concat().into_iter().fold(0.0, f32::max);
-    assert!(rig.shows("Fitted") && (0.04..0.15).contains(&peak), "{peak}");
+    assert!(rig.shows("Fitted") && (0.008..0.03).contains(&peak), "{peak}");
 }
 
 #[test]

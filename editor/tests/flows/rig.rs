@@ -186,6 +186,10 @@ impl Rig {
     }
 
     pub fn drop_file(&mut self, path: PathBuf) {
+        self.drop_files([path]);
+    }
+
+    pub fn drop_files(&mut self, paths: impl IntoIterator<Item = PathBuf>) {
         #[derive(Debug)]
         struct Dropped(PathBuf);
         impl egui::DroppedFile for Dropped {
@@ -196,7 +200,9 @@ impl Rig {
                 std::fs::read(&self.0).map_err(|error| error.to_string())
             }
         }
-        self.harness.input_mut().dropped_files.push(std::sync::Arc::new(Dropped(path)));
+        for path in paths {
+            self.harness.input_mut().dropped_files.push(std::sync::Arc::new(Dropped(path)));
+        }
         self.settle();
     }
 

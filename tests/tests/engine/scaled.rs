@@ -91,7 +91,7 @@ fn a_wrong_one_is_refused_by_its_cause() {
         (r#"mode: (by: "$size", min: 1, max: 2)"#, "`mode` takes one of"),
     ] {
         let rig = sized(15.0, &format!(r#""out": Biquad({fields})"#), r#""out""#);
-        let report = rig.try_plan().err().expect(fields).to_string();
+        let report = rig.try_plan().expect_err(fields).to_string();
         assert!(report.starts_with("main.ron:2") && report.contains(cause), "{report}");
     }
 }

@@ -12,6 +12,8 @@ use crate::theme;
 const TAUS: f32 = 5.0;
 /// The width of the level that is held until release.
 const HELD: f32 = 24.0;
+/// A file may list more than can be drawn on each frame.
+const MOST_SEGMENTS: usize = 256;
 
 struct Segment {
     kind: String,
@@ -46,7 +48,7 @@ fn segments(pad: &Pad) -> Vec<Segment> {
                 is_release: field == "release",
             })
         };
-        (0..64).map_while(item).collect::<Vec<_>>()
+        (0..MOST_SEGMENTS).map_while(item).collect::<Vec<_>>()
     };
     list("segments").into_iter().chain(list("release")).collect()
 }
@@ -54,6 +56,7 @@ fn segments(pad: &Pad) -> Vec<Segment> {
 pub fn show(ui: &Ui, pad: &mut Pad) -> Option<()> {
     let start = pad.input("start")?;
     let segments = segments(pad);
+    pad.expect_handles(segments.len());
     let area = pad.inner();
     let stretch = |segment: &Segment| if segment.kind == "Decay" { TAUS } else { 1.0 };
     // A segment is as wide as the root of its length, so that a short attack is still there to grab.

@@ -12,8 +12,6 @@ use crate::{plot, quantity, theme};
 const DEPTH: f32 = 66.0;
 /// The span of the decays, as powers of ten of a second.
 const DECAYS: Rangef = Rangef { min: -2.3, max: 1.0 };
-/// More modes than this get small handles.
-const CROWD: usize = 12;
 
 pub fn show(ui: &Ui, pad: &mut Pad) -> Option<()> {
     let size = pad.number("size");
@@ -32,10 +30,8 @@ pub fn show(ui: &Ui, pad: &mut Pad) -> Option<()> {
     let top = values.iter().map(|[.., level]| level + 6.0).fold(-24.0, f32::max);
     let (hertz, top) = pad.steady(ui, (hertz, top));
     pad.hertz = hertz;
-    if modes.len() > CROWD {
-        pad.handle_radius = 2.2;
-    }
-    let stem = 0.375 * pad.handle_radius;
+    pad.expect_handles(2 * modes.len());
+    let stem = pad.line_width();
     let levels = Rangef::new(top - DEPTH, top);
     let axis = pad.rect.top() + pad.rect.height() * 0.6;
     let above = Rangef::new(axis - 6.0, pad.inner().top() + 6.0);

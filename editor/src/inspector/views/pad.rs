@@ -11,6 +11,9 @@ use crate::command::Commands;
 use crate::tab::Tab;
 use crate::{theme, widgets};
 
+/// More handles than this would hide the picture.
+const CROWD: usize = 24;
+
 pub struct Pad<'a> {
     pub tab: &'a Tab,
     pub commands: &'a mut Commands,
@@ -20,7 +23,7 @@ pub struct Pad<'a> {
     pub painter: Painter,
     /// The span of its width, for a view of frequencies.
     pub hertz: Rangef,
-    pub handle_radius: f32,
+    handle_radius: f32,
     inputs: Vec<NodeInput>,
 }
 
@@ -39,6 +42,18 @@ impl<'a> Pad<'a> {
             hertz: Rangef::new(20.0, 20_000.0),
             handle_radius: 4.0,
         }
+    }
+
+    /// Makes the handles small if there will be many.
+    pub fn expect_handles(&mut self, count: usize) {
+        if count > CROWD {
+            self.handle_radius = 2.2;
+        }
+    }
+
+    /// The width of a line that goes with its handles.
+    pub fn line_width(&self) -> f32 {
+        0.375 * self.handle_radius
     }
 
     pub fn inner(&self) -> Rect {
@@ -112,7 +127,7 @@ impl<'a> Pad<'a> {
             widgets::name(response, WidgetType::Other, label).on_hover_cursor(egui::CursorIcon::Grab);
         let is_lit = response.hovered() || response.dragged();
         let (radius, fill) = if is_lit { (4.0, Color32::WHITE) } else { (self.handle_radius, theme::WELL) };
-        self.painter.circle(at, radius, fill, (0.375 * radius, color));
+        self.painter.circle(at, radius, fill, (self.line_width(), color));
         response
     }
 
@@ -134,7 +149,9 @@ impl<'a> Pad<'a> {
         }
         self.painter.add(shade);
         self.painter.extend(
-            points.windows(2).map(|pair| egui::Shape::line_segment([pair[0], pair[1]], (1.5, color))),
+            points
+                .windows(2)
+                .map(|pair| egui::Shape::line_segment([pair[0], pair[1]], (self.line_width(), color))),
         );
     }
 
