@@ -24,7 +24,8 @@ export async function fetchBytes(url: string | URL, cache?: RequestCache): Promi
   if (response.headers.get("content-type")?.startsWith("text/html")) {
     throw new PatchcueError("files", `${url} is a web page`);
   }
-  return new Uint8Array(await response.arrayBuffer());
+  // A blob is gathered on another thread. `response.arrayBuffer()` would copy a large file in one task.
+  return copyOf(await response.blob());
 }
 
 /** A copy, which can be moved to another thread. */

@@ -97,7 +97,9 @@ impl Unpacker {
         let clips = clips.ok_or_else(damaged)?;
         self.planning = Some(Box::pin(async move {
             let planner = if is_effect { audio.planner().with_input() } else { audio.planner() };
-            planner.plan_in_steps(module, &clips).await
+            let mut plan = planner.plan_in_steps(module, &clips).await?;
+            plan.make_wires_in_steps().await;
+            Ok(plan)
         }));
         Ok(())
     }

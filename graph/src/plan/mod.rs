@@ -57,6 +57,8 @@ pub(crate) struct Program {
     /// Each step's state key and index, sorted, for a live edit to match state by.
     pub steps_by_key: Vec<(u64, usize)>,
     pub wire_count: usize,
+    /// Wires that were made ahead, for the next scratch to take.
+    pub ready_wires: std::sync::Mutex<Vec<patchcue_nodes::host::Wire>>,
     /// Steps that nothing needs any more, or whose output cannot have changed, are passed over.
     pub skips_steps: bool,
     /// Some step has a long memory.

@@ -22,21 +22,47 @@ pub struct Scratch {
     pub(super) marks: Vec<Mark>,
 }
 
+fn ports(program: &Program) -> impl Iterator<Item = &Ports> {
+    program.steps.iter().map(|step| &step.ports).chain([&program.output])
+}
+
+fn wire_count(program: &Program) -> usize {
+    let audio_edges =
+        |ports: &Ports| program.edges[ports.edges.clone()].iter().filter(|edge| edge.is_audio).count();
+    program.wire_count + ports(program).map(audio_edges).max().unwrap_or(0)
+}
+
+impl Plan {
+    /// Makes the wires of its next [`Scratch`], one on each poll. A sum of thousands of signals needs megabytes.
+    pub async fn make_wires_in_steps(&mut self) {
+        let count = wire_count(&self.program);
+        let mut wires = Vec::with_capacity(count);
+        for _ in 0..count {
+            wires.push(Wire::default());
+            crate::steps::step().await;
+        }
+        self.program.ready_wires = wires.into();
+    }
+}
+
 impl Scratch {
     /// Working memory for `plan`, whose kernels will use the instructions of `level`.
     pub fn new(plan: &Plan, level: Level) -> Self {
         let program = &plan.program;
-        let ports = || program.steps.iter().map(|step| &step.ports).chain([&program.output]);
-        let audio_edges =
-            |ports: &Ports| program.edges[ports.edges.clone()].iter().filter(|edge| edge.is_audio).count();
-        let wire_count = program.wire_count + ports().map(audio_edges).max().unwrap_or(0);
+        let wire_count = wire_count(program);
+        let mut wires =
+            program.ready_wires.lock().map(|mut ready| std::mem::take(&mut *ready)).unwrap_or_default();
+        wires.resize(wire_count, Wire::default());
         Self {
             level,
             wire_count,
             frame_seconds: 1.0 / f64::from(plan.rate()),
-            wires: vec![Wire::default(); wire_count],
+            wires,
             input_wire: plan.header.input_wire(),
-            redirected: vec![PortSource::START; ports().map(|ports| ports.sources.len()).max().unwrap_or(0)],
+            redirected: vec![
+                PortSource::START;
+                ports(program).map(|ports| ports.sources.len()).max().unwrap_or(0)
+            ],
             prelude: program.prelude.iter().map(|step| step.blueprint.unit()).collect(),
             marks: vec![Mark::default(); program.steps.len()],
         }

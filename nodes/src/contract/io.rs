@@ -90,7 +90,7 @@ impl<'a> Io<'a> {
     }
 
     /// This node's random values for this play.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn random(&self) -> Random {
         self.moment.random.fork(self.inputs.seed_key)
     }

@@ -171,7 +171,7 @@ impl Resonators {
 
     /// Starts one resonator's sine at `frame`, which need not be whole, in the block that has just
     /// been [`run`](Self::run). It adds the sine to `out` and to what already rings.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn start<S: Simd>(
         &mut self,
         simd: S,

@@ -19,7 +19,7 @@ pub struct SteadySvf {
 
 impl SteadySvf {
     /// Prepares a shape that is the same in every lane.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn new<S: Simd>(shape: &SvfShape<S>) -> Self {
         let simd = shape.damping.simd;
         let mut span = Span::empty(simd);
@@ -72,7 +72,7 @@ impl SteadySvf {
 
 impl Svf {
     /// Filters a block through a steady shape.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn steady<S: Simd>(&mut self, simd: S, signal: &mut Columns<&mut Block>, shape: &SteadySvf) {
         let drives = [
             shape.drive(simd, signal, 0),
