@@ -56,7 +56,7 @@ impl<'a> Signal<'a> {
     }
 
     /// The value at which it will come to rest by itself, if it is on its way to one.
-    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    #[inline(always)]
     pub fn rest(&self) -> Option<f32> {
         if self.life == Life::Ending { Some(0.0) } else { self.rest }.map(|rest| self.held(rest))
     }
@@ -104,7 +104,7 @@ impl<'a> Signal<'a> {
     }
 
     /// The value on one frame, which is below [`BLOCK`](crate::BLOCK).
-    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    #[inline(always)]
     pub fn frame(&self, frame: usize) -> f32 {
         match self.block {
             None => self.value,

@@ -51,7 +51,7 @@ pub fn exp2<S: Simd>(x: Vector<S>) -> Vector<S> {
 }
 
 /// `log2(x)` for `x` above zero; about -127 at zero. The same bits on every processor.
-#[cfg_attr(not(target_family = "wasm"), inline(always))]
+#[inline(always)]
 pub fn log2<S: Simd>(x: Vector<S>) -> Vector<S> {
     const ATANH: [f32; 5] = [1.0, 1.0 / 3.0, 1.0 / 5.0, 1.0 / 7.0, 1.0 / 9.0];
     // Splits x into a power of two and a factor between 1/sqrt(2) and sqrt(2).

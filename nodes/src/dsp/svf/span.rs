@@ -83,7 +83,7 @@ impl<S: Simd> Span<S> {
     }
 
     /// Puts this span after another.
-    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    #[inline(always)]
     pub fn after(&self, earlier: &Self) -> Self {
         let second = add_mapped(self.d[1], &self.d, earlier.d[1]);
         let first = match self.damping {
