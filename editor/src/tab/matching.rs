@@ -124,7 +124,7 @@ impl Tab {
             None if run.worker.is_busy() => {
                 self.audition.candidate = candidate;
                 self.matching = Some(run);
-                self.ctx.request_repaint_after_secs(0.1);
+                self.ctx.request_repaint_after_secs(0.25);
             }
             None => {}
         }

@@ -47,7 +47,7 @@ pub fn check(graph: &Resolved, wire: &str, input: &NodeInput) -> Outcome {
     Err(format!("That would make a cycle: {} > {node}.", ids.join(" > ")))
 }
 
-/// Adds a wire to those of an input. The first takes the place of its value, unless `keep_value`.
+/// Adds a wire to those of an input. The first takes the place of its value, unless `keep_value` or that is scaled.
 pub fn connect(
     patch: &mut Patch,
     catalog: &NodeCatalog,
@@ -60,7 +60,9 @@ pub fn connect(
     if present.contains(&wire) {
         return Ok(());
     }
-    let is_sum = keep_value || present.iter().any(|wire| !wire.starts_with('$'));
+    let is_scaled = input.terms(patch).iter().any(|term| matches!(term, Value::Scaled(_)));
+    let keeps_scaled = is_scaled && !wire.starts_with('$');
+    let is_sum = keep_value || keeps_scaled || present.iter().any(|wire| !wire.starts_with('$'));
     let mut terms = match input.port() {
         Some(PortType::Signal) if is_sum => input.terms(patch).into_iter().cloned().collect(),
         Some(PortType::Trigger) => present.into_iter().map(|wire| Value::Text(wire.into())).collect(),

@@ -285,3 +285,15 @@ fn a_value_that_is_made_to_follow_a_parameter_stays_as_it_was_at_the_default() {
         }
     }
 }
+
+#[test]
+fn a_wire_is_added_to_a_scaled_input() {
+    let (mut patch, catalog) = sized();
+    let scaled = patch.nodes["wood"].fields["frequency"].clone();
+    let frequency = input(&patch, "wood", "frequency");
+    wires::connect(&mut patch, &catalog, "sway", &frequency, false).unwrap();
+    assert_eq!(
+        patch.nodes["wood"].fields["frequency"],
+        Value::List(vec![scaled, Value::Text("sway".into())])
+    );
+}

@@ -148,6 +148,14 @@ impl<'a> Pad<'a> {
             }
         }
         self.painter.add(shade);
+        // A level stretch is one segment: short ones are rounded to pixels, which leaves gaps.
+        let is_corner = |&index: &usize| {
+            index == 0
+                || points
+                    .get(index + 1)
+                    .is_none_or(|next| [points[index - 1].y, next.y] != [points[index].y; 2])
+        };
+        let points = Vec::from_iter((0..points.len()).filter(is_corner).map(|index| points[index]));
         self.painter.extend(
             points
                 .windows(2)
