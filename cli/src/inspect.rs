@@ -5,7 +5,7 @@ use std::sync::Arc;
 use clap::Args;
 use patchcue::Registry;
 use patchcue::graph::{Param, Plan};
-use patchcue_tools::analysis::{Inspection, inspect, picture};
+use patchcue_tools::analysis::{Inspection, NodeCost, inspect, picture};
 use patchcue_tools::{
     DEFAULT_RATE, Error, Play, Progress, Recording, Source, find_patches, load_all, refuse_input_as_output,
     save,
@@ -17,6 +17,8 @@ use crate::{Outcome, terminal};
 
 /// The most that a picture shows, in seconds.
 const MAX_DRAWN: f64 = 120.0;
+/// How many of one patch's nodes are listed by their cost.
+const DEAREST_NODES: usize = 8;
 
 #[derive(Args)]
 pub struct Inspect {
@@ -51,20 +53,21 @@ impl Inspect {
             self.png.iter().try_for_each(|png| draw(png, &sources[0], &plays[0], &found[0], progress))?;
             Ok::<_, Error>(found)
         })?;
-        let rows = sources.iter().zip(&plans).zip(&found);
+        let rows = sources.iter().zip(&plays).zip(&found);
         let text = if self.json {
-            json!({"patches": Vec::from_iter(rows.map(|((source, plan), found)| to_json(source, plan, found)))}).to_string()
+            json!({"patches": Vec::from_iter(rows.map(|((source, play), found)| to_json(source, play, found)))}).to_string()
         } else {
             let mut lines = vec![
                 "   length    peak  true peak  loudness  channels      cost      voice      clips  patch"
                     .into(),
             ];
-            lines.extend(rows.map(|((source, plan), found)| row(source, plan, found)));
-            if let [plan] = &plans[..] {
+            lines.extend(rows.map(|((source, (plan, _)), found)| row(source, plan, found)));
+            if let [(plan, play)] = &plays[..] {
                 lines.extend(
                     plan.params().iter().map(|(name, param)| format!("parameter {name:?}: {}", range(param))),
                 );
                 lines.extend(plan.triggers().iter().map(|name| format!("trigger {name:?}")));
+                lines.extend(dearest_nodes(&NodeCost::measure(plan, play)));
             }
             lines.join("\n")
         };
@@ -111,6 +114,14 @@ fn row(source: &Source, plan: &Plan, Inspection { levels, cost, .. }: &Inspectio
     )
 }
 
+fn dearest_nodes(costs: &[NodeCost]) -> impl Iterator<Item = String> {
+    let total: f64 = costs.iter().map(|cost| cost.load).sum();
+    costs.iter().take(DEAREST_NODES).map(move |NodeCost { path, load, .. }| {
+        let name = if path.is_empty() { "the output".into() } else { format!("node {path:?}") };
+        format!("{:3.0}% of the cost: {name}", 100.0 * load / total)
+    })
+}
+
 fn range(param: &Param) -> String {
     match param.choices.get(param.default as usize) {
         Some(default) => format!("one of {:?}, default {default:?}", param.choices),
@@ -119,8 +130,13 @@ fn range(param: &Param) -> String {
 }
 
 /// The levels of silence are `null`.
-fn to_json(source: &Source, plan: &Plan, Inspection { levels, cost, .. }: &Inspection) -> Value {
+fn to_json(
+    source: &Source,
+    (plan, play): &(Arc<Plan>, Play),
+    Inspection { levels, cost, .. }: &Inspection,
+) -> Value {
     let hundredths = |level: f32| (f64::from(level) * 100.0).round() / 100.0;
+    let of_node = |node: &NodeCost| json!({"path": node.path, "cost_percent": node.load * 100.0});
     json!({
         "file": source.path,
         "seconds": levels.seconds,
@@ -129,6 +145,7 @@ fn to_json(source: &Source, plan: &Plan, Inspection { levels, cost, .. }: &Inspe
         "true_peak_dbtp": hundredths(levels.true_peak),
         "loudness_lufs": hundredths(levels.loudness),
         "cost_percent": cost.load * 100.0,
+        "nodes": Vec::from_iter(NodeCost::measure(plan, play).iter().map(of_node)),
         "voice_bytes": cost.voice_bytes,
         "clip_bytes": cost.clip_bytes,
         "params": Vec::from_iter(plan.params().keys()),

@@ -39,4 +39,4 @@ pub use pick_history::PickHistory;
 pub use plan::{Plan, Planner};
 #[cfg(feature = "compiler")]
 pub use text::{FORMAT_VERSION, MAX_FILE_BYTES, RonFile, SourceMap, decode_long_text, decode_text};
-pub use voice::{Action, Event, Scratch, Voice};
+pub use voice::{Action, Event, Scratch, StepTimes, Voice};

@@ -184,6 +184,25 @@ fn dither_keeps_a_tone_that_is_under_one_step() {
 }
 
 #[test]
+fn inspect_lists_the_cost_of_each_node_that_runs_by_its_path() {
+    let desk = Desk::new();
+    desk.write(
+        "outer.ron",
+        r#"Patch(version: 1, output: "room", nodes: {
+            "inner": Subpatch(path: "tone.ron"), "room": Reverb(input: "inner"), "unused": Noise() })"#,
+    );
+    let printed: Value = serde_json::from_str(&desk.ok("patchcue inspect outer.ron --json").out).unwrap();
+    let nodes = printed["patches"][0]["nodes"].as_array().unwrap();
+    let paths: Vec<_> = nodes.iter().map(|node| node["path"].as_str().unwrap()).collect();
+    assert!(
+        paths.contains(&"room") && paths.contains(&"inner..out") && !paths.contains(&"unused"),
+        "{paths:?}"
+    );
+    assert!(nodes.is_sorted_by_key(|node| -node["cost_percent"].as_f64().unwrap()));
+    assert!(desk.ok("patchcue inspect outer.ron").out.contains("% of the cost: node \"room\""));
+}
+
+#[test]
 fn inspect_gives_a_sines_known_figures_and_draws_it() {
     let desk = Desk::new();
     let printed: Value =

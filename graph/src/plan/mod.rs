@@ -56,6 +56,10 @@ pub(crate) struct Program {
     pub tapped_steps: Vec<usize>,
     /// Each step's state key and index, sorted, for a live edit to match state by.
     pub steps_by_key: Vec<(u64, usize)>,
+    /// The steps that choose one of their inputs.
+    pub selectors: Vec<usize>,
+    /// If there are any, how many of the first steps give their indices.
+    pub selecting_steps: Option<usize>,
     pub wire_count: usize,
     /// Wires that were made ahead, for the next scratch to take.
     pub ready_wires: std::sync::Mutex<Vec<patchcue_nodes::host::Wire>>,
@@ -75,6 +79,8 @@ pub(crate) struct Ports {
 /// One kernel, on one channel or a pair.
 pub(crate) struct Step {
     pub blueprint: Arc<Blueprint>,
+    /// That of the blueprint, where it can be found without a look at that.
+    pub kernel: Arc<dyn Send + Sync>,
     /// The node of the module that it works for, unless that is the output or a tap.
     pub node: Option<usize>,
     pub ports: Ports,

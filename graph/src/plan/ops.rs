@@ -85,6 +85,13 @@ pub(super) struct Op {
     pub state_key: u64,
 }
 
+impl Op {
+    /// The op that tells it which of its inputs to pass, if it passes only one.
+    pub fn index(&self) -> Option<usize> {
+        self.ports[self.blueprint.selector.as_ref()?.index].0.op()
+    }
+}
+
 /// Whose kernel is being built. See [`Op`] for each field.
 #[derive(Clone, Copy)]
 pub(super) struct Owner {

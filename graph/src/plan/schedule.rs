@@ -30,9 +30,22 @@ pub(super) async fn schedule(
 ) -> Program {
     let output: Vec<_> = output.iter().map(|channel| (channel.tie, true)).collect();
     let tapped = taps.iter().flatten().flat_map(Channels::iter).map(|channel| channel.tie);
-    let last_readers = last_readers(ops, output.iter().map(|port| port.0).chain(tapped));
+    let roots: Vec<_> = output.iter().map(|port| port.0).chain(tapped).filter_map(Tie::op).collect();
+    let is_used = leading_to(ops, roots.iter().copied());
+    // What gives a switch its index goes first, so that a play need not even begin the inputs that are left out.
+    let indices = ops
+        .iter()
+        .zip(&is_used)
+        .filter(|(_, is_used)| **is_used && optimises)
+        .filter_map(|(op, _)| op.index());
+    let is_selecting = leading_to(ops, indices);
+    let selecting = (0..ops.len()).filter(|&op| is_selecting[op]);
+    let order: Vec<_> =
+        selecting.chain((0..ops.len()).filter(|&op| is_used[op] && !is_selecting[op])).collect();
     steps::count_pass(ops.len()).await;
-    let used = || ops.iter().enumerate().filter(|(index, _)| last_readers[*index].is_some());
+    let last_readers = last_readers(ops, &order, &roots);
+    steps::count_pass(ops.len()).await;
+    let used = || order.iter().map(|&index| (index, &ops[index]));
 
     let mut scheduler = Scheduler {
         program: Program {
@@ -49,9 +62,13 @@ pub(super) async fn schedule(
         free_wires: Vec::new(),
     };
     steps::count_pass(ops.len()).await;
+    let mut selecting_steps = 0;
     for (index, op) in used() {
         steps::step_every(2, index).await;
         scheduler.place(index, op, optimises && op.is_fixed);
+        if is_selecting[index] {
+            selecting_steps = scheduler.program.steps.len();
+        }
         for read in op.ports.iter().filter_map(|port| port.0.op()) {
             if optimises && last_readers[read] == Some(index) {
                 scheduler.free(read);
@@ -65,6 +82,7 @@ pub(super) async fn schedule(
         scheduler.program.taps.push(wires);
     }
     let mut program = scheduler.program;
+    program.selecting_steps = (optimises && !program.selectors.is_empty()).then_some(selecting_steps);
     program.steps_by_key.sort_unstable();
     for pass in [mark_audio_only, mark_feeds, find_later_gains] {
         steps::count_pass(program.steps.len()).await;
@@ -73,18 +91,32 @@ pub(super) async fn schedule(
     program
 }
 
-/// For each op that `roots` need, the last op that reads it; past the end for the roots themselves.
-fn last_readers(ops: &[Op], roots: impl Iterator<Item = Tie>) -> Vec<Option<usize>> {
-    let mut last = vec![None; ops.len()];
-    for root in roots.filter_map(Tie::op) {
-        last[root] = Some(ops.len());
+/// For each op, whether it is one of `ends` or one of them depends on it.
+fn leading_to(ops: &[Op], ends: impl Iterator<Item = usize>) -> Vec<bool> {
+    let mut leads = vec![false; ops.len()];
+    for end in ends {
+        leads[end] = true;
     }
     for (index, op) in ops.iter().enumerate().rev() {
-        if last[index].is_some() {
+        if leads[index] {
             for read in op.ports.iter().filter_map(|port| port.0.op()) {
-                last[read].get_or_insert(index);
+                leads[read] = true;
             }
         }
+    }
+    leads
+}
+
+/// For each op, the last in `order` that reads it. The `roots` are read after all of them.
+fn last_readers(ops: &[Op], order: &[usize], roots: &[usize]) -> Vec<Option<usize>> {
+    let mut last = vec![None; ops.len()];
+    for &reader in order {
+        for read in ops[reader].ports.iter().filter_map(|port| port.0.op()) {
+            last[read] = Some(reader);
+        }
+    }
+    for &root in roots {
+        last[root] = None;
     }
     last
 }
@@ -144,6 +176,7 @@ impl Scheduler {
     fn place(&mut self, index: usize, op: &Op, is_prelude: bool) {
         let step = Step {
             blueprint: op.blueprint.clone(),
+            kernel: op.blueprint.kernel.clone(),
             node: op.node,
             ports: self.ports(&op.ports, !is_prelude),
             layout: StepLayout {
@@ -162,6 +195,9 @@ impl Scheduler {
             self.program.prelude.push(step);
         } else {
             self.homes[index] = Home::Step(self.program.steps.len());
+            if op.blueprint.selector.is_some() {
+                self.program.selectors.push(self.program.steps.len());
+            }
             self.program.steps_by_key.push((op.state_key, self.program.steps.len()));
             self.program.steps.push(step);
         }

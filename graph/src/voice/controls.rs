@@ -85,6 +85,10 @@ impl Controls {
         }
     }
 
+    pub fn params(&self) -> &[Glide] {
+        &self.params
+    }
+
     pub fn is_released(&self) -> bool {
         self.is_released
     }
@@ -163,6 +167,7 @@ impl Controls {
         if written > 0 || glide.is_moving() {
             self.changed |= param_bit(index);
             glide.fill(&mut wire.moving().frames_mut()[written..], dt);
+            wire.find_corners();
         } else {
             wire.set_steady(glide.target());
         }

@@ -1,4 +1,4 @@
-//! How a voice winds down: a release fades what is endless, and steps that no longer matter stop.
+//! How a voice winds down: a release fades what is endless.
 
 use patchcue_nodes::host::{Call, Inputs, PortSource};
 use patchcue_nodes::{BLOCK, Block, Life};
@@ -108,7 +108,9 @@ impl Voice {
     /// upstream as that harms nothing else. Effects after it then ring out, and one-shots finish.
     #[inline(never)]
     pub(super) fn fade_what_is_endless(&mut self, scratch: &mut Scratch, fade: Fade) {
-        if self.runners.iter().any(|runner| runner.runs() && runner.unit.awaits_release()) {
+        let running =
+            || self.needed.iter().map(|&step| step as usize).filter(|&step| self.runners[step].runs());
+        if running().any(|step| self.runners[step].unit.awaits_release()) {
             return;
         }
         let program = &self.plan.program;
@@ -117,6 +119,7 @@ impl Voice {
         let is_endless = |ports: &Ports, index: usize, fades: &[Fade]| {
             let edge = program.edges[index];
             let life = match (edge.writer, ports.sources[edge.port]) {
+                (Some((step, _)), _) if !self.runners[step].is_needed => Life::Finished,
                 (Some((step, channel)), _) => self.runners[step].lives.of(channel),
                 (None, PortSource::Wire(wire)) => scratch.wires[wire as usize].life(),
                 (None, PortSource::Constant(0.0, _)) => Life::Finished,
@@ -126,9 +129,8 @@ impl Voice {
             edge.is_audio && life == Life::Endless && !fades[index].has_begun()
         };
         let readers = || {
-            let steps =
-                program.steps.iter().enumerate().rev().filter(|(index, _)| self.runners[*index].runs());
-            [(None, &program.output)].into_iter().chain(steps.map(|(index, step)| (Some(index), &step.ports)))
+            let steps = running().rev().map(|step| (Some(step), &program.steps[step].ports));
+            [(None, &program.output)].into_iter().chain(steps)
         };
 
         for (reader, ports) in readers() {
@@ -154,28 +156,6 @@ impl Voice {
                 if is_endless(ports, edge, &self.fades) && !fades_further_up {
                     self.fades[edge] = fade;
                     self.is_fading = true;
-                }
-            }
-        }
-    }
-
-    /// Stops each step that only finished steps and finished fades read.
-    #[inline(never)]
-    pub(super) fn drop_unneeded_steps(&mut self) {
-        let program = &self.plan.program;
-        for runner in &mut self.runners {
-            runner.is_needed = false;
-        }
-        for &step in &program.tapped_steps {
-            self.runners[step].is_needed = true;
-        }
-        let steps = program.steps.iter().enumerate().rev().map(|(index, step)| (Some(index), &step.ports));
-        for (reader, ports) in [(None, &program.output)].into_iter().chain(steps) {
-            if reader.is_none_or(|step| self.runners[step].runs()) {
-                for edge in ports.edges.clone().filter(|&edge| !self.fades[edge].is_over()) {
-                    if let Some((writer, _)) = program.edges[edge].writer {
-                        self.runners[writer].is_needed = true;
-                    }
                 }
             }
         }

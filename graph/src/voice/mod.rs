@@ -2,9 +2,13 @@
 
 mod controls;
 mod ending;
+mod needs;
+mod prefetch;
 mod scratch;
+mod timing;
 mod unheard;
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use patchcue_nodes::dsp::{Random, Seed};
@@ -15,6 +19,7 @@ use controls::Controls;
 pub use controls::{Action, Event};
 use ending::Fade;
 pub use scratch::Scratch;
+pub use timing::StepTimes;
 use unheard::Stride;
 
 use crate::plan::{Header, Program};
@@ -25,15 +30,20 @@ pub struct Voice {
     plan: Arc<Plan>,
     controls: Controls,
     runners: Vec<Runner>,
+    /// The steps that something still reads, in order.
+    needed: Vec<u32>,
     /// For each edge, the fade that a release has put on it.
     fades: Vec<Fade>,
     drawn: Vec<f32>,
     host_gain: f32,
+    pitch: Pitch,
     stride: Stride,
     /// How many passes it has taken while virtual, beyond its share.
     extra_passes: f32,
     seed: Seed,
     has_rendered: bool,
+    /// It took over from another in mid-play, so a switch may be fading from an input that it has left.
+    is_adopted: bool,
     is_fading: bool,
     is_finished: bool,
 }
@@ -51,6 +61,8 @@ struct Runner {
     /// What is known of `value`, which its one output last had.
     hold: Hold,
     value: f32,
+    /// The index of its selector, if that has been settled from the start.
+    selection: Option<f32>,
 }
 
 #[derive(Clone, Copy)]
@@ -73,8 +85,30 @@ fn held_ratio(pitch_ratio: f32) -> f64 {
     if pitch_ratio.is_nan() { 1.0 } else { pitch_ratio.clamp(1.0 / MAX_PITCH_RATIO, MAX_PITCH_RATIO).into() }
 }
 
+/// The pitch ratio that kernels see. They work out their coefficients again whenever it changes, so while
+/// it creeps, as a Doppler shift does, it follows in steps that are too small to hear.
+#[derive(Clone, Copy, Default)]
+struct Pitch {
+    asked: f64,
+    ratio: f64,
+}
+
+impl Pitch {
+    /// A twentieth of a cent. Such a step has sidebands 70 dB under a tone of 10 kHz.
+    const UNHEARD_STEP: f64 = 3e-5;
+
+    fn follow(&mut self, asked: f64) -> f64 {
+        let is_at_rest = std::mem::replace(&mut self.asked, asked) == asked;
+        if is_at_rest || (asked - self.ratio).abs() > Self::UNHEARD_STEP * asked {
+            self.ratio = asked;
+        }
+        self.ratio
+    }
+}
+
 pub(crate) fn bytes(header: &Header, program: &Program) -> usize {
-    let steps = program.steps.iter().map(|step| size_of::<Runner>() + step.blueprint.unit_bytes);
+    let steps =
+        program.steps.iter().map(|step| size_of::<Runner>() + size_of::<u32>() + step.blueprint.unit_bytes);
     let memories = program.steps.iter().map(|step| step.blueprint.memory);
     let floats = memories.fold(program.drawn_count() + program.edges.len(), usize::saturating_add);
     (size_of::<Voice>() + steps.sum::<usize>() + header.params.len() * size_of::<Glide>())
@@ -93,17 +127,21 @@ impl Voice {
             can_wait: false,
             hold: Hold::Nothing,
             value: 0.0,
+            selection: None,
         };
         Self {
             controls: Controls::new(&plan.header),
             runners: program.steps.iter().map(|step| runner(step.blueprint.unit())).collect(),
+            needed: Vec::with_capacity(program.steps.len()),
             fades: vec![Fade::NONE; program.edges.len()],
             drawn: vec![0.0; program.drawn_count()],
             host_gain: 1.0,
+            pitch: Pitch::default(),
             stride: Stride::default(),
             extra_passes: 0.0,
             seed: Seed::default(),
             has_rendered: false,
+            is_adopted: false,
             is_fading: false,
             is_finished: true,
             plan,
@@ -121,13 +159,15 @@ impl Voice {
         let random = Random::new(seed);
         self.controls.reset(&self.plan.header);
         for runner in &mut self.runners {
-            runner.unit.reset();
             runner.can_wait = false;
             runner.lives = Lives::default();
             runner.is_new = true;
             runner.is_needed = true;
             runner.hold = Hold::Nothing;
+            runner.selection = None;
         }
+        self.needed.clear();
+        self.needed.extend(0..self.runners.len() as u32);
         for (value, draw) in self.drawn.iter_mut().zip(&self.plan.program.draws) {
             *value = (draw.min + (draw.max - draw.min) * random.unit(draw.key)).min(draw.max);
         }
@@ -135,7 +175,9 @@ impl Voice {
         self.host_gain = 1.0;
         self.stride = Stride::default();
         self.extra_passes = 0.0;
+        self.pitch = Pitch::default();
         self.has_rendered = false;
+        self.is_adopted = false;
         self.is_fading = false;
         self.is_finished = false;
     }
@@ -145,6 +187,7 @@ impl Voice {
     /// delay lines, and keeps enough of them to fade out with.
     pub fn adopt(&mut self, old: &mut Self) {
         self.start(old.seed.0);
+        self.is_adopted = old.has_rendered || old.is_adopted;
         self.host_gain = old.host_gain;
         self.controls.adopt(&self.plan.header, &old.controls, &old.plan.header);
         let program = &self.plan.program;
@@ -212,7 +255,7 @@ impl Voice {
         let blocks = if let Pace::Leap(blocks) = pace { blocks } else { 1 };
         let frame_seconds = scratch.frame_seconds * f64::from(blocks);
         let moment = Moment {
-            dt: frame_seconds * held_ratio(pitch_ratio),
+            dt: frame_seconds * self.pitch.follow(held_ratio(pitch_ratio)),
             released_from: self.controls.render(&self.plan.header, &mut scratch.wires, frame_seconds, events),
             seed: self.seed,
             random: Random::new(self.seed.0),
@@ -220,62 +263,25 @@ impl Voice {
             pace,
         };
         let fade_step = Fade::step(frame_seconds);
-        if !self.has_rendered {
+        let changed_params = self.controls.take_changed();
+        let mut has_news = self.is_fading;
+        let mut done = 0;
+        if !std::mem::replace(&mut self.has_rendered, true) {
             scratch.run_prelude(&self.plan.program, &mut self.drawn, moment);
-            self.has_rendered = true;
+            if let Some(steps) = self.plan.program.selecting_steps.filter(|_| !self.is_adopted) {
+                has_news |= self.run_steps(scratch, 0..steps, moment, fade_step, changed_params);
+                self.drop_unselected_steps();
+                done = self.needed.partition_point(|&step| (step as usize) < steps);
+            }
         } else if let Some(frame) = moment.released_from {
             self.fade_what_is_endless(scratch, Fade::starting(frame, fade_step));
+            has_news |= self.is_fading;
         }
+        has_news |= self.run_steps(scratch, done..self.needed.len(), moment, fade_step, changed_params);
 
-        let changed_params = self.controls.take_changed();
-        let Self { plan, runners, fades, drawn, is_fading, .. } = self;
+        let Self { plan, fades, drawn, is_fading, .. } = self;
         let program = &plan.program;
-        let (is_fading, mut has_news) = (*is_fading, *is_fading);
         let (mut call, redirected) = scratch.call(drawn, moment);
-        for (step, runner) in program.steps.iter().zip(runners) {
-            let wires = &step.layout.wires;
-            match runner.hold {
-                Hold::Nothing if runner.is_needed => {}
-                Hold::Finished => {
-                    call.wires[wires.clone()].iter_mut().for_each(|wire| wire.set_settled(0.0));
-                    continue;
-                }
-                _ if !runner.is_needed && program.skips_steps => continue,
-                Hold::Steady
-                    if !is_fading && step.followed_params.is_some_and(|own| own & changed_params == 0) =>
-                {
-                    call.wires[wires.start].set_steady(runner.value);
-                    continue;
-                }
-                Hold::Settled if !is_fading => {
-                    call.wires[wires.start].set_settled(runner.value);
-                    continue;
-                }
-                _ => runner.hold = Hold::Nothing,
-            }
-            call.layout = &step.layout;
-            call.sources = &step.ports.sources;
-            if pace != Pace::Heard && runner.waits(program, step, &mut call, is_fading) {
-                continue;
-            }
-            call.is_first_block = std::mem::take(&mut runner.is_new);
-            let faded = is_fading
-                .then(|| ending::redirect(program, &step.ports, (fades, fade_step), &mut call, redirected));
-            runner.lives = match faded.flatten() {
-                None => runner.unit.render(&mut call),
-                Some(sources) => runner.unit.render(&mut Call { sources, wires: call.wires, ..call }),
-            };
-            let first = &call.wires[wires.start];
-            let Some(value) = first.steady() else { continue };
-            if runner.lives == Lives::FINISHED {
-                runner.hold = Hold::Finished;
-                has_news = true;
-            } else if wires.len() == 1 && program.skips_steps {
-                runner.hold = if first.settled().is_some() { Hold::Settled } else { Hold::Steady };
-                runner.value = value;
-            }
-        }
-
         let faded = is_fading
             .then(|| ending::redirect(program, &program.output, (fades, fade_step), &mut call, redirected));
         let sources = faded.flatten().unwrap_or(&program.output.sources);
@@ -290,5 +296,69 @@ impl Voice {
             self.drop_unneeded_steps();
         }
         output
+    }
+
+    /// Runs a part of the needed steps, and says whether any has finished.
+    #[inline(never)]
+    fn run_steps(
+        &mut self,
+        scratch: &mut Scratch,
+        part: Range<usize>,
+        moment: Moment,
+        fade_step: f32,
+        changed_params: u64,
+    ) -> bool {
+        let Self { plan, runners, needed, fades, drawn, is_fading, .. } = self;
+        let program = &plan.program;
+        let is_fading = *is_fading;
+        let mut has_finished = false;
+        let (mut call, redirected) = scratch.call(drawn, moment);
+        for &index in &needed[part] {
+            let step = &program.steps[index as usize];
+            let runner = &mut runners[index as usize];
+            let wires = &step.layout.wires;
+            match runner.hold {
+                Hold::Nothing => {}
+                Hold::Finished => {
+                    call.wires[wires.clone()].iter_mut().for_each(|wire| wire.set_settled(0.0));
+                    continue;
+                }
+                Hold::Steady
+                    if !is_fading && step.followed_params.is_some_and(|own| own & changed_params == 0) =>
+                {
+                    call.wires[wires.start].set_steady(runner.value);
+                    continue;
+                }
+                Hold::Settled if !is_fading => {
+                    call.wires[wires.start].set_settled(runner.value);
+                    continue;
+                }
+                _ => runner.hold = Hold::Nothing,
+            }
+            call.layout = &step.layout;
+            call.sources = &step.ports.sources;
+            if moment.pace != Pace::Heard && runner.waits(program, step, &mut call, is_fading) {
+                continue;
+            }
+            call.is_first_block = std::mem::take(&mut runner.is_new);
+            let faded = is_fading
+                .then(|| ending::redirect(program, &step.ports, (fades, fade_step), &mut call, redirected));
+            runner.lives = match faded.flatten() {
+                None => runner.unit.render(&mut call),
+                Some(sources) => {
+                    runner.unit.render(&mut Call { sources, wires: call.wires, spares: call.spares, ..call })
+                }
+            };
+            let first = &call.wires[wires.start];
+            let Some(value) = first.steady() else { continue };
+            if runner.lives == Lives::FINISHED {
+                runner.hold = Hold::Finished;
+                has_finished = true;
+            } else if wires.len() == 1 && program.skips_steps {
+                runner.hold = if first.settled().is_some() { Hold::Settled } else { Hold::Steady };
+                runner.value = value;
+            }
+        }
+        has_finished
     }
 }

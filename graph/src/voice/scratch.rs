@@ -11,10 +11,11 @@ use crate::plan::{Ports, Program};
 pub struct Scratch {
     level: Level,
     pub(super) frame_seconds: f64,
-    /// The plan's wires, then spare ones for faded copies.
+    /// The plan's wires, then some for faded copies, and last the spares that kernels work in.
     pub(super) wires: Vec<Wire>,
     /// How many of them the plan needs.
     wire_count: usize,
+    first_spare: usize,
     input_wire: usize,
     /// The sources of a step whose inputs are fading.
     redirected: Vec<PortSource>,
@@ -29,7 +30,11 @@ fn ports(program: &Program) -> impl Iterator<Item = &Ports> {
 fn wire_count(program: &Program) -> usize {
     let audio_edges =
         |ports: &Ports| program.edges[ports.edges.clone()].iter().filter(|edge| edge.is_audio).count();
-    program.wire_count + ports(program).map(audio_edges).max().unwrap_or(0)
+    program.wire_count + ports(program).map(audio_edges).max().unwrap_or(0) + spare_blocks(program)
+}
+
+fn spare_blocks(program: &Program) -> usize {
+    program.steps.iter().map(|step| step.blueprint.spare_blocks).max().unwrap_or(0)
 }
 
 impl Plan {
@@ -56,6 +61,7 @@ impl Scratch {
         Self {
             level,
             wire_count,
+            first_spare: wire_count - spare_blocks(program),
             frame_seconds: 1.0 / f64::from(plan.rate()),
             wires,
             input_wire: plan.header.input_wire(),
@@ -91,9 +97,11 @@ impl Scratch {
         drawn: &'a [f32],
         moment: Moment,
     ) -> (Call<'a>, &'a mut [PortSource]) {
+        let (wires, spares) = self.wires.split_at_mut(self.first_spare);
         let call = Call {
             level: self.level,
-            wires: &mut self.wires,
+            wires,
+            spares,
             drawn,
             moment,
             layout: &StepLayout::NONE,

@@ -66,9 +66,9 @@ impl Voice {
     fn next_stride(&self, block_seconds: f64) -> Stride {
         let mut until_sample = f32::INFINITY;
         let mut until_event = f32::INFINITY;
-        for (step, runner) in
-            self.plan.program.steps.iter().zip(&self.runners).filter(|(_, runner)| runner.runs())
-        {
+        for index in self.needed.iter().map(|&step| step as usize).filter(|&step| self.runners[step].runs()) {
+            let step = &self.plan.program.steps[index];
+            let runner = &self.runners[index];
             match step.blueprint.recall {
                 // A delay line that only steers must give its every frame.
                 Recall::Long

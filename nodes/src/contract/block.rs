@@ -52,6 +52,12 @@ impl Block {
         vector.store_array(&mut self.0[index]);
     }
 
+    /// Frame `lane` of each vector.
+    #[inline(always)]
+    pub(crate) fn column<S: Simd>(&self, simd: S, lane: usize) -> Vector<S> {
+        Vector::from_fn(simd, |index| self.0[index][lane])
+    }
+
     /// The largest magnitude.
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn peak<S: Simd>(&self, simd: S) -> f32 {

@@ -1,6 +1,6 @@
 use fearless_simd::prelude::*;
 
-use super::{BLOCK, Block, Life, Port, Signal, VECTORS, Vector};
+use super::{BLOCK, Block, Life, Port, Signal, VECTORS, VectorSet};
 use crate::dsp::{Random, Ticks};
 use crate::host::{Inputs, Lives, Moment, Pace, StepLayout, Wire};
 
@@ -8,6 +8,7 @@ use crate::host::{Inputs, Lives, Moment, Pace, StepLayout, Wire};
 pub struct Io<'a> {
     inputs: Inputs<'a>,
     outputs: &'a mut [Wire],
+    spares: &'a mut [Wire],
     memory: &'a mut [f32],
     moment: &'a Moment,
     layout: &'a StepLayout,
@@ -21,11 +22,12 @@ impl<'a> Io<'a> {
     pub(crate) fn new(
         inputs: Inputs<'a>,
         outputs: &'a mut [Wire],
+        spares: &'a mut [Wire],
         memory: &'a mut [f32],
         moment: &'a Moment,
         layout: &'a StepLayout,
     ) -> Self {
-        Self { inputs, outputs, memory, moment, layout }
+        Self { inputs, outputs, spares, memory, moment, layout }
     }
 
     /// One input.
@@ -120,6 +122,17 @@ impl<'a> Io<'a> {
         std::mem::take(&mut self.memory)
     }
 
+    /// Blocks to work in, which hold anything. One on the stack would have to be cleared first.
+    ///
+    /// # Panics
+    /// If the kernel takes more than its [`SPARE_BLOCKS`](crate::Kernel::SPARE_BLOCKS) in all.
+    #[inline(always)]
+    pub fn spares<const N: usize>(&mut self) -> [&'a mut Block; N] {
+        let (taken, rest) = std::mem::take(&mut self.spares).split_at_mut(N);
+        self.spares = rest;
+        taken.as_chunks_mut::<N>().0[0].each_mut().map(Wire::as_spare)
+    }
+
     /// The block of an output channel. The kernel must write every frame.
     #[inline(always)]
     pub fn output(&mut self, channel: usize) -> &mut Block {
@@ -131,6 +144,12 @@ impl<'a> Io<'a> {
     pub fn stereo_output(&mut self) -> [&mut Block; 2] {
         let (left, right) = self.outputs.split_at_mut(1);
         [left[0].moving(), right[0].moving()]
+    }
+
+    /// Says that an output channel is a straight line in every other vector. Call it after writing.
+    #[inline(always)]
+    pub(crate) fn set_curves(&mut self, channel: usize, curves: VectorSet) {
+        self.outputs[channel].set_curves(curves);
     }
 
     /// Gives an output channel one value for the whole block, which is cheaper for what reads it.
@@ -178,6 +197,16 @@ impl<'a> Io<'a> {
         }
     }
 
+    /// Writes the frames of a signal to an output channel.
+    #[inline(always)]
+    pub(crate) fn pass_on<S: Simd>(&mut self, simd: S, channel: usize, signal: Signal) {
+        let out = self.output(channel);
+        for i in 0..VECTORS {
+            out.set(i, signal.vector(simd, i));
+        }
+        self.set_curves(channel, signal.curves);
+    }
+
     /// Passes two inputs on to the first two output channels, each with its own life.
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn forward<S: Simd>(&mut self, simd: S, ports: [Port; 2]) -> Life {
@@ -186,64 +215,9 @@ impl<'a> Io<'a> {
             match input.steady() {
                 Some(value) if input.is_settled => self.set_settled(channel, value),
                 Some(value) => self.set_steady(channel, value),
-                None => *self.output(channel) = input.to_block(simd),
+                None => self.pass_on(simd, channel, input),
             }
             self.limit_life(channel, input.life);
-        }
-        Life::Endless
-    }
-
-    /// Renders a pure kind: writes `function` of the inputs to channel 0, and works out its life.
-    #[inline(always)]
-    pub fn pointwise<S: Simd, const N: usize>(
-        &mut self,
-        simd: S,
-        inputs: [Signal; N],
-        function: impl Fn([Vector<S>; N]) -> Vector<S>,
-    ) -> Life {
-        let zero = Vector::splat(simd, 0.0);
-        let mut values = [zero; N];
-        let is_steady = inputs.iter().all(|input| input.steady().is_some());
-        let out = self.output(0);
-        if inputs.iter().skip(1).all(|input| input.steady().is_some()) {
-            // In a loop of its own, what depends on the later inputs alone is worked out once.
-            for (value, input) in values.iter_mut().zip(&inputs) {
-                *value = Vector::splat(simd, input.value);
-            }
-            for i in 0..if is_steady { 1 } else { VECTORS } {
-                for (value, input) in values.iter_mut().zip(&inputs).take(1) {
-                    *value = input.vector(simd, i);
-                }
-                out.set(i, function(values));
-            }
-        } else {
-            for i in 0..VECTORS {
-                for (value, input) in values.iter_mut().zip(&inputs) {
-                    *value = input.vector(simd, i);
-                }
-                out.set(i, function(values));
-            }
-        }
-        let first = out.frames()[0];
-        if inputs.iter().all(|input| input.is_settled) {
-            self.set_settled(0, first);
-        } else if is_steady {
-            self.set_steady(0, first);
-        }
-        if inputs.iter().all(|input| input.rest().is_none()) {
-            return Life::Endless;
-        }
-        for (value, input) in values.iter_mut().zip(&inputs) {
-            if let Some(rest) = input.rest() {
-                *value = Vector::splat(simd, rest);
-            }
-        }
-        let rests = function(values);
-        if rests.simd_eq(zero).all_true() {
-            return Life::Ending;
-        }
-        if inputs.iter().all(|input| input.is_settled || input.rest().is_some()) {
-            self.set_rest(0, rests[0]);
         }
         Life::Endless
     }

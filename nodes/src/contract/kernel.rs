@@ -1,6 +1,6 @@
 use fearless_simd::Simd;
 
-use super::{Bounds, Field, Io, Life, Recall, Setup};
+use super::{Bounds, Field, Io, Life, Recall, Selector, Setup};
 
 /// The DSP of a node kind. One value is built at load and shared by all voices of the patch.
 ///
@@ -16,6 +16,9 @@ pub trait Kernel: Sized + Send + Sync + 'static {
     /// Whether [`Io::memory`] must be zero when a play starts. A [`DelayLine`](crate::dsp::DelayLine)
     /// has no need of that, and a long one would take milliseconds to clear.
     const NEEDS_ZEROED_MEMORY: bool = true;
+
+    /// The most blocks that it takes from [`Io::spares`].
+    const SPARE_BLOCKS: usize = 0;
 
     /// Reads the node's settings.
     fn new(setup: &Setup) -> Result<Self, Problem>;
@@ -37,6 +40,11 @@ pub trait Kernel: Sized + Send + Sync + 'static {
     /// Whether it has a choice to make with [`Io::first_pick`].
     fn picks(&self) -> bool {
         false
+    }
+
+    /// Its choice among inputs, if it passes only one. While that cannot change, the others need not run.
+    fn selector(&self) -> Option<Selector> {
+        None
     }
 
     /// The values that the outputs can take.

@@ -8,10 +8,13 @@ mod io;
 mod kernel;
 mod kind;
 mod life;
+mod pointwise;
 mod recall;
 mod registry;
+mod selector;
 mod setup;
 mod signal;
+mod vector_set;
 
 pub use block::{BLOCK, Block, LANES, VECTORS, Vector};
 pub use bounds::Bounds;
@@ -23,8 +26,10 @@ pub use kind::{Category, Kind, Output, PortType, Role};
 pub use life::{Life, SILENCE, Tail};
 pub use recall::Recall;
 pub use registry::Registry;
+pub use selector::Selector;
 pub use setup::{Item, MAX_PITCH_RATIO, REFERENCE_RATE, Setting, Setup};
 pub use signal::{Port, Signal};
+pub use vector_set::VectorSet;
 
 /// A kind's or a field's description, unless the build asks to leave them out, as the browser's player does.
 const fn kept(doc: &'static str) -> &'static str {

@@ -1,6 +1,6 @@
 use fearless_simd::prelude::*;
 
-use super::{Block, Field, Flow, LANES, Life, VECTORS, Vector};
+use super::{Block, Field, Flow, LANES, Life, VECTORS, Vector, VectorSet};
 use crate::dsp::{Columns, greater, lesser};
 
 /// Names one signal that a node reads. A [`Field`] converts to its port; those in lists and right
@@ -32,6 +32,8 @@ impl From<Field> for Port {
 #[derive(Clone, Copy, Debug)]
 pub struct Signal<'a> {
     pub(crate) block: Option<&'a Block>,
+    /// The vectors in which it may be other than a straight line. Of a trigger, those in which it may fire.
+    pub(crate) curves: VectorSet,
     pub(crate) value: f32,
     pub(crate) min: f32,
     pub(crate) max: f32,
@@ -66,12 +68,23 @@ impl<'a> Signal<'a> {
     pub fn vector<S: Simd>(&self, simd: S, index: usize) -> Vector<S> {
         match self.block {
             None => Vector::splat(simd, self.value),
-            // In this order a NaN passes, and the voice that made it is caught and silenced.
-            Some(block) => lesser(
-                Vector::splat(simd, self.max),
-                greater(Vector::splat(simd, self.min), block.vector(simd, index)),
-            ),
+            Some(block) => self.held_vector(block.vector(simd, index)),
         }
+    }
+
+    /// Frame `lane` of each vector.
+    #[inline(always)]
+    pub(crate) fn column<S: Simd>(&self, simd: S, lane: usize) -> Vector<S> {
+        match self.block {
+            None => Vector::splat(simd, self.value),
+            Some(block) => self.held_vector(block.column(simd, lane)),
+        }
+    }
+
+    /// Whether every vector of it is a straight line.
+    #[inline(always)]
+    pub(crate) fn is_slow(&self) -> bool {
+        self.curves == VectorSet::NONE
     }
 
     /// Every frame, written out.
@@ -86,11 +99,10 @@ impl<'a> Signal<'a> {
 
     /// The same signal, whose vectors are now those of its [`Columns`]. `spare` holds them if it moves.
     #[inline(always)]
-    pub fn by_columns<S: Simd>(self, simd: S, spare: &'a mut Option<Columns>) -> Self {
+    pub fn by_columns<S: Simd>(self, simd: S, spare: &'a mut Block) -> Self {
         let Some(rows) = self.block else { return self };
-        let columns = spare.get_or_insert_default();
-        columns.read(simd, rows);
-        Self { block: Some(&columns.0), ..self }
+        Columns(&mut *spare).read(simd, rows);
+        Self { block: Some(spare), curves: VectorSet::ALL, ..self }
     }
 
     /// Multiplies a block by this signal.
@@ -137,29 +149,31 @@ impl<'a> Signal<'a> {
     /// One value in place of the block's own, with the same life.
     #[inline(always)]
     pub(crate) fn replaced(self, value: f32) -> Self {
-        Self { block: None, value, ..self }
+        Self { block: None, curves: VectorSet::NONE, value, ..self }
     }
 
     /// The sum of the first `frames` values.
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn sum(&self, frames: usize) -> f64 {
         let Some(block) = self.block else { return f64::from(self.value) * frames as f64 };
-        // A sum for each lane, so that no addition waits for the one before.
         let (vectors, rest) = block.frames()[..frames].as_chunks::<LANES>();
-        let mut sums = [0.0; LANES];
-        for vector in vectors {
-            for (sum, &value) in sums.iter_mut().zip(vector) {
-                *sum += f64::from(self.held(value));
-            }
+        let sum_of = |frames: &[f32]| frames.iter().map(|&value| f64::from(self.held(value))).sum::<f64>();
+        let mut sum = sum_of(rest);
+        for (index, vector) in vectors.iter().enumerate() {
+            sum += match self.curves.has(index) {
+                true => sum_of(vector),
+                false => sum_of(&[vector[0], vector[LANES - 1]]) * (LANES / 2) as f64,
+            };
         }
-        sums.iter().sum::<f64>() + rest.iter().map(|&value| f64::from(self.held(value))).sum::<f64>()
+        sum
     }
 
     /// The first frame from `from` on where this trigger fires. Its velocity is the value there.
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn next_trigger(&self, from: usize) -> Option<usize> {
         let vectors = self.block?.frames().as_chunks::<LANES>().0;
-        for (index, vector) in vectors.iter().enumerate().skip(from / LANES) {
+        for index in self.curves.from(from / LANES) {
+            let vector = &vectors[index];
             if vector.iter().fold(false, |fires, &value| fires | (value > 0.0))
                 && let Some(lane) =
                     (from.saturating_sub(index * LANES)..LANES).find(|&lane| vector[lane] > 0.0)
@@ -168,6 +182,12 @@ impl<'a> Signal<'a> {
             }
         }
         None
+    }
+
+    #[inline(always)]
+    fn held_vector<S: Simd>(&self, frames: Vector<S>) -> Vector<S> {
+        // In this order a NaN passes, and the voice that made it is caught and silenced.
+        lesser(Vector::splat(frames.simd, self.max), greater(Vector::splat(frames.simd, self.min), frames))
     }
 
     #[inline(always)]

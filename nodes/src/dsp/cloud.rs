@@ -1,18 +1,21 @@
 //! The sum of one block's grains.
 //!
-//! A grain that is pitched up has treble past half the sample rate. Such grains are added at twice
-//! the rate, where nothing folds back, and one filter then serves them all. They are worked out a
-//! little to either side of the block, so the filter needs no memory and adds no delay.
+//! A grain that is pitched up has treble past half the sample rate. Where that would fold back far enough to
+//! be heard, the grain is added at twice the rate, and one filter then serves all such grains. They are
+//! worked out a little to either side of the block, so the filter needs no memory and adds no delay.
 
 use std::sync::LazyLock;
 
-use super::splines::MOST_READ;
+use super::splines::{MOST_FULL_STEP, MOST_READ};
 use crate::prelude::*;
 
 /// The frames that the filter reaches to either side.
 const REACH: usize = (MOST_READ / 2 - BLOCK) / 2;
 /// At the doubled rate, in turns a sample. At 48 kHz it is flat to 18 kHz, and 60 dB down at 24.
 const CUTOFF: f64 = 0.218;
+
+/// Nobody hears what folds back to above this, in hertz.
+const TOP_OF_HEARING: f64 = 20_000.0;
 
 /// The even and the odd taps of the filter that halves the rate.
 pub struct Decimator([Vec<f32>; 2]);
@@ -42,21 +45,25 @@ impl<const N: usize> Default for Sum<N> {
 /// The sums of one or two channels. Each is cleared only when a grain needs it.
 pub struct Cloud {
     channels: usize,
+    /// The most of its clip's samples that a grain can move by in a frame, and be added at the plain rate.
+    most_plain_step: f64,
     plain: Option<[Sum<BLOCK>; 2]>,
     doubled: Option<[Sum<MOST_READ>; 2]>,
 }
 
 impl Cloud {
     #[inline(always)]
-    pub fn new(channels: usize) -> Self {
-        Self { channels, plain: None, doubled: None }
+    pub fn new(channels: usize, rate: f32) -> Self {
+        // Rounding must not tip a grain at its own pitch over.
+        let most_plain_step =
+            (2.0 - 2.0 * TOP_OF_HEARING / f64::from(rate)).clamp(1.0 + 1e-9, MOST_FULL_STEP);
+        Self { channels, most_plain_step, plain: None, doubled: None }
     }
 
     /// Adds this block's part of a grain.
     #[inline(always)]
     pub fn add<S: Simd>(&mut self, simd: S, grain: &Grain, clip: &Clip, window: Window, dt: f64) {
-        // Rounding must not tip a grain at its own pitch over.
-        if grain.speed * dt <= 1.0 + 1e-9 {
+        if grain.speed * dt <= self.most_plain_step {
             let sums = self.plain.get_or_insert_default();
             grain.add_to(simd, clip, window, dt, &mut sums[..self.channels]);
         } else {

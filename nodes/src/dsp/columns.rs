@@ -9,30 +9,22 @@ const _: () = assert!(VECTORS == LANES, "a block is square");
 pub struct Columns<B = Block>(pub B);
 
 impl Columns {
-    /// The columns of an input.
-    #[inline(always)]
-    pub fn of<S: Simd>(simd: S, signal: &Signal) -> Self {
-        let mut columns = Block::SILENT;
-        Columns::within(simd, signal, &mut columns);
-        Self(columns)
-    }
-
     /// The columns of a block.
     #[inline(always)]
     pub fn from_rows<S: Simd>(simd: S, rows: &Block) -> Self {
-        let mut columns = Self::default();
-        columns.read(simd, rows);
-        columns
-    }
-
-    /// Takes the frames of a block.
-    #[inline(always)]
-    pub fn read<S: Simd>(&mut self, simd: S, rows: &Block) {
-        transpose(simd, rows, None, &mut self.0);
+        let mut columns = Block::SILENT;
+        Columns(&mut columns).read(simd, rows);
+        Self(columns)
     }
 }
 
 impl<'a> Columns<&'a mut Block> {
+    /// Takes the frames of a block.
+    #[inline(always)]
+    pub fn read<S: Simd>(&mut self, simd: S, rows: &Block) {
+        transpose(simd, rows, None, self.0);
+    }
+
     /// The columns of an input, in the block where the result is wanted. That saves clearing and copying one.
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn within<S: Simd>(simd: S, signal: &Signal, block: &'a mut Block) -> Self {

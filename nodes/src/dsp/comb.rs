@@ -29,7 +29,17 @@ pub struct CombInputs<'a> {
     pub mix: Signal<'a>,
 }
 
+/// The frames by which the loop's lowpass delays the bass, or none where it does next to nothing.
+#[inline(always)]
+fn lag_of<S: Simd>(cutoff: Vector<S>, dt: f32) -> Vector<S> {
+    let lag = lowpass_lag(dullness(cutoff, dt));
+    lag.simd_lt(0.011).select(Vector::splat(lag.simd, 0.0), lag)
+}
+
 impl Comb {
+    /// See [`Kernel::SPARE_BLOCKS`].
+    pub const SPARE_BLOCKS: usize = 1;
+
     /// The gain at its resonances.
     pub fn gain(feedback: Bounds, mix: Bounds) -> f32 {
         1.0 - mix.max + mix.max / (1.0 - feedback.usual_peak())
@@ -118,44 +128,61 @@ impl Comb {
         let mut line = DelayLine::advance(memory, &mut self.head);
         let frame_rate = self.frame_rate.next(1.0 / io.dt(), io.block_seconds(), time.frames()[0]);
         let heard = most_mix(mix) * io.later_gain();
+        let [laps] = io.spares();
         let out = io.output(0);
 
+        // The output's block holds the delay of each frame, until the line is read there.
         let zero = Vector::splat(simd, 0.0);
-        let mut lag = zero;
+        let mut lag = lag_of(cutoff.vector(simd, 0), dt);
+        let mut longest = zero;
+        let mut shortest_lap = Vector::splat(simd, f32::MAX);
+        for i in 0..VECTORS {
+            let delay = time.vector(simd, i) * across_block(simd, frame_rate, i);
+            let delay = lesser(delay, line.longest() as f32) - self.shortening;
+            if cutoff.steady().is_none() {
+                lag = lag_of(cutoff.vector(simd, i), dt);
+            }
+            // The lowpass is part of the lap, so a comb stays in tune as it is dulled.
+            let lap = greater(greater(delay - lag, delay * 0.5), 2.0);
+            out.set(i, delay);
+            laps.set(i, lap);
+            longest = greater(longest, delay);
+            shortest_lap = lesser(shortest_lap, lap);
+        }
+
+        // With laps longer than the block, all that comes round is known before any of it is written.
+        let shortest_lap = shortest_lap.reduce_min() as usize;
+        let is_known = shortest_lap > BLOCK + 1;
+        if is_known && !feedback.is_zero() {
+            line.read_block(simd, laps);
+        }
+        // A lap shorter than a vector feeds on that vector. Each pass gets more of it right.
+        let passes = LANES.div_ceil(shortest_lap.clamp(2, LANES + 1) - 1);
         let mut through = zero;
         let mut lowpass = MovingPole::new(zero);
         let mut peak = zero;
-        let mut longest = zero;
         for i in 0..VECTORS {
             let x = input.vector(simd, i);
-            let delay = (time.vector(simd, i) * across_block(simd, frame_rate, i)).min(line.longest() as f32);
-            let delay = delay - self.shortening;
             let mut written = x;
             if feedback.is_zero() {
                 line.write(i, x);
             } else {
                 if i == 0 || cutoff.steady().is_none() {
-                    lag = lowpass_lag(dullness(cutoff.vector(simd, i), dt));
-                    lag = lag.simd_lt(0.011).select(zero, lag);
+                    let lag = lag_of(cutoff.vector(simd, i), dt);
                     through = (lag + 1.0).recip();
                     lowpass = MovingPole::new(lag * through);
                 }
-                // The lowpass is part of the lap, so a comb stays in tune as it is dulled.
-                let lap = (delay - lag).max(delay * 0.5).max(2.0);
-                // A lap shorter than a vector feeds on that vector. Each pass gets more of it right.
-                let mut known = 0;
                 let mut dulled = zero;
-                while known < LANES {
-                    dulled = lowpass.run(self.lowpass, line.read(i, lap) * through);
+                for _ in 0..passes {
+                    let echo =
+                        if is_known { laps.vector(simd, i) } else { line.read(i, laps.vector(simd, i)) };
+                    dulled = lowpass.run(self.lowpass, echo * through);
                     written = limited(flushed(dulled * feedback.vector(simd, i))) + x;
                     line.write(i, written);
-                    known += (lap.reduce_min() as usize).clamp(2, LANES + 1) - 1;
                 }
                 self.lowpass = flush(dulled[LANES - 1]);
             }
-            peak = peak.max(written.abs());
-            longest = longest.max(delay);
-            out.set(i, delay);
+            peak = greater(peak, written.abs());
         }
         line.read_block(simd, out);
         mix_in_dry(simd, out, input, mix);

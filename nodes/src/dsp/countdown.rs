@@ -31,25 +31,35 @@ impl Countdown {
     /// Nothing is due while `rate` is zero.
     pub fn run(&mut self, rate: &Signal, dt: f64, mut frames: Range<usize>) -> Option<usize> {
         self.rate = rate.frame(BLOCK - 1);
-        let Some(rate) = rate.steady() else {
-            // Most blocks hold no event, and need no search.
-            if frames == (0..BLOCK) {
-                let cycles = rate.sum(BLOCK) * dt;
-                if self.cycles > cycles * (1.0 + SLACK) {
-                    self.cycles -= cycles;
-                    return None;
-                }
-            }
-            return frames.find(|&frame| {
-                let step = f64::from(rate.frame(frame)) * dt;
-                let is_due = step > 0.0 && self.cycles < step * SLACK;
-                self.cycles -= step;
-                is_due
-            });
-        };
+        let Some(rate) = rate.steady() else { return self.search(rate, dt, frames) };
         let step = f64::from(rate) * dt;
         let wait = if step > 0.0 { frame_at(self.cycles / step) } else { usize::MAX };
         self.cycles -= step * frames.len().min(wait.saturating_add(1)) as f64;
         frames.nth(wait)
+    }
+
+    /// As [`run`](Self::run), for a rate that moves.
+    fn search(&mut self, rate: &Signal, dt: f64, frames: Range<usize>) -> Option<usize> {
+        let step = |frame: usize| f64::from(rate.frame(frame)) * dt;
+        let mut frame = frames.start;
+        while frame < frames.end {
+            // Most vectors hold no event, and a straight one can be passed in one go.
+            if frame.is_multiple_of(LANES) && frame + LANES <= frames.end && !rate.curves.has(frame / LANES) {
+                let cycles = (step(frame) + step(frame + LANES - 1)) * (LANES / 2) as f64;
+                if self.cycles > cycles * (1.0 + SLACK) {
+                    self.cycles -= cycles;
+                    frame += LANES;
+                    continue;
+                }
+            }
+            let step = step(frame);
+            let is_due = step > 0.0 && self.cycles < step * SLACK;
+            self.cycles -= step;
+            if is_due {
+                return Some(frame);
+            }
+            frame += 1;
+        }
+        None
     }
 }

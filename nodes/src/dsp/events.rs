@@ -18,26 +18,31 @@ pub fn gate_life(gate: &Signal, io: &Io) -> Life {
 
 /// One block of a trigger output.
 #[derive(Clone, Debug, Default)]
-pub struct Firings(Option<Block>);
+pub struct Firings {
+    block: Option<Block>,
+    vectors: VectorSet,
+}
 
 impl Firings {
     /// Fires on a frame, unless `velocity` is zero. Of two on one frame the harder counts.
     #[inline]
     pub fn fire(&mut self, frame: usize, velocity: f32) {
         if velocity > 0.0 {
-            let fired = &mut self.0.get_or_insert_default().frames_mut()[frame];
+            let fired = &mut self.block.get_or_insert_default().frames_mut()[frame];
             *fired = fired.max(velocity);
+            self.vectors.add_frame(frame);
         }
     }
 
     /// Writes an output channel. `later` is its life from the next block on.
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn write(&self, io: &mut Io, channel: usize, later: Life) {
-        match &self.0 {
+        match &self.block {
             Some(block) => *io.output(channel) = *block,
             None => io.set_steady(channel, 0.0),
         }
-        io.limit_life(channel, if self.0.is_some() { later.or(Life::Ending) } else { later });
+        io.set_curves(channel, self.vectors);
+        io.limit_life(channel, if self.block.is_some() { later.or(Life::Ending) } else { later });
     }
 }
 
@@ -74,13 +79,14 @@ pub struct Stairs {
     value: f32,
     /// The frames before the last jump, and their number.
     before: Option<(Block, usize)>,
+    jumps: VectorSet,
 }
 
 impl Stairs {
     /// Goes on from the value of the last block.
     #[inline]
     pub fn new(value: f32) -> Self {
-        Self { value, before: None }
+        Self { value, before: None, jumps: VectorSet::NONE }
     }
 
     /// Takes a new value from `frame` on. Jumps come in order.
@@ -90,6 +96,7 @@ impl Stairs {
             let (block, written) = self.before.get_or_insert_default();
             block.frames_mut()[*written..frame].fill(self.value);
             *written = frame;
+            self.jumps.add_frame(frame);
         }
         self.value = value;
     }
@@ -108,6 +115,7 @@ impl Stairs {
                 let out = io.output(channel);
                 *out = *block;
                 out.frames_mut()[*written..].fill(self.value);
+                io.set_curves(channel, self.jumps);
             }
             None if is_last => io.set_settled(channel, self.value),
             None => io.set_steady(channel, self.value),

@@ -16,7 +16,7 @@ pub fn flushed<S: Simd>(x: Vector<S>) -> Vector<S> {
 /// What may go round a loop again, however the loop is modulated: nothing over +36 dB.
 #[inline(always)]
 pub fn limited<S: Simd>(x: Vector<S>) -> Vector<S> {
-    x.max(-64.0).min(64.0)
+    lesser(greater(x, -64.0), 64.0)
 }
 
 /// The square of the time constant, in frames, of a lowpass that opens fully at 24 kHz.

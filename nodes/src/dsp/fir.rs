@@ -36,17 +36,17 @@ pub fn dot(samples: &[f32], taps: &[f32]) -> f32 {
 /// Adds `taps[k] * samples[n + k]` to each frame `n`.
 #[cfg_attr(not(target_family = "wasm"), inline(always))]
 pub fn add_filtered<S: Simd>(simd: S, samples: &[f32], taps: &[f32], out: &mut Block) {
-    // Several sums at a time, so that none waits for itself.
-    const TILE: usize = 4;
-    for first in (0..VECTORS).step_by(TILE) {
-        let mut sums = [Vector::splat(simd, 0.0); TILE];
-        for (near, &tap) in samples[first * LANES..].windows(TILE * LANES).zip(taps) {
+    // As many sums as fill eight registers, which is enough that none waits for itself.
+    let at_once = S::f32s::LEN / 2;
+    for first in (0..VECTORS).step_by(at_once) {
+        let mut sums = [Vector::splat(simd, 0.0); LANES / 2];
+        for (near, &tap) in samples[first * LANES..].windows(at_once * LANES).zip(taps) {
             for (sum, samples) in sums.iter_mut().zip(near.as_chunks().0) {
                 *sum = Vector::load_array_ref(simd, samples).mul_add(tap, *sum);
             }
         }
-        for (i, sum) in (first..).zip(sums) {
-            out.set(i, out.vector(simd, i) + sum);
+        for (i, sum) in (first..).zip(&sums[..at_once]) {
+            out.set(i, out.vector(simd, i) + *sum);
         }
     }
 }

@@ -84,7 +84,7 @@ impl Grain {
             let mut places = first_places;
             let gains = [self.gains[channel], self.gains[1]];
             for index in vectors.clone().map(|vector| (vector * lanes).min(N - lanes)) {
-                let parabola = (-places).mul_add(places, 1.0).max(0.0);
+                let parabola = greater((-places).mul_add(places, 1.0), 0.0);
                 let level = polynomial(parabola, &root) * parabola;
                 let wave = match plain {
                     Some(samples) => S::f32s::from_slice(simd, &samples[index..index + lanes]),

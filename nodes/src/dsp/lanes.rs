@@ -7,6 +7,13 @@ use crate::prelude::*;
 /// A vector of integers, such as phases or hashes.
 pub type Bits<S> = u32x16<S>;
 
+/// Does `work` in a function of its own, with the processor's vector instructions. A rare path that is kept
+/// apart in this way leaves the registers to the usual one.
+#[inline(never)]
+pub(crate) fn apart<S: Simd, R>(simd: S, work: impl FnOnce() -> R) -> R {
+    simd.vectorize(work)
+}
+
 /// 0, 1, 2 and so on.
 #[inline(always)]
 pub fn lane_numbers<S: Simd>(simd: S) -> Vector<S> {

@@ -1,54 +1,50 @@
+//! Gathering the neighbouring samples that interpolation needs.
+
+use super::tile::Tile;
 use crate::prelude::*;
 
-/// `table[index + offset]` for each lane of the processor's own vector, from the first two vectors of `table`.
+/// The samples that [`four_from_each`] is given to choose among. A power of two, so an index needs no check.
+pub const NEAR: usize = 64;
+/// The bits of a place that are a part of a sample: as many as a float has.
+pub const FRACTION_BITS: u32 = 23;
+
+/// For each lane of the processor's own vector, the four samples from its place on. The first lane's place
+/// is `start`, which is under one sample, and each next one's is `stride` further.
 #[inline(always)]
-pub fn look_up<S: Simd>(simd: S, table: &[f32], indices: S::u32s, offset: u32) -> S::f32s {
-    let lanes = S::f32s::LEN;
-    let (low, high) =
-        (S::f32s::from_slice(simd, &table[..lanes]), S::f32s::from_slice(simd, &table[lanes..2 * lanes]));
+pub fn four_from_each<S: Simd>(simd: S, near: &[f32; NEAR + 3], start: u32, stride: u32) -> [S::f32s; 4] {
     #[cfg(target_arch = "x86_64")]
-    if let (8, Some(avx2)) = (lanes, simd.level().as_avx2()) {
-        return S::f32s::from_slice(
-            simd,
-            &by_eight_words(avx2, low.as_slice(), high.as_slice(), (indices + offset).as_slice()),
-        );
+    if let (16, Some(avx512), true) = (S::f32s::LEN, simd.level().as_avx512(), stride <= 2 << FRACTION_BITS) {
+        let mut taps = [S::f32s::splat(simd, 0.0); 4];
+        for (tap, samples) in taps.iter_mut().zip(by_shuffles(avx512, near, start, stride)) {
+            *tap = S::f32s::from_slice(simd, &samples);
+        }
+        return taps;
     }
-    #[cfg(target_arch = "x86_64")]
-    if let (16, Some(avx512)) = (lanes, simd.level().as_avx512()) {
-        return S::f32s::from_slice(
-            simd,
-            &by_sixteen_words(avx512, low.as_slice(), high.as_slice(), (indices + offset).as_slice()),
-        );
+    // Row `r` holds the samples of lanes `r`, `r + 4` and so on, so that turning each square sorts them by tap.
+    let mut rows = [S::f32s::splat(simd, 0.0); 4];
+    for (row, vector) in rows.iter_mut().enumerate() {
+        for (group, samples) in vector.as_mut_slice().chunks_exact_mut(4).enumerate() {
+            let index = (start + stride * (4 * group + row) as u32) >> FRACTION_BITS;
+            samples.copy_from_slice(&near[index as usize % NEAR..][..4]);
+        }
     }
-    low.concat_swizzle_dyn(high, (indices * 0x0404_0404 + (0x0302_0100 + offset * 0x0404_0404)).to_bytes())
+    Tile::<S>::squares_turned(rows)
 }
 
-// AVX2 moves whole words across a vector in one instruction, and bytes in five.
+// AVX-512 picks sixteen samples out of 32 in one instruction.
 #[cfg(target_arch = "x86_64")]
 fearless_simd::kernel!(
     #[inline(always)]
-    fn by_eight_words(avx2: Avx2, low: &[f32], high: &[f32], indices: &[u32]) -> [f32; 8] {
-        use std::arch::x86_64::*;
-
-        use fearless_simd::{f32x8, u32x8};
-
-        let indices: __m256i = u32x8::from_slice(avx2, indices).into();
-        let low = _mm256_permutevar8x32_ps(f32x8::from_slice(avx2, low).into(), indices);
-        let high = _mm256_permutevar8x32_ps(f32x8::from_slice(avx2, high).into(), indices);
-        *f32x8::simd_from(
-            avx2,
-            _mm256_blendv_ps(low, high, _mm256_castsi256_ps(_mm256_slli_epi32::<28>(indices))),
-        )
-    }
-);
-
-// AVX-512 takes one for either, but words need no multiply to index.
-#[cfg(target_arch = "x86_64")]
-fearless_simd::kernel!(
-    #[inline(always)]
-    fn by_sixteen_words(avx512: Avx512, low: &[f32], high: &[f32], indices: &[u32]) -> [f32; 16] {
-        let (low, high) = (Vector::from_slice(avx512, low).into(), Vector::from_slice(avx512, high).into());
-        let indices = Bits::from_slice(avx512, indices).into();
-        *Vector::simd_from(avx512, std::arch::x86_64::_mm512_permutex2var_ps(low, indices, high))
+    fn by_shuffles(avx512: Avx512, near: &[f32], start: u32, stride: u32) -> [[f32; 16]; 4] {
+        let indices = (Bits::from_fn(avx512, |lane| lane as u32) * stride + start) >> FRACTION_BITS;
+        let mut taps = [[0.0; 16]; 4];
+        for (tap, samples) in taps.iter_mut().enumerate() {
+            let low = Vector::from_slice(avx512, &near[tap & 2..][..16]).into();
+            let high = Vector::from_slice(avx512, &near[(tap & 2) + 16..][..16]).into();
+            let indices = (indices + (tap as u32 & 1)).into();
+            *samples =
+                *Vector::simd_from(avx512, std::arch::x86_64::_mm512_permutex2var_ps(low, indices, high));
+        }
+        taps
     }
 );

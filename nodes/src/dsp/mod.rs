@@ -25,6 +25,7 @@ mod lag;
 mod lanes;
 mod lfo;
 mod line_tail;
+mod lines;
 mod look_up;
 mod math;
 mod mix;
@@ -66,12 +67,12 @@ pub(crate) use grain::{Grain, Window};
 pub(crate) use hilbert::{Hilbert, HilbertState};
 pub(crate) use key::Key;
 pub(crate) use lag::Lag;
-pub(crate) use lanes::sum_of_each;
 pub use lanes::{Bits, delayed, greater, lane_numbers, lesser, running_sum, shifted};
+pub(crate) use lanes::{apart, sum_of_each};
 pub(crate) use lfo::Lfo;
 pub use libm;
 pub(crate) use line_tail::LineTail;
-pub(crate) use look_up::look_up;
+pub(crate) use lines::{Lines, STRAIGHTNESS};
 pub(crate) use math::{LEAST_AMPLIFIED, exponential_excess};
 pub use math::{
     cubic, exp2, exponential_ends, flush, log2, pan_gains, polynomial, sin_half_turns, sin_turns,
@@ -81,7 +82,7 @@ pub use mix::{mix_in_dry, most_mix};
 pub use moving_pole::MovingPole;
 pub use octaves::Octaves;
 pub(crate) use octaves::{Seam, level_for};
-pub(crate) use oversampler::{OVERSAMPLING, Oversampler, OversamplerState};
+pub(crate) use oversampler::{OVERSAMPLING, Oversampler, OversamplerState, PAST_FRAMES};
 pub(crate) use phase::small_phase_bits;
 pub use phase::{Phase, phase_bits, phase_half_turns};
 pub(crate) use playhead::{Fade, Playhead, Repeat, Travel};
@@ -100,5 +101,6 @@ pub use svf::{SteadySvf, Svf, SvfShape};
 /// Builds the tables that all voices share. Otherwise the first kernel that needs one builds it.
 pub fn build_tables() {
     Sinc::shared();
+    Oversampler::shared();
     Decimator::shared();
 }

@@ -1,94 +1,150 @@
+//! Takes a block to two or four times its rate and back, or only through the filter which that amounts to.
+//!
+//! All three have the same response, so a kernel can choose among them block by block. They are flat to
+//! 0.36 of the rate and 70 dB down from 0.64, and take 15 frames and an eighth. The faster signal is held as
+//! one block of [`Columns`] for each sample of a frame, where a filter's taps all fall on whole vectors.
+
 use std::f64::consts::PI;
+use std::sync::LazyLock;
 
 use crate::prelude::*;
 
-/// Samples for each frame.
+/// The most samples for each frame.
 pub const OVERSAMPLING: usize = 4;
-/// Frames that the filter spans.
+/// Frames that the filter spans, each way.
 const SPAN: usize = LANES;
+/// The frames of input before a block on which its output depends.
+pub const PAST_FRAMES: usize = 2 * SPAN;
+/// Taps under this are left off the ends of the filter that does not oversample.
+const FAINTEST_TAP: f32 = 1e-4;
 
-/// A block at four times the rate: the first sample of every frame, then the second, and so on.
-/// In columns, a filter's taps all fall on whole vectors.
-pub type Oversampled = [Columns; OVERSAMPLING];
+type Taps = [f32; SPAN];
 
-/// The lowpass for going to four times the rate and back, which together take 15 frames. It is
-/// flat to 0.36 of the rate, and 70 dB down from 0.64.
+/// The filters of one sample of each frame, with the latest frame's tap first.
+#[derive(Clone, Copy)]
+struct Branch {
+    up: Taps,
+    down: Taps,
+}
+
 pub struct Oversampler {
-    taps: [[f32; OVERSAMPLING]; SPAN],
+    /// The caller takes the mean of each sample and the one before.
+    fourfold: [Branch; 4],
+    /// These give that mean themselves.
+    twofold: [Branch; 2],
+    /// The way up and down as one filter, with the earliest frame's tap first.
+    plain: Vec<f32>,
+    /// How many of the past frames come before that.
+    plain_start: usize,
 }
 
-/// The frames that an [`Oversampler`] needs from the block before.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct OversamplerState {
-    up: [f32; SPAN],
-    down: [[f32; SPAN]; OVERSAMPLING],
+/// For each sample of a frame, its values on the last frames of the block before.
+pub type OversamplerState = [[f32; SPAN]; OVERSAMPLING];
+
+/// Every fourth tap of a sinc under a hyperbolic cosine window, which is close to Kaiser's.
+fn taps(phase: usize) -> Taps {
+    let half = (SPAN * OVERSAMPLING) as f64 / 2.0;
+    let tap = |frame: usize| {
+        let x = (frame * OVERSAMPLING + phase) as f64 + 0.5 - half;
+        libm::sin(PI * x / OVERSAMPLING as f64) / x * libm::cosh(6.8 * (1.0 - (x / half).powi(2)).sqrt())
+    };
+    let sum: f64 = (0..SPAN).map(tap).sum();
+    std::array::from_fn(|frame| (tap(frame) / sum) as f32)
 }
 
-impl Default for Oversampler {
-    /// A sinc under a hyperbolic cosine window, which is close to Kaiser's.
-    fn default() -> Self {
-        let half = (SPAN * OVERSAMPLING) as f64 / 2.0;
-        let tap = |frame: usize, phase: usize| {
-            let x = (frame * OVERSAMPLING + phase) as f64 + 0.5 - half;
-            libm::sin(PI * x / OVERSAMPLING as f64) / x * libm::cosh(6.8 * (1.0 - (x / half).powi(2)).sqrt())
-        };
-        let sum = |phase| (0..SPAN).map(|frame| tap(frame, phase)).sum::<f64>();
-        let row = |frame| std::array::from_fn(|phase| (tap(frame, phase) / sum(phase)) as f32);
-        Self { taps: std::array::from_fn(row) }
+impl Oversampler {
+    /// The one that all voices share. The first call builds it.
+    pub fn shared() -> &'static Self {
+        static SHARED: LazyLock<Oversampler> = LazyLock::new(Oversampler::new);
+        &SHARED
+    }
+
+    fn new() -> Self {
+        let fourfold =
+            [0, 1, 2, 3].map(|phase| Branch { up: taps(phase), down: taps(3 - phase).map(|tap| tap / 4.0) });
+        let twofold = [1, 3].map(|phase| Branch {
+            up: std::array::from_fn(|age| 0.5 * (fourfold[phase - 1].up[age] + fourfold[phase].up[age])),
+            down: fourfold[phase].down.map(|tap| 2.0 * tap),
+        });
+        let mut plain = vec![0.0f32; PAST_FRAMES + 1];
+        for branch in &twofold {
+            for (up_age, up) in branch.up.iter().enumerate() {
+                for (down_age, down) in branch.down.iter().enumerate() {
+                    plain[PAST_FRAMES - up_age - down_age] += up * down;
+                }
+            }
+        }
+        let is_heard = |tap: &f32| tap.abs() > FAINTEST_TAP;
+        let plain_start = plain.iter().position(is_heard).unwrap_or(0);
+        let plain = plain[plain_start..=plain.iter().rposition(is_heard).unwrap_or(PAST_FRAMES)].to_vec();
+        let gain: f32 = plain.iter().sum();
+        Self { fourfold, twofold, plain: plain.iter().map(|tap| tap / gain).collect(), plain_start }
+    }
+
+    #[inline(always)]
+    fn branches(&self, samples: usize) -> &[Branch] {
+        if samples == OVERSAMPLING { &self.fourfold } else { &self.twofold }
+    }
+
+    /// Writes what going up and down would make of a block, given with the frames before it.
+    #[inline(always)]
+    pub fn filter<S: Simd>(&self, simd: S, frames: &[f32; PAST_FRAMES + BLOCK], out: &mut Block) {
+        *out = Block::SILENT;
+        add_filtered(simd, &frames[self.plain_start..], &self.plain, out);
+    }
+
+    /// Raises the rate of a block's `columns`, to as many samples for each frame as `fast` has blocks.
+    #[inline(always)]
+    pub fn up<S: Simd>(&self, simd: S, past: &[f32; SPAN], columns: &Block, fast: &mut [&mut Block]) {
+        let frames = with_history(simd, past, columns);
+        for (branch, out) in self.branches(fast.len()).iter().zip(fast) {
+            **out = Block::SILENT;
+            add_branch(&frames, &branch.up, out);
+        }
+    }
+
+    /// Lowers the rate again, and puts the frames back in their order.
+    #[inline(always)]
+    pub fn down<S: Simd>(&self, simd: S, state: &mut OversamplerState, fast: &[&mut Block], out: &mut Block) {
+        *out = Block::SILENT;
+        for ((branch, columns), past) in self.branches(fast.len()).iter().zip(fast).zip(state) {
+            add_branch(&with_history(simd, past, columns), &branch.down, out);
+            *past = *columns.column(simd, LANES - 1);
+        }
+        Columns(out).into_rows(simd);
     }
 }
 
-/// The columns of a block, after the same columns one run earlier. It replaces the `history`.
+/// The columns of a block, after the same columns one run earlier.
 #[inline(always)]
-fn with_history<S: Simd>(simd: S, history: &mut [f32; SPAN], columns: &Columns) -> [Vector<S>; 2 * SPAN] {
+fn with_history<S: Simd>(simd: S, past: &[f32; SPAN], columns: &Block) -> [Vector<S>; 2 * SPAN] {
     let mut frames = [Vector::splat(simd, 0.0); 2 * SPAN];
-    for (k, last) in history.iter_mut().enumerate() {
-        let column = columns.0.vector(simd, k);
-        (frames[k], frames[SPAN + k]) = (delayed(Vector::splat(simd, *last), column), column);
-        *last = columns.0.frames()[k * LANES + LANES - 1];
+    for (k, &last) in past.iter().enumerate() {
+        let column = columns.vector(simd, k);
+        frames[k] = delayed(Vector::splat(simd, last), column);
+        frames[SPAN + k] = column;
     }
     frames
 }
 
-impl Oversampler {
-    /// Raises the rate of a block.
-    #[inline(always)]
-    pub fn up<S: Simd>(&self, simd: S, state: &mut OversamplerState, block: &Columns) -> Oversampled {
-        let frames = with_history(simd, &mut state.up, block);
-        let mut fast = [Columns::default(); OVERSAMPLING];
-        for (phase, Columns(out)) in fast.iter_mut().enumerate() {
-            self.add_phase(&frames, phase, 1.0, out);
+/// Adds filtered `frames` to the columns in `out`.
+#[inline(always)]
+fn add_branch<S: Simd>(frames: &[Vector<S>; 2 * SPAN], taps: &Taps, out: &mut Block) {
+    // As many sums as fill eight registers, which is enough that none waits for itself.
+    let simd = frames[0].simd;
+    let at_once = S::f32s::LEN / 2;
+    for first in (0..VECTORS).step_by(at_once) {
+        let mut sums = [Vector::splat(simd, 0.0); LANES / 2];
+        for (i, sum) in (first..).zip(&mut sums[..at_once]) {
+            *sum = out.vector(simd, i);
         }
-        fast
-    }
-
-    /// Lowers the rate again.
-    #[inline(always)]
-    pub fn down<S: Simd>(&self, simd: S, state: &mut OversamplerState, fast: &Oversampled, out: &mut Block) {
-        *out = Block::SILENT;
-        for (phase, (block, history)) in fast.iter().zip(&mut state.down).enumerate() {
-            let frames = with_history(simd, history, block);
-            self.add_phase(&frames, OVERSAMPLING - 1 - phase, 1.0 / OVERSAMPLING as f32, out);
+        for (age, &tap) in taps.iter().enumerate() {
+            for (sum, x) in sums.iter_mut().zip(&frames[SPAN + first - age..][..at_once]) {
+                *sum = x.mul_add(tap, *sum);
+            }
         }
-        Columns(out).into_rows(simd);
-    }
-
-    /// Adds `frames`, filtered by every fourth tap from `phase` on, to the columns in `out`.
-    #[inline(always)]
-    fn add_phase<S: Simd>(&self, frames: &[Vector<S>; 2 * SPAN], phase: usize, gain: f32, out: &mut Block) {
-        // As many sums as fill eight registers, which is enough that none waits for itself.
-        let simd = frames[0].simd;
-        let at_once = S::f32s::LEN / 2;
-        for first in (0..VECTORS).step_by(at_once) {
-            let mut sums = [Vector::splat(simd, 0.0); LANES / 2];
-            for (age, taps) in self.taps.iter().enumerate() {
-                for (sum, x) in sums.iter_mut().zip(&frames[SPAN + first - age..][..at_once]) {
-                    *sum = x.mul_add(taps[phase], *sum);
-                }
-            }
-            for (i, sum) in (first..).zip(&sums[..at_once]) {
-                out.set(i, sum.mul_add(gain, out.vector(simd, i)));
-            }
+        for (i, &sum) in (first..).zip(&sums[..at_once]) {
+            out.set(i, sum);
         }
     }
 }

@@ -59,24 +59,36 @@ impl Phase {
         }
     }
 
-    /// Turns the steps of some frames, from [`phase_bits`], into their phases.
+    /// The phases of the next vector, given the step of each frame, as from [`phase_bits`].
     #[inline(always)]
-    pub fn travel<S: Simd>(&mut self, simd: S, phases: &mut [Bits<S>]) {
-        let mut start = Bits::splat(simd, (self.0 >> 32) as u32);
-        for phases in phases {
-            let travelled = running_sum(*phases);
-            *phases = travelled - *phases + start;
-            start += travelled[LANES - 1];
+    pub fn travel<S: Simd>(&mut self, steps: Bits<S>) -> Bits<S> {
+        let start = (self.0 >> 32) as u32;
+        let travelled = running_sum(steps);
+        self.0 = self.0.wrapping_add(u64::from(travelled[LANES - 1]) << 32);
+        travelled - steps + start
+    }
+
+    /// Writes the phases of a block, whose turns in a frame are under a half and run straight in each vector.
+    #[inline(always)]
+    pub(crate) fn glide<S: Simd>(&mut self, turns: &Lines<S>, phases: &mut Block) {
+        let steps = small_phase_bits(turns.first);
+        let rises = small_phase_bits(turns.slopes());
+        let frames = Bits::from_fn(steps.simd, |lane| lane as u32);
+        // How many rises have been added up before each frame.
+        let triangle = |frame: usize| (frame * frame.saturating_sub(1) / 2) as u32;
+        let triangles = Bits::from_fn(steps.simd, triangle);
+        let starts = self.travel(steps * LANES as u32 + rises * triangle(LANES));
+        // From memory, a value reaches every lane without a shuffle.
+        let [starts, steps, rises] = std::hint::black_box([*starts, *steps, *rises]);
+        for i in 0..VECTORS {
+            phases.set(i, (frames * steps[i] + triangles * rises[i] + starts[i]).bitcast());
         }
-        self.0 = u64::from(start[0]) << 32 | self.0 & u64::from(u32::MAX);
     }
 
     /// The phases of the next vector, given the turns that each frame moves on by.
     #[inline(always)]
     pub fn moving<S: Simd>(&mut self, turns: Vector<S>) -> Bits<S> {
-        let mut phases = [phase_bits(turns)];
-        self.travel(turns.simd, &mut phases);
-        phases[0]
+        self.travel(phase_bits(turns))
     }
 
     /// Moves back by `bits`, of which a turn has 2³².

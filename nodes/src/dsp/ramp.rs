@@ -25,6 +25,10 @@ struct Ratios {
     block: f64,
 }
 
+impl Ratios {
+    const NONE: Self = Self { lanes: [0.0; LANES], vectors: [0.0; 2], block: 0.0 };
+}
+
 /// How a [`Ramp`] moves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Slope {
@@ -52,6 +56,17 @@ impl<S: Simd> Levels<S> {
         let line = self.line;
         self.line += self.rise;
         line + self.take_curve()
+    }
+
+    /// Writes at least `count` of the `frames`, and up to the end of a vector.
+    #[inline(always)]
+    pub(crate) fn write(mut self, frames: &mut [f32], count: usize) {
+        for piece in frames.chunks_mut(LANES).take(count.div_ceil(LANES)) {
+            match piece.first_chunk_mut() {
+                Some(whole) => self.take().store_array(whole),
+                None => piece.copy_from_slice(&self.take().as_slice()[..piece.len()]),
+            }
+        }
     }
 
     /// The next vector of a ramp that [has no line](Ramp::has_line).
@@ -106,6 +121,13 @@ impl Ramp {
         self.base != 0.0 || self.slope != 0.0
     }
 
+    /// Whether it is as good as a line over one vector of frames.
+    #[inline(always)]
+    pub(crate) fn is_slow(&self, dt: f64) -> bool {
+        let nepers = self.octaves * dt * (LANES as f64 / LOG2_E);
+        nepers * nepers < 8.0 * f64::from(STRAIGHTNESS)
+    }
+
     /// How many frames it still lasts, up to a block.
     #[inline(always)]
     pub fn frames_left(&self, dt: f64) -> usize {
@@ -136,7 +158,9 @@ impl Ramp {
         self.seconds_left -= late;
         if self.seconds_left > 0.0 {
             self.base += self.slope * late;
-            self.scale *= libm::exp2(self.octaves * late.max(0.0));
+            if self.scale != 0.0 && late > 0.0 {
+                self.scale *= libm::exp2(self.octaves * late);
+            }
         }
     }
 
@@ -165,7 +189,8 @@ impl Ramp {
         let base = self.base as f32;
         let slope = (self.slope * dt) as f32;
         let scale = self.scale as f32;
-        let ratios = self.ratios(simd, dt);
+        // A line leaves the ratios to the next curve, which is likely to be the same as the last.
+        let ratios = if scale == 0.0 { &Ratios::NONE } else { self.ratios(simd, dt) };
         let curve = Vector::load_array_ref(simd, &ratios.lanes) * scale;
         Levels {
             line: lane_numbers(simd) * slope + base,

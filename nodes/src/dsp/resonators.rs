@@ -12,7 +12,7 @@ pub const NEPERS_IN_60_DB: f32 = 3.0 * std::f32::consts::LN_10;
 /// A resonator fades out between this many turns a frame and a half.
 const FADE_FROM: f32 = 0.47;
 /// A resonator below this level at the output has stopped, and costs nothing.
-const STOPPED: f32 = 2e-7;
+const STOPPED: f32 = SILENCE / 32.0;
 
 /// Turns a frame. A pitch that moves by less in a block can move in steps: their sidebands are 75 dB down.
 const UNHEARD_BEND: f32 = 1e-6;
@@ -47,17 +47,6 @@ fn pole<S: Simd>(turns: Vector<S>, nepers: Vector<S>) -> Stored {
     }
     let radius = exp2(nepers * -LOG2_E) * ((cos * cos + sin * sin) * -0.5 + 1.5);
     [*(cos * radius), *(sin * radius)]
-}
-
-#[inline(always)]
-fn transposed<S: Simd>(mut rows: [Vector<S>; LANES]) -> [Vector<S>; LANES] {
-    for _ in 0..LANES.ilog2() {
-        let before = rows;
-        for i in 0..LANES / 2 {
-            (rows[2 * i], rows[2 * i + 1]) = before[i].interleave(before[i + LANES / 2]);
-        }
-    }
-    rows
 }
 
 #[inline(always)]
@@ -122,47 +111,54 @@ impl Resonators {
                 return self.keep(add_bending(z, tuning, bend, drive, out), drive.is_some(), later_gain);
             }
         }
-        let step = load(simd, &tuning.poles[0]);
         let leap = load(simd, &tuning.poles[1]);
-        let mut powers = [[zero + 1.0, zero]; LANES + 1];
-        powers[1] = step;
-        powers[LANES] = leap;
-        for k in 2..LANES {
-            powers[k] = times(powers[k / 2], powers[k - k / 2]);
-        }
-
-        let mut starts = [Stored::default(); VECTORS];
-        let mut is_driven = [false; VECTORS];
-        for i in 0..VECTORS {
-            starts[i] = [*z[0], *z[1]];
-            z = times(z, leap);
-            if let Some((block, _)) = drive
-                && block.vector(simd, i).abs().simd_gt(0.0).any_true()
-            {
-                let mut sum = [zero; 2];
-                for (k, &x) in block.frames()[i * LANES..][..LANES].iter().enumerate() {
-                    let power = powers[LANES - k];
-                    sum = [power[0].mul_add(x, sum[0]), power[1].mul_add(x, sum[1])];
-                }
-                z = [sum[0].mul_add(weights, z[0]), sum[1].mul_add(weights, z[1])];
-                is_driven[i] = true;
+        // Vector `k` of each is the real or the imaginary part of `pᵏ`.
+        let mut powers = [Block::SILENT; 2];
+        let [cosines, sines] = &mut powers;
+        let step = load(simd, &tuning.poles[0]);
+        let square = times(step, step);
+        // The even and the odd powers do not wait for each other.
+        let mut pair = [[zero + 1.0, zero], step];
+        for k in (0..LANES).step_by(2) {
+            for (odd, power) in pair.iter_mut().enumerate() {
+                cosines.set(k + odd, power[0]);
+                sines.set(k + odd, power[1]);
+                *power = times(*power, square);
             }
         }
 
         let presence = Vector::load_array_ref(simd, &tuning.presence);
+        let mut starts = [Stored::default(); VECTORS];
+        let mut driven = VectorSet::NONE;
+        for i in 0..VECTORS {
+            starts[i] = [*(z[0] * presence), *(z[1] * presence)];
+            z = times(z, leap);
+            if let Some((block, _)) = drive
+                && block.vector(simd, i).abs().simd_gt(0.0).any_true()
+            {
+                let frames = &block.frames()[i * LANES..][..LANES];
+                let mut sums = [[leap[0] * frames[0], leap[1] * frames[0]], [zero; 2]];
+                for (k, &x) in frames.iter().enumerate().skip(1) {
+                    let sum = &mut sums[k % 2];
+                    sum[0] = cosines.vector(simd, LANES - k).mul_add(x, sum[0]);
+                    sum[1] = sines.vector(simd, LANES - k).mul_add(x, sum[1]);
+                }
+                for part in 0..2 {
+                    z[part] = (sums[0][part] + sums[1][part]).mul_add(weights, z[part]);
+                }
+                driven.add_frame(i * LANES);
+            }
+        }
+
         let heard = (is_live & presence.simd_gt(0.0)).to_bitmask();
         if let (Some(out), Some(last)) = (out, heard.checked_ilog2()) {
-            // The cosine and the sine of each resonator, over one vector of frames.
-            let mut waves = [[zero; LANES]; 2];
-            for (part, waves) in waves.iter_mut().enumerate() {
-                for (wave, power) in waves.iter_mut().zip(&powers) {
-                    *wave = power[part] * presence;
-                }
-                *waves = transposed(*waves);
+            // Now each vector is one resonator, over sixteen frames.
+            for part in &mut powers {
+                Columns(part).into_rows(simd);
             }
-            add_ringing(&waves, (last as usize + 1).min(LANES), &starts, out);
+            add_ringing(simd, &powers, (last as usize + 1).min(LANES), &starts, out);
             if let Some((block, _)) = drive {
-                add_early_response(block, is_driven, &waves[1], weights, out);
+                add_early_response(block, driven, &powers[1], weights * presence, out);
             }
         }
 
@@ -243,22 +239,25 @@ fn add_bending<S: Simd>(
 /// Adds the first `count` resonators, given the state in which each starts each vector.
 #[inline(always)]
 fn add_ringing<S: Simd>(
-    waves: &[[Vector<S>; LANES]; 2],
+    simd: S,
+    [cosines, sines]: &[Block; 2],
     count: usize,
     starts: &[Stored; VECTORS],
     out: &mut Block,
 ) {
-    // Several vectors at a time share the loads of the waves, and do not wait for each other.
-    const TILE: usize = 4;
-    let simd = waves[0][0].simd;
-    for (tile, starts) in starts.as_chunks::<TILE>().0.iter().enumerate() {
-        let mut sums = [Vector::splat(simd, 0.0); TILE];
+    // As many vectors as fill eight registers share the loads of the waves, and do not wait for each other.
+    let at_once = S::f32s::LEN / 2;
+    for first in (0..VECTORS).step_by(at_once) {
+        let mut sums = [Vector::splat(simd, 0.0); LANES / 2];
         for lane in 0..count {
-            for (sum, [re, im]) in sums.iter_mut().zip(starts) {
-                *sum = waves[0][lane].mul_add(im[lane], waves[1][lane].mul_add(re[lane], *sum));
+            for (sum, [re, _]) in sums.iter_mut().zip(&starts[first..][..at_once]) {
+                *sum = sines.vector(simd, lane).mul_add(re[lane], *sum);
+            }
+            for (sum, [_, im]) in sums.iter_mut().zip(&starts[first..][..at_once]) {
+                *sum = cosines.vector(simd, lane).mul_add(im[lane], *sum);
             }
         }
-        for (i, sum) in (tile * TILE..).zip(sums) {
+        for (i, &sum) in (first..).zip(&sums[..at_once]) {
             out.set(i, out.vector(simd, i) + sum);
         }
     }
@@ -268,24 +267,25 @@ fn add_ringing<S: Simd>(
 #[inline(always)]
 fn add_early_response<S: Simd>(
     drive: &Block,
-    is_driven: [bool; VECTORS],
-    sines: &[Vector<S>; LANES],
+    driven: VectorSet,
+    sines: &Block,
     weights: Vector<S>,
     out: &mut Block,
 ) {
     let simd = weights.simd;
     let mut response = Vector::splat(simd, 0.0);
-    for (sine, &weight) in sines.iter().zip(weights.as_array()) {
-        response = sine.mul_add(weight, response);
+    for (lane, &weight) in weights.as_array().iter().enumerate() {
+        response = sines.vector(simd, lane).mul_add(weight, response);
     }
     let mut padded = [0.0; 2 * LANES];
     response.store_slice(&mut padded[LANES..]);
-    for i in (0..VECTORS).filter(|&i| is_driven[i]) {
-        let mut sum = out.vector(simd, i);
+    for i in driven {
+        // Four sums, so that none waits long for itself.
+        let mut sums = [Vector::splat(simd, 0.0); 4];
         for (k, &x) in drive.frames()[i * LANES..][..LANES].iter().enumerate() {
-            sum = Vector::from_slice(simd, &padded[LANES - k..][..LANES]).mul_add(x, sum);
+            sums[k % 4] = Vector::from_slice(simd, &padded[LANES - k..][..LANES]).mul_add(x, sums[k % 4]);
         }
-        out.set(i, sum);
+        out.set(i, out.vector(simd, i) + ((sums[0] + sums[1]) + (sums[2] + sums[3])));
     }
 }
 

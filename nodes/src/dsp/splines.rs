@@ -7,19 +7,18 @@
 use std::f64::consts::{PI, TAU};
 use std::sync::LazyLock;
 
+use super::look_up::{FRACTION_BITS, NEAR, four_from_each};
 use super::octaves::{LEVELS, halvings, looped};
 use crate::prelude::*;
 
 /// The most samples that one reader gives.
 pub const MOST_READ: usize = 2 * (BLOCK + 2 * LANES);
-/// The most samples that a reader moves by. Then two neighbouring taps of every lane lie within two
-/// loads, at every vector width.
-const MAX_STRIDE: f64 = 2.0;
-/// The samples that one vector's taps can be among.
-const NEAR: usize = 2 * LANES + 2;
+/// The most of a clip's samples that a reader can move by and still read the copy with all the treble.
+pub const MOST_FULL_STEP: f64 = 1.2;
+/// The most samples of a copy that a reader moves by.
+const MAX_STRIDE: f64 = 2.0 * MOST_FULL_STEP;
 /// Samples of the looped clip kept after each copy, so that no block has to wrap.
-const TRAIL: usize = MOST_READ * MAX_STRIDE as usize + NEAR;
-const FRACTION_BITS: u32 = 23;
+const TRAIL: usize = (MOST_READ as f64 * MAX_STRIDE) as usize + NEAR + 4;
 const TAPS: usize = 96;
 /// In turns a sample of the copy.
 const CUTOFF: f64 = 0.232;
@@ -66,7 +65,7 @@ impl Splines {
     pub fn reader(&self, position: f64, step: f64) -> SplineReader<'_> {
         let frames = self.frames as f64;
         let position = if (0.0..frames).contains(&position) { position } else { position.rem_euclid(frames) };
-        let copy = level_for(2.0 * step);
+        let copy = if step <= MOST_FULL_STEP { 0 } else { level_for(2.0 * step) };
         let scale = 2.0 / f64::from(1 << copy);
         let whole = (position * scale) as usize;
         let fixed_point = |samples: f64| (samples * f64::from(1 << FRACTION_BITS) + 0.5) as u32;
@@ -100,19 +99,16 @@ pub struct SplineReader<'a> {
 }
 
 impl SplineReader<'_> {
-    /// The values from number `index` on. It takes the processor's own vector width, at which a
-    /// shuffle does the work of a gather.
+    /// The values from number `index` on, for one of the processor's own vectors.
     #[inline(always)]
     pub fn read<S: Simd>(&self, simd: S, index: usize) -> S::f32s {
         const FRACTION: u32 = (1 << FRACTION_BITS) - 1;
         let first = u64::from(self.start) + u64::from(self.stride) * index as u64;
-        let near = &self.samples[((first >> FRACTION_BITS) as usize).min(TRAIL - NEAR)..][..NEAR];
-        let places = S::u32s::from_fn(simd, |lane| lane as u32) * self.stride + (first as u32 & FRACTION);
+        let near = &self.samples[((first >> FRACTION_BITS) as usize).min(TRAIL - NEAR - 3)..];
+        let start = first as u32 & FRACTION;
+        let places = S::u32s::from_fn(simd, |lane| lane as u32) * self.stride + start;
         let t = S::f32s::from_bits((places & FRACTION) | 1f32.to_bits()) - 1.0;
-        let mut y = [t; 4];
-        for (tap, y) in y.iter_mut().enumerate() {
-            *y = look_up(simd, &near[tap & 2..], places >> FRACTION_BITS, tap as u32 & 1);
-        }
+        let y = four_from_each(simd, near.first_chunk().unwrap_or(&[0.0; _]), start, self.stride);
         let second = y[1].mul_add(-2.0, y[0] + y[2]);
         let third = (y[1] - y[2]).mul_add(3.0, y[3] - y[0]);
         let slope = third.mul_add(2.0 * CURVATURE, y[2] - y[0]);

@@ -21,7 +21,9 @@ impl<S: Simd> Tile<S> {
                 *vector = lesser(S::f32s::splat(simd, max), greater(S::f32s::splat(simd, min), *vector));
             }
         }
-        tile = tile.riffle_lanes().riffle_lanes();
+        for rows in tile.0[..Self::WIDTH].as_chunks_mut().0 {
+            *rows = Self::squares_turned(*rows);
+        }
         if Self::WIDTH >= 2 * GROUP {
             tile = tile.deal_groups();
         }
@@ -38,16 +40,15 @@ impl<S: Simd> Tile<S> {
         }
     }
 
-    /// In each square of four by four, interleaves the top half with the bottom half.
+    /// Transposes each square of four by four in some rows.
     #[inline(always)]
-    fn riffle_lanes(self) -> Self {
-        let mut riffled = self.0;
-        for row in (0..Self::WIDTH).step_by(GROUP) {
-            let [a, b, c, d] = self.0.as_chunks().0[row / GROUP];
-            (riffled[row], riffled[row + 1]) = Shuffle::Riffle.of::<S>(a, c);
-            (riffled[row + 2], riffled[row + 3]) = Shuffle::Riffle.of::<S>(b, d);
+    pub fn squares_turned(mut rows: [S::f32s; GROUP]) -> [S::f32s; GROUP] {
+        for _ in 0..GROUP.ilog2() {
+            let [a, b, c, d] = rows;
+            (rows[0], rows[1]) = Shuffle::Riffle.of::<S>(a, c);
+            (rows[2], rows[3]) = Shuffle::Riffle.of::<S>(b, d);
         }
-        Self(riffled)
+        rows
     }
 
     /// Deals those squares out: the even ones to the top half, and the odd ones to the bottom.

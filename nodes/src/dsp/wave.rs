@@ -7,8 +7,6 @@ use crate::prelude::*;
 /// Frames that an edge reaches to either side.
 pub const REACH: f32 = 4.0;
 const HALF_TURN: u32 = 1 << 31;
-/// The turns a frame under which most vectors hold no edge.
-const SPARSE: f32 = 1.0 / 160.0;
 
 /// The smoothed edge is `t * EDGE(1 - t²)` for `t` from -1 to 1. At 48 kHz the fit is flat within
 /// 0.3 dB to 10 kHz, and keeps what folds below 16 kHz 90 dB under a fundamental of 3,520 Hz.
@@ -61,6 +59,43 @@ pub fn rounding<S: Simd>(t: Vector<S>) -> Vector<S> {
     polynomial((-t).mul_add(t, 1.0), &CORNER) - t
 }
 
+#[inline(always)]
+fn from_middle<S: Simd>(phase: Bits<S>, width: Vector<S>) -> Vector<S> {
+    let apart = (phase_half_turns(phase) - width).abs();
+    lesser(apart, -apart + 2.0)
+}
+
+#[inline(always)]
+fn from_crest<S: Simd>(phase: Bits<S>) -> Vector<S> {
+    phase_half_turns(phase - HALF_TURN / 2).abs()
+}
+
+/// A wave with sharp edges, which is right where none is near.
+pub struct Ideal<S: Simd> {
+    pub wave: Vector<S>,
+    /// The half turns from the nearest edge, either way.
+    pub from_edge: Vector<S>,
+}
+
+impl<S: Simd> Ideal<S> {
+    #[inline(always)]
+    pub fn saw(phase: Bits<S>) -> Self {
+        Self { wave: phase_half_turns(phase), from_edge: phase_half_turns(phase + HALF_TURN) }
+    }
+
+    #[inline(always)]
+    pub fn pulse(phase: Bits<S>, width: Vector<S>) -> Self {
+        let from_edge = width - from_middle(phase, width);
+        Self { wave: sign(from_edge), from_edge }
+    }
+
+    #[inline(always)]
+    pub fn triangle(phase: Bits<S>) -> Self {
+        let from_crest = from_crest(phase);
+        Self { wave: from_crest.mul_add(-2.0, 1.0), from_edge: lesser(from_crest, -from_crest + 1.0) }
+    }
+}
+
 impl Edges {
     /// The edges of a wave that moves by up to `top_speed` turns a frame.
     #[inline(always)]
@@ -75,20 +110,17 @@ impl Edges {
         2.0 * self.reach < width.min(1.0 - width)
     }
 
-    /// Whether a vector is this far from an edge, in half turns, and so needs no smoothing. With more
-    /// than a few edges in a block, the processor's wrong guesses would cost more than asking saves.
+    /// The vectors that an edge may reach, given how far the middle of each is from one, in half turns.
     #[inline(always)]
-    fn is_clear<S: Simd>(self, distance: Vector<S>) -> bool {
-        self.reach < SPARSE * REACH && distance.abs().simd_gt(2.0 * self.reach + 1e-9).all_true()
+    pub fn near<S: Simd>(self, distances: Vector<S>) -> VectorSet {
+        let furthest = 2.0 * self.reach * (1.0 + (LANES / 2) as f32 / REACH) + 1e-6;
+        VectorSet(distances.abs().simd_le(furthest).to_bitmask() as u16)
     }
 
     /// Rises from 0, and falls from 1 to -1 at half a turn.
     #[inline(always)]
     pub fn saw<S: Simd>(self, phase: Bits<S>, turns: Vector<S>) -> Vector<S> {
         let distance = phase_half_turns(phase + HALF_TURN);
-        if self.is_clear(distance) {
-            return distance - sign(distance);
-        }
         let mut wave = distance;
         let per_reach = reach(turns).recip();
         for cycle in self.cycles(0) {
@@ -106,11 +138,7 @@ impl Edges {
         width: Vector<S>,
         are_apart: bool,
     ) -> Vector<S> {
-        let apart = (phase_half_turns(phase) - width).abs();
-        let from_middle = lesser(apart, -apart + 2.0);
-        if self.is_clear(width - from_middle) {
-            return sign(width - from_middle);
-        }
+        let from_middle = from_middle(phase, width);
         if are_apart {
             return step((width - from_middle) / reach(turns));
         }
@@ -126,10 +154,7 @@ impl Edges {
     /// Rises from 0 to 1 at a quarter turn, and falls to -1 at three quarters.
     #[inline(always)]
     pub fn triangle<S: Simd>(self, phase: Bits<S>, turns: Vector<S>) -> Vector<S> {
-        let from_crest = phase_half_turns(phase - HALF_TURN / 2).abs();
-        if self.is_clear(lesser(from_crest, -from_crest + 1.0)) {
-            return from_crest.mul_add(-2.0, 1.0);
-        }
+        let from_crest = from_crest(phase);
         let mut rounded = Vector::splat(turns.simd, 0.0);
         let per_reach = reach(turns).recip();
         for cycle in self.cycles(0) {

@@ -57,6 +57,8 @@ pub struct Call<'a> {
     pub level: Level,
     /// All of the plan's wires.
     pub wires: &'a mut [Wire],
+    /// Wires that nothing reads, for the kernel to work in.
+    pub spares: &'a mut [Wire],
     /// The voice's drawn values.
     pub drawn: &'a [f32],
     /// The voice's time.
@@ -87,6 +89,6 @@ impl Call<'_> {
             is_first_block: self.is_first_block,
             is_unheard: self.is_unheard,
         };
-        Io::new(inputs, outputs, memory, &self.moment, layout)
+        Io::new(inputs, outputs, self.spares, memory, &self.moment, layout)
     }
 }

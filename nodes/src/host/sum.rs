@@ -1,3 +1,5 @@
+use std::ops::Range;
+
 use crate::prelude::*;
 
 fields! {
@@ -9,57 +11,89 @@ fields! {
 pub static SUM: Kind = Kind::new::<Sum>("Sum", Category::Routing, FIELDS).pure();
 
 struct Sum {
-    items: Vec<Port>,
-    /// Its items have a range, as a subpatch's parameter does.
-    clamps: bool,
-    /// That leaves out zero, so it outlasts its source.
-    is_endless: bool,
+    /// The ports of its items, which lie side by side.
+    items: Range<usize>,
+    /// The range that each is held to.
+    min: f32,
+    max: f32,
+}
+
+impl Sum {
+    #[inline(always)]
+    fn ports(&self) -> impl Iterator<Item = Port> {
+        self.items.clone().map(|index| Port { index, min: self.min, max: self.max, is_level: false })
+    }
+
+    /// Whether it holds one item to a range, as for a subpatch's parameter.
+    #[inline(always)]
+    fn clamps(&self) -> bool {
+        (self.min, self.max) != (ITEMS.min, ITEMS.max)
+    }
+
+    /// A range that leaves out zero makes it outlast its items.
+    #[inline(always)]
+    fn life(&self, of_items: Life) -> Life {
+        if self.min > 0.0 || self.max < 0.0 { Life::Endless } else { of_items }
+    }
+}
+
+/// Writes `block + offset`, on top of what `out` holds if it `has_written`. What reads a sum holds it to a range.
+#[inline(always)]
+fn add<S: Simd>(simd: S, block: &Block, offset: f32, has_written: bool, out: &mut Block) {
+    for i in 0..VECTORS {
+        let frames = block.vector(simd, i) + offset;
+        out.set(i, if has_written { out.vector(simd, i) + frames } else { frames });
+    }
 }
 
 impl Kernel for Sum {
     type State = ();
 
     fn new(setup: &Setup) -> Result<Self, Problem> {
-        let items: Vec<_> = setup.signals(ITEMS).iter().map(|[port, _]| *port).collect();
-        let clamps = items.iter().any(|item| (item.min, item.max) != (ITEMS.min, ITEMS.max));
-        Ok(Self { clamps, is_endless: items.iter().any(|item| item.min > 0.0 || item.max < 0.0), items })
+        let items = setup.signals(ITEMS);
+        let first = items.first().map_or(ITEMS.into(), |[port, _]| *port);
+        Ok(Self { items: first.index..first.index + items.len(), min: first.min, max: first.max })
     }
 
     fn bounds(&self, setup: &Setup) -> Bounds {
-        self.items.iter().fold(Bounds::ZERO, |sum, &item| sum.plus(setup.bounds(item)))
+        self.ports().fold(Bounds::ZERO, |sum, item| sum.plus(setup.bounds(item)))
     }
 
     #[inline(always)]
     fn render<S: Simd>(&self, simd: S, (): &mut (), io: &mut Io) -> Life {
-        let mut sums = [Vector::splat(simd, 0.0); VECTORS];
         let mut steady_sum = 0.0;
-        let mut is_steady = true;
         let mut is_settled = true;
         let mut life = Life::Finished;
-        for &item in &self.items {
-            let item = io.input(Port { is_level: false, ..item });
+        let mut curves = VectorSet::NONE;
+        // Each moving item waits for the next, so that the steady ones can be added with the last.
+        let mut waiting = None;
+        let mut has_written = false;
+        for port in self.ports() {
+            let item = io.input(port);
             is_settled &= item.is_settled;
             life = life.or(item.life);
+            curves = curves.union(item.curves);
             let Some(block) = item.block else {
                 steady_sum += item.value;
                 continue;
             };
-            is_steady = false;
-            for (i, sum) in sums.iter_mut().enumerate() {
-                // What reads a sum holds it to a range.
-                *sum += if self.clamps { item.vector(simd, i) } else { block.vector(simd, i) };
+            if self.clamps() {
+                io.pass_on(simd, 0, item);
+                return self.life(life);
+            }
+            if let Some(earlier) = waiting.replace(block) {
+                add(simd, earlier, 0.0, has_written, io.output(0));
+                has_written = true;
             }
         }
-        if is_settled {
-            io.set_settled(0, steady_sum);
-        } else if is_steady {
-            io.set_steady(0, steady_sum);
-        } else {
-            let out = io.output(0);
-            for (i, sum) in sums.iter().enumerate() {
-                out.set(i, *sum + steady_sum);
+        match waiting {
+            Some(last) => {
+                add(simd, last, steady_sum, has_written, io.output(0));
+                io.set_curves(0, curves);
             }
+            None if is_settled => io.set_settled(0, steady_sum),
+            None => io.set_steady(0, steady_sum),
         }
-        if self.is_endless { Life::Endless } else { life }
+        self.life(life)
     }
 }

@@ -6,7 +6,7 @@ use fearless_simd::dispatch;
 use super::gains::gains_and_bounds;
 use super::memory::Memory;
 use super::{Call, Lives};
-use crate::{Bounds, Kernel, Problem, Recall, Setup};
+use crate::{Bounds, Kernel, Problem, Recall, Selector, Setup};
 
 /// Builds a kind's kernel for one node.
 pub type Build = fn(&Setup) -> Result<Blueprint, Problem>;
@@ -14,14 +14,20 @@ pub type Build = fn(&Setup) -> Result<Blueprint, Problem>;
 /// A built kernel, from which each voice gets a [`Unit`].
 pub struct Blueprint {
     prototype: Box<dyn Fn() -> Box<dyn Unit> + Send + Sync>,
+    /// What all units share.
+    pub kernel: Arc<dyn Send + Sync>,
     /// The size of one unit.
     pub unit_bytes: usize,
     /// See [`Kernel::memory`].
     pub memory: usize,
+    /// See [`Kernel::SPARE_BLOCKS`].
+    pub spare_blocks: usize,
     /// See [`Kernel::is_stereo`].
     pub is_stereo: bool,
     /// See [`Kernel::picks`].
     pub picks: bool,
+    /// See [`Kernel::selector`].
+    pub selector: Option<Selector>,
     /// See [`Kernel::bounds`].
     pub bounds: Bounds,
     /// See [`Kernel::recall`].
@@ -41,10 +47,13 @@ pub(crate) fn build<K: Kernel>(setup: &Setup) -> Result<Blueprint, Problem> {
     let kernel = Arc::new(K::new(setup)?);
     let (gains, bounds) = gains_and_bounds(&*kernel, setup);
     Ok(Blueprint {
+        kernel: kernel.clone(),
         unit_bytes: size_of::<Instance<K>>(),
         memory: kernel.memory(),
+        spare_blocks: K::SPARE_BLOCKS,
         is_stereo: kernel.is_stereo(),
         picks: kernel.picks(),
+        selector: kernel.selector(),
         bounds,
         gains,
         recall: kernel.recall(setup),
@@ -59,8 +68,6 @@ pub(crate) fn build<K: Kernel>(setup: &Setup) -> Result<Blueprint, Problem> {
 pub trait Unit: Any + Send {
     /// Renders one block.
     fn render(&mut self, call: &mut Call) -> Lives;
-    /// Prepares for a new play.
-    fn reset(&mut self);
     /// See [`Kernel::awaits_release`].
     fn awaits_release(&self) -> bool;
     /// See [`Kernel::calm_seconds`].
@@ -97,18 +104,23 @@ trait Dispatch: Kernel {
 
 impl<K: Kernel> Dispatch for K {}
 
-impl<K: Kernel> Unit for Instance<K> {
-    fn render(&mut self, call: &mut Call) -> Lives {
-        let memory = floats(&mut self.memory);
-        // Not before, so that a play which is stolen at once costs nothing.
-        if K::NEEDS_ZEROED_MEMORY && call.is_first_block {
-            memory.fill(0.0);
-        }
-        self.kernel.dispatch(&mut self.state, memory, call)
-    }
-
+impl<K: Kernel> Instance<K> {
+    /// Not done as the play starts, so that a step which never runs costs nothing.
+    #[cold]
     fn reset(&mut self) {
         self.state = K::State::default();
+        if K::NEEDS_ZEROED_MEMORY {
+            floats(&mut self.memory).fill(0.0);
+        }
+    }
+}
+
+impl<K: Kernel> Unit for Instance<K> {
+    fn render(&mut self, call: &mut Call) -> Lives {
+        if call.is_first_block {
+            self.reset();
+        }
+        self.kernel.dispatch(&mut self.state, floats(&mut self.memory), call)
     }
 
     fn awaits_release(&self) -> bool {

@@ -1,11 +1,13 @@
-use crate::dsp::Ticks;
-use crate::{Block, Life, MAX_VALUE, Port, Signal};
+use crate::dsp::{STRAIGHTNESS, Ticks};
+use crate::{Block, LANES, Life, MAX_VALUE, Port, Signal, VectorSet};
 
 /// One channel between steps, for one block.
 #[derive(Clone, Debug, Default)]
 pub struct Wire {
     block: Block,
     value: f32,
+    /// See [`Signal::curves`].
+    curves: VectorSet,
     is_moving: bool,
     is_settled: bool,
     life: Life,
@@ -20,11 +22,35 @@ impl Wire {
     #[inline(always)]
     pub fn moving(&mut self) -> &mut Block {
         self.is_moving = true;
+        self.curves = VectorSet::ALL;
         self.is_settled = false;
         self.life = Life::Endless;
         self.comes_to_rest = false;
         self.has_ticks = false;
         &mut self.block
+    }
+
+    #[inline(always)]
+    pub(crate) fn as_spare(&mut self) -> &mut Block {
+        &mut self.block
+    }
+
+    /// Says that its block is a straight line in every other vector.
+    #[inline(always)]
+    pub fn set_curves(&mut self, curves: VectorSet) {
+        self.curves = curves;
+    }
+
+    /// Finds the vectors that hold a corner or a jump, in a block that is made of a few lines.
+    pub fn find_corners(&mut self) {
+        self.curves = VectorSet::NONE;
+        for (index, frames) in self.block.frames().as_chunks::<LANES>().0.iter().enumerate() {
+            let [first, third_of_the_way, last] = [frames[0], frames[LANES / 3], frames[LANES - 1]];
+            let error = third_of_the_way - (2.0 * first + last) / 3.0;
+            if error.abs() > 0.1 * STRAIGHTNESS * (first.abs() + last.abs()) {
+                self.curves.add_frame(index * LANES);
+            }
+        }
     }
 
     #[inline(always)]
@@ -38,6 +64,7 @@ impl Wire {
     pub fn set_steady(&mut self, value: f32) {
         self.value = value;
         self.is_moving = false;
+        self.curves = VectorSet::NONE;
         self.is_settled = false;
         self.life = Life::Endless;
         self.comes_to_rest = false;
@@ -48,6 +75,7 @@ impl Wire {
     pub fn set_settled(&mut self, value: f32) {
         self.value = value;
         self.is_moving = false;
+        self.curves = VectorSet::NONE;
         self.is_settled = true;
         self.life = life_of(value);
         self.comes_to_rest = false;
@@ -164,32 +192,44 @@ impl<'a> Inputs<'a> {
 
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(crate) fn signal(&self, port: Port) -> Signal<'a> {
-        let settled = |value: f32| (None, value, life_of(value), true, None);
-        let (block, value, life, is_settled, rest) = match self.sources[port.index] {
-            PortSource::Constant(_, true) if self.is_first_block => {
-                (Some(&START), 0.0, Life::Ending, false, None)
-            }
+        let Port { min, max, .. } = port;
+        let settled = |value: f32| Signal {
+            block: None,
+            curves: VectorSet::NONE,
+            value,
+            min,
+            max,
+            life: life_of(value),
+            is_settled: true,
+            rest: None,
+        };
+        let signal = match self.sources[port.index] {
+            PortSource::Constant(_, true) if self.is_first_block => Signal {
+                block: Some(&START),
+                curves: VectorSet(1),
+                life: Life::Ending,
+                is_settled: false,
+                ..settled(0.0)
+            },
             PortSource::Constant(value, _) => settled(value),
             PortSource::Drawn(index) => settled(self.drawn[index as usize]),
-
             PortSource::Wire(index) => {
                 let wire = self.wire(index);
-                (
-                    wire.block(),
-                    wire.value,
-                    wire.life,
-                    wire.is_settled,
-                    wire.comes_to_rest.then_some(wire.rest),
-                )
+                Signal {
+                    block: wire.block(),
+                    curves: wire.curves,
+                    life: wire.life,
+                    is_settled: wire.is_settled,
+                    rest: wire.comes_to_rest.then_some(wire.rest),
+                    ..settled(wire.value)
+                }
             }
         };
-        let Port { min, max, .. } = port;
         if port.is_level && self.is_unheard {
-            return Signal { block: None, value: 0.0, min, max, life, is_settled: false, rest };
+            return Signal { is_settled: false, ..signal.replaced(0.0) };
         }
-        let value = if value < min { min } else { value };
-        let value = if value > max { max } else { value };
-        Signal { block, value, min, max, life, is_settled, rest }
+        let value = if signal.value < min { min } else { signal.value };
+        Signal { value: if value > max { max } else { value }, ..signal }
     }
 
     /// Writes out the source of one port, frame by frame.

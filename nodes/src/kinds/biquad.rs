@@ -84,31 +84,63 @@ impl Mode {
         };
         SvfShape { tangent: (above, below), damping: k, mix }
     }
+
+    fn steady_shape<S: Simd>(self, simd: S, [turns, q, boost]: [f32; 3]) -> SteadySvf {
+        apart(
+            simd,
+            #[inline(always)]
+            || SteadySvf::new(&self.shape(turns.simd_into(simd), q.simd_into(simd), boost.simd_into(simd))),
+        )
+    }
+
+    /// Filters a block in which the frequency, the resonance or the boost moves.
+    #[inline(always)]
+    fn filter_moving<'a, S: Simd>(
+        self,
+        simd: S,
+        filter: &mut Svf,
+        signal: &mut Columns<&mut Block>,
+        mut controls: [Signal<'a>; 3],
+        dt: f32,
+        spares: [&'a mut Block; 3],
+    ) {
+        let [frequency, q, boost] = controls;
+        if let (true, Some(q), Some(boost)) = (frequency.is_slow(), q.steady(), boost.steady())
+            && let hertz = Lines::of(simd, &frequency)
+            && is_straight(hertz, frequency.column(simd, LANES / 2), q, dt)
+        {
+            let first = self.shape(hertz.first * dt, q.simd_into(simd), boost.simd_into(simd));
+            let last = self.shape(hertz.last * dt, q.simd_into(simd), boost.simd_into(simd));
+            return filter.gliding(simd, signal, [first, last]);
+        }
+        for (control, spare) in controls.iter_mut().zip(spares) {
+            *control = control.by_columns(simd, spare);
+        }
+        let [frequency, q, boost] = controls;
+        filter.moving(
+            simd,
+            signal,
+            #[inline(always)]
+            |k| self.shape(frequency.vector(simd, k) * dt, q.vector(simd, k), boost.vector(simd, k)),
+        );
+    }
 }
 
-/// Whether the filter's coefficients are as good as a line in each run of sixteen frames, given the
-/// columns of its frequency. A sharper filter shows a smaller error.
+/// Whether the filter's coefficients are as good as a line wherever its frequency is one. A sharper filter
+/// shows a smaller error.
 #[inline(always)]
-fn is_straight<S: Simd>(simd: S, frequency: Signal, q: f32, dt: f32) -> bool {
+fn is_straight<S: Simd>(hertz: Lines<S>, middles: Vector<S>, q: f32, dt: f32) -> bool {
     const TOLERANCE: f32 = 5e-5;
-    let Some(columns) = frequency.block else { return false };
-    let (first, last) = (columns.vector(simd, 0), columns.vector(simd, VECTORS - 1));
-    let slope = (last - first) * (1.0 / (VECTORS - 1) as f32);
-    let mut least = first;
-    let mut most = first;
-    for k in 1..VECTORS - 1 {
-        let levelled = columns.vector(simd, k) - slope * k as f32;
-        (least, most) = (lesser(least, levelled), greater(most, levelled));
-    }
-    let bend = greater(most - first, first - least);
+    let Lines { first, last } = hertz;
     // The coefficients go as up to the square of the frequency, which bends by a quarter of this square.
-    let error = bend * first + (last - first) * (last - first) * 0.25;
+    let error = hertz.sag(middles).abs() * first + (last - first) * (last - first) * 0.25;
     let is_in_range = first.simd_gt(2.0 * FREQUENCY.min) & first.simd_lt((0.4 / dt).min(0.9 * FREQUENCY.max));
     (is_in_range & error.simd_lt(first * first * (TOLERANCE / q.max(1.0)))).all_true()
 }
 
 impl Kernel for Biquad {
     type State = State;
+    const SPARE_BLOCKS: usize = 3;
 
     fn new(setup: &Setup) -> Result<Self, Problem> {
         let mode: Mode = setup.choice(MODE);
@@ -163,52 +195,27 @@ impl Kernel for Biquad {
         let boost = io.input(BOOST);
         let dt = io.dt() as f32;
         let seconds = io.block_seconds();
+        let spares = io.spares();
         let mut signal = Columns::within(simd, &input, io.output(0));
         if let (Some(frequency), Some(q), Some(boost)) = (frequency.steady(), q.steady(), boost.steady()) {
-            let turns = frequency * dt;
-            let shape = state.steady.get(
-                (self.mode, [turns, q, boost]),
-                #[inline(always)]
-                || {
-                    SteadySvf::new(&self.mode.shape(
-                        Vector::splat(simd, turns),
-                        q.simd_into(simd),
-                        boost.simd_into(simd),
-                    ))
-                },
-            );
+            let settings = [frequency * dt, q, boost];
+            let shape = state.steady.get((self.mode, settings), || self.mode.steady_shape(simd, settings));
             state.filter.steady(simd, &mut signal, shape);
         } else {
-            let mut spare = None;
-            let frequency = frequency.by_columns(simd, &mut spare);
-            if let (Some(q), Some(boost)) = (q.steady(), boost.steady())
-                && is_straight(simd, frequency, q, dt)
-            {
-                let q = q.simd_into(simd);
-                let boost = boost.simd_into(simd);
-                let first = self.mode.shape(frequency.vector(simd, 0) * dt, q, boost);
-                let last = self.mode.shape(frequency.vector(simd, VECTORS - 1) * dt, q, boost);
-                state.filter.gliding(simd, &mut signal, [first, last]);
-            } else {
-                let mut spare = [None, None];
-                let mut controls = [q, boost];
-                for (control, spare) in controls.iter_mut().zip(&mut spare) {
-                    *control = control.by_columns(simd, spare);
-                }
-                let [q, boost] = controls;
-                state.filter.moving(
-                    simd,
-                    &mut signal,
-                    #[inline(always)]
-                    |k| {
-                        self.mode.shape(
-                            frequency.vector(simd, k) * dt,
-                            q.vector(simd, k),
-                            boost.vector(simd, k),
-                        )
-                    },
-                );
-            }
+            apart(
+                simd,
+                #[inline(always)]
+                || {
+                    self.mode.filter_moving(
+                        simd,
+                        &mut state.filter,
+                        &mut signal,
+                        [frequency, q, boost],
+                        dt,
+                        spares,
+                    )
+                },
+            );
         }
         let out = signal.into_rows(simd);
         // A ring passes through zero, so it has died only after half a quiet cycle.

@@ -34,6 +34,9 @@ const LEVEL: f32 = 0.5;
 /// A bubble lasts about this many of its time constants.
 const LIFE_NEPERS: f32 = 8.0;
 
+/// However much less later nodes leave of a bubble, it is rendered as far as this gain would need.
+const LEAST_GAIN: f32 = 0.25;
+
 /// The random draws of one bubble.
 enum Draw {
     Wait,
@@ -58,6 +61,8 @@ struct Bubble {
     /// Halvings of its level in a second.
     fall: f32,
     gains: [f32; 2],
+    /// The base-2 logarithm of its level at birth.
+    octaves: f32,
 }
 
 impl Bubble {
@@ -75,26 +80,43 @@ impl Bubble {
             chirp: hertz * loss(hertz) * read(RISE) / 6.0,
             fall: loss(hertz) * LOG2_E,
             gains: [level * left[0], level * right[0]],
+            octaves: libm::log2f(level),
         }
     }
 
-    /// Adds this block's part of the bubble to each channel of `out`.
+    /// The age at which it has fallen to `faintest`.
     #[inline(always)]
-    fn render<S: Simd>(&self, simd: S, dt: f32, out: &mut [Block]) {
-        let first = (-self.age / dt) as usize / LANES;
+    fn life_seconds(&self, faintest: f32) -> f32 {
+        (self.octaves - faintest) / self.fall
+    }
+
+    /// Adds this block's part of the bubble to one channel or two, up to the age `end`.
+    #[inline(always)]
+    fn render<S: Simd>(&self, simd: S, dt: f32, end: f32, left: &mut Block, mut right: Option<&mut Block>) {
+        let stride = dt * LANES as f32;
+        let first = (-self.age / stride) as usize;
+        let last = (((end - self.age) / stride) as usize).min(VECTORS - 1);
         let mut age = (lane_numbers(simd) + (first * LANES) as f32) * dt + self.age;
-        let mut level = exp2((age * -self.fall).min(20.0));
-        let leap = exp2(Vector::splat(simd, (-self.fall * dt * LANES as f32).max(-12.0)));
-        for i in first..VECTORS {
+        let mut level = exp2(lesser(age * -self.fall, 20.0));
+        let leap = libm::exp2f((-self.fall * stride).max(-12.0));
+        // It swells over its first cycle, and fades as it nears half the sample rate.
+        let presence_at = |risen: f32| 50.0 * (0.5 - (self.hertz + 2.0 * risen) * dt);
+        let is_full =
+            self.age * self.hertz >= 1.0 && presence_at((self.age + dt * BLOCK as f32) * self.chirp) >= 1.0;
+        for i in first..last + 1 {
             let risen = age * self.chirp;
-            let turns = (risen + self.hertz) * age.max(0.0);
-            // It swells over its first cycle, and fades as it nears half the sample rate.
-            let presence = risen.mul_add(-100.0 * dt, 50.0 * (0.5 - self.hertz * dt));
-            let wave = sin_turns(turns) * (level * turns.min(presence.max(0.0)).min(1.0));
-            for (out, &gain) in out.iter_mut().zip(&self.gains) {
-                out.set(i, wave.mul_add(gain, out.vector(simd, i)));
+            let turns = (risen + self.hertz) * age;
+            let mut wave = sin_turns(turns) * level;
+            if !is_full {
+                let swell = age.simd_gt(0.0).select(turns, Vector::splat(simd, 0.0));
+                wave *=
+                    lesser(greater(lesser(swell, risen.mul_add(-100.0 * dt, presence_at(0.0))), 0.0), 1.0);
             }
-            age += dt * LANES as f32;
+            left.set(i, wave.mul_add(self.gains[0], left.vector(simd, i)));
+            if let Some(right) = &mut right {
+                right.set(i, wave.mul_add(self.gains[1], right.vector(simd, i)));
+            }
+            age += stride;
             level *= leap;
         }
     }
@@ -169,6 +191,7 @@ fn interval(random: Random) -> f32 {
 
 impl Kernel for Bubbles {
     type State = State;
+    const SPARE_BLOCKS: usize = 2;
 
     fn new(setup: &Setup) -> Result<Self, Problem> {
         Ok(Self {
@@ -196,15 +219,23 @@ impl Kernel for Bubbles {
             io.silence();
             return life;
         }
-        let mut sums = [Block::SILENT; 2];
-        let floor = -libm::log2f(SILENCE / LEVEL / ring_gain(io, &gain, self.most_gain).max(1.0));
+        let mut sums = io.spares::<2>();
+        for sum in &mut sums[..self.channels] {
+            **sum = Block::SILENT;
+        }
+        let later_gain = ring_gain(io, &gain, self.most_gain);
+        let faintest = libm::log2f(SILENCE / later_gain.max(LEAST_GAIN));
+        // A faint bubble keeps its place as long as a loud one would, so a level cannot change which find room.
+        let last_halving = libm::log2f(LEVEL * later_gain.max(1.0) / SILENCE);
         for index in 0..std::mem::take(&mut state.count) {
             let mut bubble = state.bubbles[index];
-            if !gain.is_zero() {
-                bubble.render(simd, io.dt() as f32, &mut sums[..self.channels]);
+            let end = bubble.life_seconds(faintest);
+            if !gain.is_zero() && bubble.age < end {
+                let [left, right] = &mut sums;
+                bubble.render(simd, io.dt() as f32, end, left, self.is_stereo().then_some(right));
             }
             bubble.age += io.block_seconds();
-            if bubble.age * bubble.fall < floor {
+            if bubble.age * bubble.fall < last_halving {
                 state.bubbles[state.count] = bubble;
                 state.count += 1;
             }

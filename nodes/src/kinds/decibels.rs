@@ -19,7 +19,8 @@ const OCTAVES_PER_DECIBEL: f32 = std::f32::consts::LOG2_10 / 20.0;
 struct Decibels;
 
 impl Kernel for Decibels {
-    type State = ();
+    /// The gain for a steady level.
+    type State = Cached<f32, f32>;
 
     fn new(_: &Setup) -> Result<Self, Problem> {
         Ok(Self)
@@ -36,16 +37,34 @@ impl Kernel for Decibels {
     }
 
     #[inline(always)]
-    fn render<S: Simd>(&self, simd: S, (): &mut (), io: &mut Io) -> Life {
+    fn render<S: Simd>(&self, simd: S, state: &mut Self::State, io: &mut Io) -> Life {
         let input = io.input(INPUT);
+        let level = io.input(LEVEL);
         if input.is_zero() {
             io.silence();
-        } else {
-            io.pointwise(
-                simd,
-                [input, io.input(LEVEL)],
+            return input.life;
+        }
+        let mut is_done = false;
+        if let Some(decibels) = level.steady() {
+            let gain = state.get(
+                decibels,
                 #[inline(always)]
-                |[input, level]| exp2(level * OCTAVES_PER_DECIBEL) * input,
+                || exp2(Vector::splat(simd, decibels * OCTAVES_PER_DECIBEL))[0],
+            );
+            is_done = io.multiply(simd, input, level.replaced(*gain));
+        }
+        if !is_done {
+            apart(
+                simd,
+                #[inline(always)]
+                || {
+                    io.pointwise(
+                        simd,
+                        [io.input(INPUT), io.input(LEVEL)],
+                        #[inline(always)]
+                        |[input, level]| exp2(level * OCTAVES_PER_DECIBEL) * input,
+                    )
+                },
             );
         }
         input.life

@@ -28,6 +28,7 @@ struct Delay {
 
 impl Kernel for Delay {
     type State = Comb;
+    const SPARE_BLOCKS: usize = Comb::SPARE_BLOCKS;
     const NEEDS_ZEROED_MEMORY: bool = false;
 
     fn new(setup: &Setup) -> Result<Self, Problem> {

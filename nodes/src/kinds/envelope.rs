@@ -162,6 +162,55 @@ impl Envelope {
         if state.is_running { end.min(frame + state.ramp.frames_left(io.dt())) } else { end }
     }
 
+    /// Renders a block as the stretches between events and the ends of segments. If the level stays put
+    /// through all of it, that is returned instead.
+    #[inline(always)]
+    fn render_stretches<S: Simd>(
+        &self,
+        simd: S,
+        state: &mut State,
+        io: &mut Io,
+        has_events: bool,
+        release_frame: usize,
+    ) -> Option<f32> {
+        let input = io.input(INPUT);
+        let dt = io.dt();
+        let mut steady_level = None;
+        let mut jump = None;
+        let mut curves = if input.steady().is_some() { VectorSet::NONE } else { VectorSet::ALL };
+        let mut frame = 0;
+        while frame < BLOCK {
+            let mut end = BLOCK;
+            if has_events || (state.is_running && state.ramp.frames_left(dt) < BLOCK) {
+                let (before, octaves) = state.ramp.curve();
+                end = self.turn(simd, state, io, frame, release_frame);
+                jump = Remainder::of_jump(frame, [before, state.ramp.level()], octaves).or(jump);
+                curves.add_frame(frame);
+            }
+            if !state.ramp.is_slow(dt) {
+                curves = VectorSet::ALL;
+            }
+            if end - frame == BLOCK && state.ramp.is_flat() {
+                steady_level = Some(state.ramp.target());
+            } else if !input.is_zero() {
+                let out = io.output(0);
+                state.ramp.levels(simd, dt).write(&mut out.frames_mut()[frame..], end - frame);
+                if end == BLOCK {
+                    input.scale(simd, out);
+                    io.set_curves(0, curves);
+                }
+            }
+            if state.is_running {
+                state.ramp.advance(simd, dt, end - frame);
+            }
+            frame = end;
+        }
+        if jump.is_some() || state.remainder.is_some() {
+            add_remainder(simd, &mut state.remainder, jump, &mut steady_level, io);
+        }
+        steady_level
+    }
+
     /// The life of the level, whether it has settled for good, and where it will if it is on its way.
     #[inline(always)]
     fn fate(&self, state: &State, io: &Io, trigger: Life) -> (Life, bool, Option<f32>) {
@@ -189,6 +238,26 @@ impl Envelope {
     #[inline(always)]
     fn is_on_last_ramp(&self, state: &State) -> bool {
         state.next_segment >= if state.is_released { self.release.len() } else { self.segments.len() }
+    }
+}
+
+/// Renders a block that lies within one segment, as nearly all do.
+#[inline(always)]
+fn render_ramp<S: Simd>(simd: S, ramp: &mut Ramp, input: Signal, io: &mut Io) {
+    let dt = io.dt();
+    let mut levels = ramp.levels(simd, dt);
+    let out = io.output(0);
+    if ramp.has_line() {
+        for i in 0..VECTORS {
+            out.set(i, levels.take() * input.vector(simd, i));
+        }
+    } else {
+        for i in 0..VECTORS {
+            out.set(i, levels.take_curve() * input.vector(simd, i));
+        }
+    }
+    if input.steady().is_some() && ramp.is_slow(dt) {
+        io.set_curves(0, VectorSet::NONE);
     }
 }
 
@@ -267,48 +336,24 @@ impl Kernel for Envelope {
         let release_frame = io.released_from().filter(|_| !self.release.is_empty()).unwrap_or(BLOCK);
         let has_events =
             !trigger.is_zero() || (release_frame < BLOCK && !state.is_released) || state.was_edited;
+        let turns = has_events || (state.is_running && state.ramp.frames_left(dt) < BLOCK);
 
-        // The block is made of stretches between events and the ends of segments; nearly always one.
         let mut steady_level = None;
-        let mut jump = None;
-        let mut frame = 0;
-        while frame < BLOCK {
-            let mut end = BLOCK;
-            if has_events || (state.is_running && state.ramp.frames_left(dt) < BLOCK) {
-                let (before, octaves) = state.ramp.curve();
-                end = self.turn(simd, state, io, frame, release_frame);
-                jump = Remainder::of_jump(frame, [before, state.ramp.level()], octaves).or(jump);
-            }
-            if end - frame == BLOCK && state.ramp.is_flat() {
+        if turns || state.remainder.is_some() {
+            steady_level = apart(
+                simd,
+                #[inline(always)]
+                || self.render_stretches(simd, state, io, has_events, release_frame),
+            );
+        } else {
+            if state.ramp.is_flat() {
                 steady_level = Some(state.ramp.target());
             } else if !input.is_zero() {
-                let mut levels = state.ramp.levels(simd, dt);
-                let out = io.output(0);
-                if end - frame == BLOCK && !state.ramp.has_line() {
-                    for i in 0..VECTORS {
-                        out.set(i, levels.take_curve() * input.vector(simd, i));
-                    }
-                } else if end - frame == BLOCK {
-                    for i in 0..VECTORS {
-                        out.set(i, levels.take() * input.vector(simd, i));
-                    }
-                } else {
-                    for piece in out.frames_mut()[frame..end].chunks_mut(LANES) {
-                        piece.copy_from_slice(&levels.take().as_slice()[..piece.len()]);
-                    }
-                    if end == BLOCK {
-                        input.scale(simd, out);
-                    }
-                }
+                render_ramp(simd, &mut state.ramp, input, io);
             }
             if state.is_running {
-                state.ramp.advance(simd, dt, end - frame);
+                state.ramp.advance(simd, dt, BLOCK);
             }
-            frame = end;
-        }
-
-        if jump.is_some() || state.remainder.is_some() {
-            add_remainder(simd, &mut state.remainder, jump, &mut steady_level, io);
         }
 
         let (life, is_settled, rest) = self.fate(state, io, trigger.life);
@@ -321,6 +366,7 @@ impl Kernel for Envelope {
                 for i in 0..VECTORS {
                     out.set(i, input.vector(simd, i) * level);
                 }
+                io.set_curves(0, input.curves);
             }
             (_, None) => {}
         }

@@ -31,6 +31,7 @@ struct Flanger {
 
 impl Kernel for Flanger {
     type State = (Comb, Lfo);
+    const SPARE_BLOCKS: usize = Comb::SPARE_BLOCKS;
     const NEEDS_ZEROED_MEMORY: bool = false;
 
     fn new(setup: &Setup) -> Result<Self, Problem> {

@@ -37,12 +37,18 @@ impl Kernel for Gain {
         let gain = io.input(GAIN);
         if (input.is_zero() || gain.is_zero()) && !(input.is_settled && gain.is_settled) {
             io.silence();
-        } else {
-            io.pointwise(
+        } else if !io.multiply(simd, input, gain) {
+            apart(
                 simd,
-                [input, gain],
                 #[inline(always)]
-                |[input, gain]| input * gain,
+                || {
+                    io.pointwise(
+                        simd,
+                        [io.input(INPUT), io.input(GAIN)],
+                        #[inline(always)]
+                        |[input, gain]| input * gain,
+                    )
+                },
             );
         }
         input.life.and(gain.life)

@@ -50,6 +50,7 @@ struct Grains {
     clips: Clips,
     window: Window,
     channels: usize,
+    rate: f32,
     decimator: &'static Decimator,
 }
 
@@ -154,6 +155,7 @@ impl Kernel for Grains {
             clips,
             window: setup.choice(WINDOW),
             channels: 1 + usize::from(is_stereo),
+            rate: setup.rate,
             decimator: Decimator::shared(),
         })
     }
@@ -168,7 +170,7 @@ impl Kernel for Grains {
         let mut endings = [0u16; BLOCK + 1];
         let mut sounding = state.count;
         let mut counted_to = 0;
-        let mut cloud = Cloud::new(self.channels);
+        let mut cloud = Cloud::new(self.channels, self.rate);
         let earlier = std::mem::take(&mut state.count);
         let mut taken = 0;
         let random = io.random();

@@ -197,6 +197,7 @@ impl Modal {
 
 impl Kernel for Modal {
     type State = State;
+    const SPARE_BLOCKS: usize = 2;
 
     fn new(setup: &Setup) -> Result<Self, Problem> {
         Ok(Self {
@@ -240,7 +241,10 @@ impl Kernel for Modal {
         }
 
         // Inputs are read once in a block: on its last strike, so that a new note starts in tune.
-        let mut drive = Block::SILENT;
+        let [drive, ring] = io.spares();
+        if is_driven {
+            *drive = Block::SILENT;
+        }
         let mut frame = BLOCK / 2;
         while let Some(strike) = next {
             let velocity = trigger.frame(strike);
@@ -282,16 +286,16 @@ impl Kernel for Modal {
         }
         let note = if trigger.frame(frame) > 0.0 { frame..BLOCK } else { 0..BLOCK };
         let bend = Bend::of(io.input(FREQUENCY), Some(io.input(SIZE)), note, frame);
-        let mut ring = Block::SILENT;
-        let heard = (!gain.is_zero()).then_some(&mut ring);
-        let drive = is_driven.then_some((&drive, weights));
+        *ring = Block::SILENT;
+        let heard = (!gain.is_zero()).then_some(&mut *ring);
+        let drive = is_driven.then_some((&*drive, weights));
         let later_gain = ring_gain(io, &gain, self.most_gain);
         let left = state.resonators.run(simd, &modes.tuning, bend.as_ref(), drive, heard, later_gain);
         state.is_ringing = is_driven || left > SILENCE;
         if !state.is_ringing {
             state.resonators = Resonators::default();
         }
-        io.set_scaled(simd, 0, &ring, gain);
+        io.set_scaled(simd, 0, ring, gain);
         Tail::life(life).and(gain.life)
     }
 }

@@ -82,21 +82,22 @@ impl State {
         }
     }
 
-    /// Filters a block through lowpasses side by side, and adds `rest` of the input. White values
-    /// have no order, so the block is taken as [`Columns`].
+    /// Filters a block through lowpasses side by side, adds `rest` of the input, and scales it by `gain`.
+    /// White values have no order, so the block is taken as [`Columns`].
     #[inline(always)]
     fn tilt<S: Simd, const N: usize>(
         &mut self,
         simd: S,
         bank: &[(f32, f32); N],
-        rest: f32,
+        [rest, gain]: [f32; 2],
         dt: f32,
         out: &mut Block,
     ) {
-        let mut radians = Vector::splat(simd, 1.0);
-        for (lane, (corner, _)) in bank.iter().enumerate() {
-            radians[lane] = TAU * corner * dt;
-        }
+        // The lower half of the lanes is for one frame, and the upper for a run of sixteen.
+        const RUNS: usize = LANES / 2;
+        let corners = Vector::from_fn(simd, |lane| bank.get(lane % RUNS).map_or(1.0, |lowpass| lowpass.0));
+        let frames = Vector::from_fn(simd, |lane| if lane < RUNS { 1.0 } else { LANES as f32 });
+        let radians = corners * frames * (TAU * dt);
         let poles = exp2((radians * -LOG2_E).max(-30.0));
         let zero = Vector::splat(simd, 0.0);
         let mut levels = [zero; N];
@@ -110,18 +111,27 @@ impl State {
         let mut direct = rest + TOP_UP * dt;
         for (lane, (level, last)) in levels.iter_mut().zip(&mut self.lowpasses).enumerate() {
             let before = Vector::splat(simd, *last);
-            let ends = PoleRun::new(simd, radians[lane] * LANES as f32, *last).next(*level);
+            let ends = PoleRun::with_pole(simd, poles[RUNS + lane], *last).next(*level);
             *level = delayed(before, ends);
             *last = ends[LANES - 1];
             direct += bank[lane].1 * lost[lane];
         }
-        for k in 0..VECTORS {
-            let mut sum = out.vector(simd, k) * direct;
-            for (lane, level) in levels.iter_mut().enumerate() {
-                *level = level.mul_add(poles[lane], out.vector(simd, k));
-                sum = level.mul_add(bank[lane].1 * radians[lane], sum);
+        // As many lanes at once as the processor takes, so that all stays in registers.
+        let width = S::f32s::LEN;
+        for left in (0..LANES).step_by(width) {
+            let mut parts = [S::f32s::splat(simd, 0.0); N];
+            for (part, level) in parts.iter_mut().zip(&levels) {
+                *part = S::f32s::from_slice(simd, &level.as_slice()[left..][..width]);
             }
-            out.set(k, sum);
+            for column in out.frames_mut().chunks_exact_mut(LANES) {
+                let white = S::f32s::from_slice(simd, &column[left..][..width]);
+                let mut sum = white * (direct * gain);
+                for (lane, level) in parts.iter_mut().enumerate() {
+                    *level = level.mul_add(poles[lane], white);
+                    sum = level.mul_add(bank[lane].1 * radians[lane] * gain, sum);
+                }
+                sum.store_slice(&mut column[left..][..width]);
+            }
         }
         Columns(out).into_rows(simd);
     }
@@ -151,6 +161,15 @@ impl Noise {
             // These values have an order, which the tilt must keep.
             *out = Columns::from_rows(simd, out).0;
         }
+    }
+}
+
+/// Scales a block by `factor`, clips it at ±1, and scales it by `gain`.
+#[inline(always)]
+fn stretch<S: Simd>(simd: S, factor: f32, gain: f32, out: &mut Block) {
+    let limit = gain.abs();
+    for i in 0..VECTORS {
+        out.set(i, lesser(greater(out.vector(simd, i) * (factor * gain), -limit), limit));
     }
 }
 
@@ -202,24 +221,26 @@ impl Kernel for Noise {
             let out = io.output(0);
             state.uniform(simd, hold, out);
             if is_filtered {
-                self.lowpass(simd, history, is_first_block, out);
+                apart(
+                    simd,
+                    #[inline(always)]
+                    || self.lowpass(simd, history, is_first_block, out),
+                );
             }
             let variance = density / if is_filtered { excess } else { hold as f32 };
-            let mut scale = variance.sqrt();
-            let mut limit = f32::MAX;
+            let level = gain.steady().unwrap_or(1.0);
+            let scale = variance.sqrt() * level;
             match self.color {
                 // Uniform noise scaled by k and clipped has a variance of 1 - 2 / 3k.
-                Color::White if variance > 1.0 => (scale, limit) = (2.0 / (3.0 - variance), 1.0),
+                Color::White if variance > 1.0 => stretch(simd, 2.0 / (3.0 - variance), level, out),
+                Color::White if (scale - 1.0).abs() > 1e-6 => stretch(simd, 1.0, scale, out),
                 Color::White => {}
-                Color::Pink => state.tilt(simd, &PINK, PINK_REST, dt, out),
-                Color::Brown => state.tilt(simd, &BROWN, 0.0, dt, out),
+                Color::Pink => state.tilt(simd, &PINK, [PINK_REST, scale], dt, out),
+                Color::Brown => state.tilt(simd, &BROWN, [0.0, scale], dt, out),
             }
-            if (scale - 1.0).abs() > 1e-6 {
-                for i in 0..VECTORS {
-                    out.set(i, (out.vector(simd, i) * scale).max(-limit).min(limit));
-                }
+            if gain.steady().is_none() {
+                gain.scale(simd, out);
             }
-            gain.scale(simd, out);
         }
         state.advance(hold);
         gain.life

@@ -20,6 +20,7 @@ pub static KIND: Kind = Kind::new::<Pick>("Pick", Category::Control, FIELDS).doc
 struct Pick {
     values: Vec<[Port; 2]>,
     avoid: usize,
+    fires_once: bool,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -59,7 +60,7 @@ impl Pick {
             state.picks = state.picks.wrapping_add(1);
         }
         state.value = values.value();
-        values.write(io, 0, trigger.life == Life::Finished);
+        values.write(io, 0, self.fires_once || trigger.life == Life::Finished);
     }
 }
 
@@ -68,7 +69,8 @@ impl Kernel for Pick {
 
     fn new(setup: &Setup) -> Result<Self, Problem> {
         let values = setup.signals(VALUES).to_vec();
-        Ok(Self { avoid: (setup.number(AVOID) as usize).min(values.len().saturating_sub(1)), values })
+        let avoid = (setup.number(AVOID) as usize).min(values.len().saturating_sub(1));
+        Ok(Self { avoid, values, fires_once: setup.fires_once(TRIGGER) })
     }
 
     fn memory(&self) -> usize {

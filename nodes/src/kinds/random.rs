@@ -17,7 +17,9 @@ pub static KIND: Kind = Kind::new::<Draw>("Random", Category::Control, FIELDS).d
      value for the play, which several nodes can share.",
 );
 
-struct Draw;
+struct Draw {
+    fires_once: bool,
+}
 
 #[derive(Clone, Copy, Default)]
 struct State {
@@ -27,7 +29,7 @@ struct State {
 
 impl State {
     #[inline(never)]
-    fn render(&mut self, io: &mut Io) {
+    fn render(&mut self, fires_once: bool, io: &mut Io) {
         let trigger = io.input(TRIGGER);
         let mut values = Stairs::new(self.value);
         for frame in io.is_first_block().then_some(0).into_iter().chain(trigger_frames(trigger)) {
@@ -36,15 +38,15 @@ impl State {
             self.draws += 1;
         }
         self.value = values.value();
-        values.write(io, 0, trigger.life == Life::Finished);
+        values.write(io, 0, fires_once || trigger.life == Life::Finished);
     }
 }
 
 impl Kernel for Draw {
     type State = State;
 
-    fn new(_: &Setup) -> Result<Self, Problem> {
-        Ok(Self)
+    fn new(setup: &Setup) -> Result<Self, Problem> {
+        Ok(Self { fires_once: setup.fires_once(TRIGGER) })
     }
 
     fn bounds(&self, setup: &Setup) -> Bounds {
@@ -53,7 +55,7 @@ impl Kernel for Draw {
 
     #[inline(always)]
     fn render<S: Simd>(&self, _: S, state: &mut State, io: &mut Io) -> Life {
-        state.render(io);
+        state.render(self.fires_once, io);
         Life::Endless
     }
 }

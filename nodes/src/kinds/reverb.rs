@@ -30,6 +30,9 @@ pub static KIND: Kind = Kind::new::<Reverb>("Reverb", Category::Effect, FIELDS).
 const MOST_STRETCH: f32 = 2.0;
 /// How long the room takes to follow its size and predelay.
 const RESIZE_SECONDS: f32 = 0.3;
+/// The room follows a play's pitch only once that is off by this share. A room that moves costs three times
+/// as much, and the Doppler shift of a passing sound never rests.
+const UNHEARD_STRETCH: f64 = 0.02;
 /// A tail is dense, so it is over once it has been quiet for this long.
 const QUIET_SECONDS: f32 = 0.03;
 /// A virtual voice fades the room only once it is this many halvings too loud, since that takes time.
@@ -44,6 +47,8 @@ struct Reverb {
 #[derive(Clone, Copy, Default)]
 struct State {
     room: RoomState,
+    /// The time step that the room is tuned to.
+    dt: f64,
     frame_rate: CatchUp,
     scale: CatchUp,
     predelay: CatchUp,
@@ -126,7 +131,10 @@ impl Kernel for Reverb {
         }
         let scale = state.scale.next(scale(io.input(SIZE).frame(0)).into(), seconds, RESIZE_SECONDS);
         let predelay = state.predelay.next(io.input(PREDELAY).frame(0).into(), seconds, RESIZE_SECONDS);
-        let frame_rate = (1.0 / io.dt()).min(self.highest_rate);
+        if (state.dt / io.dt() - 1.0).abs() > UNHEARD_STRETCH {
+            state.dt = io.dt();
+        }
+        let frame_rate = (1.0 / state.dt).min(self.highest_rate);
         let frame_rate = state.frame_rate.next(frame_rate, seconds, Room::MEAN_LAP * scale[1]);
         let shape = RoomShape {
             stretch: scale[1] * frame_rate[1],
@@ -134,7 +142,7 @@ impl Kernel for Reverb {
             is_moving: [scale, predelay, frame_rate].iter().any(|[before, after]| before != after),
             decay,
             cutoff: io.input(CUTOFF).frame(0),
-            dt: io.dt() as f32,
+            dt: state.dt as f32,
         };
 
         let wet = self.room.render(simd, &mut state.room, memory, &shape, &inputs);

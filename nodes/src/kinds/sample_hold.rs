@@ -15,10 +15,12 @@ pub static KIND: Kind = Kind::new::<SampleHold>("SampleHold", Category::Control,
      `trigger` it fixes a parameter for the whole play.",
 );
 
-struct SampleHold;
+struct SampleHold {
+    fires_once: bool,
+}
 
 #[inline(never)]
-fn hold(held: &mut f32, io: &mut Io) -> Life {
+fn hold(held: &mut f32, fires_once: bool, io: &mut Io) -> Life {
     let input = io.input(INPUT);
     let trigger = io.input(TRIGGER);
     let mut values = Stairs::new(if io.is_first_block() { input.frame(0) } else { *held });
@@ -26,7 +28,8 @@ fn hold(held: &mut f32, io: &mut Io) -> Life {
         values.jump(frame, input.frame(frame));
     }
     *held = values.value();
-    values.write(io, 0, trigger.life == Life::Finished || (input.is_settled && input.frame(0) == *held));
+    let is_last = fires_once || trigger.life == Life::Finished;
+    values.write(io, 0, is_last || (input.is_settled && input.frame(0) == *held));
     // Only triggers that keep coming are sure to catch the input's last zero.
     if trigger.life == Life::Endless { input.life.or(Life::Ending) } else { Life::Endless }
 }
@@ -34,8 +37,8 @@ fn hold(held: &mut f32, io: &mut Io) -> Life {
 impl Kernel for SampleHold {
     type State = f32;
 
-    fn new(_: &Setup) -> Result<Self, Problem> {
-        Ok(Self)
+    fn new(setup: &Setup) -> Result<Self, Problem> {
+        Ok(Self { fires_once: setup.fires_once(TRIGGER) })
     }
 
     fn bounds(&self, setup: &Setup) -> Bounds {
@@ -44,6 +47,6 @@ impl Kernel for SampleHold {
 
     #[inline(always)]
     fn render<S: Simd>(&self, _: S, held: &mut f32, io: &mut Io) -> Life {
-        hold(held, io)
+        hold(held, self.fires_once, io)
     }
 }

@@ -3,7 +3,7 @@
 use crate::prelude::*;
 
 fields! {
-    /// The signals to choose among. All of them keep running.
+    /// The signals to choose among. All of them keep running, unless `index` is fixed for the play.
     INPUTS = Field::audio("inputs").form(Form::Signals);
     /// Which one passes, from 0, rounded. Wire a parameter with `choices` here. While this can change, the
     /// voice lasts as long as any input; through a `SampleHold` it ends with the chosen one.
@@ -20,6 +20,7 @@ pub static KIND: Kind = Kind::new::<Switch>("Switch", Category::Routing, FIELDS)
 
 struct Switch {
     inputs: Vec<[Port; 2]>,
+    selector: Option<Selector>,
 }
 
 /// The output is the chosen input, faded in over a mix whose weights are the node's memory. A change
@@ -47,7 +48,7 @@ impl State {
 
 impl Switch {
     fn index(&self, value: f32) -> usize {
-        ((value + 0.5) as usize).min(self.inputs.len() - 1)
+        self.selector.as_ref().map_or(0, |selector| selector.place(value))
     }
 
     /// Renders a block in which the choice changes or a fade runs.
@@ -95,7 +96,12 @@ impl Kernel for Switch {
     type State = State;
 
     fn new(setup: &Setup) -> Result<Self, Problem> {
-        Ok(Self { inputs: setup.signals(INPUTS).to_vec() })
+        let inputs = setup.signals(INPUTS);
+        Ok(Self { inputs: inputs.to_vec(), selector: Selector::new(INDEX, inputs) })
+    }
+
+    fn selector(&self) -> Option<Selector> {
+        self.selector.clone()
     }
 
     fn memory(&self) -> usize {
@@ -131,12 +137,7 @@ impl Kernel for Switch {
         match input.steady() {
             Some(value) if input.is_settled && index.is_settled => io.set_settled(0, value),
             Some(value) => io.set_steady(0, value),
-            None => {
-                let out = io.output(0);
-                for i in 0..VECTORS {
-                    out.set(i, input.vector(simd, i));
-                }
-            }
+            None => io.pass_on(simd, 0, input),
         }
         if index.is_settled { input.life } else { self.longest_life(io) }
     }

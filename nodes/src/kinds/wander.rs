@@ -21,6 +21,9 @@ pub static KIND: Kind = Kind::new::<Wander>("Wander", Category::Control, FIELDS)
      the pitched noise of old consoles.",
 );
 
+/// With more intervals than this in a frame, hardly a vector is straight.
+const FASTEST_STRAIGHT: f32 = 0.0006;
+
 struct Wander;
 
 #[derive(Clone, Copy, Default)]
@@ -31,8 +34,64 @@ struct State {
     part: f64,
 }
 
+impl State {
+    /// Moves on by a block. Writes the intervals that each frame lies past the point which it was leaving,
+    /// and returns those of the next block's first.
+    #[inline(always)]
+    fn travel<S: Simd>(&mut self, simd: S, rate: Signal, dt: f32, places: &mut Block) -> f64 {
+        let mut travelled = self.part;
+        let mut offsets = Vector::splat(simd, 0.0);
+        let mut stride = 0.0;
+        for i in 0..VECTORS {
+            if i == 0 || rate.steady().is_none() {
+                let sums = running_sum(rate.vector(simd, i) * dt);
+                offsets = shifted::<S, _, 1>(sums);
+                stride = f64::from(sums[LANES - 1]);
+            }
+            places.set(i, offsets + travelled as f32);
+            travelled += stride;
+        }
+        let whole = travelled as u32;
+        *self = Self { point: self.point.wrapping_add(whole), part: travelled - f64::from(whole) };
+        travelled
+    }
+}
+
+/// The glide through the random points from `first_point` on.
+struct Path<S: Simd> {
+    random: Random,
+    first_point: u32,
+    /// The points at both ends of the intervals that were last asked for, from 0 to 1.
+    ends: [Vector<S>; 2],
+    intervals: i32x16<S>,
+}
+
+impl<S: Simd> Path<S> {
+    #[inline(always)]
+    fn new(simd: S, random: Random, first_point: u32) -> Self {
+        Self { random, first_point, ends: [Vector::splat(simd, 0.0); 2], intervals: i32x16::splat(simd, -1) }
+    }
+
+    #[inline(always)]
+    fn at(&mut self, places: Vector<S>, smooth: Vector<S>, [min, max]: [Vector<S>; 2]) -> Vector<S> {
+        let intervals: i32x16<S> = places.to_int();
+        if !intervals.simd_eq(self.intervals).all_true() {
+            let points = intervals.bitcast::<Bits<S>>() + self.first_point;
+            for (next, end) in (0..).zip(&mut self.ends) {
+                *end = self.random.noise(points + next) * 0.5 + 0.5;
+            }
+            self.intervals = intervals;
+        }
+        let to_go = intervals.to_float::<Vector<S>>() + 1.0 - places;
+        let left = lesser(to_go / greater(smooth, 1e-9), 1.0);
+        let [from, to] = self.ends;
+        min + (max - min) * (to + (from - to) * (left * left * (left * -2.0 + 3.0)))
+    }
+}
+
 impl Kernel for Wander {
     type State = State;
+    const SPARE_BLOCKS: usize = 1;
 
     fn new(_: &Setup) -> Result<Self, Problem> {
         Ok(Self)
@@ -48,41 +107,33 @@ impl Kernel for Wander {
         let min = io.input(MIN);
         let max = io.input(MAX);
         let smooth = io.input(SMOOTH);
-        let random = io.random();
         let dt = io.dt() as f32;
+        let mut path = Path::new(simd, io.random(), state.point);
+        let [places] = io.spares();
+        let travelled = state.travel(simd, rate, dt, places);
         let out = io.output(0);
-        let mut ends = [Vector::splat(simd, 0.0); 2];
-        let mut travelled = state.part;
-        // The interval that `ends` holds in every lane, or -1.
-        let mut known = -1;
-        let mut offsets = ends[0];
-        let mut stride = 0.0;
-        let mut sharpness = ends[0];
-        let is_regular = rate.steady().is_some() && smooth.steady().is_some();
-        for i in 0..VECTORS {
-            if i == 0 || !is_regular {
-                let sums = running_sum(rate.vector(simd, i) * dt);
-                (offsets, stride) = (shifted::<S, _, 1>(sums), f64::from(sums[LANES - 1]));
-                sharpness = Vector::splat(simd, 1.0) / smooth.vector(simd, i).max(1e-9);
+
+        let mut curves =
+            [rate, min, max, smooth].iter().fold(VectorSet::NONE, |all, input| all.union(input.curves));
+        if rate.frame(0) * dt > FASTEST_STRAIGHT {
+            curves = VectorSet::ALL;
+        }
+        if curves != VectorSet::ALL {
+            let mut ends = [Vector::splat(simd, 0.0); 2];
+            for (end, lane) in ends.iter_mut().zip([0, LANES - 1]) {
+                let range = [min.column(simd, lane), max.column(simd, lane)];
+                *end = path.at(places.column(simd, lane), smooth.column(simd, lane), range);
             }
-            let places = offsets + travelled as f32;
-            travelled += stride;
-            let intervals: i32x16<S> = places.to_int();
-            if !intervals.simd_eq(known).all_true() {
-                let points = intervals.bitcast::<Bits<S>>() + state.point;
-                for (next, end) in (0..).zip(&mut ends) {
-                    *end = random.noise(points + next) * 0.5 + 0.5;
-                }
-                known = if intervals[0] == intervals[LANES - 1] { intervals[0] } else { -1 };
-            }
-            let to_go = intervals.to_float::<Vector<S>>() + 1.0 - places;
-            let left = (to_go * sharpness).min(1.0);
-            let unit = ends[1] + (ends[0] - ends[1]) * (left * left * (left * -2.0 + 3.0));
-            out.set(i, min.vector(simd, i) + (max.vector(simd, i) - min.vector(simd, i)) * unit);
+            let lines = Lines { first: ends[0], last: ends[1] };
+            lines.write(out);
+            curves = curves.union(lines.curves());
+        }
+        for i in curves {
+            let range = [min.vector(simd, i), max.vector(simd, i)];
+            out.set(i, path.at(places.vector(simd, i), smooth.vector(simd, i), range));
         }
         let first = out.frames()[0];
-        let whole = travelled as u32;
-        *state = State { point: state.point.wrapping_add(whole), part: travelled - f64::from(whole) };
+        io.set_curves(0, curves);
 
         let is_holding =
             smooth.steady().is_some_and(|smooth| rate.is_zero() || travelled < f64::from(0.999 - smooth));

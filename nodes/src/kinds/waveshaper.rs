@@ -1,7 +1,9 @@
 //! Distortion with little aliasing.
 //!
-//! It runs at four times the rate, and each sample is the mean of the curve between the last input
-//! and this one. Each mean is in a form that stays exact as the two inputs meet.
+//! A curve makes harmonics, and those past half the sample rate would fold back. How far up they reach
+//! depends on how fast the signal moves along the curve, so each block runs at the lowest of three rates
+//! that is enough. At the highest, each sample is the mean of the curve between the last input and this
+//! one, in a form that stays exact as the two meet.
 
 use std::f32::consts::{LOG2_10, TAU};
 
@@ -32,39 +34,126 @@ pub static KIND: Kind = Kind::new::<Waveshaper>("Waveshaper", Category::Effect, 
 /// How far along the soft curve `Tube` rests, and the curve's height there.
 const TUBE_BIAS: (f32, f32) = (5.0 / 12.0, 5.0 / 13.0);
 
+/// The most that the driven signal may move by in a frame, at the rate itself and at twice that. The
+/// aliases of a smooth curve are then 60 dB down.
+const CALM_STEP: f32 = 0.1;
+const BRISK_STEP: f32 = 0.7;
+/// Under this peak, `Hard` clips nothing, even between frames.
+const UNCLIPPED: f32 = 0.6;
+/// Blocks for which a higher rate is kept, since going back to it takes a block's work.
+const HELD_BLOCKS: u8 = 4;
+
 struct Waveshaper {
     curve: Curve,
-    oversampler: Oversampler,
+    oversampler: &'static Oversampler,
 }
 
 #[derive(Clone, Copy, Default)]
 struct State {
-    history: OversamplerState,
+    past: [f32; PAST_FRAMES],
+    /// Samples for each frame in the last block, and the blocks for which it keeps to that.
+    oversampling: usize,
+    held_blocks: u8,
+    fast_past: OversamplerState,
+    /// The latest sample at the higher rate.
     last: f32,
     dc: DcFilter,
     tail: Tail,
 }
 
+/// A driven sample, and what the soft curve's integral is there.
+#[derive(Clone, Copy)]
+struct Point<S: Simd> {
+    x: Vector<S>,
+    integral: Vector<S>,
+}
+
 impl Curve {
-    /// The mean of the curve from `a` to `b`.
     #[inline(always)]
-    fn mean<S: Simd>(self, a: Vector<S>, b: Vector<S>) -> Vector<S> {
+    fn point<S: Simd>(self, x: Vector<S>) -> Point<S> {
+        let x = if self == Self::Tube { x + TUBE_BIAS.0 } else { x };
+        let is_soft = matches!(self, Self::Soft | Self::Tube);
+        Point { x, integral: if is_soft { x.mul_add(x, 1.0).sqrt() } else { x } }
+    }
+
+    /// The mean of the curve between two points, which may be the same.
+    #[inline(always)]
+    fn mean<S: Simd>(self, from: Point<S>, to: Point<S>) -> Vector<S> {
+        let (a, b) = (from.x, to.x);
         match self {
             // x / √(1 + x²), whose integral is √(1 + x²).
             Self::Soft | Self::Tube => {
-                let (bias, rest) = if self == Self::Tube { TUBE_BIAS } else { (0.0, 0.0) };
-                let (a, b) = (a + bias, b + bias);
-                (a + b) / (a.mul_add(a, 1.0).sqrt() + b.mul_add(b, 1.0).sqrt()) - rest
+                (a + b) / (from.integral + to.integral) - if self == Self::Tube { TUBE_BIAS.1 } else { 0.0 }
             }
             Self::Hard => {
-                let (from, to) = (a.max(-1.0).min(1.0), b.max(-1.0).min(1.0));
+                let (from, to) = (lesser(greater(a, -1.0), 1.0), lesser(greater(b, -1.0), 1.0));
                 let area = (to - from) * (to + from) * 0.5 + ((b - to).abs() - (a - from).abs());
                 (b - a).abs().simd_lt(1e-12).select(to, area / (b - a))
             }
             // sin x.
             Self::Fold => {
-                let half = ((b - a).abs() * 0.5).max(1e-4);
+                let half = greater((b - a).abs() * 0.5, 1e-4);
                 sin_turns((a + b) * (0.5 / TAU)) * sin_turns(half * (1.0 / TAU)) / half
+            }
+        }
+    }
+
+    /// The samples for each frame that a driven signal needs, given its peak and its largest step.
+    fn oversampling(self, peak: f32, step: f32) -> usize {
+        // A lopsided curve bends even where the signal is faint.
+        let calm = if self == Self::Tube { CALM_STEP * peak.min(1.0).sqrt() } else { CALM_STEP };
+        match self {
+            Self::Hard if peak <= UNCLIPPED => 1,
+            Self::Hard => OVERSAMPLING,
+            _ if step <= calm => 1,
+            _ if step <= BRISK_STEP => 2,
+            _ => OVERSAMPLING,
+        }
+    }
+}
+
+#[inline(always)]
+fn gain_of<S: Simd>(drive: Vector<S>) -> Vector<S> {
+    exp2(drive * (LOG2_10 / 20.0))
+}
+
+/// The peak of some frames, and their largest step.
+#[inline(always)]
+fn peak_and_step<S: Simd>(simd: S, frames: &[f32; PAST_FRAMES + BLOCK]) -> [f32; 2] {
+    let mut peak = Vector::splat(simd, 0.0);
+    let mut step = peak;
+    for (now, next) in frames.as_chunks().0.iter().zip(frames[1..].as_chunks().0) {
+        let now = Vector::load_array_ref(simd, now);
+        peak = greater(peak, now.abs());
+        step = greater(step, (Vector::load_array_ref(simd, next) - now).abs());
+    }
+    [peak.reduce_max(), step.reduce_max()]
+}
+
+impl Waveshaper {
+    /// Bends each sample of `blocks`, which hold the first sample of every frame, then the second, and so on.
+    #[inline(always)]
+    fn bend<S: Simd>(&self, simd: S, last: &mut f32, [drive, mix]: [Signal; 2], blocks: &mut [&mut Block]) {
+        let takes_means = blocks.len() == OVERSAMPLING;
+        let ends = blocks[blocks.len() - 1].vector(simd, VECTORS - 1);
+        let mut dry_before = delayed(Vector::splat(simd, std::mem::replace(last, ends[LANES - 1])), ends);
+        let mut gain = gain_of(drive.vector(simd, 0));
+        let mut before = self.curve.point(dry_before * gain);
+        for i in 0..VECTORS {
+            if drive.steady().is_none() {
+                gain = gain_of(drive.vector(simd, i));
+            }
+            for block in &mut *blocks {
+                let dry = block.vector(simd, i);
+                let here = self.curve.point(dry * gain);
+                let mut bent = self.curve.mean(if takes_means { before } else { here }, here);
+                if mix.steady() != Some(1.0) {
+                    let dry = if takes_means { (dry_before + dry) * 0.5 } else { dry };
+                    bent = (bent - dry).mul_add(mix.vector(simd, i), dry);
+                }
+                block.set(i, bent);
+                before = here;
+                dry_before = dry;
             }
         }
     }
@@ -72,9 +161,10 @@ impl Curve {
 
 impl Kernel for Waveshaper {
     type State = State;
+    const SPARE_BLOCKS: usize = OVERSAMPLING + 3;
 
     fn new(setup: &Setup) -> Result<Self, Problem> {
-        Ok(Self { curve: setup.choice(CURVE), oversampler: Oversampler::default() })
+        Ok(Self { curve: setup.choice(CURVE), oversampler: Oversampler::shared() })
     }
 
     fn recall(&self, _: &Setup) -> Recall {
@@ -93,27 +183,65 @@ impl Kernel for Waveshaper {
         let mix = io.input(MIX);
         let dt = io.dt() as f32;
         let seconds = io.block_seconds();
-        let mut fast = self.oversampler.up(simd, &mut state.history, &Columns::of(simd, &input));
-        let mut drives = None;
-        let mut mixes = None;
-        let drive = drive.by_columns(simd, &mut drives);
-        let mix = mix.by_columns(simd, &mut mixes);
-        let ends = fast[OVERSAMPLING - 1].0.vector(simd, VECTORS - 1);
-        let mut a = delayed(Vector::splat(simd, std::mem::replace(&mut state.last, ends[LANES - 1])), ends);
-        let mut gain = a;
-        for i in 0..VECTORS {
-            if i == 0 || drive.steady().is_none() {
-                gain = exp2(drive.vector(simd, i) * (LOG2_10 / 20.0));
+        let mut fast = io.spares::<OVERSAMPLING>();
+        let [earlier, drives, mixes] = io.spares();
+        let out = io.output(0);
+
+        let mut frames = [0.0; PAST_FRAMES + BLOCK];
+        frames[..PAST_FRAMES].copy_from_slice(&state.past);
+        for (i, frames) in frames[PAST_FRAMES..].as_chunks_mut().0.iter_mut().enumerate() {
+            input.vector(simd, i).store_array(frames);
+        }
+        let mut needed = OVERSAMPLING;
+        // A drive or a mix that curves all over may be a sound, and so make sidebands of its own.
+        if drive.curves != VectorSet::ALL && mix.curves != VectorSet::ALL {
+            let Lines { first, last } = Lines::of(simd, &drive);
+            let most_gain = gain_of(greater(first, last)).reduce_max();
+            let [peak, step] = peak_and_step(simd, &frames);
+            needed = self.curve.oversampling(peak * most_gain, step * most_gain);
+        }
+        state.held_blocks =
+            if needed >= state.oversampling { HELD_BLOCKS } else { state.held_blocks.saturating_sub(1) };
+        let oversampling = if state.held_blocks > 0 { needed.max(state.oversampling) } else { needed };
+        let has_changed = std::mem::replace(&mut state.oversampling, oversampling) != oversampling;
+
+        // A new rate first runs on the past frames, which leaves its filters as if it had been running.
+        let mut is_catching_up = has_changed && oversampling > 1 && state.past != [0.0; PAST_FRAMES];
+        if has_changed {
+            state.fast_past = OversamplerState::default();
+            state.last = 0.0;
+        }
+        let fast = &mut fast[..oversampling];
+        loop {
+            let mut controls = [drive, mix];
+            let mut rows = input;
+            if is_catching_up {
+                controls = controls.map(|control| control.replaced(control.frame(0)));
+                *earlier = Block::SILENT;
+                earlier.frames_mut()[BLOCK - PAST_FRAMES..].copy_from_slice(&state.past);
+                rows.block = Some(earlier);
             }
-            for Columns(block) in &mut fast {
-                let b = block.vector(simd, i);
-                let dry = (a + b) * 0.5;
-                block.set(i, (self.curve.mean(a * gain, b * gain) - dry).mul_add(mix.vector(simd, i), dry));
-                a = b;
+            if oversampling == 1 {
+                self.oversampler.filter(simd, &frames, fast[0]);
+            } else {
+                for (control, spare) in controls.iter_mut().zip([&mut *drives, &mut *mixes]) {
+                    *control = control.by_columns(simd, spare);
+                }
+                let past = if is_catching_up { &[0.0; LANES] } else { &state.past.as_chunks().0[1] };
+                self.oversampler.up(simd, past, Columns::within(simd, &rows, out).0, fast);
+            }
+            self.bend(simd, &mut state.last, controls, fast);
+            if oversampling == 1 {
+                *out = *fast[0];
+            } else {
+                self.oversampler.down(simd, &mut state.fast_past, fast, out);
+            }
+            if !std::mem::take(&mut is_catching_up) {
+                break;
             }
         }
-        let out = io.output(0);
-        self.oversampler.down(simd, &mut state.history, &fast, out);
+        state.past.copy_from_slice(&frames[BLOCK..]);
+
         if self.curve == Curve::Tube {
             state.dc.run(simd, DcFilter::HERTZ * dt, out);
         }

@@ -17,6 +17,8 @@ enum Values {
     UsualBlocks,
     /// Slow waves across the sliders' travel.
     Swept,
+    /// The same waves, in blocks that do not say that they are slow.
+    SweptBlocks,
     /// Constants at and between the ends of the range.
     Extreme,
     /// Noise across the whole range.
@@ -136,10 +138,12 @@ impl Case {
                 self.node(format!("Gain(input: {}, gain: {a})", self.audio))
             }
             _ if field.flow == Flow::Audio => self.audio.into(),
-            Values::Swept => {
+            Values::Swept | Values::SweptBlocks => {
                 let ramp =
                     self.node("Envelope(segments: [Line(to: 1, time: 0.07), Line(to: 0, time: 0.2)])".into());
-                self.node(format!("Map(input: {ramp}, to_min: {a}, to_max: {b})"))
+                let swept = self.node(format!("Map(input: {ramp}, to_min: {a}, to_max: {b})"));
+                let hides = self.values == Values::SweptBlocks;
+                if hides { self.node(format!("Moving(input: {swept})")) } else { swept }
             }
             Values::UsualBlocks => self.node(format!("Moving(input: {a})")),
             _ => a.to_string(),
@@ -213,6 +217,19 @@ fn a_steady_input_equals_the_same_value_as_a_block() {
             }
         }
         assert!(loudest > 0.02, "{} never sounded", kind.name);
+    }
+}
+
+#[test]
+fn a_slow_input_equals_the_same_frames_as_a_block() {
+    for kind in kernels() {
+        for seed in 0..12 {
+            let [slow, blocks] = [Values::Swept, Values::SweptBlocks]
+                .map(|values| both(Case::rig(kind, values, seed).take(0.15)));
+            if peak(&blocks) > 0.02 {
+                assert_close(&slow, &blocks, -50.0, &format!("{} with seed {seed}", kind.name));
+            }
+        }
     }
 }
 

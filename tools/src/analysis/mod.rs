@@ -7,7 +7,7 @@ mod picture;
 mod spectrogram;
 mod waveform;
 
-pub use cost::Cost;
+pub use cost::{Cost, NodeCost};
 pub use inspect::{Inspection, inspect};
 pub use levels::Levels;
 pub(crate) use levels::Meter;

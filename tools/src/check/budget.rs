@@ -1,20 +1,20 @@
 //! Cost, length and loudness past what a project allows.
 
-use patchcue_graph::{Place, Value};
-use patchcue_nodes::{Form, Life};
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use patchcue_graph::Plan;
+use patchcue_nodes::Life;
 
 use super::subject::Subject;
 use super::survey::Survey;
 use super::trials::Trial;
 use super::wiring::OUTPUT;
 use super::{Fault, Finding};
-use crate::analysis::{Cost, Meter};
+use crate::analysis::{Cost, Meter, NodeCost};
 use crate::recording::channels_of;
 use crate::script::Script;
 use crate::{Error, MAX_SECONDS};
-
-/// How many nodes are timed to find the costliest.
-const MAX_TIMED: usize = 48;
 
 /// What a patch may not pass, in any play. By default there is no limit.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -102,31 +102,15 @@ pub fn of_cost(subject: &Subject, surveys: &[Survey], budget: Budget) -> Result<
         (most * 100.0) as f32
     );
     let remedy = "thin it out, or move an effect to a bus";
-    Ok(subject.finding(Fault::Cost, costliest(subject, trial)?, message, remedy, Some(trial)))
+    Ok(subject.finding(Fault::Cost, costliest(subject, &plan, trial), message, remedy, Some(trial)))
 }
 
-/// The patch's own node that adds most to the cost of what it reads.
-fn costliest(subject: &Subject, trial: &Trial) -> Result<usize, Error> {
-    let load_of = |wires: Vec<String>| {
-        subject.progress.advance(0.0)?;
-        let output = Value::List(wires.into_iter().map(Value::Text).collect());
-        // A clip is no output, and costs nothing as the voice plays.
-        let plan = subject.compile(trial.rate, &[], OUTPUT, |patch| patch.output = output);
-        Ok::<_, Error>(plan.map_or(0.0, |plan| Cost::measure(&plan, &trial.play).load))
-    };
-    let is_own = |site: usize| {
-        subject.site(site).within.is_none() && matches!(subject.site(site).place, Place::Node(_))
-    };
-    let mut costliest = (0.0, OUTPUT);
-    for index in subject.probes.heard.iter().map(|heard| heard.0).filter(|&site| is_own(site)).take(MAX_TIMED)
-    {
-        let site = subject.site(index);
-        let inputs =
-            site.inlets.iter().filter(|inlet| inlet.field.form != Form::Clip).flat_map(|inlet| &*inlet.wires);
-        let inputs =
-            inputs.filter(|wire| is_own(wire.site)).map(|&wire| subject.wiring.wire_path(wire)).collect();
-        let own = load_of(vec![site.name.clone()])? - load_of(inputs)?;
-        costliest = if own > costliest.0 { (own, index) } else { costliest };
+/// The patch's own node that costs most, with all that is in it if it is a subpatch.
+fn costliest(subject: &Subject, plan: &Arc<Plan>, trial: &Trial) -> usize {
+    let mut loads = HashMap::new();
+    for NodeCost { path, load, .. } in &NodeCost::measure(plan, &trial.play) {
+        *loads.entry(path.split("..").next().unwrap_or(path).to_owned()).or_insert(0.0) += load;
     }
-    Ok(costliest.1)
+    let dearest = loads.into_iter().max_by(|a, b| a.1.total_cmp(&b.1));
+    dearest.and_then(|(id, _)| subject.wiring.wire(&id)).map_or(OUTPUT, |wire| wire.site)
 }

@@ -1,12 +1,13 @@
 //! Band-limited periodic waves.
 
+mod motion;
 mod restart;
 mod sync;
 
+use motion::Motion;
 use sync::{SLOWEST_SYNC, SPILL};
 
-use crate::dsp::small_phase_bits;
-use crate::dsp::wave::Edges;
+use crate::dsp::wave::{Edges, Ideal};
 use crate::prelude::*;
 
 choices! {
@@ -41,6 +42,9 @@ const FADE_FROM: f32 = 0.49;
 /// Detuning further takes any frequency out of reach, and overflows.
 const MAX_OCTAVES: f32 = 40.0;
 
+/// The turns a frame under which a sine is as good as a line in each vector.
+const SLOW_SINE: f32 = 9e-5;
+
 struct Oscillator {
     shape: Shape,
 }
@@ -53,15 +57,16 @@ struct State {
     declick: Declick,
     spill: Option<[f32; SPILL]>,
     steady: Cached<(f32, f32, f64), (u64, f32)>,
-    /// The time step, and the phase step and gain for it, of a sine whose inputs have all settled.
-    settled: Option<(f64, u64, f32)>,
+    settled: Option<SettledSine>,
 }
 
-/// Where the wave is on each frame of a block, and how many turns it moves by.
-struct Motion<S: Simd> {
-    phases: [Bits<S>; VECTORS],
-    turns: [Vector<S>; VECTORS],
-    top_speed: f32,
+/// A sine whose inputs have all settled, at one time step.
+#[derive(Clone, Copy)]
+struct SettledSine {
+    dt: f64,
+    step: u64,
+    gain: f32,
+    curves: VectorSet,
 }
 
 impl State {
@@ -93,103 +98,80 @@ impl State {
     }
 }
 
-impl<S: Simd> Motion<S> {
-    #[inline(always)]
-    fn new(
-        simd: S,
-        phase: &mut Phase,
-        steady: Option<(u64, f32)>,
-        [frequency, detune]: [Signal; 2],
-        dt: f32,
-    ) -> Self {
-        let mut phases = [Bits::splat(simd, 0); VECTORS];
-        let mut turns = [Vector::splat(simd, dt); VECTORS];
-        if let Some((step, speed)) = steady {
-            let start = phase.skip(step);
+/// Writes a wave that has edges: ideal all over, and then smoothed in the vectors that one reaches.
+#[inline(always)]
+fn with_edges<S: Simd>(
+    simd: S,
+    motion: &Motion,
+    ideal: Option<impl Fn(Bits<S>) -> Ideal<S>>,
+    smoothed: impl Fn(usize, Bits<S>, Vector<S>) -> Vector<S>,
+    out: &mut Block,
+) {
+    let mut near = VectorSet::ALL;
+    if let Some(ideal) = ideal.filter(|_| !motion.has_jumps) {
+        near = Edges::up_to(motion.top_speed).near(ideal(motion.middles(simd)).from_edge);
+        if near != VectorSet::ALL {
             for i in 0..VECTORS {
-                phases[i] = start.steady(simd, step, i);
-                turns[i] = Vector::splat(simd, speed);
-            }
-            return Self { phases, turns, top_speed: speed.abs() };
-        }
-        if !detune.is_zero() {
-            let mut scale = turns[0];
-            for (i, turns) in turns.iter_mut().enumerate() {
-                if i == 0 || detune.steady().is_none() {
-                    scale = exp2((detune.vector(simd, i) * (1.0 / 1200.0)).min(MAX_OCTAVES)) * dt;
-                }
-                *turns = scale;
+                out.set(i, ideal(motion.phases(simd, i)).wave);
             }
         }
-        let mut top = Vector::splat(simd, 0.0);
-        for (i, (turns, step)) in turns.iter_mut().zip(&mut phases).enumerate() {
-            *turns *= frequency.vector(simd, i);
-            *step = small_phase_bits(*turns);
-            top = greater(top, turns.abs());
-        }
-        let top_speed = top.reduce_max();
-        if top_speed > FADE_FROM {
-            for (step, &turns) in phases.iter_mut().zip(&turns) {
-                *step = phase_bits(turns);
-            }
-        }
-        phase.travel(simd, &mut phases);
-        Self { phases, turns, top_speed }
     }
-
-    /// Adds the `phase` input. As it moves it changes the speed, and so the width of the edges.
-    #[inline(always)]
-    fn offset(&mut self, simd: S, offset: Signal, last_offset: f32) {
-        let mut before = Vector::splat(simd, last_offset);
-        let mut top = Vector::splat(simd, self.top_speed);
-        for i in 0..VECTORS {
-            let offset = offset.vector(simd, i);
-            self.phases[i] += phase_bits(offset);
-            self.turns[i] += wrap_turns(offset - delayed(before, offset));
-            before = offset;
-            top = top.max(self.turns[i].abs());
-        }
-        self.top_speed = top.reduce_max();
+    for i in near {
+        out.set(i, smoothed(i, motion.phases(simd, i), motion.turns.vector(simd, i)));
     }
 }
 
 impl Oscillator {
     #[inline(always)]
-    fn wave<S: Simd>(&self, simd: S, motion: &Motion<S>, width: Signal, gain: Signal, out: &mut Block) {
+    fn wave<S: Simd>(&self, simd: S, motion: &Motion, width: Signal, gain: Signal, out: &mut Block) {
         let edges = Edges::up_to(motion.top_speed);
-        let frames = motion.phases.iter().zip(&motion.turns).enumerate();
         match self.shape {
-            Shape::Sine => frames.for_each(
-                #[inline(always)]
-                |(i, (&phase, _))| out.set(i, sin_half_turns(phase_half_turns(phase))),
-            ),
-            Shape::Saw => frames.for_each(
-                #[inline(always)]
-                |(i, (&phase, &turns))| out.set(i, edges.saw(phase, turns)),
-            ),
-            Shape::Triangle => frames.for_each(
-                #[inline(always)]
-                |(i, (&phase, &turns))| out.set(i, edges.triangle(phase, turns)),
-            ),
-            Shape::Square => match width.steady().filter(|&width| edges.are_apart(width)) {
-                Some(width) => frames.for_each(
+            Shape::Sine => {
+                for i in 0..VECTORS {
+                    out.set(i, sin_half_turns(phase_half_turns(motion.phases(simd, i))));
+                }
+            }
+            Shape::Saw => with_edges(
+                simd,
+                motion,
+                Some(
                     #[inline(always)]
-                    |(i, (&phase, &turns))| {
-                        out.set(i, edges.pulse(phase, turns, width.simd_into(simd), true))
-                    },
+                    |phase| Ideal::saw(phase),
                 ),
-                None => frames.for_each(
+                #[inline(always)]
+                |_, phase, turns| edges.saw(phase, turns),
+                out,
+            ),
+            Shape::Triangle => with_edges(
+                simd,
+                motion,
+                Some(
                     #[inline(always)]
-                    |(i, (&phase, &turns))| {
-                        out.set(i, edges.pulse(phase, turns, width.vector(simd, i), false))
-                    },
+                    |phase| Ideal::triangle(phase),
                 ),
-            },
+                #[inline(always)]
+                |_, phase, turns| edges.triangle(phase, turns),
+                out,
+            ),
+            Shape::Square => {
+                let are_apart = width.steady().is_some_and(|width| edges.are_apart(width));
+                with_edges(
+                    simd,
+                    motion,
+                    are_apart.then_some(
+                        #[inline(always)]
+                        |phase| Ideal::pulse(phase, Vector::splat(simd, width.value)),
+                    ),
+                    #[inline(always)]
+                    |i, phase, turns| edges.pulse(phase, turns, width.vector(simd, i), are_apart),
+                    out,
+                );
+            }
         }
         if motion.top_speed > FADE_FROM {
-            for (i, turns) in motion.turns.iter().enumerate() {
-                let presence = (-turns.abs() + 0.5) * (1.0 / (0.5 - FADE_FROM));
-                out.set(i, out.vector(simd, i) * presence.max(0.0).min(1.0));
+            for i in 0..VECTORS {
+                let presence = (-motion.turns.vector(simd, i).abs() + 0.5) * (1.0 / (0.5 - FADE_FROM));
+                out.set(i, out.vector(simd, i) * lesser(greater(presence, 0.0), 1.0));
             }
         }
         gain.scale(simd, out);
@@ -198,6 +180,7 @@ impl Oscillator {
 
 impl Kernel for Oscillator {
     type State = State;
+    const SPARE_BLOCKS: usize = 3;
 
     fn new(setup: &Setup) -> Result<Self, Problem> {
         Ok(Self { shape: setup.choice(SHAPE) })
@@ -220,8 +203,10 @@ impl Kernel for Oscillator {
     #[inline(always)]
     fn render<S: Simd>(&self, simd: S, state: &mut State, io: &mut Io) -> Life {
         // Reading the inputs costs as much as such a sine does.
-        if let Some((_, step, gain)) = state.settled.filter(|settled| settled.0 == io.dt() && io.is_heard()) {
-            state.phase.skip(step).shifted(state.last_offset).steady_sine(simd, step, gain, io.output(0));
+        if let Some(sine) = state.settled.filter(|sine| sine.dt == io.dt() && io.is_heard()) {
+            let start = state.phase.skip(sine.step).shifted(state.last_offset);
+            start.steady_sine(simd, sine.step, sine.gain, io.output(0));
+            io.set_curves(0, sine.curves);
             return Life::Endless;
         }
         let frequency = io.input(FREQUENCY);
@@ -236,6 +221,10 @@ impl Kernel for Oscillator {
         state.last_offset = offset.frame(BLOCK - 1);
 
         let are_settled = [frequency, detune, gain, trigger, offset].iter().all(|input| input.is_settled);
+        let is_smooth = state.declick.life() == Life::Finished && state.spill.is_none() && restart.is_none();
+        let is_plain_sine = self.shape == Shape::Sine && is_smooth && gain.steady().is_some();
+        let curves_at =
+            |speed: f32| if is_plain_sine && speed < SLOW_SINE { VectorSet::NONE } else { VectorSet::ALL };
         if let (Some((step, turns)), Some(offset), None) = (steady, offset.steady(), restart) {
             let start = state.phase.skip(step);
             if gain.is_zero() {
@@ -251,17 +240,24 @@ impl Kernel for Oscillator {
                 }
                 state.declick.apply(out.frames_mut(), dt);
                 state.add_spill(out);
-                state.settled = (are_settled && state.declick.life() == Life::Finished).then_some((
+                let curves = curves_at(turns.abs());
+                io.set_curves(0, curves);
+                state.settled = (are_settled && is_smooth).then_some(SettledSine {
                     dt,
                     step,
-                    gain.frame(0),
-                ));
+                    gain: gain.frame(0),
+                    curves,
+                });
                 return gain.life;
             }
             state.phase = start;
         }
 
-        let mut motion = Motion::new(simd, &mut state.phase, steady, [frequency, detune], dt as f32);
+        let mut motion = Motion::new(io.spares());
+        match steady {
+            Some(speed) => motion.run_steady(simd, &mut state.phase, speed),
+            None => motion.run(simd, &mut state.phase, [frequency, detune], dt as f32),
+        }
         if !offset.is_zero() {
             motion.offset(simd, offset, last_offset);
         }
@@ -271,17 +267,17 @@ impl Kernel for Oscillator {
         }
         // One pass for each stretch between other restarts; nearly always there is one.
         let width = io.input(WIDTH);
+        let [earlier] = io.spares();
         let out = io.output(0);
-        let mut earlier: Option<(Block, usize)> = None;
+        let mut last_restart = None;
         loop {
             if gain.is_zero() {
                 *out = Block::SILENT;
             } else {
                 self.wave(simd, &motion, width, gain, out);
             }
-            let mut start = 0;
-            if let Some((earlier, frame)) = &earlier {
-                start = *frame;
+            let start = last_restart.unwrap_or(0);
+            if last_restart.is_some() {
                 state.declick.jump(earlier.frames()[start] - out.frames()[start]);
                 out.frames_mut()[..start].copy_from_slice(&earlier.frames()[..start]);
             }
@@ -290,13 +286,13 @@ impl Kernel for Oscillator {
             }
             let Some(frame) = restart else { break };
             let wanted = phase_bits(Vector::splat(simd, offset.frame(frame)))[0];
-            let rewound = motion.phases[frame / LANES][frame % LANES].wrapping_sub(wanted);
-            motion.phases.iter_mut().for_each(
-                #[inline(always)]
-                |phase| *phase -= rewound,
-            );
+            let rewound = motion.phase(frame).wrapping_sub(wanted);
+            for i in 0..VECTORS {
+                motion.rewind(i, Bits::splat(simd, rewound));
+            }
             state.phase.rewind(rewound);
-            earlier = Some((*out, frame));
+            *earlier = *out;
+            last_restart = Some(frame);
             restart = trigger.next_trigger(frame + 1);
         }
         state.add_spill(out);
@@ -309,6 +305,8 @@ impl Kernel for Oscillator {
         if gain.is_zero() {
             state.forget_restarts();
             io.silence();
+        } else if frequency.is_slow() && detune.is_slow() && offset.is_slow() && patches.is_none() {
+            io.set_curves(0, curves_at(motion.top_speed));
         }
         gain.life
     }

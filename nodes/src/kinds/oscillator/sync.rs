@@ -20,7 +20,7 @@ impl Oscillator {
         simd: S,
         state: &mut State,
         io: &Io,
-        motion: &mut Motion<S>,
+        motion: &mut Motion,
         ticks: &Ticks,
         mut next: Option<usize>,
     ) -> [f32; BLOCK + LANES] {
@@ -32,10 +32,10 @@ impl Oscillator {
         let mut rewinds = [0u32; BLOCK];
         while let Some(frame) = next {
             next = io.input(TRIGGER).next_trigger(frame + 1);
-            let speed = motion.turns[frame / LANES][frame % LANES];
+            let speed = motion.turns.frames()[frame];
             let lateness = ticks.lateness(frame);
             let lead = (REACH - lateness) * speed;
-            let phase = motion.phases[frame / LANES][frame % LANES];
+            let phase = motion.phase(frame);
             let from =
                 phase_half_turns(Bits::splat(simd, phase.wrapping_sub(rewinds[frame])))[0] * 0.5 + lead;
             let to = io.input(PHASE).frame(frame);
@@ -63,9 +63,10 @@ impl Oscillator {
             }
             state.declick.apply(&mut patches[frame..next.unwrap_or(BLOCK)], io.dt());
         }
-        for (phases, rewinds) in motion.phases.iter_mut().zip(rewinds.as_chunks().0) {
-            *phases -= Bits::load_array_ref(simd, rewinds);
+        for (i, rewinds) in rewinds.as_chunks().0.iter().enumerate() {
+            motion.rewind(i, Bits::load_array_ref(simd, rewinds));
         }
+        motion.has_jumps = true;
         state.phase.rewind(rewinds[BLOCK - 1]);
         patches
     }

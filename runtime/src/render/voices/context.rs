@@ -14,7 +14,7 @@ use crate::render::{BusInputs, push_within};
 
 /// Room for the parameters that a game sets on one voice within a block. Any more jump.
 const MAILED_EVENTS: usize = 128;
-const SHARED_WIRES: usize = 64;
+const SHARED_WIRES: usize = 72;
 /// With fewer, every patch's own wires stay in the cache anyway.
 const MANY_VOICES: usize = 16;
 

@@ -13,6 +13,7 @@ mod motion;
 mod place;
 mod pool;
 mod pools;
+mod prefetch;
 mod ranking;
 mod review;
 mod steer;

@@ -3,11 +3,11 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use patchcue_nodes::prelude::*;
 
-use super::Context;
 use super::active::PlayState;
 use super::counts::VoiceCounts;
 use super::pool::Pool;
 use super::ranking::{Claim, Ranking};
+use super::{Context, prefetch};
 use crate::Settings;
 use crate::link::{Ending, PlayLink, Retired};
 use crate::render::pending::EVERYONE;
@@ -182,7 +182,14 @@ impl Voices {
         let mut at = 0;
         let mut sounds = 0;
         let mut counts = VoiceCounts::default();
+        let mut fetched_to = if self.table.active.len() < prefetch::MANY_CUES { usize::MAX } else { 0 };
         while let Some(&cue) = self.table.active.get(at) {
+            if at >= fetched_to {
+                fetched_to = at + prefetch::POOLS;
+                let CueTable { entries, active } = &self.table;
+                let cues = active[at..].iter().take(prefetch::POOLS);
+                prefetch::pools(cues.filter_map(|&cue| entries[cue].current.as_deref()));
+            }
             let Entry { current, outgoing, incoming, is_active } = &mut self.table.entries[cue];
             let before = sounds;
             for pool in [&mut *current, &mut *outgoing].into_iter().flatten() {

@@ -70,6 +70,33 @@ fn a_shapers_aliases_are_far_under_a_plain_curves() {
     }
 }
 
+/// A drive that moves frame by frame holds a shaper at its highest rate.
+#[test]
+fn a_shaper_sounds_the_same_at_whatever_rate_it_runs() {
+    for curve in CURVES {
+        for source in
+            ["Oscillator(frequency: 180)", "Oscillator(frequency: 5000)", "Noise()", "Noise(color: Pink)"]
+        {
+            let [chosen, highest] = ["12", "\"drive\""].map(|drive| {
+                Rig::nodes(&format!(
+                    r#""source": {source}, "drive": Moving(input: 12), "beat": Clock(rate: 3.3),
+                    "swell": Envelope(input: "source", trigger: "beat", segments: [
+                        Exp(to: 0.5, time: 0.1), Exp(to: 0.001, time: 0.1), Hold(time: 0.05), Step(to: 0.5), Decay(to: 0, tau: 0.004),
+                    ]),
+                    "out": Waveshaper(input: "swell", curve: {curve}, drive: {drive}, mix: 0.8)"#
+                ))
+                .render(1.0)
+            });
+            // Block by block, so that a seam or a faint stretch cannot hide.
+            for (block, (chosen, highest)) in chosen.chunks(256).zip(highest.chunks(256)).enumerate() {
+                if peak(highest) > 0.002 {
+                    assert_close(chosen, highest, -50.0, &format!("{curve} on {source}, block {block}"));
+                }
+            }
+        }
+    }
+}
+
 #[test]
 fn a_crusher_rounds_to_its_bits() {
     let out = on_sine("Crusher(bits: 3, rate: 48000)", 97.0, 1.0).render(0.1);

@@ -186,3 +186,18 @@ fn the_band_is_flat_to_17_khz_at_any_pitch_and_aliases_are_60_db_down() {
         }
     }
 }
+
+#[test]
+fn what_folds_back_from_a_slight_rise_is_too_high_to_hear() {
+    for rate in [32_000, 44_100, 48_000, 96_000] {
+        for semitones in [0.5, 1.4, 2.6, 2.8, 3.1] {
+            let hertz = 0.47 * f64::from(rate);
+            let source = clip(rate, 1.0, |t| (TAU * hertz * t).sin());
+            let out =
+                grains(&format!("size: 0.1, density: 1, pitch: {semitones}"), source).rate(rate).render(0.1);
+            // The window's own level is a half.
+            let heard = band_rms(&out, rate, 20.0, hertz.min(19_900.0));
+            assert!(db(heard / 0.5) < -55.0, "{semitones} semitones at {rate}: {} dB", db(heard));
+        }
+    }
+}

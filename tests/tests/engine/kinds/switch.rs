@@ -62,3 +62,31 @@ fn a_crossfade_keeps_power_or_level_constant() {
         rigs[1].assert_same_bits(0.11);
     }
 }
+
+#[test]
+fn an_index_that_is_fixed_for_the_play_runs_only_its_own_input() {
+    let layers = r#""hiss": Noise(), "tone": Oscillator(), "room": Reverb(input: "hiss"),
+        "fixed": SampleHold(input: 1), "drawn": Random(min: 0.6, max: 1.4)"#;
+    let alone = Rig::nodes(r#""out": Oscillator()"#).render(0.2);
+    for index in ["1", "(min: 0.6, max: 1.4)", "\"fixed\"", "\"drawn\""] {
+        let rig = Rig::nodes(&format!(
+            r#"{layers}, "out": Switch(inputs: ["room", "tone", "hiss"], index: {index})"#
+        ));
+        let (mut voice, mut scratch) = rig.voice();
+        let times = voice.time_steps();
+        assert!(rig.resume(&mut voice, &mut scratch, 0.2).left == alone, "{index}");
+        let steps = voice.plan().step_paths().zip(times.take());
+        let idle: Vec<_> = steps.filter(|(path, _)| ["hiss", "room"].contains(&path.as_str())).collect();
+        assert!(idle.len() >= 2 && idle.iter().all(|(_, time)| time.is_zero()), "{index}: {idle:?}");
+    }
+}
+
+#[test]
+fn an_input_that_is_left_out_still_runs_for_another_reader() {
+    let switched = Rig::nodes(
+        r#""hiss": Noise(), "tone": Oscillator(), "one": Switch(inputs: ["hiss", "tone"], index: 1),
+        "out": Gain(input: ["one", "hiss"])"#,
+    );
+    let summed = Rig::nodes(r#""hiss": Noise(), "tone": Oscillator(), "out": Gain(input: ["tone", "hiss"])"#);
+    assert_close(&switched.render(0.1), &summed.render(0.1), -120.0, "the sum");
+}

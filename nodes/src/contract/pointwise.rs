@@ -1,0 +1,122 @@
+//! Renders a function of the inputs, on no more frames than their forms ask for.
+
+use crate::prelude::*;
+
+/// The values of the inputs at which a function is worked out, besides their vectors.
+#[derive(Clone, Copy, PartialEq)]
+enum Probe {
+    /// The first frame of each vector.
+    First,
+    Last,
+    /// Where they will come to rest.
+    Rest,
+}
+
+impl Io<'_> {
+    /// Writes a sound times its gain to channel 0, and says whether it did. A product that is steady, or
+    /// whose factors are both slow, is left to [`pointwise`](Self::pointwise).
+    #[inline(always)]
+    pub(crate) fn multiply<S: Simd>(&mut self, simd: S, sound: Signal, gain: Signal) -> bool {
+        let is_fixed_gain = sound.block.is_some() && gain.is_settled;
+        let is_plain_sound = sound.curves == VectorSet::ALL && sound.rest.is_none();
+        if !is_fixed_gain && !is_plain_sound {
+            return false;
+        }
+        let out = self.output(0);
+        for i in 0..VECTORS {
+            out.set(i, sound.vector(simd, i) * gain.vector(simd, i));
+        }
+        self.set_curves(0, sound.curves);
+        if let Some(rest) = sound.rest().map(|rest| rest * gain.value).filter(|&rest| rest != 0.0) {
+            self.set_rest(0, rest);
+        }
+        true
+    }
+
+    /// Renders a pure kind: writes `function` of the inputs to channel 0, and works out its life.
+    #[inline(always)]
+    pub fn pointwise<S: Simd, const N: usize>(
+        &mut self,
+        simd: S,
+        inputs: [Signal; N],
+        function: impl Fn([Vector<S>; N]) -> Vector<S>,
+    ) -> Life {
+        let is_steady = inputs.iter().all(|input| input.steady().is_some());
+        let will_rest = inputs.iter().any(|input| input.rest().is_some());
+        let mut curves = inputs.iter().fold(VectorSet::NONE, |all, input| all.union(input.curves));
+        let has_lines = curves != VectorSet::ALL;
+
+        let zero = Vector::splat(simd, 0.0);
+        let mut values = [zero; N];
+        let mut results = [zero; 3];
+        let probes =
+            [(Probe::First, has_lines), (Probe::Last, has_lines && !is_steady), (Probe::Rest, will_rest)];
+        for (probe, _) in probes.into_iter().filter(|(_, is_needed)| *is_needed) {
+            for (value, input) in values.iter_mut().zip(&inputs) {
+                *value = match input.rest().filter(|_| probe == Probe::Rest) {
+                    Some(rest) => Vector::splat(simd, rest),
+                    None => input.column(simd, if probe == Probe::First { 0 } else { LANES - 1 }),
+                };
+            }
+            results[probe as usize] = function(values);
+        }
+        let [first, last, rests] = results;
+
+        let lines = Lines { first, last };
+        let mut level = is_steady.then_some(first[0]);
+        if has_lines && !is_steady {
+            curves = curves.union(lines.curves());
+            level = lines.level().filter(|_| curves == VectorSet::NONE);
+        }
+        match level {
+            Some(level) if inputs.iter().all(|input| input.is_settled) => self.set_settled(0, level),
+            Some(level) => self.set_steady(0, level),
+            None => {
+                let out = self.output(0);
+                if curves != VectorSet::ALL {
+                    lines.write(out);
+                }
+                write_vectors(simd, &inputs, &function, curves, out);
+                self.set_curves(0, curves);
+            }
+        }
+
+        if will_rest && rests.simd_eq(zero).all_true() {
+            return Life::Ending;
+        }
+        if will_rest && inputs.iter().all(|input| input.is_settled || input.rest().is_some()) {
+            self.set_rest(0, rests[0]);
+        }
+        Life::Endless
+    }
+}
+
+#[inline(always)]
+fn write_vectors<S: Simd, const N: usize>(
+    simd: S,
+    inputs: &[Signal; N],
+    function: &impl Fn([Vector<S>; N]) -> Vector<S>,
+    vectors: VectorSet,
+    out: &mut Block,
+) {
+    let mut values = [Vector::splat(simd, 0.0); N];
+    for (value, input) in values.iter_mut().zip(inputs) {
+        *value = Vector::splat(simd, input.value);
+    }
+    if inputs.iter().skip(1).all(|input| input.steady().is_some()) {
+        // In a loop of its own, what depends on the later inputs alone is worked out once.
+        for i in vectors {
+            for (value, input) in values.iter_mut().zip(inputs).take(1) {
+                *value = input.vector(simd, i);
+            }
+            out.set(i, (*function)(values));
+        }
+    } else {
+        for i in vectors {
+            for (value, input) in values.iter_mut().zip(inputs) {
+                *value = input.vector(simd, i);
+            }
+            out.set(i, (*function)(values));
+        }
+    }
+}

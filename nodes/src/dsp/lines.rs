@@ -1,0 +1,70 @@
+//! Slow signals, as one straight line for each vector of a block.
+//!
+//! Most controls, such as envelopes, LFOs and gliding parameters, hardly bend in sixteen frames. A wire
+//! says in which of its vectors it [curves](Signal::curves). In the others a kernel need work only on the
+//! first and the last frame, which for a whole block is two vectors in place of sixteen.
+
+use crate::prelude::*;
+
+/// How far a straight vector may be from its line, as a share of its value: -100 dB.
+pub(crate) const STRAIGHTNESS: f32 = 1e-5;
+/// From the first frame of a vector to its last.
+const STEPS: f32 = (LANES - 1) as f32;
+
+/// Lane `i` holds the ends of vector `i` of a block.
+#[derive(Clone, Copy)]
+pub(crate) struct Lines<S: Simd> {
+    pub first: Vector<S>,
+    pub last: Vector<S>,
+}
+
+impl<S: Simd> Lines<S> {
+    #[inline(always)]
+    pub fn of(simd: S, signal: &Signal) -> Self {
+        Self { first: signal.column(simd, 0), last: signal.column(simd, LANES - 1) }
+    }
+
+    /// The rise of each from one frame to the next.
+    #[inline(always)]
+    pub fn slopes(&self) -> Vector<S> {
+        (self.last - self.first) * (1.0 / STEPS)
+    }
+
+    /// How far the signal lies from each line in its middle, given its frame `LANES / 2` of each vector.
+    #[inline(always)]
+    pub fn sag(&self, middles: Vector<S>) -> Vector<S> {
+        (middles - self.first) - self.slopes() * (LANES / 2) as f32
+    }
+
+    /// The vectors in which a signal with these ends cannot be taken for a line. Its slope where two
+    /// vectors meet must be that of both, which rules out a sharp curve, a corner and a jump.
+    #[inline(always)]
+    pub fn curves(&self) -> VectorSet {
+        let rise = self.last - self.first;
+        let joint = (self.first - delayed(self.last, self.last)) * STEPS;
+        // A parabola strays from its chord by a quarter of the difference in rise.
+        let allowed = (self.first.abs() + self.last.abs()) * (2.0 * STRAIGHTNESS);
+        let fits_later = (joint - rise).abs().simd_le(allowed).to_bitmask() as u16;
+        let fits_earlier = (joint - delayed(rise, rise)).abs().simd_le(allowed).to_bitmask() as u16;
+        // The first vector has no joint before it.
+        VectorSet(!(fits_later | 1) | !fits_earlier >> 1)
+    }
+
+    /// The one value of all the ends, if they are equal.
+    #[inline(always)]
+    pub fn level(&self) -> Option<f32> {
+        let level = self.first[0];
+        (self.first.simd_eq(level) & self.last.simd_eq(level)).all_true().then_some(level)
+    }
+
+    /// Writes every frame.
+    #[inline(always)]
+    pub fn write(&self, out: &mut Block) {
+        let frames = lane_numbers(self.first.simd);
+        // From memory, a value reaches every lane without a shuffle.
+        let [first, slopes] = std::hint::black_box([*self.first, *self.slopes()]);
+        for i in 0..VECTORS {
+            out.set(i, frames * slopes[i] + first[i]);
+        }
+    }
+}
