@@ -45,6 +45,11 @@ impl Progress {
         Self { share: self.share / count as f64, ..self.clone() }
     }
 
+    /// A handle that can be cancelled, for work that is counted elsewhere.
+    pub(crate) fn uncounted(&self) -> Self {
+        Self { share: 0.0, ..self.clone() }
+    }
+
     /// Counts this handle's work as `render` hands `sink` about `seconds` of the plan's frames.
     pub(crate) fn over(
         &self,

@@ -10,6 +10,7 @@ mod ids;
 mod limits;
 #[cfg(target_os = "linux")]
 mod manual;
+mod matching;
 #[cfg(target_os = "linux")]
 mod play;
 mod render;

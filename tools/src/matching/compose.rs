@@ -1,27 +1,28 @@
-//! The stages by which a recording becomes a new patch.
+//! Tries ever richer ways to explain a recording, and keeps the simplest that will do.
 
 use patchcue_graph::Patch;
 
-use super::mixture::{Mixture, add_scaled};
+use super::distance::Ruler;
+use super::draft::{Detail, Draft};
+use super::mixture::Mixture;
 use super::pitch::Track;
 use super::sound::Sound;
-use super::spectra::{Grid, RATE};
+use super::spectra::mean;
 use super::studio::Studio;
 use super::takes::Spread;
 use super::target::Target;
-use super::tilt::Tilt;
-use super::view::{STEP, View};
-use super::{grain, layers, modes, texture, tune, voice, write};
-use crate::analysis::peak;
-use crate::{Error, Play, Setting};
+use super::tone::Tone;
+use super::view::View;
+use super::{mend, modes, voice, write};
+use crate::Error;
 
-/// What each band, mode and knot takes of a file, and what all else does at most.
-const BAND_BYTES: usize = 50;
-const MODE_BYTES: usize = 70;
-const KNOT_BYTES: usize = 31;
-const OTHER_BYTES: usize = 7000;
-const CORRECTIONS: usize = 3;
-const STAGES: usize = 5 + CORRECTIONS;
+/// More layers always fit better, if only by chance. So these are tried first.
+const SIMPLE: [Detail; 2] =
+    [Detail { layers: 1, voices: 0, thrift: 10.0 }, Detail { layers: 3, voices: 0, thrift: 2.5 }];
+const RICH: Detail = Detail { layers: 7, voices: 0, thrift: 1.0 };
+const HELD: Detail = Detail { layers: 4, voices: 0, thrift: 1.0 };
+/// A voice is kept even if it is this many decibels further than modes are, since it has a tune to edit.
+const VOICE_FAVOUR: f32 = 0.4;
 
 pub struct Composer<'a> {
     pub target: &'a Target,
@@ -29,135 +30,56 @@ pub struct Composer<'a> {
     pub is_held: bool,
     pub studio: Studio<'a>,
     /// Is given the patch after each stage that changes its sound.
-    pub show: &'a dyn Fn(Patch) -> Result<(), Error>,
+    pub show: &'a (dyn Fn(Patch) -> Result<(), Error> + Sync),
 }
 
 impl Composer<'_> {
     pub fn compose(&self, spread: Spread) -> Result<Patch, Error> {
         let samples = &self.target.samples;
-        let stage = self.studio.progress.part(STAGES);
+        let quarter = self.studio.progress.part(4);
         let views = View::all();
-        let mut mixture = Mixture::new(&views, self.target);
-        let mut sound = Sound { spread, tilt: Some(Tilt::of(samples)), ..Sound::default() };
+        let mixture = Mixture::new(&views, self.target);
+        let blank = Sound { spread, tone: Some(Tone::of(samples)), ..Sound::default() };
+        let draft = |modes| Draft::new(self, Sound { modes, ..blank.clone() }, mixture.clone());
 
-        sound.modes = modes::find(samples, |_| false, &stage.part(2))?;
-        let is_voice = voice::is_voice(samples, self.track, &sound.modes);
-        if self.is_held {
-            sound.modes.clear();
-        } else if is_voice {
-            sound.modes =
-                modes::find(samples, |sample| self.track.is_voiced(sample), &stage.part(usize::MAX))?;
+        let modes = modes::find(samples, |_| false, &quarter)?;
+        let may_be_voice = voice::may_be_voice(samples, self.track, &modes);
+        let mut simple = None;
+        for (detail, modes) in SIMPLE.into_iter().zip([modes::plainest(&modes, samples), modes.clone()]) {
+            if simple.is_none() && !self.is_held && !may_be_voice {
+                let draft = draft(modes)?.layered(detail, &quarter.uncounted())?;
+                simple = draft.is_as_near_as_its_plays()?.then_some(draft);
+            }
         }
-        stage.advance(0.5)?;
-        mixture.set_modes(&modes::wave(&sound.modes, mixture.steps * STEP));
-        if !sound.modes.is_empty() {
-            (self.show)(write::patch(&sound))?;
-        }
+        quarter.advance(1.0)?;
 
-        let count = if self.is_held { 4 } else { tune("layers", 7.0) as usize };
-        sound.layers = layers::first_guess(&mixture, if is_voice { count - 2 } else { count });
-        if is_voice {
-            voice::add(&mut sound, &mut mixture, self.track, &self.studio)?;
+        let detail = if self.is_held { HELD } else { RICH };
+        let part = quarter.part(1 + usize::from(may_be_voice));
+        let mut sound = match simple {
+            Some(draft) => part.advance(1.0).and_then(|()| draft.into_sound())?,
+            None => {
+                draft(if self.is_held { Vec::new() } else { modes })?.layered(detail, &part)?.into_sound()?
+            }
+        };
+        if may_be_voice {
+            let is_voiced = |sample| self.track.is_voiced(sample);
+            let modes =
+                if self.is_held { Vec::new() } else { modes::find(samples, is_voiced, &part.uncounted())? };
+            let voiced =
+                draft(modes)?.layered(Detail { voices: detail.layers / 2, ..detail }, &part)?.into_sound()?;
+            if self.fine_distance(&voiced)? < self.fine_distance(&sound)? + VOICE_FAVOUR {
+                sound = voiced;
+            }
         }
-        layers::settle(&mixture, &mut sound.layers, tune("settle", 40.0) as usize, &stage)?;
-        stage.advance(1.0)?;
-        if self.is_held {
-            self.hold(&mut sound, &mixture)?;
-        } else {
-            self.shape(&mut sound, &mut mixture)?;
-        }
-        sound.is_limited = self.may_clip(&sound)?;
-        stage.advance(1.0)?;
+        mend::mend(&mut sound, samples.len(), &self.studio)?;
+        quarter.advance(1.0)?;
         Ok(write::patch(&sound))
     }
 
-    /// Makes a one-shot of the layers.
-    fn shape(&self, sound: &mut Sound, mixture: &mut Mixture) -> Result<(), Error> {
-        let stage = self.studio.progress.part(STAGES);
-        let knots_beside = |sound: &Sound, bands: usize| {
-            let taken = OTHER_BYTES
-                + MODE_BYTES * sound.modes.len()
-                + BAND_BYTES * bands
-                + KNOT_BYTES * sound.voice.pitch.knots.len();
-            super::MAX_PATCH_BYTES.saturating_sub(taken) / KNOT_BYTES
-        };
-        let most = knots_beside(sound, 40);
-        layers::prune(mixture, &mut sound.layers, most, &stage)?;
-        layers::merge(mixture, &mut sound.layers, &stage)?;
-        layers::close(mixture, &mut sound.layers);
-        layers::settle(mixture, &mut sound.layers, 6, &stage)?;
-        let mut drawn = sound.layers.clone();
-        layers::draw_curves(mixture, &mut drawn, tune("budget", 70.0), &stage)?;
-        let most = knots_beside(sound, drawn.iter().map(|layer| layer.curve.bands.len()).sum());
-        sound.layers = drawn;
-        layers::prune(mixture, &mut sound.layers, most, &stage)?;
-        layers::polish(mixture, &mut sound.layers, 5, &stage)?;
-        stage.advance(1.0)?;
-        (self.show)(write::patch(sound))?;
-
-        let takes = ((8.0 * RATE) as usize / self.target.samples.len()).clamp(2, 16);
-        for _ in 0..tune("corrections", CORRECTIONS as f32) as usize {
-            let heard =
-                self.studio.takes(sound, takes, mixture.steps * STEP, |samples| mixture.grids(samples))?;
-            mixture.correct(&sound.layers, mean_of(heard));
-            layers::polish(mixture, &mut sound.layers, 3, &stage)?;
-            stage.advance(1.0)?;
-            (self.show)(write::patch(sound))?;
-        }
-        grain::choose(sound, mixture, &self.target.samples, &self.studio)?;
-        stage.advance(1.0)
-    }
-
-    /// Makes an endless texture of the layers.
-    fn hold(&self, sound: &mut Sound, mixture: &Mixture) -> Result<(), Error> {
-        let stage = self.studio.progress.part(STAGES);
+    /// The distance in bands that are narrow enough to tell harmonics from noise.
+    fn fine_distance(&self, sound: &Sound) -> Result<f32, Error> {
         let samples = &self.target.samples;
-        layers::draw_curves(mixture, &mut sound.layers, tune("budget", 70.0) - 10.0, &stage)?;
-        layers::polish(mixture, &mut sound.layers, 2, &stage)?;
-        texture::learn(sound, samples.len() / STEP);
-        stage.advance(1.0)?;
-        (self.show)(write::patch(sound))?;
-        grain::choose(sound, mixture, samples, &self.studio)?;
-        stage.advance(1.0)?;
-        for _ in 0..CORRECTIONS {
-            texture::correct(sound, mixture, samples, &self.studio)?;
-            stage.advance(1.0)?;
-            (self.show)(write::patch(sound))?;
-        }
-        Ok(())
+        let ruler = Ruler::new(12, self.is_held);
+        Ok(mean(&self.studio.takes(sound, 2, samples.len(), |take| ruler.distance(samples, take))?))
     }
-
-    /// Whether some play, with its parameters at their ends, comes within 6 dB of full scale.
-    fn may_clip(&self, sound: &Sound) -> Result<bool, Error> {
-        let plan = self.studio.compile(&write::patch(sound))?;
-        let length = if self.is_held { (5.0 * RATE) as usize } else { self.target.samples.len() };
-        for seed in 0..8 {
-            let end = |(index, &(name, _, min, max)): (usize, &(&str, f32, f32, f32))| {
-                (name.into(), Setting::Number(if (seed | 8) >> index & 1 == 1 { max } else { min }))
-            };
-            let play = Play {
-                seed,
-                params: write::PARAMS.iter().enumerate().map(end).collect(),
-                hold: f64::INFINITY,
-                ..Play::default()
-            };
-            if peak(&self.studio.render(&plan, &play, 4 * length)?) > 0.5 {
-                return Ok(true);
-            }
-        }
-        Ok(false)
-    }
-}
-
-/// The mean of several takes, in each view.
-fn mean_of(mut takes: Vec<Vec<Grid>>) -> Vec<Grid> {
-    let share = 1.0 / takes.len() as f32;
-    let mut mean = takes.pop().unwrap_or_default();
-    mean.iter_mut().flatten().flatten().for_each(|power| *power *= share);
-    for take in &takes {
-        for (sums, row) in mean.iter_mut().flatten().zip(take.iter().flatten()) {
-            add_scaled(sums, row, share);
-        }
-    }
-    mean
 }

@@ -17,6 +17,13 @@ pub struct Contour {
     pub knots: Vec<Knot>,
 }
 
+/// The most decibels by which a power may rise and fall in a step.
+#[derive(Clone, Copy)]
+pub struct Slopes {
+    pub rise: f32,
+    pub fall: f32,
+}
+
 /// The steps from one knot up to the next, each with its value.
 fn between(from: Knot, to: Knot) -> impl Iterator<Item = (usize, f32)> {
     let steps = to.step - from.step;
@@ -38,6 +45,10 @@ impl Contour {
     pub fn through(values: impl IntoIterator<Item = f32>) -> Self {
         let knot = |(step, value): (usize, f32)| Knot { step, value: value.max(CLOSED) };
         Self { knots: values.into_iter().enumerate().map(knot).collect() }
+    }
+
+    pub fn flat(value: f32, steps: usize) -> Self {
+        Self { knots: [0, steps - 1].map(|step| Knot { step, value: value.max(2.0 * CLOSED) }).to_vec() }
     }
 
     /// Its value on each step, from the first knot to the last.
@@ -79,6 +90,29 @@ impl Contour {
         }
     }
 
+    /// Raises the knots that make it too steep.
+    pub fn limit(&mut self, slopes: Slopes) {
+        let count = self.knots.len();
+        let mut lift = |index: usize, by: usize, decibels: f32| {
+            let [knot, other] = [self.knots[index], self.knots[by]];
+            let octaves = decibels * knot.step.abs_diff(other.step) as f32 / 3.0;
+            if other.value > knot.value && octaves < 40.0 {
+                self.knots[index].value = knot.value.max(other.value * (-octaves).exp2());
+            }
+        };
+
+        (1..count).for_each(|index| lift(index, index - 1, slopes.fall));
+        (1..count).rev().for_each(|index| lift(index - 1, index, slopes.rise));
+    }
+
+    /// As [`limit`](Self::limit), but it first makes room for each steep part, so that little is raised.
+    pub fn soften(&mut self, slopes: Slopes) {
+        let mut dense = Self::through(self.values());
+        dense.limit(slopes);
+        *self = dense.outline(0.2, self.knots.len());
+        self.limit(slopes);
+    }
+
     /// What it would cost to do without each knot. The ends must stay.
     pub fn worths(&self, pull: &Pull) -> Vec<f32> {
         let inner = self.knots.windows(3).map(|three| cost(pull, &[three[0], three[2]]) - cost(pull, three));
@@ -95,6 +129,27 @@ impl Contour {
         }
         let mut is_removed = is_removed.into_iter();
         self.knots.retain(|_| is_removed.next() != Some(true));
+    }
+
+    /// Adds a knot between each two where that saves more than `least`.
+    pub fn grow(&mut self, pull: &Pull, least: f32) {
+        let mut grown = Vec::from_iter(self.knots.first().copied());
+        for pair in self.knots.windows(2) {
+            let span = pair[1].step - pair[0].step;
+            let offsets = [span.div_ceil(8), span / 3, span * 2 / 3, span - span.div_ceil(8)];
+            let places = between(pair[0], pair[1])
+                .filter(|(step, _)| *step > pair[0].step && offsets.contains(&(step - pair[0].step)));
+            let knots = places.flat_map(|(step, value)| {
+                [0.003, 0.1, 0.4, 2.5, 10.0, 300.0]
+                    .map(|ratio| Knot { step, value: (value * ratio).max(CLOSED) })
+            });
+            let best = knots
+                .map(|knot| (cost(pull, &[pair[0], knot, pair[1]]), knot))
+                .min_by(|a, b| a.0.total_cmp(&b.0));
+            grown.extend(best.filter(|best| best.0 < cost(pull, pair) - least).map(|best| best.1));
+            grown.push(pair[1]);
+        }
+        self.knots = grown;
     }
 
     /// Moves each knot a little earlier or later, where that fits better.

@@ -5,9 +5,9 @@ use std::sync::LazyLock;
 use patchcue_nodes::kinds::biquad::Mode;
 use patchcue_nodes::kinds::equaliser::Band;
 
-use super::pull::Pull;
-use super::spectra::{RATE, highest};
-use super::view::{POINTS, hertz_at};
+use super::pull::{BETA, Pull, loudness};
+use super::spectra::{RATE, add_scaled, highest, power_decibels};
+use super::view::{POINTS, audibility, hertz_at};
 use crate::analysis::dot;
 
 /// The natural logarithm of a power, for each point.
@@ -97,11 +97,13 @@ impl Goal {
         let mut weights = [0.0; POINTS];
         for point in 0..POINTS {
             let (power, mask) = (self.powers[point], self.masks[point]);
-            let heard = ((power + mask) / (shape[point].min(40.0).exp() + mask)).ln();
+            // As the loss does, this minds an excess more than a lack.
+            let heard =
+                (loudness((shape[point].min(40.0).exp() + mask) / (power + mask)).sqrt() - 1.0) * 2.0 / BETA;
             // Far under the mask, any level is as good as another.
             let error = power.max(0.03 * mask).ln() - shape[point];
             errors[point] = error;
-            weights[point] = self.weights[point] * (heard * heard / (error * error + 1e-6)).min(1.0);
+            weights[point] = self.weights[point] * (heard * heard / (error * error + 1e-6)).min(30.0);
         }
         (errors, weights)
     }
@@ -126,6 +128,13 @@ impl Curve {
 
     pub fn spectrum(&self) -> Vec<f32> {
         self.shape().map(|nepers| nepers.clamp(-50.0, 30.0).exp()).to_vec()
+    }
+
+    /// How loud white noise is through it, but for a constant, when it is moved down to a `size`.
+    pub fn decibels_at_size(&self, size: f32) -> f32 {
+        let bands = self.bands.iter().map(|band| Band { frequency: band.frequency / size, ..*band });
+        let spectrum = Self { bands: bands.collect(), decibels: 0.0 }.spectrum();
+        power_decibels(spectrum.iter().enumerate().map(|(point, power)| power * audibility(point)).sum())
     }
 
     /// This curve with the band that helps most.
@@ -173,7 +182,7 @@ impl Curve {
                 let brake = damping * (sizes[index] + ridge);
                 let change = (dot(&weighted[index], &errors) - brake * steps[index]) / (sizes[index] + brake);
                 steps[index] += change;
-                super::mixture::add_scaled(&mut errors, &slopes[index], -change);
+                add_scaled(&mut errors, &slopes[index], -change);
             }
             let step = |(band, steps): (&Band, &[f32])| {
                 bounded((0..3).fold(*band, |band, axis| moved(band, axis, steps[axis])))

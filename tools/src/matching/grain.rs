@@ -2,12 +2,11 @@
 
 use patchcue_nodes::kinds::particles::Stream;
 
-use super::mixture::{Mixture, add_scaled};
+use super::mixture::Mixture;
 use super::pull::loudness;
 use super::sound::{Layer, Sound, Source};
-use super::spectra::{Grid, RATE, smoothed};
+use super::spectra::{Grid, RATE, add_scaled, highest, smoothed};
 use super::studio::Studio;
-use super::tune;
 use super::view::STEP;
 use crate::Error;
 use crate::analysis::dot;
@@ -25,6 +24,9 @@ const STREAMS: [[f32; 3]; 10] = [
     [1000.0, 0.08, 30.0],
     [300.0, 0.08, 30.0],
 ];
+/// How much better than noise a stream must fit: always, and for a layer that is heard for a second.
+const LEAST_DOUBT: f32 = 0.1;
+const DOUBT_OF_A_SECOND: f32 = 0.06;
 /// Power is uneven against its mean within this time, on each side.
 const REACH_SECONDS: f32 = 0.04;
 
@@ -67,6 +69,14 @@ impl Probe {
         self.weights.iter().enumerate().map(of_frame).collect()
     }
 
+    /// For about how long the layer is heard.
+    fn seconds(&self, mixture: &Mixture) -> f32 {
+        let scale = 1.0 / highest(&self.weights);
+        let weights = Vec::from_iter(self.weights.iter().map(|weight| weight * scale));
+        weights.iter().sum::<f32>().powi(2) / dot(&weights, &weights) * mixture.views[self.view].hop() as f32
+            / RATE
+    }
+
     /// The logarithms of how far the power usually is from its mean, and of how far its spikes stand out.
     fn unevenness(&self, mixture: &Mixture, grids: &[Grid]) -> [f32; 2] {
         let ratios = self.ratios(grids);
@@ -99,10 +109,15 @@ pub fn choose(sound: &mut Sound, mixture: &Mixture, recording: &[f32], studio: &
     let takes = ((2.0 * RATE) as usize / recording.len()).clamp(1, 6);
     let streams =
         STREAMS.map(|[density, decay, scatter]| Source::Particles(Stream { density, decay, scatter }));
+    // The briefer a layer is, the more uneven it may seem by chance.
+    let doubts = Vec::from_iter(
+        probes.iter().map(|[probe, _]| LEAST_DOUBT + DOUBT_OF_A_SECOND / probe.seconds(mixture).sqrt()),
+    );
+    let is_noise = Vec::from_iter(sound.layers.iter().map(|layer| layer.source == Source::Noise));
     let mut trial = sound.clone();
     let mut errors = vec![f32::INFINITY; sound.layers.len()];
     for source in [Source::Noise].into_iter().chain(streams) {
-        for layer in trial.layers.iter_mut().filter(|layer| layer.source != Source::Voice) {
+        for (layer, _) in trial.layers.iter_mut().zip(&is_noise).filter(|(_, is_noise)| **is_noise) {
             layer.source = source;
         }
         let mut differences = wanted.clone();
@@ -112,7 +127,7 @@ pub fn choose(sound: &mut Sound, mixture: &Mixture, recording: &[f32], studio: &
         for (index, differences) in differences.chunks(4).enumerate() {
             // Noise is cheaper, and never strays far from the recording.
             let error = dot(differences, differences).sqrt()
-                - if source == Source::Noise { tune("smooth", 0.15) } else { 0.0 };
+                - if source == Source::Noise { doubts[index] } else { 0.0 };
             if error < errors[index] {
                 errors[index] = error;
                 sound.layers[index].source = trial.layers[index].source;

@@ -11,12 +11,17 @@ use super::curve::{Curve, Goal};
 use super::mixture::{Axis, Mixture};
 use super::sound::{Layer, Source};
 use super::spectra::{highest, mean, quantile};
-use super::tune;
 use super::view::{POINTS, audibility};
 use crate::{Error, Progress};
 
+/// What a knot and a band must be worth, and what closing a knot may cost, in the mixture's unit.
+const KNOT_WORTH: f32 = 1.2e-3;
+const BAND_WORTH: f32 = 2e-3;
+const CLOSING_COST: f32 = 2e-4;
+/// Dropping layers may raise the loss by this part.
+const MERGING_COST: f32 = 0.06;
 /// What a source and the equaliser around its bands cost to render, counted in bands.
-const NOISE_COST: f32 = 4.0;
+const LAYER_COST: f32 = 4.0;
 const VOICE_COST: f32 = 12.0;
 
 /// Layers of steady noise, each in its own part of the spectrum, that together are about as loud as the sound.
@@ -45,6 +50,7 @@ fn follow_in_time(mixture: &Mixture, layers: &mut [Layer]) -> f32 {
     let (loss, pulls) = mixture.pulls(layers, Axis::Time);
     for (layer, pull) in layers.iter_mut().zip(&pulls) {
         layer.contour.follow(pull);
+        layer.contour.limit(layer.slopes());
         layer.normalise();
     }
     loss
@@ -86,7 +92,7 @@ pub fn prune(mixture: &Mixture, layers: &mut [Layer], most: usize, progress: &Pr
         let worths =
             Vec::from_iter(layers.iter().zip(&pulls).map(|(layer, pull)| layer.contour.worths(pull)));
         let all = Vec::from_iter(worths.concat().into_iter().filter(|worth| worth.is_finite()));
-        let least_worth = tune("knot", 5e-4) * loss;
+        let least_worth = KNOT_WORTH * mixture.unit(loss);
         let excess =
             all.len().saturating_sub(most).max(all.iter().filter(|&&worth| worth < least_worth).count());
         if excess == 0 {
@@ -104,6 +110,25 @@ pub fn prune(mixture: &Mixture, layers: &mut [Layer], most: usize, progress: &Pr
     }
 }
 
+/// Adds knots where they are missed and prunes again, so that they move to where they matter.
+pub fn exchange(
+    mixture: &Mixture,
+    layers: &mut [Layer],
+    most: usize,
+    rounds: usize,
+    progress: &Progress,
+) -> Result<(), Error> {
+    for _ in 0..rounds {
+        let (loss, pulls) = mixture.pulls(layers, Axis::Time);
+        for (layer, pull) in layers.iter_mut().zip(&pulls) {
+            layer.contour.grow(pull, KNOT_WORTH * mixture.unit(loss));
+        }
+        settle(mixture, layers, 3, progress)?;
+        prune(mixture, layers, most, progress)?;
+    }
+    Ok(())
+}
+
 /// Drops each layer that the others can stand in for.
 pub fn merge(mixture: &Mixture, layers: &mut Vec<Layer>, progress: &Progress) -> Result<(), Error> {
     let whole = settle(mixture, layers, 2, progress)?;
@@ -115,7 +140,7 @@ pub fn merge(mixture: &Mixture, layers: &mut Vec<Layer>, progress: &Progress) ->
         };
         let trials = (0..layers.len()).into_par_iter().map(without).collect::<Result<Vec<_>, Error>>()?;
         match trials.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)) {
-            Some((loss, rest)) if loss < (1.0 + tune("merge", 0.04)) * whole => *layers = rest,
+            Some((loss, rest)) if loss < (1.0 + MERGING_COST) * whole => *layers = rest,
             _ => break,
         }
     }
@@ -126,7 +151,7 @@ pub fn merge(mixture: &Mixture, layers: &mut Vec<Layer>, progress: &Progress) ->
 pub fn close(mixture: &Mixture, layers: &mut [Layer]) {
     for index in 0..layers.len() {
         let (loss, pulls) = mixture.pulls(layers, Axis::Time);
-        layers[index].contour.close(&pulls[index], tune("close", 2e-4) * loss);
+        layers[index].contour.close(&pulls[index], CLOSING_COST * mixture.unit(loss));
     }
 }
 
@@ -139,6 +164,7 @@ pub fn draw_curves(
     progress: &Progress,
 ) -> Result<(), Error> {
     let (loss, pulls) = mixture.pulls(layers, Axis::Pitch);
+    let loss = mixture.unit(loss);
     let series = |pull| {
         let goal = Goal::new(pull);
         let curves = std::iter::successors(Some(Curve::flat(&goal)), |curve| {
@@ -149,8 +175,9 @@ pub fn draw_curves(
     let series: Vec<_> = pulls.par_iter().map(series).collect();
     progress.advance(0.0)?;
     let shares = Vec::from_iter(layers.iter().map(|layer| layer.contour.open_share().max(0.3)));
-    for (layer, share) in layers.iter().zip(&shares) {
-        budget -= share * if layer.source == Source::Voice { VOICE_COST } else { NOISE_COST };
+    budget -= LAYER_COST * shares.iter().sum::<f32>();
+    if layers.iter().any(|layer| layer.source == Source::Voice) {
+        budget -= VOICE_COST;
     }
     let mut counts = vec![0; layers.len()];
     loop {
@@ -161,8 +188,8 @@ pub fn draw_curves(
                 .map(|added| (losses[0].0 - losses[added].0) / added as f32)
                 .fold(0.0, f32::max)
         };
-        let worthwhile = (0..layers.len())
-            .filter(|&index| gain(index) > tune("band", 1e-3) * loss && shares[index] <= budget);
+        let worthwhile =
+            (0..layers.len()).filter(|&index| gain(index) > BAND_WORTH * loss && shares[index] <= budget);
         let Some(best) = worthwhile.max_by(|&a, &b| (gain(a) / shares[a]).total_cmp(&(gain(b) / shares[b])))
         else {
             break;

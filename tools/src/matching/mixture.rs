@@ -2,16 +2,17 @@
 
 use rayon::prelude::*;
 
-use super::pull::{Pull, divergence, loudness};
+use super::pull::{BETA, Pull, divergence, loudness};
 use super::sound::{Layer, Source};
-use super::spectra::{Grid, highest, mean, smoothed};
+use super::spectra::{Grid, add_scaled, highest, mean, smoothed};
 use super::target::Target;
-use super::tune;
 use super::view::{POINTS, STEP, View};
 use crate::analysis::dot;
 
 /// Silence after the recording, in which the layers must have ended.
 const PADDING: usize = 8 * STEP;
+/// A cell that is 60 dB under the loudest counts as silent.
+const FAINT: f32 = 1e-6;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Axis {
@@ -33,12 +34,15 @@ struct Sight {
     correction: Option<Grid>,
     /// The loss of a perfect fit.
     least_loss: f64,
+    loudness: f64,
 }
 
 #[derive(Clone)]
 pub struct Mixture<'a> {
     pub views: &'a [View; 3],
     pub steps: usize,
+    /// How many times more than usual a knot or a band must be worth.
+    pub thrift: f32,
     sights: Vec<Sight>,
 }
 
@@ -54,24 +58,45 @@ impl<'a> Mixture<'a> {
         let steps = (target.samples.len() + PADDING).div_ceil(STEP);
         let grids: Vec<Grid> =
             views.par_iter().map(|view| view.bank.powers(&target.samples, steps * STEP)).collect();
-        let silence = 10_f32.powf(-tune("floor", 60.0) / 10.0) * highest(&grids[2].concat());
+        let silence = FAINT * highest(&grids[2].concat());
         let sight = |(view, mut wanted): (&View, Grid)| {
             let noise = view.bank.powers(&target.floor, target.floor.len());
             let floor = Vec::from_iter(noise.iter().map(|row| silence + mean(row)));
             wanted.iter_mut().flatten().for_each(|power| *power += silence);
             let fixed = wanted.iter().zip(&floor).map(|(row, &floor)| vec![floor; row.len()]).collect();
-            let of_row = |(row, weight): (&Vec<f32>, &f32)| {
-                row.iter().map(|&power| f64::from(weight * divergence(power, power))).sum::<f64>()
-            };
-            let least_loss = wanted.iter().zip(&view.weights).map(of_row).sum();
-            Sight { wanted, floor, fixed, comb: Grid::new(), correction: None, least_loss }
+            let least_loss = least_loss(&wanted, view);
+            let cells: f32 = view.weights.iter().sum::<f32>() * wanted[0].len() as f32;
+            let loudness = (least_loss - f64::from(cells * divergence(silence, silence)))
+                / f64::from(divergence(1.0, 1.0));
+            Sight { wanted, floor, fixed, comb: Grid::new(), correction: None, least_loss, loudness }
         };
-        Self { views, steps, sights: views.iter().zip(grids).map(sight).collect() }
+        Self { views, steps, thrift: 1.0, sights: views.iter().zip(grids).map(sight).collect() }
     }
 
     /// A wave in each view, for as long as the recording.
     pub fn grids(&self, samples: &[f32]) -> Vec<Grid> {
         self.views.iter().map(|view| view.bank.powers(samples, self.steps * STEP)).collect()
+    }
+
+    /// What the worth of a knot or a band is measured against: the loss, unless the fit is so poor that
+    /// little would seem worth having.
+    pub fn unit(&self, loss: f32) -> f32 {
+        self.thrift * loss.clamp(0.02 * self.loudness(), 0.3 * self.loudness())
+    }
+
+    /// The sum of the loudness of the recording's cells, to which losses are in proportion.
+    pub fn loudness(&self) -> f32 {
+        self.sights.iter().map(|sight| sight.loudness).sum::<f64>() as f32
+    }
+
+    /// The loss of these layers, if `take` were the recording.
+    pub fn loss_of_take(&self, layers: &[Layer], take: &[f32]) -> f32 {
+        let mut mixture = self.clone();
+        for ((sight, grid), view) in mixture.sights.iter_mut().zip(self.grids(take)).zip(self.views) {
+            sight.wanted = with_floor(grid, &sight.floor);
+            sight.least_loss = least_loss(&sight.wanted, view);
+        }
+        mixture.pulls(layers, Axis::Pitch).0
     }
 
     pub fn wanted(&self, view: usize) -> &Grid {
@@ -188,8 +213,8 @@ impl Sight {
                     .zip(&self.wanted[band])
                     .map(|((heard, real), wanted)| heard * wanted / real),
             );
-            loss += f64::from(dot(&heard, &powers)) / f64::from(super::pull::beta())
-                + f64::from(dot(&wanted, &powers)) / f64::from(1.0 - super::pull::beta());
+            loss += f64::from(dot(&heard, &powers)) / f64::from(BETA)
+                + f64::from(dot(&wanted, &powers)) / f64::from(1.0 - BETA);
             for ((spread, pull), by_frame) in spreads.iter().zip(pulls.iter_mut()).zip(&mut by_frame) {
                 let gain = spread.bands[band];
                 let combed =
@@ -226,6 +251,11 @@ impl Sight {
     }
 }
 
+fn least_loss(wanted: &Grid, view: &View) -> f64 {
+    let of_row = |row: &Vec<f32>| row.iter().map(|&power| f64::from(divergence(power, power))).sum::<f64>();
+    wanted.iter().zip(&view.weights).map(|(row, &weight)| f64::from(weight) * of_row(row)).sum()
+}
+
 fn contours(layers: &[Layer]) -> Vec<Vec<f32>> {
     layers.iter().map(|layer| layer.contour.values()).collect()
 }
@@ -239,10 +269,4 @@ fn with_floor(mut grid: Grid, floor: &[f32]) -> Grid {
 
 fn product(a: &[f32], b: &[f32]) -> Vec<f32> {
     a.iter().zip(b).map(|(a, b)| a * b).collect()
-}
-
-pub fn add_scaled(sums: &mut [f32], values: &[f32], gain: f32) {
-    for (sum, value) in sums.iter_mut().zip(values) {
-        *sum += value * gain;
-    }
 }

@@ -20,10 +20,13 @@
 mod adjust;
 mod compose;
 mod contour;
+mod cracks;
 mod curve;
 mod distance;
+mod draft;
 mod grain;
 mod layers;
+mod mend;
 mod mixture;
 mod modes;
 mod moves;
@@ -36,7 +39,7 @@ mod studio;
 mod takes;
 mod target;
 mod texture;
-mod tilt;
+mod tone;
 mod verdict;
 mod view;
 mod voice;
@@ -63,18 +66,6 @@ pub const MAX_TAKES: usize = 32;
 pub const MAX_PATCH_BYTES: usize = 24 << 10;
 
 static NO_FILES: LazyLock<HashMap<String, String>> = LazyLock::new(HashMap::new);
-
-fn tune(name: &str, default: f32) -> f32 {
-    static SET: LazyLock<Vec<(String, f32)>> = LazyLock::new(|| {
-        std::env::var("TUNE")
-            .unwrap_or_default()
-            .split(',')
-            .filter_map(|pair| pair.split_once('='))
-            .map(|(name, value)| (name.into(), value.parse().unwrap()))
-            .collect()
-    });
-    SET.iter().find(|pair| pair.0 == name).map_or(default, |pair| pair.1)
-}
 
 /// A patch, and how close it is to a recording.
 #[derive(Clone, Debug, PartialEq)]

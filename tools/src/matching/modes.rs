@@ -7,12 +7,19 @@ use patchcue_nodes::kinds::modes::MAX_MODES;
 use rayon::prelude::*;
 
 use super::sine::Sine;
-use super::spectra::{RATE, Stft, hearing};
-use super::tune;
+use super::spectra::{FilterBank, RATE, Stft, hearing, highest, quantile, smoothed};
 use crate::{Error, Progress};
 
 /// The time constants that are searched, in samples.
 const LIVES: [usize; 8] = [128, 256, 512, 1024, 2048, 4096, 8192, 24_576];
+/// A sine with fewer cycles in its time constant, or a shorter one in samples, has no clear pitch.
+const THUMP_CYCLES: f32 = 3.0;
+const CLICK_LIFE: usize = 256;
+/// Any other must have this many times the median power of the frequencies around it.
+const PROMINENCE: f32 = 12.0;
+/// The [`score`] of the faintest mode, and of one that no noise holds by chance.
+const LEAST_SCORE: f32 = 0.02;
+const PLAIN_SCORE: f32 = 0.28;
 const ROUNDS: usize = 7;
 const HIGHEST_HERTZ: f32 = 16_000.0;
 
@@ -42,7 +49,7 @@ pub fn find(
     let total = heard_energy(samples);
     let mut rest = samples.to_vec();
     let mut modes: Vec<Sine> = Vec::new();
-    let most = tune("modes", MAX_MODES as f32) as usize;
+
     for round in 0..ROUNDS {
         let search = |(life, stft): &(usize, Stft)| candidates(&rest, stft, *life, total, &is_barred);
         let mut found: Vec<Candidate> = transforms.par_iter().flat_map_iter(search).collect();
@@ -50,7 +57,7 @@ pub fn find(
         let least = found.first().map_or(0.0, |best| 0.45 * best.score);
         let mut taken: Vec<Candidate> = Vec::new();
         for candidate in found.iter().take_while(|candidate| candidate.score >= least) {
-            if modes.len() < most && !taken.iter().any(|other| other.overlaps(candidate)) {
+            if modes.len() < MAX_MODES && !taken.iter().any(|other| other.overlaps(candidate)) {
                 let sine = candidate.sine.fitted(&rest, 1.0);
                 sine.add_to(&mut rest, -1.0);
                 modes.push(sine);
@@ -64,17 +71,53 @@ pub fn find(
             *sine = sine.fitted(&rest, 0.3);
             sine.add_to(&mut rest, -1.0);
         }
-        let is_last = taken.is_empty() || modes.len() == most;
+        let is_last = taken.is_empty() || modes.len() == MAX_MODES;
         progress.advance(if is_last { ROUNDS - round } else { 1 } as f64 / ROUNDS as f64)?;
         if is_last {
             break;
         }
     }
     modes.retain(|sine| {
-        score(sine.energy() as f32 * hearing(sine.hertz()) / total, 1.0, sine.life as f32)
-            > tune("least", 0.02)
+        score(sine.energy() as f32 * hearing(sine.hertz()) / total, 1.0, sine.life as f32) > LEAST_SCORE
     });
+    shorten(&mut modes, samples);
     Ok(modes)
+}
+
+/// Shortens each mode that would ring on where the recording is quiet. The fit hardly sees that, as it goes
+/// by energy, but the ear does.
+fn shorten(modes: &mut [Sine], samples: &[f32]) {
+    const WIDTH: usize = 1024;
+    let stft = Stft::hann(WIDTH, WIDTH / 2, WIDTH);
+    let bin_hertz = stft.bin_hertz();
+    // Each band has the power of a sine at its middle.
+    let bank = FilterBank::new(stft, modes.len(), |mode, hertz| {
+        f32::from((hertz - modes[mode].hertz()).abs() < 2.0 * bin_hertz) * 2.0 / WIDTH as f32
+    });
+    let grid = bank.powers(samples, samples.len());
+    let faint = 3e-6 * highest(&grid.concat());
+    for (sine, powers) in modes.iter_mut().zip(&grid) {
+        // It must have fallen by 20 dB when the recording ends.
+        sine.life = sine.life.min((samples.len() as f64 - sine.start).max(64.0) / 2.3);
+        // Smoothed, since two modes that beat have dips.
+        let powers = smoothed(powers, 1 + (0.1 * sine.life) as usize / bank.stft.hop);
+        for (frame, power) in powers.iter().enumerate() {
+            let age = (frame * bank.stft.hop) as f64 - sine.start;
+            let nepers = 0.5 * (0.5 * sine.amplitude * sine.amplitude / f64::from(2.0 * power + faint)).ln();
+            if age > (0.3 * sine.life).max(WIDTH as f64) && nepers > 0.0 {
+                sine.life = sine.life.min(age / nepers);
+            }
+        }
+    }
+}
+
+/// Those of the modes that no noise would hold by chance.
+pub fn plainest(modes: &[Sine], samples: &[f32]) -> Vec<Sine> {
+    let total = heard_energy(samples);
+    let is_plain = |sine: &&Sine| {
+        score(sine.energy() as f32 * hearing(sine.hertz()) / total, 1.0, sine.life as f32) > PLAIN_SCORE
+    };
+    modes.iter().filter(is_plain).copied().collect()
 }
 
 /// The sum of some modes.
@@ -106,7 +149,7 @@ fn transform(life: usize) -> Stft {
 /// How much a mode matters, given its part of the whole sound's energy and of that beside it. A faint
 /// one that rings on is heard after the rest has gone.
 fn score(of_whole: f32, of_neighbours: f32, life: f32) -> f32 {
-    of_whole.powf(tune("pw", 0.4)) * of_neighbours * (life / 128.0).powf(tune("lw", 0.15))
+    of_whole.powf(0.4) * of_neighbours * (life / 128.0).powf(0.15)
 }
 
 /// The peaks of a transform that stand out.
@@ -118,14 +161,14 @@ fn candidates(
     is_barred: impl Fn(usize) -> bool,
 ) -> Vec<Candidate> {
     let bin_hertz = stft.bin_hertz();
-    let least_share = if life < 1000 { tune("share", 0.45) } else { tune("share2", 0.27) };
-    let least_score = tune("least", 0.02);
-    let least_power = 0.5 * total * (least_score / score(1.0, 1.0, life as f32)).powf(2.5);
+    let least_share = if life < 1000 { 0.45 } else { 0.27 };
+
+    let least_power = 0.5 * total * (LEAST_SCORE / score(1.0, 1.0, life as f32)).powf(2.5);
     let bins = ((30.0 / bin_hertz).ceil() as usize)..(HIGHEST_HERTZ / bin_hertz) as usize;
     let mut found = Vec::new();
     stft.each(wave, wave.len(), |frame, powers| {
         let start = frame * stft.hop;
-        if is_barred(start) || is_barred(start + life) {
+        if (start..=start + 2 * life).step_by(256).any(&is_barred) {
             return;
         }
         for bin in bins.clone() {
@@ -134,12 +177,16 @@ fn candidates(
                 continue;
             }
             let hertz = bin as f32 * bin_hertz;
-            // About one of the ear's bands to each side, or for a long ring as far as other modes allow.
-            let reach = (((40.0 + 0.11 * hertz) / bin_hertz) as usize).clamp(3, tune("reach", 24.0) as usize);
-            let neighbours: f32 =
-                powers[bin.saturating_sub(reach)..powers.len().min(bin + reach + 1)].iter().sum();
+            // About one of the ear's bands to each side, and for a long ring enough bins to rule out chance.
+            let reach = (((40.0 + 0.11 * hertz) / bin_hertz) as usize).max(life / 256).clamp(3, 40);
+            let around = bin.saturating_sub(reach)..powers.len().min(bin + reach + 1);
+            let neighbours: f32 = powers[around.clone()].iter().sum();
             let share = (2.0 * power / neighbours).min(1.0);
-            if share > least_share {
+            // A sine of many cycles is heard as a tone, so it must be more than a chance peak in a noise.
+            let is_thump = hertz * life as f32 / RATE < THUMP_CYCLES || life <= CLICK_LIFE;
+            let far = bin.saturating_sub(reach.max(10))..powers.len().min(bin + reach.max(10) + 1);
+            let is_clear = || power > PROMINENCE * quantile(&powers[far.clone()], 0.5);
+            if share > least_share && (is_thump || is_clear()) {
                 let score = score(2.0 * power * hearing(hertz) / total, share, life as f32);
                 let sine = Sine {
                     start: start as f64,
@@ -147,7 +194,7 @@ fn candidates(
                     life: life as f64,
                     amplitude: 0.0,
                 };
-                found.extend((score > least_score).then_some(Candidate { sine, score }));
+                found.extend((score > LEAST_SCORE).then_some(Candidate { sine, score }));
             }
         }
     });

@@ -9,7 +9,6 @@ use rayon::prelude::*;
 
 use super::contour::{Contour, Knot};
 use super::spectra::{RATE, Stft, hearing, highest, smoothed};
-use super::tune;
 use super::view::STEP;
 use crate::analysis::dot;
 
@@ -20,6 +19,8 @@ const PER_OCTAVE: f32 = 48.0;
 const WINDOWS: [(usize, usize); 4] = [(4096, 56), (2048, 120), (1024, 230), (512, 345)];
 const TOP_HERTZ: f32 = 12_000.0;
 const HARMONICS: [f32; 9] = [1.0, 2.0, 3.0, 5.0, 7.0, 11.0, 13.0, 17.0, 19.0];
+/// A pitch with a lower score is worse than none.
+const LEAST_SCORE: f32 = 0.22;
 /// The most pitches that a path moves by in a frame.
 const FASTEST: usize = 6;
 const MOVE_COST: f32 = 0.012;
@@ -43,7 +44,7 @@ impl Track {
         let faint = 3e-4 * highest(&powers);
         let scores = Vec::from_iter(powers.iter().enumerate().map(|(frame, &power)| {
             let all = by_window.iter().flat_map(|scores| &scores[frame]);
-            Vec::from_iter(all.map(|score| if power > faint { score - tune("voiced", 0.22) } else { -1.0 }))
+            Vec::from_iter(all.map(|score| if power > faint { score - LEAST_SCORE } else { -1.0 }))
         }));
         let refined = |(scores, index): (&Vec<f32>, Option<usize>)| {
             let index = index?.clamp(1, scores.len() - 2);

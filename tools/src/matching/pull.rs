@@ -3,30 +3,19 @@
 //! The loss is the beta divergence between powers. It weighs a cell about as its loudness does, and is
 //! least when noise has the right mean power, which a loss on decibels is not.
 
-use super::tune;
-
 /// A cell's weight goes as its power to this.
-pub fn beta() -> f32 {
-    static BETA: std::sync::LazyLock<f32> = std::sync::LazyLock::new(|| tune("beta", 0.5));
-    *BETA
-}
+pub const BETA: f32 = 0.25;
 
 /// A power to the [`BETA`].
 #[inline(always)]
 pub fn loudness(power: f32) -> f32 {
-    if beta() == 0.5 {
-        power.sqrt()
-    } else if beta() == 0.25 {
-        power.sqrt().sqrt()
-    } else {
-        power.powf(beta())
-    }
+    power.sqrt().sqrt()
 }
 
 /// The loss of a cell that has `power` and should have `wanted`, but for a term in `wanted` alone.
 #[inline(always)]
 pub fn divergence(wanted: f32, power: f32) -> f32 {
-    loudness(power) * (1.0 / beta() + wanted / power / (1.0 - beta()))
+    loudness(power) * (1.0 / BETA + wanted / power / (1.0 - BETA))
 }
 
 /// For each step or each point of one layer. The slope of the loss there is `heard - wanted`.

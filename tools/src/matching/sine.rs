@@ -82,14 +82,9 @@ impl Sine {
             product +=
                 form * Complex64::new(dot(&wave[places.clone()], re).into(), dot(&wave[places], im).into());
         });
-        // Over what the wave holds of it, so that a ring which the recording cuts off keeps its decay.
-        let left = (wave.len() as f64 - self.start).max(1.0);
-        let energy = 0.5 * self.life * (1.0 - (-2.0 * left / self.life).exp());
-        Overlap {
-            product,
-            energy,
-            square: (self.after(2.0 * left) - 1.0) / Complex64::new(-2.0 / self.life, 2.0 * TAU * self.turns),
-        }
+        // These sums run on past the wave's end, so that no mode outlasts the recording by much.
+        let energy = 0.5 * self.life;
+        Overlap { product, energy, square: Complex64::new(2.0 / self.life, -2.0 * TAU * self.turns).inv() }
     }
 
     /// The weights of the cosine and of the sine that are nearest to the wave, and the energy that they explain.

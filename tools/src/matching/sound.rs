@@ -2,12 +2,13 @@
 
 use patchcue_nodes::kinds::particles::Stream;
 
-use super::contour::Contour;
+use super::contour::{Contour, Slopes};
 use super::curve::Curve;
 use super::sine::Sine;
 use super::takes::Spread;
 use super::texture::{Motion, Texture};
-use super::tilt::Tilt;
+use super::tone::Tone;
+use super::view::{POINTS, audibility, hertz_at};
 
 #[derive(Clone, Default)]
 pub struct Sound {
@@ -17,7 +18,7 @@ pub struct Sound {
     /// What moves the layers, if it is held.
     pub texture: Option<Texture>,
     pub spread: Spread,
-    pub tilt: Option<Tilt>,
+    pub tone: Option<Tone>,
     /// Some plays would pass full scale.
     pub is_limited: bool,
 }
@@ -58,9 +59,31 @@ impl Layer {
         Self { source, contour, spectrum, curve: Curve::default(), motion: Motion::default() }
     }
 
+    /// Where most of it is heard.
+    pub fn middle_hertz(&self) -> f32 {
+        let weights = Vec::from_iter((0..POINTS).map(|point| self.spectrum[point] * audibility(point)));
+        let moment: f32 = weights.iter().enumerate().map(|(point, weight)| point as f32 * weight).sum();
+        hertz_at(moment / weights.iter().sum::<f32>())
+    }
+
+    /// How fast its level may move. A real sound starts at once but takes some cycles to stop, and a
+    /// tone clicks at a step that noise would hide.
+    pub fn slopes(&self) -> Slopes {
+        match self.source {
+            Source::Voice => Slopes { rise: 3.0, fall: 1.5 },
+            _ => Slopes { rise: f32::INFINITY, fall: (self.middle_hertz() / 250.0).clamp(1.5, 4.5) },
+        }
+    }
+
     pub fn set_curve(&mut self, curve: Curve) {
         self.spectrum = curve.spectrum();
         self.curve = curve;
+    }
+
+    /// Gives it one power throughout.
+    pub fn flatten(&mut self, power: f32) {
+        self.contour = Contour::flat(power, self.contour.values().len());
+        self.normalise();
     }
 
     /// Makes its contour peak at 1, and keeps its sound.

@@ -16,7 +16,7 @@ pub type Grid = Vec<Vec<f32>>;
 /// How much of the power at a frequency counts. The ear makes little of rumble and of the top octave.
 pub fn hearing(hertz: f32) -> f32 {
     let low = (hertz / 110.0).powi(2);
-    let high = (hertz / 9000.0).powi(4);
+    let high = (hertz / 11_000.0).powi(4);
     (low + 0.01) / (1.0 + low) / (1.0 + high)
 }
 
@@ -137,4 +137,10 @@ pub fn quantile(values: &[f32], part: f32) -> f32 {
 
 pub fn power_decibels(power: f32) -> f32 {
     10.0 * power.max(1e-30).log10()
+}
+
+pub fn add_scaled(sums: &mut [f32], values: &[f32], gain: f32) {
+    for (sum, value) in sums.iter_mut().zip(values) {
+        *sum += value * gain;
+    }
 }

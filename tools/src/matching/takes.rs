@@ -12,6 +12,8 @@ const BANDS: usize = 9 * PER_OCTAVE;
 pub struct Spread {
     pub size: [f32; 2],
     pub length: [f32; 2],
+    /// One draw sets both, as a larger object also rings longer. That keeps the phases between modes.
+    pub is_linked: bool,
     pub decibels: [f32; 2],
     /// The `variation` of the modes and of the equalisers.
     pub timbre: f32,
@@ -19,7 +21,13 @@ pub struct Spread {
 
 impl Default for Spread {
     fn default() -> Self {
-        Self { size: [0.98, 1.02], length: [0.96, 1.04], decibels: [-1.0, 1.0], timbre: 0.15 }
+        Self {
+            size: [0.975, 1.025],
+            length: [0.975, 1.025],
+            is_linked: true,
+            decibels: [-1.0, 1.0],
+            timbre: 0.15,
+        }
     }
 }
 
@@ -72,6 +80,7 @@ pub fn span(takes: &[Target], is_held: bool) -> (usize, Spread) {
     if takes.len() == 1 {
         return (0, spread);
     }
+    spread.is_linked = false;
     let bank = FilterBank::new(Stft::hann(4096, 1024, 16_384), BANDS, |band, hertz| {
         (1.0 - ((hertz / 35.0).log2() * PER_OCTAVE as f32 - band as f32).abs() / 3.0).max(0.0)
             * hearing(hertz)

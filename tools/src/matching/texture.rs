@@ -2,11 +2,12 @@
 //! layer, and a beat if there is one.
 
 use super::contour::Contour;
+use super::cracks;
 use super::grain::Probe;
 use super::layers::refit_curves;
-use super::mixture::{Mixture, add_scaled};
+use super::mixture::Mixture;
 use super::sound::{Layer, Sound};
-use super::spectra::{Grid, RATE, highest, mean, power_decibels, smoothed};
+use super::spectra::{Grid, RATE, add_scaled, highest, mean, power_decibels, smoothed};
 use super::studio::Studio;
 use super::view::{POINTS, STEP, audibility};
 use crate::Error;
@@ -28,6 +29,8 @@ pub struct Texture {
     /// New values a second, of the swell that the layers share.
     pub swell_rate: f32,
     pub beat: Option<Beat>,
+    /// The steps over which a level is taken for the swell and the drifts.
+    block: usize,
 }
 
 /// See the fields of `Clock`.
@@ -66,7 +69,9 @@ fn likeness(centred: &[f32], lag: usize) -> f32 {
 
 /// The level of each block of powers, about their mean.
 fn slow_levels(powers: &[f32], block: usize) -> Vec<f32> {
-    let means = Vec::from_iter(powers.chunks_exact(block).map(mean));
+    // The mean of the roots, which one spike moves less.
+    let roots = Vec::from_iter(powers.iter().map(|power| power.sqrt()));
+    let means = Vec::from_iter(roots.chunks_exact(block).map(|roots| mean(roots).powi(2)));
     let floor = 1e-3 * highest(&means);
     centred(means.iter().map(|power| power_decibels(power + floor)))
 }
@@ -128,7 +133,8 @@ fn pulse(powers: &[f32], beats: &[usize], period: usize, lead: usize) -> Option<
 
 /// Gives each layer a motion in place of its contour, which becomes flat at its mean.
 pub fn learn(sound: &mut Sound, steps: usize) {
-    let contours = Vec::from_iter(sound.layers.iter().map(|layer| layer.contour.values()[..steps].to_vec()));
+    let mut contours =
+        Vec::from_iter(sound.layers.iter().map(|layer| layer.contour.values()[..steps].to_vec()));
     let heard = |(layer, powers): (&Layer, &Vec<f32>)| {
         (mean(powers) * (0..POINTS).map(|point| layer.spectrum[point] * audibility(point)).sum::<f32>())
             .sqrt()
@@ -159,10 +165,12 @@ pub fn learn(sound: &mut Sound, steps: usize) {
         }
         if sound.layers.iter().any(|layer| layer.motion.pulse.is_some()) {
             beat = Some(Beat { rate: STEPS_A_SECOND / period, jitter: (0.7 * jitter).min(1.0) });
-            block = period as usize * BLOCK.div_ceil(period as usize);
+            // Two beats, so that it matters little where an uneven one falls.
+            block = period as usize * BLOCK.div_ceil(period as usize).max(2);
         }
     }
 
+    let cracks = if beat.is_none() { cracks::take_out(&sound.layers, &mut contours) } else { Vec::new() };
     let levels = Vec::from_iter(contours.iter().map(|powers| slow_levels(powers, block)));
     let swell = blend(&levels);
     for ((layer, mut levels), powers) in sound.layers.iter_mut().zip(levels).zip(&contours) {
@@ -171,10 +179,10 @@ pub fn learn(sound: &mut Sound, steps: usize) {
         layer.motion.swell_decibels = (REACH_PER_DEVIATION * slope * deviation(&swell)).min(MOST_DECIBELS);
         layer.motion.drift_decibels = (REACH_PER_DEVIATION * deviation(&levels)).min(MOST_DECIBELS);
         layer.motion.drift_rate = wander_rate(&levels, block);
-        layer.contour = Contour::through(vec![mean(powers); layer.contour.values().len()]).outline(0.1, 2);
-        layer.normalise();
+        layer.flatten(mean(powers));
     }
-    sound.texture = Some(Texture { swell_rate: wander_rate(&swell, block), beat });
+    sound.layers.extend(cracks);
+    sound.texture = Some(Texture { swell_rate: wander_rate(&swell, block), beat, block });
 }
 
 fn mean_or_one(powers: &[f32]) -> f32 {
@@ -206,7 +214,7 @@ pub fn correct(
     let probes =
         Vec::from_iter((0..sound.layers.len()).map(|layer| Probe::new(mixture, 1, &sound.layers, layer)));
     let frames = recording.len() / mixture.views[1].hop();
-    let block = BLOCK * STEP / mixture.views[1].hop();
+    let block = sound.texture.as_ref().map_or(BLOCK, |texture| texture.block) * STEP / mixture.views[1].hop();
     let fine = &mixture.views[2];
     let measure = |samples: &[f32]| {
         let grids: Vec<Grid> = mixture.grids(samples);

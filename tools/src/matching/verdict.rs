@@ -5,7 +5,7 @@ use patchcue_graph::Patch;
 use super::Matched;
 use super::distance::Ruler;
 use super::pitch::Track;
-use super::spectra::RATE;
+use super::spectra::{RATE, quantile};
 use super::studio::Studio;
 use super::target::Target;
 use crate::Error;
@@ -34,20 +34,41 @@ impl Judge<'_> {
 
     /// Measures the result. `track` is given for a new patch.
     pub fn conclude(&self, patch: Patch, track: Option<&Track>) -> Result<Matched, Error> {
-        let mut matched = self.measure(patch)?;
-        let fine = Ruler::new(12, self.is_held);
-        let [one, other] = [self.play(&matched.patch, 0)?, self.play(&matched.patch, 1)?];
-        let missed = fine.distance(&self.target.samples, &one) - fine.distance(&other, &one);
-        if super::tune("debug", 0.0) > 0.0 {
-            eprintln!(
-                "missed {missed:.2} voiced {:.2} notes {}",
-                track.map_or(0.0, |track| track.voiced_share),
-                track.map_or(0, Track::notes)
-            );
+        let matched = self.measure(patch)?;
+        let is_far = matched.distance > FAR;
+        let warning = match track {
+            None => {
+                is_far.then_some("its numbers cannot bring this graph close; a new patch may come closer")
+            }
+            Some(track) if self.is_speech(track) => {
+                Some("it seems to be speech or music, which is beyond a patch; play it with a `Sampler`")
+            }
+            Some(_) if is_far || self.has_lost_notes(&matched.patch)? => Some(
+                "it has more detail than a patch can hold, as speech and music do; match a shorter part, or play it with a `Sampler`",
+            ),
+            Some(_) => None,
+        };
+        Ok(Matched { warning: warning.map(Into::into), ..matched })
+    }
+
+    /// Whether it is a run of syllables in the range of a human voice.
+    fn is_speech(&self, track: &Track) -> bool {
+        let pitches = track.pitches();
+        track.voiced_share > 0.6
+            && track.notes() >= 3
+            && (1.0..0.7 * track.notes() as f32).contains(&(self.target.samples.len() as f32 / RATE))
+            && (75.0..320.0).contains(&quantile(&pitches, 0.5))
+    }
+
+    /// Whether, semitone by semitone, the recording differs from a play far more than two plays do.
+    fn has_lost_notes(&self, patch: &Patch) -> Result<bool, Error> {
+        if (self.target.samples.len() as f32) < RATE {
+            return Ok(false);
         }
-        if matched.distance > FAR {
-            matched.warning = Some("this is far from the recording".into());
-        }
-        Ok(matched)
+        let ruler = Ruler::new(12, self.is_held);
+        let take = self.play(patch, 0)?;
+        let distance = ruler.distance(&self.target.samples, &take);
+        let chance = ruler.distance(&self.play(patch, 1)?, &take);
+        Ok(distance > chance + 1.5 && (self.is_held || distance > 4.5))
     }
 }

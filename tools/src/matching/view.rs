@@ -98,7 +98,11 @@ impl View {
     pub fn frames_of(&self, steps: &[f32]) -> Vec<f32> {
         let frame = |frame: usize| {
             let (first, kernel) = self.around(frame);
-            steps[first..].iter().zip(kernel).map(|(power, weight)| power * weight).sum::<f32>()
+            let mut sum = 0.0;
+            for (power, weight) in steps[first..].iter().zip(kernel) {
+                sum += power * weight;
+            }
+            sum
         };
         (0..(steps.len() * STEP).div_ceil(self.hop())).map(frame).collect()
     }

@@ -10,43 +10,54 @@ use super::sound::{Layer, Sound, Source, Voice};
 use super::spectra::{quantile, smoothed};
 use super::studio::Studio;
 use super::view::{POINTS, STEP};
-use super::{layers, modes, tune};
+use super::{layers, modes};
 use crate::Error;
 
+/// A voice has a pitch for this part of the sound, and a few modes leave this part of that unexplained.
+const LEAST_SHARE: f32 = 0.25;
+const FEW_MODES: usize = 10;
+/// The source has fallen by 8.7 dB here. It is nearly flat, so that its equalisers need only cut.
+const RICH_HERTZ: f32 = 6000.0;
 /// Jitter, roughness and breath, from a whistle to a snarl.
 const MANNERS: [[f32; 3]; 5] =
     [[0.12, 0.0, 0.02], [0.25, 0.05, 0.05], [0.38, 0.1, 0.1], [0.5, 0.2, 0.2], [0.3, 0.5, 0.1]];
 
 /// Whether enough of the sound has a pitch that a few of its `modes` do not explain.
-pub fn is_voice(samples: &[f32], track: &Track, modes: &[Sine]) -> bool {
-    let ring = modes::wave(&modes[..modes.len().min(tune("ringers", 10.0) as usize)], samples.len());
+pub fn may_be_voice(samples: &[f32], track: &Track, modes: &[Sine]) -> bool {
+    let ring = modes::wave(&modes[..modes.len().min(FEW_MODES)], samples.len());
     let voiced_energy = |less_ring: f32| {
         let voiced = (0..samples.len())
             .map(|at| f32::from(track.is_voiced(at)) * (samples[at] - less_ring * ring[at]));
         modes::heard_energy(&Vec::from_iter(voiced))
     };
-    track.voiced_share > tune("vshare", 0.25)
+    track.voiced_share > LEAST_SHARE
         && track.notes() > 0
-        && voiced_energy(1.0) > tune("unexplained", 0.25) * voiced_energy(0.0)
+        && voiced_energy(1.0) > LEAST_SHARE * voiced_energy(0.0)
 }
 
 /// Gives `sound` a voice and layers for it, and `mixture` its harmonics.
-pub fn add(sound: &mut Sound, mixture: &mut Mixture, track: &Track, studio: &Studio) -> Result<(), Error> {
+pub fn add(
+    sound: &mut Sound,
+    count: usize,
+    mixture: &mut Mixture,
+    track: &Track,
+    studio: &Studio,
+) -> Result<(), Error> {
     let is_voiced = Vec::from_iter((0..mixture.steps).map(|step| f32::from(track.is_voiced(step * STEP))));
     // It may sound a little beyond where its pitch is clear.
     let contour = Contour::through(smoothed(&is_voiced, 24));
-    let guesses = layers::first_guess(mixture, tune("voices", 2.0) as usize);
+    let guesses = layers::first_guess(mixture, count);
     sound.layers.extend(guesses.into_iter().map(|guess| Layer {
         source: Source::Voice,
         contour: contour.clone(),
         ..guess
     }));
 
-    let harmonics = (3000.0 / quantile(&track.pitches(), 0.5)).clamp(2.0, 30.0).round();
+    let harmonics = (RICH_HERTZ / quantile(&track.pitches(), 0.5)).clamp(2.0, 30.0).round();
     let pitch = track.contour();
     let try_manner = |&[jitter, roughness, breath]: &[f32; 3]| {
         let voice = Voice { pitch: pitch.clone(), harmonics, jitter, roughness, breath };
-        let open = Contour::through(vec![1.0; mixture.steps]).outline(0.1, 2);
+        let open = Contour::flat(1.0, mixture.steps);
         let bare = Sound {
             voice: voice.clone(),
             layers: vec![Layer::new(Source::Voice, open, vec![1.0; POINTS])],

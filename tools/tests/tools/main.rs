@@ -4,3 +4,4 @@ mod check;
 mod edit;
 mod import;
 mod import_dialects;
+mod matching;

@@ -1,5 +1,6 @@
 //! Writes what was found as a patch: a row of nodes for each layer, between the controls and the output.
 
+mod names;
 mod sheet;
 mod values;
 
@@ -8,17 +9,15 @@ use patchcue_nodes::kinds::map::Curve;
 use sheet::{Sheet, node};
 use values::{amplitude, band, by, digits, item, mode, places, range, segments};
 
-use super::contour::CLOSED;
-use super::sine::Sine;
 use super::sound::{Layer, Sound, Source};
-use super::spectra::{RATE, mean, power_decibels, quantile};
-use super::view::{POINTS, STEP, audibility, hertz_at};
+use super::spectra::{RATE, power_decibels, quantile};
+use super::view::STEP;
 
 pub const VARIATION: &str = "variation";
 /// Each parameter's name, default, lowest and highest value.
 pub const PARAMS: [(&str, f32, f32, f32); 4] = [
     ("size", 1.0, 0.5, 2.0),
-    ("length", 1.0, 0.25, 4.0),
+    ("length", 1.0, 0.4, 2.5),
     ("brightness", 0.0, -1.0, 1.0),
     (VARIATION, 0.5, 0.0, 1.0),
 ];
@@ -39,12 +38,26 @@ struct Writer<'a> {
 }
 
 pub fn patch(sound: &Sound) -> Patch {
+    patch_and_shapes(sound).0
+}
+
+/// The patch, and for each layer the id of its envelope.
+pub fn patch_and_shapes(sound: &Sound) -> (Patch, Vec<String>) {
     let mut writer = Writer::new(sound);
     let mut heard = writer.modes();
-    let mut layers = Vec::from_iter(sound.layers.iter().filter(|layer| layer.contour.open_share() > 0.0));
-    layers.sort_by(|a, b| middle_hertz(a).total_cmp(&middle_hertz(b)));
-    heard.extend(layers.into_iter().map(|layer| writer.layer(layer)));
-    writer.output(heard)
+    let mut order =
+        Vec::from_iter(sound.layers.iter().enumerate().filter(|(_, layer)| layer.contour.open_share() > 0.0));
+    let rank = |layer: &Layer| {
+        if layer.source == Source::Voice { -1.0 / layer.middle_hertz() } else { layer.middle_hertz() }
+    };
+    order.sort_by(|a, b| rank(a.1).total_cmp(&rank(b.1)));
+    let mut shapes = vec![String::new(); sound.layers.len()];
+    for (index, layer) in order {
+        let id = writer.layer(layer);
+        shapes[index] = format!("{id}_shape");
+        heard.push(Value::Text(id));
+    }
+    (writer.output(heard), shapes)
 }
 
 fn number(value: f32) -> Value {
@@ -53,19 +66,6 @@ fn number(value: f32) -> Value {
 
 fn name(text: &str) -> Value {
     Value::Name(text.into())
-}
-
-/// Where most of a layer is heard.
-fn middle_hertz(layer: &Layer) -> f32 {
-    let weights = Vec::from_iter((0..POINTS).map(|point| layer.spectrum[point] * audibility(point)));
-    hertz_at(
-        weights.iter().enumerate().map(|(point, weight)| point as f32 * weight).sum::<f32>()
-            / weights.iter().sum::<f32>(),
-    )
-}
-
-fn capitalised(word: &str) -> String {
-    word[..1].to_uppercase() + &word[1..]
 }
 
 impl<'a> Writer<'a> {
@@ -77,11 +77,16 @@ impl<'a> Writer<'a> {
         };
         sheet.patch.params = PARAMS.into_iter().map(param).collect();
         // The default `variation` is half way to these ends.
+        let chance = sound.spread.is_linked.then(|| node!(sheet, "chance", random));
         let mut varied = |id: &str, ends: [f32; 2]| {
-            let ratio = Scaled {
-                curve: Some(Curve::Exponential),
-                ..Scaled::new("$variation", number(1.0), range(ends.map(|end| end * end)))
+            let ends = ends.map(|end| end * end);
+            let drawn = if chance.is_some() {
+                by("chance", digits(ends[0], 3), digits(ends[1], 3))
+            } else {
+                range(ends)
             };
+            let ratio =
+                Scaled { curve: Some(Curve::Exponential), ..Scaled::new("$variation", number(1.0), drawn) };
             node!(sheet, id, math, op: name("Multiply"), a: Value::Text(format!("${id}")), b: ratio.into())
         };
         let size = varied("size", sound.spread.size);
@@ -113,82 +118,73 @@ impl<'a> Writer<'a> {
 
     /// The modes, as low and high ones that die at once and as those that ring.
     fn modes(&mut self) -> Vec<Value> {
-        let group = |sine: &Sine| {
-            if sine.life * sine.turns > 12.0 && sine.life > 400.0 {
-                2
-            } else {
-                usize::from(sine.hertz() > 500.0)
-            }
-        };
         let mut wires = Vec::new();
-        for (index, id) in ["thump", "knock", "ring"].into_iter().enumerate() {
-            let mut modes = Vec::from_iter(self.sound.modes.iter().filter(|sine| group(sine) == index));
+        for (index, (id, title)) in names::MODE_GROUPS.into_iter().enumerate() {
+            let mut modes =
+                Vec::from_iter(self.sound.modes.iter().filter(|sine| names::mode_group(sine) == index));
             modes.sort_by(|a, b| a.turns.total_cmp(&b.turns));
             if !modes.is_empty() {
                 let modes = Value::List(modes.into_iter().map(mode).collect());
                 wires.push(node!(self.sheet, id, modes, modes: modes, size: self.size.clone(), stretch: self.length.clone(), variation: self.timbre.clone()));
-                self.sheet.frame(&capitalised(id), COLUMNS[1]);
+                self.sheet.frame(title, COLUMNS[1]);
             }
         }
         wires
     }
 
-    fn layer_name(&self, layer: &Layer) -> String {
-        let is_brief = self.sound.texture.is_none()
-            && mean(&layer.contour.values()) * (layer.contour.values().len() * STEP) as f32 <= 0.02 * RATE;
-        let names = match layer.source {
-            Source::Voice => ["voice"; 4],
-            Source::Particles(_) => ["rubble", "rattle", "crunch", "crackle"],
-            Source::Noise if is_brief => ["thud", "bump", "clack", "snap"],
-            Source::Noise => ["rumble", "body", "rush", "hiss"],
-        };
-        self.sheet
-            .free_name(names[[250.0, 1000.0, 3500.0].partition_point(|&edge| edge < middle_hertz(layer))])
-    }
-
-    fn layer(&mut self, layer: &Layer) -> Value {
-        let id = self.layer_name(layer);
-        let pitch = (layer.source == Source::Voice).then(|| self.pitch(&id));
-        let mut levels = Vec::new();
-        let mut decibels = layer.curve.decibels;
-        let gain = if self.sound.texture.is_some() {
-            decibels -= power_decibels(layer.motion.power());
-            self.motion(&id, layer, &mut levels)
-        } else {
-            let (start, mut segments) = segments(&layer.contour, amplitude);
-            if layer.contour.knots.last().is_some_and(|last| last.value > 1.2 * CLOSED) {
-                segments.push(item("Line", [("to", number(0.0)), ("time", number(0.01))]));
-            }
-            node!(self.sheet, format!("{id}_shape"), envelope, start: start, segments: Value::List(segments), stretch: self.length.clone())
-        };
-        let source = match (layer.source, pitch) {
-            (_, Some(pitch)) => {
-                let voice = &self.sound.voice;
-                node!(self.sheet, format!("{id}_source"), vocal, frequency: pitch, harmonics: number(voice.harmonics), jitter: number(voice.jitter), roughness: number(voice.roughness), breath: number(voice.breath), gain: gain)
-            }
-            (Source::Particles(stream), _) => {
+    /// Writes a layer's row, and returns the id of its last node.
+    fn layer(&mut self, layer: &Layer) -> String {
+        let (id, words) = names::describe(layer, self.sound.texture.is_some());
+        let id = self.sheet.free_name(id);
+        let mut decibels = layer.curve.decibels - power_decibels(layer.motion.power());
+        // The layers of a voice share its source. Any other sleeps while its envelope is closed.
+        let shaped = if layer.source == Source::Voice { self.voice() } else { number(1.0) };
+        let mut levels = self.motion(&id, layer);
+        let shaped = self.shape(&id, layer, shaped);
+        let source = match layer.source {
+            Source::Voice => shaped,
+            Source::Noise => node!(self.sheet, format!("{id}_source"), noise, gain: shaped),
+            Source::Particles(stream) => {
                 decibels -= power_decibels(stream.power());
-                node!(self.sheet, format!("{id}_source"), particles, density: number(stream.density), decay: number(stream.decay), scatter: number(stream.scatter), gain: gain)
+                let [density, decay, scatter] = [stream.density, stream.decay, stream.scatter].map(number);
+                node!(self.sheet, format!("{id}_source"), particles, density: density, decay: decay, scatter: scatter, gain: shaped)
             }
-            _ => node!(self.sheet, format!("{id}_source"), noise, gain: gain),
         };
         levels.insert(0, places(decibels.clamp(-110.0, 44.0), 1));
         if layer.source != Source::Voice {
-            // A curve that is an octave lower passes half as much of the noise.
-            levels.push(by("$size", number(-2.0), number(4.0)));
+            // A lower curve passes less of the noise. These ends make 0 dB at a size of 1.
+            let third = (layer.curve.decibels_at_size(0.5) - layer.curve.decibels_at_size(2.0)) / 3.0;
+            let third = (third * 10.0).round() / 10.0;
+            levels.push(by("$size", places(-third, 1), places(2.0 * third, 1)));
         }
         let mut bands = layer.curve.bands.clone();
         bands.sort_by(|a, b| a.frequency.total_cmp(&b.frequency));
         let bands = Value::List(bands.iter().map(|one| band(one, places(one.boost, 1))).collect());
-        let wire = node!(self.sheet, id, equaliser, input: source, bands: bands, size: self.size.clone(), variation: self.timbre.clone(), level: Value::sum(levels));
-        self.sheet.frame(&capitalised(&id), COLUMNS[1]);
-        wire
+        node!(self.sheet, id, equaliser, input: source, bands: bands, size: self.size.clone(), variation: self.timbre.clone(), level: Value::sum(levels));
+        self.sheet.frame(&format!("{}{}: {words}", id[..1].to_uppercase(), &id[1..]), COLUMNS[1]);
+        id
     }
 
-    /// The voice's pitch, which its layers share.
-    fn pitch(&mut self, id: &str) -> Value {
-        if self.sheet.patch.nodes.contains_key("pitch") {
-            return Value::Text("pitch".into());
+    /// `input` through a layer's envelope, if it has one.
+    fn shape(&mut self, id: &str, layer: &Layer, input: Value) -> Value {
+        let id = format!("{id}_shape");
+        let stretch = self.length.clone();
+        if self.sound.texture.is_some() {
+            let Some(pulse) = &layer.motion.pulse else { return input };
+            let (start, segments) = segments(pulse, amplitude);
+            return node!(self.sheet, id, envelope, input: input, start: start, segments: Value::List(segments), trigger: self.beat.clone(), stretch: stretch);
+        }
+        let (start, mut segments) = segments(&layer.contour, amplitude);
+        if layer.contour.knots.last().is_some_and(|last| amplitude(last.value) != number(0.0)) {
+            segments.push(item("Line", [("to", number(0.0)), ("time", number(0.01))]));
+        }
+        node!(self.sheet, id, envelope, input: input, start: start, segments: Value::List(segments), stretch: stretch)
+    }
+
+    /// The source of the voice, which is written when it is first needed.
+    fn voice(&mut self) -> Value {
+        if self.sheet.patch.nodes.contains_key("voice") {
+            return Value::Text("voice".into());
         }
         let contour = &self.sound.voice.pitch;
         let tune = if self.sound.texture.is_some() {
@@ -198,27 +194,34 @@ impl<'a> Writer<'a> {
                 .filter(|three| (three[1] - three[0]) * (three[2] - three[1]) < 0.0)
                 .count();
             let rate = (1.5 * (turns + 1) as f32 * RATE / (contour.values().len() * STEP) as f32).min(30.0);
-            node!(self.sheet, format!("{id}_tune"), wander, rate: self.paced(rate), min: digits(quantile(&pitches, 0.1), 3), max: digits(quantile(&pitches, 0.9), 3))
+            node!(self.sheet, "tune", wander, rate: self.paced(rate), min: digits(quantile(&pitches, 0.1), 3), max: digits(quantile(&pitches, 0.9), 3))
         } else {
             let (start, segments) = segments(contour, |hertz| digits(hertz, 4));
-            node!(self.sheet, format!("{id}_tune"), envelope, start: start, segments: Value::List(segments), stretch: self.length.clone())
+            node!(self.sheet, "tune", envelope, start: start, segments: Value::List(segments), stretch: self.length.clone())
         };
-        node!(self.sheet, "pitch", math, op: name("Divide"), a: tune, b: self.size.clone())
+        let pitch = node!(self.sheet, "pitch", math, op: name("Divide"), a: tune, b: self.size.clone());
+        let voice = &self.sound.voice;
+        let [harmonics, jitter, roughness, breath] =
+            [voice.harmonics, voice.jitter, voice.roughness, voice.breath].map(number);
+        let wire = node!(self.sheet, "voice", vocal, frequency: pitch, harmonics: harmonics, jitter: jitter, roughness: roughness, breath: breath);
+        self.sheet.frame("Voice: its tune, and how rough it is", COLUMNS[0]);
+        wire
     }
 
-    /// Adds what moves a held layer to its `levels`, and returns its source's gain.
-    fn motion(&mut self, id: &str, layer: &Layer, levels: &mut Vec<Value>) -> Value {
+    /// What moves the level of a layer that is held.
+    fn motion(&mut self, id: &str, layer: &Layer) -> Vec<Value> {
+        if self.sound.texture.is_none() {
+            return Vec::new();
+        }
         let motion = &layer.motion;
         let ends = |decibels: f32| [-decibels, decibels].map(|end| places(end, 1));
         let [low, high] = ends(motion.swell_decibels.max(0.1));
-        levels.push(by("swell", low, high));
+        let mut levels = vec![by("swell", low, high)];
         if motion.drift_decibels > LEAST_MOTION {
             let [low, high] = ends(motion.drift_decibels);
             levels.push(node!(self.sheet, format!("{id}_drift"), wander, rate: self.paced(motion.drift_rate), min: low, max: high));
         }
-        let Some(pulse) = &motion.pulse else { return number(1.0) };
-        let (start, segments) = segments(pulse, amplitude);
-        node!(self.sheet, format!("{id}_shape"), envelope, start: start, segments: Value::List(segments), trigger: self.beat.clone(), stretch: self.length.clone())
+        levels
     }
 
     fn output(mut self, heard: Vec<Value>) -> Patch {
@@ -226,16 +229,22 @@ impl<'a> Writer<'a> {
         let leaning = |most: f32| by("$brightness", places(-most, 1), places(most, 1));
         let shelves = self
             .sound
-            .tilt
+            .tone
             .iter()
-            .flat_map(|tilt| &tilt.shelves)
+            .flat_map(|tone| &tone.shelves)
             .map(|shelf| band(shelf, leaning(shelf.boost)));
-        let makeup = leaning(self.sound.tilt.map_or(0.0, |tilt| tilt.makeup_decibels));
+        let cuts = self
+            .sound
+            .tone
+            .iter()
+            .flat_map(|tone| [tone.low_cut, tone.high_cut])
+            .map(|cut| band(&cut, number(0.0)));
+        let makeup = leaning(self.sound.tone.map_or(0.0, |tone| tone.makeup_decibels));
         let level = Value::List(vec![
             makeup,
             by("$variation", number(0.0), range(self.sound.spread.decibels.map(|end| 2.0 * end))),
         ]);
-        output = node!(self.sheet, "tone", equaliser, input: output, bands: Value::List(shelves.collect()), size: self.size.clone(), level: level);
+        output = node!(self.sheet, "tone", equaliser, input: output, bands: Value::List(cuts.chain(shelves).collect()), size: self.size.clone(), level: level);
         if self.sound.texture.is_some() {
             let fade = |to: f32, time: f32| {
                 Value::List(vec![item("Line", [("to", number(to)), ("time", number(time))])])

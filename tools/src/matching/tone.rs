@@ -1,23 +1,27 @@
-//! What `brightness` does: two shelves that lean the spectrum about its middle.
+//! The last equaliser: a cut at each end, and two shelves by which `brightness` leans the spectrum about its middle.
 
 use patchcue_nodes::kinds::biquad::Mode;
 use patchcue_nodes::kinds::equaliser::Band;
 
-use super::spectra::{RATE, Stft, hearing, power_decibels};
+use super::spectra::{RATE, Stft, add_scaled, hearing, power_decibels};
 
 #[derive(Clone, Copy)]
-pub struct Tilt {
+pub struct Tone {
+    /// Under the recording's lowest sound. A mode's sudden start spreads down to there.
+    pub low_cut: Band,
+    /// At the top of hearing, from where a larger `size` brings it down.
+    pub high_cut: Band,
     /// At the brightest. At the dullest their boosts are the opposite.
     pub shelves: [Band; 2],
     /// What is added at the brightest, and taken away at the dullest, to keep both as loud.
     pub makeup_decibels: f32,
 }
 
-impl Tilt {
+impl Tone {
     pub fn of(samples: &[f32]) -> Self {
         let stft = Stft::hann(2048, 1024, 2048);
         let mut powers = vec![1e-20; stft.bins()];
-        stft.each(samples, samples.len(), |_, frame| super::mixture::add_scaled(&mut powers, frame, 1.0));
+        stft.each(samples, samples.len(), |_, frame| add_scaled(&mut powers, frame, 1.0));
         let heard = (1..powers.len()).map(|bin| (bin as f32 * stft.bin_hertz(), powers[bin]));
         let heard = Vec::from_iter(heard.map(|(hertz, power)| (hertz, power * hearing(hertz))));
         let mean_of = |value: &dyn Fn(f32) -> f32| {
@@ -34,6 +38,11 @@ impl Tilt {
                 shelves.map(|shelf| Band { boost: shelf.boost * brightness, ..shelf }.response(RATE));
             power_decibels(mean_of(&|hertz| low(Band::warp(hertz, RATE)) * high(Band::warp(hertz, RATE))))
         };
-        Self { shelves, makeup_decibels: 0.5 * (level_at(-1.0) - level_at(1.0)) }
+        let faint = 0.003 * powers.iter().sum::<f32>();
+        let sums = powers.iter().scan(0.0, |sum, power| Some(*sum + power).inspect(|next| *sum = *next));
+        let lowest = sums.take_while(|&sum| sum < faint).count() as f32 * stft.bin_hertz();
+        let low_cut = Band { mode: Mode::Highpass, frequency: (0.6 * lowest).max(18.0), q: 0.8, boost: 0.0 };
+        let high_cut = Band { mode: Mode::Lowpass, frequency: 21_000.0, ..low_cut };
+        Self { low_cut, high_cut, shelves, makeup_decibels: 0.5 * (level_at(-1.0) - level_at(1.0)) }
     }
 }

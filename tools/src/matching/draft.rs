@@ -1,0 +1,164 @@
+//! The stages of one way to explain a recording, in order.
+
+use super::compose::Composer;
+use super::mixture::{Axis, Mixture};
+use super::sound::Sound;
+use super::spectra::{Grid, RATE, add_scaled, mean};
+use super::view::STEP;
+use super::{MAX_PATCH_BYTES, grain, layers, texture, voice, write};
+use crate::{Error, Progress};
+
+/// What each band, mode and knot takes of a file, and what all else does at most.
+const BAND_BYTES: usize = 48;
+const MODE_BYTES: usize = 70;
+const KNOT_BYTES: usize = 31;
+const OTHER_BYTES: usize = 7000;
+/// What the layers may cost to render, counted in bands. A held sound never sleeps, and may gain layers of cracks.
+const COST: f32 = 100.0;
+const HELD_COST: f32 = 64.0;
+/// How often the real renderer is consulted.
+const CORRECTIONS: usize = 3;
+/// How much further than its own plays the recording may be from a simple sound.
+const LEEWAY: f32 = 1.2;
+const STAGES: usize = 3 + CORRECTIONS;
+
+/// How much of the recording a draft follows.
+#[derive(Clone, Copy)]
+pub struct Detail {
+    /// The most layers, and how many of them are a voice.
+    pub layers: usize,
+    pub voices: usize,
+    /// See [`Mixture::thrift`].
+    pub thrift: f32,
+}
+
+pub struct Draft<'a> {
+    composer: &'a Composer<'a>,
+    sound: Sound,
+    mixture: Mixture<'a>,
+}
+
+impl<'a> Draft<'a> {
+    /// Starts from a sound that has its modes.
+    pub fn new(composer: &'a Composer<'a>, sound: Sound, mut mixture: Mixture<'a>) -> Result<Self, Error> {
+        if !sound.modes.is_empty() {
+            mixture.set_modes(&composer.studio.takes(&sound, 1, mixture.steps * STEP, <[f32]>::to_vec)?[0]);
+            (composer.show)(write::patch(&sound))?;
+        }
+        Ok(Self { composer, sound, mixture })
+    }
+
+    /// Adds layers for all that the modes leave.
+    pub fn layered(mut self, detail: Detail, progress: &Progress) -> Result<Self, Error> {
+        let stage = progress.part(STAGES);
+        self.mixture.thrift = detail.thrift;
+        self.sound.layers = layers::first_guess(&self.mixture, detail.layers - detail.voices);
+        if detail.voices > 0 {
+            voice::add(
+                &mut self.sound,
+                detail.voices,
+                &mut self.mixture,
+                self.composer.track,
+                &self.composer.studio,
+            )?;
+        }
+        layers::settle(&self.mixture, &mut self.sound.layers, 40, progress)?;
+        stage.advance(1.0)?;
+        if self.composer.is_held { self.hold(&stage) } else { self.shape(&stage) }?;
+        Ok(self)
+    }
+
+    /// Makes a one-shot of the layers.
+    fn shape(&mut self, stage: &Progress) -> Result<(), Error> {
+        let Composer { target, studio, .. } = self.composer;
+        let most = self.most_knots(60);
+        let (mixture, layers) = (&self.mixture, &mut self.sound.layers);
+        layers::prune(mixture, layers, most, stage)?;
+        layers::merge(mixture, layers, stage)?;
+        layers::exchange(mixture, layers, most, 3, stage)?;
+        layers::settle(mixture, layers, 6, stage)?;
+        layers::draw_curves(mixture, layers, COST, stage)?;
+
+        let most = self.most_knots(self.sound.layers.iter().map(|layer| layer.curve.bands.len()).sum());
+        let (mixture, layers) = (&self.mixture, &mut self.sound.layers);
+        layers::exchange(mixture, layers, most, 1, stage)?;
+        layers::close(mixture, layers);
+        layers::polish(mixture, layers, 5, stage)?;
+        self.finish_stage(stage)?;
+
+        let takes = ((6.0 * RATE) as usize / target.samples.len()).clamp(2, 16);
+        for _ in 0..CORRECTIONS {
+            let heard = studio
+                .takes(&self.sound, takes, self.mixture.steps * STEP, |take| self.mixture.grids(take))?;
+            self.mixture.correct(&self.sound.layers, mean_of(heard));
+            layers::polish(&self.mixture, &mut self.sound.layers, 3, stage)?;
+            self.finish_stage(stage)?;
+        }
+        stage.advance(1.0)
+    }
+
+    /// The finished sound.
+    pub fn into_sound(mut self) -> Result<Sound, Error> {
+        if !self.composer.is_held {
+            grain::choose(
+                &mut self.sound,
+                &self.mixture,
+                &self.composer.target.samples,
+                &self.composer.studio,
+            )?;
+        }
+        Ok(self.sound)
+    }
+
+    /// Makes an endless texture of the layers.
+    fn hold(&mut self, stage: &Progress) -> Result<(), Error> {
+        let Composer { target, studio, .. } = self.composer;
+        layers::draw_curves(&self.mixture, &mut self.sound.layers, HELD_COST, stage)?;
+        layers::polish(&self.mixture, &mut self.sound.layers, 2, stage)?;
+        texture::learn(&mut self.sound, target.samples.len() / STEP);
+        self.finish_stage(stage)?;
+        grain::choose(&mut self.sound, &self.mixture, &target.samples, studio)?;
+        self.finish_stage(stage)?;
+        for _ in 0..CORRECTIONS {
+            texture::correct(&mut self.sound, &self.mixture, &target.samples, studio)?;
+            self.finish_stage(stage)?;
+        }
+        Ok(())
+    }
+
+    fn finish_stage(&self, stage: &Progress) -> Result<(), Error> {
+        stage.advance(1.0)?;
+        (self.composer.show)(write::patch(&self.sound))
+    }
+
+    /// How many knots of the layers fit in the file, beside so many bands.
+    fn most_knots(&self, bands: usize) -> usize {
+        let lists = MODE_BYTES * self.sound.modes.len()
+            + BAND_BYTES * bands
+            + KNOT_BYTES * self.sound.voice.pitch.knots.len();
+        MAX_PATCH_BYTES.saturating_sub(OTHER_BYTES + lists) / KNOT_BYTES
+    }
+
+    /// Whether the recording could pass for one of this sound's own plays. More detail would then only copy chance.
+    pub fn is_as_near_as_its_plays(&self) -> Result<bool, Error> {
+        let loss_of = |take: &[f32]| self.mixture.loss_of_take(&self.sound.layers, take);
+        let chance = mean(&self.composer.studio.takes(&self.sound, 4, self.mixture.steps * STEP, loss_of)?);
+        let loss = self.mixture.pulls(&self.sound.layers, Axis::Pitch).0;
+        // Where the plays differ widely, much would pass for one of them.
+        let loudness = self.mixture.loudness();
+        Ok(loss < (LEEWAY * chance + 0.01 * loudness).min(0.27 * loudness))
+    }
+}
+
+/// The mean of several takes, in each view.
+fn mean_of(mut takes: Vec<Vec<Grid>>) -> Vec<Grid> {
+    let share = 1.0 / takes.len() as f32;
+    let mut mean = takes.pop().unwrap_or_default();
+    mean.iter_mut().flatten().flatten().for_each(|power| *power *= share);
+    for take in &takes {
+        for (sums, row) in mean.iter_mut().flatten().zip(take.iter().flatten()) {
+            add_scaled(sums, row, share);
+        }
+    }
+    mean
+}
