@@ -37,11 +37,12 @@ impl Sum {
     }
 }
 
-/// Writes `block + offset`, on top of what `out` holds if it `has_written`. What reads a sum holds it to a range.
+/// Writes two blocks plus `offset`, on top of what `out` holds if it `has_written`. What reads a sum holds it
+/// to a range.
 #[inline(always)]
-fn add<S: Simd>(simd: S, block: &Block, offset: f32, has_written: bool, out: &mut Block) {
+fn add<S: Simd>(simd: S, [a, b]: [&Block; 2], offset: f32, has_written: bool, out: &mut Block) {
     for i in 0..VECTORS {
-        let frames = block.vector(simd, i) + offset;
+        let frames = a.vector(simd, i) + b.vector(simd, i) + offset;
         out.set(i, if has_written { out.vector(simd, i) + frames } else { frames });
     }
 }
@@ -65,8 +66,9 @@ impl Kernel for Sum {
         let mut is_settled = true;
         let mut life = Life::Finished;
         let mut curves = VectorSet::NONE;
-        // Each moving item waits for the next, so that the steady ones can be added with the last.
-        let mut waiting = None;
+        // Moving items are added in pairs. A pair waits for the next item, so that the steady ones go in with the last.
+        let mut pair = [&Block::SILENT; 2];
+        let mut waiting = 0;
         let mut has_written = false;
         for port in self.ports() {
             let item = io.input(port);
@@ -81,18 +83,22 @@ impl Kernel for Sum {
                 io.pass_on(simd, 0, item);
                 return self.life(life);
             }
-            if let Some(earlier) = waiting.replace(block) {
-                add(simd, earlier, 0.0, has_written, io.output(0));
+            if waiting == pair.len() {
+                add(simd, pair, 0.0, has_written, io.output(0));
                 has_written = true;
+                pair = [&Block::SILENT; 2];
+                waiting = 0;
             }
+            pair[waiting] = block;
+            waiting += 1;
         }
-        match waiting {
-            Some(last) => {
-                add(simd, last, steady_sum, has_written, io.output(0));
-                io.set_curves(0, curves);
-            }
-            None if is_settled => io.set_settled(0, steady_sum),
-            None => io.set_steady(0, steady_sum),
+        if waiting > 0 {
+            add(simd, pair, steady_sum, has_written, io.output(0));
+            io.set_curves(0, curves);
+        } else if is_settled {
+            io.set_settled(0, steady_sum);
+        } else {
+            io.set_steady(0, steady_sum);
         }
         self.life(life)
     }

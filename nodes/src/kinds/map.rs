@@ -62,7 +62,7 @@ impl Kernel for Map {
             inputs,
             #[inline(always)]
             |[input, from_min, from_max, to_min, to_max]| {
-                let ramp = ((input - from_min) / (from_max - from_min)).max(zero).min(one);
+                let ramp = lesser(greater((input - from_min) / (from_max - from_min), zero), one);
                 let part = from_min.simd_eq(from_max).select(input.simd_lt(from_min).select(zero, one), ramp);
                 let mut value = to_min + (to_max - to_min) * part;
                 if self.curve == Curve::Exponential {

@@ -40,16 +40,20 @@ impl State {
     #[inline(always)]
     fn travel<S: Simd>(&mut self, simd: S, rate: Signal, dt: f32, places: &mut Block) -> f64 {
         let mut travelled = self.part;
-        let mut offsets = Vector::splat(simd, 0.0);
-        let mut stride = 0.0;
-        for i in 0..VECTORS {
-            if i == 0 || rate.steady().is_none() {
-                let sums = running_sum(rate.vector(simd, i) * dt);
-                offsets = shifted::<S, _, 1>(sums);
-                stride = f64::from(sums[LANES - 1]);
+        if let Some(rate) = rate.steady() {
+            let step = rate * dt;
+            let mut frames = lane_numbers(simd);
+            for i in 0..VECTORS {
+                places.set(i, frames * step + self.part as f32);
+                frames += LANES as f32;
             }
-            places.set(i, offsets + travelled as f32);
-            travelled += stride;
+            travelled += f64::from(step) * BLOCK as f64;
+        } else {
+            for i in 0..VECTORS {
+                let sums = running_sum(rate.vector(simd, i) * dt);
+                places.set(i, shifted::<S, _, 1>(sums) + travelled as f32);
+                travelled += f64::from(sums[LANES - 1]);
+            }
         }
         let whole = travelled as u32;
         *self = Self { point: self.point.wrapping_add(whole), part: travelled - f64::from(whole) };
@@ -73,7 +77,7 @@ impl<S: Simd> Path<S> {
     }
 
     #[inline(always)]
-    fn at(&mut self, places: Vector<S>, smooth: Vector<S>, [min, max]: [Vector<S>; 2]) -> Vector<S> {
+    fn at(&mut self, places: Vector<S>, sharpness: Vector<S>, [min, max]: [Vector<S>; 2]) -> Vector<S> {
         let intervals: i32x16<S> = places.to_int();
         if !intervals.simd_eq(self.intervals).all_true() {
             let points = intervals.bitcast::<Bits<S>>() + self.first_point;
@@ -83,10 +87,16 @@ impl<S: Simd> Path<S> {
             self.intervals = intervals;
         }
         let to_go = intervals.to_float::<Vector<S>>() + 1.0 - places;
-        let left = lesser(to_go / greater(smooth, 1e-9), 1.0);
+        let left = lesser(to_go * sharpness, 1.0);
         let [from, to] = self.ends;
         min + (max - min) * (to + (from - to) * (left * left * (left * -2.0 + 3.0)))
     }
+}
+
+/// How many times faster than the interval a glide is.
+#[inline(always)]
+fn sharpness<S: Simd>(smooth: Vector<S>) -> Vector<S> {
+    Vector::splat(smooth.simd, 1.0) / greater(smooth, 1e-9)
 }
 
 impl Kernel for Wander {
@@ -122,15 +132,23 @@ impl Kernel for Wander {
             let mut ends = [Vector::splat(simd, 0.0); 2];
             for (end, lane) in ends.iter_mut().zip([0, LANES - 1]) {
                 let range = [min.column(simd, lane), max.column(simd, lane)];
-                *end = path.at(places.column(simd, lane), smooth.column(simd, lane), range);
+                *end = path.at(places.column(simd, lane), sharpness(smooth.column(simd, lane)), range);
             }
             let lines = Lines { first: ends[0], last: ends[1] };
             lines.write(out);
             curves = curves.union(lines.curves());
         }
-        for i in curves {
-            let range = [min.vector(simd, i), max.vector(simd, i)];
-            out.set(i, path.at(places.vector(simd, i), smooth.vector(simd, i), range));
+        if let (Some(smooth), Some(min), Some(max)) = (smooth.steady(), min.steady(), max.steady()) {
+            let sharpness = sharpness(Vector::splat(simd, smooth));
+            let range = [Vector::splat(simd, min), Vector::splat(simd, max)];
+            for i in curves {
+                out.set(i, path.at(places.vector(simd, i), sharpness, range));
+            }
+        } else {
+            for i in curves {
+                let range = [min.vector(simd, i), max.vector(simd, i)];
+                out.set(i, path.at(places.vector(simd, i), sharpness(smooth.vector(simd, i)), range));
+            }
         }
         let first = out.frames()[0];
         io.set_curves(0, curves);
