@@ -80,6 +80,8 @@ pub(super) struct Op {
     pub is_fixed: bool,
     /// If it is pure and follows from parameters alone, the set of those.
     pub followed_params: Option<u64>,
+    /// It, or an op that leads to it, has a release that the voice waits for.
+    pub follows_release: bool,
     pub seed_key: u64,
     /// What a live edit matches its state by. Those of a left and a right copy differ in the last bit.
     pub state_key: u64,
@@ -88,7 +90,7 @@ pub(super) struct Op {
 impl Op {
     /// The op that tells it which of its inputs to pass, if it passes only one.
     pub fn index(&self) -> Option<usize> {
-        self.ports[self.blueprint.selector.as_ref()?.index].0.op()
+        self.ports[self.blueprint.selector.as_ref()?.index()].0.op()
     }
 }
 
@@ -178,6 +180,8 @@ impl OpGraph {
                     .try_fold(0, |all, port| Some(all | port.0.followed_params(header, ops)?))
                     .filter(|_| kind.is_pure),
                 is_fixed: kind.is_pure && ports.iter().all(|port| port.0.is_fixed(ops)),
+                follows_release: blueprint.has_release
+                    || ports.iter().filter_map(|port| port.0.op()).any(|op| ops[op].follows_release),
                 ports,
                 channels: kind.outputs.len() + extra,
                 seed_key,

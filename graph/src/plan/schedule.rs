@@ -195,7 +195,8 @@ impl Scheduler {
             self.program.prelude.push(step);
         } else {
             self.homes[index] = Home::Step(self.program.steps.len());
-            if op.blueprint.selector.is_some() {
+            // A voice waits for a release even in an input that is left out, so such an input must run.
+            if op.blueprint.selector.is_some() && !op.follows_release {
                 self.program.selectors.push(self.program.steps.len());
             }
             self.program.steps_by_key.push((op.state_key, self.program.steps.len()));

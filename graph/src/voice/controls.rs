@@ -1,7 +1,7 @@
 //! What a game does to a playing voice, turned into signals.
 
 use patchcue_nodes::host::Wire;
-use patchcue_nodes::{BLOCK, Block, Life};
+use patchcue_nodes::{BLOCK, Block, Life, VectorSet};
 
 use crate::Glide;
 use crate::plan::{Header, param_bit};
@@ -153,6 +153,7 @@ impl Controls {
     #[inline]
     fn render_param(&mut self, header: &Header, index: usize, wire: &mut Wire, dt: f64, events: &[Event]) {
         let mut written = 0;
+        let mut turns = VectorSet::NONE;
         for event in events {
             if let Action::Set { param, value, seconds } = event.action
                 && param == index
@@ -161,13 +162,14 @@ impl Controls {
                 self.params[index].fill(&mut wire.moving().frames_mut()[written..frame], dt);
                 self.set(header, index, value, seconds);
                 written = frame;
+                turns.add_frame(frame);
             }
         }
         let glide = &mut self.params[index];
         if written > 0 || glide.is_moving() {
             self.changed |= param_bit(index);
             glide.fill(&mut wire.moving().frames_mut()[written..], dt);
-            wire.find_corners();
+            wire.find_corners(turns);
         } else {
             wire.set_steady(glide.target());
         }

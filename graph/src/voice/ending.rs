@@ -54,7 +54,7 @@ pub(super) fn redirect<'r>(
     }
     let sources = &ports.sources;
     redirected[..sources.len()].copy_from_slice(sources);
-    let (wires, spares) = call.wires.split_at_mut(program.wire_count);
+    let (wires, copies) = call.wires.split_at_mut(program.wire_count);
     let inputs = Inputs {
         sources,
         drawn: call.drawn,
@@ -66,13 +66,13 @@ pub(super) fn redirect<'r>(
         is_unheard: false,
     };
     let fading = program.edges[ports.edges.clone()].iter().zip(fades).filter(|(_, fade)| fade.has_begun());
-    for ((edge, fade), (index, spare)) in fading.zip((program.wire_count as u32..).zip(spares)) {
+    for ((edge, fade), (index, copy)) in fading.zip((program.wire_count as u32..).zip(copies)) {
         if fade.is_over() {
-            spare.set_settled(0.0);
+            copy.set_settled(0.0);
         } else {
-            inputs.copy(edge.port, spare.moving());
-            fade.apply(spare.moving(), fade_step);
-            spare.limit_life(Life::Ending);
+            inputs.copy(edge.port, copy.moving());
+            fade.apply(copy.moving(), fade_step);
+            copy.limit_life(Life::Ending);
         }
         redirected[edge.port] = PortSource::Wire(index);
     }

@@ -41,6 +41,7 @@ pub struct Voice {
     /// How many passes it has taken while virtual, beyond its share.
     extra_passes: f32,
     seed: Seed,
+    random: Random,
     has_rendered: bool,
     /// It took over from another in mid-play, so a switch may be fading from an input that it has left.
     is_adopted: bool,
@@ -140,6 +141,7 @@ impl Voice {
             stride: Stride::default(),
             extra_passes: 0.0,
             seed: Seed::default(),
+            random: Random::default(),
             has_rendered: false,
             is_adopted: false,
             is_fading: false,
@@ -156,7 +158,7 @@ impl Voice {
     /// Begins a play, with the parameters at their defaults.
     pub fn start(&mut self, seed: u64) {
         self.seed = Seed(seed);
-        let random = Random::new(seed);
+        self.random = Random::new(seed);
         self.controls.reset(&self.plan.header);
         for runner in &mut self.runners {
             runner.can_wait = false;
@@ -169,7 +171,7 @@ impl Voice {
         self.needed.clear();
         self.needed.extend(0..self.runners.len() as u32);
         for (value, draw) in self.drawn.iter_mut().zip(&self.plan.program.draws) {
-            *value = (draw.min + (draw.max - draw.min) * random.unit(draw.key)).min(draw.max);
+            *value = (draw.min + (draw.max - draw.min) * self.random.unit(draw.key)).min(draw.max);
         }
         self.fades.fill(Fade::NONE);
         self.host_gain = 1.0;
@@ -258,7 +260,7 @@ impl Voice {
             dt: frame_seconds * self.pitch.follow(held_ratio(pitch_ratio)),
             released_from: self.controls.render(&self.plan.header, &mut scratch.wires, frame_seconds, events),
             seed: self.seed,
-            random: Random::new(self.seed.0),
+            random: self.random,
             host_gain: self.host_gain,
             pace,
         };
@@ -281,10 +283,12 @@ impl Voice {
 
         let Self { plan, fades, drawn, is_fading, .. } = self;
         let program = &plan.program;
-        let (mut call, redirected) = scratch.call(drawn, moment);
-        let faded = is_fading
-            .then(|| ending::redirect(program, &program.output, (fades, fade_step), &mut call, redirected));
-        let sources = faded.flatten().unwrap_or(&program.output.sources);
+        let mut faded = None;
+        if *is_fading {
+            let (mut call, redirected) = scratch.call(drawn, moment);
+            faded = ending::redirect(program, &program.output, (fades, fade_step), &mut call, redirected);
+        }
+        let sources = faded.unwrap_or(&program.output.sources);
         let output = [0, sources.len() - 1].map(|channel| match sources[channel] {
             PortSource::Wire(wire) => wire as usize,
             _ => plan.header.input_wire(),

@@ -47,9 +47,9 @@ impl Voice {
             let step = &program.steps[index];
             let Some(selector) = &step.blueprint.selector else { continue };
             let edge =
-                program.edges[step.ports.edges.clone()].iter().find(|edge| edge.port == selector.index);
+                program.edges[step.ports.edges.clone()].iter().find(|edge| edge.port == selector.index());
             let writer = edge.and_then(|edge| edge.writer).map(|(writer, _)| &self.runners[writer]);
-            self.runners[index].selection = match (step.ports.sources[selector.index], writer) {
+            self.runners[index].selection = match (step.ports.sources[selector.index()], writer) {
                 (PortSource::Constant(value, false), _) => Some(value),
                 (PortSource::Drawn(drawn), _) => Some(self.drawn[drawn as usize]),
                 (_, Some(writer)) if matches!(writer.hold, Hold::Settled) => Some(writer.value),

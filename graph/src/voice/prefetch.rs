@@ -35,7 +35,7 @@ impl Voice {
             if with_plan {
                 let step = &self.plan.program.steps[index as usize];
                 prefetch(&*step.ports.sources, STEP_BYTES);
-                prefetch(&*step.kernel, STEP_BYTES);
+                prefetch(&*step.kernel, 1);
             }
         }
     }

@@ -34,7 +34,7 @@ fn wire_count(program: &Program) -> usize {
 }
 
 fn spare_blocks(program: &Program) -> usize {
-    program.steps.iter().map(|step| step.blueprint.spare_blocks).max().unwrap_or(0)
+    program.steps.iter().chain(&program.prelude).map(|step| step.blueprint.spare_blocks).max().unwrap_or(0)
 }
 
 impl Plan {

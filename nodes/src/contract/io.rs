@@ -1,7 +1,7 @@
 use fearless_simd::prelude::*;
 
 use super::{BLOCK, Block, Life, Port, Signal, VECTORS, VectorSet};
-use crate::dsp::{Random, Ticks};
+use crate::dsp::{Random, Ticks, apart};
 use crate::host::{Inputs, Lives, Moment, Pace, StepLayout, Wire};
 
 /// A node's inputs and outputs for one block.
@@ -28,6 +28,17 @@ impl<'a> Io<'a> {
         layout: &'a StepLayout,
     ) -> Self {
         Self { inputs, outputs, spares, memory, moment, layout }
+    }
+
+    /// Renders a rare path [`apart`]. It gets a copy, so that this one can stay in registers.
+    #[inline(always)]
+    pub(crate) fn apart<S: Simd, R>(&mut self, simd: S, work: impl FnOnce(&mut Io) -> R) -> R {
+        let mut io = Io { outputs: self.outputs, spares: self.spares, memory: self.memory, ..*self };
+        apart(
+            simd,
+            #[inline(always)]
+            || work(&mut io),
+        )
     }
 
     /// One input.
@@ -146,7 +157,8 @@ impl<'a> Io<'a> {
         [left[0].moving(), right[0].moving()]
     }
 
-    /// Says that an output channel is a straight line in every other vector. Call it after writing.
+    /// Says that an output channel curves in these vectors alone, and is a straight line in each of the rest.
+    /// Call it after writing.
     #[inline(always)]
     pub(crate) fn set_curves(&mut self, channel: usize, curves: VectorSet) {
         self.outputs[channel].set_curves(curves);

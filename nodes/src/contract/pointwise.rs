@@ -33,7 +33,8 @@ impl Io<'_> {
         true
     }
 
-    /// Renders a pure kind: writes `function` of the inputs to channel 0, and works out its life.
+    /// Renders a pure kind: writes `function` of the inputs to channel 0, and works out its life. Where
+    /// the result is a straight line across a vector of frames, it is worked out only at the ends.
     #[inline(always)]
     pub fn pointwise<S: Simd, const N: usize>(
         &mut self,

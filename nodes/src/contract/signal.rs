@@ -168,7 +168,8 @@ impl<'a> Signal<'a> {
         sum
     }
 
-    /// The first frame from `from` on where this trigger fires. Its velocity is the value there.
+    /// The first frame from `from` on where this trigger fires. Its velocity is the value there. It is
+    /// only for a field that takes a trigger.
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn next_trigger(&self, from: usize) -> Option<usize> {
         let vectors = self.block?.frames().as_chunks::<LANES>().0;

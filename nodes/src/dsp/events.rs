@@ -77,25 +77,25 @@ impl Ticks {
 #[derive(Clone, Debug)]
 pub struct Stairs {
     value: f32,
-    /// The frames before the last jump, and their number.
-    before: Option<(Block, usize)>,
+    channel: usize,
+    /// The frames that have been written, which are those before the last jump.
+    written: usize,
     jumps: VectorSet,
 }
 
 impl Stairs {
-    /// Goes on from the value of the last block.
+    /// Goes on, on an output channel, from the value of the last block.
     #[inline]
-    pub fn new(value: f32) -> Self {
-        Self { value, before: None, jumps: VectorSet::NONE }
+    pub fn new(channel: usize, value: f32) -> Self {
+        Self { value, channel, written: 0, jumps: VectorSet::NONE }
     }
 
     /// Takes a new value from `frame` on. Jumps come in order.
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
-    pub fn jump(&mut self, frame: usize, value: f32) {
+    pub fn jump(&mut self, frame: usize, value: f32, io: &mut Io) {
         if frame > 0 && value != self.value {
-            let (block, written) = self.before.get_or_insert_default();
-            block.frames_mut()[*written..frame].fill(self.value);
-            *written = frame;
+            io.output(self.channel).frames_mut()[self.written..frame].fill(self.value);
+            self.written = frame;
             self.jumps.add_frame(frame);
         }
         self.value = value;
@@ -107,18 +107,16 @@ impl Stairs {
         self.value
     }
 
-    /// Writes an output channel. `is_last` says that there will be no more jumps.
+    /// Writes the rest of the block. `is_last` says that there will be no more jumps.
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
-    pub fn write(&self, io: &mut Io, channel: usize, is_last: bool) {
-        match &self.before {
-            Some((block, written)) => {
-                let out = io.output(channel);
-                *out = *block;
-                out.frames_mut()[*written..].fill(self.value);
-                io.set_curves(channel, self.jumps);
-            }
-            None if is_last => io.set_settled(channel, self.value),
-            None => io.set_steady(channel, self.value),
+    pub fn finish(&self, io: &mut Io, is_last: bool) {
+        if self.written > 0 {
+            io.output(self.channel).frames_mut()[self.written..].fill(self.value);
+            io.set_curves(self.channel, self.jumps);
+        } else if is_last {
+            io.set_settled(self.channel, self.value);
+        } else {
+            io.set_steady(self.channel, self.value);
         }
     }
 }

@@ -1,22 +1,33 @@
-/// Starts to fetch a value into the cache, up to `most_bytes` of it, where the processor has a way to ask for that.
+//! Asking for memory ahead of its use, where the processor has a way to.
+
+const LINE: usize = 64;
+
+/// Starts to fetch a value into the cache, up to `most_bytes` of it.
 #[inline(always)]
 pub fn prefetch<T: ?Sized>(value: &T, most_bytes: usize) {
-    #[cfg(target_arch = "x86_64")]
-    if let Some(sse2) = fearless_simd::Level::baseline().as_sse2() {
-        fetch_lines(sse2, std::ptr::from_ref(value).cast(), size_of_val(value).min(most_bytes));
+    let start = std::ptr::from_ref(value).cast::<i8>();
+    let end = start.addr() + size_of_val(value).min(most_bytes);
+    let mut line = start.map_addr(|address| address / LINE * LINE);
+    while line.addr() < end {
+        fetch(line);
+        line = line.wrapping_add(LINE);
     }
-    #[cfg(not(target_arch = "x86_64"))]
-    let _ = (value, most_bytes);
 }
 
+#[cfg(not(target_arch = "x86_64"))]
+#[inline(always)]
+fn fetch(_: *const i8) {}
+
 #[cfg(target_arch = "x86_64")]
-fearless_simd::kernel!(
-    #[inline(always)]
-    fn fetch_lines(_sse2: Sse2, start: *const i8, bytes: usize) {
-        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        const LINE: usize = 64;
-        for line in 0..(start.addr() % LINE + bytes).div_ceil(LINE) {
-            _mm_prefetch::<_MM_HINT_T0>(start.wrapping_add(line * LINE));
+#[inline(always)]
+fn fetch(address: *const i8) {
+    fearless_simd::kernel!(
+        #[inline(always)]
+        fn with_sse(_sse2: Sse2, address: *const i8) {
+            std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address);
         }
+    );
+    if let Some(sse2) = fearless_simd::Level::baseline().as_sse2() {
+        with_sse(sse2, address);
     }
-);
+}

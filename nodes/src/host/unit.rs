@@ -26,6 +26,8 @@ pub struct Blueprint {
     pub is_stereo: bool,
     /// See [`Kernel::picks`].
     pub picks: bool,
+    /// Whether a released voice waits for it; see [`Kernel::awaits_release`].
+    pub has_release: bool,
     /// See [`Kernel::selector`].
     pub selector: Option<Selector>,
     /// See [`Kernel::bounds`].
@@ -53,6 +55,7 @@ pub(crate) fn build<K: Kernel>(setup: &Setup) -> Result<Blueprint, Problem> {
         spare_blocks: K::SPARE_BLOCKS,
         is_stereo: kernel.is_stereo(),
         picks: kernel.picks(),
+        has_release: kernel.awaits_release(&K::State::default()),
         selector: kernel.selector(),
         bounds,
         gains,

@@ -35,15 +35,15 @@ impl Wire {
         &mut self.block
     }
 
-    /// Says that its block is a straight line in every other vector.
+    /// Says that its block curves in these vectors alone, and is a straight line in each of the rest.
     #[inline(always)]
     pub fn set_curves(&mut self, curves: VectorSet) {
         self.curves = curves;
     }
 
-    /// Finds the vectors that hold a corner or a jump, in a block that is made of a few lines.
-    pub fn find_corners(&mut self) {
-        self.curves = VectorSet::NONE;
+    /// Finds the vectors that hold a corner or a jump, in a block that is made of a few lines. Some are `known`.
+    pub fn find_corners(&mut self, known: VectorSet) {
+        self.curves = known;
         for (index, frames) in self.block.frames().as_chunks::<LANES>().0.iter().enumerate() {
             let [first, third_of_the_way, last] = [frames[0], frames[LANES / 3], frames[LANES - 1]];
             let error = third_of_the_way - (2.0 * first + last) / 3.0;

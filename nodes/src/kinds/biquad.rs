@@ -1,6 +1,6 @@
 //! The two-pole filters of the Audio EQ Cookbook.
 
-use std::f32::consts::TAU;
+use std::f32::consts::{LOG2_10, TAU};
 
 use crate::prelude::*;
 
@@ -68,7 +68,7 @@ impl Mode {
             Self::Allpass => [one, k * -2.0, zero],
             Self::Peak | Self::LowShelf | Self::HighShelf => {
                 // The cookbook's A is the square root of the gain.
-                let root_a = exp2(boost * (std::f32::consts::LOG2_10 / 80.0));
+                let root_a = exp2(boost * (LOG2_10 / 80.0));
                 let a = root_a * root_a;
                 if self == Self::Peak {
                     k /= a;
@@ -93,17 +93,13 @@ impl Mode {
         )
     }
 
-    /// Filters a block in which the frequency, the resonance or the boost moves.
+    /// Filters a block in which the frequency, the resonance or the boost moves, and leaves it as columns.
     #[inline(always)]
-    fn filter_moving<'a, S: Simd>(
-        self,
-        simd: S,
-        filter: &mut Svf,
-        signal: &mut Columns<&mut Block>,
-        mut controls: [Signal<'a>; 3],
-        dt: f32,
-        spares: [&'a mut Block; 3],
-    ) {
+    fn filter_moving<S: Simd>(self, simd: S, filter: &mut Svf, io: &mut Io) {
+        let dt = io.dt() as f32;
+        let mut controls = [io.input(FREQUENCY), io.input(Q), io.input(BOOST)];
+        let spares = io.spares::<3>();
+        let signal = &mut Columns::within(simd, &io.input(INPUT), io.output(0));
         let [frequency, q, boost] = controls;
         if let (true, Some(q), Some(boost)) = (frequency.is_slow(), q.steady(), boost.steady())
             && let hertz = Lines::of(simd, &frequency)
@@ -136,6 +132,22 @@ fn is_straight<S: Simd>(hertz: Lines<S>, middles: Vector<S>, q: f32, dt: f32) ->
     let error = hertz.sag(middles).abs() * first + (last - first) * (last - first) * 0.25;
     let is_in_range = first.simd_gt(2.0 * FREQUENCY.min) & first.simd_lt((0.4 / dt).min(0.9 * FREQUENCY.max));
     (is_in_range & error.simd_lt(first * first * (TOLERANCE / q.max(1.0)))).all_true()
+}
+
+impl Biquad {
+    /// Keeps track of a long ring. In a virtual voice's leap it lets that fade, and gives the filter's life.
+    #[inline(always)]
+    fn follow_ring<S: Simd>(&self, simd: S, state: &mut State, io: &mut Io) -> Option<Life> {
+        let input = io.input(INPUT);
+        let boost = io.input(BOOST).frame(0);
+        let boost_gain = if boost == 0.0 { 1.0 } else { libm::exp2f(boost * (LOG2_10 / 20.0)) };
+        let seconds = self.mode.ring_seconds(io.input(FREQUENCY).frame(0), io.input(Q).frame(0), boost_gain);
+        let part =
+            state.feed.follow(simd, io, &[input], Storage::Resonance(seconds)).filter(|_| !io.is_heard())?;
+        let left = state.filter.fade(part * io.block_seconds() / seconds) * boost_gain.max(1.0);
+        io.silence();
+        Some(if left * io.later_gain() > SILENCE { Tail::life(input.life) } else { input.life })
+    }
 }
 
 impl Kernel for Biquad {
@@ -173,60 +185,43 @@ impl Kernel for Biquad {
     fn render<S: Simd>(&self, simd: S, state: &mut State, io: &mut Io) -> Life {
         let input = io.input(INPUT);
         if self.recall == Recall::Long {
-            let boost_gain =
-                exp2(Vector::splat(simd, io.input(BOOST).frame(0) * (std::f32::consts::LOG2_10 / 20.0)))[0];
-            let seconds =
-                self.mode.ring_seconds(io.input(FREQUENCY).frame(0), io.input(Q).frame(0), boost_gain);
-            if let Some(part) = state.feed.follow(simd, io, &[input], Storage::Resonance(seconds))
-                && !io.is_heard()
-            {
-                let left = state.filter.fade(part * io.block_seconds() / seconds) * boost_gain.max(1.0);
-                io.silence();
-                return if left * io.later_gain() > SILENCE { Tail::life(input.life) } else { input.life };
+            let state = &mut *state;
+            let life = io.apart(
+                simd,
+                #[inline(always)]
+                move |io| self.follow_ring(simd, state, io),
+            );
+            if let Some(life) = life {
+                return life;
             }
         }
         if state.tail.is_asleep(input.is_zero()) {
             io.silence();
             return input.life;
         }
-        let later_gain = io.later_gain();
-        let frequency = io.input(FREQUENCY);
-        let q = io.input(Q);
-        let boost = io.input(BOOST);
         let dt = io.dt() as f32;
-        let seconds = io.block_seconds();
-        let spares = io.spares();
-        let mut signal = Columns::within(simd, &input, io.output(0));
-        if let (Some(frequency), Some(q), Some(boost)) = (frequency.steady(), q.steady(), boost.steady()) {
+        let controls = [io.input(FREQUENCY).steady(), io.input(Q).steady(), io.input(BOOST).steady()];
+        if let [Some(frequency), Some(q), Some(boost)] = controls {
             let settings = [frequency * dt, q, boost];
             let shape = state.steady.get((self.mode, settings), || self.mode.steady_shape(simd, settings));
+            let mut signal = Columns::within(simd, &input, io.output(0));
             state.filter.steady(simd, &mut signal, shape);
         } else {
-            apart(
+            let filter = &mut state.filter;
+            io.apart(
                 simd,
                 #[inline(always)]
-                || {
-                    self.mode.filter_moving(
-                        simd,
-                        &mut state.filter,
-                        &mut signal,
-                        [frequency, q, boost],
-                        dt,
-                        spares,
-                    )
-                },
+                move |io| self.mode.filter_moving(simd, filter, io),
             );
         }
-        let out = signal.into_rows(simd);
-        // A ring passes through zero, so it has died only after half a quiet cycle.
-        if input.is_zero()
-            && state.tail.died_away(
-                out.peak(simd) * later_gain,
-                seconds,
-                (0.5 / frequency.frame(0)).min(0.04),
-            )
-        {
-            state.filter = Svf::default();
+        let out = Columns(io.output(0)).into_rows(simd);
+        if input.is_zero() {
+            let peak = out.peak(simd) * io.later_gain();
+            // A ring passes through zero, so it has died only after half a quiet cycle.
+            let longest_gap = (0.5 / io.input(FREQUENCY).frame(0)).min(0.04);
+            if state.tail.died_away(peak, io.block_seconds(), longest_gap) {
+                state.filter = Svf::default();
+            }
         }
         Tail::life(input.life)
     }

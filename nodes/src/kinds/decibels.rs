@@ -54,10 +54,10 @@ impl Kernel for Decibels {
             is_done = io.multiply(simd, input, level.replaced(*gain));
         }
         if !is_done {
-            apart(
+            io.apart(
                 simd,
                 #[inline(always)]
-                || {
+                |io| {
                     io.pointwise(
                         simd,
                         [io.input(INPUT), io.input(LEVEL)],

@@ -340,10 +340,11 @@ impl Kernel for Envelope {
 
         let mut steady_level = None;
         if turns || state.remainder.is_some() {
-            steady_level = apart(
+            let state = &mut *state;
+            steady_level = io.apart(
                 simd,
                 #[inline(always)]
-                || self.render_stretches(simd, state, io, has_events, release_frame),
+                move |io| self.render_stretches(simd, state, io, has_events, release_frame),
             );
         } else {
             if state.ramp.is_flat() {

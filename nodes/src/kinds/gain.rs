@@ -38,10 +38,10 @@ impl Kernel for Gain {
         if (input.is_zero() || gain.is_zero()) && !(input.is_settled && gain.is_settled) {
             io.silence();
         } else if !io.multiply(simd, input, gain) {
-            apart(
+            io.apart(
                 simd,
                 #[inline(always)]
-                || {
+                |io| {
                     io.pointwise(
                         simd,
                         [io.input(INPUT), io.input(GAIN)],

@@ -53,14 +53,14 @@ impl Pick {
         let deck = io.memory();
         let Some([first, _]) = self.values.first() else { return io.set_settled(0, 0.0) };
         let mut values =
-            Stairs::new(if io.is_first_block() { io.input(*first).frame(0) } else { state.value });
+            Stairs::new(0, if io.is_first_block() { io.input(*first).frame(0) } else { state.value });
         for frame in trigger_frames(trigger) {
             let index = self.draw(deck, state.picks, io);
-            values.jump(frame, io.input(self.values[index][0]).frame(frame));
+            values.jump(frame, io.input(self.values[index][0]).frame(frame), io);
             state.picks = state.picks.wrapping_add(1);
         }
         state.value = values.value();
-        values.write(io, 0, self.fires_once || trigger.life == Life::Finished);
+        values.finish(io, self.fires_once || trigger.life == Life::Finished);
     }
 }
 

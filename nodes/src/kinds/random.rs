@@ -31,14 +31,14 @@ impl State {
     #[inline(never)]
     fn render(&mut self, fires_once: bool, io: &mut Io) {
         let trigger = io.input(TRIGGER);
-        let mut values = Stairs::new(self.value);
+        let mut values = Stairs::new(0, self.value);
         for frame in io.is_first_block().then_some(0).into_iter().chain(trigger_frames(trigger)) {
             let (min, max) = (io.input(MIN).frame(frame), io.input(MAX).frame(frame));
-            values.jump(frame, min + (max - min) * io.random().unit(self.draws));
+            values.jump(frame, min + (max - min) * io.random().unit(self.draws), io);
             self.draws += 1;
         }
         self.value = values.value();
-        values.write(io, 0, fires_once || trigger.life == Life::Finished);
+        values.finish(io, fires_once || trigger.life == Life::Finished);
     }
 }
 

@@ -30,9 +30,9 @@ pub static KIND: Kind = Kind::new::<Reverb>("Reverb", Category::Effect, FIELDS).
 const MOST_STRETCH: f32 = 2.0;
 /// How long the room takes to follow its size and predelay.
 const RESIZE_SECONDS: f32 = 0.3;
-/// The room follows a play's pitch only once that is off by this share. A room that moves costs three times
+/// The room follows a play's pitch only once that is off by this share: 5 cents. A room that moves costs three times
 /// as much, and the Doppler shift of a passing sound never rests.
-const UNHEARD_STRETCH: f64 = 0.02;
+const UNHEARD_STRETCH: f64 = 0.003;
 /// A tail is dense, so it is over once it has been quiet for this long.
 const QUIET_SECONDS: f32 = 0.03;
 /// A virtual voice fades the room only once it is this many halvings too loud, since that takes time.

@@ -23,13 +23,13 @@ struct SampleHold {
 fn hold(held: &mut f32, fires_once: bool, io: &mut Io) -> Life {
     let input = io.input(INPUT);
     let trigger = io.input(TRIGGER);
-    let mut values = Stairs::new(if io.is_first_block() { input.frame(0) } else { *held });
+    let mut values = Stairs::new(0, if io.is_first_block() { input.frame(0) } else { *held });
     for frame in trigger_frames(trigger) {
-        values.jump(frame, input.frame(frame));
+        values.jump(frame, input.frame(frame), io);
     }
     *held = values.value();
     let is_last = fires_once || trigger.life == Life::Finished;
-    values.write(io, 0, is_last || (input.is_settled && input.frame(0) == *held));
+    values.finish(io, is_last || (input.is_settled && input.frame(0) == *held));
     // Only triggers that keep coming are sure to catch the input's last zero.
     if trigger.life == Life::Endless { input.life.or(Life::Ending) } else { Life::Endless }
 }

@@ -54,7 +54,7 @@ impl Sequence {
         if io.is_first_block() {
             state.value = read(&self.values, 0, io, 0).unwrap_or(0.0);
         }
-        let mut values = Stairs::new(state.value);
+        let mut values = Stairs::new(0, state.value);
         let mut notes = Firings::default();
         let mut resets = trigger_frames(reset).peekable();
         for frame in trigger_frames(trigger) {
@@ -68,7 +68,7 @@ impl Sequence {
             }
             let velocity = read(&self.velocities, state.next_step, io, frame).unwrap_or(1.0);
             if velocity > 0.0 {
-                values.jump(frame, read(&self.values, state.next_step, io, frame).unwrap_or(0.0));
+                values.jump(frame, read(&self.values, state.next_step, io, frame).unwrap_or(0.0), io);
                 notes.fire(frame, velocity * trigger.frame(frame));
             }
             state.next_step += 1;
@@ -84,7 +84,7 @@ impl Sequence {
             Mode::Once => Life::Finished,
         };
         let life = own_life.or(reset.life).and(trigger.life);
-        values.write(io, 0, life == Life::Finished);
+        values.finish(io, life == Life::Finished);
         notes.write(io, 1, life);
     }
 }

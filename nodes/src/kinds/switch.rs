@@ -3,7 +3,8 @@
 use crate::prelude::*;
 
 fields! {
-    /// The signals to choose among. All of them keep running, unless `index` is fixed for the play.
+    /// The signals to choose among. All of them keep running, unless `index` is fixed for the play and none has
+    /// a release.
     INPUTS = Field::audio("inputs").form(Form::Signals);
     /// Which one passes, from 0, rounded. Wire a parameter with `choices` here. While this can change, the
     /// voice lasts as long as any input; through a `SampleHold` it ends with the chosen one.

@@ -117,7 +117,8 @@ fn gain_of<S: Simd>(drive: Vector<S>) -> Vector<S> {
     exp2(drive * (LOG2_10 / 20.0))
 }
 
-/// The peak of some frames, and their largest step.
+/// The peak of some frames, and their largest step. The last vector is left to the next block, since the
+/// filters delay it until then.
 #[inline(always)]
 fn peak_and_step<S: Simd>(simd: S, frames: &[f32; PAST_FRAMES + BLOCK]) -> [f32; 2] {
     let mut peak = Vector::splat(simd, 0.0);

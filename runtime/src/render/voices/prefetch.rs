@@ -15,7 +15,9 @@ pub const POOLS: usize = 4;
 const SOUNDS: usize = 12;
 
 const WHOLE: usize = usize::MAX;
-const CACHE_LINE: usize = 64;
+/// The part of a play's link that every block reads, and that which a move does.
+const LINK_BYTES: usize = 16;
+const PLACED_LINK_BYTES: usize = 256;
 
 #[inline(never)]
 pub fn pools<'a>(pools: impl Iterator<Item = &'a Pool> + Clone) {
@@ -34,7 +36,7 @@ pub fn pools<'a>(pools: impl Iterator<Item = &'a Pool> + Clone) {
     for (_, sound) in sounds() {
         prefetch(&*sound.voice, WHOLE);
         if let Some(link) = &sound.link {
-            prefetch(&**link, if sound.play.emitter.is_some() { 4 * CACHE_LINE } else { 1 });
+            prefetch(&**link, if sound.play.emitter.is_some() { PLACED_LINK_BYTES } else { LINK_BYTES });
         }
     }
     // A virtual voice renders in few of its blocks.

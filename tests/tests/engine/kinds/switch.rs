@@ -90,3 +90,13 @@ fn an_input_that_is_left_out_still_runs_for_another_reader() {
     let summed = Rig::nodes(r#""hiss": Noise(), "tone": Oscillator(), "out": Gain(input: ["tone", "hiss"])"#);
     assert_close(&switched.render(0.1), &summed.render(0.1), -120.0, "the sum");
 }
+
+#[test]
+fn a_release_in_an_input_that_is_left_out_still_holds_the_voice() {
+    let rig = Rig::nodes(
+        r#""hiss": Noise(), "held": Envelope(input: "hiss", start: 1, release: [Line(to: 0, time: 0.3)]),
+        "out": Switch(inputs: ["hiss", "held"], index: 0)"#,
+    );
+    let take = rig.at(0.1, Action::Release).take(1.0);
+    assert!(rms(&take.left[17_000..19_000]) > 0.5 && peak(&take.left[22_000..]) == 0.0);
+}
