@@ -72,7 +72,9 @@ export class Link {
   }
 
   #post(request: WorkletRequest | null): void {
-    if (!this.#tickets.failure) this.node.port.postMessage(request);
+    // A parcel that was only cloned would stay in its event, until the audio thread collected hundreds at once.
+    const transfer = request && "parcel" in request ? [request.parcel.buffer] : [];
+    if (!this.#tickets.failure) this.node.port.postMessage(request, transfer);
   }
 
   #end(voice: string, ending: Ending): void {
