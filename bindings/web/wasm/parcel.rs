@@ -13,6 +13,8 @@ use crate::prepare::Prepared;
 
 /// The most memory that one piece fills.
 pub const PIECE_BYTES: usize = 64 << 10;
+/// About the most memory that planning takes for each step of a plan.
+const PLANNING_BYTES: usize = 1 << 10;
 
 #[derive(Serialize, Deserialize)]
 pub enum Piece {
@@ -22,9 +24,9 @@ pub enum Piece {
     Clip { rate: f32, channels: usize, loop_frames: Option<(usize, usize)>, parts: usize },
     /// Comes with the next of a module's [pieces](Module::to_pieces).
     Module,
-    /// Plans that module, with the clips of these numbers.
-    Plan { clips: Vec<usize>, is_effect: bool },
-    /// Touches memory for a voice, since the system is slow to hand over fresh pages.
+    /// Plans that module, with the clips of these numbers, in the memory of the last so many `Reserve`s.
+    Plan { clips: Vec<usize>, is_effect: bool, reserves: usize },
+    /// Touches memory for a plan or a voice, since the system is slow to hand over fresh pages.
     Reserve,
     /// Makes that plan the cue whose name it comes with.
     Cue,
@@ -45,17 +47,18 @@ pub struct SentClip {
 pub fn whole(prepared: &Prepared, sent: &mut Vec<SentClip>) -> Vec<u8> {
     pack(prepared, &mut |parcel, plan, is_effect| {
         let clips = plan.clips().iter().map(|clip| parcel.clip(clip, sent)).collect();
-        parcel.plan(plan.module(), clips, is_effect);
-        for _ in 0..plan.voice_bytes() / PIECE_BYTES {
-            parcel.push(Piece::Reserve, &[]);
-        }
+        parcel.module(plan.module());
+        let reserves = parcel.reserve(plan.step_count() * PLANNING_BYTES);
+        parcel.push(Piece::Plan { clips, is_effect, reserves }, &[]);
+        parcel.reserve(plan.voice_bytes());
     })
 }
 
 /// The parcel for the checker, which needs only names.
 pub fn outline(prepared: &Prepared) -> Vec<u8> {
     pack(prepared, &mut |parcel, plan, is_effect| {
-        parcel.plan(&plan.module().outline(), Vec::new(), is_effect);
+        parcel.module(&plan.module().outline());
+        parcel.push(Piece::Plan { clips: Vec::new(), is_effect, reserves: 0 }, &[]);
     })
 }
 
@@ -88,11 +91,19 @@ impl Parcel {
         }
     }
 
-    fn plan(&mut self, module: &Module, clips: Vec<usize>, is_effect: bool) {
+    fn module(&mut self, module: &Module) {
         for piece in module.to_pieces() {
             self.push(Piece::Module, &piece);
         }
-        self.push(Piece::Plan { clips, is_effect }, &[]);
+    }
+
+    /// Has the player touch so much memory, and gives the number of pieces that this takes.
+    fn reserve(&mut self, bytes: usize) -> usize {
+        let pieces = bytes / PIECE_BYTES;
+        for _ in 0..pieces {
+            self.push(Piece::Reserve, &[]);
+        }
+        pieces
     }
 
     /// Adds a clip unless it was sent before, and gives its number.

@@ -33,7 +33,7 @@ pub struct Unpacker {
     planning: Option<Task<Result<Plan, Report>>>,
     plan: Option<Arc<Plan>>,
     effects: IndexMap<String, Arc<Plan>>,
-    /// Memory that has been touched, and is held until a voice may need it.
+    /// Memory that has been touched, and is held until a plan or a voice may need it.
     reserved: Vec<Vec<u8>>,
     /// Every plan is held here too, or the runtime would free an unloaded one all at once.
     held: Vec<Arc<Plan>>,
@@ -72,7 +72,10 @@ impl Unpacker {
                 self.clips.push(Arc::new(clip.ok_or_else(damaged)?));
             }
             Piece::Module => self.module = Some(Module::join(self.module.take(), bytes).ok_or_else(damaged)?),
-            Piece::Plan { clips, is_effect } => self.start_plan(&clips, is_effect, audio.clone())?,
+            Piece::Plan { clips, is_effect, reserves } => {
+                self.reserved.truncate(self.reserved.len().saturating_sub(reserves));
+                self.start_plan(&clips, is_effect, audio.clone())?;
+            }
             Piece::Reserve => self.reserved.push(vec![1; PIECE_BYTES]),
             Piece::Cue => {
                 self.reserved.clear();

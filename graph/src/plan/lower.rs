@@ -159,7 +159,7 @@ impl Lowering<'_, '_> {
     /// If it `is_sound`, each trigger in it becomes a click.
     fn signal(&mut self, input: &Input, is_sound: bool) -> Channels {
         let header = &self.module.header;
-        let mut stack = Vec::new();
+        let mut stack = Vec::with_capacity(input.terms().len());
         for &term in input.terms() {
             let signal = match term {
                 Term::Constant(value) => Channels::mono(Tie::Constant(value), Bounds::exactly(value)),
@@ -184,7 +184,12 @@ impl Lowering<'_, '_> {
                     outputs.get(output).or(outputs.first()).copied().unwrap_or(Channels::SILENT)
                 }
                 Term::Sum(1) => continue,
-                Term::Sum(count) => self.sum(&SUM.fields[0], stack.split_off(stack.len() - count)),
+                Term::Sum(count) => {
+                    let first = stack.len() - count;
+                    let sum = self.sum(&SUM.fields[0], &stack[first..]);
+                    stack.truncate(first);
+                    sum
+                }
             };
             let is_click = is_sound && self.trigger_use.is_trigger(term);
             stack.push(if is_click { self.click(signal) } else { signal });
@@ -197,7 +202,7 @@ impl Lowering<'_, '_> {
         if range == Bounds::ANY || signal.iter().all(|channel| channel.bounds.union(range) == range) {
             return signal;
         }
-        self.sum(&SUM.fields[0].range(range.min, range.max), vec![signal])
+        self.sum(&SUM.fields[0].range(range.min, range.max), &[signal])
     }
 
     /// A signal that a host reads, which must be on wires even if it is fixed.
@@ -208,14 +213,14 @@ impl Lowering<'_, '_> {
             return signal;
         }
         let first = self.ops.len();
-        let copy = self.sum(&SUM.fields[0], vec![signal]);
+        let copy = self.sum(&SUM.fields[0], &[signal]);
         self.ops[first..].iter_mut().for_each(|op| op.is_fixed = false);
         copy
     }
 
-    fn sum(&mut self, field: &Field, items: Vec<Channels>) -> Channels {
+    fn sum(&mut self, field: &Field, items: &[Channels]) -> Channels {
         let mut bay = OpGraph::new(&SUM);
-        bay.connect_list(field, items);
+        bay.connect_list(field, items.iter().copied());
         self.hidden_step(&SUM, bay)
     }
 

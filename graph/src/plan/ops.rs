@@ -130,8 +130,9 @@ impl OpGraph {
     }
 
     /// Connects a field that is a list of signals.
-    pub fn connect_list(&mut self, field: &Field, signals: impl IntoIterator<Item = Channels>) {
-        let ports = signals.into_iter().map(|mut signal| {
+    pub fn connect_list(&mut self, field: &Field, signals: impl ExactSizeIterator<Item = Channels>) {
+        self.ports.reserve(signals.len());
+        let ports = signals.map(|mut signal| {
             let right = signal.right.take_if(|_| field.takes_stereo);
             let left = self.add(field, signal);
             [left, right.map_or(left, |right| self.add(field, Channels { left: right, right: None }))]
