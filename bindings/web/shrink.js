@@ -8,6 +8,8 @@ const CODE_SECTION = 10;
 const RUN = 6;
 /** How much less a function counts for each one that has been placed after it. */
 const FADE = 0.5;
+/** The number at which a function's locals of each type begin, where those before leave room. */
+const FIRST_LOCALS = { i32: 0, f32: 32, i64: 48, f64: 52, v128: 56 };
 
 /** The bytes of each function. */
 function bodiesOf(wasm) {
@@ -73,6 +75,29 @@ function optimized(wasm) {
   return module.emitBinary();
 }
 
+/** Numbers locals alike in all functions, so that like code has like bytes. Unused locals fill the gaps. */
+function withLocalsAligned(wasm) {
+  const align = (_, head, declared) => {
+    const params = head.split("(param").length - 1;
+    const locals = [];
+    let filler;
+    for (const [type, first] of Object.entries(FIRST_LOCALS)) {
+      const ofType = declared.split("\n").filter((local) => local.endsWith(`${type})`));
+      if (ofType.length === 0) continue;
+      while (filler && params + locals.length < first) locals.push(filler);
+      locals.push(...ofType);
+      filler = `(local ${type})`;
+    }
+    return `${head}${locals.join("")}\n`;
+  };
+  const module = binaryen.readBinary(wasm);
+  const aligned = binaryen.parseText(
+    module.emitText().replace(/( \(func .*\n)((?: {2}\(local .*\n)+)/g, align),
+  );
+  aligned.setFeatures(module.getFeatures());
+  return aligned.emitBinary();
+}
+
 function reordered(wasm) {
   const names = placesByLikeness(bodiesOf(wasm)).map((place) => String(place).padStart(6, "0"));
   const module = binaryen.readBinary(Buffer.concat([wasm, nameSection(names)]));
@@ -81,4 +106,4 @@ function reordered(wasm) {
 }
 
 const [from, to] = process.argv.slice(2);
-await writeFile(to, reordered(optimized(await readFile(from))));
+await writeFile(to, reordered(withLocalsAligned(optimized(await readFile(from)))));

@@ -1,5 +1,6 @@
 //! What the page can find out.
 
+use patchcue::graph::Decimal;
 use patchcue::{Ending, Handle};
 
 use crate::host::call;
@@ -39,7 +40,7 @@ extern "C" fn stats() -> i32 {
         for count in [stats.voices_started, stats.voices_stolen, stats.voices_refused, stats.faults] {
             exchange.reply(count);
         }
-        exchange.reply(stats.limiter_gain);
+        exchange.reply(Decimal(stats.limiter_gain));
         Ok(())
     })
 }
@@ -49,7 +50,7 @@ extern "C" fn stats() -> i32 {
 extern "C" fn voice_level() -> i32 {
     call(|host, exchange| {
         let level = host.dispatcher.voice(&exchange.text()).map_or(0.0, Handle::level);
-        exchange.reply(level);
+        exchange.reply(Decimal(level));
         Ok(())
     })
 }
@@ -59,7 +60,7 @@ extern "C" fn voice_level() -> i32 {
 extern "C" fn bus_level() -> i32 {
     call(|host, exchange| {
         let bus = host.audio().bus(&exchange.text())?;
-        exchange.reply(bus.level());
+        exchange.reply(Decimal(bus.level()));
         Ok(())
     })
 }
@@ -77,7 +78,7 @@ extern "C" fn describe() -> i32 {
         for (name, param) in plan.params() {
             exchange.reply(name);
             for number in [param.default, param.min, param.max] {
-                exchange.reply(number);
+                exchange.reply(Decimal(number));
             }
             exchange.reply(param.choices.len());
             for choice in &param.choices {

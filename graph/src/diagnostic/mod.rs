@@ -1,11 +1,13 @@
 //! What is wrong with a file, and where.
 
+mod decimal;
 #[cfg(feature = "compiler")]
 mod locate;
 mod report;
 
 use std::fmt;
 
+pub use decimal::Decimal;
 pub use report::Report;
 
 /// Longer names get no suggestion, so that comparing them stays cheap.

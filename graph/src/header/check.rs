@@ -4,7 +4,7 @@ use indexmap::IndexSet;
 use patchcue_nodes::MAX_VALUE;
 
 use super::{Header, Param, VoiceRules};
-use crate::{Diagnostic, Place};
+use crate::{Decimal, Diagnostic, Place};
 
 const MAX_SECONDS: f32 = 3600.0;
 
@@ -41,7 +41,7 @@ fn param_problem(name: &str, param: &Param) -> Option<String> {
         return Some("a parameter needs a name".into());
     }
     if param.min > param.max {
-        return Some(format!("`min` is {}, above a `max` of {}", param.min, param.max));
+        return Some(format!("`min` is {}, above a `max` of {}", Decimal(param.min), Decimal(param.max)));
     }
     let last_choice = param.choices.len().checked_sub(1);
     if last_choice
@@ -56,6 +56,7 @@ fn param_problem(name: &str, param: &Param) -> Option<String> {
 }
 
 pub fn range_problem(name: &str, value: f32, min: f32, max: f32) -> Option<String> {
-    (!(min..=max).contains(&value))
-        .then(|| format!("`{name}` is {value}, outside its range of {min} to {max}"))
+    let is_outside = !(min..=max).contains(&value);
+    let [value, min, max] = [value, min, max].map(Decimal);
+    is_outside.then(|| format!("`{name}` is {value}, outside its range of {min} to {max}"))
 }

@@ -8,7 +8,7 @@ use patchcue_nodes::{BLOCK, Clip, ClipEntry, Clips, Field, Kind, Level, Role};
 use super::ops::{Channels, OpGraph};
 use crate::limits::{MAX_CAPTURE_SECONDS, MAX_CAPTURES, MAX_MEMORY_BYTES};
 use crate::module::{Body, Held, Input};
-use crate::{Diagnostic, Files, Module, Plan, Scratch, Voice};
+use crate::{Decimal, Diagnostic, Files, Module, Plan, Scratch, Voice};
 
 static SILENT: LazyLock<Arc<Clip>> = LazyLock::new(|| Clip::new(48_000.0, &[], None).into());
 
@@ -81,7 +81,8 @@ impl<'a> ClipStore<'a> {
             seconds += f64::from(*length);
             if count > MAX_CAPTURES || seconds as f32 > MAX_CAPTURE_SECONDS {
                 let message = format!(
-                    "captures are over the limit of {MAX_CAPTURE_SECONDS} seconds in all, or {MAX_CAPTURES} in number"
+                    "captures are over the limit of {} seconds in all, or {MAX_CAPTURES} in number",
+                    Decimal(MAX_CAPTURE_SECONDS)
                 );
                 faults.push(module.fault(index, "length", message));
                 break;

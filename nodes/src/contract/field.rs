@@ -259,9 +259,9 @@ impl Field {
         Self { reads_peaks: true, ..self }
     }
 
-    /// Sets the description.
+    /// Sets the description. A build without those has no sliders either.
     pub const fn doc(self, doc: &'static str) -> Self {
-        Self { doc: super::kept(doc), ..self }
+        if super::HAS_DOCS { Self { doc, ..self } } else { Self { slider: (0.0, 0.0), ..self } }
     }
 
     #[doc(hidden)]

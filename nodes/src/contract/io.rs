@@ -44,7 +44,8 @@ impl<'a> Io<'a> {
     /// One input.
     #[inline(always)]
     pub fn input(&self, port: impl Into<Port>) -> Signal<'a> {
-        self.inputs.signal(port.into())
+        let Port { index, min, max, is_level } = port.into();
+        self.inputs.signal(index, min, max, is_level)
     }
 
     /// Seconds from one frame to the next. It includes the play's pitch and Doppler shift, so it
@@ -91,7 +92,8 @@ impl<'a> Io<'a> {
     }
 
     /// [`later_gain`](Self::later_gain) of something that the node itself multiplies by `scale`.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    #[cfg_attr(target_family = "wasm", inline(never))]
     pub(crate) fn later_gain_of(&self, scale: f32) -> f32 {
         (self.layout.later_gain * self.moment.host_gain * scale).clamp(1.0, MOST_LATER_GAIN)
     }
@@ -137,7 +139,8 @@ impl<'a> Io<'a> {
     ///
     /// # Panics
     /// If the kernel takes more than its [`SPARE_BLOCKS`](crate::Kernel::SPARE_BLOCKS) in all.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    #[cfg_attr(target_family = "wasm", inline(never))]
     pub fn spares<const N: usize>(&mut self) -> [&'a mut Block; N] {
         let (taken, rest) = std::mem::take(&mut self.spares).split_at_mut(N);
         self.spares = rest;
@@ -145,13 +148,14 @@ impl<'a> Io<'a> {
     }
 
     /// The block of an output channel. The kernel must write every frame.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    #[cfg_attr(target_family = "wasm", inline(never))]
     pub fn output(&mut self, channel: usize) -> &mut Block {
         self.outputs[channel].moving()
     }
 
     /// The blocks of the first two output channels.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn stereo_output(&mut self) -> [&mut Block; 2] {
         let (left, right) = self.outputs.split_at_mut(1);
         [left[0].moving(), right[0].moving()]
@@ -165,7 +169,7 @@ impl<'a> Io<'a> {
     }
 
     /// Gives an output channel one value for the whole block, which is cheaper for what reads it.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn set_steady(&mut self, channel: usize, value: f32) {
         self.outputs[channel].set_steady(value);
     }
@@ -183,7 +187,7 @@ impl<'a> Io<'a> {
     }
 
     /// Gives an output channel a value that will never change.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn set_settled(&mut self, channel: usize, value: f32) {
         self.outputs[channel].set_settled(value);
     }
@@ -203,6 +207,7 @@ impl<'a> Io<'a> {
 
     /// Makes every output steady at zero.
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    #[cfg_attr(target_family = "wasm", inline(never))]
     pub fn silence(&mut self) {
         for wire in self.outputs.iter_mut() {
             wire.set_steady(0.0);
@@ -210,7 +215,7 @@ impl<'a> Io<'a> {
     }
 
     /// Writes the frames of a signal to an output channel.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(crate) fn pass_on<S: Simd>(&mut self, simd: S, channel: usize, signal: Signal) {
         let out = self.output(channel);
         for i in 0..VECTORS {

@@ -31,7 +31,10 @@ pub use setup::{Item, MAX_PITCH_RATIO, REFERENCE_RATE, Setting, Setup};
 pub use signal::{Port, Signal};
 pub use vector_set::VectorSet;
 
-/// A kind's or a field's description, unless the build asks to leave them out, as the browser's player does.
-const fn kept(doc: &'static str) -> &'static str {
-    if option_env!("PATCHCUE_NO_DOCS").is_some() { "" } else { doc }
+/// A build can ask to leave out what only an editor shows, as the browser's player does.
+const HAS_DOCS: bool = option_env!("PATCHCUE_NO_DOCS").is_none();
+
+/// A description, if the build has those.
+pub(crate) const fn kept(doc: &'static str) -> &'static str {
+    if HAS_DOCS { doc } else { "" }
 }

@@ -15,7 +15,8 @@ enum Probe {
 impl Io<'_> {
     /// Writes a sound times its gain to channel 0, and says whether it did. A product that is steady, or
     /// whose factors are both slow, is left to [`pointwise`](Self::pointwise).
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    #[cfg_attr(target_family = "wasm", inline(never))]
     pub(crate) fn multiply<S: Simd>(&mut self, simd: S, sound: Signal, gain: Signal) -> bool {
         let is_fixed_gain = sound.block.is_some() && gain.is_settled;
         let is_plain_sound = sound.curves == VectorSet::ALL && sound.rest.is_none();
@@ -59,7 +60,7 @@ impl Io<'_> {
                     None => input.column(simd, if probe == Probe::First { 0 } else { LANES - 1 }),
                 };
             }
-            results[probe as usize] = function(values);
+            results[probe as usize] = evaluate(&function, values);
         }
         let [first, last, rests] = results;
 
@@ -92,6 +93,13 @@ impl Io<'_> {
     }
 }
 
+/// Lets the web player keep one copy of a large function.
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
+#[cfg_attr(target_family = "wasm", inline(never))]
+fn evaluate<V, const N: usize>(function: &impl Fn([V; N]) -> V, values: [V; N]) -> V {
+    (*function)(values)
+}
+
 #[inline(always)]
 fn write_vectors<S: Simd, const N: usize>(
     simd: S,
@@ -110,14 +118,14 @@ fn write_vectors<S: Simd, const N: usize>(
             for (value, input) in values.iter_mut().zip(inputs).take(1) {
                 *value = input.vector(simd, i);
             }
-            out.set(i, (*function)(values));
+            out.set(i, evaluate(function, values));
         }
     } else {
         for i in vectors {
             for (value, input) in values.iter_mut().zip(inputs) {
                 *value = input.vector(simd, i);
             }
-            out.set(i, (*function)(values));
+            out.set(i, evaluate(function, values));
         }
     }
 }

@@ -58,7 +58,8 @@ impl<'a> Signal<'a> {
     }
 
     /// The value at which it will come to rest by itself, if it is on its way to one.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    #[cfg_attr(target_family = "wasm", inline(never))]
     pub fn rest(&self) -> Option<f32> {
         if self.life == Life::Ending { Some(0.0) } else { self.rest }.map(|rest| self.held(rest))
     }
@@ -73,7 +74,8 @@ impl<'a> Signal<'a> {
     }
 
     /// Frame `lane` of each vector.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    #[cfg_attr(target_family = "wasm", inline(never))]
     pub(crate) fn column<S: Simd>(&self, simd: S, lane: usize) -> Vector<S> {
         match self.block {
             None => Vector::splat(simd, self.value),
@@ -116,7 +118,8 @@ impl<'a> Signal<'a> {
     }
 
     /// The value on one frame, which is below [`BLOCK`](crate::BLOCK).
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    #[cfg_attr(target_family = "wasm", inline(never))]
     pub fn frame(&self, frame: usize) -> f32 {
         match self.block {
             None => self.value,

@@ -189,7 +189,7 @@ impl<'a> DelayLine<'a> {
     /// Vector `index` of the block, each frame delayed by its own number of frames, from 1 to
     /// [`longest`](Self::longest). The interpolation is cubic and boosts no frequency. A delay
     /// of `d` reads frames as late as `floor(d) - 1` ago, so feedback needs at least 2.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn read<S: Simd>(&self, index: usize, delay: Vector<S>) -> Vector<S> {
         let simd = delay.simd;
         let delay = delay.max(1.0).min(self.reach as f32);

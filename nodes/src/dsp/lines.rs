@@ -38,7 +38,7 @@ impl<S: Simd> Lines<S> {
 
     /// The vectors in which a signal with these ends cannot be taken for a line. Its slope where two
     /// vectors meet must be that of both, which rules out a sharp curve, a corner and a jump.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn curves(&self) -> VectorSet {
         let rise = self.last - self.first;
         let joint = (self.first - delayed(self.last, self.last)) * STEPS;
@@ -51,14 +51,14 @@ impl<S: Simd> Lines<S> {
     }
 
     /// The one value of all the ends, if they are equal.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn level(&self) -> Option<f32> {
         let level = self.first[0];
         (self.first.simd_eq(level) & self.last.simd_eq(level)).all_true().then_some(level)
     }
 
     /// Writes every frame.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn write(&self, out: &mut Block) {
         let frames = lane_numbers(self.first.simd);
         // From memory, a value reaches every lane without a shuffle.

@@ -39,7 +39,7 @@ pub fn cubic<S: Simd, V: SimdFloat<S, Element = f32>>(y: [V; 4], t: V) -> V {
 }
 
 /// `2^x` within 3e-7, for `x` held to ±126. The same bits on every processor.
-#[inline(always)]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
 pub fn exp2<S: Simd>(x: Vector<S>) -> Vector<S> {
     // Adding 1.5 * 2^23 rounds to a whole number, and leaves that in the low bits.
     const ROUNDER: f32 = 12_582_912.0;
@@ -50,8 +50,20 @@ pub fn exp2<S: Simd>(x: Vector<S>) -> Vector<S> {
     unfused_polynomial(x - (rounded - ROUNDER), &POWER) * whole_power
 }
 
+/// `2^x` in double precision, and exact for whole `x`.
+#[cfg_attr(not(target_family = "wasm"), inline)]
+#[cfg_attr(target_family = "wasm", inline(never))]
+pub(crate) fn exp2_f64(x: f64) -> f64 {
+    if cfg!(target_family = "wasm") {
+        // Within a rounding error of libm's own, whose table is 3 kB to download.
+        libm::scalbn(libm::exp((x - x.floor()).max(0.0) * std::f64::consts::LN_2), x.floor() as i32)
+    } else {
+        libm::exp2(x)
+    }
+}
+
 /// `log2(x)` for `x` above zero; about -127 at zero. The same bits on every processor.
-#[inline(always)]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
 pub fn log2<S: Simd>(x: Vector<S>) -> Vector<S> {
     const ATANH: [f32; 5] = [1.0, 1.0 / 3.0, 1.0 / 5.0, 1.0 / 7.0, 1.0 / 9.0];
     // Splits x into a power of two and a factor between 1/sqrt(2) and sqrt(2).
@@ -71,7 +83,7 @@ pub fn sin_half_turns<S: Simd>(x: Vector<S>) -> Vector<S> {
 }
 
 /// `sin(2πx)` for any `x`.
-#[inline(always)]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
 pub fn sin_turns<S: Simd>(x: Vector<S>) -> Vector<S> {
     sin_half_turns(wrap_turns(x) * 2.0)
 }
@@ -84,7 +96,7 @@ pub fn wrap_turns<S: Simd>(x: Vector<S>) -> Vector<S> {
 
 /// `tan(πx)` for `x` from 0 to 0.5, as a numerator and a denominator, so that the caller can fold
 /// the division into one of its own.
-#[inline(always)]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
 pub fn tan_half_turns<S: Simd>(x: Vector<S>) -> (Vector<S>, Vector<S>) {
     // Past an eighth of a turn, tan is the reciprocal of its mirror image.
     let near = lesser(x, -x + 0.5);
@@ -96,7 +108,7 @@ pub fn tan_half_turns<S: Simd>(x: Vector<S>) -> (Vector<S>, Vector<S>) {
 }
 
 /// Constant-power gains for left and right: both 1 at `pan` 0, and √2 and 0 at -1.
-#[inline(always)]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
 pub fn pan_gains<S: Simd>(pan: Vector<S>) -> [Vector<S>; 2] {
     let turn = pan * 0.25;
     [sin_half_turns(-turn + 0.25) * SQRT_2, sin_half_turns(turn + 0.25) * SQRT_2]
@@ -104,7 +116,7 @@ pub fn pan_gains<S: Simd>(pan: Vector<S>) -> [Vector<S>; 2] {
 
 /// The ends of a move by constant ratio, where a zero counts as [`SILENCE`] with the other end's
 /// sign. The mask is set where such a move exists; elsewhere the move is a line.
-#[inline(always)]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
 pub fn exponential_ends<S: Simd>(
     from: Vector<S>,
     to: Vector<S>,

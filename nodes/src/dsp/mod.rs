@@ -73,7 +73,7 @@ pub(crate) use lfo::Lfo;
 pub use libm;
 pub(crate) use line_tail::LineTail;
 pub(crate) use lines::{Lines, STRAIGHTNESS};
-pub(crate) use math::{LEAST_AMPLIFIED, exponential_excess};
+pub(crate) use math::{LEAST_AMPLIFIED, exp2_f64, exponential_excess};
 pub use math::{
     cubic, exp2, exponential_ends, flush, log2, pan_gains, polynomial, sin_half_turns, sin_turns,
     tan_half_turns, wrap_turns,

@@ -159,7 +159,7 @@ impl Ramp {
         if self.seconds_left > 0.0 {
             self.base += self.slope * late;
             if self.scale != 0.0 && late > 0.0 {
-                self.scale *= libm::exp2(self.octaves * late);
+                self.scale *= exp2_f64(self.octaves * late);
             }
         }
     }
@@ -207,11 +207,8 @@ impl Ramp {
         self.seconds_left -= seconds;
         self.base += self.slope * seconds;
         if self.scale != 0.0 {
-            self.scale *= if frames == BLOCK {
-                self.ratios(simd, dt).block
-            } else {
-                libm::exp2(self.octaves * seconds)
-            };
+            self.scale *=
+                if frames == BLOCK { self.ratios(simd, dt).block } else { exp2_f64(self.octaves * seconds) };
         }
     }
 
@@ -222,7 +219,7 @@ impl Ramp {
             octaves,
             #[inline(always)]
             || {
-                let vector = libm::exp2(octaves * LANES as f64);
+                let vector = exp2_f64(octaves * LANES as f64);
                 Ratios {
                     lanes: *exp2(lane_numbers(simd) * octaves.clamp(-200.0, 200.0) as f32),
                     vectors: [vector, vector * vector].map(|ratio| ratio.min(f32::MAX.into()) as f32),

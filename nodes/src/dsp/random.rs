@@ -43,13 +43,15 @@ impl Random {
     }
 
     /// Value `index`, uniform from 0 up to but not including 1.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    #[cfg_attr(target_family = "wasm", inline(never))]
     pub fn unit(self, index: u64) -> f32 {
         (self.fork(index).0 >> 40) as f32 / (1 << 24) as f32
     }
 
     /// Value `index`, uniform between -1 and 1.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    #[cfg_attr(target_family = "wasm", inline(never))]
     pub fn bipolar(self, index: u64) -> f32 {
         self.unit(index) * 2.0 - 1.0
     }

@@ -32,6 +32,7 @@ fn times<S: Simd>(a: Complex<S>, b: Complex<S>) -> Complex<S> {
 
 /// `exp(2πi turns - nepers)`, with the same bits on every processor.
 #[cfg_attr(not(target_family = "wasm"), inline(always))]
+#[cfg_attr(target_family = "wasm", inline(never))]
 fn pole<S: Simd>(turns: Vector<S>, nepers: Vector<S>) -> Stored {
     // The Taylor series of a quarter of the angle, which is then doubled twice.
     let x = wrap_turns(turns) * (PI / 2.0);

@@ -41,7 +41,7 @@ impl Sinc {
     pub fn shared() -> &'static Self {
         static SHARED: LazyLock<Sinc> = LazyLock::new(|| {
             let band = |band: usize| {
-                let step = libm::exp2(band as f64 / BANDS as f64);
+                let step = exp2_f64(band as f64 / BANDS as f64);
                 let cutoff = (0.5 + TRANSITION) / step - TRANSITION;
                 std::array::from_fn(|phase| taps(cutoff, phase as f64 / PHASES as f64))
             };

@@ -74,7 +74,7 @@ pub struct Call<'a> {
 }
 
 impl Call<'_> {
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(super) fn io<'s>(&'s mut self, memory: &'s mut [f32]) -> Io<'s> {
         let layout = self.layout;
         let (rest, after) = self.wires.split_at_mut(layout.wires.end);

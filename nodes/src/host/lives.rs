@@ -10,7 +10,8 @@ impl Lives {
     pub const FINISHED: Self = Self([Life::Finished; 4]);
 
     /// Limits each wire to the life that its kernel returned.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    #[cfg_attr(target_family = "wasm", inline(never))]
     pub(crate) fn conclude(wires: &mut [Wire], life: Life) -> Self {
         if let [wire] = wires {
             wire.limit_life(life);

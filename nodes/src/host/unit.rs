@@ -62,7 +62,7 @@ pub(crate) fn build<K: Kernel>(setup: &Setup) -> Result<Blueprint, Problem> {
         recall: kernel.recall(setup),
         prototype: Box::new(move || {
             let memory = (kernel.memory() > 0).then(|| Box::new(Memory::new(kernel.memory())));
-            Box::new(Instance { kernel: kernel.clone(), state: K::State::default(), memory })
+            Box::new(Instance { kernel: kernel.clone(), state: fresh::<K>(), memory })
         }),
     })
 }
@@ -87,15 +87,22 @@ struct Instance<K: Kernel> {
     memory: Option<Box<Memory>>,
 }
 
-#[inline(always)]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
+#[cfg_attr(target_family = "wasm", inline(never))]
 fn floats(memory: &mut Option<Box<Memory>>) -> &mut [f32] {
     memory.as_mut().map_or(&mut [], |memory| &mut memory[..])
+}
+
+/// The state with which a play starts.
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
+fn fresh<K: Kernel>() -> K::State {
+    K::State::default()
 }
 
 /// A method of the kernel's own type is compiled with its module, so kinds build side by side and
 /// an edit rebuilds only one.
 trait Dispatch: Kernel {
-    #[inline(never)]
+    #[cfg_attr(not(target_family = "wasm"), inline(never))]
     fn dispatch(&self, state: &mut Self::State, memory: &mut [f32], call: &mut Call) -> Lives {
         dispatch!(call.level, simd => {
             let mut io = call.io(memory);
@@ -111,7 +118,7 @@ impl<K: Kernel> Instance<K> {
     /// Not done as the play starts, so that a step which never runs costs nothing.
     #[cold]
     fn reset(&mut self) {
-        self.state = K::State::default();
+        self.state = fresh::<K>();
         if K::NEEDS_ZEROED_MEMORY {
             floats(&mut self.memory).fill(0.0);
         }

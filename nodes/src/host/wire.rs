@@ -190,9 +190,9 @@ impl<'a> Inputs<'a> {
         (wire.is_moving && wire.has_ticks).then_some(&wire.ticks)
     }
 
+    /// Takes a [`Port`] in parts, which on the web is less code at each of hundreds of calls.
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
-    pub(crate) fn signal(&self, port: Port) -> Signal<'a> {
-        let Port { min, max, .. } = port;
+    pub(crate) fn signal(&self, port: usize, min: f32, max: f32, is_level: bool) -> Signal<'a> {
         let settled = |value: f32| Signal {
             block: None,
             curves: VectorSet::NONE,
@@ -203,7 +203,7 @@ impl<'a> Inputs<'a> {
             is_settled: true,
             rest: None,
         };
-        let signal = match self.sources[port.index] {
+        let signal = match self.sources[port] {
             PortSource::Constant(_, true) if self.is_first_block => Signal {
                 block: Some(&START),
                 curves: VectorSet(1),
@@ -225,7 +225,7 @@ impl<'a> Inputs<'a> {
                 }
             }
         };
-        if port.is_level && self.is_unheard {
+        if is_level && self.is_unheard {
             return Signal { is_settled: false, ..signal.replaced(0.0) };
         }
         let value = if signal.value < min { min } else { signal.value };
@@ -234,7 +234,7 @@ impl<'a> Inputs<'a> {
 
     /// Writes out the source of one port, frame by frame.
     pub fn copy(&self, index: usize, block: &mut Block) {
-        let signal = self.signal(Port { index, min: -MAX_VALUE, max: MAX_VALUE, is_level: false });
+        let signal = self.signal(index, -MAX_VALUE, MAX_VALUE, false);
         *block = signal.block.copied().unwrap_or(Block::filled(signal.value));
     }
 }

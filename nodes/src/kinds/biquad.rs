@@ -54,7 +54,7 @@ impl Mode {
     }
 
     /// The filter with this response, at a cutoff of `turns` a frame.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn shape<S: Simd>(self, turns: Vector<S>, q: Vector<S>, boost: Vector<S>) -> SvfShape<S> {
         let zero = Vector::splat(q.simd, 0.0);
         let one = Vector::splat(q.simd, 1.0);

@@ -5,7 +5,7 @@ use crate::prelude::*;
 
 const X: Field = Field::signal("x", 0.0).slider(0.0, 1.0).doc("An input.");
 const Y: Field = Field::signal("y", 0.0).slider(0.0, 1.0).doc("The output for that input.");
-const POINT: ItemKind = ItemKind { name: "Point", doc: "A corner of the curve.", fields: &[X, Y] };
+const POINT: ItemKind = ItemKind { name: "Point", doc: kept("A corner of the curve."), fields: &[X, Y] };
 
 fields! {
     /// The value to convert.

@@ -7,16 +7,22 @@ const TIME: Field = Field::seconds("time", 0.1).once().doc("How long it takes.")
 const TAU: Field = Field::seconds("tau", 0.1).once().doc("The time in which it covers 63% of what is left.");
 
 const SEGMENT_KINDS: &[ItemKind] = &[
-    ItemKind { name: "Line", doc: "Moves linearly.", fields: &[TO, TIME] },
+    ItemKind { name: "Line", doc: kept("Moves linearly."), fields: &[TO, TIME] },
     ItemKind {
         name: "Exp",
-        doc: "Moves by a constant ratio. An end that is 0 counts as 0.0001 on the way; between opposite signs \
+        doc: kept(
+            "Moves by a constant ratio. An end that is 0 counts as 0.0001 on the way; between opposite signs \
               it is a line.",
+        ),
         fields: &[TO, TIME],
     },
-    ItemKind { name: "Decay", doc: "Approaches `to`, and arrives once within 0.0001.", fields: &[TO, TAU] },
-    ItemKind { name: "Hold", doc: "Stays.", fields: &[TIME] },
-    ItemKind { name: "Step", doc: "Jumps.", fields: &[TO] },
+    ItemKind {
+        name: "Decay",
+        doc: kept("Approaches `to`, and arrives once within 0.0001."),
+        fields: &[TO, TAU],
+    },
+    ItemKind { name: "Hold", doc: kept("Stays."), fields: &[TIME] },
+    ItemKind { name: "Step", doc: kept("Jumps."), fields: &[TO] },
 ];
 
 fields! {

@@ -11,11 +11,27 @@ const Q: Field =
     Field::signal("q", 0.7).range(0.1, 40.0).log_slider(0.3, 20.0).doc("Higher is narrower, or steeper.");
 
 const BAND_KINDS: &[ItemKind] = &[
-    ItemKind { name: "Peak", doc: "Lifts or cuts around a frequency.", fields: &[FREQUENCY, Q, BOOST] },
-    ItemKind { name: "LowShelf", doc: "Lifts or cuts all that is lower.", fields: &[FREQUENCY, Q, BOOST] },
-    ItemKind { name: "HighShelf", doc: "Lifts or cuts all that is higher.", fields: &[FREQUENCY, Q, BOOST] },
-    ItemKind { name: "Highpass", doc: "Removes what is lower, by 12 dB an octave.", fields: &[FREQUENCY, Q] },
-    ItemKind { name: "Lowpass", doc: "Removes what is higher, by 12 dB an octave.", fields: &[FREQUENCY, Q] },
+    ItemKind { name: "Peak", doc: kept("Lifts or cuts around a frequency."), fields: &[FREQUENCY, Q, BOOST] },
+    ItemKind {
+        name: "LowShelf",
+        doc: kept("Lifts or cuts all that is lower."),
+        fields: &[FREQUENCY, Q, BOOST],
+    },
+    ItemKind {
+        name: "HighShelf",
+        doc: kept("Lifts or cuts all that is higher."),
+        fields: &[FREQUENCY, Q, BOOST],
+    },
+    ItemKind {
+        name: "Highpass",
+        doc: kept("Removes what is lower, by 12 dB an octave."),
+        fields: &[FREQUENCY, Q],
+    },
+    ItemKind {
+        name: "Lowpass",
+        doc: kept("Removes what is higher, by 12 dB an octave."),
+        fields: &[FREQUENCY, Q],
+    },
 ];
 /// The response of each kind of band, in the order in which `bands` lists its kinds.
 pub const BAND_MODES: [Mode; 5] =

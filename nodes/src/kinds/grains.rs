@@ -117,7 +117,7 @@ impl Grains {
         let speed = f64::from(clip.rate() * exp2(Vector::splat(simd, semitones / 12.0))[0]);
         let mut place = f64::from(read(POSITION)) + drifted + io.input(DRIFT).sum(frame) * io.dt();
         if !(0.0..=1.0).contains(&place) {
-            place = place.rem_euclid(1.0);
+            place -= place.floor();
         }
         place += f64::from(read(SCATTER)) * (f64::from(random.unit(Draw::Place as u64)) - place);
         let length = clip.frames() as f64;

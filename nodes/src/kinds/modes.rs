@@ -21,10 +21,10 @@ const DELAY: Field = Field::seconds("delay", 0.05)
     .doc("How long after the strike it starts.");
 
 const MODE_KINDS: &[ItemKind] = &[
-    ItemKind { name: "Mode", doc: "Rings from the strike.", fields: &[FREQUENCY, DECAY, LEVEL] },
+    ItemKind { name: "Mode", doc: kept("Rings from the strike."), fields: &[FREQUENCY, DECAY, LEVEL] },
     ItemKind {
         name: "Late",
-        doc: "Starts after the strike, as a bounce or a rattle does.",
+        doc: kept("Starts after the strike, as a bounce or a rattle does."),
         fields: &[FREQUENCY, DECAY, LEVEL, DELAY],
     },
 ];

@@ -90,7 +90,7 @@ impl State {
 }
 
 fn speed(clip: &Clip, io: &Io, frame: usize) -> f64 {
-    f64::from(clip.rate()) * libm::exp2(f64::from(io.input(PITCH).frame(frame)) / 12.0)
+    f64::from(clip.rate()) * exp2_f64(f64::from(io.input(PITCH).frame(frame)) / 12.0)
 }
 
 /// Moves a head at the speed that `pitch` gives on the frames of `note`. After those, `pitch` is

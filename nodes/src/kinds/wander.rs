@@ -76,7 +76,7 @@ impl<S: Simd> Path<S> {
         Self { random, first_point, ends: [Vector::splat(simd, 0.0); 2], intervals: i32x16::splat(simd, -1) }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn at(&mut self, places: Vector<S>, sharpness: Vector<S>, [min, max]: [Vector<S>; 2]) -> Vector<S> {
         let intervals: i32x16<S> = places.to_int();
         if !intervals.simd_eq(self.intervals).all_true() {

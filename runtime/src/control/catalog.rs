@@ -60,10 +60,32 @@ pub struct BankEntry {
     pub _watcher: Option<crate::bank::Watcher>,
 }
 
+/// A [`BankEntry`]. Held as a trait object, its code is left out of a program that loads none, as the web player.
+pub trait AnyBank: Send {
+    fn entry(&self) -> &BankEntry;
+    fn entry_mut(&mut self) -> &mut BankEntry;
+    /// The plan that a name stands for, and the file that a scene finds it in.
+    fn cue(&self, name: &str) -> Option<(&Arc<Plan>, String)>;
+}
+
+impl AnyBank for BankEntry {
+    fn entry(&self) -> &BankEntry {
+        self
+    }
+
+    fn entry_mut(&mut self) -> &mut BankEntry {
+        self
+    }
+
+    fn cue(&self, name: &str) -> Option<(&Arc<Plan>, String)> {
+        Some((self.compiled.cues.get(name)?.good.as_ref()?, self.bank.locate(&format!("{name}.ron"))))
+    }
+}
+
 #[derive(Default)]
 pub struct Catalog {
     /// By identity. Where two have a cue of one name, or a mixer, the later wins.
-    pub banks: IndexMap<String, BankEntry>,
+    pub banks: IndexMap<String, Box<dyn AnyBank>>,
     /// These win over all banks.
     pub installed: IndexMap<String, Arc<Plan>>,
     pub installed_mixer: Option<Arc<MixerDesign>>,
@@ -75,14 +97,7 @@ pub struct Catalog {
 impl Catalog {
     /// The plan that a name stands for, and the file that a scene finds it in.
     fn cue(&self, name: &str) -> Option<(&Arc<Plan>, String)> {
-        let in_bank = || {
-            self.banks.values().rev().find_map(|loaded| {
-                Some((
-                    loaded.compiled.cues.get(name)?.good.as_ref()?,
-                    loaded.bank.locate(&format!("{name}.ron")),
-                ))
-            })
-        };
+        let in_bank = || self.banks.values().rev().find_map(|loaded| loaded.cue(name));
         self.installed
             .get(name)
             .map(|plan| (plan, plan.files().first().cloned().unwrap_or_default()))
@@ -90,9 +105,9 @@ impl Catalog {
     }
 
     fn mixer(&self) -> Option<&Arc<MixerDesign>> {
-        self.installed_mixer
-            .as_ref()
-            .or_else(|| self.banks.values().rev().find_map(|loaded| loaded.compiled.mixer.good.as_ref()))
+        self.installed_mixer.as_ref().or_else(|| {
+            self.banks.values().rev().find_map(|loaded| loaded.entry().compiled.mixer.good.as_ref())
+        })
     }
 
     /// Makes the mixer and the `cues` what the catalog now says. Gives the names of those that changed.

@@ -24,7 +24,7 @@ impl Audio {
 
     fn reload(&self, identity: &str) {
         let mut catalog = self.catalog();
-        let Some(loaded) = catalog.banks.get_mut(identity) else { return };
+        let Some(loaded) = catalog.banks.get_mut(identity).map(|loaded| loaded.entry_mut()) else { return };
         let known: Vec<_> =
             loaded.compiled.stray_buses(&loaded.bank).map(|fault| (fault.file, fault.message)).collect();
         let mut faults =

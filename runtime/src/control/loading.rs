@@ -20,13 +20,16 @@ impl Audio {
         let identity = bank.identity();
         let mut catalog = self.catalog();
         let is_new = !catalog.banks.contains_key(&identity);
-        let loaded = catalog.banks.entry(identity).or_insert_with(|| BankEntry {
-            compiled: LoadedBank::default(),
-            // First, so that a save during the load is not missed.
-            #[cfg(feature = "watch")]
-            _watcher: self.watch(&bank),
-            bank: bank.clone(),
+        let loaded = catalog.banks.entry(identity).or_insert_with(|| {
+            Box::new(BankEntry {
+                compiled: LoadedBank::default(),
+                // First, so that a save during the load is not missed.
+                #[cfg(feature = "watch")]
+                _watcher: self.watch(&bank),
+                bank: bank.clone(),
+            })
         });
+        let loaded = loaded.entry_mut();
         loaded.bank = bank;
         let mut names: BTreeSet<String> = loaded.compiled.cues.keys().cloned().collect();
         if let Err(report) = loaded.compiled.refresh(&loaded.bank, &self.0.settings, false) {
@@ -48,7 +51,7 @@ impl Audio {
         let loaded =
             catalog.banks.shift_remove(&bank.identity()).or_else(|| catalog.banks.shift_remove(bank.name()));
         let loaded = loaded.ok_or_else(|| Error::unknown("bank", bank.name(), catalog.banks.keys()))?;
-        catalog.publish(loaded.compiled.cues.into_keys(), &self.0);
+        catalog.publish(loaded.entry().compiled.cues.keys().cloned(), &self.0);
         self.record_unloads();
         Ok(())
     }
@@ -56,8 +59,8 @@ impl Audio {
     /// All that is wrong with the files of the loaded banks now.
     pub fn faults(&self) -> Report {
         let catalog = self.catalog();
-        let diagnostics =
-            catalog.banks.values().flat_map(|loaded| loaded.compiled.faults(&loaded.bank).diagnostics);
+        let entries = catalog.banks.values().map(|loaded| loaded.entry());
+        let diagnostics = entries.flat_map(|loaded| loaded.compiled.faults(&loaded.bank).diagnostics);
         Report { diagnostics: diagnostics.collect() }
     }
 

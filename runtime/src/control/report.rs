@@ -30,7 +30,10 @@ pub enum Notice {
 impl fmt::Display for Notice {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
-            Self::Lost { cue, ending, time } => write!(f, "{cue} at {time:.3} s was {ending}"),
+            Self::Lost { cue, ending, time } => {
+                let milliseconds = (time * 1000.0).round() as u64;
+                write!(f, "{cue} at {}.{:03} s was {ending}", milliseconds / 1000, milliseconds % 1000)
+            }
             Self::Reloaded(name) => write!(f, "{name} was reloaded"),
             Self::Broken(report) => report.fmt(f),
             Self::Unused(cause) => write!(f, "a global reaches nothing yet: {cause}"),

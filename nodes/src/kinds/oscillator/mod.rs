@@ -92,7 +92,7 @@ impl State {
         let detune = detune.steady()?;
         Some(*self.steady.get((frequency, detune, dt), || {
             let octaves = (f64::from(detune) / 1200.0).min(f64::from(MAX_OCTAVES));
-            let turns = f64::from(frequency) * libm::exp2(octaves) * dt;
+            let turns = f64::from(frequency) * exp2_f64(octaves) * dt;
             (Phase::step(turns), turns as f32)
         }))
     }

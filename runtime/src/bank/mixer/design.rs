@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use indexmap::{IndexMap, IndexSet};
 use patchcue_graph::limits::{MAX_MEMORY_BYTES, nominal_bytes};
-use patchcue_graph::{Plan, Report, packed};
+use patchcue_graph::{Decimal, Plan, Report, packed};
 
 use super::{BusDesign, Control, MASTER, MAX_BUSES, MixerModule, SnapshotDesign};
 use crate::link::Key;
@@ -170,13 +170,16 @@ fn check_value(plan: &Plan, index: usize, value: f32) -> Checked {
     let (name, param) = plan.params().get_index(index).ok_or("it sets no parameter")?;
     match param.accept(value) == Some(value) {
         true => Ok(()),
-        false => Err(format!("`{name}` is {value}, and must be from {} to {}", param.min, param.max)),
+        false => {
+            let [value, min, max] = [value, param.min, param.max].map(Decimal);
+            Err(format!("`{name}` is {value}, and must be from {min} to {max}"))
+        }
     }
 }
 
 fn within(field: &str, value: f32, max: f32) -> Checked {
     match (0.0..=max).contains(&value) {
         true => Ok(()),
-        false => Err(format!("`{field}` is {value}, and must be from 0 to {max}")),
+        false => Err(format!("`{field}` is {}, and must be from 0 to {}", Decimal(value), Decimal(max))),
     }
 }

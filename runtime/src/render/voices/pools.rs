@@ -182,9 +182,10 @@ impl Voices {
         let mut at = 0;
         let mut sounds = 0;
         let mut counts = VoiceCounts::default();
-        let mut fetched_to = if self.table.active.len() < prefetch::MANY_CUES { usize::MAX } else { 0 };
+        let fetches_ahead = prefetch::is_worthwhile(self.table.active.len());
+        let mut fetched_to = 0;
         while let Some(&cue) = self.table.active.get(at) {
-            if at >= fetched_to {
+            if fetches_ahead && at >= fetched_to {
                 fetched_to = at + prefetch::POOLS;
                 let CueTable { entries, active } = &self.table;
                 let cues = active[at..].iter().take(prefetch::POOLS);

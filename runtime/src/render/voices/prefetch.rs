@@ -9,7 +9,7 @@ use patchcue_nodes::host::prefetch;
 use super::Pool;
 
 /// With fewer cues playing, their voices stay in the cache or lie in a row.
-pub const MANY_CUES: usize = 16;
+const MANY_CUES: usize = 16;
 /// The pools in one walk, and the sounds of each. What they read must fit a core's own cache.
 pub const POOLS: usize = 4;
 const SOUNDS: usize = 12;
@@ -18,6 +18,12 @@ const WHOLE: usize = usize::MAX;
 /// The part of a play's link that every block reads, and that which a move does.
 const LINK_BYTES: usize = 16;
 const PLACED_LINK_BYTES: usize = 256;
+
+/// WebAssembly has no way to ask for memory ahead.
+#[inline(always)]
+pub fn is_worthwhile(cues: usize) -> bool {
+    cfg!(not(target_family = "wasm")) && cues >= MANY_CUES
+}
 
 #[inline(never)]
 pub fn pools<'a>(pools: impl Iterator<Item = &'a Pool> + Clone) {
