@@ -2,6 +2,7 @@
 
 use patchcue_nodes::kinds::particles::Stream;
 
+use super::grain::LOWEST_HERTZ;
 use super::sound::{Layer, Source};
 use super::spectra::{RATE, mean, quantile};
 use super::view::STEP;
@@ -12,8 +13,6 @@ const AROUND: usize = 150;
 /// Cracks get a layer if they hold this part of their own layer's energy.
 const LEAST_SHARE: f32 = 0.08;
 const MOST_LAYERS: usize = 2;
-/// Below this, noise is that uneven by chance.
-const LOWEST_HERTZ: f32 = 500.0;
 
 /// Takes the cracks out of the `contours` that have the most, and returns a layer for those of each.
 pub fn take_out(layers: &[Layer], contours: &mut [Vec<f32>]) -> Vec<Layer> {

@@ -27,6 +27,8 @@ const STREAMS: [[f32; 3]; 10] = [
 /// How much better than noise a stream must fit: always, and for a layer that is heard for a second.
 const LEAST_DOUBT: f32 = 0.1;
 const DOUBT_OF_A_SECOND: f32 = 0.06;
+/// A lower layer is as uneven as particles by chance.
+pub const LOWEST_HERTZ: f32 = 500.0;
 /// Power is uneven against its mean within this time, on each side.
 const REACH_SECONDS: f32 = 0.04;
 
@@ -113,7 +115,9 @@ pub fn choose(sound: &mut Sound, mixture: &Mixture, recording: &[f32], studio: &
     let doubts = Vec::from_iter(
         probes.iter().map(|[probe, _]| LEAST_DOUBT + DOUBT_OF_A_SECOND / probe.seconds(mixture).sqrt()),
     );
-    let is_noise = Vec::from_iter(sound.layers.iter().map(|layer| layer.source == Source::Noise));
+    let is_noise = Vec::from_iter(
+        sound.layers.iter().map(|layer| layer.source == Source::Noise && layer.middle_hertz() > LOWEST_HERTZ),
+    );
     let mut trial = sound.clone();
     let mut errors = vec![f32::INFINITY; sound.layers.len()];
     for source in [Source::Noise].into_iter().chain(streams) {

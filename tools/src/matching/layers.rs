@@ -14,11 +14,11 @@ use super::spectra::{highest, mean, quantile};
 use super::view::{POINTS, audibility};
 use crate::{Error, Progress};
 
-/// What a knot and a band must be worth, and what closing a knot may cost, in the mixture's unit.
+/// What a knot and a band must be worth, and what closing a knot and dropping layers may cost, in the mixture's unit.
 const KNOT_WORTH: f32 = 1.2e-3;
 const BAND_WORTH: f32 = 2e-3;
 const CLOSING_COST: f32 = 2e-4;
-/// Dropping layers may raise the loss by this part.
+
 const MERGING_COST: f32 = 0.06;
 /// What a source and the equaliser around its bands cost to render, counted in bands.
 const LAYER_COST: f32 = 4.0;
@@ -132,7 +132,7 @@ pub fn exchange(
 /// Drops each layer that the others can stand in for.
 pub fn merge(mixture: &Mixture, layers: &mut Vec<Layer>, progress: &Progress) -> Result<(), Error> {
     let whole = settle(mixture, layers, 2, progress)?;
-    while layers.len() > 1 {
+    while !layers.is_empty() {
         let without = |index: usize| {
             let mut rest = layers.clone();
             rest.remove(index);
@@ -140,7 +140,7 @@ pub fn merge(mixture: &Mixture, layers: &mut Vec<Layer>, progress: &Progress) ->
         };
         let trials = (0..layers.len()).into_par_iter().map(without).collect::<Result<Vec<_>, Error>>()?;
         match trials.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)) {
-            Some((loss, rest)) if loss < (1.0 + MERGING_COST) * whole => *layers = rest,
+            Some((loss, rest)) if loss < whole + MERGING_COST * mixture.unit(whole) => *layers = rest,
             _ => break,
         }
     }

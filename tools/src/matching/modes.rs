@@ -11,14 +11,14 @@ use super::spectra::{FilterBank, RATE, Stft, hearing, highest, quantile, smoothe
 use crate::{Error, Progress};
 
 /// The time constants that are searched, in samples.
-const LIVES: [usize; 8] = [128, 256, 512, 1024, 2048, 4096, 8192, 24_576];
+const LIVES: [usize; 9] = [64, 128, 256, 512, 1024, 2048, 4096, 8192, 24_576];
 /// A sine with fewer cycles in its time constant, or a shorter one in samples, has no clear pitch.
 const THUMP_CYCLES: f32 = 3.0;
 const CLICK_LIFE: usize = 256;
 /// Any other must have this many times the median power of the frequencies around it.
 const PROMINENCE: f32 = 12.0;
 /// The [`score`] of the faintest mode, and of one that no noise holds by chance.
-const LEAST_SCORE: f32 = 0.02;
+const LEAST_SCORE: f32 = 0.015;
 const PLAIN_SCORE: f32 = 0.28;
 const ROUNDS: usize = 7;
 const HIGHEST_HERTZ: f32 = 16_000.0;
@@ -77,16 +77,14 @@ pub fn find(
             break;
         }
     }
-    modes.retain(|sine| {
-        score(sine.energy() as f32 * hearing(sine.hertz()) / total, 1.0, sine.life as f32) > LEAST_SCORE
-    });
-    shorten(&mut modes, samples);
+    modes.retain(|sine| score_of(sine, total) > LEAST_SCORE);
+    shorten(&mut modes, samples, total);
     Ok(modes)
 }
 
 /// Shortens each mode that would ring on where the recording is quiet. The fit hardly sees that, as it goes
 /// by energy, but the ear does.
-fn shorten(modes: &mut [Sine], samples: &[f32]) {
+fn shorten(modes: &mut [Sine], samples: &[f32], total: f32) {
     const WIDTH: usize = 1024;
     let stft = Stft::hann(WIDTH, WIDTH / 2, WIDTH);
     let bin_hertz = stft.bin_hertz();
@@ -94,13 +92,15 @@ fn shorten(modes: &mut [Sine], samples: &[f32]) {
     let bank = FilterBank::new(stft, modes.len(), |mode, hertz| {
         f32::from((hertz - modes[mode].hertz()).abs() < 2.0 * bin_hertz) * 2.0 / WIDTH as f32
     });
-    let grid = bank.powers(samples, samples.len());
-    let faint = 3e-6 * highest(&grid.concat());
+    let grid = bank.powers(samples, samples.len() + 3 * WIDTH);
+    let faint = 5e-7 * highest(&grid.concat());
     for (sine, powers) in modes.iter_mut().zip(&grid) {
-        // It must have fallen by 20 dB when the recording ends.
+        // A plain ring may outlast a recording that cuts it off, if it has fallen by 20 dB by then.
+        let may_outlast = sine.rings() && is_plain(sine, total);
+        let frames = if may_outlast { samples.len() / bank.stft.hop } else { powers.len() };
         sine.life = sine.life.min((samples.len() as f64 - sine.start).max(64.0) / 2.3);
         // Smoothed, since two modes that beat have dips.
-        let powers = smoothed(powers, 1 + (0.1 * sine.life) as usize / bank.stft.hop);
+        let powers = smoothed(&powers[..frames], 1 + (0.1 * sine.life) as usize / bank.stft.hop);
         for (frame, power) in powers.iter().enumerate() {
             let age = (frame * bank.stft.hop) as f64 - sine.start;
             let nepers = 0.5 * (0.5 * sine.amplitude * sine.amplitude / f64::from(2.0 * power + faint)).ln();
@@ -114,10 +114,15 @@ fn shorten(modes: &mut [Sine], samples: &[f32]) {
 /// Those of the modes that no noise would hold by chance.
 pub fn plainest(modes: &[Sine], samples: &[f32]) -> Vec<Sine> {
     let total = heard_energy(samples);
-    let is_plain = |sine: &&Sine| {
-        score(sine.energy() as f32 * hearing(sine.hertz()) / total, 1.0, sine.life as f32) > PLAIN_SCORE
-    };
-    modes.iter().filter(is_plain).copied().collect()
+    modes.iter().filter(|sine| is_plain(sine, total)).copied().collect()
+}
+
+fn is_plain(sine: &Sine, total: f32) -> bool {
+    score_of(sine, total) > PLAIN_SCORE
+}
+
+fn score_of(sine: &Sine, total: f32) -> f32 {
+    score(sine.energy() as f32 * hearing(sine.hertz()) / total, 1.0, sine.life as f32)
 }
 
 /// The sum of some modes.

@@ -35,6 +35,11 @@ impl Sine {
         self.turns as f32 * RATE
     }
 
+    /// Whether it lasts long enough to have a clear pitch.
+    pub fn rings(&self) -> bool {
+        self.life * self.turns > 12.0 && self.life > 400.0
+    }
+
     pub fn energy(&self) -> f64 {
         self.amplitude * self.amplitude * self.life / 4.0
     }

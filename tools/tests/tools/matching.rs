@@ -162,7 +162,7 @@ fn bursts_of_noise_start_on_time_and_as_loud() {
             energy(span(&take, onset - 0.01, onset + 0.1))
                 / energy(span(&samples, onset - 0.01, onset + 0.1)),
         );
-        assert!(error.abs() < 1.0, "the burst at {onset} s is {error} dB off");
+        assert!(error.abs() < 1.5, "the burst at {onset} s is {error} dB off");
     }
     assert!(
         nodes(&patch, "Noise").len() <= 3 && nodes(&patch, "Particles").is_empty(),

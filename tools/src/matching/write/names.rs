@@ -20,8 +20,7 @@ pub const MODE_GROUPS: [(&str, &str); 3] = [
 
 /// An index into [`MODE_GROUPS`].
 pub fn mode_group(sine: &Sine) -> usize {
-    let lasts = sine.life * sine.turns > 12.0 && sine.life > 400.0;
-    if lasts { 2 } else { usize::from(sine.hertz() > 500.0) }
+    if sine.rings() { 2 } else { usize::from(sine.hertz() > 500.0) }
 }
 
 /// A layer's id, and a few words on it.
