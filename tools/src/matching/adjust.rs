@@ -21,6 +21,8 @@ const TRIALS: [usize; 2] = [120, 1500];
 /// The step of each pass, in octaves.
 const STEPS: [f32; 9] = [0.8, 0.5, 0.3, 0.2, 0.12, 0.07, 0.04, 0.02, 0.01];
 const FURTHEST_OCTAVES: f32 = 5.0;
+/// No one level rises further, or a shaper that holds the output down would be driven ever harder.
+const MOST_GAIN_OCTAVES: f32 = 2.0;
 /// A move must take this part off the loss, so that numbers which hardly matter stay as they were.
 const LEAST_GAIN: f32 = 0.004;
 
@@ -125,7 +127,8 @@ impl<'a> Search<'a> {
         let judge = |&(one, amount): &(&Move, f32)| {
             let mut offsets = self.offsets.clone();
             for &number in &one.numbers {
-                offsets[number] = (offsets[number] + amount).clamp(-FURTHEST_OCTAVES, FURTHEST_OCTAVES);
+                let most = if one.is_level { MOST_GAIN_OCTAVES } else { FURTHEST_OCTAVES };
+                offsets[number] = (offsets[number] + amount).clamp(-FURTHEST_OCTAVES, most);
             }
             Ok((self.judge(&offsets)?, offsets, amount))
         };

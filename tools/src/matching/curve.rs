@@ -61,8 +61,11 @@ fn shape(band: &Band) -> Shape {
 /// Keeps a band from ringing for more than a few milliseconds, and from being narrower than the points.
 fn bounded(band: Band) -> Band {
     let frequency = band.frequency.clamp(20.0, 20_000.0);
-    let (most_q, most_boost) =
-        if band.mode == Mode::Peak { ((frequency / 70.0).clamp(1.5, 12.0), 24.0) } else { (2.0, 36.0) };
+    let (most_q, most_boost) = if band.mode == Mode::Peak {
+        ((frequency / 70.0 / 10_f32.powf(band.boost.abs().min(24.0) / 40.0)).clamp(1.2, 8.0), 24.0)
+    } else {
+        (2.0, 36.0)
+    };
     Band { frequency, q: band.q.clamp(0.3, most_q), boost: band.boost.clamp(-most_boost, most_boost), ..band }
 }
 

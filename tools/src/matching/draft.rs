@@ -62,7 +62,7 @@ impl<'a> Draft<'a> {
                 &self.composer.studio,
             )?;
         }
-        layers::settle(&self.mixture, &mut self.sound.layers, 40, progress)?;
+        layers::settle(&self.mixture, &mut self.sound.layers, 60, progress)?;
         stage.advance(1.0)?;
         if self.composer.is_held { self.hold(&stage) } else { self.shape(&stage) }?;
         Ok(self)
@@ -83,7 +83,7 @@ impl<'a> Draft<'a> {
         let (mixture, layers) = (&self.mixture, &mut self.sound.layers);
         layers::exchange(mixture, layers, most, 1, stage)?;
         layers::close(mixture, layers);
-        layers::polish(mixture, layers, 5, stage)?;
+        layers::polish(mixture, layers, 8, stage)?;
         self.finish_stage(stage)?;
 
         let takes = ((6.0 * RATE) as usize / target.samples.len()).clamp(2, 16);
@@ -91,7 +91,7 @@ impl<'a> Draft<'a> {
             let heard = studio
                 .takes(&self.sound, takes, self.mixture.steps * STEP, |take| self.mixture.grids(take))?;
             self.mixture.correct(&self.sound.layers, mean_of(heard));
-            layers::polish(&self.mixture, &mut self.sound.layers, 3, stage)?;
+            layers::polish(&self.mixture, &mut self.sound.layers, 5, stage)?;
             self.finish_stage(stage)?;
         }
         stage.advance(1.0)
@@ -146,7 +146,7 @@ impl<'a> Draft<'a> {
         let loss = self.mixture.pulls(&self.sound.layers, Axis::Pitch).0;
         // Where the plays differ widely, much would pass for one of them.
         let loudness = self.mixture.loudness();
-        Ok(loss < (LEEWAY * chance + 0.01 * loudness).min(0.27 * loudness))
+        Ok(loss < (LEEWAY * chance + 0.01 * loudness).min(0.2 * loudness))
     }
 }
 

@@ -11,8 +11,8 @@ use crate::analysis::dot;
 
 /// Silence after the recording, in which the layers must have ended.
 const PADDING: usize = 8 * STEP;
-/// A cell that is 60 dB under the loudest counts as silent.
-const FAINT: f32 = 1e-6;
+/// A cell that is 65 dB under the loudest counts as silent.
+const FAINT: f32 = 3e-7;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Axis {

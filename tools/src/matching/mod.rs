@@ -2,7 +2,8 @@
 //!
 //! A new patch is made mostly by analysis. `modes` finds what is struck, and `pitch` any voice. `layers` splits
 //! the rest into layers that each have one contour and one curve, and `grain` chooses their sources. What the
-//! real renderer makes of all that then corrects the numbers. `compose` has these stages in order.
+//! real renderer makes of all that then corrects the numbers. `draft` has these stages in order, and `compose`
+//! keeps the simplest draft that will do.
 //!
 //! A patch that exists is moved toward a recording by a search, in `adjust`.
 //!

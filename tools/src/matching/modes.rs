@@ -16,10 +16,12 @@ const LIVES: [usize; 9] = [64, 128, 256, 512, 1024, 2048, 4096, 8192, 24_576];
 const THUMP_CYCLES: f32 = 3.0;
 const CLICK_LIFE: usize = 256;
 /// Any other must have this many times the median power of the frequencies around it.
-const PROMINENCE: f32 = 12.0;
+const PROMINENCE: f32 = 18.0;
 /// The [`score`] of the faintest mode, and of one that no noise holds by chance.
 const LEAST_SCORE: f32 = 0.015;
 const PLAIN_SCORE: f32 = 0.28;
+/// Past this many modes that die at once, noise serves as well, and differs more from play to play.
+const MOST_THUMPS: usize = 28;
 const ROUNDS: usize = 7;
 const HIGHEST_HERTZ: f32 = 16_000.0;
 
@@ -54,10 +56,15 @@ pub fn find(
         let search = |(life, stft): &(usize, Stft)| candidates(&rest, stft, *life, total, &is_barred);
         let mut found: Vec<Candidate> = transforms.par_iter().flat_map_iter(search).collect();
         found.sort_by(|a, b| b.score.total_cmp(&a.score));
+        if thumps(&modes) >= MOST_THUMPS {
+            found.retain(|candidate| candidate.sine.rings());
+        }
         let least = found.first().map_or(0.0, |best| 0.45 * best.score);
         let mut taken: Vec<Candidate> = Vec::new();
         for candidate in found.iter().take_while(|candidate| candidate.score >= least) {
-            if modes.len() < MAX_MODES && !taken.iter().any(|other| other.overlaps(candidate)) {
+            let has_room =
+                modes.len() < MAX_MODES && (candidate.sine.rings() || thumps(&modes) < MOST_THUMPS);
+            if has_room && !taken.iter().any(|other| other.overlaps(candidate)) {
                 let sine = candidate.sine.fitted(&rest, 1.0);
                 sine.add_to(&mut rest, -1.0);
                 modes.push(sine);
@@ -123,6 +130,10 @@ fn is_plain(sine: &Sine, total: f32) -> bool {
 
 fn score_of(sine: &Sine, total: f32) -> f32 {
     score(sine.energy() as f32 * hearing(sine.hertz()) / total, 1.0, sine.life as f32)
+}
+
+fn thumps(modes: &[Sine]) -> usize {
+    modes.iter().filter(|sine| !sine.rings()).count()
 }
 
 /// The sum of some modes.

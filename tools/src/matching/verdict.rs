@@ -44,7 +44,8 @@ impl Judge<'_> {
                 Some("it seems to be speech or music, which is beyond a patch; play it with a `Sampler`")
             }
             Some(_) if is_far || self.has_lost_notes(&matched.patch)? => Some(
-                "it has more detail than a patch can hold, as speech and music do; match a shorter part, or play it with a `Sampler`",
+                "it has more detail than a patch can hold, as speech and music do; \
+                 match a shorter part, or play it with a `Sampler`",
             ),
             Some(_) => None,
         };

@@ -125,7 +125,8 @@ impl<'a> Writer<'a> {
             modes.sort_by(|a, b| a.turns.total_cmp(&b.turns));
             if !modes.is_empty() {
                 let modes = Value::List(modes.into_iter().map(mode).collect());
-                wires.push(node!(self.sheet, id, modes, modes: modes, size: self.size.clone(), stretch: self.length.clone(), variation: self.timbre.clone()));
+                wires.push(node!(self.sheet, id, modes, modes: modes, size: self.size.clone(),
+                    stretch: self.length.clone(), variation: self.timbre.clone()));
                 self.sheet.frame(title, COLUMNS[1]);
             }
         }
@@ -147,7 +148,8 @@ impl<'a> Writer<'a> {
             Source::Particles(stream) => {
                 decibels -= power_decibels(stream.power());
                 let [density, decay, scatter] = [stream.density, stream.decay, stream.scatter].map(number);
-                node!(self.sheet, format!("{id}_source"), particles, density: density, decay: decay, scatter: scatter, gain: shaped)
+                node!(self.sheet, format!("{id}_source"), particles, density: density, decay: decay,
+                    scatter: scatter, gain: shaped)
             }
         };
         levels.insert(0, places(decibels.clamp(-110.0, 44.0), 1));
@@ -160,7 +162,8 @@ impl<'a> Writer<'a> {
         let mut bands = layer.curve.bands.clone();
         bands.sort_by(|a, b| a.frequency.total_cmp(&b.frequency));
         let bands = Value::List(bands.iter().map(|one| band(one, places(one.boost, 1))).collect());
-        node!(self.sheet, id, equaliser, input: source, bands: bands, size: self.size.clone(), variation: self.timbre.clone(), level: Value::sum(levels));
+        node!(self.sheet, id, equaliser, input: source, bands: bands, size: self.size.clone(),
+            variation: self.timbre.clone(), level: Value::sum(levels));
         self.sheet.frame(&format!("{}{}: {words}", id[..1].to_uppercase(), &id[1..]), COLUMNS[1]);
         id
     }
@@ -172,13 +175,15 @@ impl<'a> Writer<'a> {
         if self.sound.texture.is_some() {
             let Some(pulse) = &layer.motion.pulse else { return input };
             let (start, segments) = segments(pulse, amplitude);
-            return node!(self.sheet, id, envelope, input: input, start: start, segments: Value::List(segments), trigger: self.beat.clone(), stretch: stretch);
+            return node!(self.sheet, id, envelope, input: input, start: start,
+                segments: Value::List(segments), trigger: self.beat.clone(), stretch: stretch);
         }
         let (start, mut segments) = segments(&layer.contour, amplitude);
         if layer.contour.knots.last().is_some_and(|last| amplitude(last.value) != number(0.0)) {
             segments.push(item("Line", [("to", number(0.0)), ("time", number(0.01))]));
         }
-        node!(self.sheet, id, envelope, input: input, start: start, segments: Value::List(segments), stretch: stretch)
+        node!(self.sheet, id, envelope, input: input, start: start, segments: Value::List(segments),
+            stretch: stretch)
     }
 
     /// The source of the voice, which is written when it is first needed.
@@ -194,16 +199,19 @@ impl<'a> Writer<'a> {
                 .filter(|three| (three[1] - three[0]) * (three[2] - three[1]) < 0.0)
                 .count();
             let rate = (1.5 * (turns + 1) as f32 * RATE / (contour.values().len() * STEP) as f32).min(30.0);
-            node!(self.sheet, "tune", wander, rate: self.paced(rate), min: digits(quantile(&pitches, 0.1), 3), max: digits(quantile(&pitches, 0.9), 3))
+            node!(self.sheet, "tune", wander, rate: self.paced(rate),
+                min: digits(quantile(&pitches, 0.1), 3), max: digits(quantile(&pitches, 0.9), 3))
         } else {
             let (start, segments) = segments(contour, |hertz| digits(hertz, 4));
-            node!(self.sheet, "tune", envelope, start: start, segments: Value::List(segments), stretch: self.length.clone())
+            node!(self.sheet, "tune", envelope, start: start, segments: Value::List(segments),
+                stretch: self.length.clone())
         };
         let pitch = node!(self.sheet, "pitch", math, op: name("Divide"), a: tune, b: self.size.clone());
         let voice = &self.sound.voice;
         let [harmonics, jitter, roughness, breath] =
             [voice.harmonics, voice.jitter, voice.roughness, voice.breath].map(number);
-        let wire = node!(self.sheet, "voice", vocal, frequency: pitch, harmonics: harmonics, jitter: jitter, roughness: roughness, breath: breath);
+        let wire = node!(self.sheet, "voice", vocal, frequency: pitch, harmonics: harmonics,
+            jitter: jitter, roughness: roughness, breath: breath);
         self.sheet.frame("Voice: its tune, and how rough it is", COLUMNS[0]);
         wire
     }
@@ -219,7 +227,8 @@ impl<'a> Writer<'a> {
         let mut levels = vec![by("swell", low, high)];
         if motion.drift_decibels > LEAST_MOTION {
             let [low, high] = ends(motion.drift_decibels);
-            levels.push(node!(self.sheet, format!("{id}_drift"), wander, rate: self.paced(motion.drift_rate), min: low, max: high));
+            levels.push(node!(self.sheet, format!("{id}_drift"), wander,
+                rate: self.paced(motion.drift_rate), min: low, max: high));
         }
         levels
     }
@@ -244,17 +253,21 @@ impl<'a> Writer<'a> {
             makeup,
             by("$variation", number(0.0), range(self.sound.spread.decibels.map(|end| 2.0 * end))),
         ]);
-        output = node!(self.sheet, "tone", equaliser, input: output, bands: Value::List(cuts.chain(shelves).collect()), size: self.size.clone(), level: level);
+        output = node!(self.sheet, "tone", equaliser, input: output,
+            bands: Value::List(cuts.chain(shelves).collect()), size: self.size.clone(),
+            level: level);
         if self.sound.texture.is_some() {
             let fade = |to: f32, time: f32| {
                 Value::List(vec![item("Line", [("to", number(to)), ("time", number(time))])])
             };
-            output = node!(self.sheet, "fade", envelope, input: output, segments: fade(1.0, 0.05), release: fade(0.0, 0.3));
+            output = node!(self.sheet, "fade", envelope, input: output, segments: fade(1.0, 0.05),
+                release: fade(0.0, 0.3));
             self.sheet.patch.voices =
                 VoiceRules { limit: 8, policy: Policy::Virtual, ..VoiceRules::default() };
         }
         if self.sound.is_limited {
-            output = node!(self.sheet, "ceiling", compressor, input: output, threshold: number(-0.1), ratio: number(1000.0), attack: number(0.0), release: number(0.01));
+            output = node!(self.sheet, "ceiling", compressor, input: output, threshold: number(-0.1),
+                ratio: number(1000.0), attack: number(0.0), release: number(0.01));
         }
         self.sheet.frame("Brightness and level", COLUMNS[2]);
         Patch { output, ..self.sheet.patch }
