@@ -215,14 +215,15 @@ impl Kernel for Equaliser {
         for is_old in [true, false].into_iter().skip(usize::from(!is_crossing)) {
             let mut filters = state.filters;
             let mut signal = Columns::within(simd, &input, out);
-            for index in 0..if is_old { state.count } else { self.bands.len() } {
+            let count = if is_old { state.count } else { self.bands.len() };
+            for (index, filter) in filters.iter_mut().enumerate().take(count) {
                 if has_changed && !is_old {
                     let mode = self.bands[index].0;
                     let [turns, q, boost, _] = state.controls[index];
                     let shape = mode.shape(turns.simd_into(simd), q.simd_into(simd), boost.simd_into(simd));
                     state.shapes[index] = SteadySvf::new(&shape);
                 }
-                filters[index].steady(simd, &mut signal, &state.shapes[index]);
+                filter.steady(simd, &mut signal, &state.shapes[index]);
             }
             signal.into_rows(simd);
             if is_old {
