@@ -7,13 +7,14 @@ use patchcue::{Bank, Disk, Registry, Settings};
 use patchcue_graph::{Files, Overlay, Report, path_beside};
 
 use crate::Error;
+use crate::files::paths::absolute;
 
 const MIXER_FILE: &str = "mixer.ron";
 
 /// The nearest folder at or above `path` that has a mixer. A game reads a mixer only at the root of
 /// a bank, so that is the folder that it loads. It is spelt as `path` is.
 pub fn bank_around(path: &Path) -> Option<PathBuf> {
-    let height = whole(path).ancestors().position(|folder| folder.join(MIXER_FILE).is_file())?;
+    let height = absolute(path).ancestors().position(|folder| folder.join(MIXER_FILE).is_file())?;
     let root = path_beside("", &format!("{}{}", path.to_string_lossy(), "/..".repeat(height)));
     Some(if root.is_empty() { ".".into() } else { root.into() })
 }
@@ -34,7 +35,7 @@ pub fn refusals(
         return Ok(Report::default());
     };
     let outside = |_| Error::Call(format!("{} is not in the bank {}", path.display(), root.display()));
-    let part = whole(path).strip_prefix(whole(&root)).map_err(outside)?.to_string_lossy().into_owned();
+    let part = absolute(path).strip_prefix(absolute(&root)).map_err(outside)?.to_string_lossy().into_owned();
     let settings = Settings { registry: registry.clone(), ..Settings::default() };
     if part.is_empty() {
         return Ok(Bank::folder(root).faults(&settings));
@@ -53,9 +54,4 @@ pub fn refusals(
     let max_bytes = settings.max_bank_bytes;
     let read = move |path: &str| files.read(path, max_bytes).map_err(io::Error::other);
     Ok(Bank::reader(&root.to_string_lossy(), paths, read).faults(&settings))
-}
-
-/// Absolute, and with no `..`.
-fn whole(path: &Path) -> PathBuf {
-    path_beside("", &std::path::absolute(path).unwrap_or_else(|_| path.into()).to_string_lossy()).into()
 }

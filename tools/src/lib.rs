@@ -9,6 +9,7 @@ pub mod check;
 pub mod edit;
 mod error;
 pub mod export;
+pub mod files;
 pub mod ids;
 pub mod import;
 pub mod matching;

@@ -20,6 +20,7 @@ fn it_writes_a_patch_that_plays_as_the_recording_does_and_replaces_nothing_unask
         ran.out
     );
     desk.ok("patchcue check new.ron");
+    assert!(String::from_utf8(desk.read("new.ron")).unwrap().contains("Matched to the recording ping.wav."));
     let [ping, matched] = ["ping.ron", "new.ron --set variation=0"].map(|call| desk.render(call).samples);
     assert!((rms(&matched[..4800]) / rms(&ping[..4800]) - 1.0).abs() < 0.03);
 
@@ -36,18 +37,18 @@ fn a_long_recording_needs_a_part_and_a_bad_one_is_named() {
     desk.write(
         "late.ron",
         &patch(&format!(
-            r#""wait": TriggerDelay(time: 31), {}"#,
-            PING.replace("])", r#"], trigger: "wait")"#)
+            r#""twice": Clock(rate: 0.032, count: 2), {}"#,
+            PING.replace("])", r#"], trigger: "twice")"#)
         )),
     );
     desk.ok("patchcue render late.ron -o late.wav --rate 8000 --hold 40");
-    desk.fails("patchcue match ping.wav late.wav -o new.ron", 1, "late.wav: it lasts 31.");
+    desk.fails("patchcue match ping.wav late.wav -o new.ron", 1, "late.wav: its sound lasts 31.");
     desk.fails("patchcue match late.wav -o new.ron", 1, "--part");
-    desk.fails("patchcue match late.wav --part 1-2 -o new.ron", 1, "silent");
+    desk.fails("patchcue match late.wav --part 1-2 -o new.ron", 1, "the part from 1.00 to 2.00 s is silent");
     desk.fails("patchcue match late.wav --part 2-1 -o new.ron", 2, "a later end");
     desk.fails("patchcue match tone.ron -o new.ron", 1, "cannot read it");
     assert!(!desk.path("new.ron").exists());
-    assert!(desk.ok("patchcue match late.wav --part 30-32 -o new.ron").out.contains(", 30.9"));
+    assert!(desk.ok("patchcue match late.wav --part 30-32 -o new.ron").out.contains(", 31.2"));
 }
 
 #[test]
@@ -59,6 +60,11 @@ fn a_fitted_patch_keeps_its_locks_and_finds_its_subpatches_from_another_folder()
     );
     desk.write("old/hit.ron", &patch(r#""part": Subpatch(path: "part.ron"), "dull": Biquad(input: "part", frequency: 5000), "out": Gain(input: "dull", gain: 0.9)"#));
     desk.fails("patchcue match ping.wav --from old/hit.ron --lock dul -o new.ron", 2, "did you mean `dull`");
+    desk.fails(
+        "patchcue match ping.wav --from old/hit.ron --lock dull.freq -o new.ron",
+        2,
+        "`dull.frequency`?",
+    );
     desk.ok("patchcue match ping.wav --from old/hit.ron --lock dull -o new.ron");
     let text = String::from_utf8(desk.read("new.ron")).unwrap();
     assert!(
@@ -66,4 +72,23 @@ fn a_fitted_patch_keeps_its_locks_and_finds_its_subpatches_from_another_folder()
         "{text}"
     );
     desk.ok("patchcue check new.ron");
+}
+
+#[test]
+fn a_fitted_patch_uses_its_banks_own_copy_of_a_part_or_says_what_to_copy() {
+    let desk = desk();
+    desk.write("old/parts/ping.ron", &patch(PING));
+    desk.write(
+        "old/hits/hit.ron",
+        &patch(r#""part": Subpatch(path: "../parts/ping.ron"), "out": Gain(input: "part", gain: 0.9)"#),
+    );
+    desk.write("bank/ping.ron", &patch(&PING.replace("700", "900")));
+    let call = "patchcue match ping.wav --from old/hits/hit.ron -o bank/hit.ron --force";
+    let advice = desk.ok(call).err;
+    assert!(advice.contains("old/parts/ping.ron to bank/parts/ping.ron"), "{advice}");
+
+    desk.write("bank/parts/ping.ron", &patch(PING));
+    assert_eq!(desk.ok(call).err, "");
+    assert!(String::from_utf8(desk.read("bank/hit.ron")).unwrap().contains("\"parts/ping.ron\""));
+    desk.ok("patchcue build bank -o game.cues");
 }

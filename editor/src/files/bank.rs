@@ -1,16 +1,12 @@
 //! The folder that a game will load a patch from. A patch must use nothing outside it.
 
-use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 
 use patchcue_nodes::Registry;
+use patchcue_tools::files::{self, MAX_ENTRIES};
 
 use super::{EditorHome, paths};
 use crate::host::{PathKind, SharedHost};
-
-/// A patch may be saved in a folder of any size, so only this much of it is searched.
-const MAX_ENTRIES: usize = 20_000;
-const MAX_DEPTH: usize = 4;
 
 pub struct BankFolder {
     pub root: PathBuf,
@@ -59,24 +55,11 @@ impl BankFolder {
 
     /// Its files, the nearest to the root first.
     pub fn files(&self, host: &SharedHost, home: &EditorHome) -> Vec<PathBuf> {
-        let is_hidden =
-            |path: &Path| path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
-        let mut files = Vec::new();
-        let mut folders = VecDeque::from([(self.root.clone(), 1)]);
-        let mut entries_left = MAX_ENTRIES;
-        while let Some((folder, depth)) = folders.pop_front() {
-            for path in
-                host.list(&folder).filter(|path| !is_hidden(path) && !home.holds(path)).take(entries_left)
-            {
-                entries_left -= 1;
-                match host.kind(&path) {
-                    Some(PathKind::File(_)) => files.push(paths::absolute(&path)),
-                    Some(PathKind::Folder) if depth < MAX_DEPTH => folders.push_back((path, depth + 1)),
-                    _ => {}
-                }
-            }
-        }
-        files.sort_by_cached_key(|file| (file.components().count(), file.clone()));
-        files
+        let entry = |path: PathBuf| match host.kind(&path).filter(|_| !home.holds(&path))? {
+            PathKind::File(_) => Some((path, false)),
+            PathKind::Folder => Some((path, true)),
+            PathKind::Other => None,
+        };
+        files::below(&self.root, |folder| host.list(folder).filter_map(entry))
     }
 }

@@ -2,10 +2,8 @@
 
 mod bank;
 mod home;
-pub mod paths;
 pub mod recovery;
 mod relocate;
-mod sameness;
 
 use std::path::{Path, PathBuf};
 
@@ -15,8 +13,8 @@ use patchcue_nodes::Registry;
 use patchcue_tools::edit::Outcome;
 
 pub use home::{EditorHome, LibraryCue};
+pub use patchcue_tools::files::{paths, play_alike};
 pub use relocate::{Namesakes, Relocation};
-pub use sameness::play_alike;
 
 use crate::host::SharedHost;
 

@@ -12,9 +12,9 @@ use std::path::{Path, PathBuf};
 use patchcue_graph::{Document, Files};
 use patchcue_nodes::Registry;
 use patchcue_tools::edit::{Outcome, unique};
+use patchcue_tools::files::{alike_but_for_paths, may_be_copy, sound_alike};
 
 use super::bank::BankFolder;
-use super::sameness::{alike_but_for_paths, sound_alike};
 use super::{EditorHome, paths};
 use crate::host::SharedHost;
 
@@ -171,7 +171,6 @@ impl<'a> Relocation<'a> {
     /// The folder's own copy of a file, by that name or by the numbered one that an earlier save gave it.
     fn find_in_bank(&mut self, file: &Path) -> Option<PathBuf> {
         let stem = |path: &Path| path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
-        let family = |path: &Path| stem(path).trim_end_matches(|c: char| c.is_ascii_digit()).to_owned();
         let needs_target = |path: &Path| {
             super::made_from(self.host, path, None, self.registry)
                 .iter()
@@ -179,7 +178,7 @@ impl<'a> Relocation<'a> {
         };
         let files = self.bank_files.get_or_init(|| self.bank.files(self.host, self.home));
         let candidates: Vec<_> =
-            files.iter().filter(|own| family(own) == family(file) && !needs_target(own)).collect();
+            files.iter().filter(|own| may_be_copy(file, own) && !needs_target(own)).collect();
         if let Some(twin) = candidates.iter().find(|own| sound_alike(self.host, file, own, self.registry)) {
             return Some(twin.to_path_buf());
         }

@@ -3,7 +3,7 @@
 //! The search goes by shape alone, and the level is set last. Otherwise a patch that is too loud would be
 //! made shorter or duller.
 
-use patchcue_graph::Patch;
+use patchcue_graph::{Document, Patch};
 use rayon::prelude::*;
 
 use super::distance::sort_rows;
@@ -14,17 +14,19 @@ use super::target::Target;
 use super::view::View;
 use crate::Error;
 use crate::analysis::dot;
+use crate::check::{Checker, Fault};
 
 /// About how many seconds of sound the search renders, and the fewest and most trials that it makes.
 const RENDERED_SECONDS: f32 = 1200.0;
 const TRIALS: [usize; 2] = [120, 1500];
 /// The step of each pass, in octaves.
 const STEPS: [f32; 9] = [0.8, 0.5, 0.3, 0.2, 0.12, 0.07, 0.04, 0.02, 0.01];
-const FURTHEST_OCTAVES: f32 = 5.0;
-/// No one level rises further, or a shaper that holds the output down would be driven ever harder.
-const MOST_GAIN_OCTAVES: f32 = 2.0;
 /// A move must take this part off the loss, so that numbers which hardly matter stay as they were.
 const LEAST_GAIN: f32 = 0.004;
+/// How often it steps back from new faults before it gives up.
+const RETREATS: usize = 10;
+/// What each of those leaves of the energy of a patch that clips: 1.5 dB less.
+const QUIETER: f32 = 0.7;
 
 #[derive(Clone, Copy)]
 struct Score {
@@ -112,8 +114,12 @@ impl<'a> Search<'a> {
     }
 
     fn judge(&self, offsets: &[f32]) -> Result<Score, Error> {
+        let patch = self.numbers.at(offsets);
+        if !self.numbers.has_room(&patch) {
+            return Ok(WORST);
+        }
         // Some numbers may be past what a node can do.
-        let Ok(plan) = self.studio.compile(&self.numbers.at(offsets)) else { return Ok(WORST) };
+        let Ok(plan) = self.studio.compile(&patch) else { return Ok(WORST) };
         let samples = self.studio.render(&plan, &Studio::plain_play(&plan, 0, self.hold), self.length)?;
         let score = Score {
             loss: 1.0 - dot(&self.picture(&samples), &self.wanted).min(1.0),
@@ -125,11 +131,7 @@ impl<'a> Search<'a> {
     /// Makes the move and amount that lower `cost` most, and returns that amount if there is one.
     fn try_moves(&mut self, options: &[(&Move, f32)], cost: fn(Score) -> f32) -> Result<Option<f32>, Error> {
         let judge = |&(one, amount): &(&Move, f32)| {
-            let mut offsets = self.offsets.clone();
-            for &number in &one.numbers {
-                let most = if one.is_level { MOST_GAIN_OCTAVES } else { FURTHEST_OCTAVES };
-                offsets[number] = (offsets[number] + amount).clamp(-FURTHEST_OCTAVES, most);
-            }
+            let offsets = self.numbers.after(&self.offsets, one, amount);
             Ok((self.judge(&offsets)?, offsets, amount))
         };
         let judged = options.par_iter().map(judge).collect::<Result<Vec<_>, Error>>()?;
@@ -145,8 +147,8 @@ impl<'a> Search<'a> {
         Ok(Some(amount))
     }
 
-    /// `show` is given the best patch after each pass.
-    pub fn run(mut self, show: &dyn Fn(Patch) -> Result<(), Error>) -> Result<Patch, Error> {
+    /// Gives the patch, and whether it has a fault that it had not before. `show` is given the best after each pass.
+    pub fn run(mut self, show: &dyn Fn(Patch) -> Result<(), Error>) -> Result<(Patch, bool), Error> {
         let moves = self.numbers.moves();
         let budget = ((RENDERED_SECONDS * RATE) as usize / self.length).clamp(TRIALS[0], TRIALS[1]);
         for (pass, &step) in STEPS.iter().enumerate() {
@@ -172,7 +174,54 @@ impl<'a> Search<'a> {
             self.studio.progress.advance(1.0 / STEPS.len() as f64)?;
             show(self.numbers.at(&self.offsets))?;
         }
-        Ok(self.numbers.at(&self.offsets))
+        let is_faulty = self.retreat(&moves)?;
+        Ok((self.numbers.at(&self.offsets), is_faulty))
+    }
+
+    /// Steps back from the faults that the search has brought in, and returns whether any are left.
+    /// The search hears one play, but `check` tries the ends of every parameter.
+    fn retreat(&mut self, moves: &[Move]) -> Result<bool, Error> {
+        let mut faults = self.faults(&self.offsets)?;
+        let old = if faults.is_empty() { Vec::new() } else { self.faults(&[])? };
+        for round in 0.. {
+            faults.retain(|fault| !old.contains(fault));
+            if faults.is_empty() || round == RETREATS {
+                break;
+            }
+            let before = self.offsets.clone();
+            for (number, offset) in self.offsets.iter_mut().enumerate() {
+                let node = self.numbers.node(number);
+                if faults.iter().any(|(fault, at)| *fault != Fault::Clipping && at.as_deref() == Some(node)) {
+                    *offset = if offset.abs() > 0.5 { 0.5 * *offset } else { 0.0 };
+                }
+            }
+            if faults.iter().any(|(fault, _)| *fault == Fault::Clipping) {
+                self.energy *= QUIETER * (-2.0 * self.score.shortfall.max(0.0)).exp2();
+            } else if self.offsets == before {
+                // The cause is not in the node that shows it.
+                self.offsets.iter_mut().for_each(|offset| *offset *= 0.7);
+            }
+            self.score = self.judge(&self.offsets)?;
+            self.set_level(moves)?;
+            faults = self.faults(&self.offsets)?;
+        }
+        Ok(!faults.is_empty())
+    }
+
+    /// What `check` finds, and at which node.
+    fn faults(&self, offsets: &[f32]) -> Result<Vec<(Fault, Option<String>)>, Error> {
+        let Studio { registry, files, path, progress } = self.studio;
+        let document = Document::Patch(Box::new(self.numbers.at(offsets)));
+        let path = if path.is_empty() { "fitted.ron" } else { path };
+        let findings = Checker::new(registry).with_files(files).check_document(
+            &document,
+            path,
+            &progress.uncounted(),
+        )?;
+        let faults = findings.into_iter().map(|finding| {
+            (finding.kind, finding.via.or_else(|| finding.diagnostic.place.node().map(Into::into)))
+        });
+        Ok(faults.collect())
     }
 
     /// Makes it as loud as the recording, by the numbers that harm its shape least.

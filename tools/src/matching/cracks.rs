@@ -4,38 +4,44 @@ use patchcue_nodes::kinds::particles::Stream;
 
 use super::grain::LOWEST_HERTZ;
 use super::sound::{Layer, Source};
-use super::spectra::{RATE, mean, quantile};
+use super::spectra::{RATE, add_scaled, mean, quantile};
 use super::view::STEP;
 
 /// A step is part of a crack if it has this many times the usual power of the steps around it.
 const PROMINENCE: f32 = 16.0;
 const AROUND: usize = 150;
-/// Cracks get a layer if they hold this part of their own layer's energy.
+/// Cracks get a layer if they hold this part of the energy of one that they are in.
 const LEAST_SHARE: f32 = 0.08;
-const MOST_LAYERS: usize = 2;
+/// A crack has most of its energy within half a millisecond, which is what makes it peak.
+const DECAY: f32 = 0.006;
+/// Below this, noise is that uneven by chance.
+const LOWEST_HERTZ: f32 = 500.0;
 
-/// Takes the cracks out of the `contours` that have the most, and returns a layer for those of each.
-pub fn take_out(layers: &[Layer], contours: &mut [Vec<f32>]) -> Vec<Layer> {
-    let excesses = Vec::from_iter(contours.iter().map(|powers| excess(powers)));
-    let shares =
-        Vec::from_iter(excesses.iter().zip(&*contours).map(|(excess, powers)| mean(excess) / mean(powers)));
-    let may_crack = |&index: &usize| {
-        shares[index] > LEAST_SHARE
-            && layers[index].source == Source::Noise
-            && layers[index].middle_hertz() > LOWEST_HERTZ
-    };
-    let mut order = Vec::from_iter((0..layers.len()).filter(may_crack));
-    order.sort_by(|&a, &b| shares[b].total_cmp(&shares[a]));
-    let split = |index: usize| {
-        for (power, excess) in contours[index].iter_mut().zip(&excesses[index]) {
-            *power -= excess;
-        }
-        let mut layer =
-            Layer { source: Source::Particles(stream(&excesses[index])), ..layers[index].clone() };
-        layer.flatten(mean(&excesses[index]));
-        layer
-    };
-    order.into_iter().take(MOST_LAYERS).map(split).collect()
+/// Takes the cracks out of `contours`, and returns a layer for them if there are enough. A crack spans the
+/// layers, so with a stream for each it would fall apart into weaker ones at different times.
+pub fn take_out(layers: &[Layer], contours: &mut [Vec<f32>]) -> Option<Layer> {
+    let may_crack =
+        |&index: &usize| layers[index].source == Source::Noise && layers[index].middle_hertz() > LOWEST_HERTZ;
+    let excesses =
+        Vec::from_iter((0..layers.len()).filter(may_crack).map(|index| (index, excess(&contours[index]))));
+    let energy = |(index, excess): &(usize, Vec<f32>)| mean(excess) * mean(&layers[*index].spectrum);
+    let (chief, _) = excesses
+        .iter()
+        .filter(|(index, excess)| mean(excess) > LEAST_SHARE * mean(&contours[*index]))
+        .max_by(|a, b| energy(a).total_cmp(&energy(b)))?;
+
+    let mut spectrum = vec![0.0; layers[*chief].spectrum.len()];
+    let mut powers = vec![0.0; contours[*chief].len()];
+    for (index, excess) in &excesses {
+        add_scaled(&mut contours[*index], excess, -1.0);
+        add_scaled(&mut spectrum, &layers[*index].spectrum, mean(excess));
+        add_scaled(&mut powers, excess, mean(&layers[*index].spectrum));
+    }
+    // Its curve starts as that of the chief layer, and is fitted to its spectrum later.
+    let mut layer = Layer { source: Source::Particles(stream(&powers)), ..layers[*chief].clone() };
+    layer.flatten(mean(&spectrum) / mean(&layer.spectrum));
+    layer.spectrum = spectrum;
+    Some(layer)
 }
 
 /// The power of each step beyond what the noise around it may have.
@@ -56,5 +62,5 @@ fn stream(excess: &[f32]) -> Stream {
         energies.iter().sum::<f32>().powi(2) / energies.iter().map(|energy| energy * energy).sum::<f32>();
     // With this scatter, about one particle in nine counts so.
     let density = 9.0 * count * RATE / (excess.len() * STEP) as f32;
-    Stream { density: density.ceil().max(3.0), decay: 0.02, scatter: 30.0 }
+    Stream { density: density.ceil().max(3.0), decay: DECAY, scatter: 30.0 }
 }

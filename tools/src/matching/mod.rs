@@ -31,10 +31,12 @@ mod mend;
 mod mixture;
 mod modes;
 mod moves;
+mod number;
 mod pitch;
 mod pull;
 mod sine;
 mod sound;
+mod spans;
 mod spectra;
 mod studio;
 mod takes;
@@ -59,7 +61,7 @@ use studio::Studio;
 use target::Target;
 use verdict::Judge;
 
-/// The longest recording, or part of one, in seconds.
+/// The longest sound, in seconds. The silence around it does not count.
 pub const MAX_RECORDING_SECONDS: f64 = 30.0;
 /// The most takes of one sound.
 pub const MAX_TAKES: usize = 32;
@@ -167,7 +169,12 @@ impl<'a> Matcher<'a> {
         }
         let search = adjust::Search::new(numbers, &mut target, self.is_held, studio)?;
         let judge = Judge { target: &target, take: 0, is_held: self.is_held, studio };
-        judge.conclude(search.run(&|patch| self.show(&judge, patch))?, None)
+        let (fitted, is_faulty) = search.run(&|patch| self.show(&judge, patch))?;
+        let mut matched = judge.conclude(fitted, None)?;
+        if is_faulty {
+            matched.warning = Some("the fit has brought in a fault, which `check` will show".into());
+        }
+        Ok(matched)
     }
 
     fn target(&self, recording: &Clip, take: usize) -> Result<Target, Error> {

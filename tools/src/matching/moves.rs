@@ -3,13 +3,15 @@
 use std::collections::HashSet;
 
 use indexmap::IndexMap;
-use patchcue_graph::{Patch, Value};
+use patchcue_graph::Patch;
 use patchcue_nodes::{Flow, Form, Unit};
 
+use super::number::Number;
+use super::spans::Room;
 use crate::edit::mutate::is_mutable;
-use crate::edit::travel::round_at;
 use crate::edit::{NodeCatalog, NodeInput, Slot};
 
+const FURTHEST_OCTAVES: f32 = 5.0;
 /// These place a sound or say where a control is read. A recording in mono tells nothing of them.
 const LEFT_ALONE: [&str; 9] =
     ["pan", "spread", "width", "phase", "from_min", "from_max", "x", "variation", "sensitivity"];
@@ -18,7 +20,10 @@ const LEFT_ALONE: [&str; 9] =
 pub struct Numbers<'a> {
     patch: &'a Patch,
     catalog: &'a NodeCatalog,
-    inputs: Vec<NodeInput>,
+    numbers: Vec<Number>,
+    /// How many octaves each can move down and up.
+    reaches: Vec<[f32; 2]>,
+    rooms: Vec<Room>,
 }
 
 /// Some numbers that move by the same amount, by their indices.
@@ -37,52 +42,76 @@ impl<'a> Numbers<'a> {
                 lock.node == slot.node && lock.field == slot.field && slot.steps.starts_with(&lock.steps)
             })
         };
-        let has_number = |input: &NodeInput| match input.slot.get(patch) {
-            Some(value) => {
-                value.with_numbers(&|number| moved(input, number, 1.0)) != *value
-                    || value.with_numbers(&|number| moved(input, number, -1.0)) != *value
+        let all = catalog.all_inputs(patch);
+        let is_numeric = |input: &&NodeInput| matches!(input.field.form, Form::Signal | Form::Number);
+        let free = Vec::from_iter(all.iter().filter(is_numeric).filter(|input| {
+            is_mutable(input) && !LEFT_ALONE.contains(&input.field.name) && !is_locked(&input.slot)
+        }));
+        let numbers = free.iter().filter_map(|input| Number::of(patch, input, &free, &all));
+        let numbers = numbers.filter(|number| number.can_move(patch)).collect();
+        let rooms = all.iter().filter(is_numeric).filter_map(|input| Room::of(patch, input)).collect();
+        let mut this = Self { patch, catalog, numbers, reaches: Vec::new(), rooms };
+        this.reaches =
+            this.numbers.iter().map(|number| [-1.0, 1.0].map(|way| this.reach(number, way))).collect();
+        this
+    }
+
+    /// How far a number can move one way by itself, before some input is out of room.
+    fn reach(&self, number: &Number, way: f32) -> f32 {
+        if number.is_plain(self.patch) {
+            return way * FURTHEST_OCTAVES;
+        }
+        let mut moved = self.patch.clone();
+        let mut reach = 0.0;
+        for halvings in 1..=10 {
+            let further = reach + way * FURTHEST_OCTAVES * 0.5_f32.powi(halvings);
+            number.write(self.patch, further, &mut moved, &self.catalog.registry);
+            if self.has_room(&moved) {
+                reach = further;
             }
-            None => input.field.default != 0.0 || input.field.unit == Unit::Decibels,
-        };
-        let mut inputs = catalog.all_inputs(patch);
-        inputs.retain(|input| {
-            is_mutable(input)
-                && matches!(input.field.form, Form::Signal | Form::Number)
-                && !LEFT_ALONE.contains(&input.field.name)
-                && !is_locked(&input.slot)
-                && has_number(input)
-        });
-        Self { patch, catalog, inputs }
+        }
+        reach
+    }
+
+    /// Whether parameters and chance can still move each input of a patch that [`at`](Self::at) gave.
+    pub fn has_room(&self, moved: &Patch) -> bool {
+        self.rooms.iter().all(|room| room.is_kept_by(moved))
     }
 
     pub fn count(&self) -> usize {
-        self.inputs.len()
+        self.numbers.len()
+    }
+
+    /// The id of the node that has a number.
+    pub fn node(&self, number: usize) -> &str {
+        &self.numbers[number].input.slot.node
+    }
+
+    /// `offsets` after a move of so many octaves, or of as many as each number can make.
+    pub fn after(&self, offsets: &[f32], one: &Move, octaves: f32) -> Vec<f32> {
+        let mut offsets = offsets.to_vec();
+        for &number in &one.numbers {
+            let [down, up] = self.reaches[number];
+            offsets[number] = (offsets[number] + octaves).clamp(down, up);
+        }
+        offsets
     }
 
     /// The patch with each number moved by its offset, in octaves.
     pub fn at(&self, offsets: &[f32]) -> Patch {
         let mut patch = self.patch.clone();
-        for (input, &offset) in self.inputs.iter().zip(offsets).filter(|(_, offset)| **offset != 0.0) {
-            let mut terms = Vec::from_iter(input.terms(self.patch).into_iter().cloned());
-            if terms.is_empty() {
-                terms.push(Value::Number(input.field.default));
-            }
-            // A sum moves by an amount if one term does, and by a ratio if all do.
-            let count = if step_of(input).is_some() { 1 } else { terms.len() };
-            for term in terms.iter_mut().filter(|term| !matches!(term, Value::Text(_))).take(count) {
-                *term = term.with_numbers(&|number| moved(input, number, offset));
-            }
-            input.set_terms(&mut patch, &self.catalog.registry, terms);
+        for (number, &offset) in self.numbers.iter().zip(offsets).filter(|(_, offset)| **offset != 0.0) {
+            number.write(self.patch, offset, &mut patch, &self.catalog.registry);
         }
         patch
     }
 
-    /// The widest moves first: all pitches, times or levels, then a node's list or range, then each number.
+    /// The widest moves first: all pitches, times or levels, then a node's list, then each number.
     pub fn moves(&self) -> Vec<Move> {
         let mut groups = IndexMap::<String, Vec<usize>>::new();
         let mut group = |name: &dyn Fn(&NodeInput) -> Option<String>| {
-            for (index, input) in self.inputs.iter().enumerate() {
-                if let Some(name) = name(input) {
+            for (index, number) in self.numbers.iter().enumerate() {
+                if let Some(name) = name(&number.input) {
                     groups.entry(name).or_default().push(index);
                 }
             }
@@ -93,7 +122,7 @@ impl<'a> Numbers<'a> {
         group(&|input| (input.field.flow == Flow::Level).then(|| "levels".into()));
         group(&|input| {
             let name = match input.field.name {
-                "to_min" | "to_max" | "min" | "max" | "start" | "to" => "ends",
+                "start" | "to" => "ends",
                 name if !input.slot.steps.is_empty() => name,
                 _ => return None,
             };
@@ -103,7 +132,7 @@ impl<'a> Numbers<'a> {
         group(&|input| (!input.slot.steps.is_empty()).then(|| format!("{:?}", input.slot)));
         let mut seen = HashSet::new();
         let describe = |numbers: Vec<usize>| {
-            let NodeInput { field, slot, .. } = &self.inputs[numbers[0]];
+            let NodeInput { field, slot, .. } = &self.numbers[numbers[0]].input;
             let is_one_of_list = numbers.len() == 1 && !slot.steps.is_empty();
             Move {
                 is_pitch: matches!(field.unit, Unit::Hertz | Unit::Semitones) || field.name == "to_min",
@@ -118,27 +147,4 @@ impl<'a> Numbers<'a> {
         };
         groups.into_values().filter(|numbers| seen.insert(numbers.clone())).map(describe).collect()
     }
-}
-
-/// What an octave adds to a number that does not move by ratios.
-fn step_of(input: &NodeInput) -> Option<f32> {
-    match input.field.unit {
-        Unit::Decibels => Some(6.0),
-        Unit::Semitones => Some(12.0),
-        Unit::Cents => Some(100.0),
-        _ => None,
-    }
-}
-
-/// A zero that moves by ratios stays zero, so an envelope still closes.
-fn moved(input: &NodeInput, number: f32, octaves: f32) -> f32 {
-    let moved = match step_of(input) {
-        Some(step) => round_at(number + step * octaves, 1.0, 3),
-        None => round_at(
-            number * octaves.exp2(),
-            number * octaves.exp2(),
-            if input.field.unit == Unit::Hertz { 4 } else { 3 },
-        ),
-    };
-    moved.clamp(input.field.min.min(number), input.field.max.max(number))
 }

@@ -21,6 +21,9 @@ const LOUDEST_FLOOR: f32 = 0.01;
 /// The sound stands out from its floor where it has this many times the power.
 const OVER_FLOOR: f32 = 2.5;
 const LEAST_HELD_SECONDS: f32 = 0.5;
+const LEAST_PEAK: f32 = 2.0 * patchcue_nodes::SILENCE;
+/// A long recording is first searched for its sound in blocks of this length.
+const BLOCK_SECONDS: f32 = 0.1;
 
 #[derive(Clone)]
 pub struct Target {
@@ -42,23 +45,30 @@ impl Target {
         if part.is_empty() {
             return Err(format!("it lasts {whole:.2} s, so there is nothing in that part of it"));
         }
-        if part.end - part.start > MAX_RECORDING_SECONDS + 0.01 {
-            let seconds = part.end - part.start;
-            return Err(format!(
-                "it lasts {seconds:.1} s, and the limit is {MAX_RECORDING_SECONDS} s; choose a part of it"
-            ));
+        let mut frames =
+            (part.start * rate) as usize..((part.end * rate).round() as usize).min(clip.frames());
+        if part.end - part.start > MAX_RECORDING_SECONDS {
+            frames = around_sound(clip, frames, is_held)?;
         }
-        let frames = (part.start * rate) as usize..((part.end * rate).round() as usize).min(clip.frames());
-        let samples = mono(clip, frames);
+        let samples = mono(clip, frames.clone());
         if !peak(&samples).is_finite() {
             return Err("it has samples that are not finite".into());
         }
         let samples = resampled(&samples, clip.rate());
-        if peak(&samples) < 2.0 * patchcue_nodes::SILENCE {
-            return Err("it is silent".into());
+        if peak(&samples) < LEAST_PEAK {
+            let sounds =
+                |samples: &[f32]| samples.iter().any(|sample| (sample - samples[0]).abs() > LEAST_PEAK);
+            let sounds_elsewhere =
+                part != (0.0..whole) && clip.channels().iter().any(|channel| sounds(channel.samples()));
+            return Err(if sounds_elsewhere {
+                format!("the part from {:.2} to {:.2} s is silent; choose another", part.start, part.end)
+            } else {
+                "it is silent".into()
+            });
         }
 
         let (sound, floor) = extent(&samples, is_held);
+        refuse_long(sound.len() as f64 / f64::from(RATE), 0.05)?;
         if is_held && (sound.len() as f32) < LEAST_HELD_SECONDS * RATE {
             return Err(format!(
                 "a held texture needs at least {LEAST_HELD_SECONDS} s of sound to learn from"
@@ -70,13 +80,57 @@ impl Target {
         let samples = samples[first..sound.end].to_vec();
         let loud = 0.05 * peak(&samples);
         let lead = samples.iter().position(|sample| sample.abs() > loud).unwrap_or(0);
-        Ok(Self { samples, start: part.start + first as f64 / f64::from(RATE), lead, floor })
+        Ok(Self { samples, start: frames.start as f64 / rate + first as f64 / f64::from(RATE), lead, floor })
     }
 
     /// The seconds of the recording that it holds.
     pub fn part(&self) -> Range<f64> {
         self.start..self.start + self.samples.len() as f64 / f64::from(RATE)
     }
+}
+
+/// `slack` is how much too long the measure of `seconds` may be.
+fn refuse_long(seconds: f64, slack: f64) -> Result<(), String> {
+    if seconds > MAX_RECORDING_SECONDS + slack {
+        return Err(format!(
+            "its sound lasts {seconds:.1} s, and the limit is {MAX_RECORDING_SECONDS} s; choose a part of it"
+        ));
+    }
+    Ok(())
+}
+
+/// Those of `frames` that hold the sound, with enough beside it to show a noise floor. It copies no samples.
+fn around_sound(clip: &Clip, frames: Range<usize>, is_held: bool) -> Result<Range<usize>, String> {
+    let block = ((BLOCK_SECONDS * clip.rate()) as usize).max(2);
+    let mut powers = vec![0.0; frames.len().div_ceil(block)];
+    for channel in clip.channels() {
+        for (power, samples) in powers.iter_mut().zip(channel.samples()[frames.clone()].chunks(block)) {
+            let offset = mean(samples);
+            *power += samples.iter().map(|sample| (sample - offset).powi(2)).sum::<f32>();
+        }
+    }
+    if !mean(&powers).is_finite() {
+        return Err("it has samples that are not finite".into());
+    }
+    let loudest = highest(&powers);
+    if loudest < LEAST_PEAK * LEAST_PEAK * block as f32 / 16.0 {
+        // Its loudest block is enough to show that it is silent.
+        let first = frames.start + above(&powers, loudest).start * block;
+        return Ok(first..frames.end.min(first + block));
+    }
+    let floor = quantile(&powers, 0.15);
+    let has_floor = !is_held && floor < LOUDEST_FLOOR * loudest;
+    let sound = above(&powers, (FAINT * loudest).max(if has_floor { 2.0 * OVER_FLOOR * floor } else { 0.0 }));
+    refuse_long((sound.len() * block) as f64 / f64::from(clip.rate()), 2.0 * f64::from(BLOCK_SECONDS))?;
+    let margin = (sound.len() / 4).max(10);
+    let frame = |index: usize| frames.end.min(frames.start + index * block);
+    Ok(frame(sound.start.saturating_sub(margin))..frame(sound.end + margin))
+}
+
+/// From the first to the last power that is at least `least`.
+fn above(powers: &[f32], least: f32) -> Range<usize> {
+    let first = powers.iter().position(|&power| power >= least).unwrap_or(0);
+    first..powers.iter().rposition(|&power| power >= least).map_or(powers.len(), |last| last + 1)
 }
 
 /// The mean of the channels, less any offset. If they cancel, it is the louder one.
@@ -119,17 +173,13 @@ fn extent(samples: &[f32], is_held: bool) -> (Range<usize>, Range<usize>) {
     let bank = FilterBank::new(Stft::hann(2 * HOP, HOP, 2 * HOP), 1, |_, hertz| hearing(0.5 * hertz));
     let powers = bank.powers(samples, samples.len()).remove(0);
     let loudest = highest(&powers);
-    let above = |least: f32| {
-        let first = powers.iter().position(|&power| power >= least).unwrap_or(0);
-        first..powers.iter().rposition(|&power| power >= least).map_or(powers.len(), |last| last + 1)
-    };
     let in_samples =
         |frames: Range<usize>| (frames.start * HOP).min(samples.len())..(frames.end * HOP).min(samples.len());
-    let audible = above(FAINT * loudest);
+    let audible = above(&powers, FAINT * loudest);
     let with_margin = |frames: Range<usize>| in_samples(frames.start.saturating_sub(1)..frames.end);
 
     let floor = quantile(&smoothed(&powers, 8), 0.15);
-    let clear = above(OVER_FLOOR * floor);
+    let clear = above(&powers, OVER_FLOOR * floor);
     let sides = [0..clear.start.saturating_sub(2), (clear.end + 1).min(powers.len())..powers.len()];
     let longest = sides.into_iter().max_by_key(|side| side.len()).unwrap_or_default();
     let (early, late) = powers[longest.clone()].split_at(longest.len() / 2);

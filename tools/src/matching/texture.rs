@@ -170,7 +170,7 @@ pub fn learn(sound: &mut Sound, steps: usize) {
         }
     }
 
-    let cracks = if beat.is_none() { cracks::take_out(&sound.layers, &mut contours) } else { Vec::new() };
+    let cracks = if beat.is_none() { cracks::take_out(&sound.layers, &mut contours) } else { None };
     let levels = Vec::from_iter(contours.iter().map(|powers| slow_levels(powers, block)));
     let swell = blend(&levels);
     for ((layer, mut levels), powers) in sound.layers.iter_mut().zip(levels).zip(&contours) {

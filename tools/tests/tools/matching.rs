@@ -268,6 +268,69 @@ fn a_held_crackle_is_particles_that_go_on_as_loud_and_never_repeat() {
 }
 
 #[test]
+fn rare_loud_cracks_stay_loud() {
+    let samples =
+        sampled(3.0, |t, noise| noise * (0.01 + 0.5 * (fall(t - 0.7, 0.008) + fall(t - 2.3, 0.008))));
+    let take = play(&held(&samples).patch, 0, &[("variation", 0.0)], 19.0);
+    let loudest = |samples: &[f32]| samples.chunks(96).map(energy).fold(0.0, f32::max);
+    let error = decibels(loudest(&take) / loudest(&samples));
+    assert!(error.abs() < 6.0, "{error} dB");
+}
+
+#[test]
+fn a_fit_leaves_each_parameter_its_range_and_brings_in_no_fault() {
+    let text = r#"Patch(version: 1, output: "plate",
+        params: {"force": (default: 0.5, min: 0, max: 1), "damping": (default: 0.3, min: 0, max: 1)},
+        nodes: {
+            "velocity": Map(input: "$force", to_min: 0.3, curve: Exponential),
+            "blow": Clock(rate: 1, count: 1, velocity: "velocity"),
+            "damping": Map(input: "$damping", to_min: 0.5, to_max: 0.8),
+            "plate": Modal(frequency: 500, damping: ["damping", 0.05], trigger: "blow", gain: 0.2,
+                hardness: (by: "$force", min: 0.5, max: 0.9)),
+        })"#;
+    let patch = Patch::parse(text, "").unwrap();
+    assert_passes_check(&patch);
+    let loud = clip(&sampled(0.2, |t, _| 3.0 * bell(t, 1.0) * fall(t, 0.3)));
+    let fitted = Matcher::new(&Registry::default())
+        .fit(&patch, &HashSet::new(), &loud, &Progress::default())
+        .unwrap()
+        .patch;
+    let ends = |id| {
+        [("to_min", 0.0), ("to_max", 1.0)]
+            .map(|(end, default)| Slot::new(id, end).get(&fitted).map_or(default, |end| number(Some(end))))
+    };
+    let [soft, hard] = ends("velocity");
+    assert!(hard <= 1.0 && (soft / hard - 0.3).abs() < 0.01, "{soft} to {hard}");
+    let [free, bolted] = ends("damping");
+    assert!(free >= -0.2 && bolted <= 1.0 && (bolted - free - 0.3).abs() < 0.02, "{free} to {bolted}");
+    let [dull, sharp] = [0, 1].map(|end| number(Slot::new("plate", "hardness").end(0, end).get(&fitted)));
+    assert!((sharp - dull - 0.4).abs() < 0.02, "{dull} to {sharp}");
+    assert!(energy(&play(&fitted, 0, &[], 2.0)) > 2.0 * energy(&play(&patch, 0, &[], 2.0)));
+    assert_passes_check(&fitted);
+}
+
+#[test]
+fn the_limit_is_on_the_sound_and_not_on_the_quiet_around_it() {
+    let registry = Registry::default();
+    for floor in [0.0, 0.002] {
+        let padded = clip(&sampled(41.0, |t, noise| bell(t - 20.0, 1.0) + floor * noise));
+        let part = Matcher::new(&registry).sounding_part(&padded).unwrap();
+        assert!((19.97..20.0).contains(&part.start) && (20.1..20.7).contains(&part.end), "{part:?}");
+    }
+    let refusal =
+        |samples: Vec<f32>| Matcher::new(&registry).sounding_part(&clip(&samples)).unwrap_err().to_string();
+    assert!(refusal(sampled(41.0, |t, _| bell(t - 2.0, 1.0) + bell(t - 38.0, 1.0))).contains("lasts 36."));
+    assert!(refusal(sampled(41.0, |_, _| 0.0)).contains("it is silent"));
+}
+
+#[test]
+fn a_faint_take_is_matched_about_as_well_as_a_loud_one() {
+    let faint = matched(&Vec::from_iter(hit().iter().map(|sample| 0.01 * sample)));
+    assert!(faint.distance < matched(&hit()).distance + 0.5, "{}", faint.distance);
+    assert_passes_check(&faint.patch);
+}
+
+#[test]
 fn a_held_texture_keeps_its_beat() {
     let patch =
         held(&sampled(2.0, |t, noise| noise * (0.01 + 0.3 * fall((t * 6.0).fract() / 6.0, 0.2)))).patch;

@@ -28,11 +28,13 @@ pub fn relative(file: &Path, target: &Path) -> String {
     text(relative.as_deref().unwrap_or(target))
 }
 
+/// Whether it ends in one of these, in any case.
 pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     path.extension()
         .is_some_and(|extension| extensions.iter().any(|known| extension.eq_ignore_ascii_case(known)))
 }
 
+/// Whether it is named as a patch, a preset or a mixer is.
 pub fn is_ron(path: &Path) -> bool {
     has_extension(path, &["ron"])
 }
@@ -47,6 +49,7 @@ pub fn named_in(document: &Document, file: &Path, registry: &Registry) -> Vec<Pa
     named
 }
 
+/// Replaces each path that the nodes of a patch hold.
 pub fn change_in_patch(patch: &mut Patch, registry: &Registry, mut change: impl FnMut(&str) -> String) {
     for node in patch.nodes.values_mut() {
         for field in registry
@@ -62,6 +65,7 @@ pub fn change_in_patch(patch: &mut Patch, registry: &Registry, mut change: impl 
     }
 }
 
+/// Replaces each path that the nodes of a patch hold, or the parent of a preset.
 pub fn change_in(document: &mut Document, registry: &Registry, mut change: impl FnMut(&str) -> String) {
     match document {
         Document::Patch(patch) => change_in_patch(patch, registry, change),

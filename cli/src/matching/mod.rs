@@ -1,3 +1,5 @@
+mod parts;
+
 use std::collections::HashSet;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -6,10 +8,10 @@ use std::sync::Arc;
 
 use clap::Args;
 use patchcue::graph::limits::MAX_MEMORY_BYTES;
-use patchcue::graph::{Document, Files, MAX_FILE_BYTES, Patch, Value, decode_text, nearest, path_beside};
-use patchcue::nodes::{Clip, Form};
+use patchcue::graph::{Document, Files, MAX_FILE_BYTES, Patch, decode_text, nearest};
+use patchcue::nodes::Clip;
 use patchcue::{Disk, Registry};
-use patchcue_tools::edit::{NodeCatalog, Slot};
+use patchcue_tools::edit::{NodeCatalog, NodeInput, Slot};
 use patchcue_tools::matching::Matcher;
 use patchcue_tools::{Error, refuse_input_as_output, save};
 
@@ -67,9 +69,11 @@ impl Match {
             }),
         };
         let mut matched = matched.map_err(|error| self.explained(error))?;
-        if let Some(from) = &self.from {
-            move_paths(&mut matched.patch, &registry, from, &self.output);
-        }
+        let advice = self
+            .from
+            .as_ref()
+            .and_then(|from| parts::move_paths(&mut matched.patch, &registry, from, &self.output));
+        name_recording(&mut matched.patch, &self.recordings[matched.take]);
         save(&self.output, matched.patch.to_text(&registry)).map_err(Error::writing(&self.output))?;
 
         let recording = self.recordings[matched.take].display();
@@ -80,6 +84,9 @@ impl Match {
         ))?;
         if let Some(warning) = &matched.warning {
             terminal::tell(format_args!("warning: {recording}: {warning}"));
+        }
+        if let Some(advice) = advice {
+            terminal::tell(format_args!("warning: {output}: {advice}"));
         }
         Ok(ExitCode::SUCCESS)
     }
@@ -100,9 +107,7 @@ impl Match {
                 inputs.iter().map(|input| &input.slot).filter(|slot| names(slot).contains(lock)),
             );
             if slots.is_empty() {
-                let known = Vec::from_iter(inputs.iter().flat_map(|input| names(&input.slot)));
-                let hint = nearest(lock, known.iter().map(String::as_str))
-                    .map(|near| format!("; did you mean `{near}`?"));
+                let hint = nearest_lock(lock, &inputs).map(|near| format!("; did you mean `{near}`?"));
                 return Err(Error::Call(format!(
                     "the patch has no `{lock}` to lock{}",
                     hint.unwrap_or_default()
@@ -112,6 +117,24 @@ impl Match {
         }
         Ok(locks)
     }
+}
+
+/// The node that `lock` is likely a slip for, and then the field of that node.
+fn nearest_lock(lock: &str, inputs: &[NodeInput]) -> Option<String> {
+    let slots = || inputs.iter().map(|input| &input.slot);
+    let mut names = lock.splitn(2, '.');
+    let node = nearest(names.next()?, slots().map(|slot| slot.node.as_str()))?;
+    let Some(field) = names.next() else { return Some(node.into()) };
+    let fields = slots().filter(|slot| slot.node == node).map(|slot| slot.field.as_str());
+    Some(format!("{node}.{}", nearest(field, fields)?))
+}
+
+/// Ends the patch's `about` with the name of its recording, in place of that of an earlier match.
+fn name_recording(patch: &mut Patch, recording: &Path) {
+    const LEAD: &str = "Matched to the recording ";
+    let kept = patch.about.split(LEAD).next().unwrap_or_default().trim_end();
+    let name = recording.file_name().unwrap_or_default().display();
+    patch.about = format!("{kept} {LEAD}{name}.").trim_start().into();
 }
 
 fn part(text: &str) -> Result<Range<f64>, String> {
@@ -139,29 +162,5 @@ fn read_patch(path: &str) -> Result<Patch, Error> {
             path,
             format!("this is a preset, which has no nodes to move; give its parent, {}", preset.parent),
         )),
-    }
-}
-
-/// Makes the paths in a patch that was read at `from` lead to the same files from `to`.
-fn move_paths(patch: &mut Patch, registry: &Registry, from: &Path, to: &Path) {
-    let whole = |path: &Path| {
-        path_beside("", &std::path::absolute(path).unwrap_or_else(|_| path.into()).to_string_lossy())
-    };
-    let folder = path_beside(&whole(to), ".");
-    let moved = |written: &mut String| {
-        let target = path_beside(&whole(from), written);
-        *written = pathdiff::diff_paths(&target, &folder)
-            .map_or(target, |path| path_beside("", &path.to_string_lossy()));
-    };
-    if !patch.reference.is_empty() {
-        moved(&mut patch.reference);
-    }
-    for node in patch.nodes.values_mut() {
-        let fields = registry.get(&node.kind).map_or(&[][..], |kind| kind.fields);
-        for field in fields.iter().filter(|field| field.form == Form::Path) {
-            if let Some(Value::Text(written)) = node.fields.get_mut(field.name) {
-                moved(written);
-            }
-        }
     }
 }
