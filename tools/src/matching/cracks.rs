@@ -14,8 +14,6 @@ const AROUND: usize = 150;
 const LEAST_SHARE: f32 = 0.08;
 /// A crack has most of its energy within half a millisecond, which is what makes it peak.
 const DECAY: f32 = 0.006;
-/// Below this, noise is that uneven by chance.
-const LOWEST_HERTZ: f32 = 500.0;
 
 /// Takes the cracks out of `contours`, and returns a layer for them if there are enough. A crack spans the
 /// layers, so with a stream for each it would fall apart into weaker ones at different times.

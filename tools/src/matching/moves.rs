@@ -12,6 +12,8 @@ use crate::edit::mutate::is_mutable;
 use crate::edit::{NodeCatalog, NodeInput, Slot};
 
 const FURTHEST_OCTAVES: f32 = 5.0;
+/// No one level rises further, or a shaper that holds the output down would be driven ever harder.
+const MOST_GAIN_OCTAVES: f32 = 2.0;
 /// These place a sound or say where a control is read. A recording in mono tells nothing of them.
 const LEFT_ALONE: [&str; 9] =
     ["pan", "spread", "width", "phase", "from_min", "from_max", "x", "variation", "sensitivity"];
@@ -92,6 +94,7 @@ impl<'a> Numbers<'a> {
         let mut offsets = offsets.to_vec();
         for &number in &one.numbers {
             let [down, up] = self.reaches[number];
+            let up = if one.is_level { up.min(MOST_GAIN_OCTAVES) } else { up };
             offsets[number] = (offsets[number] + octaves).clamp(down, up);
         }
         offsets
