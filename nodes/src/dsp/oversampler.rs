@@ -66,7 +66,7 @@ impl Oversampler {
             up: std::array::from_fn(|age| 0.5 * (fourfold[phase - 1].up[age] + fourfold[phase].up[age])),
             down: fourfold[phase].down.map(|tap| 2.0 * tap),
         });
-        let mut plain = vec![0.0f32; PAST_FRAMES + 1];
+        let mut plain = [0.0f32; PAST_FRAMES + 1];
         for branch in &twofold {
             for (up_age, up) in branch.up.iter().enumerate() {
                 for (down_age, down) in branch.down.iter().enumerate() {

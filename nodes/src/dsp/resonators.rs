@@ -131,8 +131,8 @@ impl Resonators {
         let presence = Vector::load_array_ref(simd, &tuning.presence);
         let mut starts = [Stored::default(); VECTORS];
         let mut driven = VectorSet::NONE;
-        for i in 0..VECTORS {
-            starts[i] = [*(z[0] * presence), *(z[1] * presence)];
+        for (i, start) in starts.iter_mut().enumerate() {
+            *start = [*(z[0] * presence), *(z[1] * presence)];
             z = times(z, leap);
             if let Some((block, _)) = drive
                 && block.vector(simd, i).abs().simd_gt(0.0).any_true()

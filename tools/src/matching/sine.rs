@@ -59,8 +59,10 @@ impl Sine {
         let step = self.after(1.0);
         let mut table = [[0.0; CHUNK]; 2];
         let mut leap = Complex64::ONE;
-        for at in 0..CHUNK {
-            (table[0][at], table[1][at]) = (leap.re as f32, leap.im as f32);
+        let [cosines, sines] = &mut table;
+        for (cosine, sine) in cosines.iter_mut().zip(sines) {
+            *cosine = leap.re as f32;
+            *sine = leap.im as f32;
             leap *= step;
         }
         let first = self.start.ceil();
