@@ -21,6 +21,8 @@ const SIMPLE: [Detail; 2] =
     [Detail { layers: 1, voices: 0, thrift: 10.0 }, Detail { layers: 3, voices: 0, thrift: 2.5 }];
 const RICH: Detail = Detail { layers: 7, voices: 0, thrift: 1.0 };
 const HELD: Detail = Detail { layers: 4, voices: 0, thrift: 1.0 };
+/// Modes that come this close by themselves, in decibels, get no layer: it could only add noise.
+const CLEAN_RING: f32 = 0.7;
 /// A voice is kept even if it is this many decibels further than modes are, since it has a tune to edit.
 const VOICE_FAVOUR: f32 = 0.4;
 
@@ -44,8 +46,11 @@ impl Composer<'_> {
 
         let modes = modes::find(samples, |_| false, &quarter)?;
         let may_be_voice = voice::may_be_voice(samples, self.track, &modes);
-        let mut simple = None;
-        for (detail, modes) in SIMPLE.into_iter().zip([modes::plainest(&modes, samples), modes.clone()]) {
+        let ring = Sound { modes: modes::plainest(&modes, samples), ..blank.clone() };
+        let is_only_a_ring =
+            !self.is_held && !ring.modes.is_empty() && self.fine_distance(&ring)? < CLEAN_RING;
+        let mut simple = is_only_a_ring.then(|| draft(ring.modes.clone())).transpose()?;
+        for (detail, modes) in SIMPLE.into_iter().zip([ring.modes, modes.clone()]) {
             if simple.is_none() && !self.is_held && !may_be_voice {
                 let draft = draft(modes)?.layered(detail, &quarter.uncounted())?;
                 simple = draft.is_as_near_as_its_plays()?.then_some(draft);

@@ -127,6 +127,15 @@ fn assert_passes_check(patch: &Patch) {
 }
 
 #[test]
+fn a_clean_ring_gets_no_noise() {
+    for (hertz, decay) in [(380.0, 0.1), (765.0, 0.13), (1530.0, 0.13)] {
+        let result = matched(&sampled(0.2, |t, _| 0.5 * fall(t, decay) * (TAU * hertz * t).sin()));
+        let noises = nodes(&result.patch, "Noise").len() + nodes(&result.patch, "Particles").len();
+        assert!(noises == 0 && result.distance < 1.2, "{hertz} Hz: {noises} and {} dB", result.distance);
+    }
+}
+
+#[test]
 fn it_finds_the_modes_of_a_bell_that_is_struck_twice() {
     let result = matched(&sampled(0.9, |t, _| bell(t, 1.0) + 0.5 * bell(t - 0.4, 1.0)));
     let found = modes(&result.patch);
