@@ -61,6 +61,7 @@ pub enum Op {
     Stop,
     /// The listener, and the metres that it has just travelled: 0 if it has jumped.
     Listen(Listener, f32),
+    ListenerVelocity([f32; 3]),
     /// Some bus has been paused or resumed.
     FollowBus,
 }

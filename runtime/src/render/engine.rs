@@ -200,7 +200,7 @@ impl Engine {
             }
             MixOp::ListenerVelocity(velocity) => {
                 context.listener_motion.velocity = Some(velocity);
-                self.tell_everyone(frame, Op::Listen(self.context.listener, 0.0));
+                self.tell_everyone(frame, Op::ListenerVelocity(velocity));
             }
             MixOp::Pause(bus, is_paused) => {
                 context.bus_inputs.pause(bus, is_paused);

@@ -73,6 +73,7 @@ pub struct Emitter {
     pub bearing: Bearing,
     /// The listener as this voice last heard of it. Calls are carried out ahead of the voices.
     pub listener: Listener,
+    pub listener_velocity: Option<Vec3>,
     /// The share of its own speed that takes it away from the listener, from -1 to 1.
     own_recession: f32,
     /// The same of the listener's speed.
@@ -91,6 +92,7 @@ impl Emitter {
             motion: Motion::new(position, frame),
             bearing: Bearing::HERE,
             listener,
+            listener_velocity: listener_motion.velocity,
             own_recession: 0.0,
             listener_recession: heading.map_or(0.0, |heading| -dot(heading, away) / length(away)),
             shifts: [0.0; 3],
@@ -130,8 +132,8 @@ impl Emitter {
         let away = difference(self.motion.position, self.listener.position);
         let along = |velocity| dot(velocity, away) / length(away).max(1e-3);
         let own = self.motion.velocity.map_or_else(|| self.motion.speed(frame) * self.own_recession, along);
-        let listeners = listener
-            .velocity
+        let listeners = self
+            .listener_velocity
             .map_or_else(|| listener.speed(frame) * self.listener_recession, |velocity| -along(velocity));
         // Near the speed of sound the ratio would run away, and past it turn negative.
         let passing = |speed: f32| (SPEED_OF_SOUND + speed * doppler).max(0.1 * SPEED_OF_SOUND);

@@ -211,6 +211,11 @@ impl ActiveVoice {
             Op::Listen(listener, travelled) => {
                 self.listen_from(listener, travelled, landing, version, context)
             }
+            Op::ListenerVelocity(velocity) => {
+                if let Some(emitter) = &mut self.play.emitter {
+                    emitter.listener_velocity = Some(velocity);
+                }
+            }
             Op::Pause(is_paused) => self.play.is_paused = is_paused,
             Op::FollowBus => self.play.is_bus_paused = context.bus_inputs.is_paused(self.play.bus, frame),
             Op::Stop => {
