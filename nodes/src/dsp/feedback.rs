@@ -32,3 +32,10 @@ pub fn dullness<S: Simd>(cutoff: Vector<S>, dt: f32) -> Vector<S> {
 pub fn lowpass_lag<S: Simd>(dullness: Vector<S>) -> Vector<S> {
     (dullness + 0.25).sqrt() - 0.5
 }
+
+/// The pole of that lowpass.
+#[inline(always)]
+pub fn lowpass_pole<S: Simd>(dullness: Vector<S>) -> Vector<S> {
+    let lag = lowpass_lag(dullness);
+    lag / (lag + 1.0)
+}

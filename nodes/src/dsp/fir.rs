@@ -36,17 +36,30 @@ pub fn dot(samples: &[f32], taps: &[f32]) -> f32 {
 /// Adds `taps[k] * samples[n + k]` to each frame `n`.
 #[cfg_attr(not(target_family = "wasm"), inline(always))]
 pub fn add_filtered<S: Simd>(simd: S, samples: &[f32], taps: &[f32], out: &mut Block) {
+    add_weighted(simd, samples.array_windows().zip(taps.iter().copied()), out);
+}
+
+/// Adds runs of frames, each times its weight.
+#[inline(always)]
+pub fn add_weighted<'a, S: Simd>(
+    simd: S,
+    runs: impl Iterator<Item = (&'a [f32; BLOCK], f32)> + Clone,
+    out: &mut Block,
+) {
     // As many sums as fill eight registers, which is enough that none waits for itself.
     let at_once = S::f32s::LEN / 2;
     for first in (0..VECTORS).step_by(at_once) {
         let mut sums = [Vector::splat(simd, 0.0); LANES / 2];
-        for (near, &tap) in samples[first * LANES..].windows(at_once * LANES).zip(taps) {
-            for (sum, samples) in sums.iter_mut().zip(near.as_chunks().0) {
-                *sum = Vector::load_array_ref(simd, samples).mul_add(tap, *sum);
+        for (i, sum) in (first..).zip(&mut sums[..at_once]) {
+            *sum = out.vector(simd, i);
+        }
+        for (run, weight) in runs.clone() {
+            for (sum, frames) in sums.iter_mut().zip(&run.as_chunks().0[first..][..at_once]) {
+                *sum = Vector::load_array_ref(simd, frames).mul_add(weight, *sum);
             }
         }
-        for (i, sum) in (first..).zip(&sums[..at_once]) {
-            out.set(i, out.vector(simd, i) + *sum);
+        for (i, &sum) in (first..).zip(&sums[..at_once]) {
+            out.set(i, sum);
         }
     }
 }

@@ -96,10 +96,10 @@ impl Oversampler {
     /// Raises the rate of a block's `columns`, to as many samples for each frame as `fast` has blocks.
     #[inline(always)]
     pub fn up<S: Simd>(&self, simd: S, past: &[f32; SPAN], columns: &Block, fast: &mut [&mut Block]) {
-        let frames = with_history(simd, past, columns);
+        let frames = History::new(simd, past, columns);
         for (branch, out) in self.branches(fast.len()).iter().zip(fast) {
             **out = Block::SILENT;
-            add_branch(&frames, &branch.up, out);
+            frames.add_filtered(simd, &branch.up, out);
         }
     }
 
@@ -108,7 +108,7 @@ impl Oversampler {
     pub fn down<S: Simd>(&self, simd: S, state: &mut OversamplerState, fast: &[&mut Block], out: &mut Block) {
         *out = Block::SILENT;
         for ((branch, columns), past) in self.branches(fast.len()).iter().zip(fast).zip(state) {
-            add_branch(&with_history(simd, past, columns), &branch.down, out);
+            History::new(simd, past, columns).add_filtered(simd, &branch.down, out);
             *past = *columns.column(simd, LANES - 1);
         }
         Columns(out).into_rows(simd);
@@ -116,35 +116,25 @@ impl Oversampler {
 }
 
 /// The columns of a block, after the same columns one run earlier.
-#[inline(always)]
-fn with_history<S: Simd>(simd: S, past: &[f32; SPAN], columns: &Block) -> [Vector<S>; 2 * SPAN] {
-    let mut frames = [Vector::splat(simd, 0.0); 2 * SPAN];
-    for (k, &last) in past.iter().enumerate() {
-        let column = columns.vector(simd, k);
-        frames[k] = delayed(Vector::splat(simd, last), column);
-        frames[SPAN + k] = column;
-    }
-    frames
-}
+#[repr(align(64))]
+struct History([[f32; LANES]; 2 * SPAN]);
 
-/// Adds filtered `frames` to the columns in `out`.
-#[inline(always)]
-fn add_branch<S: Simd>(frames: &[Vector<S>; 2 * SPAN], taps: &Taps, out: &mut Block) {
-    // As many sums as fill eight registers, which is enough that none waits for itself.
-    let simd = frames[0].simd;
-    let at_once = S::f32s::LEN / 2;
-    for first in (0..VECTORS).step_by(at_once) {
-        let mut sums = [Vector::splat(simd, 0.0); LANES / 2];
-        for (i, sum) in (first..).zip(&mut sums[..at_once]) {
-            *sum = out.vector(simd, i);
+impl History {
+    #[inline(always)]
+    fn new<S: Simd>(simd: S, past: &[f32; SPAN], columns: &Block) -> Self {
+        let mut frames = [[0.0; LANES]; 2 * SPAN];
+        for (k, &last) in past.iter().enumerate() {
+            let column = columns.vector(simd, k);
+            frames[k] = *delayed(Vector::splat(simd, last), column);
+            frames[SPAN + k] = *column;
         }
-        for (age, &tap) in taps.iter().enumerate() {
-            for (sum, x) in sums.iter_mut().zip(&frames[SPAN + first - age..][..at_once]) {
-                *sum = x.mul_add(tap, *sum);
-            }
-        }
-        for (i, &sum) in (first..).zip(&sums[..at_once]) {
-            out.set(i, sum);
-        }
+        Self(frames)
+    }
+
+    /// Adds itself, filtered, to the columns in `out`.
+    #[inline(always)]
+    fn add_filtered<S: Simd>(&self, simd: S, taps: &Taps, out: &mut Block) {
+        let aged = |age: usize| &self.0[SPAN - age..][..VECTORS].as_flattened().as_chunks().0[0];
+        add_weighted(simd, (0..SPAN).map(|age| (aged(age), taps[age])), out);
     }
 }

@@ -41,6 +41,7 @@ pub mod phaser;
 pub mod pick;
 pub mod pluck;
 pub mod random;
+pub mod reflections;
 pub mod reverb;
 pub mod sample_hold;
 pub mod sampler;
@@ -75,6 +76,7 @@ pub(crate) static BUILT_IN: &[&Kind] = &[
     // Effects
     &delay::KIND,
     &reverb::KIND,
+    &reflections::KIND,
     &chorus::KIND,
     &flanger::KIND,
     &phaser::KIND,

@@ -75,6 +75,7 @@ fn no_line_plays_what_an_earlier_play_left_in_it() {
         r#"Delay(input: "in", time: "sweep")"#,
         r#"Reverb(input: "in", size: "sweep", predelay: 0.1)"#,
         r#"Reverb(input: "in")"#,
+        r#"Reflections(input: "in", size: [0.3, "sweep"], width: 1)"#,
         r#"Chorus(input: "in")"#,
         r#"Flanger(input: "in", time: 0.01)"#,
     ] {

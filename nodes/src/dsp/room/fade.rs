@@ -2,7 +2,6 @@
 
 use std::f32::consts::{LN_2, LOG2_10};
 
-use super::taps::lowpass_pole;
 use super::{CHANNELS, Dull, LINES, Room, RoomState};
 use crate::prelude::*;
 

@@ -23,12 +23,6 @@ pub struct Taps {
     pub input_pole: f32,
 }
 
-#[inline(always)]
-pub fn lowpass_pole<S: Simd>(dullness: Vector<S>) -> Vector<S> {
-    let lag = lowpass_lag(dullness);
-    lag / (lag + 1.0)
-}
-
 impl Taps {
     #[inline(always)]
     pub fn new<S: Simd>(simd: S, shape: &RoomShape) -> Self {

@@ -6,13 +6,15 @@ use patchcue_tests::*;
 
 use super::delay::{fed, hiss};
 
-const EFFECTS: [&str; 15] = [
+const EFFECTS: &[&str] = &[
     "Delay()",
     "Delay(time: 0.9, feedback: 0)",
     "Delay(time: 0.004, feedback: 0.95)",
     "Reverb()",
     "Reverb(decay: 0.2, size: 1, predelay: 0.25, mix: 1)",
     "Reverb(decay: 0.6, size: 0)",
+    "Reflections()",
+    "Reflections(size: 15, damping: 1, width: 1, mix: 1)",
     "Chorus()",
     "Flanger(feedback: 0.9)",
     "Phaser(feedback: 0.9)",

@@ -21,6 +21,7 @@ mod oscillator;
 mod particles;
 mod pluck;
 mod random;
+mod reflections;
 mod reverb;
 mod routing;
 mod sample_hold;
