@@ -33,7 +33,7 @@ fn times<S: Simd>(a: Complex<S>, b: Complex<S>) -> Complex<S> {
 /// `exp(2πi turns - nepers)`, with the same bits on every processor.
 #[cfg_attr(not(target_family = "wasm"), inline(always))]
 #[cfg_attr(target_family = "wasm", inline(never))]
-fn pole<S: Simd>(turns: Vector<S>, nepers: Vector<S>) -> Stored {
+pub fn pole<S: Simd>(turns: Vector<S>, nepers: Vector<S>) -> Stored {
     // The Taylor series of a quarter of the angle, which is then doubled twice.
     let x = wrap_turns(turns) * (PI / 2.0);
     let square = x * x;
@@ -50,8 +50,9 @@ fn pole<S: Simd>(turns: Vector<S>, nepers: Vector<S>) -> Stored {
     [*(cos * radius), *(sin * radius)]
 }
 
+/// How much of a sine is heard: it fades out as it nears half the sample rate.
 #[inline(always)]
-fn presence<S: Simd>(turns: Vector<S>) -> Vector<S> {
+pub fn presence<S: Simd>(turns: Vector<S>) -> Vector<S> {
     ((-turns + 0.5) * (1.0 / (0.5 - FADE_FROM))).max(0.0).min(1.0)
 }
 

@@ -1,6 +1,7 @@
 //! Bubbles in water, after van den Doel, "Physically based models for liquid sounds" (2005).
 
 use std::f32::consts::LOG2_E;
+use std::ops::{Add, Mul};
 
 use crate::prelude::*;
 
@@ -23,13 +24,13 @@ fields! {
 
 /// The `Bubbles` kind.
 pub static KIND: Kind = Kind::new::<Bubbles>("Bubbles", Category::Source, FIELDS)
-    .doc("Bubbles of air that ring in water: one drip, a boiling pot or a stream.");
+    .doc("Bubbles of air that ring in water: one drip, a boiling pot or a gurgle. For a splash or a stream, see `Water`.");
 
 const MAX_BUBBLES: usize = 56;
 /// A stream leaves this many places free for triggers.
 const RESERVED: usize = 8;
 /// Minnaert's resonance of air in water, in hertz times millimetres.
-const MINNAERT: f32 = 3260.0;
+pub(super) const MINNAERT: f32 = 3260.0;
 const LEVEL: f32 = 0.5;
 /// A bubble lasts about this many of its time constants.
 const LIFE_NEPERS: f32 = 8.0;
@@ -45,10 +46,11 @@ enum Draw {
     Pan,
 }
 
-/// What heat and radiation take from a bubble, in nepers a second.
+/// What heat and radiation take from a bubble, in nepers a second. It serves a number or a vector,
+/// so it is given the square `root` of `hertz`.
 #[inline(always)]
-fn loss(hertz: f32) -> f32 {
-    hertz * (0.043 + 0.0014 * hertz.sqrt())
+pub(super) fn loss<T: Mul<Output = T> + Mul<f32, Output = T> + Add<f32, Output = T>>(hertz: T, root: T) -> T {
+    hertz * (root * 0.0014 + 0.043)
 }
 
 #[derive(Clone, Copy, Default)]
@@ -72,13 +74,14 @@ impl Bubble {
         let octaves = read(SCATTER) / 12.0 * random.bipolar(Draw::Pitch as u64);
         let ratio = exp2(Vector::splat(simd, octaves))[0];
         let hertz = MINNAERT / read(RADIUS) * ratio;
+        let loss = loss(hertz, hertz.sqrt());
         let level = LEVEL * velocity / ratio.sqrt().max(0.7);
         let [left, right] = pan_gains(Vector::splat(simd, read(SPREAD) * random.bipolar(Draw::Pan as u64)));
         Self {
             age: -onset * io.dt() as f32,
             hertz,
-            chirp: hertz * loss(hertz) * read(RISE) / 6.0,
-            fall: loss(hertz) * LOG2_E,
+            chirp: hertz * loss * read(RISE) / 6.0,
+            fall: loss * LOG2_E,
             gains: [level * left[0], level * right[0]],
             octaves: libm::log2f(level),
         }
@@ -152,7 +155,8 @@ impl State {
         let trigger = io.input(TRIGGER);
         let density = io.input(DENSITY);
         let seconds = io.block_seconds();
-        let loss = loss(MINNAERT / io.input(RADIUS).frame(0));
+        let hertz = MINNAERT / io.input(RADIUS).frame(0);
+        let loss = loss(hertz, hertz.sqrt());
         // Places are freed between blocks. More bubbles than they can hold would bunch at each start.
         let most = (MAX_BUBBLES - RESERVED) as f32 * seconds / (LIFE_NEPERS / loss + seconds) * 0.85;
         let due = ((density.sum(BLOCK) * io.dt()) as f32).min(most);

@@ -53,6 +53,7 @@ pub mod switch;
 pub mod trigger_delay;
 pub mod vocal;
 pub mod wander;
+pub mod water;
 pub mod waveshaper;
 pub mod width;
 
@@ -66,6 +67,7 @@ pub(crate) static BUILT_IN: &[&Kind] = &[
     &modes::KIND,
     &pluck::KIND,
     &bubbles::KIND,
+    &water::KIND,
     &particles::KIND,
     &vocal::KIND,
     // Filters

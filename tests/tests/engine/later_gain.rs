@@ -12,7 +12,7 @@ const SOURCES: &str = r#""tone": Oscillator(frequency: 200), "hiss": Noise(),
     "line": Envelope(start: 1, segments: [Line(to: 0, time: 0.5)])"#;
 
 /// Each of these dies away smoothly, as the node `tail`.
-const TAILS: [&str; 26] = [
+const TAILS: [&str; 27] = [
     r#"Envelope(input: "tone", start: 1, segments: [Exp(to: 0, time: 0.2)])"#,
     r#"Envelope(input: "tone", start: 1, segments: [Exp(to: 0.0001, time: 0.2)])"#,
     r#"Envelope(input: "tone", start: 1, segments: [Decay(to: 0, tau: 0.02)])"#,
@@ -39,6 +39,7 @@ const TAILS: [&str; 26] = [
     r#"Equaliser(input: "burst", bands: [Peak(frequency: 200, q: 5, boost: 12)], level: -12)"#,
     "Pluck(decay: 0.3)",
     "Bubbles(density: 0, radius: 10)",
+    r#"Water(density: (by: "line", min: 0, max: 3000))"#,
 ];
 
 /// Each of these makes `tail` about a thousand times louder, or at least a hundred.

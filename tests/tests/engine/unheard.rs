@@ -109,6 +109,7 @@ fn so_do_sources_that_ring_and_dense_streams_at_any_rate_and_pitch() {
         r#""out": Pluck(decay: 6)"#,
         r#""out": Modal(material: Metal, damping: 0.4)"#,
         r#""out": Bubbles(density: 60, radius: 12)"#,
+        r#""out": Water(density: 8000, clumping: 0)"#,
         r#""tick": Clock(count: 1), "ring": Biquad(input: "tick", mode: Bandpass, frequency: 60, q: 100), "out": Gain(input: "ring", gain: 700)"#,
         r#""rain": Impulses(rate: 300), "out": Reverb(input: "rain", decay: 4, mix: 1)"#,
         r#""rain": Impulses(rate: 300), "out": Delay(input: "rain", feedback: 0.7, mix: 1)"#,

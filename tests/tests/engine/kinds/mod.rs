@@ -33,3 +33,4 @@ mod sweeps;
 mod switch;
 mod trigger_delay;
 mod vocal;
+mod water;
