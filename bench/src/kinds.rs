@@ -44,7 +44,7 @@ impl Case {
                     kinds.iter().map(|item| format!("{}({})", item.name, self.fields(item.fields))).collect();
                 format!("[{}]", items.join(", "))
             }
-            Form::Number | Form::Count | Form::Path | Form::Params => field.default.to_string(),
+            Form::Number | Form::Count | Form::Loop | Form::Path | Form::Params => field.default.to_string(),
         }
     }
 
@@ -97,7 +97,10 @@ fn settings(kind: &Kind) -> &'static [&'static str] {
 }
 
 fn kernels() -> Vec<&'static Kind> {
-    Registry::default().iter().filter(|kind| matches!(kind.role, Role::Kernel(_))).collect()
+    // Neither end of a feedback loop runs alone.
+    let runs_alone =
+        |kind: &&Kind| matches!(kind.role, Role::Kernel(_)) && !kind.name.starts_with("Feedback");
+    Registry::default().iter().filter(runs_alone).collect()
 }
 
 pub fn report(options: &Options) -> Result<()> {

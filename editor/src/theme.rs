@@ -47,6 +47,7 @@ pub fn port(port: PortType) -> Color32 {
         PortType::Signal => ACCENT,
         PortType::Trigger => TRIGGER,
         PortType::Clip => CLIP,
+        PortType::Loop => MUTED,
     }
 }
 

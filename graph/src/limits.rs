@@ -10,6 +10,8 @@ pub const MAX_DEPTH: usize = 16;
 pub const MAX_EXPANDED_BYTES: usize = 64 << 20;
 /// Bytes of one module, as it is written.
 pub const MAX_MODULE_BYTES: usize = 8 << 20;
+/// Feedback loops.
+pub const MAX_LOOPS: usize = 64;
 /// Captures.
 pub const MAX_CAPTURES: usize = 256;
 /// Seconds of all captures together.

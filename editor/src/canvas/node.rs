@@ -198,7 +198,7 @@ impl NodeOnScreen<'_> {
             input.references(patch).iter().any(|wire| wires::from_node(&tab.resolved, wire).is_some());
         let takes_only_wires = input.field.flow == Flow::Audio
             || input.is_list_entry()
-            || matches!(input.field.form, Form::Clip | Form::Trigger);
+            || matches!(input.field.form, Form::Clip | Form::Loop | Form::Trigger);
         let term =
             shown_term(patch, &tab.resolved, input).or((terms.is_empty() && !takes_only_wires).then_some(0));
         if let Some(color) = pin_color(input) {

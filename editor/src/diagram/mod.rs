@@ -179,7 +179,7 @@ fn is_shown(patch: &Patch, kind: Option<&Kind>, input: &NodeInput) -> bool {
         }
         [SlotStep::Index(_)] => true,
         _ if input.slot.get(patch).is_some() => true,
-        [] if field.flow == Flow::Audio || matches!(field.form, Form::Clip | Form::Path) => true,
+        [] if field.flow == Flow::Audio || matches!(field.form, Form::Clip | Form::Loop | Form::Path) => true,
         [] => field.index < 2 + usize::from(kind.and_then(Kind::through).is_some()) && !field.read_once,
         _ => false,
     }

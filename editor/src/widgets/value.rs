@@ -54,6 +54,7 @@ impl ValueCell<'_> {
             (Form::Trigger, _) => {
                 self.chip(ui, if term.is_none() { "not wired" } else { "not a trigger" }, theme::FAINT)
             }
+            (Form::Loop, _) => self.chip(ui, "no Feedback", theme::FAINT),
             (Form::Clip, _) => self.chip(ui, "no clip", theme::FAINT),
             (_, Some(&Value::Number(number))) => self.number(ui, commands, [number; 2], theme::ACCENT),
             (_, Some(&Value::Range { min, max })) => self.number(ui, commands, [min, max], theme::ACCENT),

@@ -101,7 +101,7 @@ impl<'a> Reader<'a> {
                 Form::Signals => Held::Inputs(Vec::new()),
                 Form::Items(_) => Held::Items(Vec::new()),
                 Form::Choice(_) | Form::Number | Form::Count | Form::Params => Held::Number(field.default),
-                Form::Clip | Form::Clips | Form::Path => {
+                Form::Clip | Form::Clips | Form::Loop | Form::Path => {
                     self.fail_held(format!("`{name}` is missing: it takes {}", expected(field.form)))
                 }
             };
@@ -109,7 +109,7 @@ impl<'a> Reader<'a> {
         let random = self.random.fork_named(name);
         match (field.form, value) {
             (Form::Signal | Form::Trigger, _) => Held::Input(self.input(field, value, random)),
-            (Form::Clip, _) => Held::Inputs(vec![self.input(field, value, random)]),
+            (Form::Clip | Form::Loop, _) => Held::Inputs(vec![self.input(field, value, random)]),
             (Form::Signals | Form::Clips, Value::List(items))
                 if field.form == Form::Signals || !items.is_empty() =>
             {
@@ -200,6 +200,7 @@ impl<'a> Reader<'a> {
         let wanted = match field.form {
             Form::Trigger => PortType::Trigger,
             Form::Clip | Form::Clips => PortType::Clip,
+            Form::Loop => PortType::Loop,
             _ => PortType::Signal,
         };
         match (wanted, value) {
@@ -334,6 +335,7 @@ fn noun(port: PortType) -> &'static str {
         PortType::Signal => "a signal",
         PortType::Trigger => "a trigger",
         PortType::Clip => "a clip",
+        PortType::Loop => "the `loop` of a `Feedback`",
     }
 }
 
@@ -344,6 +346,7 @@ fn expected(form: Form) -> String {
         Form::Trigger => "a wire from a trigger, or a list of them".into(),
         Form::Clip => "a wire from a clip".into(),
         Form::Clips => "a list of one or more wires from clips".into(),
+        Form::Loop => "a wire from the `loop` of a `Feedback`, as in \"echo.loop\"".into(),
         Form::Choice(names) => format!("one of {}, without quotes", names.join(", ")),
         Form::Number => "a number, which cannot be wired".into(),
         Form::Count => "a whole number, which cannot be wired".into(),

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use patchcue_nodes::{Field, Flow, Form, Registry, Role, Unit};
+use patchcue_nodes::{Field, Flow, Form, PortType, Registry, Role, Unit};
 
-use super::{Instance, Resolved, Site, Wire};
+use super::{Instance, Resolved, Site, Wire, loops};
 use crate::{Scaling, Value};
 
 /// One input of a site: a constant plus wires.
@@ -43,7 +43,8 @@ pub enum Entry {
     /// A parameter or trigger that a subpatch is given.
     Param(String),
     /// What crosses the edge of a subpatch: into one of its parameters, triggers or `Input` nodes,
-    /// or out of it to its node. It is written in the patch on the other side.
+    /// or out of it to its node. It is written in the patch on the other side. Also what a
+    /// `Feedback` gets from its send.
     Across,
 }
 
@@ -81,6 +82,16 @@ pub(super) fn with_inlets(mut graph: Resolved) -> Resolved {
             graph.sites[site].inlets.push(Inlet { entry: Entry::Across, ..inlet });
         }
     }
+    for pair in loops::pairs(&graph) {
+        let wire = Wire { site: pair.send, output: 0, carries: PortType::Loop };
+        graph.sites[pair.feedback].inlets.push(Inlet {
+            field: Field::new("", Form::Loop),
+            entry: Entry::Across,
+            constant: 0.0,
+            addends: [].into(),
+            wires: [wire].into(),
+        });
+    }
     graph
 }
 
@@ -103,7 +114,9 @@ impl Lister<'_> {
             let mut add = |entry, value: &Value| inlets.push(self.inlet(field, entry, value));
             match (field.form, node.fields.get(field.name)) {
                 (Form::Signal, None) => add(Entry::Whole, &Value::Number(field.default)),
-                (Form::Signal | Form::Trigger | Form::Clip, Some(value)) => add(Entry::Whole, value),
+                (Form::Signal | Form::Trigger | Form::Clip | Form::Loop, Some(value)) => {
+                    add(Entry::Whole, value)
+                }
                 (Form::Signals | Form::Clips, Some(Value::List(items))) => {
                     for (index, item) in items.iter().enumerate() {
                         add(Entry::Index(index), item);

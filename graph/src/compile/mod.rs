@@ -2,7 +2,7 @@
 //!
 //! 1. `documents` reads files and applies presets.
 //! 2. `expand` makes one list of sites, whose fields `fields` checks against their kinds.
-//! 3. `order` builds the DAG, and finds its cycles and what is heard.
+//! 3. `order` builds the DAG, and finds its cycles and what is heard. `loops` pairs the ends of each feedback loop.
 //! 4. `emit` writes what is heard as a module, with a `Map` for each scaled input.
 //!
 //! No pass gives up at a fault, so the editor has a graph for a patch that is half made. `inlets`
@@ -15,6 +15,7 @@ mod expand;
 mod fields;
 mod inlets;
 mod instance;
+mod loops;
 mod order;
 mod resolved;
 mod site;

@@ -2,10 +2,12 @@
 
 use std::collections::{HashMap, HashSet};
 
+use patchcue_nodes::{Kind, Role};
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
-use petgraph::visit::DfsPostOrder;
+use petgraph::visit::{DfsPostOrder, Walker};
 
+use super::loops::{self, Pair};
 use super::{Faults, Resolved};
 use crate::module::Input;
 use crate::{Diagnostic, Place};
@@ -27,6 +29,8 @@ pub(super) fn order(graph: &Resolved, faults: &mut Faults) -> Vec<usize> {
     for read in [&graph.output].into_iter().chain(&graph.taps).flat_map(Input::nodes) {
         dag.add_edge(root, nodes[read], ());
     }
+    let pairs = loops::pairs(graph);
+    add_sends(graph, &pairs, &mut dag, root);
 
     for knot in kosaraju_scc(&dag) {
         if knot.len() > 1 || dag.contains_edge(knot[0], knot[0]) {
@@ -34,7 +38,32 @@ pub(super) fn order(graph: &Resolved, faults: &mut Faults) -> Vec<usize> {
         }
     }
     let mut walk = DfsPostOrder::new(&dag, root);
-    std::iter::from_fn(|| walk.next(&dag)).filter(|&node| node != root).map(NodeIndex::index).collect()
+    let heard = std::iter::from_fn(|| walk.next(&dag)).filter(|&node| node != root).map(NodeIndex::index);
+    let heard = Vec::from_iter(heard);
+    loops::check(graph, &pairs, &heard, faults);
+    heard
+}
+
+/// Makes the root and each capture read the sends of all the loops that they hear.
+fn add_sends(graph: &Resolved, pairs: &[Pair], dag: &mut Dag, root: NodeIndex) {
+    if pairs.is_empty() {
+        return;
+    }
+    let mut looped = dag.clone();
+    let mut sends = HashSet::new();
+    for pair in pairs {
+        if [pair.feedback, pair.send].iter().all(|&site| graph.sites[site].active_kind().is_some()) {
+            looped.add_edge(NodeIndex::new(pair.feedback), NodeIndex::new(pair.send), ());
+            sends.insert(NodeIndex::new(pair.send));
+        }
+    }
+    let is_capture =
+        |site: &usize| matches!(graph.sites[*site].active_kind(), Some(Kind { role: Role::Capture, .. }));
+    for end in (0..graph.sites.len()).filter(is_capture).map(NodeIndex::new).chain([root]) {
+        for send in DfsPostOrder::new(&looped, end).iter(&looped).filter(|node| sends.contains(node)) {
+            dag.add_edge(end, send, ());
+        }
+    }
 }
 
 /// One cycle among nodes that all reach each other, in the direction of the sound, from the node
@@ -69,5 +98,5 @@ fn name_cycle(graph: &Resolved, cycle: &[usize]) -> Diagnostic {
     }
     let message = format!("the wires form a cycle: {} -> {}", ids.join(" -> "), first.name);
     Diagnostic::new(&*first.file, Place::Node(first.name.clone()), message)
-        .help("a node cannot read its own output; feedback lives inside nodes")
+        .help("a node cannot read its own output; send it back through a `FeedbackSend` and a `Feedback`")
 }

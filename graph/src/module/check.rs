@@ -118,6 +118,7 @@ impl Checker<'_> {
                 inputs.iter().try_for_each(|input| self.port(field, input))
             }
             (Form::Clip, Held::Inputs(wires)) if wires.len() == 1 => self.clip(&wires[0]),
+            (Form::Loop, Held::Inputs(wires)) if wires.len() == 1 => self.port(field, &wires[0]),
             (Form::Clips, Held::Inputs(wires)) if !wires.is_empty() => {
                 self.count(wires.len())?;
                 wires.iter().try_for_each(|wire| self.clip(wire))

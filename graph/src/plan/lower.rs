@@ -9,6 +9,7 @@ use patchcue_nodes::{Bounds, Clip, Field, Form, Item, Kind, REFERENCE_RATE, Role
 use super::Planner;
 use super::clicks::TriggerUse;
 use super::clips::ClipStore;
+use super::loops::Loops;
 use super::ops::{Channel, Channels, Op, OpGraph, Owner, Tie};
 use crate::limits::MAX_ITEMS;
 use crate::module::{Body, Held, Input, Term};
@@ -16,6 +17,7 @@ use crate::{Diagnostic, Module, Report, steps};
 
 pub(super) struct Lowered {
     pub ops: Vec<Op>,
+    pub loops: Loops,
     pub output: Channels,
     pub taps: Vec<Option<Channels>>,
     pub tapped_clips: Vec<Option<Arc<Clip>>>,
@@ -28,6 +30,7 @@ struct Lowering<'a, 'c> {
     clips: &'a mut ClipStore<'c>,
     trigger_use: TriggerUse<'a>,
     ops: Vec<Op>,
+    loops: Loops,
     /// The node that is being lowered.
     node: Option<usize>,
     /// The signals of each node that is done.
@@ -51,6 +54,7 @@ pub(super) async fn lower(
         clips,
         trigger_use: TriggerUse::new(module, kinds),
         ops: Vec::new(),
+        loops: Loops::default(),
         node: None,
         outputs: vec![Vec::new(); module.nodes.len()],
         clip_entries: 0,
@@ -87,7 +91,7 @@ pub(super) async fn lower(
         .map(|(tap, clip)| clip.is_none().then(|| lowering.on_wires(tap)))
         .collect();
     steps::free(lowering.outputs).await;
-    Ok(Lowered { ops: lowering.ops, output, taps, tapped_clips })
+    Ok(Lowered { ops: lowering.ops, loops: lowering.loops, output, taps, tapped_clips })
 }
 
 impl Lowering<'_, '_> {
@@ -104,14 +108,20 @@ impl Lowering<'_, '_> {
         match (kind.role, &fields[..]) {
             (Role::Kernel(build), _) => {
                 let owner = Owner { node: Some(index), seed_key: node.seed_key, state_key: node.state_key };
-                let bay = self.connect(index, kind, fields);
+                let mut bay = self.connect(index, kind, fields);
+                self.loops.open(module, index, kind, fields, &mut bay);
+                let first = self.ops.len();
                 let built = bay.build(kind, build, &module.header, planner.rate, owner, &mut self.ops);
+                let built = built.and_then(|outputs| {
+                    let output = outputs.first().copied().unwrap_or(Channels::SILENT);
+                    self.loops.note(index, kind, fields, first..self.ops.len(), output).map(|()| outputs)
+                });
                 return built
                     .map_err(|problem| Box::new(module.fault(index, problem.field, problem.message)));
             }
             (Role::Capture, [Held::Input(input), Held::Number(seconds)]) => {
                 let signal = self.on_wires(input);
-                let plan = planner.assemble(module, &self.ops, &signal, &[]).await;
+                let plan = planner.assemble(module, &self.ops, &self.loops, &signal, &[]).await;
                 let captured = self.clips.capture(index, plan, *seconds);
                 captured.map_err(|message| Box::new(module.fault(index, "length", message)))?;
             }
@@ -135,6 +145,7 @@ impl Lowering<'_, '_> {
                     self.clip_entries += entries;
                     bay.settings[field.index] = Setting::Clips(clips);
                 }
+                (_, Form::Loop) => {}
                 (Held::Inputs(inputs), _) => {
                     bay.connect_list(field, inputs.iter().map(|input| self.signal(input, is_sound)))
                 }

@@ -1,11 +1,13 @@
 //! A module made ready to play at one sample rate, off the audio thread. Each pass is a file:
 //!
 //! 1. `clips` gets the audio files, and later renders the captures.
-//! 2. `lower` builds a kernel for each node and channel, as `ops`. `clicks` tells it which triggers are heard.
+//! 2. `lower` builds a kernel for each node and channel, as `ops`. `clicks` tells it which triggers are heard,
+//!    and `loops` joins the ends of each feedback loop.
 //! 3. `schedule` lays the kernels out as steps, and gives them wires.
 
 mod clicks;
 mod clips;
+mod loops;
 mod lower;
 mod ops;
 mod planner;
@@ -52,8 +54,9 @@ pub(crate) struct Program {
     pub output: Ports,
     /// The wires of each tap.
     pub taps: Vec<Option<[usize; 2]>>,
-    /// The steps that write those.
+    /// The steps that write those, or send to a loop.
     pub tapped_steps: Vec<usize>,
+    pub loops: Vec<Loop>,
     /// Each step's state key and index, sorted, for a live edit to match state by.
     pub steps_by_key: Vec<(u64, usize)>,
     /// The steps that choose one of their inputs.
@@ -67,6 +70,20 @@ pub(crate) struct Program {
     pub skips_steps: bool,
     /// Some step has a long memory.
     pub has_long_memory: bool,
+}
+
+/// One channel of a feedback loop.
+pub(crate) struct Loop {
+    /// The wire that its `Feedback` reads.
+    pub wire: usize,
+    /// The wire of its send, unless that is bypassed.
+    pub sent: Option<usize>,
+    /// The step that writes that.
+    pub sender: Option<usize>,
+    /// The node of its `Feedback`.
+    pub node: usize,
+    /// What a live edit matches it by.
+    pub key: u64,
 }
 
 /// The inputs of a step or of the output.

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use patchcue_nodes::{Clip, Registry};
 
 use super::clips::ClipStore;
+use super::loops::Loops;
 use super::ops::{Channels, Op};
 use super::{Plan, lower, schedule};
 use crate::limits::{MAX_MEMORY_BYTES, RATES};
@@ -69,7 +70,7 @@ impl<'a> Planner<'a> {
             files: module.files.iter().cloned().chain(module.audio_files().map(str::to_owned)).collect(),
             clips: clips.into_clips(),
             tapped_clips: lowered.tapped_clips,
-            ..self.assemble(&module, &lowered.ops, &lowered.output, &lowered.taps).await
+            ..self.assemble(&module, &lowered.ops, &lowered.loops, &lowered.output, &lowered.taps).await
         };
         steps::free(lowered.ops).await;
         check_memory(&plan)?;
@@ -109,6 +110,7 @@ impl<'a> Planner<'a> {
         &self,
         module: &Arc<Module>,
         ops: &[Op],
+        loops: &Loops,
         output: &Channels,
         taps: &[Option<Channels>],
     ) -> Plan {
@@ -116,7 +118,8 @@ impl<'a> Planner<'a> {
             module: module.clone(),
             rate: self.rate,
             header: module.header.clone(),
-            program: schedule::schedule(ops, &module.header, output, taps, self.optimises).await,
+            program: schedule::schedule(ops, &loops.channels, &module.header, output, taps, self.optimises)
+                .await,
             files: Vec::new(),
             clips: Vec::new(),
             tapped_clips: Vec::new(),

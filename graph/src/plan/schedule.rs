@@ -5,8 +5,9 @@ use std::ops::Range;
 use patchcue_nodes::Recall;
 use patchcue_nodes::host::{PortSource, StepLayout};
 
+use super::loops::LoopChannel;
 use super::ops::{Channels, Op, Tie};
-use crate::plan::{Edge, Header, Ports, Program, Step};
+use crate::plan::{Edge, Header, Loop, Ports, Program, Step};
 use crate::steps;
 
 /// Where an op's outputs are to be found.
@@ -23,6 +24,7 @@ enum Home {
 /// `ops` holds each op after all that it reads.
 pub(super) async fn schedule(
     ops: &[Op],
+    loops: &[LoopChannel],
     header: &Header,
     output: &Channels,
     taps: &[Option<Channels>],
@@ -30,8 +32,8 @@ pub(super) async fn schedule(
 ) -> Program {
     let output: Vec<_> = output.iter().map(|channel| (channel.tie, true)).collect();
     let tapped = taps.iter().flatten().flat_map(Channels::iter).map(|channel| channel.tie);
-    let roots: Vec<_> = output.iter().map(|port| port.0).chain(tapped).filter_map(Tie::op).collect();
-    let is_used = leading_to(ops, roots.iter().copied());
+    let mut roots: Vec<_> = output.iter().map(|port| port.0).chain(tapped).filter_map(Tie::op).collect();
+    let is_used = used_with_sends(ops, loops, &mut roots);
     // What gives a switch its index goes first, so that a play need not even begin the inputs that are left out.
     let indices = ops
         .iter()
@@ -49,7 +51,7 @@ pub(super) async fn schedule(
 
     let mut scheduler = Scheduler {
         program: Program {
-            wire_count: header.input_wire() + 2,
+            wire_count: header.input_wire() + 2 + loops.len(),
             skips_steps: optimises,
             ..Program::default()
         },
@@ -81,14 +83,38 @@ pub(super) async fn schedule(
             .map(|tap| [tap.left, tap.right.unwrap_or(tap.left)].map(|channel| scheduler.tap(channel.tie)));
         scheduler.program.taps.push(wires);
     }
+    for channel in loops.iter().filter(|channel| channel.is_read(&is_used)) {
+        let LoopChannel { wire, node, key, .. } = *channel;
+        let sent = channel.sent.map(|tie| scheduler.tap(tie));
+        let sender = sent.and(scheduler.program.tapped_steps.last().copied());
+        scheduler.program.loops.push(Loop { wire, sent, sender, node, key });
+    }
     let mut program = scheduler.program;
     program.selecting_steps = (optimises && !program.selectors.is_empty()).then_some(selecting_steps);
     program.steps_by_key.sort_unstable();
-    for pass in [mark_audio_only, mark_feeds, find_later_gains] {
+    for pass in [mark_audio_only, mark_feeds, find_later_gains, find_gains_round_loops] {
         steps::count_pass(program.steps.len()).await;
         pass(&mut program);
     }
     program
+}
+
+/// For each op, whether it leads to the `roots`. The send of each loop that does so becomes a root too.
+fn used_with_sends(ops: &[Op], loops: &[LoopChannel], roots: &mut Vec<usize>) -> Vec<bool> {
+    loop {
+        let is_used = leading_to(ops, roots.iter().copied());
+        let count = roots.len();
+        for send in
+            loops.iter().filter(|channel| channel.is_read(&is_used)).filter_map(|channel| channel.sent?.op())
+        {
+            if !roots.contains(&send) {
+                roots.push(send);
+            }
+        }
+        if roots.len() == count {
+            return is_used;
+        }
+    }
 }
 
 /// For each op, whether it is one of `ends` or one of them depends on it.
@@ -160,6 +186,20 @@ fn find_later_gains(program: &mut Program) {
                 layout.later_gain = layout.later_gain.max(gain);
             }
         }
+    }
+}
+
+/// Counts one lap of each loop among the paths to the output.
+fn find_gains_round_loops(program: &mut Program) {
+    for &Loop { sender, node, .. } in &program.loops {
+        let Some(sender) = sender else { continue };
+        let readers = program.steps.iter().filter(|step| step.node == Some(node));
+        let own = program.steps[sender].layout.later_gain;
+        program.steps[sender].layout.later_gain =
+            readers.fold(own, |most, step| most.max(step.layout.later_gain));
+    }
+    if !program.loops.is_empty() {
+        find_later_gains(program);
     }
 }
 

@@ -116,6 +116,10 @@ impl Voice {
         let program = &self.plan.program;
         let marks = &mut scratch.marks;
         marks.fill(Mark::Unread);
+        // What goes into a loop is on its way to the output.
+        for sender in program.loops.iter().filter_map(|channel| channel.sender) {
+            marks[sender] = Mark::Passes;
+        }
         let is_endless = |ports: &Ports, index: usize, fades: &[Fade]| {
             let edge = program.edges[index];
             let life = match (edge.writer, ports.sources[edge.port]) {

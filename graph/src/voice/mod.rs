@@ -2,6 +2,7 @@
 
 mod controls;
 mod ending;
+mod loops;
 mod needs;
 mod prefetch;
 mod scratch;
@@ -18,6 +19,7 @@ use patchcue_nodes::{MAX_PITCH_RATIO, MAX_VALUE, SILENCE};
 use controls::Controls;
 pub use controls::{Action, Event};
 use ending::Fade;
+use loops::Sent;
 pub use scratch::Scratch;
 pub use timing::StepTimes;
 use unheard::Stride;
@@ -35,6 +37,7 @@ pub struct Voice {
     /// For each edge, the fade that a release has put on it.
     fades: Vec<Fade>,
     drawn: Vec<f32>,
+    sent: Sent,
     host_gain: f32,
     pitch: Pitch,
     stride: Stride,
@@ -112,8 +115,11 @@ pub(crate) fn bytes(header: &Header, program: &Program) -> usize {
         program.steps.iter().map(|step| size_of::<Runner>() + size_of::<u32>() + step.blueprint.unit_bytes);
     let memories = program.steps.iter().map(|step| step.blueprint.memory);
     let floats = memories.fold(program.drawn_count() + program.edges.len(), usize::saturating_add);
-    (size_of::<Voice>() + steps.sum::<usize>() + header.params.len() * size_of::<Glide>())
-        .saturating_add(floats.saturating_mul(size_of::<f32>()))
+    (size_of::<Voice>()
+        + program.loops.len() * size_of::<Wire>()
+        + steps.sum::<usize>()
+        + header.params.len() * size_of::<Glide>())
+    .saturating_add(floats.saturating_mul(size_of::<f32>()))
 }
 
 impl Voice {
@@ -136,6 +142,7 @@ impl Voice {
             needed: Vec::with_capacity(program.steps.len()),
             fades: vec![Fade::NONE; program.edges.len()],
             drawn: vec![0.0; program.drawn_count()],
+            sent: Sent::new(&program.loops),
             host_gain: 1.0,
             pitch: Pitch::default(),
             stride: Stride::default(),
@@ -174,6 +181,7 @@ impl Voice {
             *value = (draw.min + (draw.max - draw.min) * self.random.unit(draw.key)).min(draw.max);
         }
         self.fades.fill(Fade::NONE);
+        self.sent.reset();
         self.host_gain = 1.0;
         self.stride = Stride::default();
         self.extra_passes = 0.0;
@@ -194,6 +202,7 @@ impl Voice {
         self.controls.adopt(&self.plan.header, &old.controls, &old.plan.header);
         let program = &self.plan.program;
         let old_program = &old.plan.program;
+        self.sent.adopt(&program.loops, &old.sent, &old_program.loops);
         for &(key, index) in &program.steps_by_key {
             // A channel that is new takes after the other.
             let find = |key| old_program.steps_by_key.binary_search_by_key(&key, |entry| entry.0);
@@ -268,6 +277,7 @@ impl Voice {
         let changed_params = self.controls.take_changed();
         let mut has_news = self.is_fading;
         let mut done = 0;
+        self.sent.deliver(&self.plan.program.loops, &mut scratch.wires);
         if !std::mem::replace(&mut self.has_rendered, true) {
             scratch.run_prelude(&self.plan.program, &mut self.drawn, moment);
             if let Some(steps) = self.plan.program.selecting_steps.filter(|_| !self.is_adopted) {
@@ -280,6 +290,10 @@ impl Voice {
             has_news |= self.is_fading;
         }
         has_news |= self.run_steps(scratch, done..self.needed.len(), moment, fade_step, changed_params);
+        // A loop waits out a leap.
+        if !matches!(pace, Pace::Leap(_)) {
+            self.sent.collect(&self.plan.program.loops, &scratch.wires);
+        }
 
         let Self { plan, fades, drawn, is_fading, .. } = self;
         let program = &plan.program;

@@ -67,6 +67,18 @@ impl Block {
         }
         peak.reduce_max()
     }
+
+    /// The mean square.
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    pub(crate) fn power<S: Simd>(&self, simd: S) -> f32 {
+        let mut sums = [Vector::splat(simd, 0.0); 2];
+        for i in 0..VECTORS {
+            // The offset keeps the square of a faint frame out of the subnormal range.
+            let frames = self.vector(simd, i) + 1e-15;
+            sums[i % 2] += frames * frames;
+        }
+        (sums[0] + sums[1]).reduce_sum() / BLOCK as f32
+    }
 }
 
 impl Default for Block {

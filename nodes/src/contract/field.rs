@@ -49,6 +49,8 @@ pub enum Form {
     Clip,
     /// A list of at least one wire from a clip.
     Clips,
+    /// A wire from the `loop` of a `Feedback`. It is required.
+    Loop,
     /// One of these bare names. The first is the default.
     Choice(&'static [&'static str]),
     /// A constant that cannot be wired.

@@ -224,9 +224,9 @@ impl<'a> Io<'a> {
         self.set_curves(channel, signal.curves);
     }
 
-    /// Passes two inputs on to the first two output channels, each with its own life.
+    /// Passes inputs on to the first output channels, each with its own life.
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
-    pub fn forward<S: Simd>(&mut self, simd: S, ports: [Port; 2]) -> Life {
+    pub fn forward<S: Simd, const N: usize>(&mut self, simd: S, ports: [Port; N]) -> Life {
         for (channel, port) in ports.into_iter().enumerate() {
             let input = self.input(port);
             match input.steady() {

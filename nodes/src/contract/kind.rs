@@ -72,6 +72,8 @@ pub enum PortType {
     Trigger,
     /// A finite piece of audio.
     Clip,
+    /// Nothing: it pairs the two ends of a feedback loop.
+    Loop,
 }
 
 impl Output {

@@ -7,6 +7,8 @@ pub enum Life {
     /// It is zero in this block and in all that follow. A kernel that returns this is not called
     /// again, and need not write its outputs.
     Finished,
+    /// It is zero in this block, and stays so unless a feedback loop brings sound round again.
+    Dormant,
     /// It may sound, now or later, and will then finish. A game's trigger counts as ending.
     #[default]
     Ending,

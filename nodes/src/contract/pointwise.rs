@@ -84,7 +84,7 @@ impl Io<'_> {
         }
 
         if will_rest && rests.simd_eq(zero).all_true() {
-            return Life::Ending;
+            return Signal::life_at_rest(&inputs);
         }
         if will_rest && inputs.iter().all(|input| input.is_settled || input.rest().is_some()) {
             self.set_rest(0, rests[0]);

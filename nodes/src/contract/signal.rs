@@ -61,7 +61,16 @@ impl<'a> Signal<'a> {
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
     #[cfg_attr(target_family = "wasm", inline(never))]
     pub fn rest(&self) -> Option<f32> {
-        if self.life == Life::Ending { Some(0.0) } else { self.rest }.map(|rest| self.held(rest))
+        let is_ending = matches!(self.life, Life::Dormant | Life::Ending);
+        if is_ending { Some(0.0) } else { self.rest }.map(|rest| self.held(rest))
+    }
+
+    /// The life of a function of some signals, which is zero once they have come to rest.
+    #[inline(always)]
+    pub(crate) fn life_at_rest(inputs: &[Self]) -> Life {
+        let is_there =
+            |input: &Self| input.life == Life::Dormant || input.rest().is_none() && input.block.is_none();
+        if inputs.iter().all(is_there) { Life::Dormant } else { Life::Ending }
     }
 
     /// Vector `index` of the block.
@@ -139,14 +148,10 @@ impl<'a> Signal<'a> {
     /// The mean square of the block.
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(crate) fn power<S: Simd>(&self, simd: S) -> f32 {
-        let Some(block) = self.block else { return self.value * self.value };
-        let mut sums = [Vector::splat(simd, 0.0); 2];
-        for i in 0..VECTORS {
-            // The offset keeps the square of a faint frame out of the subnormal range.
-            let frames = block.vector(simd, i) + 1e-15;
-            sums[i % 2] += frames * frames;
+        match self.block {
+            None => self.value * self.value,
+            Some(block) => block.power(simd),
         }
-        (sums[0] + sums[1]).reduce_sum() / (VECTORS * LANES) as f32
     }
 
     /// One value in place of the block's own, with the same life.

@@ -141,7 +141,7 @@ impl Kernel for Curve {
             }
         }
         match (count > vectors).then(|| values[vectors][0]) {
-            Some(0.0) => return Life::Ending,
+            Some(0.0) => return Signal::life_at_rest(&[io.input(INPUT)]),
             Some(rest) if ports.iter().all(|&port| io.input(port).is_settled) => io.set_rest(0, rest),
             _ => {}
         }

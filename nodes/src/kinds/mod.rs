@@ -17,6 +17,8 @@ pub mod decibels;
 pub mod delay;
 pub mod envelope;
 pub mod equaliser;
+pub mod feedback;
+pub mod feedback_send;
 pub mod file;
 pub mod flanger;
 pub mod follower;
@@ -117,6 +119,8 @@ pub(crate) static BUILT_IN: &[&Kind] = &[
     &split::KIND,
     &join::KIND,
     &width::KIND,
+    &feedback::KIND,
+    &feedback_send::KIND,
     &input::KIND,
     &subpatch::KIND,
 ];

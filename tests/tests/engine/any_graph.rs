@@ -90,6 +90,17 @@ impl Writer {
     }
 
     fn node(&mut self, draft: &mut Draft, kind: &'static Kind) {
+        if kind.name.starts_with("Feedback") {
+            let inner = ["Biquad", "Gain", "Delay", "Map"][self.below(4)];
+            for name in ["Feedback", inner, "FeedbackSend"] {
+                self.one_node(draft, self.named(name));
+            }
+        } else {
+            self.one_node(draft, kind);
+        }
+    }
+
+    fn one_node(&mut self, draft: &mut Draft, kind: &'static Kind) {
         if matches!(kind.role, Role::Subpatch) && draft.depth == DEPTH {
             return;
         }
@@ -126,6 +137,8 @@ impl Writer {
             Form::Trigger => self.list(|writer| writer.wire(draft, PortType::Trigger)),
             Form::Clip => self.wire(draft, PortType::Clip),
             Form::Clips => self.list(|writer| writer.wire(draft, PortType::Clip)),
+            Form::Loop => draft.wires.iter().rfind(|wire| wire.1 == PortType::Loop).unwrap().0.clone(),
+            Form::Choice(["Mono", "Stereo"]) => "Stereo".into(),
             Form::Choice(names) => names[self.below(names.len())].into(),
             Form::Number if matches!(kind.role, Role::Capture) => "0.02".into(),
             Form::Number => self.number(field).to_string(),

@@ -2,11 +2,16 @@
 
 use patchcue_graph::Action;
 use patchcue_nodes::dsp::Random;
-use patchcue_nodes::{Clip, Field, Flow, Form, Kind, Registry, Role, Scale};
+use patchcue_nodes::{Clip, Field, Flow, Form, Kind, PortType, Registry, Role, Scale};
 use patchcue_tests::{Rig, Take, assert_close, levels, peak, without_allocating};
 
+/// All that render, or those that the variable `KINDS` lists, as in `KINDS=Delay,Reverb`.
 fn kernels() -> Vec<&'static Kind> {
-    Registry::default().iter().filter(|kind| matches!(kind.role, Role::Kernel(_))).collect()
+    let registry = Registry::default();
+    match std::env::var("KINDS") {
+        Ok(names) => names.split(',').map(|name| registry.get(name).expect(name)).collect(),
+        Err(_) => registry.iter().filter(|kind| matches!(kind.role, Role::Kernel(_))).collect(),
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -49,7 +54,14 @@ impl Case {
             nodes: Vec::new(),
         };
         let fields = case.fields(kind.fields);
-        let outputs: Vec<_> = kind.outputs.iter().map(|output| format!("\"out.{}\"", output.name)).collect();
+        let mut outputs = Vec::new();
+        for output in kind.outputs {
+            if output.carries == PortType::Loop {
+                case.node(format!(r#"FeedbackSend(input: [{audio}, "out"], to: "out.loop")"#));
+            } else {
+                outputs.push(format!("\"out.{}\"", output.name));
+            }
+        }
         let text = format!(
             r#"Patch(version: 1, triggers: ["hit"], voices: (limit: 1), output: [{}], nodes: {{
                 "out": {}({fields}),
@@ -96,6 +108,10 @@ impl Case {
             Form::Trigger => "\"$hit\"".into(),
             Form::Clip => "\"clip\"".into(),
             Form::Clips => self.list(1, |_| "\"clip\"".into()),
+            Form::Loop => {
+                format!("{}.loop\"", self.node("Feedback(channels: Stereo)".into()).trim_end_matches('"'))
+            }
+            Form::Choice(["Mono", "Stereo"]) if self.audio == "\"wide\"" => "Stereo".into(),
             Form::Choice(names) => names[self.below(names.len())].into(),
             Form::Number => self.number(field).to_string(),
             Form::Count => self.number(field).round().to_string(),

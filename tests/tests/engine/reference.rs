@@ -39,6 +39,7 @@ fn row(name: &str, field: &Field) -> String {
         Form::Params => ("map of inputs".into(), "`{}`".into()),
         Form::Clip => ("clip".into(), "required".into()),
         Form::Clips => ("list of clips".into(), "required".into()),
+        Form::Loop => ("loop".into(), "required".into()),
         Form::Path => ("path".into(), "required".into()),
     };
     let once = if field.read_once { " *Read once.*" } else { "" };

@@ -47,6 +47,7 @@ pub fn collapse(
                 Some(PortType::Clip) => {
                     return Err(format!("A clip cannot enter a subpatch: select “{wire}” too."));
                 }
+                Some(PortType::Loop) => return Err("Select both ends of a feedback loop, or neither.".into()),
                 Some(PortType::Signal) if input.field.flow == Flow::Audio && audio.is_none() => {
                     audio = Some(Value::Text(wire.into()));
                     let inner = nodes::free_id(&part, "input");

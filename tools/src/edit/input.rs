@@ -48,6 +48,7 @@ impl NodeInput {
             Form::Signal => Some(PortType::Signal),
             Form::Trigger => Some(PortType::Trigger),
             Form::Clip => Some(PortType::Clip),
+            Form::Loop => Some(PortType::Loop),
             _ => None,
         }
     }

@@ -28,6 +28,7 @@ fn type_name(port: PortType) -> &'static str {
         PortType::Signal => "signal",
         PortType::Trigger => "trigger",
         PortType::Clip => "clip",
+        PortType::Loop => "loop",
     }
 }
 
@@ -44,7 +45,7 @@ pub fn check(graph: &Resolved, wire: &str, input: &NodeInput) -> Outcome {
         return Ok(());
     };
     let ids = Vec::from_iter(route.into_iter().map(|site| graph.sites()[site].name.as_str()));
-    Err(format!("That would make a cycle: {} > {node}.", ids.join(" > ")))
+    Err(format!("That would make a cycle: {} > {node}. Use a FeedbackSend and a Feedback.", ids.join(" > ")))
 }
 
 /// Adds a wire to those of an input. The first takes the place of its value, unless `keep_value` or that is scaled.

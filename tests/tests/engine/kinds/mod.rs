@@ -11,6 +11,7 @@ mod distortion;
 mod effect_tails;
 mod envelope;
 mod equaliser;
+mod feedback;
 mod formant;
 mod grains;
 mod impulses;
