@@ -92,7 +92,8 @@ fn play(rate: u32, emitters: usize, muted: &[&str]) -> Result<Game, Box<dyn std:
             }
             (20, 0) => audio.load(sounds(&[
                 ("gain: 0.35", "gain: 0.3"),
-                ("level: -5.5", "level: -7"),
+                ("drive: 3)", "drive: 2)"),
+                ("feedback: -0.5,", "feedback: -0.4,"),
                 (r#""hall": 0.2"#, r#""hall": 0.3"#),
             ])?)?,
             (35, 0) => {
