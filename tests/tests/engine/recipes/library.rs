@@ -131,6 +131,15 @@ fn cues_stay_under_minus_4_db_and_end_cleanly_across_their_parameters() {
 }
 
 #[test]
+fn a_cue_that_is_not_held_ends_with_no_release() {
+    assert_no_fault(|name| {
+        let is_endless = name.starts_with("ambience/") || name.starts_with("texture/");
+        let is_held = is_endless || patch_of(name)?.about.contains("released");
+        (!is_held && cue(name, "").rate(16_000).take(20.0).ended.is_none()).then(|| "it does not end".into())
+    });
+}
+
+#[test]
 fn the_bus_reverb_takes_its_decay_and_passes_nothing_dry() {
     let burst = Rig::nodes(r#""out": Noise()"#).render(0.005);
     for (name, decay) in [("bus/room", 0.45), ("bus/reverb", 1.6), ("bus/hall", 2.6)] {
