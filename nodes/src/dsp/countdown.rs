@@ -14,6 +14,9 @@ pub struct Countdown {
 /// A time written in `f32` is this much off what was meant, in frames; it must not add a frame.
 const SLACK: f64 = 0.01;
 
+/// A frame holds one event. This many intervals' worth may queue for the next; the rest are dropped.
+const MAX_BACKLOG: f64 = 8.0;
+
 /// The first frame that is not before a time given in frames.
 #[inline]
 pub fn frame_at(frames: f64) -> usize {
@@ -25,6 +28,19 @@ impl Countdown {
     /// times a second are a texture, of which any block is a fair sample.
     pub fn calm_seconds(&self, most_rate: f32) -> f32 {
         if self.rate > 0.0 && self.rate <= most_rate { self.cycles as f32 / self.rate } else { f32::INFINITY }
+    }
+
+    /// Puts the next event so many cycles after the last.
+    pub fn add_gap(&mut self, cycles: f64) {
+        self.cycles = self.cycles.max(-MAX_BACKLOG) + cycles;
+    }
+
+    /// Adds and returns the gap of a Poisson process, which is exponentially distributed if `draw` is
+    /// uniform from 0 to 1.
+    pub fn add_random_gap(&mut self, draw: f32) -> f32 {
+        let gap = -libm::logf(1.0 - draw);
+        self.add_gap(gap.into());
+        gap
     }
 
     /// Runs up to and including the first of `frames` on which the event is due, and returns that.

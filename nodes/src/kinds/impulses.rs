@@ -18,9 +18,6 @@ pub static KIND: Kind =
          last. Through a filter, each is a click.",
     );
 
-/// A frame holds one impulse. This many intervals' worth may queue for the next; the rest are dropped.
-const MAX_BACKLOG: f64 = 8.0;
-
 struct Impulses;
 
 #[derive(Clone, Copy, Default)]
@@ -30,10 +27,8 @@ struct State {
 }
 
 impl State {
-    /// A Poisson process has exponentially distributed gaps.
     fn draw_gap(&mut self, random: Random) {
-        let gap = -libm::logf(1.0 - random.unit(self.draws));
-        self.next.cycles = self.next.cycles.max(-MAX_BACKLOG) + f64::from(gap);
+        self.next.add_random_gap(random.unit(self.draws));
         self.draws += 2;
     }
 

@@ -3,7 +3,10 @@
 use crate::Kind;
 
 pub mod biquad;
+pub mod body;
+pub mod bounce;
 pub mod bubbles;
+pub mod bumps;
 pub mod capture;
 pub mod chance;
 pub mod chorus;
@@ -24,6 +27,7 @@ pub mod flanger;
 pub mod follower;
 pub mod formant;
 pub mod frequency_shifter;
+pub mod friction;
 pub mod gain;
 pub mod grains;
 pub mod impulses;
@@ -67,6 +71,8 @@ pub(crate) static BUILT_IN: &[&Kind] = &[
     &sampler::KIND,
     &modal::KIND,
     &modes::KIND,
+    &body::KIND,
+    &friction::KIND,
     &pluck::KIND,
     &bubbles::KIND,
     &water::KIND,
@@ -92,6 +98,8 @@ pub(crate) static BUILT_IN: &[&Kind] = &[
     &envelope::KIND,
     &clock::KIND,
     &impulses::KIND,
+    &bounce::KIND,
+    &bumps::KIND,
     &trigger_delay::KIND,
     &chance::KIND,
     &sequence::KIND,

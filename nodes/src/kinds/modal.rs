@@ -37,9 +37,6 @@ pub static KIND: Kind = Kind::new::<Modal>("Modal", Category::Source, FIELDS).do
 
 /// The root of the summed squares of the partials' amplitudes.
 const LEVEL: f32 = 0.2;
-/// Scales `input` so that white noise comes out at about the level of a strike.
-const COUPLING: f32 = 700.0;
-const WHITE_POWER: f32 = 1.0 / 3.0;
 const LONGEST_SECONDS: f32 = 30.0;
 /// How much softer a strike of no velocity is than a full one.
 const SOFTENING: f32 = 0.3;
@@ -145,7 +142,7 @@ struct Modal {
 struct Modes {
     tuning: Tuning,
     amplitudes: [f32; LANES],
-    /// What `input` is scaled by. An object that rings longer takes it up more slowly.
+    /// What `input` is scaled by.
     coupling: f32,
 }
 
@@ -154,12 +151,9 @@ struct State {
     resonators: Resonators,
     modes: Cached<(Object, f32), Modes>,
     is_ringing: bool,
-    strikes: u64,
+    exciter: Exciter,
     softening: f32,
     variation: f32,
-    feed: Feed,
-    /// The power of the input that would ring as loud as the strikes still do.
-    struck: f32,
 }
 
 impl Modes {
@@ -171,27 +165,8 @@ impl Modes {
         Self {
             tuning: Tuning::new(Vector::load_array(simd, hertz) * dt, nepers),
             amplitudes: partials.map(|mode| if mode.is_inverted { -mode.amplitude } else { mode.amplitude }),
-            coupling: COUPLING * (NEPERS_IN_60_DB / seconds[0]).sqrt() * dt,
+            coupling: Exciter::coupling(seconds[0], dt),
         }
-    }
-}
-
-impl Modal {
-    /// In a leap, the part of the time for which it rings on without its input.
-    #[inline(always)]
-    fn follow_input<S: Simd>(&self, simd: S, state: &mut State, io: &Io) -> Option<f32> {
-        let seconds = self.material.body().ring_seconds(io.input(SIZE).frame(0), io.input(DAMPING).frame(0));
-        let seconds = 0.5 * seconds / NEPERS_IN_60_DB;
-        let fading = state.feed.follow(simd, io, &[io.input(INPUT)], Storage::Resonance(seconds));
-        let is_struck = state.struck > 0.1 * state.feed.wanted() || !io.input(TRIGGER).is_zero();
-        state.struck = flush(state.struck * libm::expf(-io.block_seconds() / seconds));
-        let part = fading.filter(|_| !io.is_heard())?;
-        if !is_struck {
-            return Some(part);
-        }
-        // A strike must die away on time, even if that takes the rubbing with it.
-        state.feed.lose((1.0 - part) * io.block_seconds(), Storage::Resonance(seconds));
-        Some(1.0)
     }
 }
 
@@ -211,10 +186,9 @@ impl Kernel for Modal {
         if field != INPUT {
             return setup.assumed_gain(field);
         }
-        // A sine at the lowest mode builds up until the mode loses what it is given.
         let seconds =
             self.material.body().ring_seconds(setup.bounds(SIZE).usual_peak(), setup.bounds(DAMPING).min);
-        0.5 * COUPLING * LEVEL * (seconds / NEPERS_IN_60_DB).sqrt() * self.most_gain
+        Exciter::resonant_gain(seconds) * LEVEL * self.most_gain
     }
 
     fn recall(&self, _: &Setup) -> Recall {
@@ -222,7 +196,7 @@ impl Kernel for Modal {
     }
 
     fn calm_seconds(&self, state: &State) -> f32 {
-        if self.has_input { state.feed.calm_seconds() } else { f32::INFINITY }
+        if self.has_input { state.exciter.calm_seconds() } else { f32::INFINITY }
     }
 
     #[inline(always)]
@@ -230,11 +204,15 @@ impl Kernel for Modal {
         let input = io.input(INPUT);
         let trigger = io.input(TRIGGER);
         let gain = io.input(GAIN);
-        let fading = if self.has_input { self.follow_input(simd, state, io) } else { None };
+        let mut fading = None;
+        if self.has_input {
+            let seconds =
+                self.material.body().ring_seconds(io.input(SIZE).frame(0), io.input(DAMPING).frame(0));
+            fading = state.exciter.follow(simd, io, &input, &trigger, seconds);
+        }
         let input = if fading.is_some() { input.replaced(0.0) } else { input };
         let life = input.life.or(trigger.life).and(gain.life);
-        let mut next = trigger.next_trigger(0);
-        let is_driven = next.is_some() || !input.is_zero();
+        let is_driven = trigger.next_trigger(0).is_some() || !input.is_zero();
         if !is_driven && !state.is_ringing {
             io.silence();
             return life;
@@ -242,19 +220,11 @@ impl Kernel for Modal {
 
         // Inputs are read once in a block: on its last strike, so that a new note starts in tune.
         let [drive, ring] = io.spares();
-        if is_driven {
-            *drive = Block::SILENT;
-        }
         let mut frame = BLOCK / 2;
-        while let Some(strike) = next {
-            let velocity = trigger.frame(strike);
-            drive.frames_mut()[strike] = velocity * io.input(STRIKE).frame(strike);
-            state.strikes += 1;
-            state.struck += WHITE_POWER * drive.frames()[strike].powi(2);
-            state.softening = SOFTENING * (1.0 - velocity);
+        if is_driven && let Some(strike) = state.exciter.strike(&trigger, &io.input(STRIKE), drive) {
+            state.softening = SOFTENING * (1.0 - trigger.frame(strike));
             state.variation = io.input(VARIATION).frame(strike);
             frame = strike;
-            next = trigger.next_trigger(strike + 1);
         }
         let object = Object {
             material: self.material,
@@ -280,7 +250,7 @@ impl Kernel for Modal {
             for i in 0..VECTORS {
                 drive.set(i, input.vector(simd, i).mul_add(modes.coupling, drive.vector(simd, i)));
             }
-            let spot = io.random().fork(state.strikes).noise(Bits::from_fn(simd, |lane| lane as u32));
+            let spot = state.exciter.spot(io).noise(Bits::from_fn(simd, |lane| lane as u32));
             weights *= exp2(spot * (2.0 * state.variation));
             weights *= LEVEL / (weights * weights).reduce_sum().sqrt();
         }

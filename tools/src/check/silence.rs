@@ -61,7 +61,7 @@ fn may_be_meant(subject: &Subject, index: usize) -> bool {
     let is_steering =
         subject.wiring.upstream(index, |reader, inlet| !(std::ptr::eq(reader, site) && site.passes(inlet)));
     let is_chancy =
-        |site: &Site| ["Chance", "Impulses", "Pick", "Random", "Wander"].contains(&site.kind_name());
+        |site: &Site| ["Bumps", "Chance", "Impulses", "Pick", "Random", "Wander"].contains(&site.kind_name());
     site.active_kind().is_none()
         || site.within.is_some()
         || subject

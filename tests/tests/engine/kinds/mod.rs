@@ -1,7 +1,10 @@
 //! Each kind against theory.
 
 mod biquad;
+mod body;
+mod bounce;
 mod bubbles;
+mod bumps;
 mod chance;
 mod clock;
 mod compressor;
@@ -13,6 +16,7 @@ mod envelope;
 mod equaliser;
 mod feedback;
 mod formant;
+mod friction;
 mod grains;
 mod impulses;
 mod modal;

@@ -92,7 +92,7 @@ fn cues_vary_and_sit_at_the_loudness_of_their_folder() {
         // A preset is as much louder or softer than its parent as its parameters make it.
         patch_of(name)?;
         let target = match name.split('/').next()? {
-            "ui" | "footstep" | "ambience" => -26.0,
+            "ui" | "footstep" | "prop" | "ambience" => -26.0,
             "weapon" | "explosion" => -16.0,
             _ => -22.0,
         };
