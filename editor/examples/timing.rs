@@ -1,6 +1,7 @@
 //! Measures the editor: `cargo run --release -p patchcue-editor --example timing`.
 //!
-//! With `window` as its argument it opens a real one, and measures its start and its idle load.
+//! With `window` as its argument it opens a real one, and measures its start and its idle load. With
+//! `library`, `files` or a number of nodes, it measures only that.
 
 use std::error::Error;
 use std::fmt::Write;
@@ -20,12 +21,17 @@ type Fallible<T = ()> = Result<T, Box<dyn Error>>;
 
 fn main() -> Fallible {
     let home = tempfile::tempdir()?;
-    if std::env::args().nth(1).as_deref() == Some("window") {
-        return window(home.path());
+    let mut cases = Vec::from_iter(std::env::args().skip(1));
+    if cases.is_empty() {
+        cases.extend(["library", "files", "50", "500", "4000"].map(String::from));
     }
-    edit_latency(home.path())?;
-    for nodes in [50, 500, 4000] {
-        frames(home.path(), nodes)?;
+    for case in cases {
+        match case.as_str() {
+            "window" => window(home.path())?,
+            "library" => library(home.path())?,
+            "files" => audio_files(home.path())?,
+            nodes => frames(home.path(), nodes.parse()?)?,
+        }
     }
     Ok(())
 }
@@ -66,6 +72,11 @@ impl Bench {
         started.elapsed()
     }
 
+    fn move_pointer(&mut self) -> Vec<Duration> {
+        let moved = |step| vec![Event::PointerMoved(MIDDLE + vec2(step as f32 * 3.0, 0.0))];
+        (0..60).map(|step| self.frame(moved(step))).collect()
+    }
+
     fn settle(&mut self) {
         for _ in 0..3 {
             self.frame(Vec::new());
@@ -95,39 +106,71 @@ fn report(what: &str, mut times: Vec<Duration>) {
     println!("{what:<52} median {:6.2} ms, 95% {:6.2} ms", at(50), at(95));
 }
 
-/// From the key that makes an edit until the runtime has the new plan, for each cue of the library.
-fn edit_latency(home: &Path) -> Fallible {
+/// From the key that makes an edit until the runtime has the new plan. A preset has no such edit.
+fn edit_latency(bench: &mut Bench, rounds: usize) -> Fallible<Vec<Duration>> {
+    let before = bench.editor.text();
+    for key in [Key::A, Key::B] {
+        bench.frame(ctrl(key));
+    }
+    let mut times = Vec::new();
+    if bench.editor.text() == before {
+        return Ok(times);
+    }
+    for _ in 0..rounds {
+        bench.frame(ctrl(Key::Y));
+        bench.settle();
+        let playing = bench.audio.cues().into_iter().next().ok_or("no cue")?;
+        let old = playing.plan().ok_or("no plan")?;
+        let started = Instant::now();
+        bench.frame(ctrl(Key::Z));
+        while playing.plan().is_some_and(|plan| Arc::ptr_eq(&plan, &old)) {
+            std::thread::sleep(Duration::from_micros(100));
+        }
+        bench.renderer.fill(&mut [0_f32; 512], 2);
+        times.push(started.elapsed());
+    }
+    times.sort();
+    Ok(times)
+}
+
+fn library(home: &Path) -> Fallible {
     let mut all = Vec::new();
     let mut slowest = (Duration::ZERO, String::new());
     for cue in patchcue_tools::find_patches(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../patches"))? {
-        let mut bench = Bench::new(home, Path::new(&cue.path))?;
-        let before = bench.editor.text();
-        for key in [Key::A, Key::B] {
-            bench.frame(ctrl(key));
-        }
-        if bench.editor.text() == before {
-            continue;
-        }
-        let mut times = Vec::new();
-        for _ in 0..3 {
-            bench.frame(ctrl(Key::Y));
-            bench.settle();
-            let playing = bench.audio.cues().into_iter().next().ok_or("no cue")?;
-            let old = playing.plan().ok_or("no plan")?;
-            let started = Instant::now();
-            bench.frame(ctrl(Key::Z));
-            while playing.plan().is_some_and(|plan| Arc::ptr_eq(&plan, &old)) {
-                std::thread::sleep(Duration::from_micros(100));
-            }
-            bench.renderer.fill(&mut [0_f32; 512], 2);
-            times.push(started.elapsed());
-        }
-        times.sort();
-        slowest = slowest.max((times[1], cue.name));
+        let times = edit_latency(&mut Bench::new(home, Path::new(&cue.path))?, 3)?;
+        slowest = slowest.max((times.get(1).copied().unwrap_or_default(), cue.name));
         all.extend(times);
     }
     report("an edit reaches the renderer", all);
     println!("  the slowest cue is {} at {:.2?}", slowest.1, slowest.0);
+    Ok(())
+}
+
+/// A sampler of ten stereo recordings, each five seconds long.
+fn audio_files(home: &Path) -> Fallible {
+    let spec = hound::WavSpec {
+        channels: 2,
+        sample_rate: 48_000,
+        bits_per_sample: 16,
+        sample_format: hound::SampleFormat::Int,
+    };
+    let ids = Vec::from_iter((1..=10).map(|take| format!("take{take}")));
+    let mut lines = String::new();
+    for (index, id) in ids.iter().enumerate() {
+        let mut wav = hound::WavWriter::create(home.join(format!("{id}.wav")), spec)?;
+        for sample in 0..2 * 5 * spec.sample_rate {
+            wav.write_sample(((sample as f32 * 0.01 * (index + 1) as f32).sin() * 8000.0) as i16)?;
+        }
+        wav.finalize()?;
+        writeln!(lines, r#""{id}": File(path: "{id}.wav"),"#)?;
+    }
+    writeln!(lines, r#""step": Sampler(sources: {ids:?}), "soft": Biquad(input: "step"),"#)?;
+    let file = home.join("files.ron");
+    std::fs::write(&file, format!(r#"Patch(version: 1, nodes: {{{lines}}}, output: "soft")"#))?;
+
+    let mut bench = Bench::new(home, &file)?;
+    report("ten audio files, a frame", bench.move_pointer());
+    report("ten audio files, an edit reaches the renderer", edit_latency(&mut bench, 15)?);
     Ok(())
 }
 
@@ -157,17 +200,12 @@ fn frames(home: &Path, nodes: usize) -> Fallible {
     )?;
 
     let mut bench = Bench::new(home, &file)?;
-    let moves = |bench: &mut Bench| {
-        (0..60)
-            .map(|step| bench.frame(vec![Event::PointerMoved(MIDDLE + vec2(step as f32 * 3.0, 0.0))]))
-            .collect()
-    };
-    report(&format!("{nodes} nodes, all in view"), moves(&mut bench));
+    report(&format!("{nodes} nodes, all in view"), bench.move_pointer());
     // Fully in, and back out to where nodes just show their values: the most detail that can be in view.
     for factor in [1000.0, 0.24] {
         bench.frame(vec![Event::Zoom(factor)]);
     }
-    report(&format!("{nodes} nodes, a window full of their values"), moves(&mut bench));
+    report(&format!("{nodes} nodes, a window full of their values"), bench.move_pointer());
     bench.frame(ctrl(Key::A));
     let before = bench.editor.text();
     for offset in (0..20).map(|step| vec2(23.0, 11.0) * step as f32) {
@@ -179,7 +217,7 @@ fn frames(home: &Path, nodes: usize) -> Fallible {
         };
         bench.frame(vec![Event::PointerMoved(MIDDLE + offset)]);
         bench.frame(vec![button(true)]);
-        let times = moves(&mut bench);
+        let times = bench.move_pointer();
         bench.frame(vec![button(false)]);
         if bench.editor.text() != before {
             report(&format!("{nodes} nodes, moved on every frame"), times);
