@@ -99,9 +99,10 @@ impl Match {
     }
 
     fn locks(&self, patch: &Patch, registry: &Registry) -> Result<HashSet<Slot>, Error> {
-        let inputs = NodeCatalog::new(registry.clone()).all_inputs(patch);
+        let catalog = NodeCatalog::new(registry.clone());
+        let inputs = catalog.all_inputs(patch);
         let names = |slot: &Slot| [slot.node.clone(), format!("{}.{}", slot.node, slot.field)];
-        let mut locks = HashSet::new();
+        let mut locks = patchcue_tools::edit::locks::all(patch, &catalog);
         for lock in &self.lock {
             let slots = Vec::from_iter(
                 inputs.iter().map(|input| &input.slot).filter(|slot| names(slot).contains(lock)),

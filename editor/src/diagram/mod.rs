@@ -192,7 +192,7 @@ pub fn frame_rect(frame: &patchcue_graph::Frame) -> Rect {
 /// A frame that holds `bounds`, with room for its title.
 pub fn frame_around(bounds: Rect, text: String) -> patchcue_graph::Frame {
     let rect = Rect::from_min_max(bounds.min - vec2(14.0, 34.0), bounds.max + Vec2::splat(14.0));
-    patchcue_graph::Frame { text, at: rect.min.round().into(), size: rect.size().round().into() }
+    patchcue_graph::Frame { text, at: rect.min.round().into(), size: rect.size().round().into(), color: None }
 }
 
 /// Points along a wire between two pins.

@@ -57,6 +57,8 @@ pub struct Node {
     pub bypass: bool,
     /// The kinds of finding that `patchcue check` lets pass here.
     pub allow: Vec<String>,
+    /// The inputs that mutations and fits leave alone, such as `q` or `segments.1.time`.
+    pub locked: Vec<String>,
     /// What was typed by hand above, beside and inside it.
     pub comments: Comments,
 }
@@ -70,6 +72,13 @@ pub struct Frame {
     pub at: [f32; 2],
     /// Its width and height.
     pub size: [f32; 2],
+    /// Left out, the editor picks one.
+    pub color: Option<FrameColor>,
+}
+
+patchcue_nodes::choices! {
+    /// The colour of a [`Frame`].
+    pub enum FrameColor { Amber, Teal, Violet, Green, Pink, Blue, Orange, Grey }
 }
 
 /// A file that names a parent and changes the defaults of its parameters.

@@ -114,7 +114,7 @@ fn node(entry: &Entry) -> Taken<Node> {
         _ => return entry.expected("a kind and its fields, as in `Noise(gain: 0.5)`"),
     };
     let mut fields = entry.keyed(Entry::value)?;
-    for own in ["seed", "bypass", "allow"].into_iter().filter(|own| entry.child(own).is_some()) {
+    for own in ["seed", "bypass", "allow", "locked"].into_iter().filter(|own| entry.child(own).is_some()) {
         fields.shift_remove(own);
     }
     Ok(Node {
@@ -124,6 +124,7 @@ fn node(entry: &Entry) -> Taken<Node> {
         bypass: entry.optional("bypass", false, Entry::flag)?,
         allow: entry
             .optional("allow", Vec::new(), |allow| allow.list(|item| item.name().map(str::to_owned)))?,
+        locked: entry.optional("locked", Vec::new(), Entry::distinct_texts)?,
         comments: entry.gather_comments(None),
     })
 }
@@ -184,10 +185,11 @@ fn rolloff(entry: &Entry) -> Taken<Rolloff> {
 }
 
 fn frame(entry: &Entry) -> Taken<Frame> {
-    entry.record(&["text", "at", "size"])?;
+    entry.record(&["text", "at", "size", "color"])?;
     Ok(Frame {
         text: entry.optional("text", String::new(), Entry::text)?,
         at: entry.required("at")?.point()?,
         size: entry.required("size")?.point()?,
+        color: entry.optional("color", None, |color| color.choice("colour").map(Some))?,
     })
 }

@@ -4,7 +4,6 @@ use std::str::FromStr;
 
 use indexmap::IndexMap;
 use patchcue_nodes::Choice;
-use patchcue_nodes::kinds::map::Curve;
 
 use super::FORMAT_VERSION;
 use super::syntax::{Entry, Shape};
@@ -173,6 +172,13 @@ impl Entry<'_> {
         Ok(name)
     }
 
+    /// `what` is the word for such a choice.
+    pub fn choice<C: Choice>(&self, what: &str) -> Taken<C> {
+        let name = self.name()?;
+        let index = C::NAMES.iter().position(|known| *known == name);
+        index.map(|index| C::ALL[index]).ok_or_else(|| self.unknown(what, name, C::NAMES))
+    }
+
     pub fn point(&self) -> Taken<[f32; 2]> {
         match (&self.shape, self.children.as_slice()) {
             (Shape::Tuple("") | Shape::List, [x, y]) => Ok([x.number()?, y.number()?]),
@@ -245,18 +251,13 @@ impl Entry<'_> {
     fn scaled(&self) -> Taken<Scaled> {
         self.record(&["by", "min", "max", "over", "curve"])?;
         let by = self.required("by").and_then(Self::text);
-        let curve = |entry: &Self| {
-            let name = entry.name()?;
-            let index = Curve::NAMES.iter().position(|known| *known == name);
-            index.map(|index| Curve::ALL[index]).ok_or_else(|| entry.unknown("curve", name, Curve::NAMES))
-        };
         Ok(Scaled {
             by: by.map_err(|fault| {
                 fault.help("name one parameter or wire, as in `(by: \"$size\", min: 1, max: 2)`")
             })?,
             ends: [self.required("min")?.value()?, self.required("max")?.value()?],
             over: self.child("over").map(Self::range).transpose()?,
-            curve: self.child("curve").map(curve).transpose()?,
+            curve: self.child("curve").map(|curve| curve.choice("curve")).transpose()?,
         })
     }
 

@@ -6,7 +6,7 @@ use patchcue_nodes::{Choice, Field, Form, Registry};
 
 use super::FORMAT_VERSION;
 use super::syntax::{Entry, Shape};
-use crate::{Document, Frame, Node, Param, Patch, Preset, Rolloff, Scaled, Value, VoiceRules};
+use crate::{Document, Frame, FrameColor, Node, Param, Patch, Preset, Rolloff, Scaled, Value, VoiceRules};
 
 impl Document {
     /// The text of its file.
@@ -76,6 +76,7 @@ fn node<'a>(node: &'a Node, registry: &Registry) -> Entry<'a> {
         node.seed.as_ref().map(|seed| field("seed", text(seed))),
         Some(unless(!node.bypass, "bypass", name(if node.bypass { "true" } else { "false" }))),
         Some(unless_empty("allow", Entry::new(Shape::List, node.allow.iter().map(|kind| name(kind))))),
+        Some(unless_empty("locked", texts(&node.locked))),
     ];
     Entry::new(Shape::Record(&node.kind), fields.chain(own.into_iter().flatten()))
         .with_comments(&node.comments)
@@ -139,7 +140,10 @@ fn rolloff<'a>(rolloff: Rolloff) -> Entry<'a> {
 }
 
 fn frame(frame: &Frame) -> Entry<'_> {
-    record([field("text", text(&frame.text)), field("at", point(frame.at)), field("size", point(frame.size))])
+    let fields =
+        [field("text", text(&frame.text)), field("at", point(frame.at)), field("size", point(frame.size))];
+    let color = frame.color.map(|color| field("color", name(FrameColor::NAMES[color as usize])));
+    record(fields.into_iter().chain(color))
 }
 
 fn number<'a>(number: f32) -> Entry<'a> {

@@ -69,6 +69,8 @@ pub struct Playhead {
     /// Samples a second.
     pub speed: f64,
     pub velocity: f32,
+    /// All its places count back from the clip's last sample.
+    pub is_reversed: bool,
     pub rise: Fade,
     pub fall: Fade,
     /// The fade that a later trigger began.
@@ -167,9 +169,16 @@ impl Playhead {
             if let Some(octaves) = clip.channels().get(channel) {
                 let (samples, position) = match in_seam {
                     Some(place) => (clip.seam(channel).level(level), place),
+                    // A slower copy starts on the clip's first sample, but need not end on its last.
+                    None if self.is_reversed => {
+                        let samples = octaves.level(level);
+                        let from_start = (clip.frames() as f64 - 1.0 - self.position) * scale;
+                        (samples, samples.len() as f64 - 1.0 - from_start)
+                    }
                     None => (octaves.level(level), self.position * scale),
                 };
-                sinc.read(simd, Reel { samples, wraps, scale }, position, travel, vectors.clone(), &mut wave);
+                let reel = Reel { samples, wraps, is_reversed: self.is_reversed, scale };
+                sinc.read(simd, reel, position, travel, vectors.clone(), &mut wave);
             }
             for i in vectors.clone() {
                 sum.set(i, wave.vector(simd, i).mul_add(levels.vector(simd, i), sum.vector(simd, i)));

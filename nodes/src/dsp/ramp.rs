@@ -30,7 +30,7 @@ impl Ratios {
 }
 
 /// How a [`Ramp`] moves.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Slope {
     /// Linearly, for the given time.
     Line,
@@ -38,6 +38,8 @@ pub enum Slope {
     Ratio,
     /// With the given time constant, until it is within [`SILENCE`].
     Decay,
+    /// For the given time, at a speed that falls by this many nepers on the way. Below 0 it speeds up.
+    Bend(f32),
 }
 
 /// The levels of a [`Ramp`].
@@ -178,6 +180,13 @@ impl Ramp {
                 self.base = 0.0;
                 self.scale = f64::from(start);
                 self.octaves = libm::log2(f64::from(end) / f64::from(start)) / time;
+            }
+            // A slighter bend is as good as a line, and its two terms would cancel to noise.
+            (Slope::Bend(nepers), _) if nepers.abs() > 0.02 => {
+                let octaves = -LOG2_E * f64::from(nepers);
+                self.scale = distance / (1.0 - exp2_f64(octaves));
+                self.base = f64::from(from) - self.scale;
+                self.octaves = octaves / time;
             }
             _ => (self.base, self.slope) = (f64::from(from), -distance / time),
         }

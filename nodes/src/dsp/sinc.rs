@@ -26,6 +26,8 @@ pub struct Reel<'a> {
     pub samples: &'a [f32],
     /// Beyond its ends it goes round again, and is not silent.
     pub wraps: bool,
+    /// Its last sample comes first.
+    pub is_reversed: bool,
     /// Its rate over the clip's.
     pub scale: f64,
 }
@@ -55,7 +57,7 @@ impl Sinc {
     pub fn read<S: Simd>(
         &self,
         simd: S,
-        Reel { samples, wraps, scale }: Reel,
+        reel @ Reel { samples, scale, .. }: Reel,
         position: f64,
         travel: Travel,
         vectors: Range<usize>,
@@ -65,11 +67,12 @@ impl Sinc {
         let whole = libm::floor(position);
         let mut edge;
         let first = whole as i64 - (TAPS / 2 - 1) as i64;
-        let near = match usize::try_from(first).ok().and_then(|first| samples.get(first..)?.first_chunk()) {
+        let in_place = usize::try_from(first).ok().filter(|_| !reel.is_reversed);
+        let near = match in_place.and_then(|first| samples.get(first..)?.first_chunk()) {
             Some(near) => near,
             None => {
                 edge = [0.0; SPAN];
-                fill_across_ends(&mut edge, samples, first, wraps);
+                fill_across_ends(&mut edge, reel, first);
                 &edge
             }
         };
@@ -115,10 +118,11 @@ fn taps(cutoff: f64, fraction: f64) -> Taps {
     Taps(std::array::from_fn(|part| std::array::from_fn(|lane| tap(part * LANES + lane))))
 }
 
-fn fill_across_ends(near: &mut [f32], samples: &[f32], first: i64, wraps: bool) {
+fn fill_across_ends(near: &mut [f32], Reel { samples, wraps, is_reversed, .. }: Reel, first: i64) {
     let mut index = if wraps { first.rem_euclid(samples.len() as i64) } else { first };
     for sample in near {
-        *sample = usize::try_from(index).ok().and_then(|index| samples.get(index)).copied().unwrap_or(0.0);
+        let place = if is_reversed { samples.len() as i64 - 1 - index } else { index };
+        *sample = usize::try_from(place).ok().and_then(|place| samples.get(place)).copied().unwrap_or(0.0);
         index = if wraps && index + 1 == samples.len() as i64 { 0 } else { index + 1 };
     }
 }

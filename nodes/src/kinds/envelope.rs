@@ -5,6 +5,13 @@ use crate::prelude::*;
 const TO: Field = Field::signal("to", 0.0).slider(0.0, 1.0).once().doc("The level to reach.");
 const TIME: Field = Field::seconds("time", 0.1).once().doc("How long it takes.");
 const TAU: Field = Field::seconds("tau", 0.1).once().doc("The time in which it covers 63% of what is left.");
+const BEND: Field = Field::signal("bend", 0.3)
+    .range(-1.0, 1.0)
+    .once()
+    .doc("Above 0 it sets off fast and slows down, below 0 the reverse, and at 0 it is a line.");
+
+/// At a `bend` of 1, a segment's speed falls by this many nepers.
+pub const FULL_BEND: f32 = 10.0;
 
 const SEGMENT_KINDS: &[ItemKind] = &[
     ItemKind { name: "Line", doc: kept("Moves linearly."), fields: &[TO, TIME] },
@@ -23,6 +30,7 @@ const SEGMENT_KINDS: &[ItemKind] = &[
     },
     ItemKind { name: "Hold", doc: kept("Stays."), fields: &[TIME] },
     ItemKind { name: "Step", doc: kept("Jumps."), fields: &[TO] },
+    ItemKind { name: "Bend", doc: kept("Moves along a curve."), fields: &[TO, TIME, BEND] },
 ];
 
 fields! {
@@ -58,17 +66,18 @@ struct Segment {
     slope: Slope,
     to: Option<Port>,
     time: Option<Port>,
+    bend: Option<Port>,
 }
 
 impl Segment {
     fn new(item: &Item) -> Self {
-        let first = item.ports.first().copied();
-        let second = item.ports.get(1).copied();
+        let port = |index: usize| item.ports.get(index).copied();
+        let line = Self { slope: Slope::Line, to: port(0), time: port(1), bend: port(2) };
         match SEGMENT_KINDS[item.kind].name {
-            "Exp" => Self { slope: Slope::Ratio, to: first, time: second },
-            "Decay" => Self { slope: Slope::Decay, to: first, time: second },
-            "Hold" => Self { slope: Slope::Line, to: None, time: first },
-            _ => Self { slope: Slope::Line, to: first, time: second },
+            "Exp" => Self { slope: Slope::Ratio, ..line },
+            "Decay" => Self { slope: Slope::Decay, ..line },
+            "Hold" => Self { to: None, time: port(0), ..line },
+            _ => line,
         }
     }
 }
@@ -153,7 +162,12 @@ impl Envelope {
                 state.next_segment += 1;
                 let to = segment.to.map_or(state.ramp.target(), |to| io.input(to).frame(frame) * state.scale);
                 let time = segment.time.map_or(0.0, |time| io.input(time).frame(frame));
-                next = Some((to, segment.slope, time * io.input(STRETCH).frame(frame)));
+                let bent = |bend: Port| Slope::Bend(io.input(bend).frame(frame) * FULL_BEND);
+                next = Some((
+                    to,
+                    segment.bend.map_or(segment.slope, bent),
+                    time * io.input(STRETCH).frame(frame),
+                ));
             } else if is_released && !state.is_released {
                 state.is_released = true;
                 state.is_running = true;

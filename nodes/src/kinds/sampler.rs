@@ -10,17 +10,29 @@ choices! {
     pub enum Mode { Once, Loop }
 }
 
+choices! {
+    /// Which way a clip is played.
+    pub enum Direction { Forward, Reverse }
+}
+
 fields! {
     /// The clips. Each trigger picks one at random, never the one that it picked last. Unless a play is
     /// given a seed, it does not begin with the clip that the play before began with.
     SOURCES = Field::new("sources", Form::Clips);
+    /// How often each clip is picked, against the others. One that is left out is 1. If they differ, a clip
+    /// can be picked twice running.
+    WEIGHTS = Field::signal("weights", 1.0).form(Form::Signals).range(0.0, 1000.0).slider(0.0, 4.0).once();
     /// Whether it plays to the end, or goes round the loop for ever. A file's own loop points are followed
     /// exactly, with no crossfade, unless `loop_start` or `loop_end` is moved.
     MODE = Field::choice::<Mode>("mode");
+    /// `Reverse` plays from `end` back to `start`, and follows no loop points of the file's own.
+    DIRECTION = Field::choice::<Direction>("direction");
     /// Changes the speed, as on a tape.
     PITCH = Field::semitones("pitch", 0.0);
     /// Where in the clip it starts.
     START = Field::fraction("start", 0.0).once();
+    /// Where in the clip it ends, unless it loops.
+    END = Field::fraction("end", 1.0).once();
     /// Where in the clip the loop begins.
     LOOP_START = Field::fraction("loop_start", 0.0).once();
     /// Where in the clip the loop ends.
@@ -49,6 +61,8 @@ const SHORTEST_LOOP_SECONDS: f64 = 0.0005;
 struct Sampler {
     clips: Clips,
     mode: Mode,
+    is_reversed: bool,
+    weights: Vec<[Port; 2]>,
     channels: usize,
     sinc: &'static Sinc,
 }
@@ -133,13 +147,30 @@ fn follow_pitch<'a, S: Simd>(
 }
 
 impl Sampler {
+    /// The source that a draw from 0 to 1 falls on, if the weights differ.
+    fn weighted(&self, io: &Io, frame: usize, draw: f32) -> Option<usize> {
+        let weight =
+            |source: usize| self.weights.get(source).map_or(1.0, |[port, _]| io.input(*port).frame(frame));
+        let mut sources = 0..self.clips.wires.len();
+        if self.weights.is_empty() || sources.clone().all(|source| weight(source) == weight(0)) {
+            return None;
+        }
+        let mark = draw * sources.clone().map(weight).sum::<f32>();
+        let mut reached = 0.0;
+        sources.find(|&source| {
+            reached += weight(source);
+            mark < reached
+        })
+    }
+
     /// The head that a trigger on `frame` starts.
     fn start(&self, state: &mut State, io: &Io, frame: usize) -> Option<Playhead> {
         let random = io.random().fork(state.triggers);
         let sources = self.clips.wires.len();
-        let source = match state.last_source {
-            Some(last) => (last + 1 + (random.unit(0) * (sources - 1) as f32) as usize) % sources,
-            None => io.first_pick(sources, 1, |random| random.fork(0).unit(0)),
+        let source = match (self.weighted(io, frame, random.unit(0)), state.last_source) {
+            (Some(source), _) => source,
+            (None, Some(last)) => (last + 1 + (random.unit(0) * (sources - 1) as f32) as usize) % sources,
+            (None, None) => io.first_pick(sources, 1, |random| random.fork(0).unit(0)),
         };
         state.triggers += 1;
         state.last_source = Some(source);
@@ -149,11 +180,15 @@ impl Sampler {
         let read = |field: Field| f64::from(io.input(field).frame(frame));
         let frames = clip.frames() as f64;
         let speed = speed(clip, io, frame);
-        let place = |field: Field| libm::round(read(field) * frames);
+        let place = |field: Field| {
+            libm::round(if self.is_reversed { 1.0 - read(field) } else { read(field) } * frames)
+        };
+        let [first, last] = if self.is_reversed { [END, START] } else { [START, END] };
         let short = FADE_SECONDS * speed;
-        let own_loop = clip.loop_frames().filter(|_| read(LOOP_START) == 0.0 && read(LOOP_END) == 1.0);
+        let has_plain_loop = read(LOOP_START) == 0.0 && read(LOOP_END) == 1.0 && !self.is_reversed;
+        let own_loop = clip.loop_frames().filter(|_| has_plain_loop);
         let (latest_start, fall, repeat) = match (self.mode, own_loop) {
-            (Mode::Once, _) => (frames, last_fade(clip, speed), Repeat::Never),
+            (Mode::Once, _) => (place(last), last_fade(place(last).max(1.0), speed), Repeat::Never),
             (Mode::Loop, Some(own)) => (own.end as f64, Fade::step(f64::INFINITY, -1.0), Repeat::OwnLoop),
             (Mode::Loop, None) => {
                 let from = place(LOOP_START).min(place(LOOP_END));
@@ -173,14 +208,20 @@ impl Sampler {
                 }
             }
         };
-        let start = place(START).min(latest_start);
+        let start = place(first).min(latest_start);
+        // The attack of a clip is its own.
+        let has_own_attack = start == 0.0 && !self.is_reversed;
         Some(Playhead {
             clip: entry,
             position: start - frame as f64 * speed * io.dt(),
             speed,
             velocity: read(TRIGGER) as f32,
-            // The attack of a clip is its own.
-            rise: if start == 0.0 { Fade::step(0.0, 1.0) } else { Fade { silent_at: start, length: short } },
+            is_reversed: self.is_reversed,
+            rise: if has_own_attack {
+                Fade::step(0.0, 1.0)
+            } else {
+                Fade { silent_at: start, length: short }
+            },
             fall,
             cut: None,
             repeat,
@@ -225,10 +266,9 @@ impl Sampler {
     }
 }
 
-/// The fade at the end of a clip.
-fn last_fade(clip: &Clip, speed: f64) -> Fade {
-    let frames = clip.frames() as f64;
-    Fade { silent_at: frames, length: -(FADE_SECONDS * speed).min(frames / 2.0) }
+/// The fade that ends at this place in a clip.
+fn last_fade(end: f64, speed: f64) -> Fade {
+    Fade { silent_at: end, length: -(FADE_SECONDS * speed).min(end / 2.0) }
 }
 
 impl Kernel for Sampler {
@@ -237,7 +277,14 @@ impl Kernel for Sampler {
     fn new(setup: &Setup) -> Result<Self, Problem> {
         let clips = setup.clips(SOURCES);
         let channels = 1 + usize::from(clips.is_stereo());
-        Ok(Self { clips, mode: setup.choice(MODE), channels, sinc: Sinc::shared() })
+        Ok(Self {
+            clips,
+            mode: setup.choice(MODE),
+            is_reversed: setup.choice::<Direction>(DIRECTION) == Direction::Reverse,
+            weights: setup.signals(WEIGHTS).to_vec(),
+            channels,
+            sinc: Sinc::shared(),
+        })
     }
 
     fn is_stereo(&self) -> bool {
@@ -255,7 +302,7 @@ impl Kernel for Sampler {
             if self.mode == Mode::Once || is_own_loop && clip.loop_frames().is_none() {
                 head.repeat = Repeat::Never;
                 if is_own_loop {
-                    head.fall = last_fade(clip, head.speed);
+                    head.fall = last_fade(clip.frames() as f64, head.speed);
                 }
             }
         }

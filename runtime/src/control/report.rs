@@ -90,6 +90,13 @@ impl Audio {
         self.0.sender.reclaimer.sweep();
     }
 
+    /// The last 8,192 frames of the left and right output, interleaved, for a meter or an analyser. They
+    /// are kept only from the first call on.
+    #[cfg(feature = "device")]
+    pub fn recent_output(&self) -> Vec<f32> {
+        self.0.controls.tap.read()
+    }
+
     /// Counts and readings, as of the last block.
     pub fn stats(&self) -> Stats {
         let controls = &self.0.controls;

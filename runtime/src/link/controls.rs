@@ -34,6 +34,8 @@ pub struct SharedControls {
     pub peak_voices: AtomicUsize,
     pub load: Gauge,
     pub limiter_gain: Gauge,
+    #[cfg(feature = "device")]
+    pub tap: super::tap::OutputTap,
 }
 
 impl SharedControls {

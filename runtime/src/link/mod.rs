@@ -12,6 +12,8 @@ mod message;
 mod play;
 mod state;
 mod supply;
+#[cfg(feature = "device")]
+mod tap;
 mod timeline;
 
 pub(crate) use bus_clock::{BusClock, Pause};

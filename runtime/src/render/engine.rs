@@ -82,6 +82,8 @@ impl Engine {
             limiter.run(simd, out);
         });
         context.controls.limiter_gain.set(limiter.gain);
+        #[cfg(feature = "device")]
+        context.controls.tap.write(&out[0], &out[1]);
         context.now += FRAMES;
         context.pending.pass(context.now);
         now > 0

@@ -99,6 +99,11 @@ impl Scene {
         patches.filter(|patch| path_beside(&self.file, patch) == from).for_each(|patch| to.clone_into(patch));
     }
 
+    /// Its calls, as they are written.
+    pub fn events(&self) -> &[Command] {
+        &self.written.events
+    }
+
     /// The path of the patch of each event that has one.
     pub fn patches(&self) -> impl Iterator<Item = String> {
         self.written.events.iter().filter_map(Command::patch).map(|patch| self.locate(patch))
@@ -129,7 +134,8 @@ impl Scene {
         self.written.mixer.is_some() && !self.written.events.iter().any(is_typed)
     }
 
-    fn locate(&self, relative: &str) -> String {
+    /// The path of a file that one of its events names.
+    pub fn locate(&self, relative: &str) -> String {
         path_beside(&self.file, relative)
     }
 

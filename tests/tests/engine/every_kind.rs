@@ -182,7 +182,10 @@ fn descriptors_are_complete() {
         for field in kind.fields.iter().chain(of_items) {
             let (what, (low, high)) = (format!("{}.{}", kind.name, field.name), field.slider);
             assert!(field.doc.ends_with('.'), "{what} has no description");
-            assert!(!["seed", "bypass", "allow"].contains(&field.name), "{what} is a reserved name");
+            assert!(
+                !["seed", "bypass", "allow", "locked"].contains(&field.name),
+                "{what} is a reserved name"
+            );
             assert!((field.min..=field.max).contains(&field.default), "{what} has its default out of range");
             assert!(
                 field.min <= low && low < high && high <= field.max,

@@ -12,7 +12,7 @@ pub use inspect::{Inspection, inspect};
 pub use levels::Levels;
 pub(crate) use levels::Meter;
 pub use picture::picture;
-pub use spectrogram::Spectrogram;
+pub use spectrogram::{Analyser, Spectrogram};
 pub use waveform::waveform;
 
 /// A linear level in decibels. Silence is minus infinity.
@@ -20,7 +20,8 @@ pub fn decibels(level: f32) -> f32 {
     20.0 * level.log10()
 }
 
-pub(crate) fn from_decibels(decibels: f32) -> f32 {
+/// Decibels as a linear level.
+pub fn from_decibels(decibels: f32) -> f32 {
     10_f32.powf(decibels / 20.0)
 }
 

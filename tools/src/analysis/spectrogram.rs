@@ -1,8 +1,9 @@
 use std::f32::consts::PI;
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 use rayon::prelude::*;
-use realfft::RealFftPlanner;
+use realfft::{RealFftPlanner, RealToComplex};
 
 use crate::Recording;
 
@@ -28,43 +29,65 @@ impl Spectrogram {
         let seconds =
             (recording.seconds() * WINDOW_SHARE).clamp(*WINDOW_SECONDS.start(), *WINDOW_SECONDS.end());
         let width = ((seconds * f64::from(recording.rate)) as usize).next_power_of_two().max(4);
-        // Twice the window, for a smooth picture between the bins.
-        let fft = RealFftPlanner::<f32>::new().plan_fft_forward(2 * width);
-        let window: Vec<f32> =
-            (0..width).map(|at| (PI * at as f32 / width as f32).sin().powi(2) * 4.0 / width as f32).collect();
-        let bin = |row: usize| {
-            let frequency = hertz.end() * (hertz.start() / hertz.end()).powf(row as f32 / rows as f32);
-            frequency / recording.rate as f32 * (2 * width) as f32
-        };
-        let edges: Vec<f32> = (0..=rows).map(bin).collect();
+        let analyser = Analyser::new(width, recording.rate, rows, hertz);
         let span = recording.frames() as f64 / columns as f64;
         let hops = (2.0 * span / width as f64).ceil().max(1.0) as usize;
-
         let column = |column: usize| {
-            let mut input = fft.make_input_vec();
-            let mut spectrum = fft.make_output_vec();
-            let mut scratch = fft.make_scratch_vec();
-            let mut power = vec![0_f32; spectrum.len()];
-            for (hop, channel) in
-                (0..hops).flat_map(|hop| (0..recording.channels).map(move |channel| (hop, channel)))
-            {
-                let centre = ((column as f64 + (hop as f64 + 0.5) / hops as f64) * span) as usize;
+            let centre = |hop| ((column as f64 + (hop as f64 + 0.5) / hops as f64) * span) as usize;
+            analyser.levels(recording, (0..hops).map(centre))
+        };
+        let by_column: Vec<Vec<f32>> = (0..columns).into_par_iter().map(column).collect();
+        let decibels = (0..rows).flat_map(|row| by_column.iter().map(move |column| column[row])).collect();
+        Self { columns, rows, decibels }
+    }
+}
+
+/// Measures a spectrum in equal spans of octaves.
+pub struct Analyser {
+    fft: Arc<dyn RealToComplex<f32>>,
+    window: Vec<f32>,
+    /// Those of the rows, in bins.
+    edges: Vec<f32>,
+}
+
+impl Analyser {
+    /// One whose window is `width` frames long.
+    pub fn new(width: usize, rate: u32, rows: usize, hertz: RangeInclusive<f32>) -> Self {
+        let weight = |at: usize| (PI * at as f32 / width as f32).sin().powi(2) * 4.0 / width as f32;
+        let bin = |row: usize| {
+            let frequency = hertz.end() * (hertz.start() / hertz.end()).powf(row as f32 / rows as f32);
+            frequency / rate as f32 * (2 * width) as f32
+        };
+        Self {
+            // Twice the window, for a smooth picture between the bins.
+            fft: RealFftPlanner::new().plan_fft_forward(2 * width),
+            window: (0..width).map(weight).collect(),
+            edges: (0..=rows).map(bin).collect(),
+        }
+    }
+
+    /// Each row's highest level in decibels, in any channel of the windows around these frames. The
+    /// highest frequency is first.
+    pub fn levels(&self, recording: &Recording, centres: impl IntoIterator<Item = usize>) -> Vec<f32> {
+        let mut input = self.fft.make_input_vec();
+        let mut spectrum = self.fft.make_output_vec();
+        let mut scratch = self.fft.make_scratch_vec();
+        let mut power = vec![0_f32; spectrum.len()];
+        for centre in centres {
+            for channel in 0..recording.channels {
                 input.fill(0.0);
-                for (at, (input, weight)) in input.iter_mut().zip(&window).enumerate() {
-                    let frame = (centre + at).checked_sub(width / 2);
+                for (at, (input, weight)) in input.iter_mut().zip(&self.window).enumerate() {
+                    let frame = (centre + at).checked_sub(self.window.len() / 2);
                     let sample =
                         frame.and_then(|frame| recording.samples.get(frame * recording.channels + channel));
                     *input = sample.map_or(0.0, |sample| sample * weight);
                 }
                 // It fails only for buffers of another length.
-                _ = fft.process_with_scratch(&mut input, &mut spectrum, &mut scratch);
+                _ = self.fft.process_with_scratch(&mut input, &mut spectrum, &mut scratch);
                 power.iter_mut().zip(&spectrum).for_each(|(most, bin)| *most = most.max(bin.norm_sqr()));
             }
-            Vec::from_iter(edges.windows(2).map(|edges| 10.0 * highest(&power, edges[1], edges[0]).log10()))
-        };
-        let by_column: Vec<Vec<f32>> = (0..columns).into_par_iter().map(column).collect();
-        let decibels = (0..rows).flat_map(|row| by_column.iter().map(move |column| column[row])).collect();
-        Self { columns, rows, decibels }
+        }
+        self.edges.windows(2).map(|edges| 10.0 * highest(&power, edges[1], edges[0]).log10()).collect()
     }
 }
 

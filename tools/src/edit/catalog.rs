@@ -70,6 +70,7 @@ impl NodeCatalog {
             return Vec::from_iter((id == OUTPUT).then(NodeInput::output));
         };
         let fields = self.kind(patch, id).map_or(&[][..], |kind| kind.fields);
+        let weights = super::recordings::weight_count(patch, id);
         let mut inputs = Vec::new();
         for field in fields {
             let slot = Slot::new(id, field.name);
@@ -78,6 +79,16 @@ impl NodeCatalog {
                 other => other.map_or(&[][..], std::slice::from_ref),
             };
             match field.form {
+                Form::Signals if field.name == "weights" && weights.is_some() => {
+                    inputs.extend((0..weights.unwrap_or(0)).map(|index| NodeInput {
+                        is_required: true,
+                        ..NodeInput::new(
+                            slot.index(index),
+                            format!("weight {}", index + 1),
+                            field.form(Form::Signal),
+                        )
+                    }))
+                }
                 Form::Signals | Form::Clips => inputs.extend((0..=entries.len()).map(|index| {
                     let form = if field.form == Form::Clips { Form::Clip } else { Form::Signal };
                     let label = format!("{} {}", field.name.trim_end_matches('s'), index + 1);

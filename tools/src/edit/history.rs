@@ -7,17 +7,21 @@ use patchcue_graph::Document;
 /// for the largest patch.
 const MAX_NODES: usize = 200_000;
 
-struct UndoStep {
+struct UndoStep<T> {
     /// The edit that leads from the earlier of two states to the later.
     label: String,
     document: Arc<Document>,
+    aside: T,
 }
 
 /// A document and its earlier states. They are whole copies, so undo cannot miss anything.
-pub struct History {
+///
+/// Its aside is state that is undone with it but never saved, such as which layers are muted.
+pub struct History<T = ()> {
+    aside: T,
     now: Arc<Document>,
-    past: VecDeque<UndoStep>,
-    future: Vec<UndoStep>,
+    past: VecDeque<UndoStep<T>>,
+    future: Vec<UndoStep<T>>,
     /// Edits with the last step's label still join that step.
     in_gesture: bool,
 }
@@ -25,7 +29,27 @@ pub struct History {
 impl History {
     /// A history with nothing to undo.
     pub fn new(document: Arc<Document>) -> Self {
-        Self { now: document, past: VecDeque::new(), future: Vec::new(), in_gesture: false }
+        Self::with_aside(document, ())
+    }
+}
+
+impl<T: Clone + PartialEq> History<T> {
+    /// A history with nothing to undo.
+    pub fn with_aside(document: Arc<Document>, aside: T) -> Self {
+        Self { now: document, aside, past: VecDeque::new(), future: Vec::new(), in_gesture: false }
+    }
+
+    /// The aside as it stands.
+    pub fn aside(&self) -> &T {
+        &self.aside
+    }
+
+    /// As [`Self::record`], for the aside.
+    pub fn record_aside(&mut self, label: &str, aside: T) {
+        if aside != self.aside {
+            self.begin_step(label);
+            self.aside = aside;
+        }
     }
 
     /// The document as it stands.
@@ -35,18 +59,22 @@ impl History {
 
     /// Makes `document` the present one. Until [`Self::end_gesture`], edits with one label are one step.
     pub fn record(&mut self, label: &str, document: Document) {
-        if document == *self.now {
-            // Equal documents can differ in their order, as after a reload.
-            self.now = Arc::new(document);
-            return;
+        if document != *self.now {
+            self.begin_step(label);
         }
-        let before = std::mem::replace(&mut self.now, Arc::new(document));
+        // Equal documents can differ in their order, as after a reload.
+        self.now = Arc::new(document);
+    }
+
+    fn begin_step(&mut self, label: &str) {
         if !(self.in_gesture && self.undo_label() == Some(label)) {
-            self.past.push_back(UndoStep { label: label.to_owned(), document: before });
+            let step =
+                UndoStep { label: label.into(), document: self.now.clone(), aside: self.aside.clone() };
+            self.past.push_back(step);
         }
         self.in_gesture = true;
         self.future.clear();
-        let size = |state: &UndoStep| match &*state.document {
+        let size = |state: &UndoStep<T>| match &*state.document {
             Document::Patch(patch) => patch.nodes.len() + 8,
             Document::Preset(_) => 8,
         };
@@ -77,9 +105,13 @@ impl History {
         }
     }
 
-    fn go_to(&mut self, state: UndoStep) -> UndoStep {
+    fn go_to(&mut self, state: UndoStep<T>) -> UndoStep<T> {
         self.end_gesture();
-        UndoStep { document: std::mem::replace(&mut self.now, state.document), ..state }
+        UndoStep {
+            document: std::mem::replace(&mut self.now, state.document),
+            aside: std::mem::replace(&mut self.aside, state.aside),
+            label: state.label,
+        }
     }
 
     /// The label of the step that would be undone.

@@ -102,6 +102,18 @@ impl NodeInput {
             0 => self.is_required.then_some(Value::Number(self.field.default)),
             _ => Some(Value::sum(terms)),
         };
+        if value.is_none() && self.field.form == Form::Clip {
+            super::recordings::remove_weight(patch, &self.slot);
+        }
+        if let ([SlotStep::Index(index)], true) = (&self.slot.steps[..], self.is_required) {
+            // The entries before it must be written too, or it would take their place.
+            let list = Slot::new(&self.slot.node, &self.slot.field);
+            for earlier in (0..*index).map(|earlier| list.index(earlier)) {
+                if earlier.get(patch).is_none() {
+                    earlier.set(patch, registry, Some(Value::Number(self.field.default)));
+                }
+            }
+        }
         self.slot.set(patch, registry, value);
     }
 

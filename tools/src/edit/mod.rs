@@ -20,20 +20,30 @@
 mod catalog;
 pub mod clipboard;
 pub mod collapse;
+pub mod envelope;
+mod faders;
 mod history;
 mod input;
+pub mod layers;
+pub mod locks;
 pub mod mutate;
 pub mod nodes;
 pub mod params;
+pub mod recordings;
 pub mod scaled;
 mod slot;
+pub mod switch;
+pub mod timing;
 pub mod travel;
+mod units;
 pub mod wires;
 
 pub use catalog::NodeCatalog;
+pub use faders::{Fader, Readers};
 pub use history::History;
 pub use input::NodeInput;
 pub use slot::{OUTPUT, Slot, SlotStep};
+pub use units::{MOST_LEVEL, Units};
 
 /// An edit's result, or why it is refused, in a sentence for the user.
 pub type Outcome<T = ()> = Result<T, String>;

@@ -4,24 +4,53 @@ use std::collections::{HashMap, HashSet};
 
 use patchcue_graph::{Patch, Value};
 use patchcue_nodes::dsp::Random;
-use patchcue_nodes::{Flow, Form, Scale, Unit};
+use patchcue_nodes::{Field, Flow, Form, Scale, Unit};
 
 use super::travel::{SliderTravel, round};
-use super::{NodeCatalog, NodeInput, Slot};
+use super::{NodeCatalog, NodeInput, Slot, Units};
+
+/// The octaves by which a whole drift moves pitches and times, at an `amount` of 1.
+const DRIFT_OCTAVES: f32 = 2.5;
+
+/// Where a mutation goes as a whole. Moves at random mostly cancel, and leave every mutation much the same.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Drift {
+    /// From -1 for lower to 1 for higher.
+    pub pitch: f32,
+    /// From -1 for shorter to 1 for longer.
+    pub length: f32,
+}
 
 /// `patch` with its numbers moved by up to `amount`, from 0 to 1, but for those locked. Equal values
 /// of one field move together, so that a stereo pair stays a pair.
 pub fn mutate(patch: &Patch, catalog: &NodeCatalog, locks: &HashSet<Slot>, amount: f32, seed: u64) -> Patch {
+    mutate_toward(patch, catalog, locks, amount, seed, Drift::default())
+}
+
+/// As [`mutate`], with all its pitches and all its times moved one way too.
+pub fn mutate_toward(
+    patch: &Patch,
+    catalog: &NodeCatalog,
+    locks: &HashSet<Slot>,
+    amount: f32,
+    seed: u64,
+    drift: Drift,
+) -> Patch {
+    let inputs = catalog.all_inputs(patch);
+    let units = Units::new(patch, &inputs);
     let mut mutant = patch.clone();
     let random = Random::new(seed);
     let mut first_alike = HashMap::new();
-    for (index, input) in catalog.all_inputs(patch).iter().enumerate() {
+    for (index, input) in inputs.iter().enumerate() {
         if locks.contains(&input.slot) || !is_mutable(input) {
             continue;
         }
         let likeness = format!("{} {:?}", input.field.name, input.terms(patch));
         let random = random.fork(*first_alike.entry(likeness).or_insert(index) as u64);
         let shift = amount * random.bipolar(0);
+        let field = if input.field.unit == Unit::Gain { input.field } else { units.face(input, 0.0) };
+        let octaves =
+            amount * DRIFT_OCTAVES * if field.unit == Unit::Seconds { drift.length } else { drift.pitch };
         let mut written = input.terms(patch);
         let default = Value::Number(input.field.default);
         if written.is_empty() && has_character(input) {
@@ -31,7 +60,7 @@ pub fn mutate(patch: &Patch, catalog: &NodeCatalog, locks: &HashSet<Slot>, amoun
             Form::Choice(names) if random.unit(1) < amount * amount => {
                 Value::Name(names[(random.unit(2) * names.len() as f32) as usize].into())
             }
-            _ => term.with_numbers(&|number| moved(input, number, shift)),
+            _ => term.with_numbers(&|number| moved(&field, number, shift, octaves)),
         });
         let terms: Vec<_> = terms.collect();
         if !terms.is_empty() {
@@ -58,12 +87,12 @@ pub fn is_mutable(input: &NodeInput) -> bool {
 
 /// Zero stays zero, so that an envelope still closes. A level moves less than a pitch or a time,
 /// and never past full scale, so that no mutation is a shock.
-fn moved(input: &NodeInput, value: f32, shift: f32) -> f32 {
-    let field = &input.field;
+fn moved(field: &Field, value: f32, shift: f32, drift_octaves: f32) -> f32 {
     let is_level =
         matches!(field.unit, Unit::Gain | Unit::None) && field.scale == Scale::Linear && value.abs() <= 1.0;
     let moved = match field.unit {
         _ if value == 0.0 || shift == 0.0 => return value,
+        Unit::Hertz | Unit::Seconds => value * (shift + drift_octaves).exp2(),
         Unit::Decibels | Unit::Semitones | Unit::Turns => {
             let travel = SliderTravel::new(field, value);
             travel.value(travel.position(value) + shift / 4.0)

@@ -14,7 +14,12 @@ pub fn free_id(patch: &Patch, wanted: &str) -> String {
 
 /// Adds a node with its top left corner `at`, and gives its id.
 pub fn add(patch: &mut Patch, kind: &Kind, at: [f32; 2]) -> String {
-    let id = free_id(patch, &kind.name.to_lowercase());
+    add_named(patch, kind, &kind.name.to_lowercase(), at)
+}
+
+/// As [`add`], with an id like `wanted`.
+pub fn add_named(patch: &mut Patch, kind: &Kind, wanted: &str, at: [f32; 2]) -> String {
+    let id = free_id(patch, wanted);
     let mut node = Node { kind: kind.name.into(), ..Node::default() };
     if let Some((name, Form::Items(kinds))) = kind
         .fields
@@ -28,6 +33,13 @@ pub fn add(patch: &mut Patch, kind: &Kind, at: [f32; 2]) -> String {
     patch.nodes.insert(id.clone(), node);
     patch.layout.insert(id.clone(), at);
     id
+}
+
+/// Sets fields of a node to constants.
+pub fn set_numbers(patch: &mut Patch, catalog: &NodeCatalog, id: &str, numbers: &[(&str, f32)]) {
+    for &(field, number) in numbers {
+        super::Slot::new(id, field).set(patch, &catalog.registry, Some(Value::Number(number)));
+    }
 }
 
 /// What a new node's list holds, so that it does something at once.

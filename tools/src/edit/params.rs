@@ -4,7 +4,7 @@ use patchcue_graph::{NumberOrChoice, Param, Patch, Value};
 use patchcue_nodes::{Field, Form, Scale};
 
 use super::travel::{SliderTravel, round};
-use super::{NodeCatalog, NodeInput, Outcome, SlotStep, check_name, unique, wires};
+use super::{NodeCatalog, NodeInput, Outcome, SlotStep, check_name, switch, unique, wires};
 
 /// A descriptor for a parameter's own slider.
 pub fn describe(param: &Param) -> Field {
@@ -33,6 +33,11 @@ fn is_taken(patch: &Patch, name: &str) -> bool {
 
 /// Hands an input to the game: a new trigger, or a new parameter that starts at the input's value.
 pub fn expose(patch: &mut Patch, catalog: &NodeCatalog, input: &NodeInput) -> String {
+    if switch::is_index(patch, &input.slot)
+        && let Some(name) = switch::expose(patch, catalog, input)
+    {
+        return name;
+    }
     let name = match input.slot.steps.last() {
         Some(SlotStep::Key(key)) => free_name(patch, key),
         _ => free_name(patch, &input.slot.field),

@@ -48,7 +48,7 @@ impl SliderTravel {
     pub fn value_within(&self, position: f32, digits: i32) -> f32 {
         let position = position.clamp(0.0, 1.0);
         let value = match self.is_log {
-            true if position == 0.0 && self.field.unit == Unit::Seconds => 0.0,
+            true if position == 0.0 && matches!(self.field.unit, Unit::Seconds | Unit::Gain) => 0.0,
             true => {
                 let value = self.low * (self.high / self.low).powf(position);
                 round_at(value, value, digits)

@@ -74,6 +74,7 @@ pub fn connect(
     }
     terms.push(Value::Text(wire.into()));
     input.set_terms(patch, &catalog.registry, terms);
+    super::switch::name_new_inputs(patch, &input.slot.node);
     Ok(())
 }
 

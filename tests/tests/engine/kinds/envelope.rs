@@ -120,3 +120,16 @@ fn stretch_multiplies_every_time() {
     let expected = sampled(0.2, 48_000, |t| (t / 0.05).min((0.175 - t) / 0.1).clamp(0.0, 1.0));
     assert_close(&samples, &expected, -80.0, "stretched");
 }
+
+#[test]
+fn a_bend_follows_its_formula_and_arrives_on_time() {
+    for bend in [-1.0, -0.3, 0.01, 0.6] {
+        let rig = envelope(&format!("start: 0.2, segments: [Bend(to: 0.9, time: 0.05, bend: {bend})]"));
+        let share = |part: f64| (1.0 - f64::exp(-10.0 * bend * part)) / (1.0 - f64::exp(-10.0 * bend));
+        let level = |t: f64| 0.2 + 0.7 * share((t / 0.05).min(1.0));
+        for rate in [8000, 48_000] {
+            let rendered = rig.clone().rate(rate).render(0.1);
+            assert_close(&rendered, &sampled(0.1, rate, level), -90.0, &format!("{bend} at {rate} Hz"));
+        }
+    }
+}

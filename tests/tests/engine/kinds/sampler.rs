@@ -206,3 +206,32 @@ fn by_default_a_tone_that_joins_smoothly_loops_whole_and_one_that_does_not_is_cr
     let cut = sampler("mode: Loop", [clip(48_000, 0.5, tone(220.5))]).render(1.2);
     assert!(largest_step(&cut) < 0.01);
 }
+
+#[test]
+fn a_trimmed_clip_plays_only_that_part_either_way() {
+    let wave = |t: f64| (TAU * (100.0 * t + 200.0 * t * t)).sin();
+    for semitones in [0.0, -7.0, 26.0] {
+        let speed = f64::exp2(semitones / 12.0);
+        let seconds = 0.5 / speed;
+        // The last sample of the part is one before its end.
+        for (direction, from, way) in [("Forward", 0.25, 1.0), ("Reverse", 0.75 - 1.0 / 44_100.0, -1.0)] {
+            let fields = format!("direction: {direction}, pitch: {semitones}, start: 0.25, end: 0.75");
+            let take = sampler(&fields, [clip(44_100, 1.0, wave)]).take(1.0);
+            let expected = sampled(seconds, 48_000, |t| wave(from + way * speed * t));
+            let unfaded = 200..expected.len() - 200;
+            assert_close(&take.left[unfaded.clone()], &expected[unfaded], -60.0, &fields);
+            assert!(take.left[0].abs() < 0.01 && largest_step(&take.left) < 0.06 * speed, "{fields}");
+            assert!((seconds - 0.001..seconds + 0.012).contains(&take.ended.unwrap()), "{fields}");
+        }
+    }
+}
+
+#[test]
+fn weights_give_each_clip_its_share_of_the_plays() {
+    let rig = sampler("weights: [3, 0]", [0.1, 0.2, 0.3].map(|level| clip(48_000, 0.02, |_| level)));
+    let mut plays = [0; 3];
+    for seed in 0..400 {
+        plays[(rig.clone().seed(seed).render(0.005)[100] * 10.0).round() as usize - 1] += 1;
+    }
+    assert!(matches!(plays, [270..330, 0, 70..130]), "{plays:?}");
+}

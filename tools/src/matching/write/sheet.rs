@@ -65,6 +65,7 @@ impl Sheet {
             text: title.into(),
             at: [left, top],
             size: [right - left - 20.0, height],
+            color: None,
         });
     }
 }
