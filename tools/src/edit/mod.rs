@@ -43,7 +43,7 @@ pub use faders::{Fader, Readers};
 pub use history::History;
 pub use input::NodeInput;
 pub use slot::{OUTPUT, Slot, SlotStep};
-pub use units::{MOST_LEVEL, Units};
+pub use units::Units;
 
 /// An edit's result, or why it is refused, in a sentence for the user.
 pub type Outcome<T = ()> = Result<T, String>;

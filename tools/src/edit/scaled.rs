@@ -69,8 +69,8 @@ fn scaled(patch: &Patch, field: &Field, term: &Value, by: &str, over: Option<[f3
     let moves = |wanted: f32, below: f32, above: f32| {
         let reach = |before: f32, after: f32| wanted.min(before / part).min(after / (1.0 - part)).max(0.0);
         match [reach(below, above), reach(above, below)] {
-            [rising, _] if rising > wanted / 8.0 => [-part * rising, (1.0 - part) * rising],
-            [_, falling] if falling > wanted / 8.0 => [part * falling, (part - 1.0) * falling],
+            [rising, _] if rising > wanted / 20.0 => [-part * rising, (1.0 - part) * rising],
+            [_, falling] if falling > wanted / 20.0 => [part * falling, (part - 1.0) * falling],
             _ => [-(wanted / 2.0).min(below), (wanted / 2.0).min(above)],
         }
     };

@@ -11,7 +11,7 @@ use patchcue_nodes::{Field, Flow, Form, Unit};
 use super::NodeInput;
 
 /// The top of a fader, which is about +12 dB. A higher gain is no level of a sound.
-pub const MOST_LEVEL: f32 = 4.0;
+const MOST_LEVEL: f32 = 4.0;
 /// The last step of a fader above silence.
 const LEAST_LEVEL: f32 = 0.001;
 /// How many nodes a unit is followed through.
@@ -72,13 +72,18 @@ impl Units {
         Self { targets, controls: read.into_iter().map(String::from).collect() }
     }
 
+    /// Whether a node only steers others.
+    pub fn is_control(&self, id: &str) -> bool {
+        self.controls.contains(id)
+    }
+
     /// The field as it should be shown and dragged while it has this `value`. Only a level of a sound
     /// keeps the unit of a gain.
     pub fn face(&self, input: &NodeInput, value: f32) -> Field {
         let mut face = input.field;
         if face.unit == Unit::Gain {
             let is_level = face.max > 1.0 && (0.0..=MOST_LEVEL).contains(&value);
-            let is_heard = !self.controls.contains(&input.slot.node);
+            let is_heard = !self.is_control(&input.slot.node);
             return if is_level && is_heard {
                 face.log_slider(LEAST_LEVEL, MOST_LEVEL)
             } else {
