@@ -115,11 +115,12 @@ struct State {
     controls: Controls,
     /// The size, variation and time step that `controls` were read at, if the list cannot change.
     read_at: Option<[f32; 3]>,
+    /// It sounded in the last block, through `shapes`.
     is_shaped: bool,
     /// How many of the shapes are in use. A live edit may have changed the number of bands.
     count: usize,
-    level: f32,
-    gain: f32,
+    gain: Cached<f32, f32>,
+    last_gain: f32,
     tail: Tail,
 }
 
@@ -201,11 +202,11 @@ impl Kernel for Equaliser {
         }
         let has_changed = self.read(state, io);
         let level = io.input(LEVEL).frame(BLOCK - 1);
-        let gain = if state.is_shaped && level == state.level { state.gain } else { amplitude(level) };
-        let gains = [if state.is_shaped { state.gain } else { gain }, gain];
+        let gain = *state.gain.get(level, || amplitude(level));
+        let gains = [if state.is_shaped { state.last_gain } else { gain }, gain];
         // After a change the block also goes through the old curve, and crosses over from that.
         let is_crossing = has_changed && state.is_shaped;
-        (state.level, state.gain) = (level, gain);
+        state.last_gain = gain;
         state.is_shaped = true;
 
         let later_gain = io.later_gain();
@@ -243,6 +244,8 @@ impl Kernel for Equaliser {
         }
         if input.is_zero() && state.tail.died_away(out.peak(simd) * later_gain, seconds, 0.02) {
             state.filters = Default::default();
+            // The next sound starts on the curve and the level of its own time, and does not glide to them.
+            state.is_shaped = false;
         }
         Tail::life(input.life)
     }

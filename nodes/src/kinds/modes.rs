@@ -34,8 +34,10 @@ fields! {
     MODES = Field::new("modes", Form::Items(MODE_KINDS));
     /// Twice the size is an octave lower. It retunes what still rings.
     SIZE = Field::signal("size", 1.0).range(0.05, 20.0).log_slider(0.25, 4.0);
-    /// Multiplies every decay and delay.
+    /// Multiplies every decay and delay, and the attack.
     STRETCH = Field::stretch();
+    /// The time in which each mode swells to 95%. At 0 it starts with a click, which spreads far below its pitch.
+    ATTACK = Field::seconds("attack", 0.0).range(0.0, 10.0).log_slider(0.0002, 0.1);
     /// How much the balance of the modes differs from strike to strike: at 1, by up to 12 dB.
     VARIATION = Field::fraction("variation", 0.0).once();
     /// Strikes it. What still rings goes on. The late modes of at most 16 strikes wait at once.
@@ -51,6 +53,8 @@ pub static KIND: Kind = Kind::new::<Modes>("Modes", Category::Source, FIELDS)
 /// The most modes in one node.
 pub const MAX_MODES: usize = 64;
 const MAX_WAITING: usize = 16;
+/// How many time constants there are in an `attack`.
+pub const NEPERS_IN_ATTACK: f32 = 3.0;
 
 /// The ports of one mode.
 struct Mode {
@@ -68,8 +72,10 @@ struct Modes {
 /// Sixteen modes, with a lane for each.
 #[derive(Clone, Copy, Default)]
 struct Bank {
-    resonators: Resonators,
-    tuning: Tuning,
+    /// The modes, and for an attack their opposites, which cancel them at first and then die quickly.
+    resonators: [Resonators; 2],
+    tunings: [Tuning; 2],
+    has_attack: bool,
     hertz: [f32; LANES],
     decays: [f32; LANES],
     levels: [f32; LANES],
@@ -94,8 +100,8 @@ struct State {
     banks: [Bank; MAX_MODES / LANES],
     strikes: [Strike; MAX_WAITING],
     strike_count: usize,
-    /// The size, stretch and time step that the banks are tuned to, if the list cannot change.
-    tuned: Option<[f32; 3]>,
+    /// The size, stretch, attack and time step that the banks are tuned to, if the list cannot change.
+    tuned: Option<[f32; 4]>,
     is_ringing: bool,
 }
 
@@ -143,8 +149,11 @@ impl Strike {
         let spot = self.random.noise(Bits::from_fn(simd, |lane| (index * LANES + lane) as u32));
         let levels = Vector::load_array_ref(simd, &bank.levels) * (LOG2_10 / 20.0);
         let amplitudes = exp2(levels + spot * (2.0 * self.variation)) * self.velocity;
-        for lane in (0..LANES).filter(|lane| due >> lane & 1 == 1) {
-            bank.resonators.start(simd, &bank.tuning, lane, frames[lane], amplitudes[lane], out);
+        for (part, sign) in [1.0, -1.0].into_iter().enumerate().take(1 + usize::from(bank.has_attack)) {
+            for lane in (0..LANES).filter(|lane| due >> lane & 1 == 1) {
+                let amplitude = sign * amplitudes[lane];
+                bank.resonators[part].start(simd, &bank.tunings[part], lane, frames[lane], amplitude, out);
+            }
         }
     }
 }
@@ -197,23 +206,30 @@ impl Kernel for Modes {
             return life;
         }
 
-        let key = [io.input(SIZE).frame(BLOCK / 2), stretch.frame(BLOCK / 2), dt as f32];
+        let read = |field: Field| io.input(field).frame(BLOCK / 2);
+        let key = [read(SIZE), read(STRETCH), read(ATTACK), dt as f32];
         let is_stale = state.tuned != Some(key);
         if is_stale {
             state.tuned = self.read(state, io).then_some(key);
         }
-        let [size, stretch, step] = key;
+        let [size, stretch, attack, step] = key;
+        let swell = NEPERS_IN_ATTACK * step / (attack * stretch).max(1e-9);
         let later_gain = ring_gain(io, &gain, self.most_gain);
         let strikes = &mut state.strikes[..state.strike_count.min(MAX_WAITING)];
         let mut ring = Block::SILENT;
         let mut left = 0.0;
         for (index, bank) in state.banks.iter_mut().enumerate().take(self.modes.len().div_ceil(LANES)) {
-            if is_stale {
-                let turns = Vector::load_array_ref(simd, &bank.hertz) * (step / size);
-                let decays = greater(Vector::load_array_ref(simd, &bank.decays) * stretch, 1e-6);
-                bank.tuning = Tuning::new(turns, Vector::splat(simd, NEPERS_IN_60_DB * step) / decays);
+            bank.has_attack = attack > 0.0;
+            for (part, faster) in [0.0, swell].into_iter().enumerate() {
+                if is_stale && (part == 0 || bank.has_attack) {
+                    let turns = Vector::load_array_ref(simd, &bank.hertz) * (step / size);
+                    let decays = greater(Vector::load_array_ref(simd, &bank.decays) * stretch, 1e-6);
+                    let nepers = Vector::splat(simd, NEPERS_IN_60_DB * step) / decays;
+                    bank.tunings[part] = Tuning::new(turns, nepers + faster);
+                }
+                let tuning = &bank.tunings[part];
+                left += bank.resonators[part].run(simd, tuning, None, None, Some(&mut ring), later_gain);
             }
-            left += bank.resonators.run(simd, &bank.tuning, None, None, Some(&mut ring), later_gain);
             for strike in strikes.iter_mut() {
                 // A mode that starts now is measured in the next block.
                 left += f32::from(strike.waiting != 0);
@@ -225,7 +241,7 @@ impl Kernel for Modes {
         }
         state.is_ringing = left > SILENCE;
         if !state.is_ringing {
-            state.banks.iter_mut().for_each(|bank| bank.resonators = Resonators::default());
+            state.banks.iter_mut().for_each(|bank| bank.resonators = Default::default());
         }
         io.set_scaled(simd, 0, &ring, gain);
         Tail::life(life).and(gain.life)

@@ -26,14 +26,25 @@ pub fn from_decibels(decibels: f32) -> f32 {
 }
 
 /// The sum of the products of two runs of samples, in lanes so that it vectorises.
+#[expect(clippy::needless_range_loop, reason = "without link-time optimisation, adapters stay as calls")]
 pub(crate) fn dot(a: &[f32], b: &[f32]) -> f32 {
     let count = a.len().min(b.len());
-    let ((a, a_rest), (b, b_rest)) = (a[..count].as_chunks::<16>(), b[..count].as_chunks::<16>());
+    let (a, a_rest) = a[..count].as_chunks::<16>();
+    let (b, b_rest) = b[..count].as_chunks::<16>();
     let mut lanes = [0.0; 16];
-    for (a, b) in a.iter().zip(b) {
-        lanes = std::array::from_fn(|lane| lanes[lane] + a[lane] * b[lane]);
+    for chunk in 0..a.len() {
+        for lane in 0..16 {
+            lanes[lane] += a[chunk][lane] * b[chunk][lane];
+        }
     }
-    lanes.iter().sum::<f32>() + a_rest.iter().zip(b_rest).map(|(a, b)| a * b).sum::<f32>()
+    let mut sum = 0.0;
+    for lane in 0..8 {
+        sum += lanes[lane] + lanes[lane + 8];
+    }
+    for at in 0..a_rest.len() {
+        sum += a_rest[at] * b_rest[at];
+    }
+    sum
 }
 
 /// The largest magnitude. It is not finite if any sample is not.

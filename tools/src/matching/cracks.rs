@@ -12,8 +12,13 @@ const PROMINENCE: f32 = 16.0;
 const AROUND: usize = 150;
 /// Cracks get a layer if they hold this part of the energy of one that they are in.
 const LEAST_SHARE: f32 = 0.08;
-/// A crack has most of its energy within half a millisecond, which is what makes it peak.
-const DECAY: f32 = 0.006;
+/// A crack has most of its energy within a third of a millisecond, which is what makes it peak.
+const DECAY: f32 = 0.004;
+const SCATTER: f32 = 30.0;
+/// How many of the loudest cracks set the level of the loudest particles.
+const LOUDEST: usize = 2;
+/// The most particles in the time of the recording.
+const MOST: usize = 20_000;
 
 /// Takes the cracks out of `contours`, and returns a layer for them if there are enough. A crack spans the
 /// layers, so with a stream for each it would fall apart into weaker ones at different times.
@@ -51,14 +56,24 @@ fn excess(powers: &[f32]) -> Vec<f32> {
     powers.chunks(AROUND).flat_map(of_chunk).collect()
 }
 
-/// A stream whose loud particles come as often as these cracks do.
+/// A stream whose loudest particles hold as much of its energy as the loudest of these cracks do.
 fn stream(excess: &[f32]) -> Stream {
-    let cracks = excess.split(|&power| power == 0.0).map(|crack| crack.iter().sum::<f32>());
-    let energies = Vec::from_iter(cracks.map(|energy| energy / mean(excess)));
-    // As many equal cracks would be as uneven.
-    let count =
-        energies.iter().sum::<f32>().powi(2) / energies.iter().map(|energy| energy * energy).sum::<f32>();
-    // With this scatter, about one particle in nine counts so.
-    let density = 9.0 * count * RATE / (excess.len() * STEP) as f32;
-    Stream { density: density.ceil().max(3.0), decay: DECAY, scatter: 30.0 }
+    let mut energies =
+        Vec::from_iter(excess.split(|&power| power == 0.0).map(|crack| crack.iter().sum::<f32>()));
+    energies.sort_by(|a, b| b.total_cmp(a));
+    let wanted = loudest_share(&energies);
+    // The usual energies of so many particles, from the loudest down.
+    let particles = |count: usize| {
+        let decibels = (0..count).map(|rank| SCATTER * ((rank as f32 + 0.7) / count as f32).sqrt());
+        Vec::from_iter(decibels.map(|decibels| 10_f32.powf(-0.1 * decibels)))
+    };
+    let mut counts =
+        std::iter::successors(Some(8), |count| Some(count + count / 8)).take_while(|&count| count < MOST);
+    let count = counts.find(|&count| loudest_share(&particles(count)) <= wanted).unwrap_or(MOST);
+    let density = count as f32 * RATE / (excess.len() * STEP) as f32;
+    Stream { density: density.ceil().max(2.0), decay: DECAY, scatter: SCATTER }
+}
+
+fn loudest_share(sorted: &[f32]) -> f32 {
+    sorted.iter().take(LOUDEST).sum::<f32>() / sorted.iter().sum::<f32>()
 }

@@ -1,21 +1,26 @@
 //! The stages of one way to explain a recording, in order.
 
+use patchcue_nodes::kinds::equaliser::MAX_BANDS;
+
 use super::compose::Composer;
 use super::mixture::{Axis, Mixture};
 use super::sound::Sound;
 use super::spectra::{Grid, RATE, add_scaled, mean};
 use super::view::STEP;
-use super::{MAX_PATCH_BYTES, grain, layers, texture, voice, write};
+use super::{MAX_PATCH_BYTES, grain, layers, modes, refine, texture, voice, write};
 use crate::{Error, Progress};
 
-/// What each band, mode and knot takes of a file, and what all else does at most.
+/// What each layer, band, mode and knot takes of a file, and what all else does at most.
+const LAYER_BYTES: usize = 700;
 const BAND_BYTES: usize = 48;
 const MODE_BYTES: usize = 70;
 const KNOT_BYTES: usize = 31;
-const OTHER_BYTES: usize = 7000;
-/// What the layers may cost to render, counted in bands. A held sound never sleeps, and may gain layers of cracks.
-const COST: f32 = 100.0;
+const OTHER_BYTES: usize = 3600;
+/// What the layers may cost to render, counted in bands. A held sound never sleeps, and may gain a layer of cracks.
+const COST: f32 = 70.0;
 const HELD_COST: f32 = 64.0;
+/// What a mode must be worth, in the mixture's unit.
+const MODE_WORTH: f32 = 1e-3;
 /// How often the real renderer is consulted.
 const CORRECTIONS: usize = 3;
 /// How much further than its own plays the recording may be from a simple sound.
@@ -32,6 +37,7 @@ pub struct Detail {
     pub thrift: f32,
 }
 
+#[derive(Clone)]
 pub struct Draft<'a> {
     composer: &'a Composer<'a>,
     sound: Sound,
@@ -41,11 +47,43 @@ pub struct Draft<'a> {
 impl<'a> Draft<'a> {
     /// Starts from a sound that has its modes.
     pub fn new(composer: &'a Composer<'a>, sound: Sound, mut mixture: Mixture<'a>) -> Result<Self, Error> {
+        mixture.set_modes(&modes::wave(&sound.modes, composer.target.samples.len()));
         if !sound.modes.is_empty() {
-            mixture.set_modes(&composer.studio.takes(&sound, 1, mixture.steps * STEP, <[f32]>::to_vec)?[0]);
             (composer.show)(write::patch(&sound))?;
         }
         Ok(Self { composer, sound, mixture })
+    }
+
+    pub fn sound(&self) -> &Sound {
+        &self.sound
+    }
+
+    /// Moves the modes toward what the layers leave of the recording.
+    pub fn refine_modes(&mut self, rounds: usize, progress: &Progress) -> Result<(), Error> {
+        if !self.sound.modes.is_empty() {
+            let length = self.composer.target.samples.len();
+            let backdrop = self.mixture.backdrop(&self.sound.layers, length);
+            refine::descend(&mut self.sound.modes, &backdrop, rounds, progress)?;
+            self.mixture.set_modes(&modes::wave(&self.sound.modes, length));
+        }
+        Ok(())
+    }
+
+    fn prune_modes(&mut self, progress: &Progress) -> Result<(), Error> {
+        let length = self.composer.target.samples.len();
+        let unit = self.mixture.unit(self.mixture.pulls(&self.sound.layers, Axis::Pitch).0);
+        let backdrop = self.mixture.backdrop(&self.sound.layers, length);
+        refine::prune(&mut self.sound.modes, &backdrop, MODE_WORTH * unit, progress)?;
+        self.mixture.set_modes(&modes::wave(&self.sound.modes, length));
+        Ok(())
+    }
+
+    /// From now on, expects of the modes what the real renderer makes of them.
+    fn hear_modes(&mut self) -> Result<(), Error> {
+        let alone = Sound { layers: Vec::new(), ..self.sound.clone() };
+        let takes = self.composer.studio.takes(&alone, 1, self.mixture.steps * STEP, <[f32]>::to_vec)?;
+        self.mixture.set_modes(&takes[0]);
+        Ok(())
     }
 
     /// Adds layers for all that the modes leave.
@@ -71,11 +109,21 @@ impl<'a> Draft<'a> {
     /// Makes a one-shot of the layers.
     fn shape(&mut self, stage: &Progress) -> Result<(), Error> {
         let Composer { target, studio, .. } = self.composer;
-        let most = self.most_knots(60);
+        let bands = MAX_BANDS * self.sound.layers.len();
+        let most = self.most_knots(bands);
+        layers::prune(&self.mixture, &mut self.sound.layers, most, stage)?;
+        self.refine_modes(50, stage)?;
+        self.prune_modes(stage)?;
+        stage.advance(1.0)?;
+
+        let most = self.most_knots(bands);
+        layers::exchange(&self.mixture, &mut self.sound.layers, most, 1, stage)?;
+        self.refine_modes(50, stage)?;
+        layers::merge(&self.mixture, &mut self.sound.layers, stage)?;
+        layers::exchange(&self.mixture, &mut self.sound.layers, most, 2, stage)?;
+        self.refine_modes(70, stage)?;
+        self.hear_modes()?;
         let (mixture, layers) = (&self.mixture, &mut self.sound.layers);
-        layers::prune(mixture, layers, most, stage)?;
-        layers::merge(mixture, layers, stage)?;
-        layers::exchange(mixture, layers, most, 3, stage)?;
         layers::settle(mixture, layers, 6, stage)?;
         layers::draw_curves(mixture, layers, COST, stage)?;
 
@@ -94,7 +142,7 @@ impl<'a> Draft<'a> {
             layers::polish(&self.mixture, &mut self.sound.layers, 5, stage)?;
             self.finish_stage(stage)?;
         }
-        stage.advance(1.0)
+        Ok(())
     }
 
     /// The finished sound.
@@ -133,7 +181,8 @@ impl<'a> Draft<'a> {
 
     /// How many knots of the layers fit in the file, beside so many bands.
     fn most_knots(&self, bands: usize) -> usize {
-        let lists = MODE_BYTES * self.sound.modes.len()
+        let lists = LAYER_BYTES * self.sound.layers.len()
+            + MODE_BYTES * self.sound.modes.len().min(modes::MOST_MODES)
             + BAND_BYTES * bands
             + KNOT_BYTES * self.sound.voice.pitch.knots.len();
         MAX_PATCH_BYTES.saturating_sub(OTHER_BYTES + lists) / KNOT_BYTES

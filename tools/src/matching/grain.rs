@@ -3,7 +3,6 @@
 use patchcue_nodes::kinds::particles::Stream;
 
 use super::mixture::Mixture;
-use super::pull::loudness;
 use super::sound::{Layer, Sound, Source};
 use super::spectra::{Grid, RATE, add_scaled, highest, smoothed};
 use super::studio::Studio;
@@ -29,6 +28,8 @@ const LEAST_DOUBT: f32 = 0.1;
 const DOUBT_OF_A_SECOND: f32 = 0.06;
 /// A lower layer is as uneven as particles by chance.
 pub const LOWEST_HERTZ: f32 = 500.0;
+/// A one-shot has its loud cracks in its envelopes. With fewer particles than this in a layer, some would be missed.
+const FEWEST_PARTICLES: f32 = 400.0;
 /// Power is uneven against its mean within this time, on each side.
 const REACH_SECONDS: f32 = 0.04;
 
@@ -49,7 +50,7 @@ impl Probe {
             gains.iter_mut().zip(mixture.expected(view, layers)).zip(&mixture.views[view].weights)
         {
             for ((gain, power), sum) in row.iter_mut().zip(powers).zip(&mut weights) {
-                let trust = weight * *gain * *gain * loudness(power);
+                let trust = weight * *gain * *gain * power.sqrt().sqrt();
                 *sum += trust;
                 *gain = trust / power;
             }
@@ -111,10 +112,7 @@ pub fn choose(sound: &mut Sound, mixture: &Mixture, recording: &[f32], studio: &
     let takes = ((2.0 * RATE) as usize / recording.len()).clamp(1, 6);
     let streams =
         STREAMS.map(|[density, decay, scatter]| Source::Particles(Stream { density, decay, scatter }));
-    // The briefer a layer is, the more uneven it may seem by chance.
-    let doubts = Vec::from_iter(
-        probes.iter().map(|[probe, _]| LEAST_DOUBT + DOUBT_OF_A_SECOND / probe.seconds(mixture).sqrt()),
-    );
+    let seconds = Vec::from_iter(probes.iter().map(|[probe, _]| probe.seconds(mixture)));
     let is_noise = Vec::from_iter(
         sound.layers.iter().map(|layer| layer.source == Source::Noise && layer.middle_hertz() > LOWEST_HERTZ),
     );
@@ -129,9 +127,17 @@ pub fn choose(sound: &mut Sound, mixture: &Mixture, recording: &[f32], studio: &
             add_scaled(&mut differences, &heard, -1.0 / takes as f32);
         }
         for (index, differences) in differences.chunks(4).enumerate() {
-            // Noise is cheaper, and never strays far from the recording.
-            let error = dot(differences, differences).sqrt()
-                - if source == Source::Noise { doubts[index] } else { 0.0 };
+            let doubt = match source {
+                Source::Particles(stream)
+                    if sound.texture.is_none() && stream.density * seconds[index] < FEWEST_PARTICLES =>
+                {
+                    f32::INFINITY
+                }
+                // Noise is cheaper and never strays far, and a brief layer may seem uneven by chance.
+                Source::Particles(_) => LEAST_DOUBT + DOUBT_OF_A_SECOND / seconds[index].sqrt(),
+                _ => 0.0,
+            };
+            let error = dot(differences, differences).sqrt() + doubt;
             if error < errors[index] {
                 errors[index] = error;
                 sound.layers[index].source = trial.layers[index].source;

@@ -16,9 +16,8 @@ use crate::{Error, Progress};
 
 /// What a knot and a band must be worth, and what closing a knot and dropping layers may cost, in the mixture's unit.
 const KNOT_WORTH: f32 = 1e-3;
-const BAND_WORTH: f32 = 2e-3;
+const BAND_WORTH: f32 = 4e-3;
 const CLOSING_COST: f32 = 2e-4;
-
 const MERGING_COST: f32 = 0.035;
 /// What a source and the equaliser around its bands cost to render, counted in bands.
 const LAYER_COST: f32 = 4.0;

@@ -2,6 +2,7 @@
 
 use rayon::prelude::*;
 
+use super::backdrop::{Backdrop, Frames};
 use super::pull::{BETA, Pull, divergence, loudness};
 use super::sound::{Layer, Source};
 use super::spectra::{Grid, add_scaled, highest, mean, smoothed};
@@ -107,6 +108,14 @@ impl<'a> Mixture<'a> {
         for (grid, sight) in self.grids(wave).into_iter().zip(&mut self.sights) {
             sight.fixed = with_floor(grid, &sight.floor);
         }
+    }
+
+    /// All that modes are heard against, in a recording of so many samples.
+    pub fn backdrop(&self, layers: &[Layer], length: usize) -> Backdrop<'a> {
+        let mut bare = self.clone();
+        bare.set_modes(&[]);
+        let frames = |(index, view)| Frames::new(view, self.wanted(index), &bare.expected(index, layers));
+        Backdrop { views: self.views.iter().enumerate().map(frames).collect(), length }
     }
 
     pub fn set_voice(&mut self, wave: &[f32]) {

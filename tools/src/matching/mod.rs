@@ -1,9 +1,9 @@
 //! From a recording to a patch that sounds like it.
 //!
 //! A new patch is made mostly by analysis. `modes` finds what is struck, and `pitch` any voice. `layers` splits
-//! the rest into layers that each have one contour and one curve, and `grain` chooses their sources. What the
-//! real renderer makes of all that then corrects the numbers. `draft` has these stages in order, and `compose`
-//! keeps the simplest draft that will do.
+//! the rest into layers that each have one contour and one curve, and `grain` chooses their sources. `refine`
+//! moves the modes against the layers, and what the real renderer makes of all that then corrects the numbers.
+//! `draft` has these stages in order, and `compose` keeps the simplest draft that will do.
 //!
 //! A patch that exists is moved toward a recording by a search, in `adjust`.
 //!
@@ -19,6 +19,8 @@
 //! ```
 
 mod adjust;
+mod backdrop;
+mod beat;
 mod compose;
 mod contour;
 mod cracks;
@@ -34,10 +36,13 @@ mod moves;
 mod number;
 mod pitch;
 mod pull;
+mod refine;
+mod series;
 mod sine;
 mod sound;
 mod spans;
 mod spectra;
+mod spiral;
 mod studio;
 mod takes;
 mod target;

@@ -7,7 +7,7 @@ use patchcue_nodes::kinds::modes::MAX_MODES;
 use rayon::prelude::*;
 
 use super::sine::Sine;
-use super::spectra::{FilterBank, RATE, Stft, hearing, highest, quantile, smoothed};
+use super::spectra::{RATE, Stft, hearing, quantile};
 use crate::{Error, Progress};
 
 /// The time constants that are searched, in samples.
@@ -16,13 +16,18 @@ const LIVES: [usize; 9] = [64, 128, 256, 512, 1024, 2048, 4096, 8192, 24_576];
 const THUMP_CYCLES: f32 = 3.0;
 const CLICK_LIFE: usize = 256;
 /// Any other must have this many times the median power of the frequencies around it.
-const PROMINENCE: f32 = 18.0;
+const PROMINENCE: f32 = 10.0;
 /// The [`score`] of the faintest mode, and of one that no noise holds by chance.
 const LEAST_SCORE: f32 = 0.015;
 const PLAIN_SCORE: f32 = 0.28;
-/// Past this many modes that die at once, noise serves as well, and differs more from play to play.
-const MOST_THUMPS: usize = 28;
-const ROUNDS: usize = 7;
+/// More are found than a patch holds, since some prove to be worth little. Those that die at once leave room for rings.
+const MOST_FOUND: usize = 150;
+const MOST_THUMPS: usize = 120;
+/// A patch has one node for those that ring, and one for the rest.
+pub const MOST_MODES: usize = 2 * MAX_MODES;
+/// The time constant in samples of the modes' attack, until it is refined.
+const SWELL: f64 = 20.0;
+const ROUNDS: usize = 9;
 const HIGHEST_HERTZ: f32 = 16_000.0;
 
 #[derive(Clone, Copy)]
@@ -63,7 +68,7 @@ pub fn find(
         let mut taken: Vec<Candidate> = Vec::new();
         for candidate in found.iter().take_while(|candidate| candidate.score >= least) {
             let has_room =
-                modes.len() < MAX_MODES && (candidate.sine.rings() || thumps(&modes) < MOST_THUMPS);
+                modes.len() < MOST_FOUND && (candidate.sine.rings() || thumps(&modes) < MOST_THUMPS);
             if has_room && !taken.iter().any(|other| other.overlaps(candidate)) {
                 let sine = candidate.sine.fitted(&rest, 1.0);
                 sine.add_to(&mut rest, -1.0);
@@ -78,44 +83,14 @@ pub fn find(
             *sine = sine.fitted(&rest, 0.3);
             sine.add_to(&mut rest, -1.0);
         }
-        let is_last = taken.is_empty() || modes.len() == MAX_MODES;
+        let is_last = taken.is_empty() || modes.len() == MOST_FOUND;
         progress.advance(if is_last { ROUNDS - round } else { 1 } as f64 / ROUNDS as f64)?;
         if is_last {
             break;
         }
     }
     modes.retain(|sine| score_of(sine, total) > LEAST_SCORE);
-    shorten(&mut modes, samples, total);
     Ok(modes)
-}
-
-/// Shortens each mode that would ring on where the recording is quiet. The fit hardly sees that, as it goes
-/// by energy, but the ear does.
-fn shorten(modes: &mut [Sine], samples: &[f32], total: f32) {
-    const WIDTH: usize = 1024;
-    let stft = Stft::hann(WIDTH, WIDTH / 2, WIDTH);
-    let bin_hertz = stft.bin_hertz();
-    // Each band has the power of a sine at its middle.
-    let bank = FilterBank::new(stft, modes.len(), |mode, hertz| {
-        f32::from((hertz - modes[mode].hertz()).abs() < 2.0 * bin_hertz) * 2.0 / WIDTH as f32
-    });
-    let grid = bank.powers(samples, samples.len() + 3 * WIDTH);
-    let faint = 5e-7 * highest(&grid.concat());
-    for (sine, powers) in modes.iter_mut().zip(&grid) {
-        // A plain ring may outlast a recording that cuts it off, if it has fallen by 20 dB by then.
-        let may_outlast = sine.rings() && is_plain(sine, total);
-        let frames = if may_outlast { samples.len() / bank.stft.hop } else { powers.len() };
-        sine.life = sine.life.min((samples.len() as f64 - sine.start).max(64.0) / 2.3);
-        // Smoothed, since two modes that beat have dips.
-        let powers = smoothed(&powers[..frames], 1 + (0.1 * sine.life) as usize / bank.stft.hop);
-        for (frame, power) in powers.iter().enumerate() {
-            let age = (frame * bank.stft.hop) as f64 - sine.start;
-            let nepers = 0.5 * (0.5 * sine.amplitude * sine.amplitude / f64::from(2.0 * power + faint)).ln();
-            if age > (0.3 * sine.life).max(WIDTH as f64) && nepers > 0.0 {
-                sine.life = sine.life.min(age / nepers);
-            }
-        }
-    }
 }
 
 /// Those of the modes that no noise would hold by chance.
@@ -208,6 +183,7 @@ fn candidates(
                     start: start as f64,
                     turns: f64::from(hertz / RATE),
                     life: life as f64,
+                    swell: SWELL,
                     amplitude: 0.0,
                 };
                 found.extend((score > LEAST_SCORE).then_some(Candidate { sine, score }));

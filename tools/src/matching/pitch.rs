@@ -26,6 +26,9 @@ const FASTEST: usize = 6;
 const MOVE_COST: f32 = 0.012;
 /// What it costs a path to start or stop sounding.
 const SWITCH_COST: f32 = 0.4;
+/// A ring keeps its pitch to within this part, over so many frames.
+const STEADY: f32 = 0.004;
+const STEADY_FRAMES: usize = 12;
 const MOST_KNOTS: usize = 70;
 
 /// For each frame, its pitch if it has one.
@@ -33,6 +36,8 @@ pub struct Track {
     hertz: Vec<Option<f32>>,
     /// The part of the sound's loudness that has a pitch.
     pub voiced_share: f32,
+    /// The part of that in which the pitch stays put, as it does in something struck.
+    pub steady_share: f32,
 }
 
 impl Track {
@@ -53,13 +58,23 @@ impl Track {
             Some(pitch_at(index as f32 + offset.clamp(-0.5, 0.5)))
         };
         let hertz = Vec::from_iter(scores.iter().zip(best_path(&scores)).map(refined));
-        let voiced: f32 = powers
-            .iter()
-            .zip(&hertz)
-            .filter(|(_, hertz)| hertz.is_some())
-            .map(|(power, _)| power.sqrt())
-            .sum();
-        Self { voiced_share: voiced / powers.iter().map(|power| power.sqrt()).sum::<f32>(), hertz }
+        let loudness_of = |counts: &dyn Fn(usize) -> bool| {
+            (0..powers.len()).filter(|&frame| counts(frame)).map(|frame| powers[frame].sqrt()).sum::<f32>()
+                + 1e-20
+        };
+        let is_steady = |frame: usize| {
+            let keeps = |other: usize| match (hertz[frame], hertz.get(other)) {
+                (Some(own), Some(Some(other))) => (own / other - 1.0).abs() < STEADY,
+                _ => false,
+            };
+            keeps(frame + STEADY_FRAMES) || keeps(frame.wrapping_sub(STEADY_FRAMES))
+        };
+        let voiced = loudness_of(&|frame| hertz[frame].is_some());
+        Self {
+            voiced_share: voiced / loudness_of(&|_| true),
+            steady_share: loudness_of(&is_steady) / voiced,
+            hertz,
+        }
     }
 
     pub fn is_voiced(&self, sample: usize) -> bool {

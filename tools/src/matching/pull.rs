@@ -4,12 +4,12 @@
 //! least when noise has the right mean power, which a loss on decibels is not.
 
 /// A cell's weight goes as its power to this.
-pub const BETA: f32 = 0.25;
+pub const BETA: f32 = 0.125;
 
 /// A power to the [`BETA`].
 #[inline(always)]
 pub fn loudness(power: f32) -> f32 {
-    power.sqrt().sqrt()
+    power.sqrt().sqrt().sqrt()
 }
 
 /// The loss of a cell that has `power` and should have `wanted`, but for a term in `wanted` alone.

@@ -1,24 +1,41 @@
-//! One decaying sine, and how it is fitted to a wave.
+//! One mode: a sine that swells quickly and then decays, and how it is fitted to a wave.
 
 use std::f64::consts::TAU;
+use std::ops::{Range, RangeInclusive};
 
 use realfft::num_complex::Complex64;
 
 use super::spectra::RATE;
-use crate::analysis::dot;
+use super::spiral::Spiral;
 
-/// Samples that share one table of the wave.
-const CHUNK: usize = 64;
 /// Time constants, in samples.
-const LIFE: std::ops::RangeInclusive<f64> = 24.0..=200_000.0;
+const LIFE: RangeInclusive<f64> = 24.0..=200_000.0;
+const SWELL: RangeInclusive<f64> = 4.0..=96.0;
+const TURNS: RangeInclusive<f64> = 25.0 / RATE as f64..=0.42;
+/// After so many time constants, a mode no longer matters to a fit.
+const LIVES: f64 = 7.0;
 
-/// `amplitude exp(-n / life) sin(2π turns n)`, for `n` samples after `start`.
+/// `amplitude (1 - exp(-n / swell)) exp(-n / life) sin(2π turns n)`, for `n` samples after `start`.
 #[derive(Clone, Copy, Debug)]
 pub struct Sine {
     pub start: f64,
     pub turns: f64,
     pub life: f64,
+    pub swell: f64,
     pub amplitude: f64,
+}
+
+/// A number for each way in which a mode can change, in units that change its wave about equally.
+#[derive(Clone, Copy, Default)]
+pub struct Change {
+    /// In nepers.
+    pub level: f64,
+    pub life: f64,
+    pub swell: f64,
+    /// In radians, by moving its start.
+    pub phase: f64,
+    /// In radians over its life.
+    pub pitch: f64,
 }
 
 /// What the wave has in common with a sine and with its cosine.
@@ -30,6 +47,10 @@ struct Overlap {
     square: Complex64,
 }
 
+fn within(value: f64, range: RangeInclusive<f64>) -> f64 {
+    value.clamp(*range.start(), *range.end())
+}
+
 impl Sine {
     pub fn hertz(&self) -> f32 {
         self.turns as f32 * RATE
@@ -37,61 +58,76 @@ impl Sine {
 
     /// Whether it lasts long enough to have a clear pitch.
     pub fn rings(&self) -> bool {
-        self.life * self.turns > 12.0 && self.life > 400.0
+        self.ringing() > 1.0
+    }
+
+    /// How many times longer it lasts than a clear pitch needs.
+    pub fn ringing(&self) -> f64 {
+        (self.life * self.turns / 12.0).min(self.life / 400.0)
     }
 
     pub fn energy(&self) -> f64 {
-        self.amplitude * self.amplitude * self.life / 4.0
+        0.5 * self.amplitude * self.amplitude * self.sum_of_squares(0.0).re
     }
 
-    fn after(&self, samples: f64) -> Complex64 {
-        Complex64::from_polar((-samples / self.life).exp(), TAU * self.turns * samples)
+    /// The samples in which it matters.
+    pub fn span(&self) -> Range<usize> {
+        self.start as usize..(self.start + LIVES * self.life) as usize
     }
 
-    /// Hands `visit` each chunk of its first `lives` time constants: the chunk's place, the complex form on
-    /// its first sample, and the real and imaginary parts of what that is multiplied by on the others.
-    fn each_chunk(
-        &self,
-        length: usize,
-        lives: f64,
-        mut visit: impl FnMut(std::ops::Range<usize>, Complex64, [&[f32]; 2]),
-    ) {
-        let step = self.after(1.0);
-        let mut table = [[0.0; CHUNK]; 2];
-        let mut leap = Complex64::ONE;
-        let [cosines, sines] = &mut table;
-        for (cosine, sine) in cosines.iter_mut().zip(sines) {
-            *cosine = leap.re as f32;
-            *sine = leap.im as f32;
-            leap *= step;
-        }
-        let first = self.start.ceil();
-        let end = length.min((first + lives * self.life) as usize);
-        let mut form = self.after(first - self.start);
-        for from in (first as usize..end).step_by(CHUNK) {
-            visit(from..end.min(from + CHUNK), form, [&table[0], &table[1]]);
-            form *= leap;
-        }
+    /// It is the first of these, less the second.
+    fn spirals(&self) -> [Spiral; 2] {
+        [0.0, 1.0 / self.swell].map(|faster| Spiral {
+            start: self.start,
+            rate: Complex64::new(-1.0 / self.life - faster, TAU * self.turns),
+        })
+    }
+
+    /// The sum of the square of its envelope, turned by so many radians a sample. It runs on past any wave's end.
+    fn sum_of_squares(&self, radians: f64) -> Complex64 {
+        let term = |swells: f64| Complex64::new(2.0 / self.life + swells / self.swell, -radians).inv();
+        term(0.0) - 2.0 * term(1.0) + term(2.0)
     }
 
     pub fn add_to(&self, wave: &mut [f32], gain: f64) {
-        self.each_chunk(wave.len(), 10.0, |places, form, [re, im]| {
-            let form = form * self.amplitude * gain;
-            for ((sample, re), im) in wave[places].iter_mut().zip(re).zip(im) {
-                *sample += form.im as f32 * re + form.re as f32 * im;
-            }
-        });
+        let [slow, quick] = self.spirals();
+        slow.add_to(wave, gain * self.amplitude);
+        quick.add_to(wave, -gain * self.amplitude);
     }
 
     fn overlap(&self, wave: &[f32]) -> Overlap {
-        let mut product = Complex64::ZERO;
-        self.each_chunk(wave.len(), 6.0, |places, form, [re, im]| {
-            product +=
-                form * Complex64::new(dot(&wave[places.clone()], re).into(), dot(&wave[places], im).into());
+        let [slow, quick] = self.spirals().map(|spiral| spiral.products([wave], LIVES)[0]);
+        Overlap {
+            product: slow - quick,
+            energy: self.sum_of_squares(0.0).re,
+            square: self.sum_of_squares(2.0 * TAU * self.turns),
+        }
+    }
+
+    /// The slope of a loss along each change, from its slope along each sample, and from that times the sample's index.
+    pub fn slopes(&self, by_sample: &[f32], timed: &[f32]) -> Change {
+        let [slow, quick] = self.spirals().map(|spiral| {
+            let [plain, timed] = spiral.products([by_sample, timed], LIVES).map(|sum| sum * self.amplitude);
+            [plain, timed - plain * self.start, plain * spiral.rate]
         });
-        // These sums run on past the wave's end, so that no mode outlasts the recording by much.
-        let energy = 0.5 * self.life;
-        Overlap { product, energy, square: Complex64::new(2.0 / self.life, -2.0 * TAU * self.turns).inv() }
+        let [plain, aged, moving] = [0, 1, 2].map(|sum| slow[sum] - quick[sum]);
+        Change {
+            level: plain.im,
+            life: aged.im / self.life,
+            swell: -quick[1].im / self.swell,
+            phase: moving.im / (TAU * self.turns),
+            pitch: aged.re / self.life,
+        }
+    }
+
+    pub fn changed(&self, by: Change) -> Self {
+        Self {
+            start: (self.start - by.phase / (TAU * self.turns)).max(0.0),
+            turns: within(self.turns + by.pitch / (TAU * self.life), TURNS),
+            life: within(self.life * by.life.exp(), LIFE),
+            swell: within(self.swell * by.swell.exp(), SWELL),
+            amplitude: self.amplitude * by.level.exp(),
+        }
     }
 
     /// The weights of the cosine and of the sine that are nearest to the wave, and the energy that they explain.
@@ -119,23 +155,18 @@ impl Sine {
             for axis in 0..3 {
                 for direction in [step, -step] {
                     for _ in 0..4 {
-                        let mut moved = self;
-                        match axis {
-                            0 => {
-                                moved.turns = (self.turns + direction / (16.0 * self.life))
-                                    .clamp(25.0 / f64::from(RATE), 0.42)
-                            }
-                            1 => moved.start = (self.start + direction * start_step).max(0.0),
-                            _ => {
-                                moved.life =
-                                    (self.life * (0.5 * direction).exp2()).clamp(*LIFE.start(), *LIFE.end())
-                            }
-                        }
+                        let none = Change::default();
+                        let moved = self.changed(match axis {
+                            0 => Change { pitch: 0.4 * direction, ..none },
+                            1 => Change { phase: -direction * start_step * TAU * self.turns, ..none },
+                            _ => Change { life: 0.35 * direction, ..none },
+                        });
                         let score = score(&moved);
                         if score <= best {
                             break;
                         }
-                        (self, best) = (moved, score);
+                        self = moved;
+                        best = score;
                     }
                 }
             }

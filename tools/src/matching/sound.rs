@@ -12,6 +12,8 @@ use super::view::{POINTS, audibility, hertz_at};
 
 #[derive(Clone, Default)]
 pub struct Sound {
+    /// How long the recording is.
+    pub seconds: f32,
     pub modes: Vec<Sine>,
     pub layers: Vec<Layer>,
     pub voice: Voice,

@@ -1,9 +1,11 @@
 //! Power by band and frame.
 
 use std::f32::consts::PI;
-use std::sync::Arc;
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
 
-use realfft::{RealFftPlanner, RealToComplex};
+use realfft::num_complex::Complex32;
+use realfft::{ComplexToReal, RealFftPlanner, RealToComplex};
 
 use crate::analysis::dot;
 
@@ -23,6 +25,7 @@ pub fn hearing(hertz: f32) -> f32 {
 /// A short-time Fourier transform.
 pub struct Stft {
     fft: Arc<dyn RealToComplex<f32>>,
+    inverse: OnceLock<Arc<dyn ComplexToReal<f32>>>,
     /// Its squares add up to 1, so white noise has its variance in every bin.
     window: Vec<f32>,
     /// How many samples of the window come before a frame's time.
@@ -34,7 +37,13 @@ impl Stft {
     pub fn new(mut window: Vec<f32>, lead: usize, hop: usize, size: usize) -> Self {
         let norm = dot(&window, &window).sqrt();
         window.iter_mut().for_each(|weight| *weight /= norm);
-        Self { fft: RealFftPlanner::new().plan_fft_forward(size), window, lead, hop }
+        Self {
+            fft: RealFftPlanner::new().plan_fft_forward(size),
+            inverse: OnceLock::new(),
+            window,
+            lead,
+            hop,
+        }
     }
 
     /// With a Hann window that is centred on each frame's time.
@@ -53,13 +62,23 @@ impl Stft {
 
     /// Hands `visit` the index and the bins' powers of each frame in `length` samples. There is silence around `samples`.
     pub fn each(&self, samples: &[f32], length: usize, mut visit: impl FnMut(usize, &mut [f32])) {
+        self.each_of(samples, 0..length.div_ceil(self.hop), |frame, powers, _| visit(frame, powers));
+    }
+
+    /// As [`each`](Self::each), for some frames, and with their spectra.
+    fn each_of(
+        &self,
+        samples: &[f32],
+        frames: Range<usize>,
+        mut visit: impl FnMut(usize, &mut [f32], &mut [Complex32]),
+    ) {
         let mut input = self.fft.make_input_vec();
         let mut spectrum = self.fft.make_output_vec();
         let mut scratch = self.fft.make_scratch_vec();
         let mut powers = vec![0.0; spectrum.len()];
-        for frame in 0..length.div_ceil(self.hop) {
-            let skipped = self.lead.saturating_sub(frame * self.hop);
-            let heard = samples.get((frame * self.hop).saturating_sub(self.lead)..).unwrap_or_default();
+        for frame in frames {
+            let (skipped, first) = self.place(frame);
+            let heard = samples.get(first..).unwrap_or_default();
             input.fill(0.0);
             for ((input, weight), sample) in
                 input[skipped..].iter_mut().zip(&self.window[skipped..]).zip(heard)
@@ -71,8 +90,19 @@ impl Stft {
             for (power, bin) in powers.iter_mut().zip(&spectrum) {
                 *power = bin.norm_sqr();
             }
-            visit(frame, &mut powers);
+            visit(frame, &mut powers, &mut spectrum);
         }
+    }
+
+    /// How much of a frame's window lies before the first sample, and the sample on which the rest starts.
+    fn place(&self, frame: usize) -> (usize, usize) {
+        (self.lead.saturating_sub(frame * self.hop), (frame * self.hop).saturating_sub(self.lead))
+    }
+
+    /// The frames that see any of these samples.
+    pub fn frames_over(&self, samples: Range<usize>) -> Range<usize> {
+        (samples.start + self.lead).saturating_sub(self.window.len()) / self.hop
+            ..(samples.end + self.lead).div_ceil(self.hop)
     }
 }
 
@@ -104,12 +134,55 @@ impl FilterBank {
 
     pub fn powers(&self, samples: &[f32], length: usize) -> Grid {
         let mut grid = vec![vec![0.0; length.div_ceil(self.stft.hop)]; self.bands.len()];
-        self.stft.each(samples, length, |frame, powers| {
-            for (row, (first, weights)) in grid.iter_mut().zip(&self.bands) {
-                row[frame] = dot(&powers[*first..], weights);
+        self.each_of(samples, 0..length.div_ceil(self.stft.hop), |frame, powers| {
+            for (row, power) in grid.iter_mut().zip(powers) {
+                row[frame] = *power;
             }
         });
         grid
+    }
+
+    /// Hands `visit` the index and the bands' powers of each of these frames.
+    pub fn each_of(&self, samples: &[f32], frames: Range<usize>, mut visit: impl FnMut(usize, &[f32])) {
+        let mut powers = vec![0.0; self.bands.len()];
+        self.stft.each_of(samples, frames, |frame, bins, _| {
+            self.gather(bins, &mut powers);
+            visit(frame, &powers);
+        });
+    }
+
+    fn gather(&self, bins: &[f32], powers: &mut [f32]) {
+        for (power, (first, weights)) in powers.iter_mut().zip(&self.bands) {
+            *power = dot(&bins[*first..], weights);
+        }
+    }
+
+    /// The slope of a loss along each sample. `to_slopes` turns a frame's powers into the loss's slopes along them.
+    pub fn slopes(&self, samples: &[f32], frames: usize, to_slopes: impl Fn(usize, &mut [f32])) -> Vec<f32> {
+        let stft = &self.stft;
+        let inverse = stft.inverse.get_or_init(|| RealFftPlanner::new().plan_fft_inverse(stft.fft.len()));
+        let mut output = inverse.make_output_vec();
+        let mut scratch = inverse.make_scratch_vec();
+        let mut bands = vec![0.0; self.bands.len()];
+        let mut slopes = vec![0.0; samples.len()];
+        stft.each_of(samples, 0..frames, |frame, bins, spectrum| {
+            self.gather(bins, &mut bands);
+            to_slopes(frame, &mut bands);
+            bins.fill(0.0);
+            for (slope, (first, weights)) in bands.iter().zip(&self.bands) {
+                add_scaled(&mut bins[*first..], weights, *slope);
+            }
+            for (bin, slope) in spectrum.iter_mut().zip(&*bins) {
+                *bin *= slope;
+            }
+            _ = inverse.process_with_scratch(spectrum, &mut output, &mut scratch);
+            let (skipped, first) = stft.place(frame);
+            let weighted = output.iter().zip(&stft.window).skip(skipped);
+            for (slope, (value, weight)) in slopes[first.min(samples.len())..].iter_mut().zip(weighted) {
+                *slope += value * weight;
+            }
+        });
+        slopes
     }
 }
 

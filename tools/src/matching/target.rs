@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use patchcue_nodes::Clip;
-use realfft::RealFftPlanner;
-use realfft::num_complex::Complex;
+use rubato::audioadapter_buffers::direct::InterleavedSlice;
+use rubato::{Async, FixedAsync, Resampler, SincInterpolationParameters};
 
 use super::MAX_RECORDING_SECONDS;
 use super::spectra::{FilterBank, RATE, Stft, hearing, highest, mean, quantile, smoothed};
@@ -54,7 +54,8 @@ impl Target {
         if !peak(&samples).is_finite() {
             return Err("it has samples that are not finite".into());
         }
-        let samples = resampled(&samples, clip.rate());
+        let samples =
+            resampled(samples, clip.rate()).map_err(|cause| format!("cannot resample it: {cause}"))?;
         if peak(&samples) < LEAST_PEAK {
             let sounds =
                 |samples: &[f32]| samples.iter().any(|sample| (sample - samples[0]).abs() > LEAST_PEAK);
@@ -146,26 +147,15 @@ fn mono(clip: &Clip, frames: Range<usize>) -> Vec<f32> {
     samples.iter().map(|sample| sample - if is_offset { offset } else { 0.0 }).collect()
 }
 
-/// At [`RATE`], by cutting or padding the spectrum of whole seconds.
-fn resampled(samples: &[f32], rate: f32) -> Vec<f32> {
+fn resampled(samples: Vec<f32>, rate: f32) -> Result<Vec<f32>, Box<dyn std::error::Error>> {
     if rate == RATE {
-        return samples.to_vec();
+        return Ok(samples);
     }
-    let seconds = (samples.len() as f32 / rate + 0.1).ceil() as usize;
-    let mut planner = RealFftPlanner::<f32>::new();
-    let forward = planner.plan_fft_forward(seconds * (rate as usize).max(1));
-    let inverse = planner.plan_fft_inverse(seconds * RATE as usize);
-    let mut input = Vec::from_iter(samples.iter().map(|sample| sample / forward.len() as f32));
-    input.resize(forward.len(), 0.0);
-    let mut spectrum = forward.make_output_vec();
-    let mut output = inverse.make_output_vec();
-    // These fail only for buffers of another length.
-    _ = forward.process(&mut input, &mut spectrum);
-    spectrum.truncate(inverse.len() / 2);
-    spectrum.resize(inverse.len() / 2 + 1, Complex::ZERO);
-    _ = inverse.process(&mut spectrum, &mut output);
-    output.truncate((samples.len() as f64 * f64::from(RATE / rate)).ceil() as usize);
-    output
+    let quality = SincInterpolationParameters::default();
+    let mut sinc = Async::new_sinc(f64::from(RATE / rate), 1.0, &quality, HOP, 1, FixedAsync::Input)?;
+    Ok(sinc
+        .process_all(&InterleavedSlice::new(&samples, 1, samples.len())?, samples.len(), None)?
+        .take_data())
 }
 
 /// Where the sound is, and the longest stretch of noise floor beside it.

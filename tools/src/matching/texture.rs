@@ -1,11 +1,13 @@
 //! Turns the contours of a recording into rules that go on for ever: a shared swell, a drift for each
 //! layer, and a beat if there is one.
 
+use super::beat::{beats, pulse};
 use super::contour::Contour;
 use super::cracks;
 use super::grain::Probe;
 use super::layers::refit_curves;
 use super::mixture::Mixture;
+use super::series::{centred, deviation, likeness};
 use super::sound::{Layer, Sound};
 use super::spectra::{Grid, RATE, add_scaled, highest, mean, power_decibels, smoothed};
 use super::studio::Studio;
@@ -16,10 +18,6 @@ use crate::analysis::dot;
 const STEPS_A_SECOND: f32 = RATE / STEP as f32;
 /// What is quicker than this many steps is grain or a beat, and not a drift.
 const BLOCK: usize = 48;
-/// The shortest and the longest beat, in steps.
-const PERIODS: [usize; 2] = [20, 1200];
-/// A contour beats if it is this much like itself one period on.
-const LEAST_LIKENESS: f32 = 0.25;
 /// A `Wander` from -1 to 1 has a deviation of a half.
 const REACH_PER_DEVIATION: f32 = 2.0;
 const MOST_DECIBELS: f32 = 18.0;
@@ -52,21 +50,6 @@ pub struct Motion {
     pub pulse: Option<Contour>,
 }
 
-fn centred(values: impl Iterator<Item = f32>) -> Vec<f32> {
-    let values = Vec::from_iter(values);
-    let middle = mean(&values);
-    values.iter().map(|value| value - middle).collect()
-}
-
-fn deviation(centred: &[f32]) -> f32 {
-    (dot(centred, centred) / centred.len().max(1) as f32).sqrt()
-}
-
-/// How much a centred series is like itself after `lag` places, up to 1.
-fn likeness(centred: &[f32], lag: usize) -> f32 {
-    dot(centred, centred.get(lag..).unwrap_or_default()) / (dot(centred, centred) + 1e-20)
-}
-
 /// The level of each block of powers, about their mean.
 fn slow_levels(powers: &[f32], block: usize) -> Vec<f32> {
     // The mean of the roots, which one spike moves less.
@@ -80,55 +63,6 @@ fn slow_levels(powers: &[f32], block: usize) -> Vec<f32> {
 fn wander_rate(levels: &[f32], block: usize) -> f32 {
     let half_life = (1..levels.len()).find(|&lag| likeness(levels, lag) < 0.5).unwrap_or(1);
     0.75 * STEPS_A_SECOND / (half_life * block) as f32
-}
-
-/// The steps on which the beats of a centred series peak, if it has a beat.
-fn beats(series: &[f32]) -> Option<Vec<usize>> {
-    let likenesses = Vec::from_iter((0..PERIODS[1].min(series.len() / 3)).map(|lag| likeness(series, lag)));
-    // A peak counts by how far it rises from the dip before it.
-    let rise = |lag: usize| {
-        0.5 * (likenesses[lag] - likenesses[..lag].iter().copied().fold(1.0, f32::min))
-            + 0.5 * likenesses[lag].min(0.0)
-    };
-    let best = (PERIODS[0]..likenesses.len()).map(rise).fold(0.0, f32::max);
-    let is_peak = |&lag: &usize| {
-        rise(lag) > 0.7 * best
-            && likenesses[lag] >= highest(&likenesses[lag * 4 / 5..likenesses.len().min(lag * 6 / 5)])
-    };
-    let period = (PERIODS[0]..likenesses.len()).find(is_peak).filter(|_| best > 0.6 * LEAST_LIKENESS)?;
-    let peak_in = |steps: std::ops::Range<usize>| {
-        (steps.end < series.len()).then(|| steps.max_by(|&a, &b| series[a].total_cmp(&series[b])))?
-    };
-    let beats = Vec::from_iter(std::iter::successors(peak_in(0..period), |beat| {
-        peak_in(beat + period * 7 / 10..beat + period * 13 / 10)
-    }));
-    (beats.len() >= 4).then_some(beats)
-}
-
-/// The mean of a contour over the beats, from a little before their peaks, if it has much of a shape.
-fn pulse(powers: &[f32], beats: &[usize], period: usize, lead: usize) -> Option<Contour> {
-    let starts = Vec::from_iter(
-        beats.iter().filter_map(|beat| beat.checked_sub(lead)).filter(|start| start + period <= powers.len()),
-    );
-    let mut levels = vec![0.0; period];
-    for &start in &starts {
-        add_scaled(
-            &mut levels,
-            &Vec::from_iter(powers[start..][..period].iter().map(|power| power.sqrt())),
-            1.0 / starts.len() as f32,
-        );
-    }
-    let whole = deviation(&centred(powers.iter().map(|power| power.sqrt())));
-    if deviation(&centred(levels.iter().copied())).powi(2)
-        < (0.5 * LEAST_LIKENESS + 1.0 / starts.len() as f32) * whole * whole
-    {
-        return None;
-    }
-    let floor = 0.003 * highest(&levels);
-    let mut pulse =
-        Contour::through(smoothed(&levels, 1).iter().map(|level| (level + floor).powi(2))).outline(0.5, 14);
-    pulse.normalise();
-    Some(pulse)
 }
 
 /// Gives each layer a motion in place of its contour, which becomes flat at its mean.
@@ -150,7 +84,8 @@ pub fn learn(sound: &mut Sound, steps: usize) {
     };
 
     let quick = |powers: &Vec<f32>| {
-        centred(smoothed(powers, 2).iter().map(|power| (power / mean_or_one(powers)).sqrt()))
+        let usual = mean(powers).max(1e-20);
+        centred(smoothed(powers, 2).iter().map(|power| (power / usual).sqrt()))
     };
     let beats = beats(&blend(&Vec::from_iter(contours.iter().map(quick))));
     let mut beat = None;
@@ -183,10 +118,6 @@ pub fn learn(sound: &mut Sound, steps: usize) {
     }
     sound.layers.extend(cracks);
     sound.texture = Some(Texture { swell_rate: wander_rate(&swell, block), beat, block });
-}
-
-fn mean_or_one(powers: &[f32]) -> f32 {
-    mean(powers).max(1e-20)
 }
 
 impl Motion {

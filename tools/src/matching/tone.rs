@@ -7,7 +7,7 @@ use super::spectra::{RATE, Stft, add_scaled, hearing, power_decibels};
 
 #[derive(Clone, Copy)]
 pub struct Tone {
-    /// Under the recording's lowest sound. A mode's sudden start spreads down to there.
+    /// Under the recording's lowest sound. It takes out the offset that a low mode or a rumble leaves.
     pub low_cut: Band,
     /// At the top of hearing, from where a larger `size` brings it down.
     pub high_cut: Band,
@@ -41,7 +41,8 @@ impl Tone {
         let faint = 0.003 * powers.iter().sum::<f32>();
         let sums = powers.iter().scan(0.0, |sum, power| Some(*sum + power).inspect(|next| *sum = *next));
         let lowest = sums.take_while(|&sum| sum < faint).count() as f32 * stft.bin_hertz();
-        let low_cut = Band { mode: Mode::Highpass, frequency: (0.6 * lowest).max(18.0), q: 0.8, boost: 0.0 };
+        let low_cut =
+            Band { mode: Mode::Highpass, frequency: (0.6 * lowest).clamp(18.0, 40.0), q: 0.8, boost: 0.0 };
         let high_cut = Band { mode: Mode::Lowpass, frequency: 21_000.0, ..low_cut };
         Self { low_cut, high_cut, shelves, makeup_decibels: 0.5 * (level_at(-1.0) - level_at(1.0)) }
     }

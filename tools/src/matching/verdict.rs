@@ -38,7 +38,7 @@ impl Judge<'_> {
         let is_far = matched.distance > FAR;
         let warning = match track {
             None => {
-                is_far.then_some("its numbers cannot bring this graph close; a new patch may come closer")
+                is_far.then_some("its numbers cannot bring this graph close; choose a part that has one event, or make a new patch")
             }
             Some(track) if self.is_speech(track) => {
                 Some("it seems to be speech or music, which is beyond a patch; play it with a `Sampler`")

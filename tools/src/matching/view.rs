@@ -28,6 +28,11 @@ pub fn audibility(point: usize) -> f32 {
     hearing(hertz) * (hertz + BEND_HERTZ)
 }
 
+/// How much an error at a point matters. Near the top of hearing, bands would go to copy a codec's cutoff.
+fn care(point: f32) -> f32 {
+    1.0 / (1.0 + (hertz_at(point) / 14_000.0).powi(8))
+}
+
 fn point_at(hertz: f32) -> f32 {
     (((hertz + BEND_HERTZ) / LOWEST).ln() / (HIGHEST / LOWEST).ln()).clamp(0.0, 1.0) * (POINTS - 1) as f32
 }
@@ -78,7 +83,11 @@ impl View {
         Self {
             bank,
             mixing,
-            weights: weights.iter().map(|weight| weight * (hop / STEP) as f32).collect(),
+            weights: weights
+                .iter()
+                .zip(&centres)
+                .map(|(weight, &at)| weight * (hop / STEP) as f32 * care(at))
+                .collect(),
             kernel: kernel.iter().map(|weight| weight / sum).collect(),
         }
     }

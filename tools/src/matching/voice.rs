@@ -22,6 +22,10 @@ const RICH_HERTZ: f32 = 6000.0;
 const MANNERS: [[f32; 3]; 5] =
     [[0.12, 0.0, 0.02], [0.25, 0.05, 0.05], [0.38, 0.1, 0.1], [0.5, 0.2, 0.2], [0.3, 0.5, 0.1]];
 
+pub fn has_pitch(track: &Track) -> bool {
+    track.voiced_share > LEAST_SHARE && track.notes() > 0
+}
+
 /// Whether enough of the sound has a pitch that a few of its `modes` do not explain.
 pub fn may_be_voice(samples: &[f32], track: &Track, modes: &[Sine]) -> bool {
     let ring = modes::wave(&modes[..modes.len().min(FEW_MODES)], samples.len());
@@ -30,9 +34,13 @@ pub fn may_be_voice(samples: &[f32], track: &Track, modes: &[Sine]) -> bool {
             .map(|at| f32::from(track.is_voiced(at)) * (samples[at] - less_ring * ring[at]));
         modes::heard_energy(&Vec::from_iter(voiced))
     };
-    track.voiced_share > LEAST_SHARE
-        && track.notes() > 0
-        && voiced_energy(1.0) > LEAST_SHARE * voiced_energy(0.0)
+    has_pitch(track) && voiced_energy(1.0) > LEAST_SHARE * voiced_energy(0.0)
+}
+
+/// By how many decibels a voice may be further from the recording than modes are, and still be chosen. A pitch
+/// that moves makes a tune to edit. One that stays is more likely a ring, so a voice then has to be closer.
+pub fn favour(track: &Track) -> f32 {
+    2.2 * track.voiced_share * (1.0 - track.steady_share) - 0.5
 }
 
 /// Gives `sound` a voice and layers for it, and `mixture` its harmonics.

@@ -155,6 +155,63 @@ fn it_finds_the_modes_of_a_bell_that_is_struck_twice() {
     assert_passes_check(&result.patch);
 }
 
+/// What is left under about 600 Hz.
+fn low_end(samples: &[f32]) -> Vec<f32> {
+    let pass = |wave: Vec<f32>| Vec::from_iter(wave.windows(24).map(|part| part.iter().sum::<f32>() / 24.0));
+    pass(pass(pass([&[0.0; 72], samples].concat())))
+}
+
+#[test]
+fn the_clink_of_coins_gets_no_low_knock() {
+    let clink = |age: f32, hertz: f32| fall(age, 0.02) * (1.0 - fall(age, 0.004)) * (TAU * hertz * age).sin();
+    let samples = sampled(0.3, |t, _| {
+        (0..12_u8)
+            .map(f32::from)
+            .map(|k| 0.2 * clink(t - 0.021 * k, 4000.0 + 1700.0 * (k * 0.618).fract() * 3.0))
+            .sum()
+    });
+    let take = plain(&matched(&samples).patch);
+    assert!(decibels(energy(&take) / energy(&samples)).abs() < 1.0);
+    // Modes that start at once leave about -40 dB there.
+    let low = decibels(energy(&low_end(&take)) / energy(&take));
+    assert!(low < -70.0, "{low} dB");
+}
+
+#[test]
+fn a_pot_is_modes_that_keep_their_decay_and_end_with_the_recording() {
+    let samples = sampled(0.7, |t, noise| {
+        let pair = |k: f32, age: f32| {
+            let hertz = 410.0 * k.powf(1.13);
+            0.05 / k.sqrt()
+                * fall(age, 3.0 / k.sqrt())
+                * ((TAU * hertz * age).sin() + (TAU * (hertz + 3.0 * k) * age).sin())
+        };
+        let strike =
+            |age: f32| (1..=9_u8).map(|k| pair(k.into(), age)).sum::<f32>() + 0.1 * noise * fall(age, 0.05);
+        0.6 * strike(t) + strike(t - 0.23)
+    });
+    let patch = matched(&samples).patch;
+    assert!(
+        nodes(&patch, "Vocal").is_empty() && nodes(&patch, "Equaliser").len() <= 4,
+        "{:?}",
+        patch.nodes.keys()
+    );
+    let take = plain(&patch);
+    let late = decibels(energy(span(&take, 0.5, 0.68)) / energy(span(&samples, 0.5, 0.68)));
+    assert!(late.abs() < 1.5 && take.len() < samples.len() * 5 / 4, "{late} dB, {} frames", take.len());
+    assert_passes_check(&patch);
+}
+
+#[test]
+fn a_recording_at_another_rate_keeps_its_pitch_and_time() {
+    // At half the rate, all of it is an octave lower and twice as long.
+    let slow = Clip::new(0.5 * RATE, &sampled(0.5, |t, _| bell(t - 0.02, 1.0)), None);
+    let found =
+        modes(&Matcher::new(&Registry::default()).make(&[&slow], &Progress::default()).unwrap().patch);
+    let is_it = |mode: &[f32; 4]| (mode[0] - 705.0).abs() < 1.0 && (mode[3] - 0.04).abs() < 0.002;
+    assert!(found.iter().any(is_it), "{found:?}");
+}
+
 #[test]
 fn bursts_of_noise_start_on_time_and_as_loud() {
     let onsets = [0.02, 0.23, 0.37];
@@ -283,7 +340,7 @@ fn rare_loud_cracks_stay_loud() {
     let take = play(&held(&samples).patch, 0, &[("variation", 0.0)], 19.0);
     let loudest = |samples: &[f32]| samples.chunks(96).map(energy).fold(0.0, f32::max);
     let error = decibels(loudest(&take) / loudest(&samples));
-    assert!(error.abs() < 6.0, "{error} dB");
+    assert!(error.abs() < 4.0, "{error} dB");
 }
 
 #[test]

@@ -50,3 +50,15 @@ fn a_jump_of_its_controls_does_not_click() {
     assert!(db(peak(samples) / peak(&samples[..2400])) > 12.0);
     assert!(largest_step(samples) < 1.2 * steepest_sine);
 }
+
+#[test]
+fn a_level_that_was_set_in_a_silence_holds_from_the_next_sound_s_first_frame() {
+    let samples = Rig::nodes(
+        r#""beat": Clock(rate: 4, count: 2), "in": Modes(trigger: "beat", modes: [Mode(frequency: 3000, decay: 0.01)]),
+        "drop": Envelope(segments: [Hold(time: 0.2), Step(to: -20)]),
+        "out": Equaliser(input: "in", bands: [Peak(frequency: 3000)], level: "drop")"#,
+    )
+    .render(0.4);
+    let (first, second) = samples.split_at(9600);
+    assert!((db(peak(second) / peak(first)) + 20.0).abs() < 0.1, "{}", db(peak(second) / peak(first)));
+}

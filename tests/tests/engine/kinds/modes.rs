@@ -32,6 +32,20 @@ fn it_is_the_sum_of_its_decaying_sines_at_any_rate_size_and_stretch() {
 }
 
 #[test]
+fn an_attack_swells_each_mode_from_its_own_start() {
+    let take = Rig::nodes(
+        r#""out": Modes(attack: 0.006, stretch: 2, modes: [
+            Mode(frequency: 330, decay: 0.1, level: -12), Late(frequency: 2900, decay: 0.02, level: -9, delay: 0.0301)])"#,
+    )
+    .render(0.2);
+    let expected = sampled(0.2, 48_000, |t| {
+        let swell = |from: f64| 1.0 - (-(t - from).max(0.0) / 0.004).exp();
+        swell(0.0) * ring(t, 0.0, 330.0, 0.2, -12.0) + swell(0.0602) * ring(t, 0.0602, 2900.0, 0.04, -9.0)
+    });
+    assert_close(&take, &expected, -65.0, "two modes");
+}
+
+#[test]
 fn strikes_add_up_and_the_voice_waits_for_a_late_mode() {
     let take = Rig::nodes(
         r#""beat": Clock(rate: 20, count: 3), "out": Modes(trigger: "beat", modes: [

@@ -1,5 +1,6 @@
 //! Writes what was found as a patch: a row of nodes for each layer, between the controls and the output.
 
+mod banks;
 mod names;
 mod sheet;
 mod values;
@@ -7,7 +8,7 @@ mod values;
 use patchcue_graph::{Param, Patch, Policy, Scaled, Value, VoiceRules};
 use patchcue_nodes::kinds::map::Curve;
 use sheet::{Sheet, node};
-use values::{amplitude, band, by, digits, item, mode, places, range, segments};
+use values::{amplitude, band, by, digits, item, places, range, segments};
 
 use super::sound::{Layer, Sound, Source};
 use super::spectra::{RATE, power_decibels, quantile};
@@ -114,23 +115,6 @@ impl<'a> Writer<'a> {
                 node!(self.sheet, "beat", clock, rate: self.paced(beat.rate), jitter: places(beat.jitter, 2));
         }
         self.sheet.frame("What moves the layers together", COLUMNS[0]);
-    }
-
-    /// The modes, as low and high ones that die at once and as those that ring.
-    fn modes(&mut self) -> Vec<Value> {
-        let mut wires = Vec::new();
-        for (index, (id, title)) in names::MODE_GROUPS.into_iter().enumerate() {
-            let mut modes =
-                Vec::from_iter(self.sound.modes.iter().filter(|sine| names::mode_group(sine) == index));
-            modes.sort_by(|a, b| a.turns.total_cmp(&b.turns));
-            if !modes.is_empty() {
-                let modes = Value::List(modes.into_iter().map(mode).collect());
-                wires.push(node!(self.sheet, id, modes, modes: modes, size: self.size.clone(),
-                    stretch: self.length.clone(), variation: self.timbre.clone()));
-                self.sheet.frame(title, COLUMNS[1]);
-            }
-        }
-        wires
     }
 
     /// Writes a layer's row, and returns the id of its last node.

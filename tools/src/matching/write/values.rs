@@ -11,6 +11,9 @@ use crate::matching::sine::Sine;
 use crate::matching::spectra::RATE;
 use crate::matching::view::STEP;
 
+/// From this amplitude down, an envelope closes along a line.
+const FAINT: f32 = 0.003;
+
 /// To so many significant digits.
 pub fn digits(value: f32, count: i32) -> Value {
     Value::Number(round_at(value, value, count))
@@ -43,8 +46,8 @@ pub fn band(band: &Band, boost: Value) -> Value {
 
 pub fn mode(sine: &Sine) -> Value {
     let delay = sine.start as f32 / RATE;
-    // A shift of under a cycle changes only its phase.
-    let is_late = delay > 0.0005;
+    // A small part of a cycle is not worth writing.
+    let is_late = sine.start * sine.turns > 0.03;
     let fields = [
         ("frequency", places(sine.hertz(), i32::from(sine.hertz() < 1000.0))),
         ("decay", digits(sine.life as f32 * 1000_f32.ln() / RATE, 3)),
@@ -58,7 +61,7 @@ pub fn mode(sine: &Sine) -> Value {
 
 /// The amplitude that has this power.
 pub fn amplitude(power: f32) -> Value {
-    if power > 1.2 * CLOSED { digits(power.sqrt(), 2) } else { Value::Number(0.0) }
+    if power > 4.0 * CLOSED { digits(power.sqrt(), 2) } else { Value::Number(0.0) }
 }
 
 /// The `start` and the `segments` of an envelope that follows a contour, with each value as `written`.
@@ -81,7 +84,10 @@ pub fn segments(contour: &Contour, written: impl Fn(f32) -> Value) -> (Value, Ve
         if held > 0.0 {
             segments.push(item("Hold", [("time", places(std::mem::take(&mut held), 4))]));
         }
-        segments.push(item("Exp", [("to", pair[1].1.clone()), ("time", places(time, 4))]));
+        // An `Exp` to 0 falls on under the silence at its own pace, and a slow one keeps the voice alive.
+        let is_faint = matches!(pair[0].1, Value::Number(from) if from < FAINT);
+        let kind = if is_faint && pair[1].1 == Value::Number(0.0) { "Line" } else { "Exp" };
+        segments.push(item(kind, [("to", pair[1].1.clone()), ("time", places(time, 4))]));
     }
     if held > 0.0 && knots.last().is_some_and(|last| last.1 != Value::Number(0.0)) {
         segments.push(item("Hold", [("time", places(held, 4))]));
