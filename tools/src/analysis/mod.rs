@@ -26,11 +26,11 @@ pub fn from_decibels(decibels: f32) -> f32 {
 }
 
 /// The sum of the products of two runs of samples, in lanes so that it vectorises.
-#[expect(clippy::needless_range_loop, reason = "without link-time optimisation, adapters stay as calls")]
 pub(crate) fn dot(a: &[f32], b: &[f32]) -> f32 {
     let count = a.len().min(b.len());
     let (a, a_rest) = a[..count].as_chunks::<16>();
     let (b, b_rest) = b[..count].as_chunks::<16>();
+    // Plain loops, since a build without link-time optimisation leaves closures and adapters as calls.
     let mut lanes = [0.0; 16];
     for chunk in 0..a.len() {
         for lane in 0..16 {

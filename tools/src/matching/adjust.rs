@@ -66,7 +66,7 @@ impl<'a> Search<'a> {
         studio: Studio<'a>,
     ) -> Result<Self, Error> {
         let hold = target.samples.len();
-        let length = if is_held { hold } else { hold * 3 / 2 + (0.1 * RATE) as usize };
+        let length = if is_held { hold } else { hold * 3 / 2 + (0.5 * RATE) as usize };
         let offsets = vec![0.0; numbers.count()];
         let mut search = Self {
             numbers,

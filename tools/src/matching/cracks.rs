@@ -12,8 +12,10 @@ const PROMINENCE: f32 = 16.0;
 const AROUND: usize = 150;
 /// Cracks get a layer if they hold this part of the energy of one that they are in.
 const LEAST_SHARE: f32 = 0.08;
-/// A crack has most of its energy within a third of a millisecond, which is what makes it peak.
-const DECAY: f32 = 0.004;
+/// A crack has most of its energy within a quarter of a millisecond, which is what makes it peak.
+const DECAY: f32 = 0.003;
+/// The layers are fitted by loudness, which understates the power of the loudest moments by about this factor.
+const UNDERSTATED: f32 = 1.7;
 const SCATTER: f32 = 30.0;
 /// How many of the loudest cracks set the level of the loudest particles.
 const LOUDEST: usize = 2;
@@ -37,7 +39,7 @@ pub fn take_out(layers: &[Layer], contours: &mut [Vec<f32>]) -> Option<Layer> {
     let mut powers = vec![0.0; contours[*chief].len()];
     for (index, excess) in &excesses {
         add_scaled(&mut contours[*index], excess, -1.0);
-        add_scaled(&mut spectrum, &layers[*index].spectrum, mean(excess));
+        add_scaled(&mut spectrum, &layers[*index].spectrum, UNDERSTATED * mean(excess));
         add_scaled(&mut powers, excess, mean(&layers[*index].spectrum));
     }
     // Its curve starts as that of the chief layer, and is fitted to its spectrum later.

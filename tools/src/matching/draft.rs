@@ -2,8 +2,10 @@
 
 use patchcue_nodes::kinds::equaliser::MAX_BANDS;
 
+use super::backdrop::Backdrop;
 use super::compose::Composer;
 use super::mixture::{Axis, Mixture};
+use super::sine::Sine;
 use super::sound::Sound;
 use super::spectra::{Grid, RATE, add_scaled, mean};
 use super::view::STEP;
@@ -45,36 +47,45 @@ pub struct Draft<'a> {
 }
 
 impl<'a> Draft<'a> {
-    /// Starts from a sound that has its modes.
-    pub fn new(composer: &'a Composer<'a>, sound: Sound, mut mixture: Mixture<'a>) -> Result<Self, Error> {
-        mixture.set_modes(&modes::wave(&sound.modes, composer.target.samples.len()));
-        if !sound.modes.is_empty() {
-            (composer.show)(write::patch(&sound))?;
+    /// Starts from a sound that has no modes or layers.
+    pub fn new(composer: &'a Composer<'a>, sound: Sound, mixture: Mixture<'a>) -> Self {
+        Self { composer, sound, mixture }
+    }
+
+    pub fn with_modes(&self, modes: Vec<Sine>) -> Result<Self, Error> {
+        let mut draft = self.clone();
+        draft.set_modes(modes);
+        if !draft.sound.modes.is_empty() {
+            (self.composer.show)(write::patch(&draft.sound))?;
         }
-        Ok(Self { composer, sound, mixture })
+        Ok(draft)
+    }
+
+    fn set_modes(&mut self, modes: Vec<Sine>) {
+        self.mixture.set_modes(&modes::wave(&modes, self.composer.target.samples.len()));
+        self.sound.modes = modes;
+    }
+
+    fn backdrop(&self) -> Backdrop<'a> {
+        self.mixture.backdrop(&self.sound.layers, self.composer.target.samples.len())
     }
 
     pub fn sound(&self) -> &Sound {
         &self.sound
     }
 
-    /// Moves the modes toward what the layers leave of the recording.
-    pub fn refine_modes(&mut self, rounds: usize, progress: &Progress) -> Result<(), Error> {
-        if !self.sound.modes.is_empty() {
-            let length = self.composer.target.samples.len();
-            let backdrop = self.mixture.backdrop(&self.sound.layers, length);
-            refine::descend(&mut self.sound.modes, &backdrop, rounds, progress)?;
-            self.mixture.set_modes(&modes::wave(&self.sound.modes, length));
+    /// Moves the modes toward what the layers leave of the recording. Without layers they would swell to
+    /// cover all that they lack.
+    fn refine_modes(&mut self, rounds: usize, progress: &Progress) -> Result<(), Error> {
+        if !self.sound.modes.is_empty() && !self.sound.layers.is_empty() {
+            self.set_modes(refine::descended(&self.sound.modes, &self.backdrop(), rounds, progress)?);
         }
         Ok(())
     }
 
     fn prune_modes(&mut self, progress: &Progress) -> Result<(), Error> {
-        let length = self.composer.target.samples.len();
         let unit = self.mixture.unit(self.mixture.pulls(&self.sound.layers, Axis::Pitch).0);
-        let backdrop = self.mixture.backdrop(&self.sound.layers, length);
-        refine::prune(&mut self.sound.modes, &backdrop, MODE_WORTH * unit, progress)?;
-        self.mixture.set_modes(&modes::wave(&self.sound.modes, length));
+        self.set_modes(refine::worthwhile(&self.sound.modes, &self.backdrop(), MODE_WORTH * unit, progress)?);
         Ok(())
     }
 

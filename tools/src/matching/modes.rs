@@ -25,8 +25,9 @@ const MOST_FOUND: usize = 150;
 const MOST_THUMPS: usize = 120;
 /// A patch has one node for those that ring, and one for the rest.
 pub const MOST_MODES: usize = 2 * MAX_MODES;
-/// The time constant in samples of the modes' attack, until it is refined.
-const SWELL: f64 = 20.0;
+/// Time constants of an attack, in samples: that of most real things, and none to speak of.
+pub const USUAL_SWELL: f64 = 20.0;
+pub const ABRUPT_SWELL: f64 = 0.25;
 const ROUNDS: usize = 9;
 const HIGHEST_HERTZ: f32 = 16_000.0;
 
@@ -48,6 +49,7 @@ impl Candidate {
 /// The modes of `samples`, the plainest first. None starts at a sample for which `is_barred`.
 pub fn find(
     samples: &[f32],
+    swell: f64,
     is_barred: impl Fn(usize) -> bool + Sync,
     progress: &Progress,
 ) -> Result<Vec<Sine>, Error> {
@@ -70,7 +72,7 @@ pub fn find(
             let has_room =
                 modes.len() < MOST_FOUND && (candidate.sine.rings() || thumps(&modes) < MOST_THUMPS);
             if has_room && !taken.iter().any(|other| other.overlaps(candidate)) {
-                let sine = candidate.sine.fitted(&rest, 1.0);
+                let sine = Sine { swell, ..candidate.sine }.fitted(&rest, 1.0);
                 sine.add_to(&mut rest, -1.0);
                 modes.push(sine);
                 taken.push(*candidate);
@@ -118,6 +120,15 @@ pub fn wave(modes: &[Sine], length: usize) -> Vec<f32> {
         sine.add_to(&mut wave, 1.0);
     }
     wave
+}
+
+/// The part of the heard energy of `samples` that some modes leave unexplained.
+pub fn share_left(modes: &[Sine], samples: &[f32]) -> f32 {
+    let mut rest = samples.to_vec();
+    for sine in modes {
+        sine.add_to(&mut rest, -1.0);
+    }
+    heard_energy(&rest) / heard_energy(samples)
 }
 
 /// The energy of `samples`, weighted as it is heard.
@@ -183,7 +194,7 @@ fn candidates(
                     start: start as f64,
                     turns: f64::from(hertz / RATE),
                     life: life as f64,
-                    swell: SWELL,
+                    swell: USUAL_SWELL,
                     amplitude: 0.0,
                 };
                 found.extend((score > LEAST_SCORE).then_some(Candidate { sine, score }));

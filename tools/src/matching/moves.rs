@@ -53,8 +53,10 @@ impl<'a> Numbers<'a> {
         let numbers = numbers.filter(|number| number.can_move(patch)).collect();
         let rooms = all.iter().filter(is_numeric).filter_map(|input| Room::of(patch, input)).collect();
         let mut this = Self { patch, catalog, numbers, reaches: Vec::new(), rooms };
-        this.reaches =
-            this.numbers.iter().map(|number| [-1.0, 1.0].map(|way| this.reach(number, way))).collect();
+        for index in 0..this.numbers.len() {
+            let whole = [-1.0, 1.0].map(|way| this.reach(&this.numbers[index], way));
+            this.reaches.push(this.numbers[index].reach_from(patch, whole));
+        }
         this
     }
 

@@ -3,12 +3,13 @@
 use patchcue_graph::{Patch, Value};
 use patchcue_nodes::{Field, Registry, Unit};
 
-use super::spans::{self, is_fraction, node_of};
+use super::spans::{self, LEAST_WIDTH, is_fraction, node_of};
 use crate::edit::NodeInput;
 use crate::edit::travel::round_at;
 
 /// What an octave adds to the ends of a fraction, whose span a ratio would change.
 const FRACTION_STEP: f32 = 0.25;
+const NO_STOPS: [f32; 2] = [f32::NEG_INFINITY, f32::INFINITY];
 
 pub struct Number {
     pub input: NodeInput,
@@ -16,6 +17,8 @@ pub struct Number {
     other_end: Option<NodeInput>,
     /// What an octave adds, if it does not move by ratios.
     step: Option<f32>,
+    /// How many octaves it moves down and up before its leading end stops, and only the other goes on.
+    stops: [f32; 2],
 }
 
 impl Number {
@@ -30,7 +33,7 @@ impl Number {
                 }
                 _ => step_of(&input.field),
             };
-            return Some(Self { input: input.clone(), other_end: None, step });
+            return Some(Self { input: input.clone(), other_end: None, step, stops: NO_STOPS });
         };
         let id = &input.slot.node;
         let values = ends.each_ref().map(|(_, value)| value);
@@ -55,7 +58,24 @@ impl Number {
         let is_curved = patch.nodes[id].fields.get("curve") == Some(&Value::Name("Exponential".into()));
         let step =
             readers.first().filter(|_| !is_curved).and_then(|reader| step_of_ends(&reader.field, values));
-        Some(Self { input: input.clone(), other_end: Some((*other_end).clone()), step })
+        Some(Self { input: input.clone(), other_end: Some((*other_end).clone()), step, stops: NO_STOPS })
+    }
+
+    /// Takes how far it can move down and up as a whole, and gives how far it can move at all. The range of a
+    /// fraction goes further by growing narrower, or a patch's damping could never be much above its own.
+    pub fn reach_from(&mut self, patch: &Patch, whole: [f32; 2]) -> [f32; 2] {
+        if self.step != Some(FRACTION_STEP) {
+            return whole;
+        }
+        self.stops = whole;
+        let [low, high] = self.span(patch);
+        let further = 0.95 * (1.0 - LEAST_WIDTH) * (high - low) / FRACTION_STEP;
+        [whole[0] - further, whole[1] + further]
+    }
+
+    fn span(&self, patch: &Patch) -> [f32; 2] {
+        let spans = self.inputs().map(|input| spans::span(patch, &Value::sum(written(patch, input)), 0));
+        spans.reduce(spans::union).unwrap_or_default()
     }
 
     /// Whether it is one plain number, which only its own field limits.
@@ -86,7 +106,10 @@ impl Number {
 
     fn terms(&self, patch: &Patch, input: &NodeInput, octaves: f32) -> Vec<Value> {
         let field = &input.field;
+        let [low, high] = self.span(patch);
         let moved = |number: f32| {
+            let is_leading = (2.0 * number - low - high) * octaves > 0.0;
+            let octaves = if is_leading { octaves.clamp(self.stops[0], self.stops[1]) } else { octaves };
             let scaled = number * octaves.exp2();
             let moved = match self.step {
                 Some(step) => round_at(number + step * octaves, 1.0, 3),

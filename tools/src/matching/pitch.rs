@@ -8,7 +8,7 @@ use std::f32::consts::TAU;
 use rayon::prelude::*;
 
 use super::contour::{Contour, Knot};
-use super::spectra::{RATE, Stft, hearing, highest, smoothed};
+use super::spectra::{RATE, Stft, hearing, highest, quantile, smoothed};
 use super::view::STEP;
 use crate::analysis::dot;
 
@@ -26,9 +26,8 @@ const FASTEST: usize = 6;
 const MOVE_COST: f32 = 0.012;
 /// What it costs a path to start or stop sounding.
 const SWITCH_COST: f32 = 0.4;
-/// A ring keeps its pitch to within this part, over so many frames.
-const STEADY: f32 = 0.004;
-const STEADY_FRAMES: usize = 12;
+/// A pitch that moves further from one frame to the next starts another note.
+const LEAP_SEMITONES: f32 = 0.7;
 const MOST_KNOTS: usize = 70;
 
 /// For each frame, its pitch if it has one.
@@ -36,8 +35,6 @@ pub struct Track {
     hertz: Vec<Option<f32>>,
     /// The part of the sound's loudness that has a pitch.
     pub voiced_share: f32,
-    /// The part of that in which the pitch stays put, as it does in something struck.
-    pub steady_share: f32,
 }
 
 impl Track {
@@ -58,23 +55,22 @@ impl Track {
             Some(pitch_at(index as f32 + offset.clamp(-0.5, 0.5)))
         };
         let hertz = Vec::from_iter(scores.iter().zip(best_path(&scores)).map(refined));
-        let loudness_of = |counts: &dyn Fn(usize) -> bool| {
-            (0..powers.len()).filter(|&frame| counts(frame)).map(|frame| powers[frame].sqrt()).sum::<f32>()
-                + 1e-20
-        };
-        let is_steady = |frame: usize| {
-            let keeps = |other: usize| match (hertz[frame], hertz.get(other)) {
-                (Some(own), Some(Some(other))) => (own / other - 1.0).abs() < STEADY,
-                _ => false,
-            };
-            keeps(frame + STEADY_FRAMES) || keeps(frame.wrapping_sub(STEADY_FRAMES))
-        };
-        let voiced = loudness_of(&|frame| hertz[frame].is_some());
-        Self {
-            voiced_share: voiced / loudness_of(&|_| true),
-            steady_share: loudness_of(&is_steady) / voiced,
-            hertz,
-        }
+        let levels = Vec::from_iter(powers.iter().map(|power| power.sqrt()));
+        let voiced: f32 =
+            levels.iter().zip(&hertz).filter(|(_, hertz)| hertz.is_some()).map(|(level, _)| level).sum();
+        Self { voiced_share: voiced / levels.iter().sum::<f32>(), hertz }
+    }
+
+    /// By how many semitones the pitch moves within a note, on average. A ring's does not, though it may
+    /// leap from one mode to another.
+    pub fn glide(&self) -> f32 {
+        let semitones = Vec::from_iter(
+            self.hertz.iter().map(|hertz| hertz.map_or(f32::NAN, |hertz| 12.0 * hertz.log2())),
+        );
+        let notes = semitones.chunk_by(|a, b| (a - b).abs() < LEAP_SEMITONES).filter(|note| note.len() > 1);
+        let moved: f32 =
+            notes.map(|note| note.len() as f32 * (quantile(note, 0.9) - quantile(note, 0.1))).sum();
+        moved / self.pitches().len().max(1) as f32
     }
 
     pub fn is_voiced(&self, sample: usize) -> bool {

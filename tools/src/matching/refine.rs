@@ -34,12 +34,14 @@ impl Descent {
     }
 }
 
-pub fn descend(
-    modes: &mut [Sine],
+/// The modes after so many rounds of gradient descent.
+pub fn descended(
+    modes: &[Sine],
     backdrop: &Backdrop,
     rounds: usize,
     progress: &Progress,
-) -> Result<(), Error> {
+) -> Result<Vec<Sine>, Error> {
+    let mut modes = modes.to_vec();
     let share = (FULL_SECONDS * RATE / backdrop.length as f32).clamp(0.25, 1.0);
     let rounds = (rounds as f32 * share) as usize;
     let mut descents = vec![[Descent::default(); 4]; modes.len()];
@@ -47,7 +49,7 @@ pub fn descend(
     let mut swell = Descent::default();
     for round in 0..rounds {
         progress.advance(0.0)?;
-        let by_sample = backdrop.slopes(&wave(modes, backdrop.length));
+        let by_sample = backdrop.slopes(&wave(&modes, backdrop.length));
         let timed = Vec::from_iter(by_sample.iter().enumerate().map(|(at, slope)| at as f32 * slope));
         let slopes: Vec<Change> = modes.par_iter().map(|sine| sine.slopes(&by_sample, &timed)).collect();
 
@@ -64,16 +66,16 @@ pub fn descend(
             });
         }
     }
-    Ok(())
+    Ok(modes)
 }
 
-/// Drops the modes that take less than `least` off the loss, and those for which a patch has no room.
-pub fn prune(
-    modes: &mut Vec<Sine>,
+/// The modes that take more than `least` off the loss, or the best of those for which a patch has room.
+pub fn worthwhile(
+    modes: &[Sine],
     backdrop: &Backdrop,
     least: f32,
     progress: &Progress,
-) -> Result<(), Error> {
+) -> Result<Vec<Sine>, Error> {
     let worth = |sine: &Sine, wave: &mut Vec<f32>| {
         let with = backdrop.loss(wave, sine.span());
         sine.add_to(wave, -1.0);
@@ -84,6 +86,5 @@ pub fn prune(
     let mut ranked = ranked.collect::<Result<Vec<_>, Error>>()?;
     ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
     let worthwhile = ranked.into_iter().take_while(|(worth, _)| *worth > least);
-    *modes = worthwhile.take(MOST_MODES).map(|(_, sine)| sine).collect();
-    Ok(())
+    Ok(worthwhile.take(MOST_MODES).map(|(_, sine)| sine).collect())
 }

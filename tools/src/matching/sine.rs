@@ -10,7 +10,7 @@ use super::spiral::Spiral;
 
 /// Time constants, in samples.
 const LIFE: RangeInclusive<f64> = 24.0..=200_000.0;
-const SWELL: RangeInclusive<f64> = 4.0..=96.0;
+const SWELL: RangeInclusive<f64> = 0.25..=96.0;
 const TURNS: RangeInclusive<f64> = 25.0 / RATE as f64..=0.42;
 /// After so many time constants, a mode no longer matters to a fit.
 const LIVES: f64 = 7.0;

@@ -14,7 +14,7 @@ const RANGES: [(&str, [(&str, f32); 2]); 3] = [
 /// How many such nodes are followed, one behind the other.
 const DEPTH: usize = 3;
 /// A fraction keeps at least this much of its span.
-const LEAST_WIDTH: f32 = 0.5;
+pub const LEAST_WIDTH: f32 = 0.5;
 
 /// The two fields between which a node's output lies, and their values, if it is of such a kind.
 pub fn ends(patch: &Patch, id: &str) -> Option<[(&'static str, Value); 2]> {
@@ -32,9 +32,13 @@ pub fn is_fraction(field: &Field) -> bool {
     field.unit == Unit::None && (field.min, field.max) == (0.0, 1.0)
 }
 
+pub fn union(a: [f32; 2], b: [f32; 2]) -> [f32; 2] {
+    [a[0].min(b[0]), a[1].max(b[1])]
+}
+
 /// The least and the most that a value can be. A wire of any other kind counts for nothing.
-fn span(patch: &Patch, value: &Value, depth: usize) -> [f32; 2] {
-    let between = |[a, b]: [[f32; 2]; 2]| [a[0].min(b[0]), a[1].max(b[1])];
+pub fn span(patch: &Patch, value: &Value, depth: usize) -> [f32; 2] {
+    let between = |[a, b]: [[f32; 2]; 2]| union(a, b);
     match value {
         Value::Number(number) => [*number; 2],
         Value::Range { min, max } => [*min, *max],

@@ -40,7 +40,7 @@ pub fn may_be_voice(samples: &[f32], track: &Track, modes: &[Sine]) -> bool {
 /// By how many decibels a voice may be further from the recording than modes are, and still be chosen. A pitch
 /// that moves makes a tune to edit. One that stays is more likely a ring, so a voice then has to be closer.
 pub fn favour(track: &Track) -> f32 {
-    2.2 * track.voiced_share * (1.0 - track.steady_share) - 0.5
+    2.0 * track.voiced_share * track.glide().min(1.5) - 0.5
 }
 
 /// Gives `sound` a voice and layers for it, and `mixture` its harmonics.

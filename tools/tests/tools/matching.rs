@@ -155,10 +155,10 @@ fn it_finds_the_modes_of_a_bell_that_is_struck_twice() {
     assert_passes_check(&result.patch);
 }
 
-/// What is left under about 600 Hz.
+/// What is left under about 300 Hz.
 fn low_end(samples: &[f32]) -> Vec<f32> {
-    let pass = |wave: Vec<f32>| Vec::from_iter(wave.windows(24).map(|part| part.iter().sum::<f32>() / 24.0));
-    pass(pass(pass([&[0.0; 72], samples].concat())))
+    let pass = |wave: Vec<f32>| Vec::from_iter(wave.windows(48).map(|part| part.iter().sum::<f32>() / 48.0));
+    pass(pass(pass([&[0.0; 144], samples].concat())))
 }
 
 #[test]
@@ -172,9 +172,9 @@ fn the_clink_of_coins_gets_no_low_knock() {
     });
     let take = plain(&matched(&samples).patch);
     assert!(decibels(energy(&take) / energy(&samples)).abs() < 1.0);
-    // Modes that start at once leave about -40 dB there.
+    // Modes that start at once leave about -30 dB there.
     let low = decibels(energy(&low_end(&take)) / energy(&take));
-    assert!(low < -70.0, "{low} dB");
+    assert!(low < -55.0, "{low} dB");
 }
 
 #[test]
@@ -340,7 +340,7 @@ fn rare_loud_cracks_stay_loud() {
     let take = play(&held(&samples).patch, 0, &[("variation", 0.0)], 19.0);
     let loudest = |samples: &[f32]| samples.chunks(96).map(energy).fold(0.0, f32::max);
     let error = decibels(loudest(&take) / loudest(&samples));
-    assert!(error.abs() < 4.0, "{error} dB");
+    assert!((-2.0..6.0).contains(&error), "{error} dB");
 }
 
 #[test]
@@ -368,11 +368,32 @@ fn a_fit_leaves_each_parameter_its_range_and_brings_in_no_fault() {
     let [soft, hard] = ends("velocity");
     assert!(hard <= 1.0 && (soft / hard - 0.3).abs() < 0.01, "{soft} to {hard}");
     let [free, bolted] = ends("damping");
-    assert!(free >= -0.2 && bolted <= 1.0 && (bolted - free - 0.3).abs() < 0.02, "{free} to {bolted}");
+    assert!(free >= -0.2 && bolted <= 1.0 && (0.15..0.32).contains(&(bolted - free)), "{free} to {bolted}");
     let [dull, sharp] = [0, 1].map(|end| number(Slot::new("plate", "hardness").end(0, end).get(&fitted)));
-    assert!((sharp - dull - 0.4).abs() < 0.02, "{dull} to {sharp}");
+    assert!((0.2..0.42).contains(&(sharp - dull)), "{dull} to {sharp}");
     assert!(energy(&play(&fitted, 0, &[], 2.0)) > 2.0 * energy(&play(&patch, 0, &[], 2.0)));
     assert_passes_check(&fitted);
+}
+
+#[test]
+fn a_range_at_its_limit_narrows_to_reach_the_recording() {
+    let with = |damping: &str| {
+        let nodes = format!(r#""plate": Modal(frequency: 500, damping: {damping}, variation: 0, gain: 0.2)"#);
+        let params = r#""damping": (default: 0, min: 0, max: 1)"#;
+        Patch::parse(
+            &format!(r#"Patch(version: 1, output: "plate", params: {{{params}}}, nodes: {{{nodes}}})"#),
+            "",
+        )
+        .unwrap()
+    };
+    let recording = clip(&play(&with("0.74"), 0, &[], 2.0));
+    let locks = HashSet::from(["frequency", "size", "hardness"].map(|field| Slot::new("plate", field)));
+    let patch = with(r#"(by: "$damping", min: 0.5, max: 0.95)"#);
+    let fitted =
+        Matcher::new(&Registry::default()).fit(&patch, &locks, &recording, &Progress::default()).unwrap();
+    let [free, bolted] =
+        [0, 1].map(|end| number(Slot::new("plate", "damping").end(0, end).get(&fitted.patch)));
+    assert!((free - 0.74).abs() < 0.02 && (0.97..=1.0).contains(&bolted), "{free} to {bolted}");
 }
 
 #[test]

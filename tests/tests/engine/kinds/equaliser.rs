@@ -54,9 +54,9 @@ fn a_jump_of_its_controls_does_not_click() {
 #[test]
 fn a_level_that_was_set_in_a_silence_holds_from_the_next_sound_s_first_frame() {
     let samples = Rig::nodes(
-        r#""beat": Clock(rate: 4, count: 2), "in": Modes(trigger: "beat", modes: [Mode(frequency: 3000, decay: 0.01)]),
+        r#""beat": Clock(rate: 4, count: 2), "in": Modes(trigger: "beat", modes: [Mode(frequency: 3000, decay: 0.01, level: -18)]),
         "drop": Envelope(segments: [Hold(time: 0.2), Step(to: -20)]),
-        "out": Equaliser(input: "in", bands: [Peak(frequency: 3000)], level: "drop")"#,
+        "out": Equaliser(input: "in", bands: [Peak(frequency: 3000, q: 1, boost: 6)], level: "drop")"#,
     )
     .render(0.4);
     let (first, second) = samples.split_at(9600);

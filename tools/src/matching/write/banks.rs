@@ -5,10 +5,12 @@ use patchcue_nodes::SILENCE;
 use patchcue_nodes::kinds::modes::{MAX_MODES, NEPERS_IN_ATTACK};
 
 use super::sheet::node;
-use super::values::{digits, item, mode};
+use super::values::{digits, item, mode, places};
 use super::{COLUMNS, Writer, number};
 use crate::matching::sine::Sine;
 use crate::matching::spectra::RATE;
+
+const STRIKE_SAMPLES: f64 = 512.0;
 
 impl Writer<'_> {
     /// The modes, as those that die at once and those that ring.
@@ -30,9 +32,10 @@ impl Writer<'_> {
 
     /// A node for some modes, and an envelope if they would ring on long after the recording has ended.
     fn bank(&mut self, id: &str, modes: &mut [Sine]) -> Value {
-        modes.sort_by(|a, b| a.turns.total_cmp(&b.turns));
+        // By strike, and then by pitch. Neighbours in the list then sound together, which is cheaper to render.
+        modes.sort_by_key(|sine| ((sine.start / STRIKE_SAMPLES) as usize, sine.hertz() as usize));
         let list = Value::List(modes.iter().map(mode).collect());
-        let attack = digits(NEPERS_IN_ATTACK * modes[0].swell as f32 / RATE, 2);
+        let attack = places(NEPERS_IN_ATTACK * modes[0].swell as f32 / RATE, 4);
         let wire = node!(self.sheet, id, modes, modes: list, size: self.size.clone(),
             stretch: self.length.clone(), attack: attack, variation: self.timbre.clone());
         let fade = 0.03 + 0.05 * self.sound.seconds;

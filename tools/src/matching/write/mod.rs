@@ -8,7 +8,7 @@ mod values;
 use patchcue_graph::{Param, Patch, Policy, Scaled, Value, VoiceRules};
 use patchcue_nodes::kinds::map::Curve;
 use sheet::{Sheet, node};
-use values::{amplitude, band, by, digits, item, places, range, segments};
+use values::{amplitude, band, by, close, digits, item, places, range, segments};
 
 use super::sound::{Layer, Sound, Source};
 use super::spectra::{RATE, power_decibels, quantile};
@@ -163,9 +163,7 @@ impl<'a> Writer<'a> {
                 segments: Value::List(segments), trigger: self.beat.clone(), stretch: stretch);
         }
         let (start, mut segments) = segments(&layer.contour, amplitude);
-        if layer.contour.knots.last().is_some_and(|last| amplitude(last.value) != number(0.0)) {
-            segments.push(item("Line", [("to", number(0.0)), ("time", number(0.01))]));
-        }
+        close(&mut segments);
         node!(self.sheet, id, envelope, input: input, start: start, segments: Value::List(segments),
             stretch: stretch)
     }

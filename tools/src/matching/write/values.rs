@@ -1,6 +1,7 @@
 //! Numbers as a person would type them, and the lists that hold them.
 
 use patchcue_graph::{Scaled, Value};
+use patchcue_nodes::SILENCE;
 use patchcue_nodes::kinds::equaliser::Band;
 
 use crate::analysis::decibels;
@@ -93,4 +94,17 @@ pub fn segments(contour: &Contour, written: impl Fn(f32) -> Value) -> (Value, Ve
         segments.push(item("Hold", [("time", places(held, 4))]));
     }
     (knots.first().map_or(Value::Number(0.0), |first| first.1.clone()), segments)
+}
+
+/// Ends an envelope on a short line to 0, unless it ends on a line already.
+pub fn close(segments: &mut Vec<Value>) {
+    if let Some(Value::Item { kind, fields }) = segments.last_mut() {
+        if kind == "Line" {
+            return;
+        }
+        if let Some(to) = fields.get_mut("to").filter(|to| **to == Value::Number(0.0)) {
+            *to = Value::Number(SILENCE);
+        }
+    }
+    segments.push(item("Line", [("to", Value::Number(0.0)), ("time", Value::Number(0.01))]));
 }
