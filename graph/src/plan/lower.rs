@@ -11,7 +11,7 @@ use super::clicks::TriggerUse;
 use super::clips::ClipStore;
 use super::loops::Loops;
 use super::ops::{Channel, Channels, Op, OpGraph, Owner, Tie};
-use crate::limits::MAX_ITEMS;
+use crate::limits::{MAX_ITEMS, MAX_MEMORY_BYTES, nominal_bytes};
 use crate::module::{Body, Held, Input, Term};
 use crate::{Diagnostic, Module, Report, steps};
 
@@ -62,6 +62,7 @@ pub(super) async fn lower(
     };
     steps::count_pass(module.nodes.len()).await;
     let mut faults = Vec::new();
+    let mut table_bytes = 0;
     for (index, node) in module.nodes.iter().enumerate() {
         steps::step().await;
         lowering.node = Some(index);
@@ -69,6 +70,14 @@ pub(super) async fn lower(
         match lowering.node(index).await {
             Ok(outputs) => lowering.outputs[index] = outputs,
             Err(fault) => faults.push(*fault),
+        }
+        let own = lowering.ops.last().filter(|op| op.node == Some(index));
+        table_bytes += own.map_or(0, |op| op.blueprint.table_floats * size_of::<f32>());
+        if nominal_bytes(table_bytes, planner.rate) > MAX_MEMORY_BYTES {
+            let message =
+                format!("wavetables and responses are over the limit of {} MiB", MAX_MEMORY_BYTES >> 20);
+            faults.push(module.fault(index, "", message));
+            break;
         }
         if lowering.clip_entries > MAX_ITEMS {
             let message = format!("nodes choose among more than the limit of {MAX_ITEMS} clips in all");

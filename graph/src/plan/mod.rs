@@ -211,9 +211,11 @@ impl Plan {
         self.clips.iter().map(|clip| clip.bytes()).sum()
     }
 
-    /// What its clips and one voice count for against a limit on memory.
+    /// What its clips, the tables made from those and one voice count for against a limit on memory.
     pub fn bytes(&self) -> usize {
-        crate::limits::nominal_bytes(self.voice_bytes(), self.rate()).saturating_add(self.clip_bytes())
+        let tables = self.program.steps.iter().map(|step| step.blueprint.table_floats * size_of::<f32>());
+        let bytes = tables.fold(self.voice_bytes(), usize::saturating_add);
+        crate::limits::nominal_bytes(bytes, self.rate()).saturating_add(self.clip_bytes())
     }
 
     /// The audio of a tapped `File` or `Capture`, or the first clip of a tapped `Morph`.

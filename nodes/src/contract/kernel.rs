@@ -31,6 +31,11 @@ pub trait Kernel: Sized + Send + Sync + 'static {
         0
     }
 
+    /// How many floats it holds itself, if they are enough to count against the limit on memory.
+    fn table_floats(&self) -> usize {
+        0
+    }
+
     /// Whether the first output is stereo. It then takes channels 0 and 1, and the other outputs
     /// follow.
     fn is_stereo(&self) -> bool {

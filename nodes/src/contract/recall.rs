@@ -23,6 +23,11 @@ impl Recall {
         matches!(self, Self::Long | Self::Level)
     }
 
+    /// That of an oscillator. Nobody can tell the phase of a tone, but a slow wave must keep time.
+    pub fn of_wave(hertz: super::Bounds) -> Self {
+        if hertz.usual_peak() > 20.0 { Self::Brief } else { Self::None }
+    }
+
     /// That of a node whose power falls by 1/e in at most `seconds`.
     pub fn of_ring(seconds: f32) -> Self {
         if seconds > 0.008 { Self::Long } else { Self::Brief }

@@ -20,12 +20,23 @@ pub fn four_from_each<S: Simd>(simd: S, near: &[f32; NEAR + 3], start: u32, stri
         }
         return taps;
     }
+    four_from(
+        simd,
+        #[inline(always)]
+        |lane| {
+            &near[((start + stride * lane as u32) >> FRACTION_BITS) as usize % NEAR..][..4].as_chunks().0[0]
+        },
+    )
+}
+
+/// The first to the fourth of the samples that `of_lane` gives, for each lane of the processor's own vector.
+#[inline(always)]
+pub fn four_from<'a, S: Simd>(simd: S, of_lane: impl Fn(usize) -> &'a [f32; 4]) -> [S::f32s; 4] {
     // Row `r` holds the samples of lanes `r`, `r + 4` and so on, so that turning each square sorts them by tap.
     let mut rows = [S::f32s::splat(simd, 0.0); 4];
     for (row, vector) in rows.iter_mut().enumerate() {
         for (group, samples) in vector.as_mut_slice().chunks_exact_mut(4).enumerate() {
-            let index = (start + stride * (4 * group + row) as u32) >> FRACTION_BITS;
-            samples.copy_from_slice(&near[index as usize % NEAR..][..4]);
+            samples.copy_from_slice(of_lane(4 * group + row));
         }
     }
     Tile::<S>::squares_turned(rows)

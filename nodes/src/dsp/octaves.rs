@@ -109,7 +109,7 @@ impl Seam {
 }
 
 /// A sample of a run that repeats for ever, both ways.
-pub(super) fn looped(samples: &[f32], index: isize) -> f32 {
+pub(crate) fn looped(samples: &[f32], index: isize) -> f32 {
     match samples.get(index as usize) {
         Some(&sample) => sample,
         None => samples[index.rem_euclid(samples.len() as isize) as usize],
@@ -131,6 +131,23 @@ pub(super) fn halvings(
         signal = halve(&signal, &taps);
         copy
     })
+}
+
+/// `count` frames of an endless signal, from its sample 0 on and `step` samples apart. It allocates.
+pub(crate) fn resampled(sample: &dyn Fn(isize) -> f32, step: f64, count: usize) -> Vec<f32> {
+    const MARGIN: usize = Sinc::REACH + 2;
+    let level = level_for(step);
+    let copy = halvings((count as f64 * step) as usize, MARGIN, sample).nth(level).unwrap_or_default();
+    let step = step / f64::from(1 << level);
+    let mut frames = Vec::with_capacity(count + BLOCK);
+    let mut block = Block::SILENT;
+    while frames.len() < count {
+        let position = MARGIN as f64 + frames.len() as f64 * step;
+        Sinc::shared().resample(crate::Level::new(), &copy, position, step, &mut block);
+        frames.extend_from_slice(block.frames());
+    }
+    frames.truncate(count);
+    frames
 }
 
 /// A Blackman-windowed sinc, centred on tap `TAPS / 2`.

@@ -91,6 +91,15 @@ impl Phase {
         self.travel(phase_bits(turns))
     }
 
+    /// Writes the bits of a block's phases at a frequency in hertz. Gives the most turns that a frame moves by.
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    pub(crate) fn follow<S: Simd>(&mut self, simd: S, frequency: Signal, dt: f32, phases: &mut Block) -> f32 {
+        for i in 0..VECTORS {
+            phases.set(i, self.moving(frequency.vector(simd, i) * dt).bitcast());
+        }
+        frequency.peak(simd) * dt
+    }
+
     /// Moves back by `bits`, of which a turn has 2³².
     #[inline(always)]
     pub fn rewind(&mut self, bits: u32) {

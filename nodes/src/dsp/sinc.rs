@@ -32,7 +32,7 @@ pub struct Reel<'a> {
     pub scale: f64,
 }
 
-/// Reads a clip at any speed through a windowed sinc. It is dearer than [`Splines`], and needs no
+/// Reads a clip at any speed through a windowed sinc. It is dearer than splines, and needs no
 /// copies of its own.
 pub struct Sinc {
     bands: Vec<[Taps; PHASES + 1]>,
@@ -52,9 +52,19 @@ impl Sinc {
         &SHARED
     }
 
+    /// The samples before a place that a read there touches. It touches one more than this after it.
+    pub const REACH: usize = TAPS / 2 - 1;
+
+    /// Writes a block whose first frame is at `position` in `samples`, and which moves by up to 2 samples a frame.
+    pub fn resample(&self, level: crate::Level, samples: &[f32], position: f64, step: f64, out: &mut Block) {
+        let reel = Reel { samples, wraps: false, scale: 1.0 };
+        let travel = Travel { step, distances: None };
+        fearless_simd::dispatch!(level, simd => self.read(simd, reel, position, travel, 0..VECTORS, out));
+    }
+
     /// Writes `vectors` of a block whose first frame is at `position` in the reel.
-    #[inline(always)]
-    pub fn read<S: Simd>(
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    pub(crate) fn read<S: Simd>(
         &self,
         simd: S,
         reel @ Reel { samples, scale, .. }: Reel,

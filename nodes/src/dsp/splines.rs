@@ -82,9 +82,7 @@ fn emphasised_lowpass(x: f64) -> f64 {
     const BANDS: usize = 512;
     let band = |band: usize| {
         let turns = (band as f64 + 0.5) * CUTOFF / BANDS as f64;
-        let spline = (libm::sin(PI * turns) / (PI * turns)).powi(4)
-            * (1.0 - f64::from(CURVATURE) * (TAU * turns).powi(2));
-        libm::cos(TAU * turns * x) / spline
+        libm::cos(TAU * turns * x) / spline_gain(turns)
     };
     (0..BANDS).map(band).sum()
 }
@@ -109,10 +107,21 @@ impl SplineReader<'_> {
         let places = S::u32s::from_fn(simd, |lane| lane as u32) * self.stride + start;
         let t = S::f32s::from_bits((places & FRACTION) | 1f32.to_bits()) - 1.0;
         let y = four_from_each(simd, near.first_chunk().unwrap_or(&[0.0; _]), start, self.stride);
-        let second = y[1].mul_add(-2.0, y[0] + y[2]);
-        let third = (y[1] - y[2]).mul_add(3.0, y[3] - y[0]);
-        let slope = third.mul_add(2.0 * CURVATURE, y[2] - y[0]);
-        let rise = (third * (1.0 / 3.0)).mul_add(t, second).mul_add(t, slope);
-        rise.mul_add(t * 0.5, second.mul_add(1.0 / 6.0 + CURVATURE, y[1]))
+        spline(y, t)
     }
+}
+
+/// The part `t` of the way from `y[1]` to `y[2]`.
+#[inline(always)]
+pub(super) fn spline<S: Simd, V: SimdFloat<S, Element = f32>>(y: [V; 4], t: V) -> V {
+    let second = y[1].mul_add(-2.0, y[0] + y[2]);
+    let third = (y[1] - y[2]).mul_add(3.0, y[3] - y[0]);
+    let slope = third.mul_add(2.0 * CURVATURE, y[2] - y[0]);
+    let rise = (third * (1.0 / 3.0)).mul_add(t, second).mul_add(t, slope);
+    rise.mul_add(t * 0.5, second.mul_add(1.0 / 6.0 + CURVATURE, y[1]))
+}
+
+/// The gain of that at a frequency above zero, in turns a sample.
+pub(super) fn spline_gain(turns: f64) -> f64 {
+    (libm::sin(PI * turns) / (PI * turns)).powi(4) * (1.0 - f64::from(CURVATURE) * (TAU * turns).powi(2))
 }

@@ -20,6 +20,8 @@ pub struct Blueprint {
     pub unit_bytes: usize,
     /// See [`Kernel::memory`].
     pub memory: usize,
+    /// See [`Kernel::table_floats`].
+    pub table_floats: usize,
     /// See [`Kernel::SPARE_BLOCKS`].
     pub spare_blocks: usize,
     /// See [`Kernel::is_stereo`].
@@ -52,6 +54,7 @@ pub(crate) fn build<K: Kernel>(setup: &Setup) -> Result<Blueprint, Problem> {
         kernel: kernel.clone(),
         unit_bytes: size_of::<Instance<K>>(),
         memory: kernel.memory(),
+        table_floats: kernel.table_floats(),
         spare_blocks: K::SPARE_BLOCKS,
         is_stereo: kernel.is_stereo(),
         picks: kernel.picks(),

@@ -12,6 +12,7 @@ pub mod chance;
 pub mod chorus;
 pub mod clock;
 pub mod compressor;
+pub mod convolution;
 pub mod crossfade;
 pub mod crusher;
 pub mod curve;
@@ -30,9 +31,12 @@ pub mod frequency_shifter;
 pub mod friction;
 pub mod gain;
 pub mod grains;
+pub mod harmonics;
 pub mod impulses;
 pub mod input;
 pub mod join;
+pub mod ladder;
+pub mod limiter;
 pub mod map;
 pub mod math;
 pub mod modal;
@@ -45,6 +49,7 @@ pub mod pan;
 pub mod particles;
 pub mod phaser;
 pub mod pick;
+pub mod pitch_shifter;
 pub mod pluck;
 pub mod random;
 pub mod reflections;
@@ -61,11 +66,14 @@ pub mod vocal;
 pub mod wander;
 pub mod water;
 pub mod waveshaper;
+pub mod wavetable;
 pub mod width;
 
 pub(crate) static BUILT_IN: &[&Kind] = &[
     // Sources
     &oscillator::KIND,
+    &wavetable::KIND,
+    &harmonics::KIND,
     &noise::KIND,
     &grains::KIND,
     &sampler::KIND,
@@ -80,6 +88,7 @@ pub(crate) static BUILT_IN: &[&Kind] = &[
     &vocal::KIND,
     // Filters
     &biquad::KIND,
+    &ladder::KIND,
     &equaliser::KIND,
     &formant::KIND,
     &dc_blocker::KIND,
@@ -87,13 +96,16 @@ pub(crate) static BUILT_IN: &[&Kind] = &[
     &delay::KIND,
     &reverb::KIND,
     &reflections::KIND,
+    &convolution::KIND,
     &chorus::KIND,
     &flanger::KIND,
     &phaser::KIND,
     &waveshaper::KIND,
     &crusher::KIND,
     &frequency_shifter::KIND,
+    &pitch_shifter::KIND,
     &compressor::KIND,
+    &limiter::KIND,
     // Time
     &envelope::KIND,
     &clock::KIND,

@@ -6,21 +6,14 @@ use super::timing::Timing;
 use super::{FRAMES, Stereo};
 
 const CEILING: f32 = 0.98;
-/// Longer than half a cycle of the lowest bass, so that the gain does not follow the waveform.
-const HOLD_SECONDS: f32 = 0.03;
 const RELEASE_SECONDS: f32 = 0.06;
-/// From this near, the gain returns to exactly 1.
-const RECOVERED: f32 = 0.999;
 
-/// Holds a block back, and moves its gain in a line to one that suits both it and the next. Both ends
-/// of every line suit the block between them, so no frame passes the ceiling.
+/// Holds a block back, so that its gain can fall before a peak.
 pub struct Limiter {
     held: Stereo,
-    /// The highest gain that suits the held block.
-    allowed: f32,
+    control: LimiterGain,
     pub gain: f32,
     hold: u32,
-    hold_left: u32,
     release: f32,
 }
 
@@ -28,10 +21,9 @@ impl Limiter {
     pub fn new(timing: &Timing) -> Self {
         Self {
             held: Stereo::default(),
-            allowed: 1.0,
+            control: LimiterGain::default(),
             gain: 1.0,
-            hold: timing.frames(HOLD_SECONDS),
-            hold_left: 0,
+            hold: timing.frames(LimiterGain::HOLD_SECONDS),
             release: timing.decay(RELEASE_SECONDS),
         }
     }
@@ -47,9 +39,8 @@ impl Limiter {
             }
         };
         std::mem::swap(&mut self.held, block);
-        let bound = std::mem::replace(&mut self.allowed, allowed).min(allowed);
         let mut line = Line::flat(self.gain);
-        self.gain = self.next_gain(bound);
+        self.gain = self.control.next(allowed, self.hold, self.release);
         if self.gain < 1.0 || line.to < 1.0 {
             line.turn(0, self.gain, FRAMES as u32);
             for channel in block {
@@ -59,18 +50,5 @@ impl Limiter {
                 }
             }
         }
-    }
-
-    fn next_gain(&mut self, bound: f32) -> f32 {
-        if bound < 1.0 && bound * RECOVERED <= self.gain {
-            self.hold_left = self.hold;
-        }
-        let recovering = match self.hold_left {
-            0 if self.gain >= RECOVERED => 1.0,
-            0 => 1.0 - (1.0 - self.gain) * self.release,
-            _ => self.gain,
-        };
-        self.hold_left = self.hold_left.saturating_sub(BLOCK as u32);
-        recovering.min(bound)
     }
 }

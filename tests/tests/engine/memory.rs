@@ -76,6 +76,8 @@ fn no_line_plays_what_an_earlier_play_left_in_it() {
         r#"Reverb(input: "in", size: "sweep", predelay: 0.1)"#,
         r#"Reverb(input: "in")"#,
         r#"Reflections(input: "in", size: [0.3, "sweep"], width: 1)"#,
+        r#"PitchShifter(input: "in", pitch: (by: "sweep", min: -24, max: 12))"#,
+        r#"Convolution(input: "in", response: "clip"), "clip": Capture(input: "in", length: 0.2)"#,
         r#"Chorus(input: "in")"#,
         r#"Flanger(input: "in", time: 0.01)"#,
     ] {

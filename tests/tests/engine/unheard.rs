@@ -28,7 +28,7 @@ const FEEDS: [(&str, &str); 9] = [
     ("knocks", r#""beat": Clock(rate: 2.3), "in": Modal(trigger: "beat", frequency: 300)"#),
 ];
 
-const EFFECTS: [&str; 14] = [
+const EFFECTS: [&str; 15] = [
     r#""out": Reverb(input: "in", decay: 8, mix: 1)"#,
     r#""out": Reverb(input: "in", mix: 1)"#,
     r#""out": Reverb(input: "in", decay: 3, size: 1, predelay: 0.1, cutoff: 2000, mix: 1)"#,
@@ -37,6 +37,8 @@ const EFFECTS: [&str; 14] = [
     r#""out": Delay(input: "in", time: 0.004, feedback: 0.98, mix: 1)"#,
     r#""out": Modal(input: "in", material: Metal, frequency: 250)"#,
     r#""out": Biquad(input: "in", mode: Bandpass, frequency: 250, q: 200)"#,
+    r#""out": Convolution(input: "in", response: "hall"), "hall": Capture(input: "fall", length: 0.8),
+    "air": Noise(), "fall": Envelope(input: "air", start: 1, segments: [Decay(to: 0, tau: 0.15)])"#,
     r#""out": Chorus(input: "in", mix: 1)"#,
     r#""out": Formant(input: "in", size: 3, resonance: 1)"#,
     r#""out": Compressor(input: "in", threshold: -50, attack: 0.3, release: 2)"#,

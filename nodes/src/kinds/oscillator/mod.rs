@@ -192,8 +192,7 @@ impl Kernel for Oscillator {
     }
 
     fn recall(&self, setup: &Setup) -> Recall {
-        // Nobody can tell the phase of a tone, but a slow wave must keep time.
-        if setup.bounds(FREQUENCY).usual_peak() > 20.0 { Recall::Brief } else { Recall::None }
+        Recall::of_wave(setup.bounds(FREQUENCY))
     }
 
     fn adopt(&self, state: &mut State) {

@@ -22,6 +22,10 @@ const EFFECTS: &[&str] = &[
     "Waveshaper(curve: Tube)",
     "Crusher(rate: 30)",
     "FrequencyShifter()",
+    "PitchShifter()",
+    "PitchShifter(pitch: -12)",
+    "Ladder(frequency: 200, resonance: 0.9)",
+    "Limiter(drive: 20)",
     "Compressor()",
     "DcBlocker()",
 ];
@@ -102,8 +106,11 @@ fn no_control_clicks_as_it_glides() {
                 if field.name == "drive" { 18.0 } else { field.slider.1.min(field.default + 1e4) },
             );
             let high = if field.name == "time" { high.min(0.05) } else { high };
+            let clip = kind.fields.iter().find(|field| field.form == Form::Clip);
+            let clip = clip.map_or(String::new(), |field| format!(r#"{}: "clip""#, field.name));
             let rig = Rig::nodes(&format!(
-                r#""in": Oscillator(frequency: 110, gain: 0.5), "out": {}(input: "soft", {}: "glide"),
+                r#""in": Oscillator(frequency: 110, gain: 0.5), "out": {}(input: "soft", {}: "glide", {clip}),
+                "clip": Capture(input: "in", length: 0.005),
                 "soft": Envelope(input: "in", segments: [Line(to: 1, time: 0.1)]),
                 "glide": Envelope(start: {low}, segments: [Hold(time: 0.4), Line(to: {high}, time: 0.05), Hold(time: 0.1), Line(to: {low}, time: 0.05)])"#,
                 kind.name, field.name

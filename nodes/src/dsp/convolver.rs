@@ -1,0 +1,200 @@
+//! Convolution with no delay, at about the same cost in every block.
+//!
+//! A response is cut into parts, and each part's spectrum multiplies that of an earlier piece of the input
+//! (overlap-save). The first parts are a block long, so they answer at once. The rest are four blocks long, which
+//! takes a quarter of the arithmetic, and their work is spread over four blocks.
+
+use super::fft::{LONG_FFT, SHORT_FFT, to_frames, to_spectrum};
+use crate::prelude::*;
+
+/// Where the long parts begin: the time that it takes to gather a piece of input and to work on it.
+const EARLY_FRAMES: usize = LONG_FFT - 2 * BLOCK;
+/// What a stage keeps besides the input's spectra, each of a transform's size: the input, the sum of
+/// products, the output, and room to work in.
+const BUFFERS: usize = 4;
+
+/// One channel of a response.
+pub struct Convolver {
+    stages: [Stage; 2],
+}
+
+/// The parts of one length.
+struct Stage {
+    /// The frames of a transform: twice those of a part.
+    size: usize,
+    spectra: Vec<f32>,
+}
+
+/// Where a [`Convolver`] has got to. The default is silence, whatever its memory holds.
+#[derive(Clone, Copy, Default)]
+pub struct ConvolverState([Cursor; 2]);
+
+#[derive(Clone, Copy, Default)]
+struct Cursor {
+    /// Its buffers have been cleared.
+    is_open: bool,
+    /// The blocks that it has of the next piece of input.
+    gathered: usize,
+    /// The place of the latest piece's spectrum, and how many are held.
+    latest: usize,
+    held: usize,
+    /// For how many pieces the input has been silent. All but one of those have no spectrum.
+    silent: usize,
+    has_sound: bool,
+}
+
+impl Convolver {
+    /// The blocks that [`skip`](Self::skip) stands for.
+    pub const SKIPPED_BLOCKS: usize = LONG_FFT / 2 / BLOCK;
+
+    pub fn new(response: &[f32]) -> Self {
+        let (early, late) = response.split_at(EARLY_FRAMES.min(response.len()));
+        Self { stages: [Stage::new(SHORT_FFT, early), Stage::new(LONG_FFT, late)] }
+    }
+
+    /// The floats that each voice needs. It holds fewer than that itself.
+    pub fn memory(&self) -> usize {
+        self.stages.iter().map(Stage::memory).sum()
+    }
+
+    /// Writes the next block, given one of input unless that is silent.
+    #[inline(always)]
+    pub fn render<S: Simd>(
+        &self,
+        simd: S,
+        state: &mut ConvolverState,
+        memory: &mut [f32],
+        input: Option<&Block>,
+        out: &mut Block,
+    ) {
+        *out = Block::SILENT;
+        let (early, late) = memory.split_at_mut(self.stages[0].memory());
+        for ((stage, cursor), memory) in self.stages.iter().zip(&mut state.0).zip([early, late]) {
+            if stage.parts() > 0 {
+                stage.add(simd, cursor, memory, input, out);
+            }
+        }
+    }
+
+    /// Lets the tail move on by a few blocks of silence, with no arithmetic. It loses what was about to come out.
+    pub fn skip(&self, ConvolverState([early, late]): &mut ConvolverState, memory: &mut [f32]) {
+        *early = Cursor::default();
+        let stage = &self.stages[1];
+        if stage.parts() > 0 {
+            let history = &mut memory[self.stages[0].memory() + BUFFERS * stage.size..];
+            stage.next_piece(late, history).fill(0.0);
+            late.is_open = false;
+            late.has_sound = false;
+            late.silent += 1;
+        }
+    }
+}
+
+impl Stage {
+    fn new(size: usize, response: &[f32]) -> Self {
+        let mut spectra = vec![0.0; response.len().div_ceil(size / 2) * size];
+        let mut frames = vec![0.0; size];
+        for (part, spectrum) in response.chunks(size / 2).zip(spectra.chunks_exact_mut(size)) {
+            frames.fill(0.0);
+            for (frame, tap) in frames.iter_mut().zip(part) {
+                *frame = tap / size as f32;
+            }
+            to_spectrum(&mut frames, spectrum);
+        }
+        Self { size, spectra }
+    }
+
+    #[inline(always)]
+    fn parts(&self) -> usize {
+        self.spectra.len() / self.size
+    }
+
+    fn memory(&self) -> usize {
+        if self.spectra.is_empty() { 0 } else { self.spectra.len() + BUFFERS * self.size }
+    }
+
+    /// Makes room for the spectrum of a piece of input, in place of the oldest.
+    fn next_piece<'a>(&self, cursor: &mut Cursor, history: &'a mut [f32]) -> &'a mut [f32] {
+        cursor.latest = (cursor.latest + self.parts() - 1) % self.parts();
+        cursor.held = (cursor.held + 1).min(self.parts());
+        &mut history[cursor.latest * self.size..][..self.size]
+    }
+
+    #[inline(always)]
+    fn add<S: Simd>(
+        &self,
+        simd: S,
+        cursor: &mut Cursor,
+        memory: &mut [f32],
+        input: Option<&Block>,
+        out: &mut Block,
+    ) {
+        let size = self.size;
+        let blocks = size / 2 / BLOCK;
+        let (buffers, history) = memory.split_at_mut(BUFFERS * size);
+        if !std::mem::replace(&mut cursor.is_open, true) {
+            buffers.fill(0.0);
+        }
+        let (frames, buffers) = buffers.split_at_mut(size);
+        let (sum, buffers) = buffers.split_at_mut(size);
+        let (ready, spare) = buffers.split_at_mut(size);
+
+        let piece = &mut frames[size / 2..];
+        piece[cursor.gathered * BLOCK..][..BLOCK].copy_from_slice(input.unwrap_or(&Block::SILENT).frames());
+        cursor.has_sound |= input.is_some();
+        cursor.gathered = (cursor.gathered + 1) % blocks;
+        let turn = cursor.gathered;
+        if turn == 0 {
+            cursor.silent = if std::mem::take(&mut cursor.has_sound) { 0 } else { cursor.silent + 1 };
+            let is_silent = cursor.silent > 1;
+            let spectrum = self.next_piece(cursor, history);
+            if is_silent {
+                spectrum.fill(0.0);
+            } else {
+                spare.copy_from_slice(frames);
+                to_spectrum(spare, spectrum);
+            }
+            frames.copy_within(size / 2.., 0);
+            sum.fill(0.0);
+        }
+
+        let held = cursor.held.min(self.parts());
+        let newest = cursor.silent.saturating_sub(1).min(held);
+        let share = |turn: usize| newest + (held - newest) * turn / blocks;
+        for age in share(turn)..share(turn + 1) {
+            let piece = &history[(cursor.latest + age) % self.parts() * size..][..size];
+            add_product(simd, piece, &self.spectra[age * size..][..size], sum);
+        }
+        if turn == blocks - 1 {
+            ready.copy_from_slice(sum);
+            if newest < held {
+                to_frames(ready, spare);
+            }
+        }
+        let due = &ready[size / 2 + (turn + 1) % blocks * BLOCK..][..BLOCK];
+        for (i, frames) in due.as_chunks().0.iter().enumerate() {
+            out.set(i, out.vector(simd, i) + Vector::load_array_ref(simd, frames));
+        }
+    }
+}
+
+/// Adds the product of two spectra.
+#[inline(always)]
+fn add_product<S: Simd>(simd: S, a: &[f32], b: &[f32], sum: &mut [f32]) {
+    let half = sum.len() / 2;
+    // These two places hold real bins of their own.
+    let ends = [0, half].map(|place| sum[place] + a[place] * b[place]);
+    let [a, b] =
+        [a, b].map(|spectrum| spectrum[..half].as_chunks().0.iter().zip(spectrum[half..].as_chunks().0));
+    let (real, imaginary) = sum.split_at_mut(half);
+    let sums = real.as_chunks_mut().0.iter_mut().zip(imaginary.as_chunks_mut().0);
+    for ((a, b), (real, imaginary)) in a.zip(b).zip(sums) {
+        let a = [Vector::load_array_ref(simd, a.0), Vector::load_array_ref(simd, a.1)];
+        let b = [Vector::load_array_ref(simd, b.0), Vector::load_array_ref(simd, b.1)];
+        a[0].mul_add(b[0], (-a[1]).mul_add(b[1], Vector::load_array_ref(simd, real))).store_array(real);
+        a[0].mul_add(b[1], a[1].mul_add(b[0], Vector::load_array_ref(simd, imaginary)))
+            .store_array(imaginary);
+    }
+    sum[0] = ends[0];
+    sum[half] = ends[1];
+}
