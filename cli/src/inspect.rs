@@ -54,20 +54,23 @@ impl Inspect {
             Ok::<_, Error>(found)
         })?;
         let rows = sources.iter().zip(&plays).zip(&found);
+        // Timing the nodes takes as long again as timing the voice, so it is done only for a patch on its own.
+        let nodes = if let [(plan, play)] = &plays[..] { NodeCost::measure(plan, play) } else { Vec::new() };
         let text = if self.json {
-            json!({"patches": Vec::from_iter(rows.map(|((source, play), found)| to_json(source, play, found)))}).to_string()
+            let patches = rows.map(|((source, (plan, _)), found)| to_json(source, plan, found, &nodes));
+            json!({"patches": Vec::from_iter(patches)}).to_string()
         } else {
             let mut lines = vec![
                 "   length    peak  true peak  loudness  channels      cost      voice      clips  patch"
                     .into(),
             ];
             lines.extend(rows.map(|((source, (plan, _)), found)| row(source, plan, found)));
-            if let [(plan, play)] = &plays[..] {
+            if let [(plan, _)] = &plays[..] {
                 lines.extend(
                     plan.params().iter().map(|(name, param)| format!("parameter {name:?}: {}", range(param))),
                 );
                 lines.extend(plan.triggers().iter().map(|name| format!("trigger {name:?}")));
-                lines.extend(dearest_nodes(&NodeCost::measure(plan, play)));
+                lines.extend(dearest_nodes(&nodes));
             }
             lines.join("\n")
         };
@@ -132,8 +135,9 @@ fn range(param: &Param) -> String {
 /// The levels of silence are `null`.
 fn to_json(
     source: &Source,
-    (plan, play): &(Arc<Plan>, Play),
+    plan: &Plan,
     Inspection { levels, cost, .. }: &Inspection,
+    nodes: &[NodeCost],
 ) -> Value {
     let hundredths = |level: f32| (f64::from(level) * 100.0).round() / 100.0;
     let of_node = |node: &NodeCost| json!({"path": node.path, "cost_percent": node.load * 100.0});
@@ -145,7 +149,7 @@ fn to_json(
         "true_peak_dbtp": hundredths(levels.true_peak),
         "loudness_lufs": hundredths(levels.loudness),
         "cost_percent": cost.load * 100.0,
-        "nodes": Vec::from_iter(NodeCost::measure(plan, play).iter().map(of_node)),
+        "nodes": Vec::from_iter(nodes.iter().map(of_node)),
         "voice_bytes": cost.voice_bytes,
         "clip_bytes": cost.clip_bytes,
         "params": Vec::from_iter(plan.params().keys()),

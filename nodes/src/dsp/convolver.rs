@@ -38,7 +38,7 @@ struct Cursor {
     /// The place of the latest piece's spectrum, and how many are held.
     latest: usize,
     held: usize,
-    /// For how many pieces the input has been silent. All but one of those have no spectrum.
+    /// For how many pieces the input has been silent. The spectra of all but the oldest of those are zero.
     silent: usize,
     has_sound: bool,
 }
@@ -76,16 +76,24 @@ impl Convolver {
         }
     }
 
-    /// Lets the tail move on by a few blocks of silence, with no arithmetic. It loses what was about to come out.
-    pub fn skip(&self, ConvolverState([early, late]): &mut ConvolverState, memory: &mut [f32]) {
-        *early = Cursor::default();
+    /// Lets the tail move on by a few blocks of silence, with little arithmetic. What was about to come out
+    /// stays, times `gain`.
+    pub fn skip(&self, ConvolverState([_, late]): &mut ConvolverState, memory: &mut [f32], gain: f32) {
         let stage = &self.stages[1];
-        if stage.parts() > 0 {
-            let history = &mut memory[self.stages[0].memory() + BUFFERS * stage.size..];
-            stage.next_piece(late, history).fill(0.0);
-            late.is_open = false;
-            late.has_sound = false;
-            late.silent += 1;
+        let (early, memory) = memory.split_at_mut(self.stages[0].memory());
+        let (buffers, history) = memory.split_at_mut(stage.memory().min(BUFFERS * stage.size));
+        if late.is_open {
+            let (before, rest) = buffers.split_at_mut(stage.size / 2);
+            let spare = &mut rest[(BUFFERS - 1) * stage.size - stage.size / 2..];
+            spare[..stage.size / 2].copy_from_slice(before);
+            spare[stage.size / 2..].fill(0.0);
+            before.fill(0.0);
+            stage.take_piece(late, false, spare, history);
+        }
+        for floats in [early, buffers] {
+            for float in floats {
+                *float = flush(*float * gain);
+            }
         }
     }
 }
@@ -113,11 +121,13 @@ impl Stage {
         if self.spectra.is_empty() { 0 } else { self.spectra.len() + BUFFERS * self.size }
     }
 
-    /// Makes room for the spectrum of a piece of input, in place of the oldest.
-    fn next_piece<'a>(&self, cursor: &mut Cursor, history: &'a mut [f32]) -> &'a mut [f32] {
+    /// Keeps the spectrum of a piece of input in place of the oldest. `frames` holds the piece before it too.
+    fn take_piece(&self, cursor: &mut Cursor, has_sound: bool, frames: &mut [f32], history: &mut [f32]) {
+        cursor.silent = if has_sound { 0 } else { cursor.silent + 1 };
         cursor.latest = (cursor.latest + self.parts() - 1) % self.parts();
         cursor.held = (cursor.held + 1).min(self.parts());
-        &mut history[cursor.latest * self.size..][..self.size]
+        let spectrum = &mut history[cursor.latest * self.size..][..self.size];
+        if cursor.silent > 1 { spectrum.fill(0.0) } else { to_spectrum(frames, spectrum) }
     }
 
     #[inline(always)]
@@ -145,15 +155,9 @@ impl Stage {
         cursor.gathered = (cursor.gathered + 1) % blocks;
         let turn = cursor.gathered;
         if turn == 0 {
-            cursor.silent = if std::mem::take(&mut cursor.has_sound) { 0 } else { cursor.silent + 1 };
-            let is_silent = cursor.silent > 1;
-            let spectrum = self.next_piece(cursor, history);
-            if is_silent {
-                spectrum.fill(0.0);
-            } else {
-                spare.copy_from_slice(frames);
-                to_spectrum(spare, spectrum);
-            }
+            let has_sound = std::mem::take(&mut cursor.has_sound);
+            spare.copy_from_slice(frames);
+            self.take_piece(cursor, has_sound, spare, history);
             frames.copy_within(size / 2.., 0);
             sum.fill(0.0);
         }

@@ -57,7 +57,7 @@ impl Sinc {
 
     /// Writes a block whose first frame is at `position` in `samples`, and which moves by up to 2 samples a frame.
     pub fn resample(&self, level: crate::Level, samples: &[f32], position: f64, step: f64, out: &mut Block) {
-        let reel = Reel { samples, wraps: false, scale: 1.0 };
+        let reel = Reel { samples, wraps: false, is_reversed: false, scale: 1.0 };
         let travel = Travel { step, distances: None };
         fearless_simd::dispatch!(level, simd => self.read(simd, reel, position, travel, 0..VECTORS, out));
     }

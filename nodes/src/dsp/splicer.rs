@@ -114,7 +114,7 @@ impl Splicer {
             for (frames, blocks) in near.iter_mut().zip((0..blocks_back + 1).rev()) {
                 *frames = *line.block(blocks * BLOCK);
             }
-            let reel = Reel { samples: near.as_flattened(), wraps: false, scale: 1.0 };
+            let reel = Reel { samples: near.as_flattened(), wraps: false, is_reversed: false, scale: 1.0 };
             Sinc::shared().read(simd, reel, (blocks_back * BLOCK) as f64 - delay, travel, 0..VECTORS, block);
         }
         if self.fading == 0 {

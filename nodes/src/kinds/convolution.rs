@@ -36,6 +36,8 @@ struct Response {
     frames: f32,
     /// The mean time of its energy.
     seconds: f32,
+    /// How far its tail falls, on the whole, in the time that a convolver skips.
+    skipped_gain: f32,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -84,7 +86,10 @@ impl Response {
             Convolver::new(&resampled(&sample, step, frames))
         };
         let channels = clip.channels().iter().map(convolver).collect();
-        Ok(Self { channels, frames: frames as f32, seconds: moment as f32 / clip.rate() })
+        let seconds = moment as f32 / clip.rate();
+        let skipped_seconds = (Convolver::SKIPPED_BLOCKS * BLOCK) as f32 / rate;
+        let skipped_gain = libm::expf(-0.5 * skipped_seconds / seconds.max(1e-6));
+        Ok(Self { channels, frames: frames as f32, seconds, skipped_gain })
     }
 
     fn channel(&self, side: usize) -> &Convolver {
@@ -152,7 +157,7 @@ impl Kernel for Convolution {
             while state.owed >= Convolver::SKIPPED_BLOCKS as f32 {
                 state.owed -= Convolver::SKIPPED_BLOCKS as f32;
                 for (side, memory) in memory.chunks_exact_mut(self.channel_memory).enumerate().take(2) {
-                    response.channel(side).skip(&mut state.channels[side], memory);
+                    response.channel(side).skip(&mut state.channels[side], memory, response.skipped_gain);
                 }
                 for _ in 0..Convolver::SKIPPED_BLOCKS {
                     has_drained = state.tail.has_drained(0.0, response.frames);
