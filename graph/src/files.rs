@@ -1,9 +1,29 @@
 //! Where the compiler gets the files that a patch names.
 
 use std::collections::HashMap;
+use std::io::{self, Cursor, Read, Seek};
 use std::sync::Arc;
 
 use patchcue_nodes::Clip;
+
+/// A file that is open.
+pub trait ReadSeek: Read + Seek + Send + Sync {}
+
+impl<T: Read + Seek + Send + Sync> ReadSeek for T {}
+
+/// Opens one file afresh on each call, from any thread.
+pub type Opener = Arc<dyn Fn() -> io::Result<Box<dyn ReadSeek>> + Send + Sync>;
+
+/// Opens bytes that are in memory, with no copy.
+pub fn opener_of_bytes(bytes: Arc<dyn AsRef<[u8]> + Send + Sync>) -> Opener {
+    struct Shared(Arc<dyn AsRef<[u8]> + Send + Sync>);
+    impl AsRef<[u8]> for Shared {
+        fn as_ref(&self) -> &[u8] {
+            (*self.0).as_ref()
+        }
+    }
+    Arc::new(move || Ok(Box::new(Cursor::new(Shared(bytes.clone())))))
+}
 
 /// A source of files. Paths are separated by `/`, and hold `..` only at the start. An error is the
 /// cause alone, such as "no such file".
@@ -13,6 +33,11 @@ pub trait Files {
 
     /// A decoded audio file, or an error if the clip would take more than `max_bytes`.
     fn read_clip(&self, path: &str, max_bytes: usize) -> Result<Arc<Clip>, String>;
+
+    /// The way to a file that is read a little at a time. By default it is held in memory.
+    fn opener(&self, path: &str) -> Result<Opener, String> {
+        Ok(opener_of_bytes(Arc::new(self.read(path, usize::MAX)?)))
+    }
 
     /// The clip of a patch's next `Capture`. They come in the same order on every compile, so a
     /// source can supply what an earlier `render` made.
@@ -28,6 +53,10 @@ impl<F: Files + ?Sized> Files for &F {
 
     fn read_clip(&self, path: &str, max_bytes: usize) -> Result<Arc<Clip>, String> {
         F::read_clip(self, path, max_bytes)
+    }
+
+    fn opener(&self, path: &str) -> Result<Opener, String> {
+        F::opener(self, path)
     }
 
     fn capture(&self, render: &dyn Fn() -> Clip) -> Arc<Clip> {
@@ -57,6 +86,10 @@ impl<F: Files> Files for Overlay<F> {
 
     fn read_clip(&self, path: &str, max_bytes: usize) -> Result<Arc<Clip>, String> {
         self.files.read_clip(path, max_bytes)
+    }
+
+    fn opener(&self, path: &str) -> Result<Opener, String> {
+        self.files.opener(path)
     }
 }
 

@@ -29,9 +29,9 @@ mod voice;
 pub use compile::{Addend, Compiler, Entry, Inlet, Instance, Resolved, Site, Wire, split_wire};
 pub use diagnostic::*;
 pub use file_format::{AUDIO_EXTENSIONS, FileFormat};
-pub use files::{Files, Overlay, path_beside};
+pub use files::{Files, Opener, Overlay, ReadSeek, opener_of_bytes, path_beside};
 pub use glide::Glide;
-pub use header::{Misfit, NumberOrChoice, Param, Policy, Rolloff, VoiceRules};
+pub use header::{Cone, Falloff, Misfit, NumberOrChoice, Param, Policy, Rolloff, VoiceRules};
 pub use module::Module;
 #[cfg(feature = "compiler")]
 pub use patch::*;

@@ -38,17 +38,20 @@ mod save;
 #[cfg(feature = "compiler")]
 mod scene;
 mod settings;
+mod space;
+mod stream;
 mod take;
+mod tempo;
 
 pub use bank::{Archive, Bank, Disk, MixerModule, Plans};
 pub use command::{Command, Dispatcher, Named, OwnedValue, Point};
 pub use control::{
-    Audio, Bus, Change, Cue, Handle, MixChange, Mixer, Notice, ParamValue, Sound, Stats, ToCue,
+    Audio, Bus, Change, Cue, Event, Handle, MixChange, Mixer, Notice, ParamValue, Sound, Stats, ToCue,
 };
 #[cfg(feature = "device")]
-pub use device::Output;
+pub use device::{Device, Output};
 pub use error::Error;
-pub use link::{Cause, Ending, Listener, State};
+pub use link::{Cause, Ending, State, Unheard};
 pub use patchcue_graph::{self as graph, Report};
 pub use patchcue_nodes::{self as nodes, Level, Registry};
 pub use player::{Player, PlayerHandle};
@@ -57,5 +60,8 @@ pub use render::{Renderer, Sample};
 pub use save::{Draft, save};
 #[cfg(feature = "compiler")]
 pub use scene::{Playback, Replay, Scene};
-pub use settings::Settings;
+pub use settings::{Budget, Settings};
+pub use space::{Listener, Pose, Speakers};
+pub use stream::{Decode, Marker, Recording, RecordingInfo, Sides};
 pub use take::Take;
+pub use tempo::{Grid, Tempo};

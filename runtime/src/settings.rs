@@ -2,7 +2,19 @@ use std::time::Duration;
 
 use patchcue_graph::limits::RATES;
 
-use crate::{Error, Level, Registry};
+use crate::{Error, Level, Registry, Speakers};
+
+/// How much of real time rendering may take, before the least audible voices are made virtual.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Budget {
+    /// 70% on a device. None where the host pulls the sound, since that may not be in real time.
+    #[default]
+    Auto,
+    /// This share, from 0.01 to 1.
+    Share(f32),
+    /// Every voice is rendered, however long that takes.
+    Unlimited,
+}
 
 /// What is fixed when an [`Audio`](crate::Audio) is made.
 #[derive(Clone, Debug)]
@@ -28,6 +40,12 @@ pub struct Settings {
     pub buffer: Duration,
     /// The vector instructions to render with.
     pub level: Level,
+    /// What the sound is heard on at first.
+    pub speakers: Speakers,
+    /// The time that rendering may take.
+    pub budget: Budget,
+    /// Seconds since any fixed moment, by which the budget is kept. On the web the host must give this.
+    pub clock: fn() -> f64,
 }
 
 impl Settings {
@@ -39,6 +57,9 @@ impl Settings {
         within("rate", self.rate as usize, *RATES.start() as usize, *RATES.end() as usize)?;
         within("max_voices", self.max_voices, 1, 1 << 16)?;
         within("max_virtual", self.max_virtual, 0, 1 << 16)?;
+        if matches!(self.budget, Budget::Share(share) if !(0.01..=1.0).contains(&share)) {
+            return Err(Error::Invalid("the budget must be a share from 0.01 to 1".into()));
+        }
         within("queue", self.queue, 1, Self::MAX_QUEUE)
     }
 
@@ -64,6 +85,20 @@ impl Default for Settings {
             hot_reload: true,
             buffer: Self::DEFAULT_BUFFER,
             level: Level::new(),
+            speakers: Speakers::Stereo,
+            budget: Budget::Auto,
+            clock: system_clock,
         }
     }
+}
+
+#[cfg(not(target_family = "wasm"))]
+fn system_clock() -> f64 {
+    static BEGAN: std::sync::OnceLock<std::time::Instant> = std::sync::OnceLock::new();
+    BEGAN.get_or_init(std::time::Instant::now).elapsed().as_secs_f64()
+}
+
+#[cfg(target_family = "wasm")]
+fn system_clock() -> f64 {
+    0.0
 }

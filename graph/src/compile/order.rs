@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use patchcue_nodes::{Kind, Role};
+use patchcue_nodes::kinds::notify;
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::{DfsPostOrder, Walker};
@@ -15,7 +16,7 @@ use crate::{Diagnostic, Place};
 /// An edge runs from a node to one that it reads.
 type Dag = DiGraph<(), ()>;
 
-/// The nodes that reach the output or a tap, each after all that it reads. Depth first keeps a
+/// The nodes that reach the output, a tap or a `Notify`, each after all that it reads. Depth first keeps a
 /// branch together, so few wires are alive at once.
 pub(super) fn order(graph: &Resolved, faults: &mut Faults) -> Vec<usize> {
     let mut dag = Dag::with_capacity(graph.sites.len() + 1, 2 * graph.sites.len());
@@ -28,6 +29,11 @@ pub(super) fn order(graph: &Resolved, faults: &mut Faults) -> Vec<usize> {
     }
     for read in [&graph.output].into_iter().chain(&graph.taps).flat_map(Input::nodes) {
         dag.add_edge(root, nodes[read], ());
+    }
+    for (&node, site) in nodes.iter().zip(&graph.sites) {
+        if site.active_kind().is_some_and(|kind| std::ptr::eq(kind, &notify::KIND)) {
+            dag.add_edge(root, node, ());
+        }
     }
     let pairs = loops::pairs(graph);
     add_sends(graph, &pairs, &mut dag, root);

@@ -33,6 +33,10 @@ impl Header {
         report(top("rolloff"), range_problem("far", rolloff.far, rolloff.near, MAX_VALUE));
         report(top("rolloff"), range_problem("air", rolloff.air, 0.0, 10.0));
         report(top("rolloff"), range_problem("doppler", rolloff.doppler, 0.0, 10.0));
+        report(top("rolloff"), range_problem("spread", rolloff.spread, 0.0, 1.0));
+        report(top("rolloff"), range_problem("inner", rolloff.cone.inner, 0.0, 360.0));
+        report(top("rolloff"), range_problem("outer", rolloff.cone.outer, rolloff.cone.inner, 360.0));
+        report(top("rolloff"), range_problem("gain", rolloff.cone.gain, 0.0, 1.0));
     }
 }
 

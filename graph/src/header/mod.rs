@@ -3,6 +3,7 @@
 mod check;
 mod given;
 mod param;
+mod rolloff;
 
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
@@ -11,6 +12,7 @@ use serde::{Deserialize, Serialize};
 pub(crate) use check::range_problem;
 pub use given::{Misfit, NumberOrChoice};
 pub use param::Param;
+pub use rolloff::{Cone, Falloff, Rolloff};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Header {
@@ -78,24 +80,5 @@ impl Policy {
     /// Its name in a file.
     pub fn name(self) -> &'static str {
         Self::NAMED[self as usize].0
-    }
-}
-
-/// How a patch fades with distance, in metres.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Rolloff {
-    /// Within this it has its full level; beyond, it falls 6 dB for each doubling.
-    pub near: f32,
-    /// From here on it is silent.
-    pub far: f32,
-    /// How much the air dulls it: 0 for none, 1 for real air.
-    pub air: f32,
-    /// How much motion shifts its pitch: 0 for none, 1 for the real shift.
-    pub doppler: f32,
-}
-
-impl Default for Rolloff {
-    fn default() -> Self {
-        Self { near: 1.0, far: 100.0, air: 1.0, doppler: 1.0 }
     }
 }

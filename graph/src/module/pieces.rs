@@ -1,10 +1,23 @@
 //! A module on its way from one thread to another that has little time to read it.
 
-use super::{CompiledNode, Module, Term};
+use super::{CompiledNode, InstanceName, Module, Term};
 
 const NODES_PER_PIECE: usize = 64;
 
 impl Module {
+    /// A module that makes no sound and has the default rules, for a voice whose sound comes from elsewhere.
+    pub fn silent() -> Self {
+        Self {
+            header: Default::default(),
+            files: vec![String::new()],
+            kinds: Vec::new(),
+            instances: vec![InstanceName { file: 0, within: None }],
+            nodes: Vec::new(),
+            output: Term::Constant(0.0).into(),
+            taps: Vec::new(),
+        }
+    }
+
     /// A silent module with the same parameters, triggers and bus, for checking calls against.
     pub fn outline(&self) -> Self {
         Self {

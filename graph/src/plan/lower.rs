@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use patchcue_nodes::dsp::Random;
 use patchcue_nodes::host::{CLICK, SUM};
+use patchcue_nodes::kinds::notify;
 use patchcue_nodes::{Bounds, Clip, Field, Form, Item, Kind, REFERENCE_RATE, Role, Setting};
 
 use super::Planner;
@@ -21,6 +22,9 @@ pub(super) struct Lowered {
     pub output: Channels,
     pub taps: Vec<Option<Channels>>,
     pub tapped_clips: Vec<Option<Arc<Clip>>>,
+    /// The tap and the path of each `Notify` node.
+    pub notifiers: Vec<(usize, Arc<str>)>,
+    pub takes_input: bool,
 }
 
 struct Lowering<'a, 'c> {
@@ -36,6 +40,7 @@ struct Lowering<'a, 'c> {
     /// The signals of each node that is done.
     outputs: Vec<Vec<Channels>>,
     clip_entries: usize,
+    takes_input: bool,
     /// Gives each sum a key from that of the node which reads it, so that its fades survive an edit.
     sum_keys: Random,
 }
@@ -58,6 +63,7 @@ pub(super) async fn lower(
         node: None,
         outputs: vec![Vec::new(); module.nodes.len()],
         clip_entries: 0,
+        takes_input: false,
         sum_keys: Random::default(),
     };
     steps::count_pass(module.nodes.len()).await;
@@ -93,14 +99,22 @@ pub(super) async fn lower(
     lowering.sum_keys = Random::default();
     let output = lowering.on_wires(&module.output);
     let tapped_clips: Vec<_> = module.taps.iter().map(|tap| lowering.clips.first_of(tap)).collect();
-    let taps = module
+    let mut taps: Vec<_> = module
         .taps
         .iter()
         .zip(&tapped_clips)
         .map(|(tap, clip)| clip.is_none().then(|| lowering.on_wires(tap)))
         .collect();
+    let mut notifiers = Vec::new();
+    for (index, node) in module.nodes.iter().enumerate() {
+        if matches!(node.body, Body::Node { kind, .. } if std::ptr::eq(kinds[kind], &notify::KIND)) {
+            notifiers.push((taps.len(), module.path(index).into()));
+            taps.push(lowering.outputs[index].first().copied());
+        }
+    }
     steps::free(lowering.outputs).await;
-    Ok(Lowered { ops: lowering.ops, loops: lowering.loops, output, taps, tapped_clips })
+    let takes_input = lowering.takes_input;
+    Ok(Lowered { ops: lowering.ops, loops: lowering.loops, output, taps, tapped_clips, notifiers, takes_input })
 }
 
 impl Lowering<'_, '_> {
@@ -192,6 +206,7 @@ impl Lowering<'_, '_> {
                     )
                 }
                 Term::Feed if self.planner.has_input => {
+                    self.takes_input = true;
                     let channel =
                         |side| Channel { tie: Tie::Control(header.input_wire() + side), bounds: Bounds::ANY };
                     Channels { left: channel(0), right: Some(channel(1)) }

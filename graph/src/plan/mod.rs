@@ -37,6 +37,8 @@ pub struct Plan {
     files: Vec<String>,
     clips: Vec<Arc<Clip>>,
     tapped_clips: Vec<Option<Arc<Clip>>>,
+    notifiers: Vec<(usize, Arc<str>)>,
+    takes_input: bool,
 }
 
 /// The steps of a plan, and the tables that they index.
@@ -175,6 +177,16 @@ impl Plan {
     /// Whether its output has two channels.
     pub fn is_stereo(&self) -> bool {
         self.program.output.sources.len() == 2
+    }
+
+    /// Whether it was planned [`with_input`](Planner::with_input), and has an `Input` node that reads that.
+    pub fn takes_input(&self) -> bool {
+        self.takes_input
+    }
+
+    /// For each `Notify` node, the [tap](crate::Voice::tap) that has its triggers, and its path.
+    pub fn notifiers(&self) -> &[(usize, Arc<str>)] {
+        &self.notifiers
     }
 
     /// The paths of its own file and of all that it names.

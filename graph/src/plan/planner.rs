@@ -70,6 +70,8 @@ impl<'a> Planner<'a> {
             files: module.files.iter().cloned().chain(module.audio_files().map(str::to_owned)).collect(),
             clips: clips.into_clips(),
             tapped_clips: lowered.tapped_clips,
+            notifiers: lowered.notifiers,
+            takes_input: lowered.takes_input,
             ..self.assemble(&module, &lowered.ops, &lowered.loops, &lowered.output, &lowered.taps).await
         };
         steps::free(lowered.ops).await;
@@ -123,6 +125,8 @@ impl<'a> Planner<'a> {
             files: Vec::new(),
             clips: Vec::new(),
             tapped_clips: Vec::new(),
+            notifiers: Vec::new(),
+            takes_input: false,
         }
     }
 }

@@ -4,7 +4,7 @@ use super::decode::{check_size, normalize};
 use super::syntax::{Entry, Shape};
 use super::take::Taken;
 use super::tree;
-use crate::{Document, Frame, Node, Param, Patch, Policy, Preset, Report, Rolloff, Value, VoiceRules};
+use crate::{Cone, Document, Falloff, Frame, Node, Param, Patch, Policy, Preset, Report, Rolloff, Value, VoiceRules};
 
 const PATCH_FIELDS: &[&str] = &[
     "version",
@@ -159,11 +159,7 @@ fn param(entry: &Entry) -> Taken<Param> {
 
 fn voices(entry: &Entry) -> Taken<VoiceRules> {
     entry.record(&["limit", "policy", "priority", "cooldown"])?;
-    let policy = |entry: &Entry| {
-        let name = entry.name()?;
-        let found = Policy::NAMED.into_iter().find_map(|(known, policy)| (known == name).then_some(policy));
-        found.ok_or_else(|| entry.unknown("policy", name, &Policy::NAMED.map(|(known, _)| known)))
-    };
+    let policy = |entry: &Entry| one_of(entry, "policy", Policy::NAMED);
     let default = VoiceRules::default();
     Ok(VoiceRules {
         limit: entry.optional("limit", default.limit, Entry::whole)?,
@@ -173,14 +169,33 @@ fn voices(entry: &Entry) -> Taken<VoiceRules> {
     })
 }
 
+fn one_of<T: Copy, const N: usize>(entry: &Entry, what: &str, named: [(&str, T); N]) -> Taken<T> {
+    let name = entry.name()?;
+    let found = named.into_iter().find_map(|(known, value)| (known == name).then_some(value));
+    found.ok_or_else(|| entry.unknown(what, name, &named.map(|(known, _)| known)))
+}
+
 fn rolloff(entry: &Entry) -> Taken<Rolloff> {
-    entry.record(&["near", "far", "air", "doppler"])?;
+    entry.record(&["near", "far", "curve", "air", "doppler", "spread", "cone"])?;
     let default = Rolloff::default();
     Ok(Rolloff {
         near: entry.optional("near", default.near, Entry::number)?,
         far: entry.optional("far", default.far, Entry::number)?,
+        curve: entry.optional("curve", default.curve, |entry| one_of(entry, "curve", Falloff::NAMED))?,
         air: entry.optional("air", default.air, Entry::number)?,
         doppler: entry.optional("doppler", default.doppler, Entry::number)?,
+        spread: entry.optional("spread", default.spread, Entry::number)?,
+        cone: entry.optional("cone", default.cone, cone)?,
+    })
+}
+
+fn cone(entry: &Entry) -> Taken<Cone> {
+    entry.record(&["inner", "outer", "gain"])?;
+    let default = Rolloff::default().cone;
+    Ok(Cone {
+        inner: entry.optional("inner", default.inner, Entry::number)?,
+        outer: entry.optional("outer", default.outer, Entry::number)?,
+        gain: entry.optional("gain", default.gain, Entry::number)?,
     })
 }
 

@@ -131,11 +131,19 @@ fn voices<'a>(voices: VoiceRules) -> Entry<'a> {
 
 fn rolloff<'a>(rolloff: Rolloff) -> Entry<'a> {
     let default = Rolloff::default();
+    let cone = record([
+        changed("inner", rolloff.cone.inner, default.cone.inner),
+        changed("outer", rolloff.cone.outer, default.cone.outer),
+        changed("gain", rolloff.cone.gain, default.cone.gain),
+    ]);
     record([
         changed("near", rolloff.near, default.near),
         changed("far", rolloff.far, default.far),
+        unless(rolloff.curve == default.curve, "curve", name(rolloff.curve.name())),
         changed("air", rolloff.air, default.air),
         changed("doppler", rolloff.doppler, default.doppler),
+        changed("spread", rolloff.spread, default.spread),
+        unless_empty("cone", cone),
     ])
 }
 

@@ -44,6 +44,7 @@ pub mod modes;
 pub mod morph;
 pub mod noise;
 pub mod note;
+pub mod notify;
 pub mod oscillator;
 pub mod pan;
 pub mod particles;
@@ -114,6 +115,7 @@ pub(crate) static BUILT_IN: &[&Kind] = &[
     &bumps::KIND,
     &trigger_delay::KIND,
     &chance::KIND,
+    &notify::KIND,
     &sequence::KIND,
     // Control
     &map::KIND,

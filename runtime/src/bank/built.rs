@@ -5,35 +5,23 @@
 //! and shares its limits, its clips and its reloading.
 
 use std::collections::BTreeMap;
-use std::io;
-use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
-use indexmap::IndexMap;
-use patchcue_graph::{Diagnostic, Place, Plan, Report, packed};
-use serde::{Deserialize, Serialize};
+use patchcue_graph::{Diagnostic, Place, Plan, Report, opener_of_bytes};
 
 use super::contents::Contents;
-use super::loader::Loader;
-use super::{Bank, LoadedBank, Origin, disk};
-use crate::{Mixer, Settings};
+use super::{Archive, Bank, LoadedBank, Origin, disk};
+use crate::{Mixer, Recording, Settings};
 
 pub(super) type Bytes = Arc<dyn AsRef<[u8]> + Send + Sync>;
-
-#[derive(Serialize, Deserialize)]
-struct Index {
-    /// The path of each, by its name.
-    cues: Vec<(String, String)>,
-    mixer: Option<String>,
-    /// The path and length of each.
-    files: Vec<(String, usize)>,
-}
 
 /// All that a bank holds, ready to be [installed](crate::Audio::install) piece by piece.
 pub struct Plans {
     /// By name.
     pub cues: BTreeMap<String, Arc<Plan>>,
+    /// By name.
+    pub recordings: BTreeMap<String, Arc<Recording>>,
     /// Its mixer, if it has one.
     pub mixer: Option<Mixer>,
 }
@@ -59,6 +47,7 @@ impl Bank {
         Ok(Plans {
             mixer: compiled.mixer.good.map(|design| Mixer { design, rate: settings.rate }),
             cues: compiled.cues.into_iter().filter_map(|(name, item)| Some((name, item.good?))).collect(),
+            recordings: compiled.recordings.into_iter().filter_map(|(name, item)| Some((name, item.good?))).collect(),
         })
     }
 
@@ -66,9 +55,12 @@ impl Bank {
     /// game's own kinds and limits; the result plays at any sample rate.
     #[cfg(feature = "compiler")]
     pub fn build(&self, settings: &Settings) -> Result<Vec<u8>, Report> {
+        use std::io::{Read, SeekFrom};
+
         use patchcue_graph::Files;
 
         use super::MIXER_FILE;
+        use super::archive::Index;
 
         let compiled = self.load_whole(settings)?;
         let fault =
@@ -92,16 +84,28 @@ impl Bank {
             files.insert(MIXER_FILE, mixer.module.to_bytes());
         }
 
+        let mut streamed = Vec::new();
+        for item in compiled.recordings.values().filter(|item| !files.contains_key(item.path.as_str())) {
+            let length = self.open(&item.path).and_then(|mut file| file.seek(SeekFrom::End(0)));
+            streamed.push((item.path.clone(), length.map_err(|error| fault(&item.path, disk::cause(error)))?));
+        }
         let index = Index {
             cues: compiled.cues.iter().map(|(name, item)| (name.clone(), item.path.clone())).collect(),
+            recordings: compiled.recordings.iter().map(|(name, item)| (name.clone(), item.path.clone())).collect(),
             mixer: mixer.map(|_| MIXER_FILE.into()),
-            files: files.iter().map(|(&path, bytes)| (path.to_owned(), bytes.len())).collect(),
+            files: files.iter().map(|(&path, bytes)| (path.to_owned(), bytes.len() as u64)).collect(),
+            streamed,
         };
-        let data = Vec::from_iter(files.into_values()).concat();
-        let bytes = packed::pack("bank", &(packed::pack("index", &index), data));
+        let bytes = Archive::write(&index, Vec::from_iter(files.into_values()).concat(), |bytes| {
+            index.streamed.iter().try_for_each(|(path, length)| {
+                let copied = self.open(path).and_then(|file| file.take(*length).read_to_end(bytes));
+                copied.map(drop).map_err(|error| fault(path, disk::cause(error)))
+            })
+        })?;
         // A built bank has limits on its bytes that a folder has not, so find out here and not in the game.
-        Self::built(&self.name, bytes.clone()).load_whole(settings)?;
-        Ok(bytes)
+        let bytes = Arc::new(bytes);
+        Self { name: self.name.clone(), origin: Origin::Built(bytes.clone()) }.load_whole(settings)?;
+        Ok(Arc::unwrap_or_clone(bytes))
     }
 
     fn load_whole(&self, settings: &Settings) -> Result<LoadedBank, Report> {
@@ -113,77 +117,18 @@ impl Bank {
 
     /// What it holds, if it is built.
     pub(super) fn open_built(&self, settings: &Settings) -> Option<Result<Contents, Report>> {
-        let limit = max_bytes(settings);
-        let bytes = match &self.origin {
-            Origin::Built(bytes) if (**bytes).as_ref().len() > limit => Err(disk::too_large(limit)),
-            Origin::Built(bytes) => Ok(bytes.clone()),
-            Origin::Folder(path) if Self::is_built(path) => {
-                disk::read(path, limit).map(|bytes| Arc::new(bytes) as Bytes)
-            }
+        let opener = match &self.origin {
+            Origin::Built(bytes) => opener_of_bytes(bytes.clone()),
+            Origin::Folder(path) if Self::is_built(path) => disk::opener(path.clone()),
             _ => return None,
         };
-        let bytes = bytes.map_err(|cause| Diagnostic::new(&self.name, Place::File, cause).into());
-        Some(bytes.and_then(|bytes| Ok(Archive::open(&self.name, bytes)?.into_contents(&self.name))))
+        let packed = Archive::read_packed(&opener, max_bytes(settings));
+        let packed = packed.map_err(|cause| Diagnostic::new(&self.name, Place::File, cause).into());
+        Some(packed.and_then(|packed| Ok(Archive::open(&self.name, packed)?.into_contents(&self.name, opener))))
     }
 }
 
 /// Room for tags, and for channels that are mixed down.
 fn max_bytes(settings: &Settings) -> usize {
     settings.max_bank_bytes.saturating_mul(2).saturating_add(16 << 20)
-}
-
-/// The files in a built bank, for a host that decodes audio or plans in its own way.
-pub struct Archive {
-    bytes: Bytes,
-    cues: Vec<(String, String)>,
-    mixer: Option<String>,
-    /// Where each file is among the bytes, by its path.
-    ranges: IndexMap<String, Range<usize>>,
-}
-
-impl Archive {
-    /// Checks what `patchcue build` wrote, and reads its index. An error calls it `name`.
-    pub fn open(name: &str, bytes: Arc<dyn AsRef<[u8]> + Send + Sync>) -> Result<Self, Report> {
-        Self::unpack(bytes).map_err(|cause| packed::unusable(name, cause).into())
-    }
-
-    /// The name of each cue, and the path of its [`Module`](patchcue_graph::Module).
-    pub fn cues(&self) -> &[(String, String)] {
-        &self.cues
-    }
-
-    /// The path of its [`MixerModule`](crate::MixerModule), if it has one.
-    pub fn mixer(&self) -> Option<&str> {
-        self.mixer.as_deref()
-    }
-
-    /// The bytes of a module or an audio file.
-    pub fn file(&self, path: &str) -> Option<&[u8]> {
-        Some(&(*self.bytes).as_ref()[self.ranges.get(path)?.clone()])
-    }
-
-    /// An error is the cause alone.
-    fn unpack(bytes: Bytes) -> Result<Self, String> {
-        let whole = (*bytes).as_ref();
-        // The index is packed apart so that its size is known before it is read. The files follow, end to end.
-        let (index, data): (&[u8], &[u8]) = packed::unpack("bank", whole)?;
-        let index: Index = packed::unpack_small("index", index)?;
-        let mut start = data.as_ptr().addr() - whole.as_ptr().addr();
-        let mut left = data.len();
-        let mut ranges = IndexMap::new();
-        for (path, length) in index.files {
-            left = left.checked_sub(length).ok_or("its index names more than it holds")?;
-            ranges.insert(path, start..start + length);
-            start += length;
-        }
-        Ok(Self { bytes, cues: index.cues, mixer: index.mixer, ranges })
-    }
-
-    fn into_contents(self, name: &str) -> Contents {
-        let cues = self.cues.iter().cloned().collect();
-        let mixer = self.mixer.clone();
-        let read = move |path: &str| Ok(self.file(path).ok_or(io::ErrorKind::NotFound)?.to_vec());
-        let archive = Some(Bank::reader(name, [""; 0], read));
-        Contents { cues, mixer, loader: Loader::Modules, archive, faults: Vec::new() }
-    }
 }

@@ -1,6 +1,7 @@
 //! Which of a bank's files are its cues, and which is its mixer.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use patchcue_graph::{Diagnostic, Place, Report};
 
@@ -14,10 +15,12 @@ pub const MIXER_FILE: &str = "mixer.ron";
 pub struct Contents {
     /// The path of each, by its name.
     pub cues: BTreeMap<String, String>,
+    /// The same of each audio file that is a cue.
+    pub recordings: BTreeMap<String, String>,
     pub mixer: Option<String>,
     pub loader: Loader,
-    /// The files within a built bank, which the paths here name.
-    pub archive: Option<Bank>,
+    /// The files within a built bank, which the paths here name, and the bytes that were read of it.
+    pub archive: Option<(Bank, Arc<Vec<u8>>)>,
     /// Why something that was meant to be here is not.
     pub faults: Vec<Diagnostic>,
 }

@@ -1,9 +1,9 @@
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, Read, SeekFrom};
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
-use patchcue_graph::{Diagnostic, Files, Place};
+use patchcue_graph::{Diagnostic, Files, Opener, Place, ReadSeek};
 use patchcue_nodes::Clip;
 use walkdir::WalkDir;
 
@@ -63,7 +63,11 @@ fn listed(folder: &Path, name: Component) -> PathBuf {
 
 impl Files for Disk {
     fn read(&self, path: &str, max_bytes: usize) -> Result<Vec<u8>, String> {
-        read(&Self::find(path), max_bytes)
+        read_all(&mut open(&Self::find(path)).map_err(cause)?, max_bytes)
+    }
+
+    fn opener(&self, path: &str) -> Result<Opener, String> {
+        Ok(opener(Self::find(path)))
     }
 
     fn read_clip(&self, path: &str, max_bytes: usize) -> Result<Arc<Clip>, String> {
@@ -71,30 +75,34 @@ impl Files for Disk {
     }
 }
 
-pub(super) fn read(path: &Path, max_bytes: usize) -> Result<Vec<u8>, String> {
+fn open(path: &Path) -> io::Result<File> {
     // Asked before opening, which would wait for ever on a pipe.
-    let metadata = path.metadata().map_err(cause)?;
-    if !metadata.is_file() {
-        return Err("it is not a regular file".into());
+    match path.metadata()?.is_file() {
+        true => File::open(path),
+        false => Err(io::Error::other("it is not a regular file")),
     }
-    let limit = max_bytes as u64;
-    let mut bytes = Vec::new();
-    if metadata.len() <= limit {
-        bytes.reserve_exact(metadata.len() as usize + 1);
-        File::open(path)
-            .and_then(|file| file.take(limit.saturating_add(1)).read_to_end(&mut bytes))
-            .map_err(cause)?;
-    }
-    if metadata.len() > limit || bytes.len() > max_bytes { Err(too_large(max_bytes)) } else { Ok(bytes) }
 }
 
-pub(super) fn read_within(root: &Path, path: &str, max_bytes: usize) -> Result<Vec<u8>, String> {
-    let real = Disk::find(root.join(path)).canonicalize().map_err(cause)?;
-    if real.starts_with(root.canonicalize().map_err(cause)?) {
-        read(&real, max_bytes)
-    } else {
-        Err(OUTSIDE.into())
+pub(super) fn opener(path: PathBuf) -> Opener {
+    // The game may change its working folder while this is held.
+    let path = std::path::absolute(&path).unwrap_or(path);
+    Arc::new(move || Ok(Box::new(open(&path)?)))
+}
+
+pub(super) fn open_within(root: &Path, path: &str) -> io::Result<File> {
+    let real = Disk::find(root.join(path)).canonicalize()?;
+    if real.starts_with(root.canonicalize()?) { open(&real) } else { Err(io::Error::other(OUTSIDE)) }
+}
+
+pub(super) fn read_all(file: &mut dyn ReadSeek, max_bytes: usize) -> Result<Vec<u8>, String> {
+    let limit = max_bytes as u64;
+    let length = file.seek(SeekFrom::End(0)).map_err(cause)?;
+    let mut bytes = Vec::new();
+    if length <= limit {
+        bytes.reserve_exact(length as usize + 1);
+        file.rewind().and_then(|()| file.take(limit.saturating_add(1)).read_to_end(&mut bytes)).map_err(cause)?;
     }
+    if length > limit || bytes.len() > max_bytes { Err(too_large(max_bytes)) } else { Ok(bytes) }
 }
 
 /// The paths below `root`, and a fault for each folder that cannot be read. Hidden ones are left out,

@@ -1,14 +1,15 @@
 //! A bank as it was last loaded. Loading it again compiles only what has changed.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::sync::Arc;
+use std::time::SystemTime;
 
-use patchcue_graph::{Diagnostic, Files, Place, Plan, Report};
+use patchcue_graph::{Diagnostic, Files, Place, Plan, Report, nearest};
 
 use super::loader::Loader;
-use super::{Bank, MIXER_FILE, MixerDesign};
-use crate::Settings;
+use super::{Bank, MIXER_FILE, MixerDesign, open_recording};
 use crate::project::{Digest, Project, Uses};
+use crate::{Recording, Settings};
 
 /// A capture counts as much as it takes at this rate, so that what loads at one rate loads at all.
 const COUNTED_RATE: u64 = 48_000;
@@ -23,11 +24,14 @@ pub struct Item<T> {
     faults: Report,
     /// What the last try read, whether or not it went well.
     uses: Uses,
+    /// For a recording on disk, which is too long to compare: its size and when it was saved.
+    stamp: Option<(u64, SystemTime)>,
 }
 
 #[derive(Default)]
 pub struct LoadedBank {
     pub cues: BTreeMap<String, Item<Plan>>,
+    pub recordings: BTreeMap<String, Item<Recording>>,
     pub mixer: Item<MixerDesign>,
     /// What is wrong with the bank's list of files.
     listing_faults: Vec<Diagnostic>,
@@ -49,7 +53,7 @@ impl LoadedBank {
         keeps_missing: bool,
     ) -> Result<Report, Report> {
         let contents = bank.contents(settings)?;
-        let project = Project::new(contents.archive.as_ref().unwrap_or(bank));
+        let project = Project::new(contents.archive.as_ref().map_or(bank, |(archive, _)| archive));
         let loader = contents.loader;
         let is_new = |fault: &&Diagnostic| !self.listing_faults.contains(fault);
         let mut news = Report { diagnostics: contents.faults.iter().filter(is_new).cloned().collect() };
@@ -85,12 +89,35 @@ impl LoadedBank {
             }
             self.cues.insert(name, item);
         }
+        self.refresh_recordings(bank, &project, contents.recordings, &mut news);
         Ok(news)
+    }
+
+    fn refresh_recordings(&mut self, bank: &Bank, files: &dyn Files, paths: BTreeMap<String, String>, news: &mut Report) {
+        let mut earlier = std::mem::take(&mut self.recordings);
+        for (name, path) in paths.into_iter().filter(|_| cfg!(feature = "decode")) {
+            let mut item = earlier.remove(&name).unwrap_or_default();
+            let metadata = bank.root().and_then(|root| root.join(&path).metadata().ok());
+            let stamp = metadata.and_then(|metadata| Some((metadata.len(), metadata.modified().ok()?)));
+            if item.path != path || stamp.is_none() || stamp != item.stamp {
+                let fault = |cause| Diagnostic::new(&path, Place::File, cause).into();
+                item.replace(bank, (open_recording(files, &path).map_err(fault), Uses::default()), news);
+                item.path = path;
+                item.stamp = stamp;
+            }
+            self.recordings.insert(name, item);
+        }
+    }
+
+    /// Those of all its cues.
+    pub fn names(&self) -> impl Iterator<Item = String> {
+        self.cues.keys().chain(self.recordings.keys()).cloned()
     }
 
     /// All that is wrong with its files now.
     pub fn faults(&self, bank: &Bank) -> Report {
         let reports = self.cues.values().map(|item| &item.faults).chain([&self.mixer.faults]);
+        let reports = reports.chain(self.recordings.values().map(|item| &item.faults));
         let mut diagnostics = self.listing_faults.clone();
         diagnostics.extend(reports.flat_map(|report| report.diagnostics.iter().cloned()));
         diagnostics.extend(self.stray_buses(bank));
@@ -99,7 +126,7 @@ impl LoadedBank {
 
     /// A slip in a bus's name would let a sound escape the player's volume control.
     pub fn stray_buses(&self, bank: &Bank) -> impl Iterator<Item = Diagnostic> {
-        self.cues.values().filter_map(|item| {
+        let in_patches = self.cues.values().filter_map(|item| {
             let bus = item.good.as_ref()?.bus();
             let buses = &self.mixer.good.as_ref()?.buses;
             if bus.is_empty() || buses.contains_key(bus) {
@@ -111,7 +138,23 @@ impl LoadedBank {
             #[cfg(feature = "compiler")]
             let fault = located(fault, bank);
             Some(bank.name_file(fault))
-        })
+        });
+        in_patches.chain(self.misspelt_folders().into_iter().map(|fault| bank.name_file(fault)))
+    }
+
+    /// A folder that the mixer routes may be in another bank, so only a near miss in this one is a fault.
+    fn misspelt_folders(&self) -> Vec<Diagnostic> {
+        let Some(mixer) = self.mixer.good.as_ref().filter(|mixer| !mixer.folders.is_empty()) else { return Vec::new() };
+        let names: Vec<String> = self.names().collect();
+        let folders = names.iter().flat_map(|name| name.match_indices('/').map(|(end, _)| &name[..end]));
+        let known: BTreeSet<&str> = folders.chain(names.iter().map(String::as_str)).collect();
+        let unrouted = || known.iter().copied().filter(|&path| !mixer.folders.contains_key(path));
+        let fault = |folder: &String| {
+            let near = nearest(folder, unrouted()).filter(|_| !known.contains(folder.as_str()))?;
+            let message = format!("there is no folder or cue `{folder}`; did you mean `{near}`?");
+            Some(Diagnostic::new(MIXER_FILE, Place::File, message))
+        };
+        mixer.folders.keys().filter_map(fault).collect()
     }
 }
 
@@ -185,6 +228,7 @@ impl<T> Default for Item<T> {
             path: String::new(),
             faults: Report::default(),
             uses: Uses::default(),
+            stamp: None,
         }
     }
 }

@@ -22,8 +22,8 @@ impl Loader {
     pub fn cue(self, settings: &Settings, files: &dyn Files, path: &str) -> Result<Plan, Report> {
         match self {
             #[cfg(feature = "compiler")]
-            Self::Text => Compiler::new(&settings.registry, files, settings.rate).load(path),
-            Self::Modules => plan(Planner::new(&settings.registry, settings.rate), files, path),
+            Self::Text => Compiler::new(&settings.registry, files, settings.rate).with_input().load(path),
+            Self::Modules => plan(Planner::new(&settings.registry, settings.rate).with_input(), files, path),
         }
     }
 

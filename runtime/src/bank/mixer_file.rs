@@ -26,6 +26,26 @@ pub struct BusFile {
     pub params: Named<OwnedValue>,
     pub sends: Named<f32>,
     pub ducked_by: Named<DuckFile>,
+    pub folders: Option<Vec<String>>,
+    pub distance_send: Option<DistanceSendFile>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Send", deny_unknown_fields)]
+pub struct DistanceSendFile {
+    pub to: String,
+    near: Option<f32>,
+    far: Option<f32>,
+}
+
+impl DistanceSendFile {
+    pub fn near(&self) -> f32 {
+        self.near.unwrap_or(0.1)
+    }
+
+    pub fn far(&self) -> f32 {
+        self.far.unwrap_or(2.0)
+    }
 }
 
 #[derive(Default, Serialize, Deserialize)]

@@ -13,20 +13,47 @@ pub use point::Point;
 pub(crate) use request::Request;
 use serde::{Deserialize, Serialize};
 
+use crate::{Grid, Tempo};
+
 /// A parameter's value.
 pub type OwnedValue = NumberOrChoice<String>;
 
-/// One call. `at` is its time on the audio clock, or none for now, and `id` names a play.
-///
-/// The names and fields are those of a scene's events, which the manual lists. A binary format goes by
-/// their order, so add to the end.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-#[non_exhaustive]
-#[expect(missing_docs, reason = "the manual's table of events is their one description")]
-pub enum Command {
+/// Gives every command its time, and the grid whose next line it then waits for.
+macro_rules! commands {
+    ($($name:ident { $($field:ident: $type:ty),* $(,)? }),* $(,)?) => {
+        /// One call. `at` is its time on the audio clock, or none for now, and `id` names a play.
+        ///
+        /// The names and fields are those of a scene's events, which the manual lists. A binary format goes by
+        /// their order, so add to the end.
+        #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+        #[serde(deny_unknown_fields)]
+        #[non_exhaustive]
+        #[expect(missing_docs, reason = "the manual's table of events is their one description")]
+        pub enum Command {
+            $($name { at: Option<f64>, on: Option<Grid>, $($field: $type),* }),*
+        }
+
+        impl Command {
+            /// Its time, or none for now.
+            pub fn at(&self) -> Option<f64> {
+                match self { $(Self::$name { at, .. })|* => *at }
+            }
+
+            /// Its time, to be changed.
+            pub fn at_mut(&mut self) -> &mut Option<f64> {
+                match self { $(Self::$name { at, .. })|* => at }
+            }
+
+            /// The grid whose next line it waits for.
+            pub fn grid(&self) -> Option<Grid> {
+                match self { $(Self::$name { on, .. })|* => *on }
+            }
+        }
+    };
+}
+
+commands! {
     Play {
-        at: Option<f64>,
         patch: String,
         id: Option<String>,
         params: Option<Named<OwnedValue>>,
@@ -37,183 +64,94 @@ pub enum Command {
         velocity: Option<Point>,
         bus: Option<String>,
         seed: Option<u64>,
+        facing: Option<Point>,
+        occlusion: Option<f32>,
+        sends: Option<Box<Named<f32>>>,
+        input: Option<String>,
+        from: Option<f64>,
+        looping: Option<bool>,
+        fade_in: Option<f32>,
+        replaces: Option<String>,
+        tempo: Option<Box<Tempo>>,
     },
-    Set {
-        at: Option<f64>,
-        id: String,
-        param: String,
-        value: OwnedValue,
-        time: Option<f32>,
-    },
-    Preset {
-        at: Option<f64>,
-        id: String,
-        patch: String,
-        time: f32,
-    },
-    Trigger {
-        at: Option<f64>,
-        id: String,
-        trigger: String,
-        velocity: Option<f32>,
-    },
-    Gain {
-        at: Option<f64>,
-        id: String,
-        gain: f32,
-        time: Option<f32>,
-    },
-    Pan {
-        at: Option<f64>,
-        id: String,
-        pan: f32,
-    },
-    Pitch {
-        at: Option<f64>,
-        id: String,
-        pitch: f32,
-    },
-    Move {
-        at: Option<f64>,
-        id: String,
-        position: Point,
-        jump: Option<bool>,
-    },
-    Velocity {
-        at: Option<f64>,
-        id: String,
-        velocity: Point,
-    },
-    Pause {
-        at: Option<f64>,
-        id: String,
-    },
-    Resume {
-        at: Option<f64>,
-        id: String,
-    },
-    Release {
-        at: Option<f64>,
-        id: String,
-    },
-    Stop {
-        at: Option<f64>,
-        id: String,
-    },
-    Global {
-        at: Option<f64>,
-        param: String,
-        value: OwnedValue,
-    },
-    Listener {
-        at: Option<f64>,
-        position: Point,
-        right: Option<Point>,
-        jump: Option<bool>,
-    },
-    ListenerVelocity {
-        at: Option<f64>,
-        velocity: Point,
-    },
-    BusSet {
-        at: Option<f64>,
-        bus: String,
-        param: String,
-        value: OwnedValue,
-    },
-    EndTails {
-        at: Option<f64>,
-        bus: Option<String>,
-    },
-    BusGain {
-        at: Option<f64>,
-        bus: String,
-        gain: f32,
-    },
-    MuteBus {
-        at: Option<f64>,
-        bus: String,
-    },
-    UnmuteBus {
-        at: Option<f64>,
-        bus: String,
-    },
-    PauseBus {
-        at: Option<f64>,
-        bus: String,
-    },
-    ResumeBus {
-        at: Option<f64>,
-        bus: String,
-    },
-    Snapshot {
-        at: Option<f64>,
-        name: Option<String>,
-    },
-    StopAll {
-        at: Option<f64>,
-    },
-}
-
-/// A command's time, the id of the play that it is or changes, and the bus that it names.
-macro_rules! head {
-    ($command:expr) => {{
-        use Command::*;
-        match $command {
-            Play { at, id, bus, .. } => (at, id.as_ref(), bus.as_ref()),
-            Set { at, id, .. }
-            | Preset { at, id, .. }
-            | Trigger { at, id, .. }
-            | Gain { at, id, .. }
-            | Pan { at, id, .. }
-            | Pitch { at, id, .. }
-            | Move { at, id, .. }
-            | Velocity { at, id, .. }
-            | Pause { at, id }
-            | Resume { at, id }
-            | Release { at, id }
-            | Stop { at, id } => (at, Some(&*id), None),
-            BusGain { at, bus, .. }
-            | BusSet { at, bus, .. }
-            | MuteBus { at, bus }
-            | UnmuteBus { at, bus }
-            | PauseBus { at, bus }
-            | ResumeBus { at, bus } => (at, None, Some(&*bus)),
-            EndTails { at, bus } => (at, None, bus.as_ref()),
-            Global { at, .. }
-            | Listener { at, .. }
-            | ListenerVelocity { at, .. }
-            | Snapshot { at, .. }
-            | StopAll { at } => (at, None, None),
-        }
-    }};
+    Set { id: String, param: String, value: OwnedValue, time: Option<f32> },
+    Preset { id: String, patch: String, time: f32 },
+    Trigger { id: String, trigger: String, velocity: Option<f32> },
+    Gain { id: String, gain: f32, time: Option<f32> },
+    Pan { id: String, pan: f32 },
+    Pitch { id: String, pitch: f32 },
+    Move { id: String, position: Point, jump: Option<bool> },
+    Velocity { id: String, velocity: Point },
+    Pause { id: String },
+    Resume { id: String },
+    Release { id: String },
+    Stop { id: String },
+    Global { param: String, value: OwnedValue },
+    Listener { position: Point, right: Option<Point>, forward: Option<Point>, up: Option<Point>, jump: Option<bool> },
+    ListenerVelocity { velocity: Point },
+    BusSet { bus: String, param: String, value: OwnedValue },
+    EndTails { bus: Option<String> },
+    BusGain { bus: String, gain: f32 },
+    MuteBus { bus: String },
+    UnmuteBus { bus: String },
+    PauseBus { bus: String },
+    ResumeBus { bus: String },
+    Snapshot { name: Option<String> },
+    StopAll {},
+    Face { id: String, direction: Point },
+    Occlude { id: String, amount: f32 },
+    Route { id: String, bus: String },
+    Send { id: String, bus: String, gain: f32 },
+    Seek { id: String, to: f64 },
+    FadeOut { id: String, time: f32 },
+    Blend { name: String, weight: f32 },
+    Tempo { bpm: f64, beats: Option<u32>, offset: Option<f64>, bus: Option<String> },
 }
 
 impl Command {
-    /// Its time, or none for now.
-    pub fn at(&self) -> Option<f64> {
-        *head!(self).0
-    }
-
-    /// Its time, to be changed.
-    pub fn at_mut(&mut self) -> &mut Option<f64> {
-        head!(self).0
-    }
-
     /// The play that it is or changes.
     pub fn id(&self) -> Option<&str> {
-        head!(self).1.map(String::as_str)
+        match (self, self.request()) {
+            (Self::Play { id, .. }, _) => id.as_deref(),
+            (_, Request::Voice(id, _) | Request::Preset { id, .. }) => Some(id),
+            _ => None,
+        }
     }
 
-    pub(crate) fn bus(&self) -> Option<&String> {
-        head!(self).2
+    /// The buses that it names.
+    pub(crate) fn buses(&self) -> Vec<&String> {
+        use Command::*;
+        match self {
+            Play { bus, sends, .. } => bus.iter().chain(sends.iter().flat_map(|sends| sends.0.keys())).collect(),
+            EndTails { bus, .. } | Tempo { bus, .. } => bus.iter().collect(),
+            BusGain { bus, .. }
+            | BusSet { bus, .. }
+            | MuteBus { bus, .. }
+            | UnmuteBus { bus, .. }
+            | PauseBus { bus, .. }
+            | ResumeBus { bus, .. }
+            | Route { bus, .. }
+            | Send { bus, .. } => vec![bus],
+            _ => Vec::new(),
+        }
     }
 
-    pub(crate) fn patch(&self) -> Option<&String> {
-        if let Self::Play { patch, .. } | Self::Preset { patch, .. } = self { Some(patch) } else { None }
+    /// The patches and recordings that it names.
+    pub(crate) fn cues(&self) -> impl Iterator<Item = &String> {
+        let cues = match self {
+            Self::Play { patch, input, .. } => [Some(patch), input.as_ref()],
+            Self::Preset { patch, .. } => [Some(patch), None],
+            _ => [None, None],
+        };
+        cues.into_iter().flatten()
     }
 
-    pub(crate) fn patch_mut(&mut self) -> Option<&mut String> {
-        if let Self::Play { patch, .. } | Self::Preset { patch, .. } = self { Some(patch) } else { None }
+    pub(crate) fn cues_mut(&mut self) -> impl Iterator<Item = &mut String> {
+        let cues = match self {
+            Self::Play { patch, input, .. } => [Some(patch), input.as_mut()],
+            Self::Preset { patch, .. } => [Some(patch), None],
+            _ => [None, None],
+        };
+        cues.into_iter().flatten()
     }
 }

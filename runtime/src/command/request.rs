@@ -2,7 +2,7 @@
 
 use super::{Command, Point};
 use crate::bank::MASTER;
-use crate::{Change, Listener, MixChange};
+use crate::{Change, Grid, MixChange, Pose, Tempo};
 
 /// What a command asks for.
 pub enum Request<'a> {
@@ -43,14 +43,24 @@ impl Command {
             Self::Release { id, .. } => Voice(id, Change::Release),
             Self::Stop { id, .. } => Voice(id, Change::Stop),
             Self::Global { param, value, .. } => Mix(MixChange::Global(param, value.into())),
-            Self::Listener { position, right, jump, .. } => {
-                let right = right.map_or(Listener::default().right, |right| right.0);
-                let listener = Listener { position: position.0, right };
-                Mix(if *jump == Some(true) {
-                    MixChange::ListenerJump(listener)
-                } else {
-                    MixChange::Listener(listener)
-                })
+            Self::Face { id, direction, .. } => Voice(id, Change::Face(direction.0)),
+            Self::Occlude { id, amount, .. } => Voice(id, Change::Occlude(*amount)),
+            Self::Route { id, bus, .. } => Voice(id, Change::Bus(bus)),
+            Self::Send { id, bus, gain, .. } => Voice(id, Change::Send(bus, *gain)),
+            Self::Seek { id, to, .. } => Voice(id, Change::Seek(*to)),
+            Self::FadeOut { id, time, .. } => Voice(id, Change::FadeOut(*time)),
+            Self::Blend { name, weight, .. } => Mix(MixChange::Blend(name, *weight)),
+            Self::Tempo { bpm, beats, offset, bus, .. } => {
+                let tempo = Tempo { bpm: *bpm, beats: beats.unwrap_or(4), offset: offset.unwrap_or(0.0) };
+                Mix(MixChange::Tempo(bus.as_deref().unwrap_or(MASTER), tempo))
+            }
+            Self::Listener { position, right, forward, up, jump, .. } => {
+                let right = right.map_or(Pose::default().right, |right| right.0);
+                let up = up.map_or(Pose::default().up, |up| up.0);
+                // So that a listener which is turned by `right` alone still looks ahead.
+                let forward = forward.map_or_else(|| cross(up, right), |forward| forward.0);
+                let pose = Pose { position: position.0, right, forward, up };
+                Mix(if *jump == Some(true) { MixChange::PoseJump(pose) } else { MixChange::Pose(pose) })
             }
             Self::ListenerVelocity { velocity, .. } => Mix(MixChange::ListenerVelocity(velocity.0)),
             Self::BusSet { bus, param, value, .. } => Mix(MixChange::BusParam(bus, param, value.into())),
@@ -65,57 +75,77 @@ impl Command {
         }
     }
 
-    pub(crate) fn of_change(at: Option<f64>, id: String, change: Change) -> Self {
+    pub(crate) fn of_change(at: Option<f64>, on: Option<Grid>, id: String, change: Change) -> Self {
         match change {
             Change::Set(param, value) => {
-                Self::Set { at, id, param: param.into(), value: value.into(), time: None }
+                Self::Set { at, on, id, param: param.into(), value: value.into(), time: None }
             }
             Change::Glide(param, value, time) => {
-                Self::Set { at, id, param: param.into(), value: value.into(), time: Some(time) }
+                Self::Set { at, on, id, param: param.into(), value: value.into(), time: Some(time) }
             }
             Change::Preset(cue, time) => Self::Preset {
-                at,
+                at, on,
                 id,
                 patch: cue.version().map(|version| version.path.clone()).unwrap_or_default(),
                 time,
             },
             Change::Trigger(trigger, velocity) => {
-                Self::Trigger { at, id, trigger: trigger.into(), velocity: Some(velocity) }
+                Self::Trigger { at, on, id, trigger: trigger.into(), velocity: Some(velocity) }
             }
-            Change::Gain(gain) => Self::Gain { at, id, gain, time: None },
-            Change::Fade(gain, time) => Self::Gain { at, id, gain, time: Some(time) },
-            Change::Pan(pan) => Self::Pan { at, id, pan },
-            Change::Pitch(pitch) => Self::Pitch { at, id, pitch },
-            Change::Move(position) => Self::Move { at, id, position: Point(position), jump: None },
-            Change::Jump(position) => Self::Move { at, id, position: Point(position), jump: Some(true) },
-            Change::Velocity(velocity) => Self::Velocity { at, id, velocity: Point(velocity) },
-            Change::Pause => Self::Pause { at, id },
-            Change::Resume => Self::Resume { at, id },
-            Change::Release => Self::Release { at, id },
-            Change::Stop => Self::Stop { at, id },
+            Change::Gain(gain) => Self::Gain { at, on, id, gain, time: None },
+            Change::Fade(gain, time) => Self::Gain { at, on, id, gain, time: Some(time) },
+            Change::Pan(pan) => Self::Pan { at, on, id, pan },
+            Change::Pitch(pitch) => Self::Pitch { at, on, id, pitch },
+            Change::Move(position) => Self::Move { at, on, id, position: Point(position), jump: None },
+            Change::Jump(position) => Self::Move { at, on, id, position: Point(position), jump: Some(true) },
+            Change::Velocity(velocity) => Self::Velocity { at, on, id, velocity: Point(velocity) },
+            Change::Face(direction) => Self::Face { at, on, id, direction: Point(direction) },
+            Change::Occlude(amount) => Self::Occlude { at, on, id, amount },
+            Change::Bus(bus) => Self::Route { at, on, id, bus: bus.into() },
+            Change::Send(bus, gain) => Self::Send { at, on, id, bus: bus.into(), gain },
+            Change::Seek(to) => Self::Seek { at, on, id, to },
+            Change::FadeOut(time) => Self::FadeOut { at, on, id, time },
+            Change::Pause => Self::Pause { at, on, id },
+            Change::Resume => Self::Resume { at, on, id },
+            Change::Release => Self::Release { at, on, id },
+            Change::Stop => Self::Stop { at, on, id },
         }
     }
 
-    pub(crate) fn of_mix_change(at: Option<f64>, change: MixChange) -> Self {
+    pub(crate) fn of_mix_change(at: Option<f64>, on: Option<Grid>, change: MixChange) -> Self {
         match change {
-            MixChange::Global(param, value) => Self::Global { at, param: param.into(), value: value.into() },
-            MixChange::Listener(Listener { position, right })
-            | MixChange::ListenerJump(Listener { position, right }) => {
-                let jump = matches!(change, MixChange::ListenerJump(_)).then_some(true);
-                Self::Listener { at, position: Point(position), right: Some(Point(right)), jump }
+            MixChange::Global(param, value) => Self::Global { at, on, param: param.into(), value: value.into() },
+            MixChange::Listener(listener) => Self::of_mix_change(at, on, MixChange::Pose(listener.into())),
+            MixChange::ListenerJump(listener) => Self::of_mix_change(at, on, MixChange::PoseJump(listener.into())),
+            MixChange::Pose(pose) | MixChange::PoseJump(pose) => Self::Listener {
+                at,
+                on,
+                position: Point(pose.position),
+                right: Some(Point(pose.right)),
+                forward: Some(Point(pose.forward)),
+                up: Some(Point(pose.up)),
+                jump: matches!(change, MixChange::PoseJump(_)).then_some(true),
+            },
+            MixChange::Blend(name, weight) => Self::Blend { at, on, name: name.into(), weight },
+            MixChange::Tempo(bus, Tempo { bpm, beats, offset }) => {
+                Self::Tempo { at, on, bpm, beats: Some(beats), offset: Some(offset), bus: Some(bus.into()) }
             }
-            MixChange::ListenerVelocity(velocity) => Self::ListenerVelocity { at, velocity: Point(velocity) },
+            MixChange::ListenerVelocity(velocity) => Self::ListenerVelocity { at, on, velocity: Point(velocity) },
             MixChange::BusParam(bus, param, value) => {
-                Self::BusSet { at, bus: bus.into(), param: param.into(), value: value.into() }
+                Self::BusSet { at, on, bus: bus.into(), param: param.into(), value: value.into() }
             }
-            MixChange::EndTails(bus) => Self::EndTails { at, bus: Some(bus.into()) },
-            MixChange::BusGain(bus, gain) => Self::BusGain { at, bus: bus.into(), gain },
-            MixChange::BusMuted(bus, true) => Self::MuteBus { at, bus: bus.into() },
-            MixChange::BusMuted(bus, false) => Self::UnmuteBus { at, bus: bus.into() },
-            MixChange::BusPaused(bus, true) => Self::PauseBus { at, bus: bus.into() },
-            MixChange::BusPaused(bus, false) => Self::ResumeBus { at, bus: bus.into() },
-            MixChange::Snapshot(name) => Self::Snapshot { at, name: name.map(str::to_owned) },
-            MixChange::StopAll => Self::StopAll { at },
+            MixChange::EndTails(bus) => Self::EndTails { at, on, bus: Some(bus.into()) },
+            MixChange::BusGain(bus, gain) => Self::BusGain { at, on, bus: bus.into(), gain },
+            MixChange::BusMuted(bus, true) => Self::MuteBus { at, on, bus: bus.into() },
+            MixChange::BusMuted(bus, false) => Self::UnmuteBus { at, on, bus: bus.into() },
+            MixChange::BusPaused(bus, true) => Self::PauseBus { at, on, bus: bus.into() },
+            MixChange::BusPaused(bus, false) => Self::ResumeBus { at, on, bus: bus.into() },
+            MixChange::Snapshot(name) => Self::Snapshot { at, on, name: name.map(str::to_owned) },
+            MixChange::StopAll => Self::StopAll { at, on },
         }
     }
+}
+
+fn cross(a: [f32; 3], b: [f32; 3]) -> [f32; 3] {
+    [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]]
 }

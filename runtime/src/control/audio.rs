@@ -11,9 +11,10 @@ use patchcue_nodes::dsp::Random;
 use super::catalog::{Catalog, Names};
 use super::record::Recorder;
 use super::sender::CommandSender;
-use super::sound::Seeds;
+use super::play::Seeds;
 use crate::link::SharedControls;
 use crate::render::{BusInputs, Engine, MixerGraph};
+use crate::stream::Feeder;
 use crate::{Error, Handle, Renderer, Settings, Sound, ToCue};
 
 /// The game's one way in. Clone it freely and call it from any thread: playing and steering never
@@ -25,6 +26,7 @@ pub(crate) struct Shared {
     pub settings: Settings,
     pub controls: Arc<SharedControls>,
     pub sender: CommandSender,
+    pub(super) feeder: Feeder,
     /// Tells its cues from those of any other `Audio`.
     pub(super) id: u64,
     pub(super) names: ArcSwap<Names>,
@@ -52,16 +54,17 @@ impl Audio {
             Arc::new(SharedControls { credits: settings.queue.into(), ..SharedControls::default() });
         controls.limiter_gain.set(1.0);
         let (sender, rings) = CommandSender::new(&settings, controls.clone());
-        let names = Names::default();
+        let names = Names::new(settings.speakers);
         let buses = (
-            BusInputs::new(names.buses.values()),
-            MixerGraph::new(&names.mixer, names.buses.keys(), settings.level),
+            BusInputs::new(names.buses.values(), settings.speakers, (settings.rate, settings.level)),
+            MixerGraph::new(&names.mixer, names.buses.keys(), settings.speakers, settings.level),
         );
         let engine = Engine::new(&settings, controls.clone(), rings, buses);
         let id = MADE.fetch_add(1, Relaxed);
         let shared = Shared {
             seeds: Seeds::runs(Random::new(settings.seed.unwrap_or_else(|| RandomState::new().hash_one(id)))),
             voice_budget: Arc::new(settings.max_bank_bytes.into()),
+            feeder: Feeder::new(sender.notices.clone()),
             settings,
             controls,
             sender,

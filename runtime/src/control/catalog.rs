@@ -2,16 +2,16 @@
 
 use std::sync::Arc;
 
-use indexmap::IndexMap;
-use patchcue_graph::Plan;
+use indexmap::{IndexMap, IndexSet};
+use patchcue_graph::{Module, Plan, Planner};
 
 use super::audio::Shared;
 use super::globals::ParamNames;
 use super::spares::top_up;
-use crate::Bank;
 use crate::bank::{LoadedBank, MASTER, MAX_BUSES, MIXER_FILE, MixerDesign};
 use crate::link::{BusControl, CueSlot, CueVersion, Message, Supply};
 use crate::render::{BusInputs, CueTable, MixerGraph, Pool, Update};
+use crate::{Bank, Recording, Settings, Speakers};
 
 /// What game threads look names up in. A load replaces it whole. No name is ever taken away.
 #[derive(Clone)]
@@ -20,22 +20,22 @@ pub struct Names {
     pub buses: IndexMap<String, Arc<BusControl>>,
     pub mixer: Arc<MixerDesign>,
     pub params: ParamNames,
+    pub speakers: Speakers,
 }
 
-impl Default for Names {
-    fn default() -> Self {
+impl Names {
+    pub fn new(speakers: Speakers) -> Self {
         let mut names = Self {
             cues: IndexMap::new(),
             buses: IndexMap::new(),
             mixer: Arc::default(),
             params: ParamNames::default(),
+            speakers,
         };
         names.add_bus(MASTER);
         names
     }
-}
 
-impl Names {
     fn add_bus(&mut self, name: &str) -> usize {
         let index = self.buses.len();
         let control = || Arc::new(BusControl { name: name.to_owned(), index, ..BusControl::default() });
@@ -52,6 +52,22 @@ impl Names {
     }
 }
 
+/// What a cue's voices play.
+#[derive(Clone)]
+pub enum CueSource {
+    Patch(Arc<Plan>),
+    Recording(Arc<Recording>),
+}
+
+impl CueSource {
+    fn is_that_of(&self, version: &CueVersion) -> bool {
+        match self {
+            Self::Patch(plan) => Arc::ptr_eq(plan, &version.plan),
+            Self::Recording(own) => version.recording.as_ref().is_some_and(|other| Arc::ptr_eq(own, other)),
+        }
+    }
+}
+
 /// One bank that is loaded.
 pub struct BankEntry {
     pub bank: Bank,
@@ -64,8 +80,8 @@ pub struct BankEntry {
 pub trait AnyBank: Send {
     fn entry(&self) -> &BankEntry;
     fn entry_mut(&mut self) -> &mut BankEntry;
-    /// The plan that a name stands for, and the file that a scene finds it in.
-    fn cue(&self, name: &str) -> Option<(&Arc<Plan>, String)>;
+    /// What a name stands for, and the file that a scene finds it in.
+    fn cue(&self, name: &str) -> Option<(CueSource, String)>;
 }
 
 impl AnyBank for BankEntry {
@@ -77,8 +93,12 @@ impl AnyBank for BankEntry {
         self
     }
 
-    fn cue(&self, name: &str) -> Option<(&Arc<Plan>, String)> {
-        Some((self.compiled.cues.get(name)?.good.as_ref()?, self.bank.locate(&format!("{name}.ron"))))
+    fn cue(&self, name: &str) -> Option<(CueSource, String)> {
+        if let Some(item) = self.compiled.cues.get(name) {
+            return Some((CueSource::Patch(item.good.clone()?), self.bank.locate(&format!("{name}.ron"))));
+        }
+        let item = self.compiled.recordings.get(name)?;
+        Some((CueSource::Recording(item.good.clone()?), self.bank.locate(&item.path)))
     }
 }
 
@@ -87,21 +107,36 @@ pub struct Catalog {
     /// By identity. Where two have a cue of one name, or a mixer, the later wins.
     pub banks: IndexMap<String, Box<dyn AnyBank>>,
     /// These win over all banks.
-    pub installed: IndexMap<String, Arc<Plan>>,
+    pub installed: IndexMap<String, CueSource>,
     pub installed_mixer: Option<Arc<MixerDesign>>,
     /// Buses to be made that nothing loaded names.
     pub extra_buses: Vec<String>,
+    /// What the game has changed those of its settings to.
+    pub speakers: Option<Speakers>,
+    /// The one plan of all recordings.
+    silent_plan: Option<Arc<Plan>>,
     table_size: usize,
 }
 
 impl Catalog {
-    /// The plan that a name stands for, and the file that a scene finds it in.
-    fn cue(&self, name: &str) -> Option<(&Arc<Plan>, String)> {
+    /// What a name stands for, and the file that a scene finds it in.
+    fn cue(&self, name: &str) -> Option<(CueSource, String)> {
+        let path = |source: &CueSource| match source {
+            CueSource::Patch(plan) => plan.files().first().cloned().unwrap_or_default(),
+            CueSource::Recording(_) => name.to_owned(),
+        };
         let in_bank = || self.banks.values().rev().find_map(|loaded| loaded.cue(name));
-        self.installed
-            .get(name)
-            .map(|plan| (plan, plan.files().first().cloned().unwrap_or_default()))
-            .or_else(in_bank)
+        self.installed.get(name).map(|source| (source.clone(), path(source))).or_else(in_bank)
+    }
+
+    fn plan_of(&mut self, source: &CueSource, settings: &Settings) -> Arc<Plan> {
+        let silent = || Planner::new(&settings.registry, settings.rate).plan_with_clips(Module::silent(), &[]);
+        match source {
+            CueSource::Patch(plan) => plan.clone(),
+            CueSource::Recording(_) => {
+                self.silent_plan.get_or_insert_with(|| Arc::new(silent().expect("it has no node"))).clone()
+            }
+        }
     }
 
     fn mixer(&self) -> Option<&Arc<MixerDesign>> {
@@ -119,15 +154,26 @@ impl Catalog {
         let mut update = Update::default();
         let mut versions = Vec::new();
         let mut changed = Vec::new();
+        let mut rerouted = Vec::new();
         if self.publish_mixer(&mut names) {
             changed.push(MIXER_FILE.into());
+            rerouted.extend(names.cues.keys().cloned());
         }
-        for name in cues {
-            let plan = self.cue(&name);
+        let mut seen = IndexSet::new();
+        for name in cues.into_iter().chain(rerouted).filter(|name| seen.insert(name.clone())) {
+            let cue = self.cue(&name).map(|(source, path)| {
+                let plan = self.plan_of(&source, settings);
+                let mixer = names.mixer.clone();
+                let bus = if plan.bus().is_empty() { mixer.bus_of(&name) } else { plan.bus() };
+                let bus = Names::named_bus(&mut names, bus);
+                (source, path, plan, bus)
+            });
             let current = names.cues.get(&name).and_then(|slot| slot.version.load_full());
-            if plan.as_ref().map(|(plan, _)| Arc::as_ptr(plan))
-                == current.map(|version| Arc::as_ptr(&version.plan))
-            {
+            let is_same = match (&cue, current) {
+                (Some((source, _, _, bus)), Some(version)) => source.is_that_of(&version) && *bus == version.bus.index,
+                (cue, version) => cue.is_none() && version.is_none(),
+            };
+            if is_same {
                 continue;
             }
             if !names.cues.contains_key(&name) {
@@ -135,18 +181,23 @@ impl Catalog {
                 Arc::make_mut(&mut names).cues.insert(name.clone(), slot);
             }
             let slot = names.cues[&name].clone();
-            let version = plan.map(|(plan, path)| {
-                if !names.params.covers(plan) {
-                    Arc::make_mut(&mut names).params.add(plan);
+            let version = cue.map(|(source, path, plan, bus)| {
+                if !names.params.covers(&plan) {
+                    Arc::make_mut(&mut names).params.add(&plan);
                 }
-                let bus = Names::named_bus(&mut names, plan.bus());
                 let cooldown = f64::from(plan.voices().cooldown) * f64::from(settings.rate);
+                let supply = Supply::new(&plan, slot.demand.clone(), shared.voice_budget.clone(), settings);
+                let (recording, supply) = match source {
+                    CueSource::Patch(_) => (None, supply),
+                    CueSource::Recording(recording) => (Some(recording), supply.on_demand()),
+                };
                 Arc::new(CueVersion {
+                    recording,
                     path,
                     bus: names.buses[bus].clone(),
                     cooldown_frames: cooldown.round() as u64,
-                    supply: Supply::new(plan, slot.demand.clone(), shared.voice_budget.clone(), settings),
-                    ..CueVersion::new(plan.clone())
+                    supply,
+                    ..CueVersion::new(plan)
                 })
             });
             update.pools.push((
@@ -160,11 +211,14 @@ impl Catalog {
             self.table_size = names.cues.len().next_power_of_two();
             update.table = Some(CueTable::new(self.table_size));
         }
-        if names.buses.len() > old.buses.len() {
-            update.bus_inputs = Some(BusInputs::new(names.buses.values()));
+        if let Some(speakers) = self.speakers.filter(|&speakers| speakers != old.speakers) {
+            Arc::make_mut(&mut names).speakers = speakers;
+        }
+        if names.buses.len() > old.buses.len() || names.speakers != old.speakers {
+            update.bus_inputs = Some(BusInputs::new(names.buses.values(), names.speakers, (settings.rate, settings.level)));
         }
         if update.bus_inputs.is_some() || !Arc::ptr_eq(&names.mixer, &old.mixer) {
-            update.mixer = Some(Box::new(MixerGraph::new(&names.mixer, names.buses.keys(), settings.level)));
+            update.mixer = Some(Box::new(MixerGraph::new(&names.mixer, names.buses.keys(), names.speakers, settings.level)));
         }
         // A renderer for one play of one plan is not worth a thread.
         let replaces = versions.iter().any(|(slot, _)| slot.version.load().is_some());

@@ -4,7 +4,7 @@ use patchcue_graph::Plan;
 
 use crate::link::{Key, KeyedValue, Op};
 
-use crate::{Cue, Error, Listener};
+use crate::{Audio, Cue, Error, Listener, Pose, Tempo};
 
 /// 60 dB.
 const MAX_GAIN: f32 = 1000.0;
@@ -42,6 +42,18 @@ pub enum Change<'a> {
     Jump([f32; 3]),
     /// Metres a second along each axis.
     Velocity([f32; 3]),
+    /// The direction that it faces, for its cone.
+    Face([f32; 3]),
+    /// From 0 for a clear path to 1 for a thick wall.
+    Occlude(f32),
+    /// Another bus to play on.
+    Bus(&'a str),
+    /// A bus that also gets it, and the linear gain of that.
+    Send(&'a str, f32),
+    /// Seconds into its recording.
+    Seek(f64),
+    /// The seconds over which it fades out at equal power, and then ends.
+    FadeOut(f32),
     /// Fades it out and holds its time.
     Pause,
     /// Undoes a pause.
@@ -63,6 +75,10 @@ pub enum MixChange<'a> {
     Listener(Listener),
     /// The same, reached with no Doppler shift.
     ListenerJump(Listener),
+    /// Where sounds are heard from, with a front and a top.
+    Pose(Pose),
+    /// The same, reached with no Doppler shift.
+    PoseJump(Pose),
     /// The listener's metres a second along each axis.
     ListenerVelocity([f32; 3]),
     /// A bus, a parameter of its effect, and the value.
@@ -77,12 +93,16 @@ pub enum MixChange<'a> {
     BusPaused(&'a str, bool),
     /// A snapshot, or none for the mixer's own values.
     Snapshot(Option<&'a str>),
+    /// A snapshot and its weight, on top of any others.
+    Blend(&'a str, f32),
+    /// Starts the tempo clock, in the time of this bus.
+    Tempo(&'a str, Tempo),
     /// Stops every voice that has started by then.
     StopAll,
 }
 
 impl Change<'_> {
-    /// What it asks of a voice of `plan`: nothing if a number is NaN, or if it is a preset.
+    /// What it asks of a voice of `plan`: nothing if a number is NaN, or if it names a preset or a bus.
     pub(crate) fn op(self, plan: &Plan) -> Result<Option<Op>, Error> {
         let set = |name, value: ParamValue, seconds| {
             let (_, value) = value.resolve(name, plan.params())?;
@@ -106,11 +126,30 @@ impl Change<'_> {
             Self::Move(place) => position(place).map(Op::Move),
             Self::Jump(place) => position(place).map(Op::Jump),
             Self::Velocity(velocity) => position(velocity).map(Op::Velocity),
+            Self::Face(towards) => direction(towards).map(Op::Face),
+            Self::Occlude(amount) => share(amount).map(Op::Occlude),
+            Self::Bus(_) | Self::Send(..) => None,
+            Self::Seek(seconds) => (!seconds.is_nan()).then_some(Op::Seek { seconds, waits: false }),
+            Self::FadeOut(time) => Some(Op::FadeOut(seconds(time).unwrap_or(0.0))),
             Self::Pause => Some(Op::Pause(true)),
             Self::Resume => Some(Op::Pause(false)),
             Self::Release => Some(Op::Release),
             Self::Stop => Some(Op::Stop),
         })
+    }
+}
+
+impl Audio {
+    /// As [`Change::op`], with its buses looked up.
+    pub(crate) fn voice_op(&self, change: Change, plan: &Plan) -> Result<Option<Op>, Error> {
+        match change {
+            Change::Bus(name) => Ok(Some(Op::Route(self.bus_control(name)?.index))),
+            Change::Send(name, level) => {
+                let bus = self.bus_control(name)?.index;
+                Ok(gain(level).map(|gain| Op::Send { bus, gain }))
+            }
+            _ => change.op(plan),
+        }
     }
 }
 
@@ -132,6 +171,10 @@ pub(super) fn gain(gain: f32) -> Option<f32> {
     within(gain, 0.0, MAX_GAIN).map(|gain| if gain < 1e-10 { 0.0 } else { gain })
 }
 
+pub(super) fn share(share: f32) -> Option<f32> {
+    within(share, 0.0, 1.0)
+}
+
 pub(super) fn pan(pan: f32) -> Option<f32> {
     within(pan, -1.0, 1.0)
 }
@@ -150,10 +193,18 @@ pub(super) fn position(position: [f32; 3]) -> Option<[f32; 3]> {
     Some([x?, y?, z?])
 }
 
-/// With a direction of unit length. One of no length pans nothing.
-pub(super) fn listener(listener: Listener) -> Option<Listener> {
-    let right = position(listener.right)?;
-    let length = right.iter().map(|part| part * part).sum::<f32>().sqrt();
-    let right = if length > 0.0 { right.map(|part| part / length) } else { [0.0; 3] };
-    Some(Listener { position: position(listener.position)?, right })
+/// Of unit length, or of none.
+pub(super) fn direction(towards: [f32; 3]) -> Option<[f32; 3]> {
+    let towards = position(towards)?;
+    let length = towards.iter().map(|part| part * part).sum::<f32>().sqrt();
+    Some(if length > 0.0 { towards.map(|part| part / length) } else { [0.0; 3] })
+}
+
+pub(super) fn pose(pose: Pose) -> Option<Pose> {
+    Some(Pose {
+        position: position(pose.position)?,
+        right: direction(pose.right)?,
+        forward: direction(pose.forward)?,
+        up: direction(pose.up)?,
+    })
 }

@@ -4,8 +4,8 @@ use std::sync::Arc;
 use patchcue_graph::Plan;
 
 use crate::link::{CueSlot, CueVersion};
-use crate::project::spelling::composed;
-use crate::{Audio, Error};
+use crate::project::spelling::{composed, without_audio_extension};
+use crate::{Audio, Error, Recording};
 
 /// A cue that has been looked up, so that playing it needs no search. It follows reloads.
 #[derive(Clone)]
@@ -15,7 +15,7 @@ pub struct Cue {
 }
 
 impl Cue {
-    /// Its path in its bank, without `.ron`.
+    /// Its path in its bank, without its extension.
     pub fn name(&self) -> &str {
         &self.slot.name
     }
@@ -23,6 +23,11 @@ impl Cue {
     /// What it plays now, with its parameters and triggers; nothing once it is unloaded.
     pub fn plan(&self) -> Option<Arc<Plan>> {
         self.slot.version.load().as_ref().map(|version| version.plan.clone())
+    }
+
+    /// The recording that it is, with its length, loop and markers; nothing for a patch.
+    pub fn recording(&self) -> Option<Arc<Recording>> {
+        self.slot.version.load().as_ref()?.recording.clone()
     }
 
     pub(crate) fn version(&self) -> Result<Arc<CueVersion>, Error> {
@@ -77,7 +82,11 @@ impl Audio {
                 // A name that comes from the list of a folder may have its accents stored apart.
                 match composed(name) {
                     typed if typed != name => self.cue(&typed),
-                    _ => Err(Error::unknown("cue", name, loaded.map(|(name, _)| name))),
+                    _ => {
+                        let by_stem = without_audio_extension(name).and_then(|stem| self.cue(stem).ok());
+                        let unknown = || Error::unknown("cue", name, loaded.map(|(name, _)| name));
+                        by_stem.filter(|cue| cue.recording().is_some()).ok_or_else(unknown)
+                    }
                 }
             }
         }

@@ -4,11 +4,11 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::change;
 use crate::link::{Call, KeyedValue, Op, PlayLink, When};
-use crate::{Audio, Change, Cue, Ending, Error, ParamValue, State, ToCue};
+use crate::{Audio, Change, Cue, Ending, Error, ParamValue, State, ToCue, Unheard};
 
 /// One play. Dropping it leaves the voice playing, and a call on a voice that has ended does nothing.
 ///
-/// [`trigger`](Self::trigger) and [`schedule`](Self::schedule) can find the queue full. Any number of
+/// Triggers, seeks, changes of bus or send, and calls for a later time can find the queue full. Any number of
 /// other calls take no room: the latest of each kind wins.
 #[derive(Clone)]
 pub struct Handle {
@@ -124,6 +124,25 @@ impl Handle {
         matches!(self.state(), State::Ended(_))
     }
 
+    /// Why it is not heard, unless it is.
+    pub fn why_unheard(&self) -> Option<Unheard> {
+        let is_muted = || self.audio.0.names.load().buses[self.link.bus.load(Relaxed)].is_silenced.load(Relaxed);
+        let is_starved = || self.link.stream.as_ref().is_some_and(|stream| stream.is_starved());
+        match (self.state(), self.link.reason()) {
+            (State::Ended(ending), _) => Some(Unheard::Ended(ending)),
+            (State::Waiting, _) => Some(Unheard::Waiting),
+            (State::Paused, _) => Some(Unheard::Paused),
+            (_, None | Some(Unheard::Budget)) if is_muted() => Some(Unheard::MutedBus),
+            (_, None) if is_starved() => Some(Unheard::Starved),
+            (_, reason) => reason,
+        }
+    }
+
+    /// Its number among all plays, by which [events](Audio::events) name it.
+    pub fn id(&self) -> u64 {
+        self.link.serial
+    }
+
     /// Its peak level on the way to its bus. It rises at once, and falls with a time constant of 50 ms.
     pub fn level(&self) -> f32 {
         self.link.level.get()
@@ -139,7 +158,7 @@ impl Handle {
         self.link.start.seed
     }
 
-    fn change_now(&self, change: Change) {
+    pub(super) fn change_now(&self, change: Change) {
         // It names nothing and is not queued, so nothing can be wrong.
         _ = self.change(When::Now, change);
     }
@@ -147,21 +166,37 @@ impl Handle {
     pub(crate) fn change(&self, when: When, change: Change) -> Result<(), Error> {
         let version = self.link.cue.version.load();
         let op = match (&*version, change) {
-            (Some(version), _) => change.op(&version.plan)?,
+            (Some(version), _) => self.audio.voice_op(change, &version.plan)?,
             // Its cue is unloaded, and may be loaded again before this play is due.
             (None, Change::Stop) => Some(Op::Stop),
             (None, Change::Release) => Some(Op::Release),
             (None, _) => return Ok(()),
         };
+        let op = op.map(|op| self.prepare(op, when)).transpose()?;
         match (op, change) {
             (Some(op), _) if self.post(when, op) => {}
             _ if self.link.has_ended() => {}
-            (Some(op), _) => self.audio.0.sender.reserve(1)?.spend(self.due(when), self.call(when, op)),
+            (Some(op), _) => self.audio.0.sender.reserve(1)?.spend(self.due(when), when.grid(), self.call(when, op)),
             (None, Change::Preset(preset, seconds)) => self.head_for(preset, seconds, when)?,
             (None, _) => return Ok(()),
         }
         self.audio.record_change(&self.link, when, change);
         Ok(())
+    }
+
+    /// Makes ready what the renderer will need for `op`.
+    fn prepare(&self, op: Op, when: When) -> Result<Op, Error> {
+        match op {
+            Op::Route(bus) => self.link.timeline.expect_bus(&self.audio.0.names.load().buses[bus]),
+            Op::Seek { seconds, .. } => {
+                let no_recording = || Error::Invalid(format!("`{}` plays no recording to seek in", self.link.cue.name));
+                self.link.stream.as_ref().ok_or_else(no_recording)?.expect_seek(seconds);
+                self.audio.0.feeder.wake();
+                return Ok(Op::Seek { seconds, waits: when == When::Now });
+            }
+            _ => {}
+        }
+        Ok(op)
     }
 
     fn head_for(&self, preset: &Cue, seconds: f32, when: When) -> Result<(), Error> {
@@ -178,7 +213,7 @@ impl Handle {
                 seconds: change::seconds(seconds),
             };
             if !self.post(when, op) {
-                credits.spend(self.due(when), self.call(when, op));
+                credits.spend(self.due(when), when.grid(), self.call(when, op));
             }
         }
         Ok(())

@@ -1,3 +1,4 @@
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use patchcue_graph::{Diagnostic, Place};
@@ -27,13 +28,14 @@ impl Audio {
         let Some(loaded) = catalog.banks.get_mut(identity).map(|loaded| loaded.entry_mut()) else { return };
         let known: Vec<_> =
             loaded.compiled.stray_buses(&loaded.bank).map(|fault| (fault.file, fault.message)).collect();
+        let mut names: BTreeSet<String> = loaded.compiled.names().collect();
         let mut faults =
             loaded.compiled.refresh(&loaded.bank, &self.0.settings, true).unwrap_or_else(|report| report);
         let strays = loaded.compiled.stray_buses(&loaded.bank);
         faults
             .diagnostics
             .extend(strays.filter(|fault| !known.contains(&(fault.file.clone(), fault.message.clone()))));
-        let names: Vec<String> = loaded.compiled.cues.keys().cloned().collect();
+        names.extend(loaded.compiled.names());
         let reloaded = catalog.publish(names, &self.0).into_iter().map(Notice::Reloaded);
         for notice in reloaded.chain((!faults.diagnostics.is_empty()).then_some(Notice::Broken(faults))) {
             self.0.sender.notices.force_push(notice);

@@ -5,9 +5,9 @@ use std::sync::{Arc, MutexGuard, PoisonError};
 use patchcue_graph::{Compiler, Files};
 use patchcue_graph::{Plan, Planner};
 
-use super::catalog::{BankEntry, Catalog};
+use super::catalog::{BankEntry, Catalog, CueSource};
 use crate::bank::{LoadedBank, MixerDesign};
-use crate::{Audio, Bank, Cue, Error, Report};
+use crate::{Audio, Bank, Cue, Error, Recording, Report};
 
 impl Audio {
     /// Loads a [`Bank`], or the folder or `.cues` file at a path. Its cues hide those of the same
@@ -31,14 +31,14 @@ impl Audio {
         });
         let loaded = loaded.entry_mut();
         loaded.bank = bank;
-        let mut names: BTreeSet<String> = loaded.compiled.cues.keys().cloned().collect();
+        let mut names: BTreeSet<String> = loaded.compiled.names().collect();
         if let Err(report) = loaded.compiled.refresh(&loaded.bank, &self.0.settings, false) {
             if is_new {
                 catalog.banks.pop();
             }
             return Err(report.into());
         }
-        names.extend(loaded.compiled.cues.keys().cloned());
+        names.extend(loaded.compiled.names());
         let faults = loaded.compiled.faults(&loaded.bank);
         catalog.publish(names, &self.0);
         if faults.diagnostics.is_empty() { Ok(()) } else { Err(faults.into()) }
@@ -51,7 +51,8 @@ impl Audio {
         let loaded =
             catalog.banks.shift_remove(&bank.identity()).or_else(|| catalog.banks.shift_remove(bank.name()));
         let loaded = loaded.ok_or_else(|| Error::unknown("bank", bank.name(), catalog.banks.keys()))?;
-        catalog.publish(loaded.entry().compiled.cues.keys().cloned(), &self.0);
+        catalog.publish(loaded.entry().compiled.names(), &self.0);
+        self.0.feeder.forget();
         self.record_unloads();
         Ok(())
     }
@@ -67,20 +68,29 @@ impl Audio {
     /// A compiler whose plans can be [installed](Self::install).
     #[cfg(feature = "compiler")]
     pub fn compiler<'a>(&'a self, files: &'a dyn Files) -> Compiler<'a> {
-        Compiler::new(&self.0.settings.registry, files, self.0.settings.rate)
+        Compiler::new(&self.0.settings.registry, files, self.0.settings.rate).with_input()
     }
 
     /// A planner of modules, whose plans can be [installed](Self::install).
     pub fn planner(&self) -> Planner<'_> {
-        Planner::new(&self.0.settings.registry, self.0.settings.rate)
+        Planner::new(&self.0.settings.registry, self.0.settings.rate).with_input()
     }
 
     /// Makes `plan` the cue `name`, above all banks. Voices of that name cross over to it.
     pub fn install(&self, name: &str, plan: impl Into<Arc<Plan>>) -> Result<Cue, Error> {
         let plan = plan.into();
         check_rate(&plan, self.0.settings.rate)?;
+        self.install_source(name, CueSource::Patch(plan))
+    }
+
+    /// Makes `recording` the cue `name`, above all banks. Voices of that name play on as they were.
+    pub fn install_recording(&self, name: &str, recording: impl Into<Arc<Recording>>) -> Result<Cue, Error> {
+        self.install_source(name, CueSource::Recording(recording.into()))
+    }
+
+    fn install_source(&self, name: &str, source: CueSource) -> Result<Cue, Error> {
         let mut catalog = self.catalog();
-        catalog.installed.insert(name.to_owned(), plan);
+        catalog.installed.insert(name.to_owned(), source);
         catalog.publish([name.to_owned()], &self.0);
         self.cue(name)
     }
@@ -96,13 +106,13 @@ impl Audio {
     /// Installs all that a scene needs, in one step.
     pub(crate) fn install_all(
         &self,
-        plans: Vec<(String, Arc<Plan>)>,
+        cues: Vec<(String, CueSource)>,
         mixer: Option<MixerDesign>,
         buses: Vec<String>,
     ) {
         let mut catalog = self.catalog();
-        let names: Vec<String> = plans.iter().map(|(name, _)| name.clone()).collect();
-        catalog.installed.extend(plans);
+        let names: Vec<String> = cues.iter().map(|(name, _)| name.clone()).collect();
+        catalog.installed.extend(cues);
         catalog.installed_mixer = mixer.map(Arc::new);
         catalog.extra_buses = buses;
         catalog.publish(names, &self.0);

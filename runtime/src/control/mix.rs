@@ -1,13 +1,12 @@
 //! The calls that reach all voices, or a bus.
 
-use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::change;
 use crate::bank::MASTER;
-use crate::link::{BusControl, Call, Key, MixOp};
-use crate::{Audio, Error, Handle, Listener, MixChange, ParamValue};
+use crate::link::{BusControl, Call, Key, KeyedValue, MAX_BLENDS, MixOp, When};
+use crate::{Audio, Bus, Error, Handle, MixChange, ParamValue, Pose};
 
 /// Plays are taken to be heard from a listener that is due within this many seconds.
 const SOON: f64 = 0.3;
@@ -18,28 +17,34 @@ impl Audio {
     ///
     /// A name or choice that is nearly one of a loaded patch gives an error. The value is kept all the same.
     pub fn set_global<'v>(&self, param: &str, value: impl Into<ParamValue<'v>>) -> Result<(), Error> {
-        self.change_mix(None, MixChange::Global(param, value.into()))
+        self.change_mix(When::Now, MixChange::Global(param, value.into()))
     }
 
-    /// Moves the listener.
-    pub fn set_listener(&self, listener: Listener) {
-        _ = self.change_mix(None, MixChange::Listener(listener));
+    /// Moves the listener, given as a [`Pose`] or a [`Listener`](crate::Listener).
+    pub fn set_listener(&self, listener: impl Into<Pose>) {
+        _ = self.change_mix(When::Now, MixChange::Pose(listener.into()));
     }
 
     /// Puts the listener somewhere else with no Doppler shift, as for a camera cut.
-    pub fn jump_listener(&self, listener: Listener) {
-        _ = self.change_mix(None, MixChange::ListenerJump(listener));
+    pub fn jump_listener(&self, listener: impl Into<Pose>) {
+        _ = self.change_mix(When::Now, MixChange::PoseJump(listener.into()));
     }
 
     /// Gives the listener's metres a second along each axis. From now on Doppler shifts follow that,
     /// and not its moves.
     pub fn set_listener_velocity(&self, velocity: impl Into<[f32; 3]>) {
-        _ = self.change_mix(None, MixChange::ListenerVelocity(velocity.into()));
+        _ = self.change_mix(When::Now, MixChange::ListenerVelocity(velocity.into()));
     }
 
-    /// Glides to one of the mixer's snapshots, or with `None` back to the mixer's own values.
+    /// Lays one of the mixer's snapshots over any others, with a weight from 0 to 1. It can be called on
+    /// every frame, and for 64 snapshots.
+    pub fn blend(&self, snapshot: &str, weight: f32) -> Result<(), Error> {
+        self.change_mix(When::Now, MixChange::Blend(snapshot, weight))
+    }
+
+    /// Glides to one of the mixer's snapshots in place of the last that was set, or with `None` takes that away.
     pub fn set_snapshot<'n>(&self, name: impl Into<Option<&'n str>>) -> Result<(), Error> {
-        self.change_mix(None, MixChange::Snapshot(name.into()))
+        self.change_mix(When::Now, MixChange::Snapshot(name.into()))
     }
 
     /// Stops every voice, and cancels the plays that are scheduled.
@@ -49,7 +54,7 @@ impl Audio {
 
     /// Silences what rings in the effects of all buses. See [`Bus::end_tails`].
     pub fn end_tails(&self) -> Result<(), Error> {
-        self.change_mix(None, MixChange::EndTails(MASTER))
+        self.change_mix(When::Now, MixChange::EndTails(MASTER))
     }
 
     /// A bus that the mixer or a patch names, or `"master"`.
@@ -66,7 +71,7 @@ impl Audio {
     /// Changes the mix at a time on the [audio clock](Self::now), or at once if that has passed.
     /// With no time, it is the same as calling the change's own method.
     pub fn schedule(&self, time: impl Into<Option<f64>>, change: MixChange) -> Result<(), Error> {
-        self.change_mix(time.into().map(|time| self.frame(time)), change)
+        self.change_mix(time.into().map_or(When::Now, |time| When::Scheduled(self.frame(time))), change)
     }
 
     pub(super) fn bus_control(&self, name: &str) -> Result<Arc<BusControl>, Error> {
@@ -77,13 +82,14 @@ impl Audio {
     /// What `change` asks of the renderer: nothing if a number is NaN.
     fn mix_op(&self, change: MixChange) -> Result<Option<MixOp>, Error> {
         let bus = |name| self.bus_control(name).map(|control| control.index);
+        let listen = |pose, jumps| change::pose(pose).map(|listener| MixOp::Listen { listener, jumps });
         Ok(match change {
             MixChange::Global(name, value) => self.global_op(Key::of(name), name, value)?,
             MixChange::BusParam(bus, name, value) => self.bus_param_op(bus, name, value)?,
-            MixChange::Listener(listener) | MixChange::ListenerJump(listener) => {
-                let jumps = matches!(change, MixChange::ListenerJump(_));
-                change::listener(listener).map(|listener| MixOp::Listen { listener, jumps })
-            }
+            MixChange::Listener(listener) => listen(listener.into(), false),
+            MixChange::ListenerJump(listener) => listen(listener.into(), true),
+            MixChange::Pose(pose) => listen(pose, false),
+            MixChange::PoseJump(pose) => listen(pose, true),
             MixChange::ListenerVelocity(velocity) => change::position(velocity).map(MixOp::ListenerVelocity),
             MixChange::EndTails(name) => Some(MixOp::EndTails(bus(name)?)),
             MixChange::BusGain(name, gain) => {
@@ -92,14 +98,21 @@ impl Audio {
             MixChange::BusMuted(name, is_muted) => Some(MixOp::Mute(bus(name)?, is_muted)),
             MixChange::BusPaused(name, is_paused) => Some(MixOp::Pause(bus(name)?, is_paused)),
             MixChange::Snapshot(None) => Some(MixOp::Snapshot(Key::NONE)),
-            MixChange::Snapshot(Some(name)) => {
-                let snapshots = &self.0.names.load().mixer.snapshots;
-                let snapshot =
-                    snapshots.get(name).ok_or_else(|| Error::unknown("snapshot", name, snapshots.keys()))?;
-                Some(MixOp::Snapshot(snapshot.key))
+            MixChange::Snapshot(Some(name)) => Some(MixOp::Snapshot(self.snapshot_key(name)?)),
+            MixChange::Blend(name, weight) => {
+                let key = self.snapshot_key(name)?;
+                let too_many = || Error::Invalid(format!("`{name}` is past the limit of {MAX_BLENDS} blended snapshots"));
+                self.0.controls.blends.claim(key).ok_or_else(too_many)?;
+                change::share(weight).map(|weight| MixOp::Blend(key, weight))
             }
+            MixChange::Tempo(name, tempo) => Some(MixOp::Tempo(bus(name)?, tempo.checked()?)),
             MixChange::StopAll => Some(MixOp::StopAll),
         })
+    }
+
+    fn snapshot_key(&self, name: &str) -> Result<Key, Error> {
+        let snapshots = &self.0.names.load().mixer.snapshots;
+        Ok(snapshots.get(name).ok_or_else(|| Error::unknown("snapshot", name, snapshots.keys()))?.key)
     }
 
     /// The error that `change` would give for its names.
@@ -108,7 +121,8 @@ impl Audio {
         self.check_global(change)
     }
 
-    pub(crate) fn change_mix(&self, frame: Option<u64>, change: MixChange) -> Result<(), Error> {
+    pub(crate) fn change_mix(&self, when: When, change: MixChange) -> Result<(), Error> {
+        let frame = when.frame();
         if let (None, MixChange::StopAll) = (frame, change) {
             self.stop_all();
             return Ok(());
@@ -120,9 +134,9 @@ impl Audio {
             self.0.controls.expected_listener.post(listener.position);
         }
         if frame.is_some() || !self.post_to_mailbox(op) {
-            self.0.sender.reserve(1)?.spend(frame, Call::Mix(op));
+            self.0.sender.reserve(1)?.spend(frame, when.grid(), Call::Mix(op));
         }
-        self.record_mix(frame, change);
+        self.record_mix(when, change);
         self.check_global(change)
     }
 
@@ -149,66 +163,9 @@ impl Audio {
                 controls.snapshot.store(key.0, Relaxed);
                 controls.has_snapshot.raise();
             }
-            MixOp::StopAll | MixOp::EndTails(_) => return false,
+            MixOp::Blend(key, weight) => controls.blends.post(key, KeyedValue::Number(weight)),
+            MixOp::StopAll | MixOp::EndTails(_) | MixOp::Tempo(..) => return false,
         }
         true
-    }
-}
-
-/// The game's controls of one bus. They come on top of the mixer's, and outlast its reloads.
-#[derive(Clone)]
-pub struct Bus {
-    audio: Audio,
-    control: Arc<BusControl>,
-}
-
-impl Bus {
-    /// Its name.
-    pub fn name(&self) -> &str {
-        &self.control.name
-    }
-
-    /// Changes its linear gain over 20 ms, as a player's volume control does.
-    pub fn set_gain(&self, gain: f32) {
-        self.change(MixChange::BusGain(self.name(), gain));
-    }
-
-    /// Silences it, or brings it back, over 20 ms. Its voices go on.
-    pub fn set_muted(&self, is_muted: bool) {
-        self.change(MixChange::BusMuted(self.name(), is_muted));
-    }
-
-    /// Pauses or resumes the voices on it and on the buses below it, and those that start there.
-    /// Their fades and all that is scheduled for them wait too.
-    pub fn set_paused(&self, is_paused: bool) {
-        self.change(MixChange::BusPaused(self.name(), is_paused));
-    }
-
-    /// Moves a parameter of its effect, and of no other. This wins over a global of that name, and
-    /// counts among the 256 names that those can have.
-    pub fn set<'v>(&self, param: &str, value: impl Into<ParamValue<'v>>) -> Result<(), Error> {
-        self.audio.change_mix(None, MixChange::BusParam(self.name(), param, value.into()))
-    }
-
-    /// Silences what rings in its effect and in those of the buses below it, as for a change of level.
-    /// They fade out over about 20 ms, and start afresh. It can find the queue full.
-    pub fn end_tails(&self) -> Result<(), Error> {
-        self.audio.change_mix(None, MixChange::EndTails(self.name()))
-    }
-
-    /// The peak level of its output. It rises at once, and falls with a time constant of 50 ms.
-    pub fn level(&self) -> f32 {
-        self.control.level.get()
-    }
-
-    fn change(&self, change: MixChange) {
-        // No bus is ever taken away, and this is not queued, so nothing can be wrong.
-        _ = self.audio.change_mix(None, change);
-    }
-}
-
-impl fmt::Debug for Bus {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.debug_tuple("Bus").field(&self.name()).finish()
     }
 }

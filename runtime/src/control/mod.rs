@@ -1,9 +1,11 @@
 //! The game's side. Only loading and listing take a lock that another thread can wait for.
 
 mod audio;
+mod bus;
 mod catalog;
 pub(crate) mod change;
 mod cue;
+mod events;
 mod globals;
 mod handle;
 #[cfg(feature = "watch")]
@@ -11,10 +13,15 @@ mod hot_reload;
 mod loading;
 mod mix;
 mod mixer;
+mod music;
+mod placing;
+mod play;
 mod reclaimer;
 #[cfg_attr(not(feature = "compiler"), path = "unrecorded.rs")]
 mod record;
 mod report;
+#[cfg_attr(not(any(feature = "decode", feature = "device", feature = "watch")), path = "threadless.rs")]
+mod rounds;
 mod sender;
 mod sound;
 mod spares;
@@ -22,11 +29,14 @@ mod spares;
 pub use audio::Audio;
 #[cfg(feature = "device")]
 pub(crate) use audio::Shared;
+pub use bus::Bus;
+pub(crate) use catalog::CueSource;
 pub use change::{Change, MixChange, ParamValue};
 pub use cue::{Cue, ToCue};
+pub use events::Event;
 pub use handle::Handle;
 pub(crate) use loading::check_rate;
-pub use mix::Bus;
 pub use mixer::Mixer;
 pub use report::{Notice, Stats};
+pub(crate) use rounds::Rounds;
 pub use sound::Sound;

@@ -33,7 +33,7 @@ impl Scheduled {
     fn frame(&self, pauses: &HashMap<usize, Vec<Pause>>) -> Option<u64> {
         let timeline = &self.link.timeline;
         let bus_time = timeline.bus_time(self.time);
-        let pauses = pauses.get(&timeline.bus.index).map_or(&[][..], Vec::as_slice);
+        let pauses = pauses.get(&timeline.bus().index).map_or(&[][..], Vec::as_slice);
         match pauses.get(pauses.partition_point(|pause| pause.time <= bus_time)) {
             Some(next) => Some(bus_time + next.lost_before),
             None => timeline.frame_at(self.time),
@@ -69,13 +69,18 @@ impl Audio {
             match event {
                 Command::Play { at, id: Some(id), .. } => _ = starts.insert(id.clone(), *at),
                 // In a scene, a stop before its play would do nothing.
-                Command::Stop { at, id } if starts.get(id).is_some_and(|start| at < start) => {
+                Command::Stop { at, id, .. } if starts.get(id).is_some_and(|start| at < start) => {
                     _ = starts.remove(id)
                 }
                 _ => {}
             }
         }
         events.retain(|event| event.id().is_none_or(|id| starts.contains_key(id)));
+        for event in &mut events {
+            if let Command::Play { replaces, .. } = event {
+                replaces.take_if(|id| !starts.contains_key(id));
+            }
+        }
         Scene::recorded(length, &self.0.names.load().mixer.path, self.0.settings.max_voices, events)
     }
 
@@ -124,8 +129,12 @@ impl Audio {
             let value = param.accept(cell.first?)?;
             Some((name.clone(), param.written(value)))
         });
+        let bus_name = |bus: usize| self.0.names.load().buses[bus].name.clone();
+        let sends = start.sends.iter().filter(|(_, gain)| *gain > 0.0).map(|&(bus, gain)| (bus_name(bus.into()), gain));
+        let stream = link.stream.as_ref();
         let event = Command::Play {
             at: Some(at),
+            on: start.when.grid(),
             patch: version.path.clone(),
             id: Some(link.serial.to_string()),
             params: Some(Named(given.collect())).filter(|params| !params.0.is_empty()),
@@ -134,8 +143,17 @@ impl Audio {
             pitch: Some(start.pitch).filter(|&pitch| pitch != 0.0),
             position: start.position.map(Point),
             velocity: start.velocity.map(Point),
-            bus: start.bus.map(|bus| self.0.names.load().buses[bus].name.clone()),
+            bus: start.bus.map(bus_name),
             seed: Some(start.seed),
+            facing: start.facing.map(Point),
+            occlusion: Some(start.occlusion).filter(|&amount| amount > 0.0),
+            sends: Some(Box::new(Named(sends.collect()))).filter(|sends| !sends.0.is_empty()),
+            input: stream.filter(|_| version.recording.is_none()).map(|stream| stream.path.clone()),
+            from: stream.map(|stream| stream.start.seconds).filter(|&seconds| seconds > 0.0),
+            looping: stream.map(|stream| stream.start.is_looping).filter(|&is_looping| is_looping),
+            fade_in: start.fade_in,
+            replaces: start.replaces.map(|(_, serial)| serial.to_string()),
+            tempo: start.tempo.map(Box::new),
         };
         let is_scheduled = matches!(start.when, When::Scheduled(_));
         let scheduled = is_scheduled.then(|| Scheduled { link: link.clone(), time: link.timeline.start });
@@ -156,18 +174,19 @@ impl Audio {
             // A replay puts back the calls of a play that waits out a pause, unless that was scheduled.
             let is_put_back = match when {
                 When::Scheduled(_) => true,
+                When::OnGrid(..) => false,
                 _ => matches!(link.start.when, When::Scheduled(_)) && !may_cancel,
             };
             let time = link.own_time(when, now).filter(|_| is_put_back);
             let time = time.map(|time| if may_cancel { time } else { time.max(link.timeline.start) });
-            let event = Command::of_change(Some(at), link.serial.to_string(), change);
+            let event = Command::of_change(Some(at), when.grid(), link.serial.to_string(), change);
             self.0.recorder.events.push((event, time.map(|time| Scheduled { link: link.clone(), time })));
         }
     }
 
-    pub(super) fn record_mix(&self, frame: Option<u64>, change: MixChange) {
-        if let Some(at) = self.recording_time(frame) {
-            self.0.recorder.events.push((Command::of_mix_change(Some(at), change), None));
+    pub(super) fn record_mix(&self, when: When, change: MixChange) {
+        if let Some(at) = self.recording_time(when.frame()) {
+            self.0.recorder.events.push((Command::of_mix_change(Some(at), when.grid(), change), None));
         }
     }
 

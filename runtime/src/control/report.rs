@@ -25,6 +25,20 @@ pub enum Notice {
     Broken(Report),
     /// A global was set that no loaded patch can use. It says which.
     Unused(String),
+    /// A recording came from the disk too slowly, so a play of it is silent for now.
+    Starved {
+        /// Its name.
+        cue: Arc<str>,
+        /// When, on the audio clock.
+        time: f64,
+    },
+    /// A recording cannot be read, so a play of it is silent until it can.
+    Unreadable {
+        /// Its name.
+        cue: Arc<str>,
+        /// What is wrong.
+        cause: String,
+    },
 }
 
 impl fmt::Display for Notice {
@@ -34,6 +48,8 @@ impl fmt::Display for Notice {
                 let milliseconds = (time * 1000.0).round() as u64;
                 write!(f, "{cue} at {}.{:03} s was {ending}", milliseconds / 1000, milliseconds % 1000)
             }
+            Self::Starved { cue, .. } => write!(f, "{cue} is silent, since the disk is too slow"),
+            Self::Unreadable { cue, cause } => write!(f, "{cue} is silent, since it cannot be read: {cause}"),
             Self::Reloaded(name) => write!(f, "{name} was reloaded"),
             Self::Broken(report) => report.fmt(f),
             Self::Unused(cause) => write!(f, "a global reaches nothing yet: {cause}"),
@@ -83,11 +99,12 @@ impl Audio {
         std::iter::from_fn(|| sender.notices.pop()).take(sender.notices.capacity()).collect()
     }
 
-    /// Frees unloaded banks and idle voices. With the `device` or the `watch` feature, a thread does
-    /// that anyway. Without, call this or [`notices`](Self::notices) now and then.
+    /// Frees unloaded banks and idle voices. With the `decode`, `device` or `watch` feature, a thread does
+    /// that anyway. Without, it also reads recordings ahead, so call this or [`notices`](Self::notices) now and then.
     pub fn tidy(&self) {
         self.0.sender.pump();
         self.0.sender.reclaimer.sweep();
+        self.0.feeder.tidy();
     }
 
     /// The last 8,192 frames of the left and right output, interleaved, for a meter or an analyser. They

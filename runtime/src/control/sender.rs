@@ -12,11 +12,12 @@ use crossbeam_queue::{ArrayQueue, SegQueue};
 use rtrb::{Consumer, Producer, RingBuffer};
 
 use super::reclaimer::Reclaimer;
-use crate::link::{Call, Garbage, Message, Pause, PlayLink, SharedControls};
+use crate::link::{Call, Garbage, Message, Pause, PlayLink, SharedControls, Tidings};
 use crate::render::Outbox;
-use crate::{Cause, Ending, Error, Notice, Settings, State};
+use crate::{Cause, Ending, Error, Event, Grid, Notice, Settings, State};
 
 const MAX_NOTICES: usize = 256;
+const MAX_EVENTS: usize = 4096;
 /// Room for loads, which take no credit.
 const MARGIN: usize = 64;
 
@@ -25,7 +26,8 @@ pub struct CommandSender {
     rate: f64,
     backlog: SegQueue<Message>,
     rings: Mutex<Rings>,
-    pub notices: ArrayQueue<Notice>,
+    pub notices: Arc<ArrayQueue<Notice>>,
+    pub events: ArrayQueue<Event>,
     pub reclaimer: Reclaimer,
     /// The pauses that have ended, while a recording asks for them.
     pub pauses: SegQueue<Pause>,
@@ -57,7 +59,8 @@ impl CommandSender {
             rate: settings.rate.into(),
             backlog: SegQueue::new(),
             rings: Mutex::new(Rings { outgoing, returning, links: Vec::new() }),
-            notices: ArrayQueue::new(MAX_NOTICES),
+            notices: Arc::new(ArrayQueue::new(MAX_NOTICES)),
+            events: ArrayQueue::new((4 * settings.all_voices()).clamp(MARGIN, MAX_EVENTS)),
             reclaimer: Reclaimer::new(retired),
             pauses: SegQueue::new(),
             keeps_pauses: false.into(),
@@ -107,12 +110,18 @@ impl CommandSender {
             match garbage {
                 Garbage::Ended(link) => self.close(&link, &mut rings.links),
                 Garbage::Resumed(pause) if self.keeps_pauses.load(Relaxed) => self.pauses.push(pause),
+                Garbage::Tidings(link, tidings, frame) => self.pass_on(&link, tidings, frame),
+                Garbage::Beat(number, beats, frame) => {
+                    let beat = number.rem_euclid(beats.into()) as u32;
+                    let time = self.seconds(frame);
+                    self.events.force_push(Event::Beat { bar: number.div_euclid(beats.into()), beat, time });
+                }
                 _ => {}
             }
         }
         while !rings.outgoing.is_full() {
             let Some(message) = self.backlog.pop() else { return false };
-            if let Message::Call(_, Call::Play(link)) = &message {
+            if let Message::Call(_, _, Call::Play(link)) = &message {
                 link.listed_at.store(rings.links.len(), Relaxed);
                 rings.links.push(link.clone());
             }
@@ -127,15 +136,30 @@ impl CommandSender {
         if let Some(moved) = links.get(at) {
             moved.listed_at.store(at, Relaxed);
         }
-        if let State::Ended(ending @ (Ending::Stolen(_) | Ending::Refused(_) | Ending::NotFinite)) =
-            link.state()
-        {
-            self.note_loss(&link.cue.name, ending, link.ended_at.load(Relaxed));
+        let State::Ended(ending) = link.state() else { return };
+        let frame = link.ended_at.load(Relaxed);
+        if matches!(ending, Ending::Stolen(_) | Ending::Refused(_) | Ending::NotFinite) {
+            self.note_loss(&link.cue.name, ending, frame);
+        }
+        let cue = link.cue.name.clone();
+        self.events.force_push(Event::Ended { voice: link.serial, cue, ending, time: self.seconds(frame) });
+    }
+
+    fn pass_on(&self, link: &PlayLink, tidings: Tidings, frame: u64) {
+        let time = self.seconds(frame);
+        if let Some(event) = Event::of_play(link, tidings, time) {
+            self.events.force_push(event);
+        } else if let (Tidings::Starved, Some(stream)) = (tidings, &link.stream) {
+            self.notices.force_push(Notice::Starved { cue: stream.name.clone(), time });
         }
     }
 
+    fn seconds(&self, frame: u64) -> f64 {
+        frame as f64 / self.rate
+    }
+
     pub fn note_loss(&self, cue: &Arc<str>, ending: Ending, frame: u64) {
-        self.notices.force_push(Notice::Lost { cue: cue.clone(), ending, time: frame as f64 / self.rate });
+        self.notices.force_push(Notice::Lost { cue: cue.clone(), ending, time: self.seconds(frame) });
     }
 
     /// The plays that have not come back.
@@ -150,9 +174,9 @@ impl CommandSender {
 }
 
 impl Credits<'_> {
-    pub fn spend(&mut self, frame: Option<u64>, call: Call) {
+    pub fn spend(&mut self, frame: Option<u64>, grid: Option<Grid>, call: Call) {
         self.count -= 1;
-        self.sender.send(Message::Call(frame.unwrap_or(0), call));
+        self.sender.send(Message::Call(frame.unwrap_or(0), grid, call));
     }
 }
 

@@ -11,7 +11,7 @@ impl Audio {
 
     pub(super) fn record_change(&self, _: &PlayLink, _: When, _: Change) {}
 
-    pub(super) fn record_mix(&self, _: Option<u64>, _: MixChange) {}
+    pub(super) fn record_mix(&self, _: When, _: MixChange) {}
 
     pub(super) fn record_unloads(&self) {}
 }

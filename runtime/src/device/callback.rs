@@ -54,7 +54,7 @@ impl Callback {
         let channels = usize::from(device.channels()).max(1);
         Ok(Self {
             resampler: (device.sample_rate() != rate)
-                .then(|| Resampler::new(rate, device.sample_rate()))
+                .then(|| Resampler::new(rate, device.sample_rate(), channels))
                 .transpose()?,
             level: 0.0,
             renderer,

@@ -2,6 +2,7 @@
 
 mod apartment;
 mod callback;
+mod choice;
 mod resample;
 mod route;
 mod silent_clock;
@@ -13,7 +14,8 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, mpsc};
 use std::{fmt, thread};
 
-use arc_swap::ArcSwap;
+use arc_swap::{ArcSwap, ArcSwapOption};
+pub use choice::Device;
 
 use crate::{Audio, Error, Settings};
 
@@ -51,6 +53,9 @@ impl fmt::Display for Output {
 pub(crate) struct Remote {
     output: ArcSwap<Output>,
     is_suspended: AtomicBool,
+    /// The id of the output that the game has chosen.
+    choice: ArcSwapOption<String>,
+    has_new_choice: AtomicBool,
     supervisor: thread::Thread,
 }
 
@@ -59,6 +64,8 @@ impl Remote {
         Arc::new(Self {
             output: ArcSwap::from_pointee(output),
             is_suspended: false.into(),
+            choice: None.into(),
+            has_new_choice: false.into(),
             supervisor: thread::current(),
         })
     }

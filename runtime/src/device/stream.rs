@@ -7,7 +7,7 @@ use std::time::Duration;
 use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
 use cpal::{BufferSize, ErrorKind, SampleFormat, StreamConfig, SupportedBufferSize};
 
-use super::Output;
+use super::{Output, choice};
 use super::callback::{Callback, CallbackHealth, FADE};
 use super::route::Route;
 use crate::link::SharedControls;
@@ -24,7 +24,7 @@ pub fn system_tunes_buffer(settings: &Settings) -> bool {
     cfg!(target_os = "android") && settings.buffer <= Settings::DEFAULT_BUFFER
 }
 
-/// Finds the default device.
+/// Finds the device to play on.
 #[derive(Default)]
 pub struct Finder {
     /// A sound server that has been used. While it restarts, taking the card would lock it out.
@@ -37,10 +37,11 @@ pub struct Found {
     host: Arc<cpal::Host>,
     device: cpal::Device,
     config: cpal::SupportedStreamConfig,
+    choice: Option<Arc<String>>,
 }
 
 impl Finder {
-    pub fn find(&mut self) -> Result<Found, String> {
+    pub fn host(&mut self) -> Result<Arc<cpal::Host>, String> {
         // ALSA would print the same complaints on every try. Each new handler drops those of the last.
         #[cfg(target_os = "linux")]
         let _ = alsa::Output::local_error_handler();
@@ -52,14 +53,20 @@ impl Finder {
                 .map(Arc::new)
                 .map_err(|error| error.to_string())?,
         };
-        let device = host.default_output_device();
         if host.id().name() == "PulseAudio" {
             self.server = Some(host.id());
             self.connection = Some(host.clone());
         }
+        Ok(host)
+    }
+
+    /// `choice` is the id of the output that the game wants.
+    pub fn find(&mut self, choice: Option<Arc<String>>) -> Result<Found, String> {
+        let host = self.host()?;
+        let device = choice::pick(&host, choice.as_deref().map(String::as_str));
         let device = device.ok_or("the system has no default output")?;
         let config = device.default_output_config().map_err(|error| error.to_string())?;
-        Ok(Found { host, device, config })
+        Ok(Found { host, device, config, choice })
     }
 }
 
@@ -98,9 +105,8 @@ impl Found {
                 .or_else(|reason| build(BufferSize::Default).map_err(|_| reason))?,
         };
         stream.play().map_err(|error| error.to_string())?;
-        Route::new(&self.device, &self.config).watch(self.host.clone(), health.clone());
-        let name =
-            self.device.description().map_or_else(|_| "default".into(), |about| about.name().to_owned());
+        Route::new(&self.device, &self.config).watch(self.host.clone(), self.choice.clone(), health.clone());
+        let name = choice::name_of(&self.device);
         let stream = Stream {
             _stream: stream,
             health,

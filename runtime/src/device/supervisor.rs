@@ -9,9 +9,11 @@ use std::time::{Duration, Instant};
 use super::stream::{Finder, Found, Stream, system_tunes_buffer};
 use super::{Output, Remote, apartment, silent_clock};
 use crate::link::SharedControls;
-use crate::{Audio, Renderer, Settings};
+use crate::{Audio, Budget, Renderer, Settings};
 
 pub const TICK: Duration = Duration::from_millis(20);
+/// The rest of a callback is for the system, and for blocks that cost more than was foreseen.
+const USUAL_BUDGET: f32 = 0.7;
 const RETRY: Duration = Duration::from_millis(400);
 /// A device's rate that is worth rendering at. A headset in a call must not dull a later speaker.
 const RATES: std::ops::RangeInclusive<u32> = 44_100..=96_000;
@@ -46,7 +48,10 @@ pub fn run(mut settings: Settings, started: &SyncSender<Audio>) {
         apartment::hold();
     }
     let mut finder = Finder::default();
-    let found = finder.find();
+    if settings.budget == Budget::Auto {
+        settings.budget = Budget::Share(USUAL_BUDGET);
+    }
+    let found = finder.find(None);
     settings.rate =
         found.as_ref().ok().map(Found::rate).filter(|rate| RATES.contains(rate)).unwrap_or(settings.rate);
     let (audio, renderer) = Audio::with_valid(settings.clone());
@@ -97,7 +102,7 @@ impl DeviceSupervisor {
                 // First, since letting go of a frozen server waits for it.
                 self.tell(Output::Silent(reason));
                 self.stream = None;
-            } else if stream.is_rerouted() {
+            } else if stream.is_rerouted() || self.remote.has_new_choice.load(Relaxed) {
                 self.reopen();
             } else if self.keeps_running_dry() && self.can_grow_buffer() {
                 self.settings.buffer = (2 * self.settings.buffer).clamp(TICK, MAX_GROWN_BUFFER);
@@ -112,7 +117,8 @@ impl DeviceSupervisor {
         if let Some(stream) = self.stream.take() {
             stream.close();
         }
-        let found = self.finder.find();
+        self.remote.has_new_choice.store(false, Relaxed);
+        let found = self.finder.find(self.remote.choice.load_full());
         self.open(found);
     }
 

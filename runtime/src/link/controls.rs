@@ -1,9 +1,12 @@
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
 
-use super::{BusClock, Flag, Gauge, Key, KeyedValue, Listener, Mailbox};
+use super::{BusClock, Flag, Gauge, Key, KeyedValue, Mailbox};
+use crate::Pose;
 
 pub const MAX_GLOBALS: usize = 256;
+/// The snapshots that a game can blend.
+pub const MAX_BLENDS: usize = 64;
 
 /// The controls and readings of the whole renderer.
 #[derive(Default)]
@@ -14,7 +17,7 @@ pub struct SharedControls {
     pub credits: AtomicUsize,
     pub is_closed: AtomicBool,
 
-    pub listener: Mailbox<6>,
+    pub listener: Mailbox<12>,
     pub has_listener_jumped: Flag,
     pub listener_velocity: Mailbox<3>,
     /// Where the listener is or is about to be, for a play to tell whether it will be heard.
@@ -22,6 +25,10 @@ pub struct SharedControls {
     pub globals: Globals,
     pub snapshot: AtomicU64,
     pub has_snapshot: Flag,
+    pub blends: KeyedMailboxes<MAX_BLENDS>,
+    /// The bits of the tempo clock's beat, once that runs.
+    pub beat: AtomicU64,
+    pub has_tempo: AtomicBool,
     pub has_bus_news: Flag,
 
     pub started: AtomicU64,
@@ -39,12 +46,15 @@ pub struct SharedControls {
 }
 
 impl SharedControls {
-    pub fn post_listener(&self, Listener { position: [x, y, z], right: [a, b, c] }: Listener) {
-        self.listener.post([x, y, z, a, b, c]);
+    pub fn post_listener(&self, pose: Pose) {
+        let parts = [pose.position, pose.right, pose.forward, pose.up];
+        self.listener.post(std::array::from_fn(|at| parts[at / 3][at % 3]));
     }
 
-    pub fn take_listener(&self) -> Option<Listener> {
-        self.listener.take().map(|[x, y, z, right @ ..]| Listener { position: [x, y, z], right })
+    pub fn take_listener(&self) -> Option<Pose> {
+        let numbers = self.listener.take()?;
+        let [position, right, forward, up] = *numbers.as_chunks().0.first_chunk()?;
+        Some(Pose { position, right, forward, up })
     }
 }
 
@@ -57,13 +67,18 @@ pub struct BusControl {
     pub muted: Mailbox<1>,
     pub paused: Mailbox<1>,
     pub level: Gauge,
+    /// No way from it to the output has any gain.
+    pub is_silenced: AtomicBool,
     pub clock: BusClock,
 }
 
-/// A mailbox for each global parameter, and each that is set on one bus. It is claimed on first use, and kept.
-pub struct Globals {
+/// For each global parameter, and each that is set on one bus.
+pub type Globals = KeyedMailboxes<MAX_GLOBALS>;
+
+/// A mailbox for each of some names. It is claimed on first use, and kept.
+pub struct KeyedMailboxes<const N: usize> {
     /// A key, an amount with [`NUMBER`] or [`CHOICE`] set or 0 for none, and the number of its post.
-    cells: [(AtomicU64, AtomicU64, AtomicU64); MAX_GLOBALS],
+    cells: [(AtomicU64, AtomicU64, AtomicU64); N],
     posts: AtomicU64,
     has_post: Flag,
 }
@@ -71,7 +86,7 @@ pub struct Globals {
 const NUMBER: u64 = 1 << 32;
 const CHOICE: u64 = 2 << 32;
 
-impl Globals {
+impl<const N: usize> KeyedMailboxes<N> {
     /// The place of `key`, unless all are taken by others.
     pub fn claim(&self, key: Key) -> Option<usize> {
         self.cells.iter().position(|(owner, ..)| match owner.load(Acquire) {
@@ -111,7 +126,7 @@ impl Globals {
     }
 }
 
-impl Default for Globals {
+impl<const N: usize> Default for KeyedMailboxes<N> {
     fn default() -> Self {
         Self {
             cells: std::array::from_fn(|_| Default::default()),

@@ -7,6 +7,7 @@ use patchcue_graph::{Param, PickHistory, Plan};
 use patchcue_nodes::dsp::Random;
 
 use super::{BusControl, Demand, Gauge, Supply};
+use crate::Recording;
 
 /// A play gives way to one that is this many times as loud, by distance, whatever their patch's rules: 12 dB.
 pub const FAR_NEARER: f32 = 4.0;
@@ -99,7 +100,9 @@ impl CueSlot {
 
 /// A plan, with its names as keys.
 pub struct CueVersion {
+    /// For a recording it is silent, and gives only the rules.
     pub plan: Arc<Plan>,
+    pub recording: Option<Arc<Recording>>,
     /// The file that a recorded scene names for it.
     pub path: String,
     pub bus: Arc<BusControl>,
@@ -117,6 +120,7 @@ impl CueVersion {
             params: keyed(plan.params().keys()),
             triggers: keyed(plan.triggers().iter()),
             plan,
+            recording: None,
             path: String::new(),
             bus: Arc::default(),
             cooldown_frames: 0,

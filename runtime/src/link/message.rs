@@ -4,26 +4,14 @@ use patchcue_graph::Voice;
 
 use super::{Key, KeyedValue, Pause, PlayLink};
 use crate::render::{MixerGraph, NewVoice, Pool, Update};
-
-/// Where sounds are heard from. Distances are in metres.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Listener {
-    /// The middle of the head.
-    pub position: [f32; 3],
-    /// The direction of the right ear, of any length. It serves every convention of axes.
-    pub right: [f32; 3],
-}
-
-impl Default for Listener {
-    fn default() -> Self {
-        Self { position: [0.0; 3], right: [1.0, 0.0, 0.0] }
-    }
-}
+use crate::stream::Stream;
+use crate::{Grid, Pose, Tempo};
 
 /// From a game thread to the audio thread.
 pub enum Message {
-    /// A call for a frame, or for now if that has passed. It holds one of the queue's credits.
-    Call(u64, Call),
+    /// A call for a frame, or for now if that has passed. With a grid, it is for the first line from
+    /// there on. It holds one of the queue's credits.
+    Call(u64, Option<Grid>, Call),
     Update(Box<Update>),
     NewVoice(Box<NewVoice>),
 }
@@ -56,26 +44,48 @@ pub enum Op {
     Move([f32; 3]),
     Jump([f32; 3]),
     Velocity([f32; 3]),
+    Face([f32; 3]),
+    Occlude(f32),
+    /// To the bus of this index.
+    Route(usize),
+    Send {
+        bus: usize,
+        gain: f32,
+    },
+    /// One that `waits` lets the old place play on until the new one is ready.
+    Seek {
+        seconds: f64,
+        waits: bool,
+    },
+    /// At equal power over these seconds, and then it stops.
+    FadeOut(f32),
     Pause(bool),
     Release,
     Stop,
     /// The listener, and the metres that it has just travelled: 0 if it has jumped.
-    Listen(Listener, f32),
+    Listen(Pose, f32),
     ListenerVelocity([f32; 3]),
     /// Some bus has been paused or resumed.
     FollowBus,
+    /// The mixer or the speakers have changed.
+    FollowMixer {
+        has_new_speakers: bool,
+    },
 }
 
 /// A change to the mix.
 #[derive(Clone, Copy, Debug)]
 pub enum MixOp {
     Global(Key, KeyedValue),
-    Listen { listener: Listener, jumps: bool },
+    Listen { listener: Pose, jumps: bool },
     ListenerVelocity([f32; 3]),
     BusGain(usize, f32),
     Mute(usize, bool),
     Pause(usize, bool),
     Snapshot(Key),
+    Blend(Key, f32),
+    /// Starts the tempo clock, in the time of this bus.
+    Tempo(usize, Tempo),
     EndTails(usize),
     StopAll,
 }
@@ -88,6 +98,21 @@ pub enum Garbage {
     NewVoice(Box<NewVoice>),
     /// For a recording, which must know how far a pause has put back what was scheduled.
     Resumed(Pause),
+    Stream(Arc<Stream>),
+    /// What has happened to a play, and on which frame.
+    Tidings(Arc<PlayLink>, Tidings, u64),
+    /// The number of a beat, the beats in a bar, and its frame.
+    Beat(i64, u32, u64),
+}
+
+/// Something in a play that the game is told of.
+#[derive(Clone, Copy)]
+pub enum Tidings {
+    /// Its index among those of the recording.
+    Marker(usize),
+    /// The index of a `Notify` node, and a velocity.
+    Trigger(usize, f32),
+    Starved,
 }
 
 /// From the audio thread, and perhaps the last owner of a whole bank: too slow to free within a play.

@@ -10,6 +10,7 @@ mod cue;
 mod mailbox;
 mod message;
 mod play;
+mod start;
 mod state;
 mod supply;
 #[cfg(feature = "device")]
@@ -17,12 +18,12 @@ mod tap;
 mod timeline;
 
 pub(crate) use bus_clock::{BusClock, Pause};
-pub(crate) use controls::{BusControl, MAX_GLOBALS, SharedControls};
+pub(crate) use controls::{BusControl, MAX_BLENDS, MAX_GLOBALS, SharedControls};
 pub(crate) use cue::{CueSlot, CueVersion, FAR_NEARER, Key, KeyedValue};
 pub(crate) use mailbox::{Flag, Gauge, GlideBox, Mailbox};
-pub use message::Listener;
-pub(crate) use message::{Call, Garbage, Message, MixOp, Op, Retired};
-pub(crate) use play::{ParamCell, PlayLink, Start};
-pub use state::{Cause, Ending, State};
+pub(crate) use message::{Call, Garbage, Message, MixOp, Op, Retired, Tidings};
+pub(crate) use play::{ParamCell, PlayLink};
+pub(crate) use start::{MAX_SENDS, Start};
+pub use state::{Cause, Ending, State, Unheard};
 pub(crate) use supply::{Demand, Supply};
 pub(crate) use timeline::{Deadline, Timeline, When};

@@ -4,45 +4,11 @@ use std::sync::atomic::{AtomicBool, AtomicIsize, AtomicU8, AtomicU64, AtomicUsiz
 
 use super::controls::Globals;
 use super::{
-    CueSlot, CueVersion, Deadline, Flag, Gauge, GlideBox, Key, KeyedValue, Mailbox, Op, State, Timeline, When,
+    CueSlot, CueVersion, Deadline, Flag, Gauge, GlideBox, Key, KeyedValue, Mailbox, Op, Start, State, Timeline, Unheard, When,
 };
+use crate::stream::Stream;
 
 const NO_SLOT: usize = usize::MAX;
-
-/// How a play begins.
-#[derive(Clone, Copy, Debug)]
-pub struct Start {
-    pub when: When,
-    pub seed: u64,
-    pub gain: f32,
-    pub pan: f32,
-    pub pitch: f32,
-    pub position: Option<[f32; 3]>,
-    pub velocity: Option<[f32; 3]>,
-    /// A bus in place of the patch's.
-    pub bus: Option<usize>,
-    /// It has started its cue's cooldown already, on the game's thread.
-    pub has_passed_cooldown: bool,
-    /// Its bus's time when it starts depends on a pause that may be under way on its frame.
-    pub needs_lining_up: bool,
-}
-
-impl Default for Start {
-    fn default() -> Self {
-        Self {
-            when: When::Now,
-            seed: 0,
-            gain: 1.0,
-            pan: 0.0,
-            pitch: 0.0,
-            position: None,
-            velocity: None,
-            bus: None,
-            has_passed_cooldown: false,
-            needs_lining_up: true,
-        }
-    }
-}
 
 /// One parameter of one play.
 pub struct ParamCell {
@@ -90,6 +56,12 @@ pub struct PlayLink {
     has_jumped: Flag,
     velocity: Mailbox<3>,
     paused: Mailbox<1>,
+    facing: Mailbox<3>,
+    occlusion: Mailbox<1>,
+    fade_out: Mailbox<1>,
+    /// Why it is virtual, and the bus that it is on.
+    reason: AtomicU8,
+    pub bus: AtomicUsize,
     /// In the order of their keys.
     pub params: Box<[ParamCell]>,
     /// Its number among all plays, from 1.
@@ -97,6 +69,8 @@ pub struct PlayLink {
     pub cue: Arc<CueSlot>,
     pub start: Start,
     pub timeline: Timeline,
+    /// The recording that it is, or that feeds its patch.
+    pub stream: Option<Arc<Stream>>,
     pub ended_at: AtomicU64,
     /// Its place in its cue's pool.
     pub slot: AtomicUsize,
@@ -128,6 +102,12 @@ impl PlayLink {
             has_jumped: Flag::default(),
             velocity: Mailbox::default(),
             paused: Mailbox::default(),
+            facing: Mailbox::default(),
+            occlusion: Mailbox::default(),
+            fade_out: Mailbox::default(),
+            reason: 0.into(),
+            bus: timeline.bus().index.into(),
+            stream: None,
             params,
             serial,
             cue,
@@ -151,6 +131,14 @@ impl PlayLink {
         matches!(self.state(), State::Ended(_))
     }
 
+    pub fn reason(&self) -> Option<Unheard> {
+        Unheard::from_code(self.reason.load(Relaxed))
+    }
+
+    pub fn set_reason(&self, reason: Option<Unheard>) {
+        self.reason.store(reason.map_or(0, Unheard::code), Relaxed);
+    }
+
     /// Whether the renderer has given it a voice.
     pub fn is_admitted(&self) -> bool {
         self.slot.load(Relaxed) != NO_SLOT
@@ -172,6 +160,8 @@ impl PlayLink {
     /// The place in its own time of a call that is made `now`, unless no pause can put that call back.
     pub fn own_time(&self, when: When, now: u64) -> Option<u64> {
         match when {
+            When::OnGrid(..) => None,
+            When::Now | When::AsOf(_) if self.timeline.awaits_grid() => Some(self.timeline.start),
             // Until it starts, its calls keep their distance from its start.
             _ if !self.is_admitted() => Some(when.frame().unwrap_or(now)),
             When::Scheduled(frame) if frame > now => Some(self.timeline.time_at(frame, now)),
@@ -209,6 +199,9 @@ impl PlayLink {
                 self.position.post(position);
             }
             (Op::Velocity(velocity), When::Now) => self.velocity.post(velocity),
+            (Op::Face(direction), When::Now) => self.facing.post(direction),
+            (Op::Occlude(amount), When::Now) => self.occlusion.post([amount]),
+            (Op::FadeOut(seconds), When::Now) => self.fade_out.post([seconds]),
             (Op::Pause(is_paused), When::Now) => self.paused.post_switch(is_paused),
             _ => return false,
         }
@@ -235,6 +228,9 @@ impl PlayLink {
             .chain(self.pitch.take().map(|[semitones]| Op::Pitch(semitones)))
             .chain(self.velocity.take().map(Op::Velocity))
             .chain(self.position.take().map(move_to))
+            .chain(self.facing.take().map(Op::Face))
+            .chain(self.occlusion.take().map(|[amount]| Op::Occlude(amount)))
+            .chain(self.fade_out.take().map(|[seconds]| Op::FadeOut(seconds)))
             .chain(self.paused.take_switch().map(Op::Pause))
     }
 

@@ -45,6 +45,62 @@ pub enum Cause {
     Queue,
 }
 
+/// Why a play is not heard.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Unheard {
+    /// Its time has not come.
+    Waiting,
+    /// It or its bus is paused.
+    Paused,
+    /// Its gain is 0.
+    NoGain,
+    /// It is beyond its patch's `far`, or outside a cone that lets nothing through.
+    TooFar,
+    /// Its bus, or one on the way to the output, is muted or has no gain.
+    MutedBus,
+    /// Others of its cue fill the patch's `voices.limit`.
+    Limit,
+    /// Others fill [`Settings::max_voices`](crate::Settings::max_voices).
+    Cap,
+    /// Louder voices take all of [`Settings::budget`](crate::Settings::budget).
+    Budget,
+    /// Its recording has not come from the disk.
+    Starved,
+    /// It is over.
+    Ended(Ending),
+}
+
+impl Unheard {
+    /// Those that the renderer finds.
+    const OF_VOICES: [Self; 5] = [Self::NoGain, Self::TooFar, Self::Limit, Self::Cap, Self::Budget];
+
+    pub(super) fn code(self) -> u8 {
+        Self::OF_VOICES.iter().position(|&reason| reason == self).map_or(0, |at| at as u8 + 1)
+    }
+
+    pub(super) fn from_code(code: u8) -> Option<Self> {
+        Self::OF_VOICES.get(usize::from(code).checked_sub(1)?).copied()
+    }
+}
+
+impl fmt::Display for Unheard {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(match self {
+            Self::Waiting => "its time has not come",
+            Self::Paused => "it is paused",
+            Self::NoGain => "its gain is 0",
+            Self::TooFar => "it is too far away",
+            Self::MutedBus => "its bus is muted",
+            Self::Limit => return Cause::Limit.fmt(f),
+            Self::Cap => return Cause::Cap.fmt(f),
+            Self::Budget => "louder voices take all the time that rendering has",
+            Self::Starved => "its recording has not come from the disk",
+            Self::Ended(ending) => return ending.fmt(f),
+        })
+    }
+}
+
 impl State {
     const ALL: [Self; 13] = [
         Self::Waiting,

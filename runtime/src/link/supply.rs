@@ -41,6 +41,8 @@ pub struct Supply {
     most: usize,
     /// How many stay, though they are idle.
     pub kept: usize,
+    /// How many its pool has places for at first.
+    first_places: usize,
     /// What each voice beyond those takes from `budget`, which all cues share.
     bytes_each: usize,
     budget: Arc<AtomicUsize>,
@@ -60,9 +62,17 @@ impl Supply {
             allowance: if rules.policy == Policy::Virtual { most } else { for_heard },
             most,
             kept: (IDLE_BYTES / plan.voice_bytes().max(1)).max(1),
+            first_places: for_heard,
             bytes_each: nominal_bytes(plan.voice_bytes(), plan.rate()),
             budget,
         }
+    }
+
+    /// For one of very many cues, which then takes next to no memory until it plays.
+    pub fn on_demand(mut self) -> Self {
+        self.kept = 1;
+        self.first_places = 1;
+        self
     }
 
     fn needed(&self) -> usize {
@@ -119,8 +129,8 @@ impl Supply {
 
     /// The places that a pool of so many voices has.
     pub fn places_for(&self, voices: usize) -> usize {
-        match voices <= self.for_heard {
-            true => self.for_heard + SPARE_PLACES,
+        match voices <= self.first_places {
+            true => self.first_places + SPARE_PLACES,
             false => voices.next_power_of_two() + SPARE_PLACES,
         }
     }

@@ -107,7 +107,7 @@ impl Inputs {
         let values = plan.params().keys().map(|_| Gauge::default()).collect();
         let version = CueVersion::new(plan);
         let cue = Arc::new(CueSlot::new("".into(), 0));
-        let timeline = Timeline::new(version.bus.clone(), 0);
+        let timeline = Timeline::new(version.bus.clone(), 0, false);
         let link = PlayLink::new(SERIAL, cue, Start::default(), timeline, ParamCell::all_of(&version));
         let inputs = Self { version, link: Arc::new(link), values };
         inputs.forget_values();

@@ -24,7 +24,7 @@ use rtrb::{Consumer, RingBuffer};
 
 use crate::link::{Op, SharedControls};
 use crate::render::{BlockReader, BusInputs, Context, Limiter, Outbox, Stereo};
-use crate::{Level, Sample};
+use crate::{Level, Sample, Speakers};
 use deck::Deck;
 pub use handle::PlayerHandle;
 use seeds::Seeds;
@@ -53,7 +53,7 @@ const BUS: usize = 0;
 /// ```
 pub struct Player {
     source: Box<Source>,
-    reader: BlockReader,
+    reader: BlockReader<1>,
 }
 
 /// Makes a player's blocks.
@@ -66,7 +66,7 @@ struct Source {
     /// The one before a reload, while it fades out.
     outgoing: Option<Box<Deck>>,
     context: Context,
-    limiter: Limiter,
+    limiter: Limiter<1>,
     level: Level,
     /// How many blocks have been made since anything sounded.
     quiet_blocks: u8,
@@ -94,9 +94,9 @@ impl Player {
             incoming: AtomicCell::new(None),
             retired: AtomicCell::new(None),
         });
-        let bus_inputs = BusInputs::new([Arc::default()].iter());
+        let bus_inputs = BusInputs::new([Arc::default()].iter(), Speakers::Stereo, (plan.rate(), Level::new()));
         let context =
-            Context::new(plan.rate(), shared.controls.clone(), Outbox::closed(), bus_inputs, MAX_TRIGGERS);
+            Context::new((plan.rate(), Level::new()), shared.controls.clone(), Outbox::closed(), bus_inputs, MAX_TRIGGERS);
         let current = Deck::new(plan);
         let (trigger_sender, triggers) = RingBuffer::new(MAX_TRIGGERS);
         let handle = PlayerHandle::new(shared.clone(), current.inputs.clone(), trigger_sender);
@@ -111,7 +111,7 @@ impl Player {
             level: Level::new(),
             quiet_blocks: DRAIN_BLOCKS,
         };
-        (Self { source: Box::new(source), reader: BlockReader::default() }, handle)
+        (Self { source: Box::new(source), reader: BlockReader::new() }, handle)
     }
 
     /// Plays from the beginning, in place of anything that it was playing.
@@ -207,8 +207,8 @@ impl Source {
         }
     }
 
-    /// Renders a block. The first only fills the limiter, and gives `false`.
-    fn render(&mut self, out: &mut Stereo) -> bool {
+    /// Renders a block, and gives how many pairs of channels it has. The first only fills the limiter, and has none.
+    fn render(&mut self, out: &mut [Stereo; 1]) -> usize {
         self.follow_reload();
         self.pass_on_calls();
         let Self { current, outgoing, context, limiter, .. } = self;
@@ -218,14 +218,14 @@ impl Source {
                 has_sounded |= deck.is_sounding();
                 deck.render(simd, context);
             }
-            context.bus_inputs.take_block(BUS, out);
+            context.bus_inputs.take_block(BUS, &mut out[0]);
             limiter.run(simd, out);
         });
         self.quiet_blocks = if has_sounded { 0 } else { self.quiet_blocks.saturating_add(1) };
         let is_first = context.now == 0;
         context.now += BLOCK as u64;
         context.pending.pass(context.now);
-        !is_first
+        usize::from(!is_first)
     }
 
     fn pass_on_calls(&mut self) {

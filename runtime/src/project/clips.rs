@@ -35,7 +35,7 @@ pub fn read_clip(files: &dyn Files, path: &str, max_bytes: usize) -> Result<Arc<
     if let Some(clip) = held.upgrade().filter(|clip| clip.bytes() <= max_bytes) {
         return Ok(clip);
     }
-    let clip = crate::bank::decode_clip(&bytes, max_bytes)?;
+    let clip = crate::bank::decode_clip(bytes, max_bytes)?;
     *held = Arc::downgrade(&clip);
     Ok(clip)
 }

@@ -14,7 +14,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 pub(crate) use clips::{Digest, read_clip};
 pub use needs::Needs;
-use patchcue_graph::Files;
+use patchcue_graph::{Files, Opener};
 use patchcue_nodes::Clip;
 
 /// Files, of which each audio file is read once. Make a new one to see those that have changed:
@@ -92,6 +92,10 @@ impl<F: Files> Files for Project<F> {
 
     fn read_clip(&self, path: &str, max_bytes: usize) -> Result<Arc<Clip>, String> {
         self.clip_or(path, max_bytes, || self.files.read_clip(path, max_bytes))
+    }
+
+    fn opener(&self, path: &str) -> Result<Opener, String> {
+        self.files.opener(path)
     }
 
     fn capture(&self, render: &dyn Fn() -> Clip) -> Arc<Clip> {

@@ -24,3 +24,9 @@ pub fn folded(path: &str) -> String {
 pub fn without_ron(path: &str) -> Option<&str> {
     path.rsplit_once('.').filter(|(_, extension)| extension.eq_ignore_ascii_case("ron")).map(|(stem, _)| stem)
 }
+
+/// A path without its extension, if that is an audio file's.
+pub fn without_audio_extension(path: &str) -> Option<&str> {
+    let (stem, extension) = path.rsplit_once('.')?;
+    patchcue_graph::AUDIO_EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known)).then_some(stem)
+}

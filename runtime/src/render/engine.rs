@@ -2,22 +2,28 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::{Relaxed, Release};
 
 use fearless_simd::dispatch;
+use patchcue_nodes::Block;
 use rtrb::Consumer;
 
+use super::budget::CpuBudget;
 use super::buses::MixerRunner;
 use super::limiter::Limiter;
 use super::outbox::Outbox;
 use super::pending::EVERYONE;
+use super::ramp::Line;
 use super::schedule::{Due, Schedule};
 use super::voices::{Context, Voices};
-use super::{BusInputs, FRAMES, MixerGraph, Stereo, Update};
+use super::{BusInputs, CENTRE, FRAMES, MixerGraph, PAIRS, Stereo, Update};
 use crate::link::{
-    Call, Cause, Ending, Garbage, Key, KeyedValue, MAX_GLOBALS, Message, MixOp, Op, Retired, SharedControls,
+    Call, Cause, Ending, Garbage, Key, KeyedValue, MAX_BLENDS, MAX_GLOBALS, Message, MixOp, Op, Retired, SharedControls,
 };
 use crate::{Level, Settings};
 
 /// How often the schedule is swept, in frames.
 const SWEEP_INTERVAL: u64 = 16 * FRAMES;
+
+/// How often the clock is read while calls are carried out.
+const CALLS_BETWEEN_CHECKS: usize = 32;
 
 /// Takes the game's calls and renders one block after another.
 pub struct Engine {
@@ -27,7 +33,11 @@ pub struct Engine {
     context: Context,
     voices: Voices,
     mixers: MixerRunner,
-    limiter: Limiter,
+    limiter: Limiter<PAIRS>,
+    /// The pairs of channels in the block that the limiter holds.
+    held_pairs: usize,
+    /// The output fades in after a change of speakers.
+    level_after_change: Line,
     /// How many calls have been carried out.
     order: u64,
 }
@@ -40,8 +50,9 @@ impl Engine {
         (bus_inputs, mixer): (BusInputs, MixerGraph),
     ) -> Self {
         // A change stays for two blocks, and each block brings at most a queue and what the mailboxes hold.
-        let changes = 2 * settings.queue + MAX_GLOBALS + 8;
-        let mut context = Context::new(settings.rate, controls, outbox, bus_inputs, changes);
+        let changes = 2 * settings.queue + MAX_GLOBALS + MAX_BLENDS + 8;
+        let mut context = Context::new((settings.rate, settings.level), controls, outbox, bus_inputs, changes);
+        context.budget = CpuBudget::new(settings, &context.timing);
         context.share_wires(settings.max_voices);
         Self {
             level: settings.level,
@@ -50,6 +61,8 @@ impl Engine {
             voices: Voices::new(settings),
             mixers: MixerRunner::new(mixer, changes),
             limiter: Limiter::new(&context.timing),
+            held_pairs: 0,
+            level_after_change: Line::flat(1.0),
             context,
             order: 0,
         }
@@ -60,33 +73,40 @@ impl Engine {
         self.context.now + 2 * FRAMES
     }
 
-    /// Renders a block. The first only fills the limiter, and gives `false`.
-    pub fn render(&mut self, out: &mut Stereo) -> bool {
+    /// Renders a block, and gives how many pairs of channels it has. The first only fills the limiter, and has none.
+    pub fn render(&mut self, out: &mut [Stereo; PAIRS]) -> usize {
         let now = self.context.now;
+        self.context.budget.begin_block();
         self.context.controls.clock.store(now + FRAMES, Relaxed);
         self.read_inbox();
         self.voices.swap_versions(&mut self.context);
         if self.mixers.swap_mixers(&mut self.context, self.voices.is_empty()) {
             self.follow_pauses(now);
+            self.tell_everyone(now, Op::FollowMixer { has_new_speakers: false });
         }
         // After the inbox, so that what the game set before a play is in force for it.
         self.read_board();
         self.carry_out_calls();
+        self.mixers.publish_levels(&mut self.context);
         self.voices.review(&mut self.context);
 
         self.context.pending.sort();
-        let Self { voices, mixers, limiter, context, .. } = self;
+        let Self { voices, mixers, limiter, context, level_after_change, .. } = self;
+        let pairs = context.bus_inputs.speakers.pairs();
+        let out = &mut out[..pairs.max(self.held_pairs)];
         dispatch!(self.level, simd => {
             voices.render(simd, context);
             mixers.render(simd, context, out);
+            finish_channels(out, level_after_change, now);
             limiter.run(simd, out);
         });
         context.controls.limiter_gain.set(limiter.gain);
         #[cfg(feature = "device")]
-        context.controls.tap.write(&out[0], &out[1]);
+        context.controls.tap.write(&out[0][0], &out[0][1]);
         context.now += FRAMES;
         context.pending.pass(context.now);
-        now > 0
+        context.budget.end_block();
+        std::mem::replace(&mut self.held_pairs, pairs)
     }
 
     fn read_inbox(&mut self) {
@@ -98,7 +118,7 @@ impl Engine {
                 break;
             }
             match self.inbox.pop() {
-                Ok(Message::Call(frame, call)) => self.schedule.add(frame.max(self.context.now), call),
+                Ok(Message::Call(frame, grid, call)) => self.schedule.add(frame.max(self.context.now), grid, call),
                 Ok(Message::Update(mut update)) => {
                     outbox.cancel();
                     self.update(&mut update);
@@ -120,6 +140,14 @@ impl Engine {
 
     fn update(&mut self, update: &mut Update) {
         if let Some(bus_inputs) = &mut update.bus_inputs {
+            let now = self.context.now;
+            if bus_inputs.speakers != self.context.bus_inputs.speakers && now > 0 {
+                self.limiter.fade_out();
+                // What voices had already added for the old speakers is past by then.
+                self.level_after_change = Line::flat(0.0);
+                self.level_after_change.turn(now + 2 * FRAMES, 1.0, self.context.timing.fade);
+                self.tell_everyone(now, Op::FollowMixer { has_new_speakers: true });
+            }
             self.context.bus_inputs.grow(bus_inputs);
         }
         self.mixers.install(&mut update.mixer);
@@ -138,6 +166,18 @@ impl Engine {
         if controls.has_snapshot.take() {
             self.change_mix(now, MixOp::Snapshot(Key(controls.snapshot.load(Relaxed))));
         }
+        let mut blends = [(0, Key::NONE, 0.0); MAX_BLENDS];
+        let mut count = 0;
+        for (blend, (key, weight, post)) in blends.iter_mut().zip(controls.blends.collect()) {
+            *blend = (post, key, if let KeyedValue::Number(weight) = weight { weight } else { 0.0 });
+            count += 1;
+        }
+        // The one that was blended last goes on top.
+        while let Some(first) = (0..count).min_by_key(|&at| blends[at].0) {
+            self.change_mix(now, MixOp::Blend(blends[first].1, blends[first].2));
+            count -= 1;
+            blends.swap(first, count);
+        }
         for (key, amount, post) in controls.globals.collect() {
             self.set_global(now, key, amount, Some(post));
         }
@@ -151,11 +191,23 @@ impl Engine {
 
     fn carry_out_calls(&mut self) {
         let mut credits = 0;
-        while let Some(due) = self.schedule.take(self.horizon()) {
+        let now = self.context.now;
+        let horizon = self.horizon();
+        while credits % CALLS_BETWEEN_CHECKS != CALLS_BETWEEN_CHECKS - 1 || !self.context.budget.is_late_for_calls() {
+            let Some(due) = self.schedule.take(horizon) else {
+                let Context { tempo, bus_inputs, .. } = &self.context;
+                let line = |grid, from| Some(tempo.next_line(grid, from, horizon, bus_inputs)?.max(now));
+                if self.schedule.release(line) {
+                    continue;
+                }
+                let Context { tempo, bus_inputs, outbox, controls, .. } = &mut self.context;
+                tempo.pass([now, horizon], bus_inputs, outbox, controls);
+                break;
+            };
             credits += 1;
             self.order += 1;
             match due {
-                Due::Call(frame, call) => self.carry_out(frame, call),
+                Due::Call(frame, call) => self.carry_out(frame.max(now), call),
                 Due::Excess(call) => self.context.discard(call, Ending::Refused(Cause::Cap)),
             }
         }
@@ -177,6 +229,10 @@ impl Engine {
             Call::Voice(link, op, _) => {
                 if self.voices.expect_change(&link) {
                     self.context.pending.add(link.serial, frame, self.order, op, None);
+                    if let Op::Route(bus) = op {
+                        link.timeline.move_to(bus, frame);
+                        self.schedule.unpark(frame);
+                    }
                 }
                 self.context.outbox.send(Garbage::PlayLink(link));
             }
@@ -208,11 +264,12 @@ impl Engine {
                 context.bus_inputs.pause(bus, is_paused);
                 self.follow_pauses(frame);
             }
+            MixOp::Tempo(bus, tempo) => context.tempo.start_alone(tempo, bus, frame, &context.bus_inputs),
             MixOp::StopAll => {
                 self.schedule.stop_overdue(frame);
                 self.voices.stop_all(frame);
             }
-            MixOp::BusGain(..) | MixOp::Mute(..) | MixOp::Snapshot(_) | MixOp::EndTails(_) => {
+            MixOp::BusGain(..) | MixOp::Mute(..) | MixOp::Snapshot(_) | MixOp::Blend(..) | MixOp::EndTails(_) => {
                 self.order += 1;
                 self.mixers.schedule(frame, self.order, op);
             }
@@ -236,6 +293,21 @@ impl Engine {
     fn tell_everyone(&mut self, frame: u64, op: Op) {
         self.order += 1;
         self.context.pending.add(EVERYONE, frame, self.order, op, None);
+    }
+}
+
+/// Makes one speaker of the centre's pair, and fades in after a change of speakers.
+fn finish_channels(out: &mut [Stereo], level: &Line, now: u64) {
+    if let Some([centre, low]) = out.get_mut(CENTRE) {
+        for (centre, other) in centre.frames_mut().iter_mut().zip(low.frames()) {
+            *centre = 0.5 * (*centre + other);
+        }
+        *low = Block::SILENT;
+    }
+    for block in out.as_flattened_mut().iter_mut().filter(|_| level.end > now) {
+        for (frame, sample) in (now..).zip(block.frames_mut()) {
+            *sample *= level.at(frame).max(0.0);
+        }
     }
 }
 

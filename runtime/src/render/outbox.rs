@@ -40,12 +40,22 @@ impl Outbox {
         push(&mut self.ring, garbage);
     }
 
+    /// Sends what needs no reservation, if there is room.
+    pub fn tell(&mut self, garbage: impl FnOnce() -> Garbage) {
+        if self.reserve() {
+            self.send(garbage());
+        }
+    }
+
     /// Ends a play, with the reservation that it came with.
     pub fn end(&mut self, link: Arc<PlayLink>, ending: Ending, frame: u64) {
         link.count_in_earshot(false);
         link.count_unheard(false);
         link.cue.demand.plays.fetch_sub(1, SeqCst);
         link.level.set(0.0);
+        if let Some(stream) = &link.stream {
+            stream.end();
+        }
         link.ended_at.store(frame, Relaxed);
         link.set_state(State::Ended(ending));
         self.send(Garbage::Ended(link));

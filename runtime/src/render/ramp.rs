@@ -117,6 +117,14 @@ impl Fader {
         self.line.most(frame)
     }
 
+    pub fn at(&self, frame: u64) -> f32 {
+        self.line.at(frame)
+    }
+
+    pub fn target(&self) -> f32 {
+        self.line.to
+    }
+
     /// Whether it is 1 from the block that starts on `origin` on.
     #[inline(always)]
     pub fn is_unity(&self, origin: u64) -> bool {

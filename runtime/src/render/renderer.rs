@@ -1,6 +1,7 @@
 use patchcue_nodes::BLOCK;
 
-use super::{Engine, Stereo};
+use super::interleave::interleave;
+use super::{Engine, PAIRS, Stereo};
 
 /// A type of sample that a [`Renderer`] can write.
 pub trait Sample: Copy {
@@ -29,18 +30,18 @@ impl Sample for i16 {
 /// Frame `n` of its output is frame `n` of the audio clock: the limiter looks ahead, and delays nothing.
 pub struct Renderer {
     engine: Box<Engine>,
-    reader: BlockReader,
+    reader: Box<BlockReader<PAIRS>>,
 }
 
 impl Renderer {
     pub(crate) fn new(engine: Engine) -> Self {
-        Self { engine: Box::new(engine), reader: BlockReader::default() }
+        Self { engine: Box::new(engine), reader: Box::new(BlockReader::new()) }
     }
 
     /// Writes the next frames, interleaved. How they are split among calls never changes a sample.
     ///
-    /// One channel gets the mean of left and right. Channels past the second, and samples short of a
-    /// whole frame, get silence.
+    /// Channels are in WAV's order. With fewer than the [speakers](crate::Settings::speakers) have, those are
+    /// mixed down. Any more, and samples short of a whole frame, get silence.
     pub fn fill<T: Sample>(&mut self, out: &mut [T], channels: usize) {
         self.fill_after(out, channels, |_| ());
     }
@@ -48,7 +49,7 @@ impl Renderer {
     /// Whether the latest block held nothing.
     #[cfg(feature = "device")]
     pub(crate) fn was_silent(&self) -> bool {
-        self.reader.block.iter().flat_map(|side| side.frames()).all(|&sample| sample == 0.0)
+        self.reader.block[..self.reader.pairs].iter().flatten().flat_map(|side| side.frames()).all(|&sample| sample == 0.0)
     }
 
     /// As [`fill`](Self::fill). Before each block, `prepare` can make the calls for frames before
@@ -67,59 +68,43 @@ impl Renderer {
 }
 
 /// Hands out whole blocks in pieces of any length.
-#[derive(Default)]
-pub struct BlockReader {
-    block: Stereo,
+pub struct BlockReader<const PAIRS: usize> {
+    block: [Stereo; PAIRS],
+    /// How many pairs of it are in use.
+    pairs: usize,
     /// How many frames of the block have not been handed out.
     left: usize,
 }
 
-impl BlockReader {
+impl<const PAIRS: usize> BlockReader<PAIRS> {
+    pub fn new() -> Self {
+        Self { block: [Stereo::default(); PAIRS], pairs: 1, left: 0 }
+    }
+
     /// Drops the rest of the block.
     pub fn discard(&mut self) {
         self.left = 0;
     }
 
-    /// Writes the next frames, interleaved. `render` makes a block, and gives whether that one is to be heard.
+    /// Writes the next frames, interleaved. `render` makes a block, and gives how many pairs of it are to be heard.
     pub fn fill<T: Sample>(
         &mut self,
         mut out: &mut [T],
         channels: usize,
-        mut render: impl FnMut(&mut Stereo) -> bool,
+        mut render: impl FnMut(&mut [Stereo; PAIRS]) -> usize,
     ) {
         while channels > 0 && out.len() >= channels {
             while self.left == 0 {
-                if render(&mut self.block) {
-                    self.left = BLOCK;
-                }
+                self.pairs = render(&mut self.block);
+                self.left = if self.pairs > 0 { BLOCK } else { 0 };
             }
             let frames = self.left.min(out.len() / channels);
-            let [left, right] =
-                self.block.each_ref().map(|side| &side.frames()[BLOCK - self.left..][..frames]);
             let (part, rest) = out.split_at_mut(frames * channels);
-            interleave(left, right, part, channels);
+            interleave(&self.block[..self.pairs], BLOCK - self.left, part, channels);
             out = rest;
             self.left -= frames;
         }
         out.fill(T::from_unit(0.0));
-    }
-}
-
-pub fn interleave<T: Sample>(left: &[f32], right: &[f32], out: &mut [T], channels: usize) {
-    let frames = left.iter().zip(right);
-    match channels {
-        1 => out.iter_mut().zip(frames).for_each(|(out, (l, r))| *out = T::from_unit((l + r) * 0.5)),
-        2 => {
-            let pairs = out.as_chunks_mut().0.iter_mut();
-            pairs.zip(frames).for_each(|(out, (&l, &r))| *out = [T::from_unit(l), T::from_unit(r)]);
-        }
-        _ => {
-            out.fill(T::from_unit(0.0));
-            for (out, (&l, &r)) in out.chunks_exact_mut(channels).zip(frames) {
-                out[0] = T::from_unit(l);
-                out[1] = T::from_unit(r);
-            }
-        }
     }
 }
 

@@ -2,15 +2,18 @@ use std::cmp::{Ordering, Reverse};
 use std::collections::BinaryHeap;
 use std::sync::atomic::Ordering::Relaxed;
 
+use crate::Grid;
 use crate::link::{Call, MixOp, PlayLink, State};
 
 /// Calls that wait for their frame. Each holds a credit, so there is always room.
 ///
 /// A call whose bus has been paused comes up too early. It is then put back for its new frame, or
-/// parked until the bus resumes and that frame is known.
+/// parked until the bus resumes and that frame is known. A call for a grid is parked until its line.
 pub struct Schedule {
     heap: BinaryHeap<Entry>,
     parked: Vec<Entry>,
+    /// Some parked call may be waiting for a grid.
+    awaits_grid: bool,
     arrivals: u64,
     /// The frame on which the latest pause began, and that of its first play. The buses below a
     /// paused one share these, so that their plays keep their spacing from each other too.
@@ -20,7 +23,9 @@ pub struct Schedule {
 struct Entry {
     frame: u64,
     arrival: u64,
+    /// For a call with a grid: that has not been looked at.
     needs_lining_up: bool,
+    grid: Option<Grid>,
     call: Call,
 }
 
@@ -37,21 +42,27 @@ impl Schedule {
         Self {
             heap: BinaryHeap::with_capacity(capacity),
             parked: Vec::with_capacity(capacity),
+            awaits_grid: false,
             arrivals: 0,
             latest_pause: None,
         }
     }
 
-    pub fn add(&mut self, frame: u64, call: Call) {
+    pub fn add(&mut self, frame: u64, grid: Option<Grid>, call: Call) {
         self.arrivals += 1;
-        let needs_lining_up = matches!(&call, Call::Play(link) if link.start.needs_lining_up);
-        self.heap.push(Entry { frame, arrival: self.arrivals, needs_lining_up, call });
+        let needs_lining_up = grid.is_some() || matches!(&call, Call::Play(link) if link.start.needs_lining_up);
+        self.heap.push(Entry { frame, arrival: self.arrivals, needs_lining_up, grid, call });
     }
 
     /// The next call that is due before `horizon`.
     pub fn take(&mut self, horizon: u64) -> Option<Due> {
         while self.heap.peek()?.frame < horizon {
             let mut entry = self.heap.pop()?;
+            if entry.grid.is_some() {
+                self.awaits_grid = true;
+                self.parked.push(entry);
+                continue;
+            }
             let is_new = std::mem::take(&mut entry.needs_lining_up);
             let frame = match &entry.call {
                 Call::Play(link) => {
@@ -78,11 +89,40 @@ impl Schedule {
         None
     }
 
+    /// Makes due the calls for which `line` gives a frame, and says whether there were any. `line` is given the
+    /// call's own frame on its first look.
+    pub fn release(&mut self, line: impl Fn(Grid, Option<u64>) -> Option<u64>) -> bool {
+        if !self.awaits_grid {
+            return false;
+        }
+        let mut latest = None;
+        // Plays come first, since a change must wait for its play.
+        for of_plays in [true, false] {
+            let is_due = |entry: &mut Entry| {
+                let Some(grid) = entry.grid.filter(|_| matches!(entry.call, Call::Play(_)) == of_plays) else { return false };
+                let from = std::mem::take(&mut entry.needs_lining_up).then_some(entry.frame);
+                let Some(frame) = line(grid, from) else { return false };
+                match &entry.call {
+                    Call::Play(link) => link.timeline.start_at(link.timeline.bus().clock.time_at(frame)),
+                    Call::Voice(link, ..) if link.timeline.awaits_grid() => return false,
+                    _ => {}
+                }
+                entry.frame = frame;
+                entry.grid = None;
+                latest = latest.max(Some(frame));
+                true
+            };
+            self.heap.extend(self.parked.extract_if(.., is_due));
+        }
+        self.awaits_grid = self.parked.iter().any(|entry| entry.grid.is_some());
+        latest.inspect(|&frame| self.unpark(frame)).is_some()
+    }
+
     /// Gives a play that is made on `frame` its bus's time. A pause is taken to end as its first play is
     /// made, so that one starts as the bus resumes, and the others as long after as they were made.
     fn line_up(&mut self, link: &PlayLink, frame: u64) {
         let timeline = &link.timeline;
-        let clock = &timeline.bus.clock;
+        let clock = &timeline.bus().clock;
         let Some(paused_from) = clock.paused_from() else {
             return timeline.start_at(clock.time_at(timeline.start));
         };
@@ -97,7 +137,8 @@ impl Schedule {
 
     /// Looks at the parked calls again on `frame`, on which a bus may have resumed.
     pub fn unpark(&mut self, frame: u64) {
-        self.heap.extend(self.parked.drain(..).map(|entry| Entry { frame, ..entry }));
+        let paused = self.parked.extract_if(.., |entry| entry.grid.is_none());
+        self.heap.extend(paused.map(|entry| Entry { frame, ..entry }));
     }
 
     /// Stops the plays that a pause has kept from starting by `frame`.

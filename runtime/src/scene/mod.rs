@@ -95,7 +95,7 @@ impl Scene {
 
     /// Makes it play the file `to` wherever it plays `from`.
     pub fn replace_patch(&mut self, from: &str, to: &str) {
-        let patches = Arc::make_mut(&mut self.written).events.iter_mut().filter_map(Command::patch_mut);
+        let patches = Arc::make_mut(&mut self.written).events.iter_mut().flat_map(Command::cues_mut);
         patches.filter(|patch| path_beside(&self.file, patch) == from).for_each(|patch| to.clone_into(patch));
     }
 
@@ -104,9 +104,9 @@ impl Scene {
         &self.written.events
     }
 
-    /// The path of the patch of each event that has one.
+    /// The path of each patch and recording that an event names.
     pub fn patches(&self) -> impl Iterator<Item = String> {
-        self.written.events.iter().filter_map(Command::patch).map(|patch| self.locate(patch))
+        self.written.events.iter().flat_map(Command::cues).map(|patch| self.locate(patch))
     }
 
     /// Writes it to `path`, with its patches named relative to that. It makes the folder if
@@ -117,7 +117,7 @@ impl Scene {
         let plain = |path: &Path| path_beside("", &path.to_string_lossy());
         let folder = plain(path.parent().unwrap_or(&path));
         let mut written = SceneFile::clone(&self.written);
-        let files = written.events.iter_mut().filter_map(Command::patch_mut).chain(&mut written.mixer);
+        let files = written.events.iter_mut().flat_map(Command::cues_mut).chain(&mut written.mixer);
         for file in files.filter(|file| !file.is_empty()) {
             let whole = plain(&std::path::absolute(self.locate(file))?);
             *file = pathdiff::diff_paths(&whole, &folder).map_or(whole, |relative| plain(&relative));

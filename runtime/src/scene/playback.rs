@@ -1,8 +1,10 @@
+use std::collections::BTreeSet;
+
 use patchcue_graph::{Files, Report};
 
 use super::Scene;
 use super::player::{SceneAssets, ScenePlayer, schedule};
-use crate::{Audio, Listener, MixChange};
+use crate::{Audio, Command, MixChange, Pose};
 
 /// How far ahead calls are made, in seconds.
 const LEAD: f64 = 0.25;
@@ -15,6 +17,8 @@ pub struct Playback {
     player: ScenePlayer,
     length: f64,
     has_started: bool,
+    /// The snapshots that the scene blends.
+    blended: BTreeSet<String>,
 }
 
 impl Playback {
@@ -22,7 +26,11 @@ impl Playback {
     pub fn new(audio: &Audio, scene: &Scene, files: &dyn Files) -> Result<Self, Report> {
         let assets = SceneAssets::load(scene, files, audio.settings())?;
         let player = ScenePlayer::new(audio.clone(), scene, assets, schedule(scene, audio.settings().rate))?;
-        Ok(Self { player, length: scene.length(), has_started: false })
+        let blended = scene.written.events.iter().filter_map(|event| match event {
+            Command::Blend { name, .. } => Some(name.clone()),
+            _ => None,
+        });
+        Ok(Self { player, length: scene.length(), has_started: false, blended: blended.collect() })
     }
 
     /// Makes the calls that are due soon, and gives whether the scene goes on. Call it at least five
@@ -45,7 +53,10 @@ impl Drop for Playback {
         // After any change that is still waiting for its time.
         let reset = |change| _ = audio.schedule(audio.now() + LEAD, change);
         reset(MixChange::Snapshot(None));
-        reset(MixChange::Listener(Listener::default()));
+        reset(MixChange::Pose(Pose::default()));
+        for name in &self.blended {
+            reset(MixChange::Blend(name, 0.0));
+        }
         let buses = audio.buses();
         for name in buses.iter().map(|bus| bus.name()) {
             reset(MixChange::BusGain(name, 1.0));

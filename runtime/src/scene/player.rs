@@ -1,39 +1,48 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use patchcue_graph::{Compiler, Files, MAX_FILE_BYTES, Plan, Report};
+use patchcue_graph::{Compiler, Files, MAX_FILE_BYTES, Report};
 use patchcue_nodes::dsp::Random;
 
 use super::Scene;
-use crate::bank::{MIXER_FILE, MixerDesign};
+use crate::bank::{MIXER_FILE, MixerDesign, open_recording};
+use crate::control::CueSource;
 use crate::file_part::Part;
 use crate::link::When;
+use crate::project::spelling::without_audio_extension;
 use crate::{Audio, Command, Dispatcher, Error, Settings};
 
 /// What a scene plays with.
 pub struct SceneAssets {
-    /// Each file's path and plan, by the path as the scene writes it.
-    pub plans: HashMap<String, (String, Arc<Plan>)>,
+    /// Each file's path and what it holds, by the path as the scene writes it.
+    pub cues: HashMap<String, (String, CueSource)>,
     mixer: Option<MixerDesign>,
 }
 
 impl SceneAssets {
     pub fn load(scene: &Scene, files: &dyn Files, settings: &Settings) -> Result<Self, Report> {
         let files = &crate::Project::new(files);
-        let compiler = Compiler::new(&settings.registry, files, settings.rate);
-        let mut plans = HashMap::new();
+        let compiler = Compiler::new(&settings.registry, files, settings.rate).with_input();
+        let mut cues = HashMap::new();
         let mut by_path = HashMap::new();
-        for (index, event) in scene.written.events.iter().enumerate() {
-            let Some(patch) = event.patch().filter(|patch| !plans.contains_key(*patch)) else { continue };
-            // Two ways to write one path are one cue, with one limit.
-            let path = scene.locate(patch);
-            if !by_path.contains_key(&path) {
-                let fault =
-                    |cause| scene.fault(Part::Event(index), format!("cannot read {patch:?}: {cause}"));
-                files.read(&path, MAX_FILE_BYTES).map_err(fault)?;
-                by_path.insert(path.clone(), Arc::new(compiler.load(&path)?));
+        let events = scene.written.events.iter().enumerate();
+        for (index, written) in events.flat_map(|(index, event)| event.cues().map(move |cue| (index, cue))) {
+            if cues.contains_key(written) {
+                continue;
             }
-            plans.insert(patch.clone(), (path.clone(), by_path[&path].clone()));
+            // Two ways to write one path are one cue, with one limit.
+            let path = scene.locate(written);
+            if !by_path.contains_key(&path) {
+                let fault = |cause| scene.fault(Part::Event(index), format!("cannot read {written:?}: {cause}"));
+                let source = if without_audio_extension(&path).is_some() {
+                    CueSource::Recording(Arc::new(open_recording(files, &path).map_err(fault)?))
+                } else {
+                    files.read(&path, MAX_FILE_BYTES).map_err(fault)?;
+                    CueSource::Patch(Arc::new(compiler.load(&path)?))
+                };
+                by_path.insert(path.clone(), source);
+            }
+            cues.insert(written.clone(), (path.clone(), by_path[&path].clone()));
         }
         let mixer = match scene.written.mixer.as_deref() {
             Some("") => None,
@@ -41,7 +50,7 @@ impl SceneAssets {
             None => Some(scene.locate(MIXER_FILE)).filter(|path| files.read(path, MAX_FILE_BYTES).is_ok()),
         };
         let mixer = mixer.map(|path| MixerDesign::load(&settings.registry, files, settings.rate, &path));
-        Ok(Self { plans, mixer: mixer.transpose()? })
+        Ok(Self { cues, mixer: mixer.transpose()? })
     }
 }
 
@@ -88,16 +97,16 @@ impl ScenePlayer {
             .events
             .iter()
             .filter(|_| assets.mixer.is_none())
-            .filter_map(Command::bus)
+            .flat_map(Command::buses)
             .cloned()
             .collect();
-        let mut plans: Vec<_> = assets.plans.values().cloned().collect();
-        plans.sort_unstable_by(|a, b| a.0.cmp(&b.0));
-        plans.dedup_by(|a, b| a.0 == b.0);
-        audio.install_all(plans, assets.mixer, buses);
+        let mut cues: Vec<_> = assets.cues.values().cloned().collect();
+        cues.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+        cues.dedup_by(|a, b| a.0 == b.0);
+        audio.install_all(cues, assets.mixer, buses);
         let mut dispatcher = Dispatcher::new(audio.clone());
         let cue = |(patch, (path, _)): (String, (String, _))| Some((patch, audio.cue(&path).ok()?));
-        dispatcher.aliases = assets.plans.into_iter().filter_map(cue).collect();
+        dispatcher.aliases = assets.cues.into_iter().filter_map(cue).collect();
         let player = Self { dispatcher, start: 0.0, scene: scene.clone(), schedule, done: 0 };
         player.check()?;
         Ok(player)
@@ -110,7 +119,7 @@ impl ScenePlayer {
     fn check(&self) -> Result<(), Report> {
         let events = &self.scene.written.events;
         let play_of = |index: usize| match &events[index] {
-            Command::Play { id: Some(id), patch, .. } => Some((id, patch.as_str())),
+            Command::Play { id: Some(id), patch, input, .. } => Some((id, (patch.as_str(), input.is_some()))),
             _ => None,
         };
         // An event before an id's first play is checked against that play.
@@ -126,8 +135,18 @@ impl ScenePlayer {
                     .copied()
                     .ok_or_else(|| Error::unknown("id", id, patches.keys().copied()))
             };
-            let playing = event.id().map(patch_of).transpose();
-            match playing.and_then(|playing| self.dispatcher.check(event, playing)) {
+            let check = || {
+                let playing = event.id().map(patch_of).transpose()?;
+                match (event, playing) {
+                    (Command::Play { replaces: Some(old), .. }, _) => _ = patch_of(old)?,
+                    (Command::Seek { .. }, Some((patch, false))) if without_audio_extension(patch).is_none() => {
+                        return Err(Error::Invalid(format!("`{patch}` plays no recording to seek in")));
+                    }
+                    _ => {}
+                }
+                self.dispatcher.check(event, playing.map(|(patch, _)| patch))
+            };
+            match check() {
                 Ok(()) => {}
                 // A game may well set a global for cues that it did not play while it was recording.
                 Err(error) if is_recorded && matches!(event, Command::Global { .. }) => {
@@ -145,7 +164,8 @@ impl ScenePlayer {
         while let Some(&(_, index)) = self.schedule.get(self.done).filter(|&&(frame, _)| frame < horizon) {
             self.done += 1;
             let event = &self.scene.written.events[index];
-            let when = When::AsOf(self.audio().frame(self.start + event.at().unwrap_or_default()));
+            let frame = self.audio().frame(self.start + event.at().unwrap_or_default());
+            let when = event.grid().map_or(When::AsOf(frame), |grid| When::OnGrid(frame, grid));
             let seed = Random::new(0).fork(index as u64).bits();
             _ = self.dispatcher.run_as(event, when, Some(seed));
         }

@@ -3,6 +3,7 @@ use patchcue_nodes::BLOCK;
 
 use super::Scene;
 use super::player::{SceneAssets, ScenePlayer, schedule};
+use crate::control::CueSource;
 use crate::file_part::Part;
 use crate::{Audio, Command, Renderer, Sample, Settings, Stats};
 
@@ -21,7 +22,8 @@ impl Replay {
         settings.check().map_err(|error| Diagnostic::new(&scene.file, Place::File, error.to_string()))?;
         let assets = SceneAssets::load(scene, files, &settings)?;
         let schedule = schedule(scene, settings.rate);
-        settings.queue = settings.queue.max(busiest(scene, &assets, &schedule));
+        let on_grid = scene.written.events.iter().filter(|event| event.grid().is_some()).count();
+        settings.queue = settings.queue.max(busiest(scene, &assets, &schedule) + on_grid);
         if settings.queue > Settings::MAX_QUEUE {
             let message = format!("it has more than the limit of {} calls at once", Settings::MAX_QUEUE);
             return Err(Diagnostic::new(&scene.file, Place::File, message).into());
@@ -44,7 +46,10 @@ impl Replay {
         let player = &mut self.player;
         let end = self.frames;
         self.renderer
-            .fill_after(&mut out[..frames * channels], channels, |horizon| player.advance(horizon.min(end)));
+            .fill_after(&mut out[..frames * channels], channels, |horizon| {
+            player.advance(horizon.min(end));
+            player.audio().read_ahead();
+        });
         self.done += frames as u64;
         frames
     }
@@ -63,7 +68,10 @@ impl Replay {
 /// The most calls that are made before any one block.
 fn busiest(scene: &Scene, assets: &SceneAssets, schedule: &[(u64, usize)]) -> usize {
     let calls = |&(_, index): &(u64, usize)| match &scene.written.events[index] {
-        Command::Preset { patch, .. } => assets.plans[patch].1.params().len(),
+        Command::Preset { patch, .. } => match &assets.cues[patch].1 {
+            CueSource::Patch(plan) => plan.params().len(),
+            CueSource::Recording(_) => 1,
+        },
         _ => 1,
     };
     let span = |frame: u64| frame / (2 * BLOCK as u64);

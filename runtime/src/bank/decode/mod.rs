@@ -1,85 +1,73 @@
-//! Audio files to clips.
+//! Audio files to frames, for clips and for streams alike.
 //!
-//! Symphonia does the decoding, but it passes over what it cannot follow. So each container is
-//! first checked here, and handed over in its plainest form: without ID3 and APE tags, one part at
+//! Symphonia does the decoding, but it passes over what it cannot follow. So each file is first
+//! surveyed here, and then handed over in its plainest form: without ID3 and APE tags, one part at
 //! a time where files were joined end to end, and with a WAV's header written afresh.
 
+mod aiff;
 mod chunks;
+mod decoder;
 mod downmix;
+mod layout;
+mod mp3;
 mod ogg;
 mod opus;
-mod stream;
+mod span;
 mod tags;
+mod track;
 mod wav;
 
+use std::io::Cursor;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
-use patchcue_graph::FileFormat;
+use patchcue_graph::Opener;
+use patchcue_graph::limits::MAX_MEMORY_BYTES;
 use patchcue_nodes::Clip;
-use symphonia::default::formats::{AiffReader, FlacReader, MpaReader, OggReader};
 
-use downmix::Downmix;
-use stream::{Stream, forward_only, seekable};
+use super::disk::cause;
+use crate::{Decode, Recording};
+use decoder::FileDecoder;
+use layout::{Care, Layout};
+use span::Span;
 
 const FORMATS: &str = "WAV, AIFF, FLAC, Ogg Vorbis, Opus or MP3";
 const CUT_OFF: &str = "it is cut off or damaged: it holds less audio than it says";
 
-pub fn decode_clip(bytes: &[u8], max_bytes: usize) -> Result<Arc<Clip>, String> {
-    // The decoders' arithmetic overflows on some damaged headers, which panics in a debug build.
-    std::panic::catch_unwind(|| decode(bytes, max_bytes)).map_err(|_| "it is damaged")?.map(Arc::new)
+/// The decoders' arithmetic overflows on some damaged headers, which panics in a debug build.
+fn guarded<T>(work: impl FnOnce() -> Result<T, String>) -> Result<T, String> {
+    catch_unwind(AssertUnwindSafe(work)).map_err(|_| "it is damaged")?
 }
 
-fn decode(bytes: &[u8], max_bytes: usize) -> Result<Clip, String> {
-    let bytes = tags::skip_leading(bytes);
-    let mut audio = Downmix::new(max_bytes);
-    let loop_frames = match FileFormat::of(bytes) {
-        Some(FileFormat::Wav) => wav::decode(bytes, &mut audio)?,
-        Some(FileFormat::Aiff) => {
-            let open = |source| Stream::open(AiffReader::try_new(source, Default::default()));
-            match chunks::aiff_knows_its_size(bytes) {
-                true => open(seekable(bytes))?.decode_whole(&mut audio)?,
-                false => open(forward_only(bytes))?.decode_all(&mut audio)?,
-            }
-            chunks::aiff_loop(bytes)
-        }
-        Some(FileFormat::Flac) => {
-            let source = seekable(tags::drop_trailing(bytes));
-            let mut stream = Stream::open(FlacReader::try_new(source, Default::default()))?;
-            stream.decode_whole(&mut audio)?;
-            stream.tagged_loop()
-        }
-        Some(FileFormat::Ogg) => decode_ogg(bytes, &mut audio)?,
-        Some(FileFormat::Mp3) | None => {
-            decode_mp3(tags::drop_trailing(bytes), &mut audio)?;
-            None
-        }
-        Some(FileFormat::Other(name)) => return Err(format!("it is {name}, and only {FORMATS} can be read")),
-    };
-    audio.into_clip(loop_frames)
-}
-
-/// Plays a chain's links one after another. The first one's tags give the loop.
-fn decode_ogg(mut bytes: &[u8], audio: &mut Downmix) -> Result<tags::Loop, String> {
-    let mut loop_frames = None;
-    while FileFormat::of(bytes) == Some(FileFormat::Ogg) {
-        let (link, rest) = bytes.split_at(ogg::link_bytes(bytes)?);
-        let mut stream = Stream::open(OggReader::try_new(seekable(link), Default::default()))?;
-        stream.decode_all(audio)?;
-        loop_frames.get_or_insert_with(|| stream.tagged_loop());
-        bytes = tags::skip_leading(rest);
+pub fn decode_clip(bytes: Vec<u8>, max_bytes: usize) -> Result<Arc<Clip>, String> {
+    let file = Span::new(Box::new(Cursor::new(bytes)))?;
+    let layout = Arc::new(guarded(|| Layout::survey(&file, Care::Whole))?);
+    let info = &layout.info;
+    // No byte count of a clip can overflow within this.
+    let samples = info.frames.saturating_mul(info.channels as u64).min(1 << 28) as usize;
+    if Clip::bytes_for(samples) > max_bytes {
+        return Err(format!(
+            "it takes the patch past its limit of {} MiB; play a long recording as a cue of its own",
+            MAX_MEMORY_BYTES >> 20
+        ));
     }
-    Ok(loop_frames.flatten())
+    let [left, right] = FileDecoder::new(file, layout.clone()).frames(0..info.frames)?;
+    let clip = Clip::new(info.rate as f32, &left, (!right.is_empty()).then_some(&right));
+    let repeated = info.loop_frames.clone().unwrap_or_default();
+    Ok(Arc::new(clip.with_loop(repeated.start as usize..repeated.end as usize)))
 }
 
-/// An MP3 has no signature, so this also takes whatever is unknown.
-fn decode_mp3(mut bytes: &[u8], audio: &mut Downmix) -> Result<(), String> {
-    loop {
-        // Given the file's size, the demuxer would guess a length from the first frames, and stop there.
-        let reader = MpaReader::try_new(forward_only(bytes), Default::default());
-        let stream = Stream::open(reader).map_err(|_| format!("it cannot be read as {FORMATS}"))?;
-        bytes = tags::skip_leading(stream.decode_mp3_part(bytes, audio)?);
-        if FileFormat::of(bytes) != Some(FileFormat::Mp3) {
-            return Ok(());
-        }
+impl Recording {
+    /// Reads the header of a WAV, AIFF, FLAC, Ogg Vorbis, Opus or MP3 file. Each play opens the file
+    /// again. An error is the cause alone.
+    pub fn open(opener: Opener) -> Result<Self, String> {
+        let open = move || Span::new(opener().map_err(cause)?);
+        let file = open()?;
+        let bytes = file.len();
+        let layout = Arc::new(guarded(|| Layout::survey(&file, Care::Quick))?);
+        Self::new(layout.info.clone(), move || match open()? {
+            file if file.len() == bytes => Ok(Box::new(FileDecoder::new(file, layout.clone())) as Box<dyn Decode>),
+            _ => Err("it has changed since it was loaded".into()),
+        })
     }
 }

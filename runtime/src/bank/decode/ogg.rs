@@ -1,36 +1,79 @@
 //! Ogg's pages, and what its decoders do not check.
 
+use patchcue_graph::FileFormat;
 use symphonia::core::checksum::Crc32;
 use symphonia::core::io::Monitor;
 
-use super::CUT_OFF;
+use super::layout::{Care, Container, Survey};
+use super::span::Span;
+use super::{CUT_OFF, tags};
 
 const HEADER_BYTES: usize = 27;
+const MAX_PAGE_BYTES: usize = HEADER_BYTES + 255 + 255 * 255;
 const FIRST_PAGE: u8 = 2;
 const LAST_PAGE: u8 = 4;
+/// A smaller file is read whole even by a quick survey.
+const SMALL_BYTES: u64 = 4 * MAX_PAGE_BYTES as u64;
 
-/// The bytes of the first link of a chain, which is a whole Ogg file. It fails on a bad page, which
-/// the demuxer would skip.
-pub fn link_bytes(bytes: &[u8]) -> Result<usize, String> {
-    let mut at = 0;
+/// A chain's links play one after another. The first one's comments give the loop and the markers.
+pub fn survey(file: &Span, survey: &mut Survey) -> Result<(), String> {
+    let is_trusted = survey.care == Care::Quick && file.len() > SMALL_BYTES && ends_as_it_begins(file)?;
+    let mut rest = file.clone();
+    while FileFormat::of(&rest.head(4)?) == Some(FileFormat::Ogg) {
+        let link = if is_trusted { rest.clone() } else { first_link(&rest)? };
+        let mut track = survey.open(Container::Ogg, &link)?;
+        if link.bytes.start == file.bytes.start {
+            track.read_comments(survey);
+        }
+        let frames = track.stated_frames().filter(|_| is_trusted);
+        survey.add(track, &link, frames)?;
+        rest = tags::skip_leading(&rest.after(link.len()))?;
+    }
+    Ok(())
+}
+
+/// Whether the file ends with the last page of the stream that it begins with.
+fn ends_as_it_begins(file: &Span) -> Result<bool, String> {
+    let serial = &file.head(HEADER_BYTES)?[14..18];
+    let tail = file.tail(MAX_PAGE_BYTES)?;
+    let is_last_page = |rest: &[u8]| {
+        rest.starts_with(b"OggS")
+            && page(rest) == Some(rest)
+            && rest[5] & LAST_PAGE != 0
+            && &rest[14..18] == serial
+            && is_intact(rest)
+    };
+    Ok((0..tail.len()).rev().any(|at| is_last_page(&tail[at..])))
+}
+
+/// The first link of a chain, which is a whole Ogg file. It fails on a bad page, which the demuxer would skip.
+fn first_link(file: &Span) -> Result<Span, String> {
+    let mut length = 0;
     let mut last_flags = FIRST_PAGE;
-    while at < bytes.len() {
-        let rest = &bytes[at..];
+    let mut read = Vec::new();
+    let mut taken = 0;
+    while length < file.len() {
+        if page(&read[taken..]).is_none() {
+            read = file.after(length).head(SMALL_BYTES as usize)?;
+            taken = 0;
+        }
+        let rest = &read[taken..];
         if !rest.starts_with(b"OggS") && last_flags & LAST_PAGE != 0 {
             break;
         }
         let page = page(rest).ok_or(CUT_OFF)?;
         if !is_intact(page) {
-            return Err(format!("it is damaged at byte {at}"));
+            return Err(format!("it is damaged at byte {length}"));
         }
         let flags = page[5];
         if flags & FIRST_PAGE != 0 && last_flags & FIRST_PAGE == 0 {
             break;
         }
         last_flags = flags;
-        at += page.len();
+        taken += page.len();
+        length += page.len() as u64;
     }
-    Ok(at)
+    Ok(file.first(length))
 }
 
 fn page(bytes: &[u8]) -> Option<&[u8]> {

@@ -22,8 +22,6 @@ pub struct Opus {
     decoder: MultistreamDecoder,
     order: &'static [usize],
     gain: f32,
-    /// What is left of the encoder's delay.
-    frames_to_skip: usize,
     interleaved: Vec<f32>,
 }
 
@@ -31,7 +29,7 @@ impl Opus {
     pub fn new(header: &[u8]) -> Result<Self, String> {
         let damaged = || "its Opus header is damaged".to_owned();
         let (fixed, mapping) = header.split_first_chunk::<19>().ok_or_else(damaged)?;
-        let [.., channels, skip_low, skip_high, _, _, _, _, gain_low, gain_high, family] = *fixed;
+        let [.., channels, _, _, _, _, _, _, gain_low, gain_high, family] = *fixed;
         let order = *WAV_ORDER.get(usize::from(channels).wrapping_sub(1)).ok_or_else(damaged)?;
         let table = match family {
             0 => ChannelMappingTable {
@@ -47,20 +45,18 @@ impl Opus {
             decoder: MultistreamDecoder::new(RATE, table).map_err(|_| damaged())?,
             order,
             gain: 10f32.powf(decibels / 20.0),
-            frames_to_skip: u16::from_le_bytes([skip_low, skip_high]).into(),
             interleaved: vec![0.0; MAX_PACKET_FRAMES * order.len()],
         })
     }
 
+    /// The encoder's delay is left in.
     pub fn decode(&mut self, packet: &Packet, planes: &mut Vec<Vec<f32>>) -> Result<(), String> {
         let decoded = self.decoder.decode(&packet.data, MAX_PACKET_FRAMES, &mut self.interleaved);
         let frames = decoded.map_err(|cause| format!("its Opus audio is damaged: {cause}"))?;
         let end = frames.saturating_sub(packet.trim_end.get() as usize);
-        let start = self.frames_to_skip.min(end);
-        self.frames_to_skip -= start;
 
         let channels = self.order.len();
-        let kept = self.interleaved[start * channels..end * channels].chunks_exact(channels);
+        let kept = self.interleaved[..end * channels].chunks_exact(channels);
         planes.resize(channels, Vec::new());
         for (plane, &channel) in planes.iter_mut().zip(self.order) {
             plane.clear();

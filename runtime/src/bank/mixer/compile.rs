@@ -13,12 +13,13 @@ use petgraph::graph::{DiGraph, NodeIndex};
 
 use super::design::MixerPart;
 use super::{
-    BusDesign, Control, DuckDesign, MASTER, MAX_BUSES, MixerDesign, MixerModule, Setting, SnapshotDesign,
+    BusDesign, Control, DistanceSend, DuckDesign, MASTER, MAX_BUSES, MixerDesign, MixerModule, Setting, SnapshotDesign,
 };
 use crate::Named;
 use crate::bank::mixer_file::{BusFile, MixerFile, OverrideFile, SnapshotFile};
 use crate::file_part::Part;
 use crate::link::Key;
+use crate::project::spelling::{composed, without_audio_extension, without_ron};
 use crate::{Error, Registry};
 
 type Params = IndexMap<String, Param>;
@@ -63,6 +64,15 @@ fn compile(registry: &Registry, files: &dyn Files, source: RonFile) -> Result<Mi
         module
             .snapshots
             .insert(name.clone(), snapshot.map_err(|error| Part::Snapshot(name).fault(source, error))?);
+    }
+    for (place, (name, bus)) in written.iter().enumerate() {
+        for folder in bus.folders.iter().flatten() {
+            let path = composed(&path_beside(source.file, folder));
+            let cue = without_ron(&path).or(without_audio_extension(&path)).unwrap_or(&path);
+            if module.folders.insert(cue.to_owned(), place).is_some() {
+                return Err(Part::Bus(name).fault(source, format!("`{folder}` is routed twice")));
+            }
+        }
     }
     Ok(module)
 }
@@ -124,7 +134,11 @@ fn bus_design(
             release: duck.release(),
         })
     });
+    let distance_send = bus.distance_send.as_ref().map(|send| {
+        Ok::<_, Error>(DistanceSend { to: place(all, &send.to)?, near: send.near(), far: send.far() })
+    });
     Ok(BusDesign {
+        distance_send: distance_send.transpose()?,
         parent: parent_of(name, bus).map(|parent| place(all, parent)).transpose()?,
         gain: bus.gain.unwrap_or(1.0),
         sends: sends.collect::<Result<_, Error>>()?,

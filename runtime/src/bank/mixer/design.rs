@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use indexmap::{IndexMap, IndexSet};
+use indexmap::IndexMap;
 use patchcue_graph::limits::{MAX_MEMORY_BYTES, nominal_bytes};
 use patchcue_graph::{Decimal, Plan, Report, packed};
 
 use super::{BusDesign, Control, MASTER, MAX_BUSES, MixerModule, SnapshotDesign};
 use crate::link::Key;
+use crate::project::spelling::{without_audio_extension, without_ron};
 
 /// Sends and duckings, each of which costs time in every block.
 const MAX_ROUTES: usize = 4096;
@@ -21,6 +22,8 @@ pub struct MixerDesign {
     /// Each before all that it feeds. They name each other by their place here.
     pub buses: IndexMap<String, BusDesign>,
     pub snapshots: IndexMap<String, SnapshotDesign>,
+    /// The name of the bus that each folder or cue plays on.
+    pub folders: IndexMap<String, String>,
     /// What it was made from.
     pub module: MixerModule,
     /// By path.
@@ -46,6 +49,7 @@ impl Default for MixerDesign {
             path: String::new(),
             buses: IndexMap::from_iter([(MASTER.into(), BusDesign::default())]),
             snapshots: IndexMap::new(),
+            folders: IndexMap::new(),
             module: MixerModule::default(),
             effects: IndexMap::new(),
         }
@@ -93,8 +97,8 @@ impl MixerDesign {
                     format!("a mixer has up to {MAX_ROUTES} sends and duckings, and {limit} MiB of effects");
                 return Err(fault(MixerPart::Bus(name), message));
             }
-            let BusDesign { parent, gain, sends, ducks, .. } = bus.clone();
-            let bus = BusDesign { parent, gain, sends, effect, ducks };
+            let BusDesign { parent, gain, sends, ducks, distance_send, .. } = bus.clone();
+            let bus = BusDesign { parent, gain, sends, effect, ducks, distance_send };
             check_bus(&bus, place, module.buses.len())
                 .map_err(|message| fault(MixerPart::Bus(name), message))?;
             design.buses.insert(name.clone(), bus);
@@ -105,15 +109,27 @@ impl MixerDesign {
                 .map_err(|message| fault(MixerPart::Snapshot(name), message))?;
             design.snapshots.insert(name.clone(), snapshot);
         }
+        for (folder, &bus) in &module.folders {
+            let no_bus = || fault(MixerPart::Bus(folder), "it is routed to no bus".into());
+            design.folders.insert(folder.clone(), module.buses.get_index(bus).ok_or_else(no_bus)?.0.clone());
+        }
         Ok(Self { module, ..design })
+    }
+
+    /// The bus of the innermost folder that holds a cue, or no name.
+    pub fn bus_of(&self, cue: &str) -> &str {
+        let cue = without_ron(cue).or(without_audio_extension(cue)).unwrap_or(cue);
+        let ends = [cue.len()].into_iter().chain(cue.rmatch_indices('/').map(|(end, _)| end)).chain([0]);
+        ends.into_iter().find_map(|end| self.folders.get(&cue[..end])).map_or("", String::as_str)
     }
 
     fn snapshot(&self, name: &str, snapshot: &SnapshotDesign) -> Checked<SnapshotDesign> {
         within("time", snapshot.time, MAX_SECONDS)?;
         let mut settings = snapshot.settings.clone();
-        let mut seen = IndexSet::new();
+        settings.sort_unstable_by_key(|setting| (setting.bus, setting.control));
+        let mut last = None;
         for setting in &mut settings {
-            if !seen.insert((setting.bus, setting.control)) {
+            if last.replace((setting.bus, setting.control)) == Some((setting.bus, setting.control)) {
                 return Err("it sets one value twice".into());
             }
             let (_, bus) = self.buses.get_index(setting.bus).ok_or("it sets no bus")?;
@@ -151,6 +167,13 @@ fn check_bus(bus: &BusDesign, place: usize, bus_count: usize) -> Checked {
     }
     within("gain", bus.gain, MAX_GAIN)?;
     bus.sends.iter().try_for_each(|&(_, gain)| within("sends", gain, MAX_GAIN))?;
+    if let Some(send) = bus.distance_send {
+        if send.to >= bus_count {
+            return Err("it sends to no bus".into());
+        }
+        within("near", send.near, MAX_GAIN)?;
+        within("far", send.far, MAX_GAIN)?;
+    }
     for duck in &bus.ducks {
         if duck.by == place {
             return Err("it cannot be ducked by itself".into());

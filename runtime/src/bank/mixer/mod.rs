@@ -11,6 +11,7 @@ use std::sync::Arc;
 
 use indexmap::{IndexMap, IndexSet};
 use patchcue_graph::{Plan, Report, packed};
+use patchcue_nodes::dsp::libm;
 use serde::{Deserialize, Serialize};
 
 pub use design::MixerDesign;
@@ -27,6 +28,8 @@ pub struct MixerModule {
     /// Each before all that it feeds. They name each other by their place here.
     buses: IndexMap<String, BusDesign<String>>,
     snapshots: IndexMap<String, SnapshotDesign>,
+    /// The place of the bus that each folder or cue plays on.
+    folders: IndexMap<String, usize>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -37,6 +40,15 @@ pub struct BusDesign<Effect = Arc<Plan>> {
     /// A patch, and the value of each of its parameters.
     pub effect: Option<(Effect, Vec<f32>)>,
     pub ducks: Vec<DuckDesign>,
+    pub distance_send: Option<DistanceSend>,
+}
+
+/// A send from each placed voice, with its gain at the patch's `near` and at its `far`.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct DistanceSend {
+    pub to: usize,
+    pub near: f32,
+    pub far: f32,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -54,6 +66,7 @@ pub struct SnapshotDesign {
     #[serde(skip, default = "no_key")]
     pub key: Key,
     pub time: f32,
+    /// The design puts them in the order of their buses and controls.
     pub settings: Vec<Setting>,
 }
 
@@ -72,16 +85,26 @@ pub struct Setting {
     pub otherwise: f32,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Control {
     Gain,
     Send(usize),
     Param(usize),
 }
 
+impl DistanceSend {
+    /// Its gain at a share of the way from `near` to `far`. It rises by a constant ratio where it can.
+    pub fn gain(&self, share: f32) -> f32 {
+        match self.near > 0.0 && self.far > 0.0 {
+            true => self.near * libm::exp2f(share * libm::log2f(self.far / self.near)),
+            false => self.near + (self.far - self.near) * share,
+        }
+    }
+}
+
 impl Default for BusDesign {
     fn default() -> Self {
-        Self { parent: None, gain: 1.0, sends: Vec::new(), effect: None, ducks: Vec::new() }
+        Self { parent: None, gain: 1.0, sends: Vec::new(), effect: None, ducks: Vec::new(), distance_send: None }
     }
 }
 

@@ -2,7 +2,7 @@ use patchcue_nodes::prelude::*;
 
 use super::effect::Effect;
 use crate::Level;
-use crate::bank::{BusDesign, DuckDesign};
+use crate::bank::{BusDesign, DistanceSend, DuckDesign};
 use crate::render::Stereo;
 use crate::render::meter::follow;
 use crate::render::ramp::{Fader, Line};
@@ -38,14 +38,16 @@ impl Duck {
 
 /// One bus of a mixer. Other channels are named by their place in the mixer's order.
 pub struct Channel {
-    /// What other channels have added, and after rendering, its output.
-    pub sum: Stereo,
+    /// What other channels have added, and after rendering, its output: one for each pair of speakers.
+    pub sum: Box<[Stereo]>,
     pub has_input: bool,
     pub bus: usize,
     pub parent: Option<usize>,
     pub gain: Fader,
     pub sends: Vec<(usize, Fader)>,
-    pub effect: Option<Effect>,
+    /// None, or a copy of its effect for each pair.
+    pub effects: Vec<Effect>,
+    pub distance_send: Option<DistanceSend>,
     pub ducks: Vec<Duck>,
     /// The channel and the duck of each that it presses.
     pub presses: Vec<(usize, usize)>,
@@ -56,16 +58,18 @@ pub struct Channel {
 }
 
 impl Channel {
-    pub fn new(design: &BusDesign, bus: usize, level: Level) -> Self {
+    pub fn new(design: &BusDesign, bus: usize, pairs: usize, level: Level) -> Self {
         let duck = |&design| Duck { design, level: Line::flat(1.0), until: 0 };
+        let effect = |pair| design.effect.clone().map(|(plan, values)| Effect::new(plan, values, pair as u64, level));
         Self {
-            sum: Stereo::default(),
+            sum: vec![Stereo::default(); pairs].into(),
             has_input: false,
             bus,
             parent: design.parent,
             gain: Fader::flat(design.gain),
             sends: design.sends.iter().map(|&(to, gain)| (to, Fader::flat(gain))).collect(),
-            effect: design.effect.clone().map(|(plan, values)| Effect::new(plan, values, level)),
+            effects: (0..pairs).filter_map(effect).collect(),
+            distance_send: design.distance_send,
             ducks: design.ducks.iter().map(duck).collect(),
             presses: Vec::new(),
             peak: 0.0,
@@ -77,7 +81,7 @@ impl Channel {
     /// Carries on from the same bus in the mixer before.
     pub fn adopt(&mut self, old: &mut Self) {
         self.meter = old.meter;
-        if let (Some(effect), Some(old)) = (&mut self.effect, &mut old.effect) {
+        for (effect, old) in self.effects.iter_mut().zip(&mut old.effects) {
             effect.adopt(old);
         }
         for (duck, old) in self.ducks.iter_mut().zip(&old.ducks) {
@@ -91,17 +95,19 @@ impl Channel {
     pub fn render<S: Simd>(&mut self, simd: S, context: &Context) -> bool {
         let input = &context.bus_inputs.all[self.bus];
         let now = context.now;
-        for (side, sum) in self.sum.iter_mut().enumerate() {
-            let Some(voices) = input.block(side) else { continue };
+        for (channel, sum) in self.sum.as_flattened_mut().iter_mut().enumerate() {
+            let Some(voices) = input.block(channel / 2, channel % 2) else { continue };
             self.has_input = true;
             for (i, voices) in voices.as_chunks().0.iter().enumerate() {
                 sum.set(i, sum.vector(simd, i) + Vector::load_array_ref(simd, voices));
             }
         }
-        let is_ringing = match &mut self.effect {
-            Some(effect) => effect.render(simd, &mut self.sum, self.has_input, input.onward_gain, context),
-            None => false,
-        };
+        let mut is_ringing = false;
+        let is_surround = self.sum.len() > 1;
+        for (effect, sum) in self.effects.iter_mut().zip(&mut self.sum) {
+            let has_input = self.has_input && !(is_surround && *sum == Stereo::default());
+            is_ringing |= effect.render(simd, sum, has_input, input.onward_gain, context);
+        }
         for duck in &mut self.ducks {
             duck.recover(now, &context.timing);
         }
@@ -111,7 +117,7 @@ impl Channel {
             for duck in &self.ducks {
                 gain *= duck.level.vector(simd, now, i);
             }
-            for sum in &mut self.sum {
+            for sum in self.sum.as_flattened_mut() {
                 sum.set(i, sum.vector(simd, i) * gain);
             }
             last_gain = gain[LANES - 1];
@@ -120,7 +126,7 @@ impl Channel {
         self.unfaded_peak = self.unfaded_peak.map(|from_children| self.peak.max(from_children * last_gain));
         if !input.fader.is_unity(now) {
             self.unfaded_peak.get_or_insert(self.peak);
-            for sum in &mut self.sum {
+            for sum in self.sum.as_flattened_mut() {
                 for i in 0..VECTORS {
                     sum.set(i, sum.vector(simd, i) * input.fader.vector(simd, now, i));
                 }
@@ -134,17 +140,26 @@ impl Channel {
 
     #[inline(always)]
     fn sum_peak<S: Simd>(&self, simd: S) -> f32 {
-        self.sum[0].peak(simd).max(self.sum[1].peak(simd))
+        let mut peak = 0.0f32;
+        for block in self.sum.as_flattened() {
+            peak = peak.max(block.peak(simd));
+        }
+        peak
+    }
+
+    /// The mixer's gain for it on a frame, ducking included.
+    pub fn gain_at(&self, frame: u64) -> f32 {
+        self.ducks.iter().fold(self.gain.at(frame), |gain, duck| gain * duck.level.at(frame))
     }
 
     /// Adds another channel's output, through a send's fader if there is one.
     #[inline(always)]
-    pub fn receive<S: Simd>(&mut self, simd: S, from: &Stereo, fader: Option<&Fader>, now: u64) {
+    pub fn receive<S: Simd>(&mut self, simd: S, from: &[Stereo], fader: Option<&Fader>, now: u64) {
         self.has_input = true;
         for i in 0..VECTORS {
             let gain =
                 if let Some(fader) = fader { fader.vector(simd, now, i) } else { Vector::splat(simd, 1.0) };
-            for (sum, from) in self.sum.iter_mut().zip(from) {
+            for (sum, from) in self.sum.as_flattened_mut().iter_mut().zip(from.as_flattened()) {
                 sum.set(i, from.vector(simd, i).mul_add(gain, sum.vector(simd, i)));
             }
         }

@@ -18,6 +18,7 @@ const EVENTS_PER_PARAM: usize = 16;
 pub struct Effect {
     pub version: CueVersion,
     voice: Voice,
+    seed: u64,
     scratch: Scratch,
     /// Where each parameter is, or is heading.
     values: Vec<f32>,
@@ -32,9 +33,10 @@ pub struct Effect {
 }
 
 impl Effect {
-    pub fn new(plan: Arc<Plan>, values: Vec<f32>, level: Level) -> Self {
+    pub fn new(plan: Arc<Plan>, values: Vec<f32>, seed: u64, level: Level) -> Self {
         let mut effect = Self {
             voice: Voice::new(plan.clone()),
+            seed,
             scratch: Scratch::new(&plan, level),
             events: Vec::with_capacity(values.len() * EVENTS_PER_PARAM),
             given: vec![None; values.len()],
@@ -49,7 +51,7 @@ impl Effect {
     }
 
     fn restart(&mut self) {
-        self.voice.start(0);
+        self.voice.start(self.seed);
         self.impose_values();
     }
 

@@ -1,11 +1,14 @@
+use std::sync::atomic::Ordering::Relaxed;
+
 use patchcue_nodes::prelude::*;
 
 use super::channel::Channel;
-use crate::Level;
-use crate::bank::{BusDesign, Control, MixerDesign, SnapshotDesign};
+use super::layers::Layers;
+use crate::bank::{BusDesign, Control, DistanceSend, MixerDesign, SnapshotDesign};
 use crate::link::{Garbage, Key, KeyedValue};
 use crate::render::voices::Context;
 use crate::render::{FRAMES, Stereo};
+use crate::{Level, Speakers};
 
 /// 120 dB. A chain of gains could otherwise overflow.
 const MOST_GAIN: f32 = 1e6;
@@ -19,14 +22,13 @@ pub struct MixerGraph {
     /// A bit for each channel that has something to do.
     awake: Vec<u64>,
     snapshots: Vec<SnapshotDesign>,
-    snapshot: Option<usize>,
     /// The ducks that this block presses.
     pressed: Vec<(usize, usize)>,
 }
 
 impl MixerGraph {
     /// A mixer for all `buses`, by index. Those that `design` does not name feed the master.
-    pub fn new<'a>(design: &MixerDesign, buses: impl Iterator<Item = &'a String>, level: Level) -> Self {
+    pub fn new<'a>(design: &MixerDesign, buses: impl Iterator<Item = &'a String>, speakers: Speakers, level: Level) -> Self {
         let named: Vec<_> = buses.map(|name| design.buses.get_index_of(name)).collect();
         let unnamed = named.iter().filter(|place| place.is_none()).count();
         let plain = BusDesign { parent: Some(design.buses.len() - 1), ..BusDesign::default() };
@@ -39,12 +41,13 @@ impl MixerGraph {
         let mut by_place: Vec<usize> = (0..places.len()).collect();
         by_place.sort_unstable_by_key(|&bus| places[bus]);
         let channel =
-            |bus: usize| Channel::new(named[bus].map_or(&plain, |at| &design.buses[at]), bus, level);
+            |bus: usize| Channel::new(named[bus].map_or(&plain, |at| &design.buses[at]), bus, speakers.pairs(), level);
         let mut channels: Vec<Channel> = by_place.into_iter().map(channel).collect();
         let mut ducks = 0;
         for at in 0..channels.len() {
-            let Channel { parent, sends, .. } = &mut channels[at];
-            parent.iter_mut().chain(sends.iter_mut().map(|(to, _)| to)).for_each(|to| *to += unnamed);
+            let Channel { parent, sends, distance_send, .. } = &mut channels[at];
+            let sent_to = sends.iter_mut().map(|(to, _)| to).chain(distance_send.iter_mut().map(|send| &mut send.to));
+            parent.iter_mut().chain(sent_to).for_each(|to| *to += unnamed);
             for duck in 0..channels[at].ducks.len() {
                 let by = channels[at].ducks[duck].design.by + unnamed;
                 channels[by].presses.push((at, duck));
@@ -57,7 +60,7 @@ impl MixerGraph {
             .flat_map(|snapshot| &mut snapshot.settings)
             .for_each(|setting| setting.bus += unnamed);
         let awake = vec![0; channels.len().div_ceil(64)];
-        Self { channels, places, awake, snapshots, snapshot: None, pressed: Vec::with_capacity(ducks) }
+        Self { channels, places, awake, snapshots, pressed: Vec::with_capacity(ducks) }
     }
 
     #[inline(always)]
@@ -69,70 +72,85 @@ impl MixerGraph {
         self.awake.iter().all(|&bits| bits == 0)
     }
 
-    /// Carries on from `old`, with the game's snapshot and globals in force.
-    pub(super) fn adopt(&mut self, old: &mut Self, snapshot: Key, context: &Context) {
+    /// Carries on from `old`, with the game's snapshots and globals in force.
+    pub(super) fn adopt(&mut self, old: &mut Self, layers: &Layers, context: &Context) {
         for channel in &mut self.channels {
-            if let Some(effect) = &mut channel.effect {
+            for effect in &mut channel.effects {
                 effect.take_globals(channel.bus, context);
             }
         }
-        self.set_snapshot(snapshot, None, context);
+        for key in layers.keys() {
+            self.follow_snapshot(key, layers, None, context);
+        }
         for (at, channel) in self.channels.iter_mut().enumerate() {
             if let Some(&place) = old.places.get(channel.bus) {
                 channel.adopt(&mut old.channels[place]);
             }
-            if channel.effect.is_some() || channel.meter > 0.0 {
+            if !channel.effects.is_empty() || channel.meter > 0.0 {
                 Self::wake(&mut self.awake, at);
             }
         }
     }
 
-    /// Glides to a snapshot, or to none, from a frame of this block. With no frame, it jumps.
-    pub(super) fn set_snapshot(&mut self, key: Key, frame: Option<u64>, context: &Context) {
-        let next = self.snapshots.iter().position(|snapshot| snapshot.key == key);
-        let last = std::mem::replace(&mut self.snapshot, next);
-        let Some(timed) = next.or(last).filter(|_| next != last) else { return };
-        let seconds = self.snapshots[timed].time;
-        let frames = frame.map_or(0, |_| context.timing.smooth_frames(seconds));
-        let settings =
-            |snapshot: Option<usize>| snapshot.into_iter().flat_map(|at| &self.snapshots[at].settings);
-        let undone = settings(last).map(|setting| (setting, None));
+    /// The seconds that a snapshot takes to come and go.
+    pub(super) fn time_of(&self, key: Key) -> Option<f32> {
+        Some(self.snapshots.iter().find(|snapshot| snapshot.key == key)?.time)
+    }
+
+    /// Sends each control that a snapshot sets to where the layers now have it. A `glide` is a frame of this
+    /// block and its seconds. With none, they jump.
+    pub(super) fn follow_snapshot(&mut self, key: Key, layers: &Layers, glide: Option<(u64, f32)>, context: &Context) {
+        let Some(snapshot) = self.snapshots.iter().find(|snapshot| snapshot.key == key) else { return };
         let now = context.now;
-        for (setting, value) in undone.chain(settings(next).map(|setting| (setting, Some(setting.value)))) {
+        let (frame, frames) = glide.map_or((now, 0), |(frame, seconds)| (frame, context.timing.smooth_frames(seconds)));
+        for setting in &snapshot.settings {
             let channel = &mut self.channels[setting.bus];
-            let games_own = match (setting.control, &channel.effect) {
-                (Control::Param(param), Some(effect)) => effect.given(param),
-                _ => None,
-            };
-            let value = value.or(games_own).unwrap_or(setting.otherwise);
-            match (setting.control, &mut channel.effect, frame) {
-                (Control::Gain, ..) => channel.gain.turn(now, frame.unwrap_or(now), value, frames),
-                (Control::Send(send), ..) => {
-                    channel.sends[send].1.turn(now, frame.unwrap_or(now), value, frames)
-                }
-                (Control::Param(param), Some(effect), Some(frame)) => {
-                    effect.set(
-                        param,
-                        value,
-                        Some(seconds.max(effect.version.plan.params()[param].smooth)),
-                        frame,
-                        context,
-                    );
+            let value = |base, is_choice| layers.value(&self.snapshots, setting, base, is_choice);
+            match setting.control {
+                Control::Gain => channel.gain.turn(now, frame, value(setting.otherwise, false), frames),
+                Control::Send(send) => channel.sends[send].1.turn(now, frame, value(setting.otherwise, false), frames),
+                Control::Param(index) => {
+                    for effect in &mut channel.effects {
+                        let param = &effect.version.plan.params()[index];
+                        let value = value(effect.given(index).unwrap_or(setting.otherwise), !param.choices.is_empty());
+                        match glide {
+                            Some((_, seconds)) => effect.set(index, value, Some(seconds.max(param.smooth)), frame, context),
+                            None => effect.set_at_once(index, value),
+                        }
+                    }
                     Self::wake(&mut self.awake, setting.bus);
                 }
-                (Control::Param(param), Some(effect), None) => effect.set_at_once(param, value),
-                (Control::Param(_), None, _) => {}
             }
         }
     }
 
     pub(super) fn set_global(&mut self, key: Key, amount: KeyedValue, frame: u64, context: &Context) {
         for (at, channel) in self.channels.iter_mut().enumerate() {
-            if let Some(effect) = &mut channel.effect
-                && effect.set_global(key, amount, channel.bus, frame, context)
-            {
-                Self::wake(&mut self.awake, at);
+            for effect in &mut channel.effects {
+                if effect.set_global(key, amount, channel.bus, frame, context) {
+                    Self::wake(&mut self.awake, at);
+                }
             }
+        }
+    }
+
+    /// Tells the voices how the buses are joined, and what each sends by distance.
+    pub(super) fn publish_routes(&self, Context { bus_inputs, .. }: &mut Context) {
+        for channel in self.channels.iter().rev() {
+            let parent = channel.parent.map(|parent| self.channels[parent].bus);
+            let own = channel.distance_send.map(|send| DistanceSend { to: self.channels[send.to].bus, ..send });
+            let send = own.or_else(|| bus_inputs.all[parent?].distance_send);
+            let input = &mut bus_inputs.all[channel.bus];
+            input.parent = parent;
+            input.distance_send = send;
+        }
+    }
+
+    /// Tells the voices each bus's gain, which their sends follow.
+    pub(super) fn publish_levels(&self, Context { bus_inputs, now, .. }: &mut Context) {
+        for channel in &self.channels {
+            let input = &mut bus_inputs.all[channel.bus];
+            input.level = channel.gain_at(*now + FRAMES) * input.fader.at(*now + FRAMES);
         }
     }
 
@@ -141,22 +159,24 @@ impl MixerGraph {
         for at in 0..self.channels.len() {
             let mut way_out = std::iter::successors(Some(at), |&at| self.channels[at].parent);
             let is_awake = self.awake[at / 64] & 1 << (at % 64) != 0;
-            if is_awake
-                && way_out.any(|at| self.channels[at].bus == bus)
-                && let Some(effect) = &mut self.channels[at].effect
-            {
-                effect.end_tail(frame, context);
+            if is_awake && way_out.any(|at| self.channels[at].bus == bus) {
+                self.channels[at].effects.iter_mut().for_each(|effect| effect.end_tail(frame, context));
             }
         }
     }
 
-    /// Works out each bus's onward gain.
+    /// Works out each bus's onward gain, and whether it can be heard.
     pub(super) fn spread_gains(&self, Context { bus_inputs, now, .. }: &mut Context) {
         for channel in self.channels.iter().rev() {
             let onward = |to: usize| bus_inputs.all[self.channels[to].bus].onward_gain;
             let sent: f32 = channel.sends.iter().map(|(to, fader)| fader.most(*now) * onward(*to)).sum();
             let routes = channel.parent.map_or(1.0, onward) + sent;
+            let is_heard = |to: usize| !bus_inputs.all[self.channels[to].bus].control.is_silenced.load(Relaxed);
+            let has_way_out = channel.parent.is_none_or(is_heard)
+                || channel.sends.iter().any(|(to, fader)| fader.target() > 0.0 && is_heard(*to));
             let input = &mut bus_inputs.all[channel.bus];
+            let is_silenced = !has_way_out || channel.gain.target() * input.fader.target() == 0.0;
+            input.control.is_silenced.store(is_silenced, Relaxed);
             input.onward_gain = (channel.gain.most(*now) * input.fader.most(*now) * routes).min(MOST_GAIN);
         }
     }
@@ -167,17 +187,15 @@ impl MixerGraph {
             let is_parent_held =
                 channel.parent.is_some_and(|parent| bus_inputs.all[self.channels[parent].bus].is_held);
             let input = &mut bus_inputs.all[channel.bus];
-            if let Some(pause) = input.hold(input.is_paused || is_parent_held, frame)
-                && outbox.reserve()
-            {
-                outbox.send(Garbage::Resumed(pause));
+            if let Some(pause) = input.hold(input.is_paused || is_parent_held, frame) {
+                outbox.tell(|| Garbage::Resumed(pause));
             }
         }
     }
 
     #[inline(always)]
-    pub(super) fn render<S: Simd>(&mut self, simd: S, context: &Context, out: &mut Stereo) {
-        *out = Stereo::default();
+    pub(super) fn render<S: Simd>(&mut self, simd: S, context: &Context, out: &mut [Stereo]) {
+        out.fill(Stereo::default());
         for &at in context.bus_inputs.active.iter().filter_map(|&bus| self.places.get(bus)) {
             Self::wake(&mut self.awake, at);
         }
@@ -198,7 +216,7 @@ impl MixerGraph {
     }
 
     #[inline(always)]
-    fn render_channel<S: Simd>(&mut self, simd: S, at: usize, context: &Context, out: &mut Stereo) -> bool {
+    fn render_channel<S: Simd>(&mut self, simd: S, at: usize, context: &Context, out: &mut [Stereo]) -> bool {
         let (earlier, later) = self.channels.split_at_mut(at + 1);
         let channel = &mut earlier[at];
         let stays_awake = channel.render(simd, context);
@@ -209,10 +227,10 @@ impl MixerGraph {
                 Self::wake(&mut self.awake, to);
             }
             if channel.parent.is_none() {
-                *out = channel.sum;
+                out.iter_mut().zip(&channel.sum).for_each(|(out, sum)| *out = *sum);
             }
         }
-        channel.sum = Stereo::default();
+        channel.sum.fill(Stereo::default());
         channel.has_input = false;
         let unfaded_peak = channel.unfaded_peak.take();
         if let (Some(peak), Some(to)) = (unfaded_peak, channel.parent) {

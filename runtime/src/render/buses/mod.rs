@@ -3,6 +3,7 @@
 mod channel;
 mod effect;
 mod inputs;
+mod layers;
 mod mixer;
 mod runner;
 

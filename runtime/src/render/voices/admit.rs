@@ -7,13 +7,13 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
 use patchcue_graph::Policy;
+use patchcue_nodes::dsp::libm;
 
-use super::active::PlayState;
-use super::emitter::{Bearing, nearness};
 use super::pool::{Pool, claim, yields};
 use super::ranking::Claim;
-use super::{Context, Voices};
-use crate::link::{Cause, Ending, PlayLink};
+use super::{Context, PlayState, Voices};
+use crate::link::{Cause, Ending, Op, PlayLink, Start, Unheard};
+use crate::render::space::{distance_gain, nearness};
 
 impl Voices {
     pub fn admit(&mut self, link: Arc<PlayLink>, frame: u64, order: u64, context: &mut Context) {
@@ -42,7 +42,7 @@ impl Voices {
             (pool.is_at_limit() || !pool.has_voice()).then(|| pool.heed_stops(frame))
         });
         let pool = self.table.pool(cue).ok_or(Ending::Unloaded)?;
-        let distance_gain = Bearing::gain_at(start.position, &context.listener, &pool.version.plan.rolloff());
+        let distance_gain = distance_gain(start.position, context.listener.position, &pool.version.plan.rolloff());
         let reach = start.gain * distance_gain;
         let nearness = nearness(start.gain, distance_gain);
         let is_in_earshot = reach > 0.0;
@@ -55,7 +55,7 @@ impl Voices {
             return Err(Ending::Refused(Cause::Cooldown));
         }
         if let Some(slot) = makes_way {
-            self.change_pool(cue, |pool| pool.change(slot, |sound| sound.play.crowd_out(true)));
+            self.change_pool(cue, |pool| pool.change(slot, |sound| sound.play.crowd_out(Some(Unheard::Limit))));
         }
         if is_in_earshot && self.take_place(cue, reach, frame, context)? {
             return self.free_a_voice(cue, reach, frame, context).map(|()| false);
@@ -172,7 +172,8 @@ impl Voices {
     fn displace(&mut self, cue: usize, slot: usize, when_and_why: (u64, Cause), context: &Context) {
         let goes_virtual = self.table.pool(cue).is_some_and(|pool| pool.rules.policy == Policy::Virtual);
         if goes_virtual && self.counts.playing < self.max_playing {
-            self.change_pool(cue, |pool| pool.change(slot, |sound| sound.play.crowd_out(true)));
+            let reason = if when_and_why.1 == Cause::Cap { Unheard::Cap } else { Unheard::Limit };
+            self.change_pool(cue, |pool| pool.change(slot, |sound| sound.play.crowd_out(Some(reason))));
         } else {
             self.steal(cue, slot, when_and_why, context);
         }
@@ -195,14 +196,26 @@ impl Voices {
         self.stops_from = self.stops_from.min(link.stopped_from());
         let play = PlayState {
             is_crowded_out,
+            crowded_by: if pool.is_at_limit() { Unheard::Limit } else { Unheard::Cap },
             ..PlayState::new(frame, order, link.start.bus.unwrap_or(pool.version.bus.index))
         };
+        let Start { tempo, replaces, fade_in, .. } = link.start;
+        let seconds = link.stream.as_ref().map_or(0.0, |stream| stream.playhead());
+        let ratio = libm::exp2f(link.start.pitch / 12.0);
         let before = pool.counts;
         let slot = pool.start(link, play, context)?;
         self.counts.replace(before, pool.counts);
         self.victims[usize::from(pool.sounds[slot].play.is_heard())]
             .offer(|| claim_under_cap(pool, cue, slot));
         self.table.activate(cue);
+        if let Some(tempo) = tempo {
+            context.tempo.start(tempo, order, seconds);
+            context.tempo.begin_at(play.bus, frame, ratio, &context.bus_inputs);
+        }
+        if let Some((cue, serial)) = replaces {
+            self.change_pool(cue, |pool| pool.wake(serial));
+            context.pending.add(serial, frame, order, Op::FadeOut(fade_in.unwrap_or(0.0)), None);
+        }
         context.controls.started.fetch_add(1, Relaxed);
         let peak = &context.controls.peak_voices;
         peak.store(peak.load(Relaxed).max(self.counts.playing), Relaxed);

@@ -4,13 +4,16 @@ use std::sync::atomic::Ordering::Relaxed;
 use patchcue_graph::Event;
 use patchcue_nodes::host::Wire;
 
-use super::motion::Motion;
 use super::strip::StripScratch;
-use crate::link::{Call, Ending, Garbage, Key, KeyedValue, Listener, MAX_GLOBALS, Op, SharedControls};
+use crate::link::{Call, Ending, Garbage, Key, KeyedValue, MAX_GLOBALS, Op, SharedControls};
+use crate::render::budget::CpuBudget;
 use crate::render::outbox::Outbox;
 use crate::render::pending::PendingChanges;
+use crate::render::space::Motion;
+use crate::render::tempo_clock::TempoClock;
 use crate::render::timing::Timing;
-use crate::render::{BusInputs, push_within};
+use crate::render::{BusInputs, Stereo, push_within};
+use crate::{Level, Pose};
 
 /// Room for the parameters that a game sets on one voice within a block. Any more jump.
 const MAILED_EVENTS: usize = 128;
@@ -27,7 +30,10 @@ pub struct Context {
     pub outbox: Outbox,
     pub bus_inputs: BusInputs,
     pub pending: PendingChanges,
-    pub listener: Listener,
+    pub level: Level,
+    pub budget: CpuBudget,
+    pub tempo: TempoClock,
+    pub listener: Pose,
     pub listener_motion: Motion,
     /// Some voice has just come into earshot, and wants a place.
     pub needs_review: bool,
@@ -42,13 +48,15 @@ pub struct Context {
     pub ops: Vec<(u64, u64, Op)>,
     pub events: Vec<Event>,
     pub strip_scratch: StripScratch,
+    /// Its block at its level, on the way to its outlets.
+    pub levelled: Stereo,
     /// Lent to each patch in turn. The few that need more use their own.
     pub wires: Vec<Wire>,
 }
 
 impl Context {
     pub fn new(
-        rate: u32,
+        (rate, level): (u32, Level),
         controls: Arc<SharedControls>,
         outbox: Outbox,
         bus_inputs: BusInputs,
@@ -61,7 +69,10 @@ impl Context {
             outbox,
             bus_inputs,
             pending: PendingChanges::new(changes),
-            listener: Listener::default(),
+            level,
+            budget: CpuBudget::unlimited(),
+            tempo: TempoClock::new(rate),
+            listener: Pose::default(),
             listener_motion: Motion::default(),
             needs_review: false,
             may_trim: true,
@@ -70,6 +81,7 @@ impl Context {
             ops: Vec::with_capacity(changes + 3),
             events: Vec::with_capacity(changes + MAILED_EVENTS),
             strip_scratch: StripScratch::default(),
+            levelled: Stereo::default(),
             wires: Vec::new(),
         }
     }

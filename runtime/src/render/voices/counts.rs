@@ -1,4 +1,4 @@
-use super::active::PlayState;
+use super::PlayState;
 
 /// How many sounds there are, apart from those on their way out.
 #[derive(Clone, Copy, Default)]

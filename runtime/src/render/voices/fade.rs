@@ -42,12 +42,14 @@ impl ActiveVoice {
         }
     }
 
-    /// Keeps a fade where it is through a block of pause.
-    pub(super) fn hold_fade(&mut self) {
+    /// Keeps its fades where they are through a block of pause.
+    pub(super) fn hold_fades(&mut self) {
         let play = &mut self.play;
-        let left = play.strip.end(Knob::Gain).saturating_sub(play.position).min(play.fade_frames.into());
-        if left > 0 {
-            play.strip.set_end(Knob::Gain, play.position + FRAMES + left);
+        for (knob, most) in [(Knob::Gain, play.fade_frames), (Knob::Swell, u32::MAX)] {
+            let left = play.strip.end(knob).saturating_sub(play.position).min(most.into());
+            if left > 0 {
+                play.strip.set_end(knob, play.position + FRAMES + left);
+            }
         }
     }
 }

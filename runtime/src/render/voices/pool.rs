@@ -4,12 +4,12 @@ use std::sync::atomic::Ordering::Relaxed;
 use patchcue_graph::{Policy, Scratch, Voice, VoiceRules};
 use patchcue_nodes::prelude::*;
 
-use super::Context;
-use super::active::{ActiveVoice, PlayState};
 use super::counts::VoiceCounts;
 use super::ranking::{Claim, Ranking};
+use super::{ActiveVoice, Context, PlayState};
 use crate::Level;
 use crate::link::{Cause, CueVersion, Ending, FAR_NEARER, PlayLink, Retired};
+use crate::render::budget::Cost;
 use crate::render::{NewVoice, push_within};
 
 /// Voices that no play has needed for this long are given back.
@@ -44,6 +44,7 @@ pub struct Pool {
     pub(super) counts: VoiceCounts,
     /// No sound's stop comes before a play on an earlier frame than this.
     pub(super) stops_from: u64,
+    pub(super) cost: Cost,
     idle: Vec<Box<Voice>>,
     /// The fewest that have been idle, and since which frame.
     fewest_idle: usize,
@@ -64,6 +65,7 @@ impl Pool {
             sounds,
             counts: VoiceCounts::default(),
             stops_from: 0,
+            cost: Cost::new(&version.plan),
             idle,
             fewest_idle: 0,
             idle_since: 0,
@@ -171,6 +173,14 @@ impl Pool {
         }
     }
 
+    /// Has the sound of a play look for a change.
+    pub(super) fn wake(&mut self, serial: u64) {
+        let is_that = |sound: &&mut ActiveVoice| sound.link.as_ref().is_some_and(|link| link.serial == serial);
+        if let Some(sound) = self.sounds.iter_mut().find(is_that) {
+            sound.play.wake_at = 0;
+        }
+    }
+
     pub(super) fn stop_all(&mut self, frame: u64, ending: Ending) {
         (0..self.sounds.len()).for_each(|slot| self.change(slot, |sound| sound.leave(frame, ending)));
     }
@@ -230,6 +240,9 @@ impl Pool {
             }
         };
         self.stops_from = self.stops_from.min(link.stopped_from());
+        if context.budget.is_limited() && self.cost.needs_trial(self.sounds.len()) {
+            self.cost.try_out(&mut voice, &mut self.scratch, &context.budget);
+        }
         voice.start(link.start.seed);
         let sound = ActiveVoice::start(voice, link, play, &self.version, context);
         self.victims.offer(|| claim(&sound.play, worth(self.rules.policy, &sound.play), slot));
@@ -270,6 +283,7 @@ impl Pool {
     pub(super) fn render<S: Simd>(&mut self, simd: S, has_broadcast: bool, context: &mut Context) {
         let mut slot = 0;
         let mut counts = VoiceCounts::default();
+        context.budget.begin_cue(&self.cost);
         let has_borrowed = self.scratch.trade_wires(&mut context.wires);
         if has_borrowed {
             self.scratch.input_mut().iter_mut().for_each(|wire| wire.set_steady(0.0));
@@ -286,6 +300,7 @@ impl Pool {
         if has_borrowed {
             self.scratch.trade_wires(&mut context.wires);
         }
+        context.budget.end_cue(&mut self.cost);
         self.counts = counts;
         self.stops_from = 0;
         self.victims.forget();

@@ -3,11 +3,10 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use patchcue_nodes::prelude::*;
 
-use super::active::PlayState;
 use super::counts::VoiceCounts;
 use super::pool::Pool;
 use super::ranking::{Claim, Ranking};
-use super::{Context, prefetch};
+use super::{Context, PlayState, prefetch};
 use crate::Settings;
 use crate::link::{Ending, PlayLink, Retired};
 use crate::render::pending::EVERYONE;

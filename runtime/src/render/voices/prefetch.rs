@@ -6,7 +6,7 @@
 
 use patchcue_nodes::host::prefetch;
 
-use super::Pool;
+use super::{ActiveVoice, Pool};
 
 /// With fewer cues playing, their voices stay in the cache or lie in a row.
 const MANY_CUES: usize = 16;
@@ -33,7 +33,9 @@ pub fn pools<'a>(pools: impl Iterator<Item = &'a Pool> + Clone) {
         prefetch(pool, WHOLE);
     }
     for pool in pools.clone() {
-        prefetch(first_sounds(pool), WHOLE);
+        for sound in first_sounds(pool) {
+            prefetch(sound, std::mem::offset_of!(ActiveVoice, outlets));
+        }
         prefetch(&*pool.version, WHOLE);
     }
     for pool in pools.clone() {
@@ -41,6 +43,9 @@ pub fn pools<'a>(pools: impl Iterator<Item = &'a Pool> + Clone) {
     }
     for (_, sound) in sounds() {
         prefetch(&*sound.voice, WHOLE);
+        if sound.play.uses_outlets {
+            prefetch(&sound.outlets, WHOLE);
+        }
         if let Some(link) = &sound.link {
             prefetch(&**link, if sound.play.emitter.is_some() { PLACED_LINK_BYTES } else { LINK_BYTES });
         }

@@ -2,9 +2,10 @@
 
 use std::cmp::Reverse;
 
-use super::pool::claim;
+use super::pool::{Pool, claim};
 use super::ranking::Claim;
 use super::{Context, Voices};
+use crate::link::{State, Unheard};
 use crate::render::{FRAMES, push_within};
 
 const INTERVAL: u64 = 8 * FRAMES;
@@ -12,19 +13,41 @@ const INTERVAL: u64 = 8 * FRAMES;
 /// keep changing places.
 const HYSTERESIS: f32 = 1.25;
 
+/// What a voice's own peak keeps from one review to the next, so that a gap in its sound is not taken for its end.
+const PEAK_DECAY: f32 = 0.9;
+/// The share of the time for heard voices that a review hands out, so that the next block needs no other.
+const FILL: f32 = 0.95;
+
 impl Voices {
     pub fn review(&mut self, context: &mut Context) {
-        let is_needed = std::mem::take(&mut context.needs_review);
-        if is_needed {
+        let is_asked_for = std::mem::take(&mut context.needs_review);
+        if is_asked_for {
             self.settle_claims(context);
         }
+        let mut cost = self.heard_cost(context);
+        if self.rank(is_asked_for, cost > context.budget.for_heard(), context) {
+            cost = self.heard_cost(context);
+        }
+        context.budget.plan_block(cost);
+    }
+
+    /// The seconds that the heard voices are likely to take in a block.
+    fn heard_cost(&self, context: &Context) -> f32 {
+        match context.budget.is_limited() {
+            true => self.table.active_pools().map(|(_, pool)| pool.counts.heard as f32 * pool.cost.of_pass()).sum(),
+            false => 0.0,
+        }
+    }
+
+    /// Gives whether it has looked at any voice.
+    fn rank(&mut self, is_asked_for: bool, is_over_budget: bool, context: &Context) -> bool {
         let is_in_order = || {
             self.counts.crowded_out == 0
                 && self.counts.heard <= self.max_heard
                 && self.table.active_pools().all(|(_, pool)| pool.counts.heard <= pool.rules.limit as usize)
         };
-        if !(is_needed || context.now.is_multiple_of(INTERVAL)) || is_in_order() {
-            return;
+        if !is_over_budget && (!(is_asked_for || context.now.is_multiple_of(INTERVAL)) || is_in_order()) {
+            return false;
         }
         let mut claims = std::mem::take(&mut self.claims);
         for at in 0..self.table.active.len() {
@@ -41,24 +64,65 @@ impl Voices {
                     );
                 }
             }
-            self.keep_strongest(&mut claims, first, rules.limit as usize);
+            self.keep_strongest(&mut claims, first, rules.limit as usize, Unheard::Limit);
         }
-        self.keep_strongest(&mut claims, 0, self.max_heard);
-        claims.drain(..).for_each(|claim| self.crowd_out(claim, false));
+        self.keep_strongest(&mut claims, 0, self.max_heard, Unheard::Cap);
+        self.keep_within_budget(&mut claims, context);
+        claims.drain(..).for_each(|claim| self.crowd_out(claim, None));
         self.claims = claims;
+        true
+    }
+
+    /// Keeps the most audible claims that there is time for, and crowds out the rest.
+    fn keep_within_budget(&mut self, claims: &mut Vec<Claim>, context: &Context) {
+        let cost = |voices: &Self, claim: &Claim| voices.table.pool(claim.cue as usize).map_or(0.0, |pool| pool.cost.of_pass());
+        let mut left = FILL * context.budget.for_heard();
+        if claims.iter().map(|claim| cost(self, claim)).sum::<f32>() <= left {
+            return;
+        }
+        self.change_active_pools(Pool::judge_peaks);
+        for claim in claims.iter_mut() {
+            let Some(play) = self.table.play(*claim) else { continue };
+            let worth = f32::from_bits(claim.loudness) * play.own_peak * context.bus_inputs.audibility(play.bus);
+            claim.loudness = worth.to_bits();
+        }
+        claims.sort_unstable_by_key(|&claim| Reverse(claim));
+        let fits = |claim: &&Claim| {
+            left -= cost(self, claim);
+            left >= 0.0
+        };
+        let kept = claims.iter().take_while(fits).count().max(1);
+        claims.drain(kept..).for_each(|claim| self.crowd_out(claim, Some(Unheard::Budget)));
     }
 
     /// Of the claims from `first` on, keeps `count` and crowds out the rest.
-    fn keep_strongest(&mut self, claims: &mut Vec<Claim>, first: usize, count: usize) {
+    fn keep_strongest(&mut self, claims: &mut Vec<Claim>, first: usize, count: usize, reason: Unheard) {
         if claims.len() > first + count {
             claims[first..].select_nth_unstable_by_key(count, |&claim| Reverse(claim));
-            claims.drain(first + count..).for_each(|claim| self.crowd_out(claim, true));
+            claims.drain(first + count..).for_each(|claim| self.crowd_out(claim, Some(reason)));
         }
     }
 
-    fn crowd_out(&mut self, claim: Claim, is_crowded_out: bool) {
+    fn crowd_out(&mut self, claim: Claim, reason: Option<Unheard>) {
         self.change_pool(claim.cue as usize, |pool| {
-            pool.change(claim.slot as usize, |sound| sound.play.crowd_out(is_crowded_out));
+            pool.change(claim.slot as usize, |sound| sound.play.crowd_out(reason));
         });
+    }
+}
+
+impl Pool {
+    /// Gives each sound a peak of its own. One that has not been heard is taken to be like those that have.
+    fn judge_peaks(&mut self) {
+        const LIKELY_PEAK: f32 = 0.25;
+        let mut loudest = 0.0f32;
+        for play in self.sounds.iter_mut().map(|sound| &mut sound.play) {
+            if play.state == State::Playing && play.is_heard() && play.reach() > 0.0 {
+                play.own_peak = (play.level / play.reach()).max(play.own_peak * PEAK_DECAY).max(1e-6);
+            }
+            loudest = loudest.max(play.own_peak);
+        }
+        for sound in self.sounds.iter_mut().filter(|sound| sound.play.own_peak == 0.0) {
+            sound.play.own_peak = if loudest > 1e-6 { loudest } else { LIKELY_PEAK };
+        }
     }
 }

@@ -1,13 +1,15 @@
 //! Carrying out the game's calls on one sound. A sound that is left alone never comes here.
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 
 use patchcue_graph::{Action, Event, Voice};
 
-use super::Context;
-use super::active::{ActiveVoice, PlayState};
+use super::outlets::Outlets;
 use super::place::Landing;
 use super::strip::Knob;
+use super::unheard::SKIP_BLOCKS;
+use super::{ActiveVoice, Context, PlayState};
 use crate::link::{CueVersion, Ending, Op, PlayLink, When};
 use crate::render::pending::EVERYONE;
 use crate::render::ramp::Line;
@@ -27,7 +29,10 @@ impl ActiveVoice {
         play.semitones = Line::flat(start.pitch);
         play.velocity = start.velocity;
         play.is_bus_paused = context.bus_inputs.is_paused(play.bus, play.position);
-        let mut sound = Self { voice, link: None, play };
+        play.facing = start.facing.unwrap_or_default();
+        play.has_own_bus = start.bus.is_some();
+        let mut sound = Self { voice, link: None, stream: link.stream.clone(), play, outlets: Outlets::new() };
+        sound.take_source(version);
         let frame = sound.play.position;
         sound.take_globals(version, None, context);
         for cell in &link.params {
@@ -38,6 +43,16 @@ impl ActiveVoice {
         }
         sound.apply(Op::Gain { gain: start.gain, seconds: None }, frame, true, version, context);
         sound.apply(start.position.map_or(Op::Pan(start.pan), Op::Move), frame, true, version, context);
+        if start.occlusion > 0.0 {
+            sound.apply(Op::Occlude(start.occlusion), frame, true, version, context);
+        }
+        for (bus, gain) in start.sends.into_iter().filter(|&(_, gain)| gain > 0.0) {
+            sound.apply(Op::Send { bus: bus.into(), gain }, frame, true, version, context);
+        }
+        if let Some(seconds) = start.fade_in {
+            sound.turn(Knob::Swell, 0.0, frame, 0, context);
+            sound.turn(Knob::Swell, 1.0, frame, context.timing.smooth_frames(seconds), context);
+        }
         sound.play.is_in_earshot = sound.play.reach() > 0.0;
         sound.play.has_had_place = sound.play.is_in_earshot;
         sound.play.claims_place = false;
@@ -65,9 +80,16 @@ impl ActiveVoice {
         context: &mut Context,
     ) -> Self {
         voice.adopt(&mut self.voice);
-        let mut heir = Self { voice, link: self.link.take(), play: self.play };
+        let stream = self.stream.clone();
+        let mut heir = Self { voice, link: self.link.take(), stream, play: self.play, outlets: self.outlets };
+        // The heir's link holds it too, so this frees nothing.
+        self.stream.take_if(|_| !context.outbox.reserve());
+        heir.take_source(new);
         heir.take_globals(new, Some(old), context);
-        heir.play.bus = heir.link.as_ref().and_then(|link| link.start.bus).unwrap_or(new.bus.index);
+        if let Some(link) = heir.link.as_ref().filter(|_| !heir.play.has_own_bus) {
+            heir.play.bus = new.bus.index;
+            link.bus.store(new.bus.index, Relaxed);
+        }
         heir.play.is_bus_paused = context.bus_inputs.is_paused(heir.play.bus, heir.play.position);
         heir.play.wake_at = 0;
         heir.play.strip.last = [0.0; 2];
@@ -159,7 +181,7 @@ impl ActiveVoice {
             add(link.release_frame(), u64::MAX - 1, Op::Release);
         }
         if !play.is_stopping {
-            add(play.stop_at.min(link.stop_frame()), u64::MAX, Op::Stop);
+            add(play.stop_at.min(link.stop_frame()).min(play.strip.faded_out_at()), u64::MAX, Op::Stop);
         }
     }
 
@@ -170,6 +192,7 @@ impl ActiveVoice {
         let over = |frames: u32| if jumps { 0 } else { frames };
         let was_held = self.play.is_held();
         let landing = Landing { frame, at_once: jumps };
+        let in_block = [self.play.position, frame];
         match op {
             Op::Set { key, amount, seconds } => {
                 if let Some((param, value)) = version.setting(key, amount) {
@@ -182,7 +205,30 @@ impl ActiveVoice {
                     self.tell_voice(frame, Action::Trigger { trigger, velocity }, context);
                 }
             }
-            Op::Release => self.play.is_released = self.tell_voice(frame, Action::Release, context),
+            Op::Release => {
+                self.play.is_released = self.tell_voice(frame, Action::Release, context);
+                self.with_reader(|reader, stream| reader.release(stream, frame));
+            }
+            Op::Seek { seconds, waits } => {
+                self.with_reader(|reader, stream| reader.seek(stream, seconds, waits, in_block));
+            }
+            Op::FadeOut(seconds) => {
+                self.turn(Knob::Swell, 0.0, frame, timing.smooth_frames(seconds), context);
+                self.play.wake_at = 0;
+            }
+            Op::Face(direction) => {
+                self.play.facing = direction;
+                self.place_again(landing, version, context);
+            }
+            Op::Occlude(amount) => self.occlude(amount, landing, version, context),
+            Op::Route(bus) => {
+                self.change_bus(bus, landing, version, context);
+                self.play.is_bus_paused = context.bus_inputs.is_paused(bus, frame);
+            }
+            Op::Send { bus, gain } => {
+                self.outlets.set_send(bus, gain);
+                self.review_outlets(context);
+            }
             Op::Gain { gain, seconds } => {
                 match seconds {
                     Some(seconds) => self.fade(gain, frame, timing.smooth_frames(seconds), context),
@@ -218,6 +264,9 @@ impl ActiveVoice {
             }
             Op::Pause(is_paused) => self.play.is_paused = is_paused,
             Op::FollowBus => self.play.is_bus_paused = context.bus_inputs.is_paused(self.play.bus, frame),
+            Op::FollowMixer { has_new_speakers } => {
+                self.place_again(Landing { frame, at_once: jumps || has_new_speakers }, version, context);
+            }
             Op::Stop => {
                 self.leave(frame, Ending::Stopped);
                 self.play.is_stopping = true;
@@ -226,7 +275,10 @@ impl ActiveVoice {
         if self.play.is_held() && !was_held {
             self.play.held_from = frame + u64::from(over(timing.fade));
         }
-        if at_once || matches!(op, Op::Pause(_) | Op::FollowBus | Op::Stop) {
+        if self.play.is_held() != was_held {
+            self.with_reader(|reader, stream| reader.hold(stream, !was_held, in_block));
+        }
+        if at_once || matches!(op, Op::Pause(_) | Op::FollowBus | Op::Route(_) | Op::Stop) {
             self.update_presence(frame, over(timing.fade), context);
         }
     }
@@ -251,7 +303,8 @@ impl ActiveVoice {
 
     fn update_presence(&mut self, frame: u64, frames: u32, context: &mut Context) {
         let PlayState { is_stopping, is_paused, is_bus_paused, is_crowded_out, .. } = self.play;
-        let presence = f32::from(!(is_stopping || is_paused || is_bus_paused || is_crowded_out));
+        let is_behind = self.play.blocks_behind > SKIP_BLOCKS;
+        let presence = f32::from(!(is_stopping || is_paused || is_bus_paused || is_crowded_out || is_behind));
         if presence != self.play.strip.target(Knob::Presence) {
             self.turn(Knob::Presence, presence, frame, frames, context);
         }

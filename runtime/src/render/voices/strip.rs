@@ -23,13 +23,15 @@ pub enum Knob {
     Gain,
     /// 1, or 0 for a voice that is stopped, paused or crowded out.
     Presence,
-    /// Not a level, but the pole of the air's lowpass.
+    /// Not a level, but the pole of the lowpass for air, walls and direction.
     Air,
     /// How far a stereo sound has narrowed to a point.
     Focus,
+    /// How far it has faded in at equal power: its level is the sine of this share of a right angle.
+    Swell,
 }
 
-pub type Traces = [Trace; 6];
+pub type Traces = [Trace; 7];
 
 /// Room that all strips work in, one after another.
 #[derive(Default)]
@@ -38,6 +40,7 @@ pub struct StripScratch {
     steady: Stereo,
     bent: Stereo,
     narrowed: Stereo,
+    swollen: Stereo,
     dulled: Stereo,
 }
 
@@ -48,12 +51,14 @@ pub struct Strip {
     steady_from: u64,
     /// The frame from which they give nothing.
     pub silent_from: u64,
+    /// The frame from which its swell is 1.
+    swells_until: u64,
     gains: [f32; 2],
     /// The last frame that was mixed.
     pub last: [f32; 2],
     /// That frame before the gains.
     air: [f32; 2],
-    knobs: [Line; 6],
+    knobs: [Line; 7],
     downmix: Downmix,
     /// The change of pitch across the next block, as a share of its mean.
     pub bend: f32,
@@ -75,9 +80,10 @@ impl Strip {
         Self {
             steady_from: 0,
             silent_from: u64::MAX,
+            swells_until: 0,
             gains: [1.0; 2],
             last: [0.0; 2],
-            knobs: [1.0, 1.0, 1.0, 1.0, 0.0, 0.0].map(Line::flat),
+            knobs: [1.0, 1.0, 1.0, 1.0, 0.0, 0.0, 1.0].map(Line::flat),
             downmix: Downmix::default(),
             bend: 0.0,
             air: [0.0; 2],
@@ -92,6 +98,11 @@ impl Strip {
     #[inline(always)]
     pub fn most_gain(&self, frame: u64) -> f32 {
         self.knobs[Knob::Gain as usize].most(frame)
+    }
+
+    /// The frame on which it has faded out, if it will.
+    pub fn faded_out_at(&self) -> u64 {
+        self.knobs[Knob::Swell as usize].silent_from()
     }
 
     /// The frame on which a knob arrives.
@@ -119,7 +130,8 @@ impl Strip {
     }
 
     fn follow_knobs(&mut self) {
-        let [left, right, gain, presence, ..] = &self.knobs;
+        let [left, right, gain, presence, .., swell] = &self.knobs;
+        self.swells_until = if swell.to == 1.0 { swell.end } else { u64::MAX };
         self.steady_from = left.end.max(right.end).max(gain.end).max(presence.end);
         let out_of_earshot = left.silent_from().max(right.silent_from());
         self.silent_from = out_of_earshot.min(gain.silent_from()).min(presence.silent_from());
@@ -157,7 +169,7 @@ impl Strip {
         wires: [&Wire; 2],
         origin: u64,
         meter_decay: f32,
-        StripScratch { traces, steady, bent, narrowed, dulled }: &mut StripScratch,
+        StripScratch { traces, steady, bent, narrowed, swollen, dulled }: &mut StripScratch,
         input: [&mut [f32; BLOCK]; 2],
     ) -> Option<f32> {
         let [steady_left, steady_right] = steady;
@@ -168,10 +180,18 @@ impl Strip {
         }
         let channels = if std::ptr::eq(sides[0], sides[1]) { 1 } else { 2 };
         let mut peaks = [0.0; 2];
-        for (side, (bent, dulled)) in bent.iter_mut().zip(dulled).enumerate().take(channels) {
+        for (side, ((bent, swollen), dulled)) in bent.iter_mut().zip(swollen).zip(dulled).enumerate().take(channels) {
             if self.bend.abs() > UNHEARD_BEND {
                 bend_block(simd, sides[side], self.bend, bent);
                 sides[side] = bent;
+            }
+            if self.swells_until > origin {
+                let swell = Knob::Swell as usize;
+                for i in 0..VECTORS {
+                    let level = sin_half_turns(traces[swell].vector(simd, &self.knobs[swell], origin, i) * 0.5);
+                    swollen.set(i, sides[side].vector(simd, i) * level);
+                }
+                sides[side] = swollen;
             }
             sides[side] = self.through_air(simd, sides[side], side, (origin, traces), dulled);
             peaks[side] = sane_peak(simd, sides[side])?;

@@ -1,0 +1,175 @@
+//! Keeping each block within its time.
+//!
+//! Each cue's voices are timed as they render. From that, the review foresees what the next block will
+//! take, and makes voices virtual before it is rendered. Virtual voices keep time with what is left.
+
+use patchcue_graph::{Plan, Scratch, Voice};
+
+use super::timing::Timing;
+use crate::{Budget, Settings};
+
+/// The most of a block's time that heard voices, and the calls that start them, may take.
+const HEARD_SHARE: f32 = 0.85;
+const CALLS_SHARE: f32 = 0.25;
+/// The voices have this share, however slow all else is.
+const LEAST_SHARE: f32 = 0.25;
+/// What a mean keeps from one block to the next.
+const MEMORY: f32 = 0.85;
+/// A reading far above its mean is a thread that was held up, and counts as this multiple and one tick of a coarse clock.
+const MOST_RISE: f32 = 3.0;
+const TICK_SECONDS: f32 = 1.1e-3;
+
+fn believed(seconds: f64, expected: f32) -> f32 {
+    (seconds as f32).min(MOST_RISE * expected + TICK_SECONDS).max(0.0)
+}
+
+/// What one cue's voices have lately taken.
+pub struct Cost {
+    seconds: f32,
+    /// A pass is one block of a heard voice, or one leap of a virtual one.
+    passes: f32,
+    /// The seconds of a pass that no clock may undercut.
+    least: f32,
+    is_measured: bool,
+}
+
+impl Cost {
+    const GUESS_FOR_A_STEP: f32 = 5e-7;
+    const LEAST_FOR_A_STEP: f32 = 1e-8;
+    /// So many plays at once of a cue that has never been timed are not left to a guess.
+    const BURST: usize = 3;
+
+    pub fn new(plan: &Plan) -> Self {
+        let steps = plan.step_count() as f32 + 4.0;
+        Self { seconds: steps * Self::GUESS_FOR_A_STEP, passes: 1.0, least: steps * Self::LEAST_FOR_A_STEP, is_measured: false }
+    }
+
+    pub fn of_pass(&self) -> f32 {
+        (self.seconds / self.passes).max(self.least)
+    }
+
+    pub fn needs_trial(&self, sounds: usize) -> bool {
+        !self.is_measured && sounds >= Self::BURST
+    }
+
+    /// Times a block of a voice that is about to be started.
+    pub fn try_out(&mut self, voice: &mut Voice, scratch: &mut Scratch, budget: &CpuBudget) {
+        voice.start(0);
+        let began = (budget.clock)();
+        voice.render(scratch, 1.0, &[]);
+        self.seconds = believed((budget.clock)() - began, self.seconds).max(self.seconds);
+        self.is_measured = true;
+    }
+}
+
+pub struct CpuBudget {
+    /// For a whole block. Infinite if there is no limit, and then the clock is never read.
+    seconds: f32,
+    clock: fn() -> f64,
+    /// What a block lately takes apart from its voices.
+    overhead: f32,
+    /// What is left in this block for virtual voices.
+    spare: f32,
+    block_began: f64,
+    in_voices: f64,
+    // Of the cue that is being rendered.
+    cue_began: f64,
+    pass_seconds: f32,
+    passes: u32,
+}
+
+impl CpuBudget {
+    pub fn unlimited() -> Self {
+        Self {
+            seconds: f32::INFINITY,
+            clock: || 0.0,
+            overhead: 0.0,
+            spare: f32::INFINITY,
+            block_began: 0.0,
+            in_voices: 0.0,
+            cue_began: 0.0,
+            pass_seconds: 0.0,
+            passes: 0,
+        }
+    }
+
+    pub fn new(settings: &Settings, timing: &Timing) -> Self {
+        let Budget::Share(share) = settings.budget else { return Self::unlimited() };
+        // Its first reading may have to set it up.
+        (settings.clock)();
+        Self { seconds: share * timing.block_seconds(), clock: settings.clock, ..Self::unlimited() }
+    }
+
+    #[inline(always)]
+    pub fn is_limited(&self) -> bool {
+        self.seconds.is_finite()
+    }
+
+    fn for_voices(&self) -> f32 {
+        (self.seconds - self.overhead).max(LEAST_SHARE * self.seconds)
+    }
+
+    pub fn for_heard(&self) -> f32 {
+        HEARD_SHARE * self.for_voices()
+    }
+
+    pub fn begin_block(&mut self) {
+        self.block_began = (self.clock)();
+        self.in_voices = 0.0;
+    }
+
+    /// Whether the calls that are left must wait for the next block.
+    pub fn is_late_for_calls(&self) -> bool {
+        ((self.clock)() - self.block_began) as f32 > CALLS_SHARE * self.seconds
+    }
+
+    /// Leaves the virtual voices what the heard ones will not take.
+    pub fn plan_block(&mut self, heard_seconds: f32) {
+        self.spare = self.for_voices() - heard_seconds;
+        self.cue_began = (self.clock)();
+    }
+
+    #[inline(always)]
+    pub fn begin_cue(&mut self, cost: &Cost) {
+        self.passes = 0;
+        if self.is_limited() {
+            self.pass_seconds = cost.of_pass();
+        }
+    }
+
+    #[inline(always)]
+    pub fn count_pass(&mut self) {
+        self.passes += 1;
+    }
+
+    /// Whether a virtual voice has time for a leap. One that `has_place` always has.
+    pub fn take_pass(&mut self, has_place: bool) -> bool {
+        let has_time = has_place || self.spare > 0.0;
+        if has_time {
+            self.passes += 1;
+            self.spare -= if has_place { 0.0 } else { self.pass_seconds };
+        }
+        has_time
+    }
+
+    #[inline(always)]
+    pub fn end_cue(&mut self, cost: &mut Cost) {
+        if !self.is_limited() {
+            return;
+        }
+        let now = (self.clock)();
+        let spent = now - std::mem::replace(&mut self.cue_began, now);
+        if self.passes > 0 {
+            self.in_voices += spent;
+            let passes = self.passes as f32;
+            cost.seconds = cost.seconds * MEMORY + believed(spent, self.pass_seconds * passes);
+            cost.passes = cost.passes * MEMORY + passes;
+            cost.is_measured = true;
+        }
+    }
+
+    pub fn end_block(&mut self) {
+        let spent = believed((self.clock)() - self.block_began - self.in_voices, self.overhead);
+        self.overhead = spent + (self.overhead - spent) * MEMORY;
+    }
+}
