@@ -2,7 +2,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Args, value_parser};
-use patchcue::Registry;
+use patchcue::{Registry, Speakers};
 use patchcue_tools::export::replay;
 use serde_json::json;
 
@@ -19,6 +19,9 @@ pub struct Replay {
     /// The size in which a device would ask for audio. It never changes the samples
     #[arg(long, value_name = "FRAMES", default_value_t = 512, value_parser = value_parser!(u32).range(1..=1 << 24))]
     buffer: u32,
+    /// What it is heard on: stereo, headphones, 5.1 or 7.1. Channels are in WAV order
+    #[arg(long, default_value = "stereo")]
+    speakers: Speakers,
     /// Print the counts of voices
     #[arg(long)]
     json: bool,
@@ -31,7 +34,15 @@ impl Replay {
         let registry = Registry::default();
         let encoding = self.encoding.encoding();
         let stats = terminal::with_bar(|progress| {
-            replay(&self.scene, &self.output, &registry, encoding, self.buffer as usize, progress)
+            replay(
+                &self.scene,
+                &self.output,
+                &registry,
+                encoding,
+                self.speakers,
+                self.buffer as usize,
+                progress,
+            )
         })?;
         if stats.faults > 0 {
             terminal::tell(format_args!(

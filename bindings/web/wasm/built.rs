@@ -71,7 +71,7 @@ impl Built {
 #[unsafe(no_mangle)]
 extern "C" fn open_bank() -> i32 {
     call(|load, exchange| {
-        let archive = Archive::open(&exchange.text(), Arc::new(exchange.bytes()))?;
+        let archive = Archive::open(&exchange.text(), exchange.bytes())?;
         if archive.mixer().is_some() {
             exchange.reply(MIXER);
         }

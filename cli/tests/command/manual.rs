@@ -5,7 +5,7 @@ use std::fs;
 use std::path::PathBuf;
 use std::process::Command;
 
-use patchcue::{Audio, Change, Disk, Listener, Replay, Scene, Settings};
+use patchcue::{Audio, Change, Disk, Event, Grid, Listener, Pose, Replay, Scene, Settings, Speakers, Tempo};
 
 use super::{Desk, Ran, files_in, in_repository};
 
@@ -48,7 +48,10 @@ fn furnished() -> Desk {
         "cp -R patches/bus patches/pickup patches/vehicle patches/parts patches/vehicle/engine.ron sounds",
     );
     desk.ok("cp tone.ron sounds/organ.ron");
-    desk.ok("mkdir src");
+    desk.ok("mkdir src sounds/music sounds/dialogue");
+    for recording in ["music/explore", "music/battle", "dialogue/hello"] {
+        desk.ok(&format!("sox -n -r 8000 sounds/{recording}.wav synth 0.5 sine 300"));
+    }
     desk.write("alsa.conf", "");
     desk
 }
@@ -127,6 +130,7 @@ fn rust_runs() {
 #[test]
 #[ignore = "`rust_runs` runs it, in a folder of its own"]
 fn snippets() -> Result<(), Box<dyn Error>> {
+    fs::write("sounds/mixer.ron", r#"Mixer(version: 1, snapshots: {"cave": (), "paused": ()})"#)?;
     let audio = patchcue::Audio::start();
     audio.load("sounds")?;
     audio.play("pickup/heal")?;
@@ -139,15 +143,50 @@ fn snippets() -> Result<(), Box<dyn Error>> {
         note.schedule(bar + 0.5, Change::Release)?;
 
         audio.set_listener(Listener { position: [0.0, 1.7, 0.0], right: [1.0, 0.0, 0.0] });
+        audio.set_speakers(Speakers::Headphones);
+        let position = [0.0, 1.7, 0.0];
+        audio.set_listener(Pose {
+            position,
+            right: [1.0, 0.0, 0.0],
+            forward: [0.0, 0.0, -1.0],
+            up: [0.0, 1.0, 0.0],
+        });
         let car = audio.sound("vehicle/engine").position([30.0, 0.0, 5.0]).play()?;
         car.set_position([29.5, 0.0, 5.0]);
+
+        let is_behind_wall = true;
+        car.set_occlusion(if is_behind_wall { 0.8 } else { 0.0 });
+        car.set_facing([1.0, 0.0, 0.0]);
+
+        let metres_inside: f32 = 3.0;
+        audio.blend("cave", (metres_inside / 5.0).clamp(0.0, 1.0))?;
+        audio.blend("paused", 1.0)?;
+        audio.blend("paused", 0.0)?;
+
+        let line = audio.sound("dialogue/hello").position([2.0, 0.0, -3.0]).play()?;
+        let song = audio.sound("music/explore").from(12.5).looping().play()?;
+        song.seek(30.0)?;
+        println!("{:?} of {:?} seconds", line.playhead(), line.length());
+        let explore = audio.sound("music/explore").looping().tempo(Tempo::new(96, 4)).play()?;
+        audio.sound("pickup/heal").on(Grid::Beat).play()?;
+        let battle = audio.sound("music/battle").looping().tempo(Tempo::new(140, 4));
+        let battle = battle.on(Grid::Bar).crossfade_from(&explore, 2.0).play()?;
+        battle.on(Grid::Beats(16.0), Change::FadeOut(4.0))?;
+        for event in audio.events() {
+            match event {
+                Event::Ended { voice, .. } if voice == line.id() => println!("start the next line"),
+                Event::Marker { name, .. } => println!("show the subtitle {name}"),
+                Event::Beat { beat: 0, .. } => println!("flash the lights"),
+                _ => {}
+            }
+        }
         Ok(())
     };
     audio.start_recording();
     game()?;
     audio.finish_recording().save("sessions/boss.ron")?;
     let scene = Scene::open("sessions/boss.ron")?;
-    assert_eq!(scene.patches().count(), 2);
+    assert_eq!(scene.patches().count(), 7);
     Replay::new(&scene, &Disk, Settings::default())?;
 
     let (audio, mut renderer) = Audio::new(Settings { rate: 44_100, ..Settings::default() })?;

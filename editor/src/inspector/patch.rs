@@ -1,7 +1,7 @@
 //! What belongs to the whole patch, or preset.
 
 use egui::{TextEdit, Ui};
-use patchcue_graph::{Document, Policy, Rolloff, VoiceRules};
+use patchcue_graph::{Cone, Document, Falloff, Policy, Rolloff, VoiceRules};
 use patchcue_nodes::{Field, Form, Unit};
 use patchcue_tools::edit::params;
 
@@ -79,8 +79,14 @@ fn rolloff(ui: &mut Ui, now: Rolloff) -> Rolloff {
         Field::signal(name, default).range(0.01, 1e6).log_slider(0.1, 1000.0).unit(Unit::Metres)
     };
     let amount = |name, default| Field::signal(name, default).range(0.0, 10.0).slider(0.0, 2.0);
+    let degrees = |name, default| Field::signal(name, default).range(0.0, 360.0);
+    let rect = plain_row(ui, "curve");
+    let chip = widgets::chip(ui, ui.id().with("curve"), rect, 1.0, "curve", now.curve.name(), theme::TEXT);
+    let curve = widgets::choice_menu(ui, &chip, now.curve.name(), Falloff::NAMED.iter().map(|named| named.0));
+    chip.on_hover_text("For each doubling of distance, Inverse falls 6 dB, Gentle 3 and Steep 12.");
     let mut row = |field: Field, doc, now| number_row(ui, field.doc(doc), now).unwrap_or(now);
     Rolloff {
+        curve: curve.map_or(now.curve, |(index, _)| Falloff::NAMED[index].1),
         near: row(metres("near", default.near), "Metres within which it has its full level.", now.near),
         far: row(metres("far", default.far), "Metres beyond which it is silent.", now.far),
         air: row(amount("air", default.air), "How much distance dulls it: 1 is real air.", now.air),
@@ -89,6 +95,26 @@ fn rolloff(ui: &mut Ui, now: Rolloff) -> Rolloff {
             "How much motion shifts its pitch: 1 is real.",
             now.doppler,
         ),
+        spread: row(Field::fraction("spread", default.spread), "From a point to all round.", now.spread),
+        cone: {
+            let inner = degrees("cone inner", default.cone.inner);
+            let inner = row(
+                inner,
+                "Degrees within which a play that faces some way has its full level.",
+                now.cone.inner,
+            );
+            let outer = row(
+                degrees("cone outer", default.cone.outer),
+                "Degrees outside which it is quietest.",
+                now.cone.outer,
+            );
+            let gain = row(
+                Field::fraction("cone gain", default.cone.gain),
+                "What is left of it there.",
+                now.cone.gain,
+            );
+            Cone { inner, outer: outer.max(inner), gain }
+        },
     }
 }
 

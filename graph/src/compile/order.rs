@@ -2,8 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
-use patchcue_nodes::{Kind, Role};
 use patchcue_nodes::kinds::notify;
+use patchcue_nodes::{Kind, Role};
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::{DfsPostOrder, Walker};

@@ -114,7 +114,15 @@ pub(super) async fn lower(
     }
     steps::free(lowering.outputs).await;
     let takes_input = lowering.takes_input;
-    Ok(Lowered { ops: lowering.ops, loops: lowering.loops, output, taps, tapped_clips, notifiers, takes_input })
+    Ok(Lowered {
+        ops: lowering.ops,
+        loops: lowering.loops,
+        output,
+        taps,
+        tapped_clips,
+        notifiers,
+        takes_input,
+    })
 }
 
 impl Lowering<'_, '_> {

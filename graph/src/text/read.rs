@@ -4,7 +4,9 @@ use super::decode::{check_size, normalize};
 use super::syntax::{Entry, Shape};
 use super::take::Taken;
 use super::tree;
-use crate::{Cone, Document, Falloff, Frame, Node, Param, Patch, Policy, Preset, Report, Rolloff, Value, VoiceRules};
+use crate::{
+    Cone, Document, Falloff, Frame, Node, Param, Patch, Policy, Preset, Report, Rolloff, Value, VoiceRules,
+};
 
 const PATCH_FIELDS: &[&str] = &[
     "version",

@@ -56,7 +56,9 @@ impl Archive {
 
     /// The name of each recording, and where its bytes are in the file.
     pub fn recordings(&self) -> impl Iterator<Item = (&str, Range<u64>)> {
-        self.recordings.iter().filter_map(|(name, path)| Some((name.as_str(), self.ranges.get(path)?.clone())))
+        self.recordings
+            .iter()
+            .filter_map(|(name, path)| Some((name.as_str(), self.ranges.get(path)?.clone())))
     }
 
     /// The path of its [`MixerModule`](crate::MixerModule), if it has one.
@@ -77,7 +79,10 @@ impl Archive {
         let index: Index = packed::unpack_small("index", index)?;
         let data_start = (data.as_ptr().addr() - packed.as_ptr().addr()) as u64;
         let mut ranges = IndexMap::new();
-        let parts = [(index.files, data_start..data_start + data.len() as u64), (index.streamed, packed.len() as u64..u64::MAX)];
+        let parts = [
+            (index.files, data_start..data_start + data.len() as u64),
+            (index.streamed, packed.len() as u64..u64::MAX),
+        ];
         for (files, mut room) in parts {
             for (path, length) in files {
                 let end = room.start.checked_add(length).filter(|&end| end <= room.end);
@@ -85,7 +90,13 @@ impl Archive {
                 ranges.insert(path, std::mem::replace(&mut room.start, end)..end);
             }
         }
-        Ok(Self { packed: Arc::new(packed), cues: index.cues, recordings: index.recordings, mixer: index.mixer, ranges })
+        Ok(Self {
+            packed: Arc::new(packed),
+            cues: index.cues,
+            recordings: index.recordings,
+            mixer: index.mixer,
+            ranges,
+        })
     }
 
     /// The packed part of a file. An error is the cause alone.
@@ -94,7 +105,8 @@ impl Archive {
         let length = file.seek(SeekFrom::End(0)).map_err(disk::cause)?;
         let mut trailer = [[0; 8]; 2];
         if let Some(start) = length.checked_sub(TRAILER_BYTES as u64) {
-            let read = file.seek(SeekFrom::Start(start)).and_then(|_| file.read_exact(trailer.as_flattened_mut()));
+            let read =
+                file.seek(SeekFrom::Start(start)).and_then(|_| file.read_exact(trailer.as_flattened_mut()));
             read.map_err(disk::cause)?;
         }
         let end = if trailer[0] == TAIL_MARK { u64::from_le_bytes(trailer[1]).min(length) } else { length };
@@ -102,7 +114,11 @@ impl Archive {
     }
 
     /// The bytes of a whole file. `add_streamed` appends those files that `index` lists as streamed.
-    pub(super) fn write<E>(index: &Index, data: Vec<u8>, add_streamed: impl FnOnce(&mut Vec<u8>) -> Result<(), E>) -> Result<Vec<u8>, E> {
+    pub(super) fn write<E>(
+        index: &Index,
+        data: Vec<u8>,
+        add_streamed: impl FnOnce(&mut Vec<u8>) -> Result<(), E>,
+    ) -> Result<Vec<u8>, E> {
         let mut bytes = packed::pack("bank", &(packed::pack("index", index), data));
         let trailer = [TAIL_MARK, (bytes.len() as u64).to_le_bytes()];
         if !index.streamed.is_empty() {

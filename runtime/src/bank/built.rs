@@ -47,7 +47,11 @@ impl Bank {
         Ok(Plans {
             mixer: compiled.mixer.good.map(|design| Mixer { design, rate: settings.rate }),
             cues: compiled.cues.into_iter().filter_map(|(name, item)| Some((name, item.good?))).collect(),
-            recordings: compiled.recordings.into_iter().filter_map(|(name, item)| Some((name, item.good?))).collect(),
+            recordings: compiled
+                .recordings
+                .into_iter()
+                .filter_map(|(name, item)| Some((name, item.good?)))
+                .collect(),
         })
     }
 
@@ -87,11 +91,16 @@ impl Bank {
         let mut streamed = Vec::new();
         for item in compiled.recordings.values().filter(|item| !files.contains_key(item.path.as_str())) {
             let length = self.open(&item.path).and_then(|mut file| file.seek(SeekFrom::End(0)));
-            streamed.push((item.path.clone(), length.map_err(|error| fault(&item.path, disk::cause(error)))?));
+            streamed
+                .push((item.path.clone(), length.map_err(|error| fault(&item.path, disk::cause(error)))?));
         }
         let index = Index {
             cues: compiled.cues.iter().map(|(name, item)| (name.clone(), item.path.clone())).collect(),
-            recordings: compiled.recordings.iter().map(|(name, item)| (name.clone(), item.path.clone())).collect(),
+            recordings: compiled
+                .recordings
+                .iter()
+                .map(|(name, item)| (name.clone(), item.path.clone()))
+                .collect(),
             mixer: mixer.map(|_| MIXER_FILE.into()),
             files: files.iter().map(|(&path, bytes)| (path.to_owned(), bytes.len() as u64)).collect(),
             streamed,
@@ -124,7 +133,10 @@ impl Bank {
         };
         let packed = Archive::read_packed(&opener, max_bytes(settings));
         let packed = packed.map_err(|cause| Diagnostic::new(&self.name, Place::File, cause).into());
-        Some(packed.and_then(|packed| Ok(Archive::open(&self.name, packed)?.into_contents(&self.name, opener))))
+        Some(
+            packed
+                .and_then(|packed| Ok(Archive::open(&self.name, packed)?.into_contents(&self.name, opener))),
+        )
     }
 }
 

@@ -100,7 +100,9 @@ pub(super) fn read_all(file: &mut dyn ReadSeek, max_bytes: usize) -> Result<Vec<
     let mut bytes = Vec::new();
     if length <= limit {
         bytes.reserve_exact(length as usize + 1);
-        file.rewind().and_then(|()| file.take(limit.saturating_add(1)).read_to_end(&mut bytes)).map_err(cause)?;
+        file.rewind()
+            .and_then(|()| file.take(limit.saturating_add(1)).read_to_end(&mut bytes))
+            .map_err(cause)?;
     }
     if length > limit || bytes.len() > max_bytes { Err(too_large(max_bytes)) } else { Ok(bytes) }
 }

@@ -93,7 +93,13 @@ impl LoadedBank {
         Ok(news)
     }
 
-    fn refresh_recordings(&mut self, bank: &Bank, files: &dyn Files, paths: BTreeMap<String, String>, news: &mut Report) {
+    fn refresh_recordings(
+        &mut self,
+        bank: &Bank,
+        files: &dyn Files,
+        paths: BTreeMap<String, String>,
+        news: &mut Report,
+    ) {
         let mut earlier = std::mem::take(&mut self.recordings);
         for (name, path) in paths.into_iter().filter(|_| cfg!(feature = "decode")) {
             let mut item = earlier.remove(&name).unwrap_or_default();
@@ -144,7 +150,9 @@ impl LoadedBank {
 
     /// A folder that the mixer routes may be in another bank, so only a near miss in this one is a fault.
     fn misspelt_folders(&self) -> Vec<Diagnostic> {
-        let Some(mixer) = self.mixer.good.as_ref().filter(|mixer| !mixer.folders.is_empty()) else { return Vec::new() };
+        let Some(mixer) = self.mixer.good.as_ref().filter(|mixer| !mixer.folders.is_empty()) else {
+            return Vec::new();
+        };
         let names: Vec<String> = self.names().collect();
         let folders = names.iter().flat_map(|name| name.match_indices('/').map(|(end, _)| &name[..end]));
         let known: BTreeSet<&str> = folders.chain(names.iter().map(String::as_str)).collect();

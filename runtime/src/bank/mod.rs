@@ -31,7 +31,9 @@ pub(crate) use decode::decode_clip;
 pub use disk::Disk;
 pub(crate) use loaded::LoadedBank;
 pub use mixer::MixerModule;
-pub(crate) use mixer::{BusDesign, Control, DistanceSend, DuckDesign, MASTER, MAX_BUSES, MixerDesign, Setting, SnapshotDesign};
+pub(crate) use mixer::{
+    BusDesign, Control, DistanceSend, DuckDesign, MASTER, MAX_BUSES, MixerDesign, Setting, SnapshotDesign,
+};
 #[cfg(feature = "compiler")]
 pub(crate) use mixer_file::effect_paths;
 use patchcue_graph::{Files, Opener, ReadSeek, Report, opener_of_bytes, path_beside};
@@ -83,7 +85,8 @@ impl Bank {
         P: AsRef<str>,
         B: AsRef<[u8]> + Send + Sync + 'static,
     {
-        let opener = |(path, bytes): (P, B)| (path_beside("", path.as_ref()), opener_of_bytes(Arc::new(bytes)));
+        let opener =
+            |(path, bytes): (P, B)| (path_beside("", path.as_ref()), opener_of_bytes(Arc::new(bytes)));
         let files: BTreeMap<_, _> = files.into_iter().map(opener).collect();
         let paths: Vec<String> = files.keys().cloned().collect();
         Self::streaming(name, paths, move |path| files.get(path).ok_or(io::ErrorKind::NotFound)?())

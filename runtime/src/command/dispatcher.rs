@@ -86,7 +86,27 @@ impl Dispatcher {
     }
 
     fn sound(&self, command: &Command) -> Result<Sound<'_>, Error> {
-        let Command::Play { patch, params, gain, pan, pitch, position, velocity, bus, seed, facing, occlusion, sends, input, from, looping, fade_in, replaces, tempo, .. } = command
+        let Command::Play {
+            patch,
+            params,
+            gain,
+            pan,
+            pitch,
+            position,
+            velocity,
+            bus,
+            seed,
+            facing,
+            occlusion,
+            sends,
+            input,
+            from,
+            looping,
+            fade_in,
+            replaces,
+            tempo,
+            ..
+        } = command
         else {
             return Err(Error::Invalid("it is not a play".into()));
         };

@@ -29,6 +29,7 @@ macro_rules! commands {
         #[serde(deny_unknown_fields)]
         #[non_exhaustive]
         #[expect(missing_docs, reason = "the manual's table of events is their one description")]
+        #[expect(clippy::large_enum_variant, reason = "a play is spelled as it is in a scene")]
         pub enum Command {
             $($name { at: Option<f64>, on: Option<Grid>, $($field: $type),* }),*
         }
@@ -122,7 +123,9 @@ impl Command {
     pub(crate) fn buses(&self) -> Vec<&String> {
         use Command::*;
         match self {
-            Play { bus, sends, .. } => bus.iter().chain(sends.iter().flat_map(|sends| sends.0.keys())).collect(),
+            Play { bus, sends, .. } => {
+                bus.iter().chain(sends.iter().flat_map(|sends| sends.0.keys())).collect()
+            }
             EndTails { bus, .. } | Tempo { bus, .. } => bus.iter().collect(),
             BusGain { bus, .. }
             | BusSet { bus, .. }

@@ -84,7 +84,8 @@ impl Command {
                 Self::Set { at, on, id, param: param.into(), value: value.into(), time: Some(time) }
             }
             Change::Preset(cue, time) => Self::Preset {
-                at, on,
+                at,
+                on,
                 id,
                 patch: cue.version().map(|version| version.path.clone()).unwrap_or_default(),
                 time,
@@ -114,9 +115,13 @@ impl Command {
 
     pub(crate) fn of_mix_change(at: Option<f64>, on: Option<Grid>, change: MixChange) -> Self {
         match change {
-            MixChange::Global(param, value) => Self::Global { at, on, param: param.into(), value: value.into() },
+            MixChange::Global(param, value) => {
+                Self::Global { at, on, param: param.into(), value: value.into() }
+            }
             MixChange::Listener(listener) => Self::of_mix_change(at, on, MixChange::Pose(listener.into())),
-            MixChange::ListenerJump(listener) => Self::of_mix_change(at, on, MixChange::PoseJump(listener.into())),
+            MixChange::ListenerJump(listener) => {
+                Self::of_mix_change(at, on, MixChange::PoseJump(listener.into()))
+            }
             MixChange::Pose(pose) | MixChange::PoseJump(pose) => Self::Listener {
                 at,
                 on,
@@ -130,7 +135,9 @@ impl Command {
             MixChange::Tempo(bus, Tempo { bpm, beats, offset }) => {
                 Self::Tempo { at, on, bpm, beats: Some(beats), offset: Some(offset), bus: Some(bus.into()) }
             }
-            MixChange::ListenerVelocity(velocity) => Self::ListenerVelocity { at, on, velocity: Point(velocity) },
+            MixChange::ListenerVelocity(velocity) => {
+                Self::ListenerVelocity { at, on, velocity: Point(velocity) }
+            }
             MixChange::BusParam(bus, param, value) => {
                 Self::BusSet { at, on, bus: bus.into(), param: param.into(), value: value.into() }
             }

@@ -9,9 +9,9 @@ use indexmap::IndexSet;
 use patchcue_nodes::dsp::Random;
 
 use super::catalog::{Catalog, Names};
+use super::play::Seeds;
 use super::record::Recorder;
 use super::sender::CommandSender;
-use super::play::Seeds;
 use crate::link::SharedControls;
 use crate::render::{BusInputs, Engine, MixerGraph};
 use crate::stream::Feeder;

@@ -130,7 +130,8 @@ impl Catalog {
     }
 
     fn plan_of(&mut self, source: &CueSource, settings: &Settings) -> Arc<Plan> {
-        let silent = || Planner::new(&settings.registry, settings.rate).plan_with_clips(Module::silent(), &[]);
+        let silent =
+            || Planner::new(&settings.registry, settings.rate).plan_with_clips(Module::silent(), &[]);
         match source {
             CueSource::Patch(plan) => plan.clone(),
             CueSource::Recording(_) => {
@@ -170,7 +171,9 @@ impl Catalog {
             });
             let current = names.cues.get(&name).and_then(|slot| slot.version.load_full());
             let is_same = match (&cue, current) {
-                (Some((source, _, _, bus)), Some(version)) => source.is_that_of(&version) && *bus == version.bus.index,
+                (Some((source, _, _, bus)), Some(version)) => {
+                    source.is_that_of(&version) && *bus == version.bus.index
+                }
                 (cue, version) => cue.is_none() && version.is_none(),
             };
             if is_same {
@@ -215,10 +218,16 @@ impl Catalog {
             Arc::make_mut(&mut names).speakers = speakers;
         }
         if names.buses.len() > old.buses.len() || names.speakers != old.speakers {
-            update.bus_inputs = Some(BusInputs::new(names.buses.values(), names.speakers, (settings.rate, settings.level)));
+            update.bus_inputs =
+                Some(BusInputs::new(names.buses.values(), names.speakers, (settings.rate, settings.level)));
         }
         if update.bus_inputs.is_some() || !Arc::ptr_eq(&names.mixer, &old.mixer) {
-            update.mixer = Some(Box::new(MixerGraph::new(&names.mixer, names.buses.keys(), names.speakers, settings.level)));
+            update.mixer = Some(Box::new(MixerGraph::new(
+                &names.mixer,
+                names.buses.keys(),
+                names.speakers,
+                settings.level,
+            )));
         }
         // A renderer for one play of one plan is not worth a thread.
         let replaces = versions.iter().any(|(slot, _)| slot.version.load().is_some());

@@ -126,7 +126,8 @@ impl Handle {
 
     /// Why it is not heard, unless it is.
     pub fn why_unheard(&self) -> Option<Unheard> {
-        let is_muted = || self.audio.0.names.load().buses[self.link.bus.load(Relaxed)].is_silenced.load(Relaxed);
+        let is_muted =
+            || self.audio.0.names.load().buses[self.link.bus.load(Relaxed)].is_silenced.load(Relaxed);
         let is_starved = || self.link.stream.as_ref().is_some_and(|stream| stream.is_starved());
         match (self.state(), self.link.reason()) {
             (State::Ended(ending), _) => Some(Unheard::Ended(ending)),
@@ -176,7 +177,9 @@ impl Handle {
         match (op, change) {
             (Some(op), _) if self.post(when, op) => {}
             _ if self.link.has_ended() => {}
-            (Some(op), _) => self.audio.0.sender.reserve(1)?.spend(self.due(when), when.grid(), self.call(when, op)),
+            (Some(op), _) => {
+                self.audio.0.sender.reserve(1)?.spend(self.due(when), when.grid(), self.call(when, op))
+            }
             (None, Change::Preset(preset, seconds)) => self.head_for(preset, seconds, when)?,
             (None, _) => return Ok(()),
         }
@@ -189,7 +192,8 @@ impl Handle {
         match op {
             Op::Route(bus) => self.link.timeline.expect_bus(&self.audio.0.names.load().buses[bus]),
             Op::Seek { seconds, .. } => {
-                let no_recording = || Error::Invalid(format!("`{}` plays no recording to seek in", self.link.cue.name));
+                let no_recording =
+                    || Error::Invalid(format!("`{}` plays no recording to seek in", self.link.cue.name));
                 self.link.stream.as_ref().ok_or_else(no_recording)?.expect_seek(seconds);
                 self.audio.0.feeder.wake();
                 return Ok(Op::Seek { seconds, waits: when == When::Now });

@@ -101,7 +101,9 @@ impl Audio {
             MixChange::Snapshot(Some(name)) => Some(MixOp::Snapshot(self.snapshot_key(name)?)),
             MixChange::Blend(name, weight) => {
                 let key = self.snapshot_key(name)?;
-                let too_many = || Error::Invalid(format!("`{name}` is past the limit of {MAX_BLENDS} blended snapshots"));
+                let too_many = || {
+                    Error::Invalid(format!("`{name}` is past the limit of {MAX_BLENDS} blended snapshots"))
+                };
                 self.0.controls.blends.claim(key).ok_or_else(too_many)?;
                 change::share(weight).map(|weight| MixOp::Blend(key, weight))
             }

@@ -48,7 +48,10 @@ impl Sound<'_> {
             let cue = cue?;
             let version = cue.version()?;
             if version.recording.is_none() {
-                return Err(Error::Invalid(format!("`{}` is a patch, and an input is a recording", cue.name())));
+                return Err(Error::Invalid(format!(
+                    "`{}` is a patch, and an input is a recording",
+                    cue.name()
+                )));
             }
             if !pending.version.plan.takes_input() {
                 return Err(Error::Invalid(format!("`{}` has no `Input` node to feed", pending.cue.name)));

@@ -38,7 +38,8 @@ impl Sound<'_> {
         let is_for_now = start.when == When::Now;
         let frame = start.when.frame().unwrap_or(now).max(now);
         let grid = start.when.grid();
-        let timeline = Timeline::new(bus.clone().unwrap_or_else(|| version.bus.clone()), frame, grid.is_some());
+        let timeline =
+            Timeline::new(bus.clone().unwrap_or_else(|| version.bus.clone()), frame, grid.is_some());
         let is_bus_paused = timeline.bus().clock.paused_from().is_some();
         let is_scheduled = matches!(start.when, When::Scheduled(frame) if frame > now);
         let start = Start {
@@ -105,7 +106,9 @@ impl Sound<'_> {
         let pending = self.pending?;
         if pending.input.is_none() && (pending.stream.is_looping || pending.stream.seconds > 0.0) {
             let name = &pending.cue.name;
-            return Err(Error::Invalid(format!("`from` and `looping` are for a recording, and `{name}` is a patch")));
+            return Err(Error::Invalid(format!(
+                "`from` and `looping` are for a recording, and `{name}` is a patch"
+            )));
         }
         Ok(pending)
     }

@@ -15,10 +15,7 @@ pub struct Reclaimer {
 
 impl Reclaimer {
     pub fn new(retired: Consumer<Retired>) -> Self {
-        Self {
-            retired: Arc::new(Mutex::new(retired)),
-            thread: Default::default(),
-        }
+        Self { retired: Arc::new(Mutex::new(retired)), thread: Default::default() }
     }
 
     /// Frees what has come back.

@@ -130,7 +130,11 @@ impl Audio {
             Some((name.clone(), param.written(value)))
         });
         let bus_name = |bus: usize| self.0.names.load().buses[bus].name.clone();
-        let sends = start.sends.iter().filter(|(_, gain)| *gain > 0.0).map(|&(bus, gain)| (bus_name(bus.into()), gain));
+        let sends = start
+            .sends
+            .iter()
+            .filter(|(_, gain)| *gain > 0.0)
+            .map(|&(bus, gain)| (bus_name(bus.into()), gain));
         let stream = link.stream.as_ref();
         let event = Command::Play {
             at: Some(at),

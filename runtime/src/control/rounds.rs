@@ -26,7 +26,9 @@ impl Rounds {
             let job = job();
             let (waker, woken) = mpsc::sync_channel(1);
             let run = move || {
-                while woken.recv_timeout(job().unwrap_or(Duration::MAX)) != Err(RecvTimeoutError::Disconnected) {}
+                while woken.recv_timeout(job().unwrap_or(Duration::MAX))
+                    != Err(RecvTimeoutError::Disconnected)
+                {}
             };
             let thread = Builder::new().name(name.into()).spawn(run).ok()?;
             Some(Running { waker: Some(waker), thread: Some(thread) })

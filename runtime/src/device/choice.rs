@@ -54,7 +54,9 @@ impl Audio {
     pub fn devices() -> Result<Vec<Device>, Error> {
         // On Windows this sets up COM for its thread, which the game's window may not want.
         let asked = thread::Builder::new().name("patchcue devices".into()).spawn(list);
-        let listed = asked.map_err(|error| error.to_string()).and_then(|thread| thread.join().map_err(|_| "it failed")?);
+        let listed = asked
+            .map_err(|error| error.to_string())
+            .and_then(|thread| thread.join().map_err(|_| "it failed")?);
         listed.map_err(|cause| Error::Invalid(format!("the outputs cannot be listed: {cause}")))
     }
 

@@ -36,7 +36,8 @@ impl Route {
     /// frozen server holds up the question.
     pub fn watch(self, host: Arc<cpal::Host>, choice: Option<Arc<String>>, health: Arc<CallbackHealth>) {
         // WASAPI and AAudio end the stream themselves, and to ask ALSA is to open the card.
-        let stands_in = choice.as_deref().is_some_and(|id| self.device.as_ref().is_none_or(|own| own.to_string() != *id));
+        let stands_in =
+            choice.as_deref().is_some_and(|id| self.device.as_ref().is_none_or(|own| own.to_string() != *id));
         let awaits_choice = stands_in && host.id().name() != "ALSA";
         if !awaits_choice && !matches!(host.id().name(), "CoreAudio" | "PulseAudio") {
             return;
@@ -44,7 +45,9 @@ impl Route {
         let poll = move || {
             thread::sleep(POLL_INTERVAL);
             while !health.is_closing.load(Relaxed) {
-                if Self::wanted(&host, choice.as_deref().map(String::as_str)).is_some_and(|route| route != self) {
+                if Self::wanted(&host, choice.as_deref().map(String::as_str))
+                    .is_some_and(|route| route != self)
+                {
                     health.is_rerouted.store(true, Relaxed);
                 }
                 thread::sleep(POLL_INTERVAL);

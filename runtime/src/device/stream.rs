@@ -7,9 +7,9 @@ use std::time::Duration;
 use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
 use cpal::{BufferSize, ErrorKind, SampleFormat, StreamConfig, SupportedBufferSize};
 
-use super::{Output, choice};
 use super::callback::{Callback, CallbackHealth, FADE};
 use super::route::Route;
+use super::{Output, choice};
 use crate::link::SharedControls;
 use crate::{Renderer, Settings};
 

@@ -77,7 +77,10 @@ pub enum Op {
 #[derive(Clone, Copy, Debug)]
 pub enum MixOp {
     Global(Key, KeyedValue),
-    Listen { listener: Pose, jumps: bool },
+    Listen {
+        listener: Pose,
+        jumps: bool,
+    },
     ListenerVelocity([f32; 3]),
     BusGain(usize, f32),
     Mute(usize, bool),

@@ -4,7 +4,8 @@ use std::sync::atomic::{AtomicBool, AtomicIsize, AtomicU8, AtomicU64, AtomicUsiz
 
 use super::controls::Globals;
 use super::{
-    CueSlot, CueVersion, Deadline, Flag, Gauge, GlideBox, Key, KeyedValue, Mailbox, Op, Start, State, Timeline, Unheard, When,
+    CueSlot, CueVersion, Deadline, Flag, Gauge, GlideBox, Key, KeyedValue, Mailbox, Op, Start, State,
+    Timeline, Unheard, When,
 };
 use crate::stream::Stream;
 

@@ -67,7 +67,8 @@ impl Timeline {
 
     pub fn bus(&self) -> &BusControl {
         let index = self.bus.load(Relaxed);
-        let mut routes = std::iter::successors(Some(&self.first), |route| route.next.get().map(|next| &**next));
+        let mut routes =
+            std::iter::successors(Some(&self.first), |route| route.next.get().map(|next| &**next));
         &routes.find(|route| route.bus.index == index).unwrap_or(&self.first).bus
     }
 

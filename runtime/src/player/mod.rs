@@ -94,9 +94,15 @@ impl Player {
             incoming: AtomicCell::new(None),
             retired: AtomicCell::new(None),
         });
-        let bus_inputs = BusInputs::new([Arc::default()].iter(), Speakers::Stereo, (plan.rate(), Level::new()));
-        let context =
-            Context::new((plan.rate(), Level::new()), shared.controls.clone(), Outbox::closed(), bus_inputs, MAX_TRIGGERS);
+        let bus_inputs =
+            BusInputs::new([Arc::default()].iter(), Speakers::Stereo, (plan.rate(), Level::new()));
+        let context = Context::new(
+            (plan.rate(), Level::new()),
+            shared.controls.clone(),
+            Outbox::closed(),
+            bus_inputs,
+            MAX_TRIGGERS,
+        );
         let current = Deck::new(plan);
         let (trigger_sender, triggers) = RingBuffer::new(MAX_TRIGGERS);
         let handle = PlayerHandle::new(shared.clone(), current.inputs.clone(), trigger_sender);

@@ -41,7 +41,12 @@ impl Cost {
 
     pub fn new(plan: &Plan) -> Self {
         let steps = plan.step_count() as f32 + 4.0;
-        Self { seconds: steps * Self::GUESS_FOR_A_STEP, passes: 1.0, least: steps * Self::LEAST_FOR_A_STEP, is_measured: false }
+        Self {
+            seconds: steps * Self::GUESS_FOR_A_STEP,
+            passes: 1.0,
+            least: steps * Self::LEAST_FOR_A_STEP,
+            is_measured: false,
+        }
     }
 
     pub fn of_pass(&self) -> f32 {

@@ -15,7 +15,8 @@ use super::schedule::{Due, Schedule};
 use super::voices::{Context, Voices};
 use super::{BusInputs, CENTRE, FRAMES, MixerGraph, PAIRS, Stereo, Update};
 use crate::link::{
-    Call, Cause, Ending, Garbage, Key, KeyedValue, MAX_BLENDS, MAX_GLOBALS, Message, MixOp, Op, Retired, SharedControls,
+    Call, Cause, Ending, Garbage, Key, KeyedValue, MAX_BLENDS, MAX_GLOBALS, Message, MixOp, Op, Retired,
+    SharedControls,
 };
 use crate::{Level, Settings};
 
@@ -51,7 +52,8 @@ impl Engine {
     ) -> Self {
         // A change stays for two blocks, and each block brings at most a queue and what the mailboxes hold.
         let changes = 2 * settings.queue + MAX_GLOBALS + MAX_BLENDS + 8;
-        let mut context = Context::new((settings.rate, settings.level), controls, outbox, bus_inputs, changes);
+        let mut context =
+            Context::new((settings.rate, settings.level), controls, outbox, bus_inputs, changes);
         context.budget = CpuBudget::new(settings, &context.timing);
         context.share_wires(settings.max_voices);
         Self {
@@ -118,7 +120,9 @@ impl Engine {
                 break;
             }
             match self.inbox.pop() {
-                Ok(Message::Call(frame, grid, call)) => self.schedule.add(frame.max(self.context.now), grid, call),
+                Ok(Message::Call(frame, grid, call)) => {
+                    self.schedule.add(frame.max(self.context.now), grid, call)
+                }
                 Ok(Message::Update(mut update)) => {
                     outbox.cancel();
                     self.update(&mut update);
@@ -193,7 +197,9 @@ impl Engine {
         let mut credits = 0;
         let now = self.context.now;
         let horizon = self.horizon();
-        while credits % CALLS_BETWEEN_CHECKS != CALLS_BETWEEN_CHECKS - 1 || !self.context.budget.is_late_for_calls() {
+        while credits % CALLS_BETWEEN_CHECKS != CALLS_BETWEEN_CHECKS - 1
+            || !self.context.budget.is_late_for_calls()
+        {
             let Some(due) = self.schedule.take(horizon) else {
                 let Context { tempo, bus_inputs, .. } = &self.context;
                 let line = |grid, from| Some(tempo.next_line(grid, from, horizon, bus_inputs)?.max(now));
@@ -269,7 +275,11 @@ impl Engine {
                 self.schedule.stop_overdue(frame);
                 self.voices.stop_all(frame);
             }
-            MixOp::BusGain(..) | MixOp::Mute(..) | MixOp::Snapshot(_) | MixOp::Blend(..) | MixOp::EndTails(_) => {
+            MixOp::BusGain(..)
+            | MixOp::Mute(..)
+            | MixOp::Snapshot(_)
+            | MixOp::Blend(..)
+            | MixOp::EndTails(_) => {
                 self.order += 1;
                 self.mixers.schedule(frame, self.order, op);
             }

@@ -25,11 +25,11 @@ pub(crate) use buses::{BusInputs, MixerGraph};
 pub(crate) use engine::Engine;
 pub(crate) use limiter::Limiter;
 pub(crate) use outbox::Outbox;
-pub(crate) use renderer::BlockReader;
 pub(crate) use ramp::Line;
+pub(crate) use renderer::BlockReader;
+pub use renderer::{Renderer, Sample};
 pub(crate) use space::{distance_gain, nearness};
 pub(crate) use timing::Timing;
-pub use renderer::{Renderer, Sample};
 
 pub(crate) use update::{NewVoice, Update};
 pub(crate) use voices::{ActiveVoice, Context, CueTable, PlayState, Pool, PoolLists};

@@ -49,7 +49,11 @@ impl Renderer {
     /// Whether the latest block held nothing.
     #[cfg(feature = "device")]
     pub(crate) fn was_silent(&self) -> bool {
-        self.reader.block[..self.reader.pairs].iter().flatten().flat_map(|side| side.frames()).all(|&sample| sample == 0.0)
+        self.reader.block[..self.reader.pairs]
+            .iter()
+            .flatten()
+            .flat_map(|side| side.frames())
+            .all(|&sample| sample == 0.0)
     }
 
     /// As [`fill`](Self::fill). Before each block, `prepare` can make the calls for frames before

@@ -50,7 +50,8 @@ impl Schedule {
 
     pub fn add(&mut self, frame: u64, grid: Option<Grid>, call: Call) {
         self.arrivals += 1;
-        let needs_lining_up = grid.is_some() || matches!(&call, Call::Play(link) if link.start.needs_lining_up);
+        let needs_lining_up =
+            grid.is_some() || matches!(&call, Call::Play(link) if link.start.needs_lining_up);
         self.heap.push(Entry { frame, arrival: self.arrivals, needs_lining_up, grid, call });
     }
 
@@ -99,7 +100,10 @@ impl Schedule {
         // Plays come first, since a change must wait for its play.
         for of_plays in [true, false] {
             let is_due = |entry: &mut Entry| {
-                let Some(grid) = entry.grid.filter(|_| matches!(entry.call, Call::Play(_)) == of_plays) else { return false };
+                let Some(grid) = entry.grid.filter(|_| matches!(entry.call, Call::Play(_)) == of_plays)
+                else {
+                    return false;
+                };
                 let from = std::mem::take(&mut entry.needs_lining_up).then_some(entry.frame);
                 let Some(frame) = line(grid, from) else { return false };
                 match &entry.call {

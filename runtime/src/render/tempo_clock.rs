@@ -110,7 +110,13 @@ impl TempoClock {
     }
 
     /// Moves on to `horizon`, and tells the game of each beat on the way.
-    pub fn pass(&mut self, [now, horizon]: [u64; 2], buses: &BusInputs, outbox: &mut Outbox, controls: &SharedControls) {
+    pub fn pass(
+        &mut self,
+        [now, horizon]: [u64; 2],
+        buses: &BusInputs,
+        outbox: &mut Outbox,
+        controls: &SharedControls,
+    ) {
         let Some(tempo) = self.tempo else { return };
         let mut beat = libm::ceil(self.passed);
         while let Some(frame) = self.frame_of(beat, horizon, buses) {

@@ -33,7 +33,8 @@ impl SceneAssets {
             // Two ways to write one path are one cue, with one limit.
             let path = scene.locate(written);
             if !by_path.contains_key(&path) {
-                let fault = |cause| scene.fault(Part::Event(index), format!("cannot read {written:?}: {cause}"));
+                let fault =
+                    |cause| scene.fault(Part::Event(index), format!("cannot read {written:?}: {cause}"));
                 let source = if without_audio_extension(&path).is_some() {
                     CueSource::Recording(Arc::new(open_recording(files, &path).map_err(fault)?))
                 } else {
@@ -139,7 +140,9 @@ impl ScenePlayer {
                 let playing = event.id().map(patch_of).transpose()?;
                 match (event, playing) {
                     (Command::Play { replaces: Some(old), .. }, _) => _ = patch_of(old)?,
-                    (Command::Seek { .. }, Some((patch, false))) if without_audio_extension(patch).is_none() => {
+                    (Command::Seek { .. }, Some((patch, false)))
+                        if without_audio_extension(patch).is_none() =>
+                    {
                         return Err(Error::Invalid(format!("`{patch}` plays no recording to seek in")));
                     }
                     _ => {}

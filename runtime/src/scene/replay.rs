@@ -45,8 +45,7 @@ impl Replay {
             (out.len().checked_div(channels).unwrap_or(0) as u64).min(self.frames - self.done) as usize;
         let player = &mut self.player;
         let end = self.frames;
-        self.renderer
-            .fill_after(&mut out[..frames * channels], channels, |horizon| {
+        self.renderer.fill_after(&mut out[..frames * channels], channels, |horizon| {
             player.advance(horizon.min(end));
             player.audio().read_ahead();
         });

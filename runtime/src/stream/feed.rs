@@ -35,7 +35,12 @@ pub enum Fed {
 }
 
 impl Feed {
-    pub fn new(recording: Arc<Recording>, names: (Arc<str>, String), start: StreamStart, settings: &Settings) -> Self {
+    pub fn new(
+        recording: Arc<Recording>,
+        names: (Arc<str>, String),
+        start: StreamStart,
+        settings: &Settings,
+    ) -> Self {
         let (table, pages) = PageTable::new(recording.page_count().min(MOST_PAGES) as usize);
         let info = recording.info();
         let frame = playhead::landing(info, info.frame(start.seconds), start.is_looping);
@@ -57,7 +62,7 @@ impl Feed {
         Self { stream: Arc::new(stream), pages, decoder: None, wanted: Vec::new(), rest_rounds: 0 }
     }
 
-    /// Sends the pages that are decoded already, with no wait. 
+    /// Sends the pages that are decoded already, with no wait.
     pub fn send_shared_pages(&mut self) {
         while let Some(page) = self.lacking().and_then(|index| self.stream.recording.shared_page(index))
             && self.pages.send(page, &self.wanted)
@@ -68,7 +73,9 @@ impl Feed {
     pub fn send_next_page(&mut self) -> Fed {
         self.rest_rounds = self.rest_rounds.saturating_sub(1);
         let recording = self.stream.recording.clone();
-        if self.stream.is_dormant.load(Relaxed) || (0..recording.page_count()).all(|page| self.pages.has_sent(page)) {
+        if self.stream.is_dormant.load(Relaxed)
+            || (0..recording.page_count()).all(|page| self.pages.has_sent(page))
+        {
             // That closes its file.
             self.decoder = None;
             return Fed::Nothing;
@@ -121,15 +128,23 @@ impl Feed {
         let is_looping = stream.is_looping.load(Relaxed);
         let repeated = recording.info().repeated();
         let last_of_loop = page_of(repeated.end - 1);
-        let next = |&page: &u64| Some(if is_looping && page == last_of_loop { page_of(repeated.start) } else { page + 1 });
+        let next = |&page: &u64| {
+            Some(if is_looping && page == last_of_loop { page_of(repeated.start) } else { page + 1 })
+        };
         let from = |frame: u64| std::iter::successors(Some(page_of(frame)), next);
         // A read begins a little before its place, and by less than half a page.
-        let around = |frame: u64| [page_of(frame.saturating_sub(1 << (recording.page_bits() - 1)))].into_iter().chain(from(frame).take(2));
+        let around = |frame: u64| {
+            [page_of(frame.saturating_sub(1 << (recording.page_bits() - 1)))]
+                .into_iter()
+                .chain(from(frame).take(2))
+        };
 
         let playhead = stream.playhead.load(Relaxed);
-        let targets = stream.targets.iter().map(|target| target.load(Relaxed)).filter(|&frame| frame != NO_TARGET);
+        let targets =
+            stream.targets.iter().map(|target| target.load(Relaxed)).filter(|&frame| frame != NO_TARGET);
         self.wanted.clear();
-        self.wanted.extend(around(playhead).chain(targets.flat_map(around)).chain(from(playhead).take(AHEAD)));
+        self.wanted
+            .extend(around(playhead).chain(targets.flat_map(around)).chain(from(playhead).take(AHEAD)));
         if is_looping {
             // For just after it has gone round, and for a release just before it would.
             self.wanted.extend([last_of_loop, last_of_loop + 1]);

@@ -41,7 +41,13 @@ impl Feeder {
     }
 
     /// Begins to feed a play. It never waits, and reads no file.
-    pub fn start(&self, recording: Arc<Recording>, names: (Arc<str>, String), start: StreamStart, settings: &Settings) -> Arc<Stream> {
+    pub fn start(
+        &self,
+        recording: Arc<Recording>,
+        names: (Arc<str>, String),
+        start: StreamStart,
+        settings: &Settings,
+    ) -> Arc<Stream> {
         let mut feed = Feed::new(recording, names, start, settings);
         feed.send_shared_pages();
         let stream = feed.stream.clone();

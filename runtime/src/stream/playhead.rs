@@ -98,7 +98,8 @@ impl Playhead {
         let mut length = 0;
         for (count, place) in self.runs(tape, frames.clone()) {
             let Some(room) = window.get_mut(length..length + count) else { break };
-            let samples = place.and_then(|(page, at)| tape.pages.get(page)?.sides[channel].get(at..at + count));
+            let samples =
+                place.and_then(|(page, at)| tape.pages.get(page)?.sides[channel].get(at..at + count));
             match samples {
                 Some(samples) => room.copy_from_slice(samples),
                 None => room.fill(0.0),

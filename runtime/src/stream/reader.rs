@@ -65,7 +65,13 @@ pub struct Reader {
 }
 
 impl Reader {
-    pub(super) fn new(pages: PageTable, info: &RecordingInfo, frame: u64, start: StreamStart, settings: &Settings) -> Self {
+    pub(super) fn new(
+        pages: PageTable,
+        info: &RecordingInfo,
+        frame: u64,
+        start: StreamStart,
+        settings: &Settings,
+    ) -> Self {
         // The audio thread must not be the one to build its table.
         Sinc::shared();
         let step = f64::from(info.rate) / f64::from(settings.rate);
@@ -122,7 +128,8 @@ impl Reader {
         old.share.turn(frame, 0.0, fade);
         self.outgoing = Some(old).filter(|old| old.supply.is_some());
         let position = target - (frame - origin) as f64 * self.step;
-        self.current = Pass { head: Playhead { position, has_wrapped: false }, share: Line::flat(0.0), supply: None };
+        self.current =
+            Pass { head: Playhead { position, has_wrapped: false }, share: Line::flat(0.0), supply: None };
         self.current.share.turn(frame, 1.0, fade);
     }
 
@@ -158,7 +165,14 @@ impl Reader {
     }
 
     /// Moves on by the block from `origin`, and if it `is_heard`, leaves that in its wires.
-    pub fn run(&mut self, stream: &Stream, origin: u64, ratio: f32, is_heard: bool, tell: &mut dyn FnMut(News)) {
+    pub fn run(
+        &mut self,
+        stream: &Stream,
+        origin: u64,
+        ratio: f32,
+        is_heard: bool,
+        tell: &mut dyn FnMut(News),
+    ) {
         self.pages.take_arrivals();
         self.step = self.own_step * f64::from(ratio.clamp(1.0 / MAX_PITCH_RATIO, MAX_PITCH_RATIO));
         self.seek_if_ready(stream, origin, is_heard);
@@ -190,7 +204,10 @@ impl Reader {
     }
 
     fn seek_if_ready(&mut self, stream: &Stream, origin: u64, is_heard: bool) {
-        let Some(target) = self.next_seek.filter(|_| self.outgoing.is_none() && self.held_at.is_none()) else { return };
+        let Some(target) = self.next_seek.filter(|_| self.outgoing.is_none() && self.held_at.is_none())
+        else {
+            return;
+        };
         let head = Playhead { position: target as f64, has_wrapped: false };
         let is_hopeless = !is_heard || stream.has_failed.load(Relaxed);
         if is_hopeless || head.can_read(Self::tape(&self.pages, stream, self.step), SAFE_BLOCKS) {
@@ -213,7 +230,8 @@ impl Reader {
         if before < noticed && self.starved_frames >= noticed && !has_failed {
             tell(News::Starved);
         }
-        self.is_waiting &= !is_ready && !has_failed && self.starved_frames < self.timing.frames(PATIENCE_SECONDS);
+        self.is_waiting &=
+            !is_ready && !has_failed && self.starved_frames < self.timing.frames(PATIENCE_SECONDS);
     }
 
     fn render(&mut self, stream: &Stream, origin: u64) {
@@ -233,7 +251,9 @@ impl Reader {
                     *wire.moving() = block;
                     continue;
                 }
-                for (at, (sum, sample)) in (0u16..).zip(wire.moving().frames_mut().iter_mut().zip(block.frames())) {
+                for (at, (sum, sample)) in
+                    (0u16..).zip(wire.moving().frames_mut().iter_mut().zip(block.frames()))
+                {
                     let supply = from + (to - from) * f32::from(at + 1) / BLOCK as f32;
                     // Before its fade begins, a line reads on past its start.
                     *sum += sample * supply * pass.share.at(origin + u64::from(at)).clamp(0.0, 1.0);
@@ -253,7 +273,8 @@ impl Reader {
         for _ in 0..MOST_PASSES {
             let first = info.markers.partition_point(|marker| (marker.frame as f64) < self.told);
             let passed = info.markers.iter().enumerate().skip(first);
-            for (index, marker) in passed.take_while(|(_, marker)| (marker.frame as f64) < end.min(wraps_at)) {
+            for (index, marker) in passed.take_while(|(_, marker)| (marker.frame as f64) < end.min(wraps_at))
+            {
                 tell(News::Marker(index, ((marker.frame as f64 - position) / self.step + 0.5) as usize));
             }
             self.told = self.told.max(end);

@@ -264,6 +264,7 @@ fn commands_sent_as_bytes_do_what_the_calls_do() -> Outcome {
     let id = || "a".to_owned();
     let play = Command::Play {
         at: None,
+        on: None,
         patch: "dc".into(),
         id: Some(id()),
         params: Some(Named([("level".into(), 0.25.into())].into())),
@@ -274,17 +275,27 @@ fn commands_sent_as_bytes_do_what_the_calls_do() -> Outcome {
         velocity: None,
         bus: None,
         seed: None,
+        facing: None,
+        occlusion: None,
+        sends: None,
+        input: None,
+        from: None,
+        looping: None,
+        fade_in: None,
+        replaces: None,
+        tempo: None,
     };
-    let fade = Command::Gain { at: None, id: id(), gain: 2.0, time: Some(0.05) };
+    let fade = Command::Gain { at: None, on: None, id: id(), gain: 2.0, time: Some(0.05) };
     let mut sent = Game::new(&files);
     let mut dispatcher = Dispatcher::new(sent.audio.clone());
-    for command in [play, fade, Command::Stop { at: Some(0.08), id: id() }] {
+    for command in [play, fade, Command::Stop { at: Some(0.08), on: None, id: id() }] {
         dispatcher.run(&postcard::from_bytes(&postcard::to_allocvec(&command)?)?)?;
     }
     assert!(peak(called.run(0.1)) > 0.01 && sent.run(0.1) == called.left);
     assert_eq!(dispatcher.take_ended().collect::<Vec<_>>(), [(id(), Ending::Stopped)]);
 
-    let slip = Command::Set { at: None, id: id(), param: "levl".into(), value: 1.into(), time: None };
+    let slip =
+        Command::Set { at: None, on: None, id: id(), param: "levl".into(), value: 1.into(), time: None };
     assert_says(dispatcher.check(&slip, Some("dc")), &["`level`"]);
     Ok(())
 }

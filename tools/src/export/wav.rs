@@ -193,6 +193,14 @@ impl Writer {
             ])
         };
         let chunks = match format {
+            // Only the extensible form says which speaker each channel is for.
+            _ if self.channels > 2 => {
+                let speakers = if self.channels == 6 { 0x3f } else { 0x63f };
+                let encoding = if format == Format::F32 { 3 } else { 1 };
+                let extension =
+                    [halves(22, 8 * format.bytes()), speakers, encoding, 0x10_0000, 0xaa00_0080, 0x719b_3800];
+                chunk(b"fmt ", &[layout(0xfffe), words(&extension)].concat())
+            }
             // Any format but whole numbers has an extension, here empty, and states its length in frames.
             Format::F32 => [
                 chunk(b"fmt ", &[layout(3), vec![0; 2]].concat()),

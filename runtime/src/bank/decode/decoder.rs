@@ -126,7 +126,9 @@ impl PartDecoder {
     fn decode_packet(&mut self) -> Result<(), String> {
         let packet = self.track.next_packet()?.ok_or(CUT_OFF)?;
         if self.has_33_bit_samples(&packet) {
-            return Err("it is a 32-bit FLAC in joint stereo, which cannot be read; save it with 24 bits".into());
+            return Err(
+                "it is a 32-bit FLAC in joint stereo, which cannot be read; save it with 24 bits".into()
+            );
         }
         match &mut self.codec {
             Codec::Symphonia(decoder) => {

@@ -57,7 +57,8 @@ pub struct Survey {
 impl Layout {
     pub fn survey(file: &Span, care: Care) -> Result<Self, String> {
         let file = tags::skip_leading(file)?;
-        let mut survey = Survey { care, loop_frames: None, markers: Vec::new(), parts: Vec::new(), format: None };
+        let mut survey =
+            Survey { care, loop_frames: None, markers: Vec::new(), parts: Vec::new(), format: None };
         match FileFormat::of(&file.head(32)?) {
             Some(FileFormat::Wav) => wav::survey(&file, &mut survey)?,
             Some(FileFormat::Aiff) => aiff::survey(&file, &mut survey)?,
@@ -70,7 +71,9 @@ impl Layout {
             }
             Some(FileFormat::Ogg) => ogg::survey(&file, &mut survey)?,
             Some(FileFormat::Mp3) | None => mp3::survey(&file, &mut survey)?,
-            Some(FileFormat::Other(name)) => return Err(format!("it is {name}, and only {FORMATS} can be read")),
+            Some(FileFormat::Other(name)) => {
+                return Err(format!("it is {name}, and only {FORMATS} can be read"));
+            }
         }
         survey.finish()
     }

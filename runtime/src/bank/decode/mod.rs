@@ -66,7 +66,9 @@ impl Recording {
         let bytes = file.len();
         let layout = Arc::new(guarded(|| Layout::survey(&file, Care::Quick))?);
         Self::new(layout.info.clone(), move || match open()? {
-            file if file.len() == bytes => Ok(Box::new(FileDecoder::new(file, layout.clone())) as Box<dyn Decode>),
+            file if file.len() == bytes => {
+                Ok(Box::new(FileDecoder::new(file, layout.clone())) as Box<dyn Decode>)
+            }
             _ => Err("it has changed since it was loaded".into()),
         })
     }

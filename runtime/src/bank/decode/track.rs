@@ -45,12 +45,16 @@ impl Track {
             Container::Ogg => Box::new(OggReader::try_new(source, options).map_err(unreadable)?),
             Container::Mp3 => Box::new(MpaReader::try_new(source, options).map_err(unreadable)?),
         };
-        let track = reader.default_track(TrackType::Audio).ok_or("it holds no audio in a known codec")?.clone();
-        let params = track.codec_params.as_ref().and_then(|params| params.audio()).ok_or("it holds no audio")?;
+        let track =
+            reader.default_track(TrackType::Audio).ok_or("it holds no audio in a known codec")?.clone();
+        let params =
+            track.codec_params.as_ref().and_then(|params| params.audio()).ok_or("it holds no audio")?;
         check_codec(params)?;
         let channels = match (&*container, params.channels.clone().filter(|channels| channels.count() > 0)) {
             // Whatever the demuxer made of a file that does not say where its speakers are.
-            (Container::Wav(format), Some(all)) if !format.has_positions => Channels::Discrete(all.count() as u16),
+            (Container::Wav(format), Some(all)) if !format.has_positions => {
+                Channels::Discrete(all.count() as u16)
+            }
             (_, channels) => channels.ok_or("it has no channels")?,
         };
         Ok(Self { container, params: params.clone(), channels, reader, track })
@@ -140,7 +144,8 @@ impl Track {
         match &*self.container {
             // With a count of zero, the demuxer takes every packet for padding.
             Container::Mp3 if self.stated_frames().is_none() => {
-                packet.dur = packet.dur.saturating_add(std::mem::replace(&mut packet.trim_end, Duration::ZERO));
+                packet.dur =
+                    packet.dur.saturating_add(std::mem::replace(&mut packet.trim_end, Duration::ZERO));
             }
             Container::Wav(format) if format.needs_shift => {
                 for sample in packet.data.as_chunks_mut().0 {

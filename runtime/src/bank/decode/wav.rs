@@ -40,13 +40,15 @@ pub fn survey(file: &Span, survey: &mut Survey) -> Result<(), String> {
     if format.len() < PLAIN_FORMAT_BYTES {
         return Err("it is a WAV file that is cut off or has no `fmt ` chunk".into());
     }
-    let data = chunks.named(b"data").next().ok_or("it is a WAV file that is cut off or has no `data` chunk")?;
+    let data =
+        chunks.named(b"data").next().ok_or("it is a WAV file that is cut off or has no `data` chunk")?;
     let samples = samples(data, file.len())?;
 
     let encoding = half_word(&format, 0);
     let container = Container::Wav(plain_format(format, &samples)?);
-    let track =
-        survey.open(container, &samples).map_err(|cause| format!("{cause} (its encoding is {encoding:#06x})"))?;
+    let track = survey
+        .open(container, &samples)
+        .map_err(|cause| format!("{cause} (its encoding is {encoding:#06x})"))?;
     let frames = track.stated_frames();
     survey.add(track, &samples, frames)?;
     survey.loop_frames = sampler_loop(&chunks.body(b"smpl")?);

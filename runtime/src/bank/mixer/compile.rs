@@ -13,7 +13,8 @@ use petgraph::graph::{DiGraph, NodeIndex};
 
 use super::design::MixerPart;
 use super::{
-    BusDesign, Control, DistanceSend, DuckDesign, MASTER, MAX_BUSES, MixerDesign, MixerModule, Setting, SnapshotDesign,
+    BusDesign, Control, DistanceSend, DuckDesign, MASTER, MAX_BUSES, MixerDesign, MixerModule, Setting,
+    SnapshotDesign,
 };
 use crate::Named;
 use crate::bank::mixer_file::{BusFile, MixerFile, OverrideFile, SnapshotFile};

@@ -104,7 +104,14 @@ impl DistanceSend {
 
 impl Default for BusDesign {
     fn default() -> Self {
-        Self { parent: None, gain: 1.0, sends: Vec::new(), effect: None, ducks: Vec::new(), distance_send: None }
+        Self {
+            parent: None,
+            gain: 1.0,
+            sends: Vec::new(),
+            effect: None,
+            ducks: Vec::new(),
+            distance_send: None,
+        }
     }
 }
 

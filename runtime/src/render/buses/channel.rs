@@ -60,7 +60,8 @@ pub struct Channel {
 impl Channel {
     pub fn new(design: &BusDesign, bus: usize, pairs: usize, level: Level) -> Self {
         let duck = |&design| Duck { design, level: Line::flat(1.0), until: 0 };
-        let effect = |pair| design.effect.clone().map(|(plan, values)| Effect::new(plan, values, pair as u64, level));
+        let effect =
+            |pair| design.effect.clone().map(|(plan, values)| Effect::new(plan, values, pair as u64, level));
         Self {
             sum: vec![Stereo::default(); pairs].into(),
             has_input: false,

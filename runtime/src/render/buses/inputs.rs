@@ -73,7 +73,11 @@ pub struct BusInputs {
 }
 
 impl BusInputs {
-    pub fn new<'a>(controls: impl ExactSizeIterator<Item = &'a Arc<BusControl>>, speakers: Speakers, (rate, level): (u32, Level)) -> Self {
+    pub fn new<'a>(
+        controls: impl ExactSizeIterator<Item = &'a Arc<BusControl>>,
+        speakers: Speakers,
+        (rate, level): (u32, Level),
+    ) -> Self {
         let input = |control: &Arc<BusControl>| BusInput {
             pairs: vec![Frames([[0.0; 2 * BLOCK]; 2]); speakers.pairs()].into(),
             ears: (speakers == Speakers::Headphones).then(|| Ears::new(rate, level)),
@@ -127,7 +131,13 @@ impl BusInputs {
 
     /// Adds a block to one channel of a bus, at a gain that runs in a line between two.
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
-    pub fn add<S: Simd>(&mut self, simd: S, block: &Block, [bus, pair, side, offset]: [usize; 4], [from, to]: [f32; 2]) {
+    pub fn add<S: Simd>(
+        &mut self,
+        simd: S,
+        block: &Block,
+        [bus, pair, side, offset]: [usize; 4],
+        [from, to]: [f32; 2],
+    ) {
         if from == 0.0 && to == 0.0 {
             return;
         }
@@ -207,7 +217,7 @@ impl BusInputs {
     /// The gain of the buses that a sound on `bus` passes, and one that is sent to `other` does not. A voice's
     /// send follows that, so that the player's volume reaches its reverb too.
     pub fn gain_short_of(&self, bus: usize, other: usize) -> f32 {
-        let way_out = |bus| std::iter::successors(Some(bus), |&bus| self.all[bus].parent);
+        let way_out = |bus: usize| std::iter::successors(Some(bus), |&bus: &usize| self.all[bus].parent);
         let own = way_out(bus).take_while(|&own| way_out(other).all(|shared| shared != own));
         own.fold(1.0, |gain, bus| (gain * self.all[bus].level).min(1e6))
     }

@@ -34,7 +34,8 @@ impl Layers {
     pub fn value(&self, snapshots: &[SnapshotDesign], setting: &Setting, base: f32, is_choice: bool) -> f32 {
         let set_by = |key: Key| {
             let settings = &snapshots.iter().find(|snapshot| snapshot.key == key)?.settings;
-            let at = settings.binary_search_by_key(&(setting.bus, setting.control), |own| (own.bus, own.control));
+            let at =
+                settings.binary_search_by_key(&(setting.bus, setting.control), |own| (own.bus, own.control));
             Some(settings[at.ok()?].value)
         };
         self.weights.iter().fold(base, |below, &(key, weight)| {

@@ -28,7 +28,12 @@ pub struct MixerGraph {
 
 impl MixerGraph {
     /// A mixer for all `buses`, by index. Those that `design` does not name feed the master.
-    pub fn new<'a>(design: &MixerDesign, buses: impl Iterator<Item = &'a String>, speakers: Speakers, level: Level) -> Self {
+    pub fn new<'a>(
+        design: &MixerDesign,
+        buses: impl Iterator<Item = &'a String>,
+        speakers: Speakers,
+        level: Level,
+    ) -> Self {
         let named: Vec<_> = buses.map(|name| design.buses.get_index_of(name)).collect();
         let unnamed = named.iter().filter(|place| place.is_none()).count();
         let plain = BusDesign { parent: Some(design.buses.len() - 1), ..BusDesign::default() };
@@ -40,13 +45,15 @@ impl MixerGraph {
 
         let mut by_place: Vec<usize> = (0..places.len()).collect();
         by_place.sort_unstable_by_key(|&bus| places[bus]);
-        let channel =
-            |bus: usize| Channel::new(named[bus].map_or(&plain, |at| &design.buses[at]), bus, speakers.pairs(), level);
+        let channel = |bus: usize| {
+            Channel::new(named[bus].map_or(&plain, |at| &design.buses[at]), bus, speakers.pairs(), level)
+        };
         let mut channels: Vec<Channel> = by_place.into_iter().map(channel).collect();
         let mut ducks = 0;
         for at in 0..channels.len() {
             let Channel { parent, sends, distance_send, .. } = &mut channels[at];
-            let sent_to = sends.iter_mut().map(|(to, _)| to).chain(distance_send.iter_mut().map(|send| &mut send.to));
+            let sent_to =
+                sends.iter_mut().map(|(to, _)| to).chain(distance_send.iter_mut().map(|send| &mut send.to));
             parent.iter_mut().chain(sent_to).for_each(|to| *to += unnamed);
             for duck in 0..channels[at].ducks.len() {
                 let by = channels[at].ducks[duck].design.by + unnamed;
@@ -99,22 +106,36 @@ impl MixerGraph {
 
     /// Sends each control that a snapshot sets to where the layers now have it. A `glide` is a frame of this
     /// block and its seconds. With none, they jump.
-    pub(super) fn follow_snapshot(&mut self, key: Key, layers: &Layers, glide: Option<(u64, f32)>, context: &Context) {
+    pub(super) fn follow_snapshot(
+        &mut self,
+        key: Key,
+        layers: &Layers,
+        glide: Option<(u64, f32)>,
+        context: &Context,
+    ) {
         let Some(snapshot) = self.snapshots.iter().find(|snapshot| snapshot.key == key) else { return };
         let now = context.now;
-        let (frame, frames) = glide.map_or((now, 0), |(frame, seconds)| (frame, context.timing.smooth_frames(seconds)));
+        let (frame, frames) =
+            glide.map_or((now, 0), |(frame, seconds)| (frame, context.timing.smooth_frames(seconds)));
         for setting in &snapshot.settings {
             let channel = &mut self.channels[setting.bus];
             let value = |base, is_choice| layers.value(&self.snapshots, setting, base, is_choice);
             match setting.control {
                 Control::Gain => channel.gain.turn(now, frame, value(setting.otherwise, false), frames),
-                Control::Send(send) => channel.sends[send].1.turn(now, frame, value(setting.otherwise, false), frames),
+                Control::Send(send) => {
+                    channel.sends[send].1.turn(now, frame, value(setting.otherwise, false), frames)
+                }
                 Control::Param(index) => {
                     for effect in &mut channel.effects {
                         let param = &effect.version.plan.params()[index];
-                        let value = value(effect.given(index).unwrap_or(setting.otherwise), !param.choices.is_empty());
+                        let value = value(
+                            effect.given(index).unwrap_or(setting.otherwise),
+                            !param.choices.is_empty(),
+                        );
                         match glide {
-                            Some((_, seconds)) => effect.set(index, value, Some(seconds.max(param.smooth)), frame, context),
+                            Some((_, seconds)) => {
+                                effect.set(index, value, Some(seconds.max(param.smooth)), frame, context)
+                            }
                             None => effect.set_at_once(index, value),
                         }
                     }
@@ -138,7 +159,8 @@ impl MixerGraph {
     pub(super) fn publish_routes(&self, Context { bus_inputs, .. }: &mut Context) {
         for channel in self.channels.iter().rev() {
             let parent = channel.parent.map(|parent| self.channels[parent].bus);
-            let own = channel.distance_send.map(|send| DistanceSend { to: self.channels[send.to].bus, ..send });
+            let own =
+                channel.distance_send.map(|send| DistanceSend { to: self.channels[send.to].bus, ..send });
             let send = own.or_else(|| bus_inputs.all[parent?].distance_send);
             let input = &mut bus_inputs.all[channel.bus];
             input.parent = parent;
@@ -171,7 +193,8 @@ impl MixerGraph {
             let onward = |to: usize| bus_inputs.all[self.channels[to].bus].onward_gain;
             let sent: f32 = channel.sends.iter().map(|(to, fader)| fader.most(*now) * onward(*to)).sum();
             let routes = channel.parent.map_or(1.0, onward) + sent;
-            let is_heard = |to: usize| !bus_inputs.all[self.channels[to].bus].control.is_silenced.load(Relaxed);
+            let is_heard =
+                |to: usize| !bus_inputs.all[self.channels[to].bus].control.is_silenced.load(Relaxed);
             let has_way_out = channel.parent.is_none_or(is_heard)
                 || channel.sends.iter().any(|(to, fader)| fader.target() > 0.0 && is_heard(*to));
             let input = &mut bus_inputs.all[channel.bus];

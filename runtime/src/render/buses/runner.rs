@@ -97,13 +97,18 @@ impl MixerRunner {
                     }
                 }
                 MixOp::Blend(key, weight) => {
-                    let glide = self.current.time_of(key).filter(|_| frame > 0).map(|seconds| (frame, seconds));
+                    let glide =
+                        self.current.time_of(key).filter(|_| frame > 0).map(|seconds| (frame, seconds));
                     if self.layers.weigh(key, weight) {
                         self.current.follow_snapshot(key, &self.layers, glide, context);
                     }
                 }
                 MixOp::EndTails(bus) => self.current.end_tails(bus, frame, context),
-                MixOp::Listen { .. } | MixOp::ListenerVelocity(_) | MixOp::Pause(..) | MixOp::StopAll | MixOp::Tempo(..) => {}
+                MixOp::Listen { .. }
+                | MixOp::ListenerVelocity(_)
+                | MixOp::Pause(..)
+                | MixOp::StopAll
+                | MixOp::Tempo(..) => {}
             }
         }
     }

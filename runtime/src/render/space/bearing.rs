@@ -54,7 +54,8 @@ impl Bearing {
         };
         // Within `near` a sound moves to the middle, so that it passes through the head smoothly.
         let apartness = (distance / rolloff.near).min(1.0);
-        let outside = if facing == [0.0; 3] { 0.0 } else { outside_cone(-dot(outward, facing), rolloff.cone) };
+        let outside =
+            if facing == [0.0; 3] { 0.0 } else { outside_cone(-dot(outward, facing), rolloff.cone) };
         let off_axis = outside * apartness * (1.0 - rolloff.cone.gain);
         Self {
             distance,
@@ -81,7 +82,8 @@ fn outside_cone(cosine: f32, cone: Cone) -> f32 {
 fn falloff(distance: f32, rolloff: &Rolloff) -> f32 {
     let inverse = rolloff.near / distance.max(rolloff.near);
     let left = |share: f32| {
-        ((rolloff.far - distance) / ((rolloff.far - rolloff.near) * share).max(f32::MIN_POSITIVE)).clamp(0.0, 1.0)
+        ((rolloff.far - distance) / ((rolloff.far - rolloff.near) * share).max(f32::MIN_POSITIVE))
+            .clamp(0.0, 1.0)
     };
     match rolloff.curve {
         Falloff::Inverse => inverse * left(TAPER),
@@ -132,14 +134,21 @@ impl Occlusion {
     const CLEAR_HZ: f32 = 20_000.0;
 
     pub fn new(amount: f32) -> Self {
-        let dullness = (libm::exp2f(2.0 * Self::WALL_OCTAVES * amount) - 1.0) / (Self::CLEAR_HZ * Self::CLEAR_HZ);
+        let dullness =
+            (libm::exp2f(2.0 * Self::WALL_OCTAVES * amount) - 1.0) / (Self::CLEAR_HZ * Self::CLEAR_HZ);
         Self { gain: libm::exp2f(-Self::WALL_HALVINGS * amount), dullness }
     }
 }
 
 /// The pole of the one lowpass for all that dulls a sound. Its response falls as an analogue one's does,
 /// even with the corner past Nyquist.
-pub fn lowpass_pole(bearing: &Bearing, occlusion: Occlusion, rolloff: &Rolloff, speakers: Speakers, timing: &Timing) -> f32 {
+pub fn lowpass_pole(
+    bearing: &Bearing,
+    occlusion: Occlusion,
+    rolloff: &Rolloff,
+    speakers: Speakers,
+    timing: &Timing,
+) -> f32 {
     let [_, ahead, up] = bearing.direction;
     // Other speakers have their own way to tell front from back.
     let shade = match speakers {

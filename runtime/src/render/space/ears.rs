@@ -59,16 +59,25 @@ impl Ears {
 
     /// Adds a block for one ear at `offset` in this block, and crosses it over from one set of gains to another.
     #[inline(always)]
-    pub fn add<S: Simd>(&mut self, simd: S, ear: usize, offset: usize, block: &Block, [from, to]: [EarGains; 2]) {
+    pub fn add<S: Simd>(
+        &mut self,
+        simd: S,
+        ear: usize,
+        offset: usize,
+        block: &Block,
+        [from, to]: [EarGains; 2],
+    ) {
         self.blocks_left = self.blocks;
-        let delays = [from[BANDS].clamp(to[BANDS] - MOST_DELAY_CHANGE, to[BANDS] + MOST_DELAY_CHANGE), to[BANDS]];
+        let delays =
+            [from[BANDS].clamp(to[BANDS] - MOST_DELAY_CHANGE, to[BANDS] + MOST_DELAY_CHANGE), to[BANDS]];
         let least = (delays[0].min(delays[1]) as usize).saturating_sub(1);
         let mut padded = [0.0; LANES + SPILLED];
         padded[LANES..][..BLOCK].copy_from_slice(block.frames());
         let old = Delay::new(delays[0] - least as f32);
         let new = Delay::new(delays[1] - least as f32);
 
-        let [a, b, c, d, e] = self.sums[ear].each_mut().map(|sum| sum.get_mut(offset + least..)?.first_chunk_mut::<SPILLED>());
+        let [a, b, c, d, e] =
+            self.sums[ear].each_mut().map(|sum| sum.get_mut(offset + least..)?.first_chunk_mut::<SPILLED>());
         let (Some(a), Some(b), Some(c), Some(d), Some(e)) = (a, b, c, d, e) else { return };
         let mut sums = [a, b, c, d, e];
         for i in 0..=VECTORS {
@@ -80,7 +89,9 @@ impl Ears {
             };
             for (band, sum) in sums.iter_mut().enumerate() {
                 let sum = &mut sum.as_chunks_mut().0[i];
-                arriving.mul_add(to[band], leaving.mul_add(from[band], Vector::load_array_ref(simd, sum))).store_array(sum);
+                arriving
+                    .mul_add(to[band], leaving.mul_add(from[band], Vector::load_array_ref(simd, sum)))
+                    .store_array(sum);
             }
         }
     }

@@ -60,7 +60,14 @@ impl Panner {
 
     /// Adds that block to a bus from `offset`, at a level that runs between two.
     #[inline(always)]
-    pub fn add<S: Simd>(&self, simd: S, block: &Stereo, inputs: &mut BusInputs, (bus, offset): (usize, usize), levels: [f32; 2]) {
+    pub fn add<S: Simd>(
+        &self,
+        simd: S,
+        block: &Stereo,
+        inputs: &mut BusInputs,
+        (bus, offset): (usize, usize),
+        levels: [f32; 2],
+    ) {
         for (side, block) in block.iter().enumerate() {
             let mut gains = [self.span[0][side], self.span[1][side]];
             for (gains, level) in gains.iter_mut().zip(levels) {
@@ -70,8 +77,10 @@ impl Panner {
                 ears.add(simd, side, offset, block, gains);
                 continue;
             }
-            for pair in 0..inputs.speakers.pairs() {
-                inputs.add(simd, block, [bus, pair, side, offset], [gains[0][pair], gains[1][pair]]);
+            for (pair, (from, to)) in
+                gains[0].into_iter().zip(gains[1]).enumerate().take(inputs.speakers.pairs())
+            {
+                inputs.add(simd, block, [bus, pair, side, offset], [from, to]);
             }
         }
     }

@@ -45,7 +45,10 @@ impl ActiveVoice {
             link.set_reason(reason);
             if let Some(stream) = &self.stream {
                 // One at no gain may be a layer of music, which must come in on time.
-                stream.set_dormant(self.play.state == State::Virtual && reason.is_some_and(|reason| reason != Unheard::NoGain));
+                stream.set_dormant(
+                    self.play.state == State::Virtual
+                        && reason.is_some_and(|reason| reason != Unheard::NoGain),
+                );
             }
         }
     }
@@ -136,7 +139,9 @@ impl ActiveVoice {
             } else {
                 bus_inputs.window(play.bus, 0, (play.position - *now) as usize)
             };
-            let Some(mixed) = play.strip.mix(simd, wires, play.position, timing.meter_decay, strip_scratch, input) else {
+            let Some(mixed) =
+                play.strip.mix(simd, wires, play.position, timing.meter_decay, strip_scratch, input)
+            else {
                 context.controls.faults.fetch_add(1, Relaxed);
                 return Some(Ending::NotFinite);
             };

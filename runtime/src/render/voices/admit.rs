@@ -42,7 +42,8 @@ impl Voices {
             (pool.is_at_limit() || !pool.has_voice()).then(|| pool.heed_stops(frame))
         });
         let pool = self.table.pool(cue).ok_or(Ending::Unloaded)?;
-        let distance_gain = distance_gain(start.position, context.listener.position, &pool.version.plan.rolloff());
+        let distance_gain =
+            distance_gain(start.position, context.listener.position, &pool.version.plan.rolloff());
         let reach = start.gain * distance_gain;
         let nearness = nearness(start.gain, distance_gain);
         let is_in_earshot = reach > 0.0;
@@ -55,7 +56,9 @@ impl Voices {
             return Err(Ending::Refused(Cause::Cooldown));
         }
         if let Some(slot) = makes_way {
-            self.change_pool(cue, |pool| pool.change(slot, |sound| sound.play.crowd_out(Some(Unheard::Limit))));
+            self.change_pool(cue, |pool| {
+                pool.change(slot, |sound| sound.play.crowd_out(Some(Unheard::Limit)))
+            });
         }
         if is_in_earshot && self.take_place(cue, reach, frame, context)? {
             return self.free_a_voice(cue, reach, frame, context).map(|()| false);

@@ -91,7 +91,9 @@ impl ActiveVoice {
         let outlets = &mut self.outlets;
         let has_sounded = std::mem::replace(&mut outlets.has_sounded, true);
         let last_bus = outlets.last_bus.take();
-        let direct = [(bus, [f32::from(last_bus.is_none()), 1.0])].into_iter().chain(last_bus.map(|last| (last, [1.0, 0.0])));
+        let direct = [(bus, [f32::from(last_bus.is_none()), 1.0])]
+            .into_iter()
+            .chain(last_bus.map(|last| (last, [1.0, 0.0])));
         outlets.panner.advance(self.play.position);
         dispatch!(context.level, simd => {
             for (bus, levels) in direct {

@@ -69,13 +69,25 @@ impl ActiveVoice {
         self.review_outlets(context);
     }
 
-    pub(super) fn occlude(&mut self, amount: f32, landing: Landing, version: &CueVersion, context: &mut Context) {
+    pub(super) fn occlude(
+        &mut self,
+        amount: f32,
+        landing: Landing,
+        version: &CueVersion,
+        context: &mut Context,
+    ) {
         self.play.occlusion = Occlusion::new(amount);
         self.play.occludes_until = landing.frame + u64::from(context.timing.frames(OCCLUSION_SECONDS));
         self.follow_bearing(landing, version, context);
     }
 
-    pub(super) fn change_bus(&mut self, bus: usize, landing: Landing, version: &CueVersion, context: &mut Context) {
+    pub(super) fn change_bus(
+        &mut self,
+        bus: usize,
+        landing: Landing,
+        version: &CueVersion,
+        context: &mut Context,
+    ) {
         let last = std::mem::replace(&mut self.play.bus, bus);
         if self.play.state == State::Playing && last != bus {
             self.outlets.last_bus.get_or_insert(last);

@@ -175,7 +175,8 @@ impl Pool {
 
     /// Has the sound of a play look for a change.
     pub(super) fn wake(&mut self, serial: u64) {
-        let is_that = |sound: &&mut ActiveVoice| sound.link.as_ref().is_some_and(|link| link.serial == serial);
+        let is_that =
+            |sound: &&mut ActiveVoice| sound.link.as_ref().is_some_and(|link| link.serial == serial);
         if let Some(sound) = self.sounds.iter_mut().find(is_that) {
             sound.play.wake_at = 0;
         }

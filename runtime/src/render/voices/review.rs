@@ -34,7 +34,11 @@ impl Voices {
     /// The seconds that the heard voices are likely to take in a block.
     fn heard_cost(&self, context: &Context) -> f32 {
         match context.budget.is_limited() {
-            true => self.table.active_pools().map(|(_, pool)| pool.counts.heard as f32 * pool.cost.of_pass()).sum(),
+            true => self
+                .table
+                .active_pools()
+                .map(|(_, pool)| pool.counts.heard as f32 * pool.cost.of_pass())
+                .sum(),
             false => 0.0,
         }
     }
@@ -75,7 +79,9 @@ impl Voices {
 
     /// Keeps the most audible claims that there is time for, and crowds out the rest.
     fn keep_within_budget(&mut self, claims: &mut Vec<Claim>, context: &Context) {
-        let cost = |voices: &Self, claim: &Claim| voices.table.pool(claim.cue as usize).map_or(0.0, |pool| pool.cost.of_pass());
+        let cost = |voices: &Self, claim: &Claim| {
+            voices.table.pool(claim.cue as usize).map_or(0.0, |pool| pool.cost.of_pass())
+        };
         let mut left = FILL * context.budget.for_heard();
         if claims.iter().map(|claim| cost(self, claim)).sum::<f32>() <= left {
             return;
@@ -83,7 +89,8 @@ impl Voices {
         self.change_active_pools(Pool::judge_peaks);
         for claim in claims.iter_mut() {
             let Some(play) = self.table.play(*claim) else { continue };
-            let worth = f32::from_bits(claim.loudness) * play.own_peak * context.bus_inputs.audibility(play.bus);
+            let worth =
+                f32::from_bits(claim.loudness) * play.own_peak * context.bus_inputs.audibility(play.bus);
             claim.loudness = worth.to_bits();
         }
         claims.sort_unstable_by_key(|&claim| Reverse(claim));

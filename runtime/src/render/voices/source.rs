@@ -16,7 +16,9 @@ pub enum Source {
     /// A patch with an `Input` node, which reads the play's recording if it has one.
     FedPatch,
     /// With the channel that is heard on the right.
-    Recording { right: u8 },
+    Recording {
+        right: u8,
+    },
 }
 
 impl ActiveVoice {
@@ -43,7 +45,9 @@ impl ActiveVoice {
             // The old side of a reload takes the block that its heir has just read.
             if let Some(link) = &self.link {
                 reader.run(stream, origin, self.play.ratio, is_heard, &mut |news| match news {
-                    News::Marker(index, frame) => tell(link, Tidings::Marker(index), origin + frame as u64, context),
+                    News::Marker(index, frame) => {
+                        tell(link, Tidings::Marker(index), origin + frame as u64, context)
+                    }
                     News::Starved => tell(link, Tidings::Starved, origin, context),
                 });
             }
@@ -64,7 +68,9 @@ impl ActiveVoice {
     pub(super) fn notify(&self, scratch: &Scratch, context: &mut Context) {
         let Some(link) = &self.link else { return };
         for (index, &(tap, _)) in self.voice.plan().notifiers().iter().enumerate() {
-            let Some(block) = self.voice.tap(scratch, tap).and_then(|[wire, _]| wire.block()) else { continue };
+            let Some(block) = self.voice.tap(scratch, tap).and_then(|[wire, _]| wire.block()) else {
+                continue;
+            };
             let fired = (self.play.position..).zip(block.frames()).filter(|(_, velocity)| **velocity > 0.0);
             for (frame, &velocity) in fired.take(MOST_TRIGGERS) {
                 tell(link, Tidings::Trigger(index, velocity), frame, context);
@@ -80,14 +86,22 @@ impl ActiveVoice {
             return;
         }
         let tempo = &mut context.tempo;
-        let in_recording =
-            self.with_reader(|reader, stream| (reader.position() / f64::from(stream.recording.info().rate), reader.is_waiting()));
+        let in_recording = self.with_reader(|reader, stream| {
+            (reader.position() / f64::from(stream.recording.info().rate), reader.is_waiting())
+        });
         let frames = if play.state == State::Paused { 0.0 } else { BLOCK as f64 * f64::from(play.ratio) };
-        let (seconds, is_waiting) = in_recording.unwrap_or((tempo.played + frames / f64::from(context.timing.rate), false));
+        let (seconds, is_waiting) =
+            in_recording.unwrap_or((tempo.played + frames / f64::from(context.timing.rate), false));
         tempo.played = seconds;
         // A pause of its bus holds the clock by itself, on its very frame.
         if !play.is_bus_paused {
-            tempo.follow(play.bus, play.position, play.ratio, play.is_paused || is_waiting, &context.bus_inputs);
+            tempo.follow(
+                play.bus,
+                play.position,
+                play.ratio,
+                play.is_paused || is_waiting,
+                &context.bus_inputs,
+            );
         }
     }
 }

@@ -31,7 +31,8 @@ impl ActiveVoice {
         play.is_bus_paused = context.bus_inputs.is_paused(play.bus, play.position);
         play.facing = start.facing.unwrap_or_default();
         play.has_own_bus = start.bus.is_some();
-        let mut sound = Self { voice, link: None, stream: link.stream.clone(), play, outlets: Outlets::new() };
+        let mut sound =
+            Self { voice, link: None, stream: link.stream.clone(), play, outlets: Outlets::new() };
         sound.take_source(version);
         let frame = sound.play.position;
         sound.take_globals(version, None, context);

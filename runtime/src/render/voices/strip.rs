@@ -180,7 +180,9 @@ impl Strip {
         }
         let channels = if std::ptr::eq(sides[0], sides[1]) { 1 } else { 2 };
         let mut peaks = [0.0; 2];
-        for (side, ((bent, swollen), dulled)) in bent.iter_mut().zip(swollen).zip(dulled).enumerate().take(channels) {
+        for (side, ((bent, swollen), dulled)) in
+            bent.iter_mut().zip(swollen).zip(dulled).enumerate().take(channels)
+        {
             if self.bend.abs() > UNHEARD_BEND {
                 bend_block(simd, sides[side], self.bend, bent);
                 sides[side] = bent;
@@ -188,7 +190,8 @@ impl Strip {
             if self.swells_until > origin {
                 let swell = Knob::Swell as usize;
                 for i in 0..VECTORS {
-                    let level = sin_half_turns(traces[swell].vector(simd, &self.knobs[swell], origin, i) * 0.5);
+                    let level =
+                        sin_half_turns(traces[swell].vector(simd, &self.knobs[swell], origin, i) * 0.5);
                     swollen.set(i, sides[side].vector(simd, i) * level);
                 }
                 sides[side] = swollen;
