@@ -58,6 +58,11 @@ impl Glide {
         self.seconds_left > 0.0
     }
 
+    /// How long it goes on in the same line.
+    pub(crate) fn seconds_left(&self) -> f64 {
+        self.seconds_left
+    }
+
     /// Writes the next frames, `dt` seconds apart. The first has already moved.
     pub fn fill(&mut self, frames: &mut [f32], dt: f64) {
         let until_next = self.next.map_or(usize::MAX, |_| (self.seconds_left / dt).ceil() as usize);

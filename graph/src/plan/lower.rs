@@ -5,7 +5,7 @@ use std::sync::Arc;
 use patchcue_nodes::dsp::Random;
 use patchcue_nodes::host::{CLICK, SUM};
 use patchcue_nodes::kinds::notify;
-use patchcue_nodes::{Bounds, Clip, Field, Form, Item, Kind, REFERENCE_RATE, Role, Setting};
+use patchcue_nodes::{Bounds, Clip, Field, Flow, Form, Item, Kind, MAX_VALUE, REFERENCE_RATE, Role, Setting};
 
 use super::Planner;
 use super::clicks::TriggerUse;
@@ -125,6 +125,12 @@ pub(super) async fn lower(
     })
 }
 
+/// Whether a signal has no bound, and has been amplified a thousand times or may have been.
+fn may_run_away(bounds: Bounds) -> bool {
+    const MOST_GAIN: f32 = 1e3;
+    bounds.peak() >= MAX_VALUE && (bounds.usual_peak() > MOST_GAIN || bounds.peak() > MOST_GAIN * MAX_VALUE)
+}
+
 impl Lowering<'_, '_> {
     async fn node(&mut self, index: usize) -> Result<Vec<Channels>, Box<Diagnostic>> {
         let Self { planner, module, .. } = *self;
@@ -170,7 +176,7 @@ impl Lowering<'_, '_> {
         for (field, held) in kind.fields.iter().zip(fields) {
             let is_sound = self.trigger_use.hears(node, field);
             match (held, field.form) {
-                (Held::Input(input), _) => bay.connect(field, self.signal(input, is_sound)),
+                (Held::Input(input), _) => bay.connect(field, self.input(field, input, is_sound)),
                 (Held::Inputs(wires), Form::Clip | Form::Clips) => {
                     let (clips, entries) = self.clips.gather(wires, &mut bay);
                     self.clip_entries += entries;
@@ -178,7 +184,7 @@ impl Lowering<'_, '_> {
                 }
                 (_, Form::Loop) => {}
                 (Held::Inputs(inputs), _) => {
-                    bay.connect_list(field, inputs.iter().map(|input| self.signal(input, is_sound)))
+                    bay.connect_list(field, inputs.iter().map(|input| self.input(field, input, is_sound)))
                 }
                 (Held::Items(items), Form::Items(kinds)) => {
                     let items = items.iter().map(|(kind, inputs)| {
@@ -196,6 +202,17 @@ impl Lowering<'_, '_> {
             }
         }
         bay
+    }
+
+    /// What a field reads. A kernel does not clamp its audio, so a signal that is on its way to overflow is
+    /// clamped in a step of its own.
+    fn input(&mut self, field: &Field, input: &Input, is_sound: bool) -> Channels {
+        let signal = self.signal(input, is_sound);
+        if field.flow != Flow::Audio || !signal.iter().any(|channel| may_run_away(channel.bounds)) {
+            return signal;
+        }
+        let limit = MAX_VALUE.next_down();
+        self.sum(&SUM.fields[0].range(-limit, limit), &[signal])
     }
 
     /// If it `is_sound`, each trigger in it becomes a click.

@@ -159,17 +159,24 @@ impl Controls {
                 && param == index
             {
                 let frame = event.frame.clamp(written, BLOCK - 1);
-                self.params[index].fill(&mut wire.moving().frames_mut()[written..frame], dt);
+                if frame > written {
+                    self.params[index].fill(&mut wire.moving().frames_mut()[written..frame], dt);
+                    turns.add_frame(frame);
+                    written = frame;
+                }
                 self.set(header, index, value, seconds);
-                written = frame;
-                turns.add_frame(frame);
             }
         }
         let glide = &mut self.params[index];
         if written > 0 || glide.is_moving() {
             self.changed |= param_bit(index);
+            let is_one_line = written == 0 && glide.seconds_left() > dt * BLOCK as f64;
             glide.fill(&mut wire.moving().frames_mut()[written..], dt);
-            wire.find_corners(turns);
+            if is_one_line {
+                wire.set_curves(VectorSet::NONE);
+            } else {
+                wire.find_corners(turns);
+            }
         } else {
             wire.set_steady(glide.target());
         }

@@ -2,16 +2,6 @@
 
 use crate::prelude::*;
 
-/// The values of the inputs at which a function is worked out, besides their vectors.
-#[derive(Clone, Copy, PartialEq)]
-enum Probe {
-    /// The first frame of each vector.
-    First,
-    Last,
-    /// Where they will come to rest.
-    Rest,
-}
-
 impl Io<'_> {
     /// Writes a sound times its gain to channel 0, and says whether it did. A product that is steady, or
     /// whose factors are both slow, is left to [`pointwise`](Self::pointwise).
@@ -43,54 +33,74 @@ impl Io<'_> {
         inputs: [Signal; N],
         function: impl Fn([Vector<S>; N]) -> Vector<S>,
     ) -> Life {
-        let is_steady = inputs.iter().all(|input| input.steady().is_some());
-        let will_rest = inputs.iter().any(|input| input.rest().is_some());
-        let mut curves = inputs.iter().fold(VectorSet::NONE, |all, input| all.union(input.curves));
-        let has_lines = curves != VectorSet::ALL;
-
-        let zero = Vector::splat(simd, 0.0);
-        let mut values = [zero; N];
-        let mut results = [zero; 3];
-        let probes =
-            [(Probe::First, has_lines), (Probe::Last, has_lines && !is_steady), (Probe::Rest, will_rest)];
-        for (probe, _) in probes.into_iter().filter(|(_, is_needed)| *is_needed) {
-            for (value, input) in values.iter_mut().zip(&inputs) {
-                *value = match input.rest().filter(|_| probe == Probe::Rest) {
-                    Some(rest) => Vector::splat(simd, rest),
-                    None => input.column(simd, if probe == Probe::First { 0 } else { LANES - 1 }),
-                };
+        if inputs.iter().all(|input| input.steady().is_some()) {
+            let level = evaluate(&function, columns(simd, &inputs, 0))[0];
+            if inputs.iter().all(|input| input.is_settled) {
+                self.set_settled(0, level);
+            } else {
+                self.set_steady(0, level);
             }
-            results[probe as usize] = evaluate(&function, values);
+        } else {
+            self.write_function(simd, &inputs, &function);
         }
-        let [first, last, rests] = results;
-
-        let lines = Lines { first, last };
-        let mut level = is_steady.then_some(first[0]);
-        if has_lines && !is_steady {
-            curves = curves.union(lines.curves());
-            level = lines.level().filter(|_| curves == VectorSet::NONE);
-        }
-        match level {
-            Some(level) if inputs.iter().all(|input| input.is_settled) => self.set_settled(0, level),
-            Some(level) => self.set_steady(0, level),
-            None => {
-                let out = self.output(0);
-                if curves != VectorSet::ALL {
-                    lines.write(out);
-                }
-                write_vectors(simd, &inputs, &function, curves, out);
-                self.set_curves(0, curves);
-            }
+        if !inputs.iter().any(|input| input.rest().is_some()) {
+            return Life::Endless;
         }
 
-        if will_rest && rests.simd_eq(zero).all_true() {
+        let mut values = [Vector::splat(simd, 0.0); N];
+        for (value, input) in values.iter_mut().zip(&inputs) {
+            *value = match input.rest() {
+                Some(rest) => Vector::splat(simd, rest),
+                None => input.column(simd, LANES - 1),
+            };
+        }
+        let rests = evaluate(&function, values);
+        if rests.simd_eq(0.0).all_true() {
             return Signal::life_at_rest(&inputs);
         }
-        if will_rest && inputs.iter().all(|input| input.is_settled || input.rest().is_some()) {
+        if inputs.iter().all(|input| input.is_settled || input.rest().is_some()) {
             self.set_rest(0, rests[0]);
         }
         Life::Endless
     }
+
+    /// Writes `function` of inputs of which some move.
+    #[inline(always)]
+    fn write_function<S: Simd, const N: usize>(
+        &mut self,
+        simd: S,
+        inputs: &[Signal; N],
+        function: &impl Fn([Vector<S>; N]) -> Vector<S>,
+    ) {
+        let mut curves = inputs.iter().fold(VectorSet::NONE, |all, input| all.union(input.curves));
+        let out = self.output(0);
+        if curves != VectorSet::ALL {
+            let first = evaluate(function, columns(simd, inputs, 0));
+            let last = evaluate(function, columns(simd, inputs, LANES - 1));
+            let lines = Lines { first, last };
+            curves = curves.union(lines.curves());
+            if let (VectorSet::NONE, Some(level)) = (curves, lines.level()) {
+                return self.set_steady(0, level);
+            }
+            if curves != VectorSet::ALL {
+                lines.write(out);
+            }
+        }
+        if curves != VectorSet::NONE {
+            write_vectors(simd, inputs, function, curves, out);
+        }
+        self.set_curves(0, curves);
+    }
+}
+
+/// Frame `lane` of each vector of each input.
+#[inline(always)]
+fn columns<S: Simd, const N: usize>(simd: S, inputs: &[Signal; N], lane: usize) -> [Vector<S>; N] {
+    let mut columns = [Vector::splat(simd, 0.0); N];
+    for (column, input) in columns.iter_mut().zip(inputs) {
+        *column = input.column(simd, lane);
+    }
+    columns
 }
 
 /// Lets the web player keep one copy of a large function.

@@ -1,4 +1,4 @@
-use super::{Bounds, Choice, Clips, Field, Flow, Port, Unit};
+use super::{Bounds, Choice, Clips, Field, Flow, MAX_VALUE, Port, Unit};
 
 /// The most that a play's pitch and Doppler shift together speed a voice up, or slow it down.
 pub const MAX_PITCH_RATIO: f32 = 4.0;
@@ -64,7 +64,7 @@ impl Setup {
     #[inline(never)]
     pub fn bounds(&self, port: impl Into<Port>) -> Bounds {
         let port = port.into();
-        self.port_bounds[port.index].clamp(port.min, port.max)
+        self.port_bounds[port.index].clamp(port.min.max(-MAX_VALUE), port.max.min(MAX_VALUE))
     }
 
     /// The highest gain to expect of a field that is a gain or a level in decibels. Of others, 1.

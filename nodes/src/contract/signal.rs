@@ -1,6 +1,6 @@
 use fearless_simd::prelude::*;
 
-use super::{Block, Field, Flow, LANES, Life, VECTORS, Vector, VectorSet};
+use super::{Block, Field, Flow, LANES, Life, MAX_VALUE, VECTORS, Vector, VectorSet};
 use crate::dsp::{Columns, greater, lesser};
 
 /// Names one signal that a node reads. A [`Field`] converts to its port; those in lists and right
@@ -14,10 +14,15 @@ pub struct Port {
 }
 
 impl Port {
-    /// The port at `index` among a step's sources, with the range of `field`.
+    /// The port at `index` among a step's sources, with the range of `field`. Audio that states no range is
+    /// not clamped as it is read: the planner does that, only where it could grow without bound.
     #[inline(always)]
     pub const fn new(index: usize, field: &Field) -> Self {
-        Self { index, min: field.min, max: field.max, is_level: matches!(field.flow, Flow::Level) }
+        let is_level = matches!(field.flow, Flow::Level);
+        if matches!(field.flow, Flow::Audio) && field.min == -MAX_VALUE && field.max == MAX_VALUE {
+            return Self { index, min: f32::NEG_INFINITY, max: f32::INFINITY, is_level };
+        }
+        Self { index, min: field.min, max: field.max, is_level }
     }
 }
 
@@ -45,6 +50,21 @@ pub struct Signal<'a> {
 }
 
 impl<'a> Signal<'a> {
+    /// A steady signal that no port gave.
+    #[inline(always)]
+    pub(crate) fn of_value(value: f32, is_settled: bool) -> Self {
+        Self {
+            block: None,
+            curves: VectorSet::NONE,
+            value,
+            min: f32::NEG_INFINITY,
+            max: f32::INFINITY,
+            rest: None,
+            life: Life::Endless,
+            is_settled,
+        }
+    }
+
     /// The value, if it is the same on every frame.
     #[inline(always)]
     pub fn steady(&self) -> Option<f32> {
@@ -182,21 +202,28 @@ impl<'a> Signal<'a> {
     pub fn next_trigger(&self, from: usize) -> Option<usize> {
         let vectors = self.block?.frames().as_chunks::<LANES>().0;
         for index in self.curves.from(from / LANES) {
-            let vector = &vectors[index];
-            if vector.iter().fold(false, |fires, &value| fires | (value > 0.0))
-                && let Some(lane) =
-                    (from.saturating_sub(index * LANES)..LANES).find(|&lane| vector[lane] > 0.0)
-            {
-                return Some(index * LANES + lane);
+            let lanes = vectors[index].iter().enumerate();
+            let firing = lanes.fold(0u32, |bits, (lane, &value)| bits | u32::from(value > 0.0) << lane);
+            let first = from.saturating_sub(index * LANES);
+            if firing >> first != 0 {
+                return Some(index * LANES + first + (firing >> first).trailing_zeros() as usize);
             }
         }
         None
     }
 
+    /// The range that it is clamped to, if there is one. On the web, where that is not known as a kernel is
+    /// compiled, asking would double its loops.
+    #[inline(always)]
+    pub(crate) fn range(&self) -> Option<[f32; 2]> {
+        (cfg!(target_family = "wasm") || self.max < f32::INFINITY).then_some([self.min, self.max])
+    }
+
     #[inline(always)]
     fn held_vector<S: Simd>(&self, frames: Vector<S>) -> Vector<S> {
+        let Some([min, max]) = self.range() else { return frames };
         // In this order a NaN passes, and the voice that made it is caught and silenced.
-        lesser(Vector::splat(frames.simd, self.max), greater(Vector::splat(frames.simd, self.min), frames))
+        lesser(Vector::splat(frames.simd, max), greater(Vector::splat(frames.simd, min), frames))
     }
 
     #[inline(always)]

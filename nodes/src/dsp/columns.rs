@@ -29,24 +29,30 @@ impl<'a> Columns<&'a mut Block> {
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn within<S: Simd>(simd: S, signal: &Signal, block: &'a mut Block) -> Self {
         match signal.block {
-            Some(rows) => transpose(simd, rows, Some([signal.min, signal.max]), block),
+            Some(rows) => transpose(simd, rows, signal.range(), block),
             None => *block = Block::filled(signal.value),
         }
         Self(block)
     }
 
     /// Puts the frames back in their order.
-    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    #[inline(always)]
     pub fn into_rows<S: Simd>(self, simd: S) -> &'a mut Block {
-        for top in (0..LANES).step_by(S::f32s::LEN) {
+        self.into_first_rows(simd, LANES)
+    }
+
+    /// As [`into_rows`](Self::into_rows), but the rows from `count` on may hold anything.
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    pub(crate) fn into_first_rows<S: Simd>(self, simd: S, count: usize) -> &'a mut Block {
+        let width = S::f32s::LEN;
+        for top in (0..LANES).step_by(width).filter(|&top| top < count) {
             Tile::turned(simd, self.0, [top, top], None).store(self.0, [top, top]);
-            for left in (0..top).step_by(S::f32s::LEN) {
-                let tiles = [
-                    Tile::turned(simd, self.0, [top, left], None),
-                    Tile::turned(simd, self.0, [left, top], None),
-                ];
-                tiles[0].store(self.0, [left, top]);
-                tiles[1].store(self.0, [top, left]);
+            for left in (top + width..LANES).step_by(width) {
+                let below = Tile::turned(simd, self.0, [left, top], None);
+                if left < count {
+                    Tile::turned(simd, self.0, [top, left], None).store(self.0, [left, top]);
+                }
+                below.store(self.0, [top, left]);
             }
         }
         self.0

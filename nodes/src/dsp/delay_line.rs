@@ -197,18 +197,23 @@ impl<'a> DelayLine<'a> {
         let t = delay - whole.to_float::<Vector<S>>();
 
         // Lanes with the same whole delay share their loads, and there are seldom over two such sets.
-        let mut y = [t; REACH + 1];
-        let mut unread: u64 = (1 << LANES) - 1;
+        let mut y = self.neighbours_at(simd, index, whole[0]);
+        let mut unread = !whole.simd_eq(whole[0]).to_bitmask() as u16;
         while unread != 0 {
             let frames = whole[unread.trailing_zeros() as usize % LANES];
             let sharing = whole.simd_eq(frames);
-            let oldest = self.place(index * LANES, (frames as usize).min(self.reach) + 2);
-            for (y, near) in y.iter_mut().zip(neighbours(simd, &self.samples[oldest..])) {
+            for (y, near) in y.iter_mut().zip(self.neighbours_at(simd, index, frames)) {
                 *y = sharing.select(near, *y);
             }
-            unread &= !sharing.to_bitmask();
+            unread &= !sharing.to_bitmask() as u16;
         }
         cubic(y, t)
+    }
+
+    /// The [`neighbours`] of vector `index`, delayed by whole `frames`.
+    #[inline(always)]
+    fn neighbours_at<S: Simd>(&self, simd: S, index: usize, frames: i32) -> [Vector<S>; REACH + 1] {
+        neighbours(simd, &self.samples[self.place(index * LANES, (frames as usize).min(self.reach) + 2)..])
     }
 
     #[inline(always)]

@@ -20,6 +20,13 @@ pub fn lane_numbers<S: Simd>(simd: S) -> Vector<S> {
     Vector::from_fn(simd, |lane| lane as f32)
 }
 
+/// Keeps values in memory, from where each reaches every lane of a vector without a shuffle. Given a copy, the
+/// compiler would load them all before a loop's first store, and then spill them.
+#[inline(always)]
+pub(crate) fn in_memory<T>(values: &T) -> &T {
+    std::hint::black_box(values)
+}
+
 /// `a.min(b)`, for inner loops. WebAssembly's own takes eight instructions on x86, to order NaN and
 /// -0. Its `pmin` takes one, and gives `b` if either is NaN, as x86 does.
 #[inline(always)]

@@ -57,14 +57,59 @@ impl<S: Simd> Lines<S> {
         (self.first.simd_eq(level) & self.last.simd_eq(level)).all_true().then_some(level)
     }
 
+    /// The same lines, to be drawn a vector at a time.
+    #[inline(always)]
+    pub fn table(&self) -> LineTable {
+        LineTable { first: *self.first, slopes: *self.slopes() }
+    }
+
     /// Writes every frame.
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn write(&self, out: &mut Block) {
-        let frames = lane_numbers(self.first.simd);
-        // From memory, a value reaches every lane without a shuffle.
-        let [first, slopes] = std::hint::black_box([*self.first, *self.slopes()]);
+        let table = self.table();
+        let table = in_memory(&table);
         for i in 0..VECTORS {
-            out.set(i, frames * slopes[i] + first[i]);
+            out.set(i, table.vector(self.first.simd, i));
         }
+    }
+}
+
+/// The first frame of each line, and its rise from one frame to the next.
+#[derive(Clone, Copy)]
+pub(crate) struct LineTable {
+    first: [f32; VECTORS],
+    slopes: [f32; VECTORS],
+}
+
+impl LineTable {
+    #[inline(always)]
+    pub fn level(value: f32) -> Self {
+        Self { first: [value; VECTORS], slopes: [0.0; VECTORS] }
+    }
+
+    #[inline(always)]
+    pub fn vector<S: Simd>(&self, simd: S, index: usize) -> Vector<S> {
+        lane_numbers(simd) * self.slopes[index] + self.first[index]
+    }
+}
+
+impl Signal<'_> {
+    /// Whether it keeps within `tolerance` of a line in each vector, even where it is said to curve.
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    #[cfg_attr(target_family = "wasm", inline(never))]
+    pub(crate) fn is_nearly_slow<S: Simd>(&self, simd: S, tolerance: f32) -> bool {
+        let Some(block) = self.block.filter(|_| !self.is_slow()) else { return true };
+        let lines = Lines::of(simd, self);
+        // A sound fails here, before all its frames are looked at.
+        if lines.sag(block.column(simd, LANES / 2)).abs().simd_gt(tolerance).any_true() {
+            return false;
+        }
+        let table = lines.table();
+        let table = in_memory(&table);
+        let mut furthest = Vector::splat(simd, 0.0);
+        for i in self.curves {
+            furthest = greater(furthest, (table.vector(simd, i) - block.vector(simd, i)).abs());
+        }
+        furthest.simd_le(tolerance).all_true()
     }
 }

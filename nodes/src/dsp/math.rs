@@ -141,6 +141,12 @@ pub(crate) fn exponential_excess<S: Simd>(
     (ends[0] - true_ends[0]) * (-part + 1.0) + (ends[1] - true_ends[1]) * part
 }
 
+/// The product of two complex numbers, each as its real and its imaginary part.
+#[inline(always)]
+pub(crate) fn times<S: Simd>(a: [Vector<S>; 2], b: [Vector<S>; 2]) -> [Vector<S>; 2] {
+    [a[0].mul_add(b[0], -(a[1] * b[1])), a[0].mul_add(b[1], a[1] * b[0])]
+}
+
 /// Zeroes feedback state long before it is subnormal, which is slow on many processors.
 #[inline(always)]
 pub fn flush(state: f32) -> f32 {

@@ -77,13 +77,13 @@ pub(crate) use hilbert::{Hilbert, HilbertState};
 pub(crate) use key::Key;
 pub(crate) use lag::Lag;
 pub use lanes::{Bits, delayed, greater, lane_numbers, lesser, running_sum, shifted};
-pub(crate) use lanes::{apart, sum_of_each};
+pub(crate) use lanes::{apart, in_memory, sum_of_each};
 pub(crate) use lfo::Lfo;
 pub use libm;
 pub use limiter_gain::LimiterGain;
 pub(crate) use line_tail::LineTail;
-pub(crate) use lines::{Lines, STRAIGHTNESS};
-pub(crate) use math::{LEAST_AMPLIFIED, exp2_f64, exponential_excess};
+pub(crate) use lines::{LineTable, Lines, STRAIGHTNESS};
+pub(crate) use math::{LEAST_AMPLIFIED, exp2_f64, exponential_excess, times};
 pub use math::{
     cubic, exp2, exponential_ends, flush, log2, pan_gains, polynomial, sin_half_turns, sin_turns,
     tan_half_turns, wrap_turns,

@@ -52,8 +52,8 @@ impl Phase {
         }
         let sin_b = sines[2] * gain;
         let cos_b = sines[3] * gain;
-        // From memory, a value reaches every lane without a shuffle.
-        let [sin_a, cos_a] = std::hint::black_box([*sines[0], *sines[1]]);
+        let table = [*sines[0], *sines[1]];
+        let [sin_a, cos_a] = in_memory(&table);
         for i in 0..VECTORS {
             out.set(i, cos_b.mul_add(sin_a[i], sin_b * cos_a[i]));
         }
@@ -78,8 +78,8 @@ impl Phase {
         let triangle = |frame: usize| (frame * frame.saturating_sub(1) / 2) as u32;
         let triangles = Bits::from_fn(steps.simd, triangle);
         let starts = self.travel(steps * LANES as u32 + rises * triangle(LANES));
-        // From memory, a value reaches every lane without a shuffle.
-        let [starts, steps, rises] = std::hint::black_box([*starts, *steps, *rises]);
+        let table = [*starts, *steps, *rises];
+        let [starts, steps, rises] = in_memory(&table);
         for i in 0..VECTORS {
             phases.set(i, (frames * steps[i] + triangles * rises[i] + starts[i]).bitcast());
         }

@@ -1,16 +1,20 @@
 use std::f32::consts::LOG2_E;
 
+use fearless_simd::f32x8;
+
 use crate::prelude::*;
+
+const LAST: usize = LANES / 2 - 1;
 
 /// The recurrence `y[n] = pole * y[n - 1] + x[n]` through one block.
 ///
-/// It multiplies above and below by `(1 + p z⁻¹)(1 + p² z⁻²)(1 + p⁴ z⁻⁴)(1 + p⁸ z⁻⁸)`, which leaves
-/// only `p¹⁶ z⁻¹⁶` to feed back. So a vector waits on the one before for a single multiply-add.
+/// It multiplies above and below by `(1 + p z⁻¹)(1 + p² z⁻²)(1 + p⁴ z⁻⁴)`, which leaves only `p⁸ z⁻⁸` to
+/// feed back. So eight frames wait on those before for a single multiply-add, and all fits in a few registers.
 pub struct PoleRun<S: Simd> {
-    /// The pole to the powers 1, 2, 4, 8 and 16.
-    powers: [f32; 5],
-    /// The last vector into each factor, and the last out.
-    before: [Vector<S>; 5],
+    /// The pole to the powers 1, 2, 4 and 8.
+    powers: [f32; 4],
+    /// The last frames into each factor, and the last out.
+    before: [f32x8<S>; 4],
 }
 
 impl<S: Simd> PoleRun<S> {
@@ -19,13 +23,13 @@ impl<S: Simd> PoleRun<S> {
     pub fn new(simd: S, radians: f32, last: f32) -> Self {
         let exponents = Vector::from_fn(simd, |lane| (1 << lane) as f32) * (-radians * LOG2_E);
         let p = exp2(exponents.max(-50.0));
-        Self::with_powers(simd, [p[0], p[1], p[2], p[3], p[4]], last)
+        Self::with_powers(simd, [p[0], p[1], p[2], p[3]], last)
     }
 
     /// Quicker to begin, but too coarse for a time constant of many thousands of frames.
     #[inline(always)]
     pub fn with_pole(simd: S, pole: f32, last: f32) -> Self {
-        let mut powers = [pole; 5];
+        let mut powers = [pole; 4];
         for k in 1..powers.len() {
             // The floor keeps products with the powers clear of the subnormal range.
             let root = if powers[k - 1] > 3e-8 { powers[k - 1] } else { 3e-8 };
@@ -35,10 +39,10 @@ impl<S: Simd> PoleRun<S> {
     }
 
     #[inline(always)]
-    fn with_powers(simd: S, powers: [f32; 5], last: f32) -> Self {
+    fn with_powers(simd: S, powers: [f32; 4], last: f32) -> Self {
         // Whatever came before acts as one impulse would have, on the frame before the block.
-        let impulse = Vector::from_fn(simd, |lane| if lane == LANES - 1 { last } else { 0.0 });
-        Self { powers, before: [impulse; 5] }
+        let impulse = f32x8::from_fn(simd, |lane| if lane == LAST { last } else { 0.0 });
+        Self { powers, before: [impulse; 4] }
     }
 
     /// The pole. Scale the input by one minus this for a gain of 1 at rest.
@@ -50,13 +54,19 @@ impl<S: Simd> PoleRun<S> {
     /// The next vector of `y`.
     #[inline(always)]
     pub fn next(&mut self, x: Vector<S>) -> Vector<S> {
+        let (first, second) = x.split();
+        let first = self.next_half(first);
+        first.combine(self.next_half(second))
+    }
+
+    #[inline(always)]
+    fn next_half(&mut self, x: f32x8<S>) -> f32x8<S> {
         let p = self.powers;
         let before = self.before;
-        let a = before[0].slide::<{ LANES - 1 }>(x).mul_add(p[0], x);
-        let b = before[1].slide::<{ LANES - 2 }>(a).mul_add(p[1], a);
-        let c = before[2].slide::<{ LANES - 4 }>(b).mul_add(p[2], b);
-        let y = before[4].mul_add(p[4], before[3].slide::<{ LANES - 8 }>(c).mul_add(p[3], c));
-        self.before = [x, a, b, c, y];
+        let a = before[0].slide::<7>(x).mul_add(p[0], x);
+        let b = before[1].slide::<6>(a).mul_add(p[1], a);
+        let y = before[3].mul_add(p[3], before[2].slide::<4>(b).mul_add(p[2], b));
+        self.before = [x, a, b, y];
         y
     }
 
@@ -64,6 +74,6 @@ impl<S: Simd> PoleRun<S> {
     #[inline(always)]
     pub fn last(&self) -> f32 {
         // Seen through, the compiler carries this lane round the loop apart, and each vector waits for it.
-        std::hint::black_box(*self.before[4])[LANES - 1]
+        std::hint::black_box(*self.before[3])[LAST]
     }
 }

@@ -154,9 +154,14 @@ impl Ramp {
     pub fn head_for<S: Simd>(&mut self, simd: S, to: f32, slope: Slope, time: f32) {
         let from = self.target;
         let late = -self.seconds_left;
-        let (start, end, has_ratio) = exponential_ends(Vector::splat(simd, from), Vector::splat(simd, to));
+        let mut ratio_ends = None;
+        if slope == Slope::Ratio {
+            let (start, end, has_ratio) =
+                exponential_ends(Vector::splat(simd, from), Vector::splat(simd, to));
+            ratio_ends = has_ratio.test(0).then_some((start[0], end[0]));
+        }
         self.rest(to);
-        self.begin(from, slope, f64::from(time), has_ratio.test(0).then_some((start[0], end[0])));
+        self.begin(from, slope, f64::from(time), ratio_ends);
         self.seconds_left -= late;
         if self.seconds_left > 0.0 {
             self.base += self.slope * late;

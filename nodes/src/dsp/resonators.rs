@@ -14,7 +14,7 @@ pub const MOST_NEPERS: f32 = 0.3;
 /// A resonator fades out between this many turns a frame and a half.
 const FADE_FROM: f32 = 0.47;
 /// A resonator below this level at the output has stopped, and costs nothing.
-const STOPPED: f32 = SILENCE / 32.0;
+const STOPPED: f32 = SILENCE / 8.0;
 
 /// Turns a frame. A pitch that moves by less in a block can move in steps: their sidebands are 75 dB down.
 const UNHEARD_BEND: f32 = 1e-6;
@@ -25,11 +25,6 @@ type Stored = [[f32; LANES]; 2];
 #[inline(always)]
 fn load<S: Simd>(simd: S, [re, im]: &Stored) -> Complex<S> {
     [Vector::load_array_ref(simd, re), Vector::load_array_ref(simd, im)]
-}
-
-#[inline(always)]
-fn times<S: Simd>(a: Complex<S>, b: Complex<S>) -> Complex<S> {
-    [a[0].mul_add(b[0], -(a[1] * b[1])), a[0].mul_add(b[1], a[1] * b[0])]
 }
 
 /// `exp(2πi turns - nepers)`, with the same bits on every processor.
@@ -131,38 +126,39 @@ impl Resonators {
             }
         }
 
+        let live = count_to_last(is_live.to_bitmask());
         let presence = Vector::load_array_ref(simd, &tuning.presence);
-        let mut starts = [Stored::default(); VECTORS];
         let mut driven = VectorSet::NONE;
-        for (i, start) in starts.iter_mut().enumerate() {
-            *start = [*(z[0] * presence), *(z[1] * presence)];
-            z = times(z, leap);
-            if let Some((block, _)) = drive
-                && block.vector(simd, i).abs().simd_gt(0.0).any_true()
-            {
-                let frames = &block.frames()[i * LANES..][..LANES];
-                let mut sums = [[leap[0] * frames[0], leap[1] * frames[0]], [zero; 2]];
-                for (k, &x) in frames.iter().enumerate().skip(1) {
-                    let sum = &mut sums[k % 2];
-                    sum[0] = cosines.vector(simd, LANES - k).mul_add(x, sum[0]);
-                    sum[1] = sines.vector(simd, LANES - k).mul_add(x, sum[1]);
+        let mut starts = [Stored::default(); VECTORS];
+        // Two loops, so that the usual one is unrolled and `starts` need not be cleared.
+        if let Some((block, _)) = drive {
+            for (i, start) in starts.iter_mut().enumerate() {
+                *start = [*(z[0] * presence), *(z[1] * presence)];
+                z = times(z, leap);
+                if block.vector(simd, i).abs().simd_gt(0.0).any_true() {
+                    let frames = &block.frames().as_chunks().0[i];
+                    let [re, im] = state_after(simd, frames, &powers, &tuning.poles[1], live);
+                    z = [re.mul_add(weights, z[0]), im.mul_add(weights, z[1])];
+                    driven.add_frame(i * LANES);
                 }
-                for part in 0..2 {
-                    z[part] = (sums[0][part] + sums[1][part]).mul_add(weights, z[part]);
-                }
-                driven.add_frame(i * LANES);
+            }
+        } else {
+            for start in &mut starts {
+                *start = [*(z[0] * presence), *(z[1] * presence)];
+                z = times(z, leap);
             }
         }
 
-        let heard = (is_live & presence.simd_gt(0.0)).to_bitmask();
-        if let (Some(out), Some(last)) = (out, heard.checked_ilog2()) {
+        let heard = count_to_last((is_live & presence.simd_gt(0.0)).to_bitmask());
+        if let Some(out) = out.filter(|_| heard > 0) {
             // Now each vector is one resonator, over sixteen frames.
             for part in &mut powers {
-                Columns(part).into_rows(simd);
+                Columns(part).into_first_rows(simd, heard);
             }
-            add_ringing(simd, &powers, (last as usize + 1).min(LANES), &starts, out);
+            add_ringing(simd, &powers, heard, &starts, out);
             if let Some((block, _)) = drive {
-                add_early_response(block, driven, &powers[1], weights * presence, out);
+                let weights = *(weights * presence);
+                add_early_response(simd, block, driven, &powers[1], &weights[..heard], out);
             }
         }
 
@@ -207,6 +203,40 @@ impl Resonators {
         self.0 = [*has_stopped.select(zero, z[0]), *has_stopped.select(zero, z[1])];
         amplitudes.reduce_sum() * later_gain
     }
+}
+
+/// How many lanes there are up to the last whose bit is set.
+#[inline(always)]
+fn count_to_last(bits: u64) -> usize {
+    LANES - (bits as u16).leading_zeros() as usize
+}
+
+/// The state in which one vector of drive leaves the first `count` resonators, from rest.
+#[inline(always)]
+fn state_after<S: Simd>(
+    simd: S,
+    frames: &[f32; LANES],
+    powers: &[Block; 2],
+    leap: &Stored,
+    count: usize,
+) -> Complex<S> {
+    let width = S::f32s::LEN;
+    let mut state = Stored::default();
+    for left in (0..LANES).step_by(width).filter(|&left| left < count) {
+        for ((state, powers), leap) in state.iter_mut().zip(powers).zip(leap) {
+            let power =
+                |k: usize| if k == LANES { &leap[left..] } else { &powers.frames()[k * LANES + left..] };
+            // The even and the odd frames do not wait for each other.
+            let mut even = S::f32s::splat(simd, 0.0);
+            let mut odd = even;
+            for k in (0..LANES).step_by(2) {
+                even = S::f32s::from_slice(simd, &power(LANES - k)[..width]).mul_add(frames[k], even);
+                odd = S::f32s::from_slice(simd, &power(LANES - k - 1)[..width]).mul_add(frames[k + 1], odd);
+            }
+            (even + odd).store_slice(&mut state[left..][..width]);
+        }
+    }
+    load(simd, &state)
 }
 
 /// Adds a block in which the pitch moves, and returns the state after it. It goes frame by frame,
@@ -270,15 +300,15 @@ fn add_ringing<S: Simd>(
 /// Adds what each frame of `drive` does within its own vector, before it reaches the state.
 #[inline(always)]
 fn add_early_response<S: Simd>(
+    simd: S,
     drive: &Block,
     driven: VectorSet,
     sines: &Block,
-    weights: Vector<S>,
+    weights: &[f32],
     out: &mut Block,
 ) {
-    let simd = weights.simd;
     let mut response = Vector::splat(simd, 0.0);
-    for (lane, &weight) in weights.as_array().iter().enumerate() {
+    for (lane, &weight) in weights.iter().enumerate() {
         response = sines.vector(simd, lane).mul_add(weight, response);
     }
     let mut padded = [0.0; 2 * LANES];
@@ -286,8 +316,11 @@ fn add_early_response<S: Simd>(
     for i in driven {
         // Four sums, so that none waits long for itself.
         let mut sums = [Vector::splat(simd, 0.0); 4];
-        for (k, &x) in drive.frames()[i * LANES..][..LANES].iter().enumerate() {
-            sums[k % 4] = Vector::from_slice(simd, &padded[LANES - k..][..LANES]).mul_add(x, sums[k % 4]);
+        let frames = &drive.frames()[i * LANES..][..LANES];
+        for first in (0..LANES).step_by(sums.len()) {
+            for (k, sum) in (first..).zip(&mut sums) {
+                *sum = Vector::from_slice(simd, &padded[LANES - k..][..LANES]).mul_add(frames[k], *sum);
+            }
         }
         out.set(i, out.vector(simd, i) + ((sums[0] + sums[1]) + (sums[2] + sums[3])));
     }

@@ -27,7 +27,7 @@ impl Sum {
     /// Whether it holds one item to a range, as for a subpatch's parameter.
     #[inline(always)]
     fn clamps(&self) -> bool {
-        (self.min, self.max) != (ITEMS.min, ITEMS.max)
+        self.max < f32::INFINITY
     }
 
     /// A range that leaves out zero makes it outlast its items.
@@ -37,8 +37,7 @@ impl Sum {
     }
 }
 
-/// Writes two blocks plus `offset`, on top of what `out` holds if it `has_written`. What reads a sum holds it
-/// to a range.
+/// Writes two blocks plus `offset`, on top of what `out` holds if it `has_written`.
 #[inline(always)]
 fn add<S: Simd>(simd: S, [a, b]: [&Block; 2], offset: f32, has_written: bool, out: &mut Block) {
     for i in 0..VECTORS {

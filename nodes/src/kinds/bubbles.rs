@@ -100,29 +100,43 @@ impl Bubble {
         let first = (-self.age / stride) as usize;
         let last = (((end - self.age) / stride) as usize).min(VECTORS - 1);
         let mut age = (lane_numbers(simd) + (first * LANES) as f32) * dt + self.age;
-        let mut level = exp2(lesser(age * -self.fall, 20.0));
-        let leap = libm::exp2f((-self.fall * stride).max(-12.0));
+        // From one vector to the next the wave turns and shrinks by `leap`, which itself turns as the pitch rises.
+        let mut wave = phasor((age * self.chirp + self.hertz) * age, lesser(age * -self.fall, 20.0));
+        let mut leap = phasor(
+            (age.mul_add(2.0, stride) * self.chirp + self.hertz) * stride,
+            Vector::splat(simd, (-self.fall * stride).max(-12.0)),
+        );
+        let rise = phasor(Vector::splat(simd, 2.0 * self.chirp * stride * stride), Vector::splat(simd, 0.0));
         // It swells over its first cycle, and fades as it nears half the sample rate.
         let presence_at = |risen: f32| 50.0 * (0.5 - (self.hertz + 2.0 * risen) * dt);
         let is_full =
             self.age * self.hertz >= 1.0 && presence_at((self.age + dt * BLOCK as f32) * self.chirp) >= 1.0;
         for i in first..last + 1 {
-            let risen = age * self.chirp;
-            let turns = (risen + self.hertz) * age;
-            let mut wave = sin_turns(turns) * level;
+            let mut heard = wave[1];
             if !is_full {
-                let swell = age.simd_gt(0.0).select(turns, Vector::splat(simd, 0.0));
-                wave *=
+                let risen = age * self.chirp;
+                let swell = greater(age, 0.0) * (risen + self.hertz);
+                heard *=
                     lesser(greater(lesser(swell, risen.mul_add(-100.0 * dt, presence_at(0.0))), 0.0), 1.0);
+                age += stride;
             }
-            left.set(i, wave.mul_add(self.gains[0], left.vector(simd, i)));
+            left.set(i, heard.mul_add(self.gains[0], left.vector(simd, i)));
             if let Some(right) = &mut right {
-                right.set(i, wave.mul_add(self.gains[1], right.vector(simd, i)));
+                right.set(i, heard.mul_add(self.gains[1], right.vector(simd, i)));
             }
-            age += stride;
-            level *= leap;
+            wave = times(wave, leap);
+            leap = times(leap, rise);
         }
     }
+}
+
+/// The complex number at an angle of `turns`, whose magnitude is two to the power of `octaves`.
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
+#[cfg_attr(target_family = "wasm", inline(never))]
+fn phasor<S: Simd>(turns: Vector<S>, octaves: Vector<S>) -> [Vector<S>; 2] {
+    let half_turns = wrap_turns(turns) * 2.0;
+    let magnitude = exp2(octaves);
+    [sin_half_turns(-half_turns.abs() + 0.5) * magnitude, sin_half_turns(half_turns) * magnitude]
 }
 
 struct Bubbles {

@@ -205,7 +205,9 @@ impl Envelope {
                 let (before, octaves) = state.ramp.curve();
                 end = self.turn(simd, state, io, frame, release_frame);
                 jump = Remainder::of_jump(frame, [before, state.ramp.level()], octaves).or(jump);
-                curves.add_frame(frame);
+                if frame > 0 {
+                    curves.add_frame(frame);
+                }
             }
             if !state.ramp.is_slow(dt) {
                 curves = VectorSet::ALL;

@@ -31,6 +31,52 @@ struct Map {
     curve: Curve,
 }
 
+/// What follows from the two ranges.
+struct Mapping<S: Simd> {
+    from_min: Vector<S>,
+    from_span: Vector<S>,
+    to: [Vector<S>; 2],
+    ratio: Option<Ratio<S>>,
+}
+
+/// A move by constant ratio; see [`exponential_ends`].
+struct Ratio<S: Simd> {
+    ends: [Vector<S>; 2],
+    octaves: Vector<S>,
+    exists: <Vector<S> as SimdBase<S>>::Mask,
+}
+
+impl<S: Simd> Mapping<S> {
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    #[cfg_attr(target_family = "wasm", inline(never))]
+    fn new(curve: Curve, [from_min, from_max, to_min, to_max]: [Vector<S>; 4]) -> Self {
+        let mut ratio = None;
+        if curve == Curve::Exponential {
+            let (start, end, exists) = exponential_ends(to_min, to_max);
+            ratio = Some(Ratio { ends: [start, end], octaves: log2(end / start), exists });
+        }
+        Self { from_min, from_span: from_max - from_min, to: [to_min, to_max], ratio }
+    }
+
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    #[cfg_attr(target_family = "wasm", inline(never))]
+    fn at(&self, input: Vector<S>, is_amplified: bool) -> Vector<S> {
+        let [to_min, to_max] = self.to;
+        // With no span this is infinite or NaN, which makes a step.
+        let place = (input - self.from_min) / self.from_span;
+        let part = lesser(greater(place, 0.0), 1.0);
+        let mut value = to_min + (to_max - to_min) * part;
+        if let Some(Ratio { ends, octaves, exists }) = self.ratio {
+            let mut curved = ends[0] * exp2(octaves * part);
+            if is_amplified {
+                curved -= exponential_excess(ends, self.to, part);
+            }
+            value = (exists & part.simd_gt(0.0)).select(curved, value);
+        }
+        place.simd_lt(1.0).select(value, to_max)
+    }
+}
+
 impl Kernel for Map {
     type State = ();
 
@@ -52,29 +98,39 @@ impl Kernel for Map {
 
     #[inline(always)]
     fn render<S: Simd>(&self, simd: S, (): &mut (), io: &mut Io) -> Life {
-        let inputs =
-            [io.input(INPUT), io.input(FROM_MIN), io.input(FROM_MAX), io.input(TO_MIN), io.input(TO_MAX)];
-        let zero = Vector::splat(simd, 0.0);
-        let one = Vector::splat(simd, 1.0);
         let is_amplified = io.later_gain() > LEAST_AMPLIFIED;
+        let ranges = [io.input(FROM_MIN), io.input(FROM_MAX), io.input(TO_MIN), io.input(TO_MAX)];
+        if !ranges.iter().all(|end| end.steady().is_some() && end.rest().is_none()) {
+            return io.apart(
+                simd,
+                #[inline(always)]
+                |io| self.render_moving_ranges(simd, io, is_amplified),
+            );
+        }
+        let mut ends = [Vector::splat(simd, 0.0); 4];
+        for (end, range) in ends.iter_mut().zip(&ranges) {
+            *end = Vector::splat(simd, range.value);
+        }
+        let mapping = Mapping::new(self.curve, ends);
+        // One input stands for the ranges, so that the output settles only if they have.
+        let ranges = Signal::of_value(0.0, ranges.iter().all(|end| end.is_settled));
         io.pointwise(
             simd,
-            inputs,
+            [io.input(INPUT), ranges],
             #[inline(always)]
-            |[input, from_min, from_max, to_min, to_max]| {
-                let ramp = lesser(greater((input - from_min) / (from_max - from_min), zero), one);
-                let part = from_min.simd_eq(from_max).select(input.simd_lt(from_min).select(zero, one), ramp);
-                let mut value = to_min + (to_max - to_min) * part;
-                if self.curve == Curve::Exponential {
-                    let (start, end, has_ratio) = exponential_ends(to_min, to_max);
-                    let mut curved = start * exp2(log2(end / start) * part);
-                    if is_amplified {
-                        curved -= exponential_excess([start, end], [to_min, to_max], part);
-                    }
-                    value = (has_ratio & part.simd_gt(zero)).select(curved, value);
-                }
-                part.simd_eq(one).select(to_max, value)
-            },
+            |[input, _]| mapping.at(input, is_amplified),
+        )
+    }
+}
+
+impl Map {
+    #[inline(always)]
+    fn render_moving_ranges<S: Simd>(&self, simd: S, io: &mut Io, is_amplified: bool) -> Life {
+        io.pointwise(
+            simd,
+            [io.input(INPUT), io.input(FROM_MIN), io.input(FROM_MAX), io.input(TO_MIN), io.input(TO_MAX)],
+            #[inline(always)]
+            |[input, ranges @ ..]| Mapping::new(self.curve, ranges).at(input, is_amplified),
         )
     }
 }

@@ -34,61 +34,99 @@ struct State {
     part: f64,
 }
 
-impl State {
-    /// Moves on by a block. Writes the intervals that each frame lies past the point which it was leaving,
-    /// and returns those of the next block's first.
+/// The intervals that each frame of a block lies past the point which the block began by leaving.
+enum Places<'a> {
+    Even { first: f32, step: f32 },
+    Uneven(&'a Block),
+}
+
+impl Places<'_> {
     #[inline(always)]
-    fn travel<S: Simd>(&mut self, simd: S, rate: Signal, dt: f32, places: &mut Block) -> f64 {
+    fn vector<S: Simd>(&self, simd: S, index: usize) -> Vector<S> {
+        match *self {
+            Self::Even { first, step } => (lane_numbers(simd) + (index * LANES) as f32) * step + first,
+            Self::Uneven(block) => block.vector(simd, index),
+        }
+    }
+
+    /// Frame `lane` of each vector.
+    #[inline(always)]
+    fn column<S: Simd>(&self, simd: S, lane: usize) -> Vector<S> {
+        match *self {
+            Self::Even { first, step } => (lane_numbers(simd) * LANES as f32 + lane as f32) * step + first,
+            Self::Uneven(block) => block.column(simd, lane),
+        }
+    }
+}
+
+impl State {
+    /// Moves on by a block. Returns its places, and that of the next block's first frame.
+    #[inline(always)]
+    fn travel<'a, S: Simd>(
+        &mut self,
+        simd: S,
+        rate: Signal,
+        dt: f32,
+        spare: &'a mut Block,
+    ) -> (Places<'a>, f64) {
         let mut travelled = self.part;
-        if let Some(rate) = rate.steady() {
-            let step = rate * dt;
-            let mut frames = lane_numbers(simd);
-            for i in 0..VECTORS {
-                places.set(i, frames * step + self.part as f32);
-                frames += LANES as f32;
-            }
-            travelled += f64::from(step) * BLOCK as f64;
+        let places = if let Some(rate) = rate.steady() {
+            travelled += f64::from(rate * dt) * BLOCK as f64;
+            Places::Even { first: self.part as f32, step: rate * dt }
         } else {
             for i in 0..VECTORS {
                 let sums = running_sum(rate.vector(simd, i) * dt);
-                places.set(i, shifted::<S, _, 1>(sums) + travelled as f32);
+                spare.set(i, shifted::<S, _, 1>(sums) + travelled as f32);
                 travelled += f64::from(sums[LANES - 1]);
             }
-        }
+            Places::Uneven(spare)
+        };
         let whole = travelled as u32;
         *self = Self { point: self.point.wrapping_add(whole), part: travelled - f64::from(whole) };
-        travelled
+        (places, travelled)
     }
 }
 
 /// The glide through the random points from `first_point` on.
-struct Path<S: Simd> {
+struct Path {
     random: Random,
     first_point: u32,
-    /// The points at both ends of the intervals that were last asked for, from 0 to 1.
-    ends: [Vector<S>; 2],
-    intervals: i32x16<S>,
+    /// The first three points, if the block goes no further.
+    near: Option<[f32; 3]>,
 }
 
-impl<S: Simd> Path<S> {
+impl Path {
     #[inline(always)]
-    fn new(simd: S, random: Random, first_point: u32) -> Self {
-        Self { random, first_point, ends: [Vector::splat(simd, 0.0); 2], intervals: i32x16::splat(simd, -1) }
+    fn new<S: Simd>(simd: S, random: Random, first_point: u32, travelled: f64) -> Self {
+        let path = Self { random, first_point, near: None };
+        let points = path.points(Bits::from_fn(simd, |lane| lane as u32));
+        // Short of 2, for the rounding of a place.
+        Self { near: (travelled < 1.99).then_some([points[0], points[1], points[2]]), ..path }
+    }
+
+    /// Points from 0 to 1, counted from the first.
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    fn points<S: Simd>(&self, indices: Bits<S>) -> Vector<S> {
+        self.random.noise(indices + self.first_point) * 0.5 + 0.5
     }
 
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
-    fn at(&mut self, places: Vector<S>, sharpness: Vector<S>, [min, max]: [Vector<S>; 2]) -> Vector<S> {
+    fn at<S: Simd>(&self, places: Vector<S>, sharpness: Vector<S>, [min, max]: [Vector<S>; 2]) -> Vector<S> {
+        let simd = places.simd;
         let intervals: i32x16<S> = places.to_int();
-        if !intervals.simd_eq(self.intervals).all_true() {
-            let points = intervals.bitcast::<Bits<S>>() + self.first_point;
-            for (next, end) in (0..).zip(&mut self.ends) {
-                *end = self.random.noise(points + next) * 0.5 + 0.5;
+        let [from, to] = match self.near {
+            Some([first, second, third]) => {
+                let is_first = places.simd_lt(1.0);
+                let second = Vector::splat(simd, second);
+                [
+                    is_first.select(Vector::splat(simd, first), second),
+                    is_first.select(second, Vector::splat(simd, third)),
+                ]
             }
-            self.intervals = intervals;
-        }
+            None => [self.points(intervals.bitcast()), self.points((intervals + 1).bitcast())],
+        };
         let to_go = intervals.to_float::<Vector<S>>() + 1.0 - places;
         let left = lesser(to_go * sharpness, 1.0);
-        let [from, to] = self.ends;
         min + (max - min) * (to + (from - to) * (left * left * (left * -2.0 + 3.0)))
     }
 }
@@ -118,9 +156,10 @@ impl Kernel for Wander {
         let max = io.input(MAX);
         let smooth = io.input(SMOOTH);
         let dt = io.dt() as f32;
-        let mut path = Path::new(simd, io.random(), state.point);
-        let [places] = io.spares();
-        let travelled = state.travel(simd, rate, dt, places);
+        let first_point = state.point;
+        let [spare] = io.spares();
+        let (places, travelled) = state.travel(simd, rate, dt, spare);
+        let path = Path::new(simd, io.random(), first_point, travelled);
         let out = io.output(0);
 
         let mut curves =
@@ -135,8 +174,10 @@ impl Kernel for Wander {
                 *end = path.at(places.column(simd, lane), sharpness(smooth.column(simd, lane)), range);
             }
             let lines = Lines { first: ends[0], last: ends[1] };
-            lines.write(out);
             curves = curves.union(lines.curves());
+            if curves != VectorSet::ALL {
+                lines.write(out);
+            }
         }
         if let (Some(smooth), Some(min), Some(max)) = (smooth.steady(), min.steady(), max.steady()) {
             let sharpness = sharpness(Vector::splat(simd, smooth));

@@ -71,9 +71,18 @@ struct Point<S: Simd> {
 impl Curve {
     #[inline(always)]
     fn point<S: Simd>(self, x: Vector<S>) -> Point<S> {
-        let x = if self == Self::Tube { x + TUBE_BIAS.0 } else { x };
         let is_soft = matches!(self, Self::Soft | Self::Tube);
         Point { x, integral: if is_soft { x.mul_add(x, 1.0).sqrt() } else { x } }
+    }
+
+    /// The curve at a point.
+    #[inline(always)]
+    fn height<S: Simd>(self, Point { x, integral }: Point<S>) -> Vector<S> {
+        match self {
+            Self::Soft | Self::Tube => x / integral,
+            Self::Hard => lesser(greater(x, -1.0), 1.0),
+            Self::Fold => sin_turns(x * (1.0 / TAU)),
+        }
     }
 
     /// The mean of the curve between two points, which may be the same.
@@ -82,9 +91,7 @@ impl Curve {
         let (a, b) = (from.x, to.x);
         match self {
             // x / √(1 + x²), whose integral is √(1 + x²).
-            Self::Soft | Self::Tube => {
-                (a + b) / (from.integral + to.integral) - if self == Self::Tube { TUBE_BIAS.1 } else { 0.0 }
-            }
+            Self::Soft | Self::Tube => (a + b) / (from.integral + to.integral),
             Self::Hard => {
                 let (from, to) = (lesser(greater(a, -1.0), 1.0), lesser(greater(b, -1.0), 1.0));
                 let area = (to - from) * (to + from) * 0.5 + ((b - to).abs() - (a - from).abs());
@@ -134,20 +141,41 @@ fn peak_and_step<S: Simd>(simd: S, frames: &[f32; PAST_FRAMES + BLOCK]) -> [f32;
 impl Waveshaper {
     /// Bends each sample of `blocks`, which hold the first sample of every frame, then the second, and so on.
     #[inline(always)]
-    fn bend<S: Simd>(&self, simd: S, last: &mut f32, [drive, mix]: [Signal; 2], blocks: &mut [&mut Block]) {
+    fn bend<S: Simd>(&self, simd: S, last: &mut f32, controls: [Signal; 2], blocks: &mut [&mut Block]) {
+        let [drive, mix] = controls;
+        let is_plain = drive.steady().is_some() && mix.steady() == Some(1.0);
+        if is_plain && matches!(self.curve, Curve::Soft | Curve::Tube) && cfg!(not(target_family = "wasm")) {
+            // The same again, but compiled for what nearly all patches ask.
+            let controls = [drive.replaced(drive.value), mix.replaced(1.0)];
+            self.bend_along(simd, Curve::Soft, last, controls, blocks);
+        } else {
+            self.bend_along(simd, self.curve, last, controls, blocks);
+        }
+    }
+
+    #[inline(always)]
+    fn bend_along<S: Simd>(
+        &self,
+        simd: S,
+        curve: Curve,
+        last: &mut f32,
+        [drive, mix]: [Signal; 2],
+        blocks: &mut [&mut Block],
+    ) {
+        let (bias, rest) = if self.curve == Curve::Tube { TUBE_BIAS } else { (0.0, 0.0) };
         let takes_means = blocks.len() == OVERSAMPLING;
         let ends = blocks[blocks.len() - 1].vector(simd, VECTORS - 1);
         let mut dry_before = delayed(Vector::splat(simd, std::mem::replace(last, ends[LANES - 1])), ends);
         let mut gain = gain_of(drive.vector(simd, 0));
-        let mut before = self.curve.point(dry_before * gain);
+        let mut before = curve.point(dry_before.mul_add(gain, bias));
         for i in 0..VECTORS {
             if drive.steady().is_none() {
                 gain = gain_of(drive.vector(simd, i));
             }
             for block in &mut *blocks {
                 let dry = block.vector(simd, i);
-                let here = self.curve.point(dry * gain);
-                let mut bent = self.curve.mean(if takes_means { before } else { here }, here);
+                let here = curve.point(dry.mul_add(gain, bias));
+                let mut bent = if takes_means { curve.mean(before, here) } else { curve.height(here) } - rest;
                 if mix.steady() != Some(1.0) {
                     let dry = if takes_means { (dry_before + dry) * 0.5 } else { dry };
                     bent = (bent - dry).mul_add(mix.vector(simd, i), dry);

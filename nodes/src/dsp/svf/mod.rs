@@ -68,7 +68,7 @@ impl Svf {
     /// Only the first lane knows its start before the scan.
     #[inline(always)]
     fn in_first_lane<S: Simd>(&self, simd: S) -> Pair<S> {
-        let state = splat(simd, self.0);
+        let state = splat(simd, &self.0);
         let zero = Vector::splat(simd, 0.0);
         [delayed(state[0], zero), delayed(state[1], zero)]
     }
@@ -76,7 +76,7 @@ impl Svf {
     /// The state at the start of each lane, from that at its end. Keeps the last for the next block.
     #[inline(always)]
     fn starts<S: Simd>(&mut self, ends: Pair<S>) -> Pair<S> {
-        let before = splat(ends[0].simd, self.0);
+        let before = splat(ends[0].simd, &self.0);
         self.0 = [flush(ends[0][LANES - 1]), flush(ends[1][LANES - 1])];
         [delayed(before[0], ends[0]), delayed(before[1], ends[1])]
     }

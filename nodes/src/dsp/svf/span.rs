@@ -125,6 +125,6 @@ pub fn earlier<S: Simd, const BY: usize>(pair: Pair<S>) -> Pair<S> {
 }
 
 #[inline(always)]
-pub fn splat<S: Simd>(simd: S, pair: [f32; 2]) -> Pair<S> {
+pub fn splat<S: Simd>(simd: S, pair: &[f32; 2]) -> Pair<S> {
     [Vector::splat(simd, pair[0]), Vector::splat(simd, pair[1])]
 }

@@ -53,20 +53,21 @@ impl SteadySvf {
     #[inline(always)]
     fn respond<S: Simd>(&self, signal: &mut Columns<&mut Block>, stride: usize, s: Pair<S>) {
         for frame in (0..STRIDE).rev() {
-            let [direct, first, second] = self.responses[frame];
+            let [direct, first, second] = &self.responses[frame];
             let at = stride * STRIDE + frame;
-            let mut y = signal.0.vector(s[0].simd, at - frame) * direct;
+            let mut y = signal.0.vector(s[0].simd, at - frame) * *direct;
             for lag in 0..frame {
                 y = signal.0.vector(y.simd, at - lag).mul_add(self.responses[lag][0], y);
             }
-            signal.0.set(at, s[0].mul_add(first, s[1].mul_add(second, y)));
+            signal.0.set(at, s[0].mul_add(*first, s[1].mul_add(*second, y)));
         }
     }
 
     /// `onto` plus what `s` becomes over one of the spans.
     #[inline(always)]
     fn add_mapped<S: Simd>(&self, span: usize, onto: Pair<S>, s: Pair<S>) -> Pair<S> {
-        add_mapped(onto, &[splat(s[0].simd, self.spans[span][0]), splat(s[0].simd, self.spans[span][1])], s)
+        let [first, second] = &self.spans[span];
+        add_mapped(onto, &[splat(s[0].simd, first), splat(s[0].simd, second)], s)
     }
 }
 

@@ -117,7 +117,7 @@ fn with_edges<S: Simd>(
         }
     }
     for i in near {
-        out.set(i, smoothed(i, motion.phases(simd, i), motion.turns.vector(simd, i)));
+        out.set(i, smoothed(i, motion.phases(simd, i), motion.turns(simd, i)));
     }
 }
 
@@ -170,7 +170,7 @@ impl Oscillator {
         }
         if motion.top_speed > FADE_FROM {
             for i in 0..VECTORS {
-                let presence = (-motion.turns.vector(simd, i).abs() + 0.5) * (1.0 / (0.5 - FADE_FROM));
+                let presence = (-motion.turns(simd, i).abs() + 0.5) * (1.0 / (0.5 - FADE_FROM));
                 out.set(i, out.vector(simd, i) * lesser(greater(presence, 0.0), 1.0));
             }
         }

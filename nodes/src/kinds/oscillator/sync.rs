@@ -32,7 +32,7 @@ impl Oscillator {
         let mut rewinds = [0u32; BLOCK];
         while let Some(frame) = next {
             next = io.input(TRIGGER).next_trigger(frame + 1);
-            let speed = motion.turns.frames()[frame];
+            let speed = motion.turns(simd, frame / LANES)[frame % LANES];
             let lateness = ticks.lateness(frame);
             let lead = (REACH - lateness) * speed;
             let phase = motion.phase(frame);
