@@ -1,15 +1,16 @@
 //! Asks for what a voice's next block will read. A host that has many voices does so for several at once,
 //! first for their tables and then for what those point to, so that the waits for memory overlap.
 
-use patchcue_nodes::host::prefetch;
+use patchcue_nodes::host::{prefetch, prefetch_lines};
 
 use super::{Hold, Runner, Voice};
 use crate::plan::Step;
 
-/// The most that is fetched of a table, and of one step's part. What is longer is read in order, and the
+/// The most that is fetched of a table. What is longer is read in order, and the
 /// processor follows that by itself.
 const TABLE_BYTES: usize = 8192;
-const STEP_BYTES: usize = 768;
+/// The lines that most kinds' state fits in.
+const STATE_LINES: usize = 4;
 
 impl Voice {
     /// Fetches its lists into the cache. The voices of a patch share a plan, so one of them is asked `with_plan`.
@@ -31,11 +32,11 @@ impl Voice {
             if matches!(hold, Hold::Finished | Hold::Settled) {
                 continue;
             }
-            prefetch(&**unit, STEP_BYTES);
+            prefetch_lines(&**unit, STATE_LINES);
             if with_plan {
                 let step = &self.plan.program.steps[index as usize];
-                prefetch(&*step.ports.sources, STEP_BYTES);
-                prefetch(&*step.kernel, 1);
+                prefetch_lines(&*step.ports.sources, 2);
+                prefetch_lines(&*step.kernel, 1);
             }
         }
     }

@@ -19,9 +19,15 @@ impl Bend {
             let frame = frame.max(note.start).min(note.end.saturating_sub(1));
             frequency.frame(frame) / size.map_or(1.0, |size| size.frame(frame))
         };
-        // Each half of the vector is stood for by its middle.
-        let mean = |first: usize| [3, 4, 11, 12].iter().map(|frame| pitch(first + frame)).sum::<f32>() / 4.0;
-        Some(Self(std::array::from_fn(|vector| mean(vector * LANES) / pitch(tuned))))
+        // A straight vector is stood for by its ends. Of any other, each half is by its middle.
+        let curves = frequency.curves.union(size.map_or(VectorSet::NONE, |size| size.curves));
+        let scale = pitch(tuned).recip();
+        let mut ratios = [0.0; VECTORS];
+        for (index, ratio) in ratios.iter_mut().enumerate() {
+            let pair = |lane: usize| pitch(index * LANES + lane) + pitch(index * LANES + LANES - 1 - lane);
+            *ratio = if curves.has(index) { 0.25 * (pair(3) + pair(4)) } else { 0.5 * pair(0) } * scale;
+        }
+        Some(Self(ratios))
     }
 
     /// The furthest that it is from the tuning, as a part of the pitch.

@@ -132,11 +132,13 @@ impl Comb {
         let out = io.output(0);
 
         // The output's block holds the delay of each frame, until the line is read there.
+        let upcoming = [line.upcoming(self.delay), line.upcoming(0)];
         let zero = Vector::splat(simd, 0.0);
         let mut lag = lag_of(cutoff.vector(simd, 0), dt);
         let mut longest = zero;
         let mut shortest_lap = Vector::splat(simd, f32::MAX);
         for i in 0..VECTORS {
+            upcoming.iter().for_each(|frames| frames.fetch(i));
             let delay = time.vector(simd, i) * across_block(simd, frame_rate, i);
             let delay = lesser(delay, line.longest() as f32) - self.shortening;
             if cutoff.steady().is_none() {
@@ -161,11 +163,19 @@ impl Comb {
         let mut through = zero;
         let mut lowpass = MovingPole::new(zero);
         let mut peak = zero;
+        let is_plain = passes == 1 && cutoff.steady().is_some() && !feedback.is_zero();
+        let mut steady_lowpass = PoleRun::with_pole(simd, lag[0] / (lag[0] + 1.0), self.lowpass);
         for i in 0..VECTORS {
             let x = input.vector(simd, i);
             let mut written = x;
             if feedback.is_zero() {
                 line.write(i, x);
+            } else if is_plain {
+                let echo = if is_known { laps.vector(simd, i) } else { line.read(i, laps.vector(simd, i)) };
+                // The offset keeps the lowpass out of the subnormal range.
+                let dulled = steady_lowpass.next(echo.mul_add(1.0 - steady_lowpass.pole(), 1e-15));
+                written = limited(flushed(dulled * feedback.vector(simd, i))) + x;
+                line.write(i, written);
             } else {
                 if i == 0 || cutoff.steady().is_none() {
                     let lag = lag_of(cutoff.vector(simd, i), dt);
@@ -183,6 +193,9 @@ impl Comb {
                 self.lowpass = flush(dulled[LANES - 1]);
             }
             peak = greater(peak, written.abs());
+        }
+        if is_plain {
+            self.lowpass = flush(steady_lowpass.last());
         }
         line.read_block(simd, out);
         mix_in_dry(simd, out, input, mix);

@@ -1,5 +1,6 @@
 use fearless_simd::i32x16;
 
+use crate::host::Upcoming;
 use crate::prelude::*;
 
 /// Frames that interpolation reads besides the one it starts from.
@@ -137,6 +138,12 @@ impl<'a> DelayLine<'a> {
     #[inline(always)]
     pub fn block(&self, delay: usize) -> &[f32; BLOCK] {
         &self.samples[self.place(0, delay.min(self.reach))..][..BLOCK].as_chunks().0[0]
+    }
+
+    /// Where that block lies.
+    #[inline(always)]
+    pub(crate) fn upcoming(&self, delay: usize) -> Upcoming {
+        Upcoming::new(self.samples.get(self.place(0, delay.min(self.reach))..).unwrap_or_default())
     }
 
     /// Both [`block`](Self::block), for a delay of a block or more, and [`open`](Self::open).

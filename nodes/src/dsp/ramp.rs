@@ -139,6 +139,12 @@ impl Ramp {
         (self.seconds_left / dt + (1.0 - TIME_SLACK)) as usize
     }
 
+    /// Whether it lasts for less than a block.
+    #[inline(always)]
+    pub(crate) fn ends_in_block(&self, dt: f64) -> bool {
+        self.seconds_left < dt * ((BLOCK - 1) as f64 + TIME_SLACK)
+    }
+
     /// Jumps to a level and stays.
     pub fn rest(&mut self, level: f32) {
         *self = Self { base: f64::from(level), target: level, ratios: self.ratios, ..Self::default() };

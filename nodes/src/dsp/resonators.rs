@@ -3,7 +3,7 @@
 //! With a lane for each resonator, the state moves on by a whole vector of frames in one product
 //! with `p¹⁶`. The frames between come from the powers of `p`, turned so that lanes run along time.
 
-use std::f32::consts::{LOG2_E, PI};
+use std::f32::consts::{LOG2_E, PI, TAU};
 
 use crate::prelude::*;
 
@@ -18,6 +18,8 @@ const STOPPED: f32 = SILENCE / 8.0;
 
 /// Turns a frame. A pitch that moves by less in a block can move in steps: their sidebands are 75 dB down.
 const UNHEARD_BEND: f32 = 1e-6;
+/// One that moves by less than this need be followed only from vector to vector: its sidebands are 65 dB down.
+const GENTLE_BEND: f32 = 3e-5;
 
 type Complex<S> = [Vector<S>; 2];
 type Stored = [[f32; LANES]; 2];
@@ -103,12 +105,15 @@ impl Resonators {
         if !is_live.any_true() {
             return 0.0;
         }
+        let turns = Vector::load_array_ref(simd, &tuning.turns);
+        let mut gentle_bend = None;
         if let (Some(bend), Some(out)) = (bend, &mut out) {
             let levels = z[0].abs() + z[1].abs() + weights.abs();
-            let turns = Vector::load_array_ref(simd, &tuning.turns);
-            if (levels * turns).reduce_sum() * bend.depth() > levels.reduce_sum() * UNHEARD_BEND {
+            let depth = (levels * turns).reduce_sum() * bend.depth() / levels.reduce_sum();
+            if depth > GENTLE_BEND {
                 return self.keep(add_bending(z, tuning, bend, drive, out), drive.is_some(), later_gain);
             }
+            gentle_bend = (depth > UNHEARD_BEND).then_some(bend);
         }
         let leap = load(simd, &tuning.poles[1]);
         // Vector `k` of each is the real or the imaginary part of `pᵏ`.
@@ -131,11 +136,16 @@ impl Resonators {
         let mut driven = VectorSet::NONE;
         let mut starts = [Stored::default(); VECTORS];
         // Two loops, so that the usual one is unrolled and `starts` need not be cleared.
-        if let Some((block, _)) = drive {
+        if drive.is_some() || gentle_bend.is_some() {
             for (i, start) in starts.iter_mut().enumerate() {
                 *start = [*(z[0] * presence), *(z[1] * presence)];
                 z = times(z, leap);
-                if block.vector(simd, i).abs().simd_gt(0.0).any_true() {
+                if let Some(bend) = gentle_bend {
+                    z = times(z, small_turn(turns * ((bend.0[i] - 1.0) * LANES as f32)));
+                }
+                if let Some((block, _)) = drive
+                    && block.vector(simd, i).abs().simd_gt(0.0).any_true()
+                {
                     let frames = &block.frames().as_chunks().0[i];
                     let [re, im] = state_after(simd, frames, &powers, &tuning.poles[1], live);
                     z = [re.mul_add(weights, z[0]), im.mul_add(weights, z[1])];
@@ -203,6 +213,14 @@ impl Resonators {
         self.0 = [*has_stopped.select(zero, z[0]), *has_stopped.select(zero, z[1])];
         amplitudes.reduce_sum() * later_gain
     }
+}
+
+/// `exp(2πi turns)` for a small angle, and never more than 1 in magnitude.
+#[inline(always)]
+fn small_turn<S: Simd>(turns: Vector<S>) -> Complex<S> {
+    let angle = lesser(greater(turns * TAU, -1.0), 1.0);
+    let square = angle * angle;
+    [square.mul_add(-0.5, 1.0), square.mul_add(-1.0 / 6.0, 1.0) * angle]
 }
 
 /// How many lanes there are up to the last whose bit is set.

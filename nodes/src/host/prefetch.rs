@@ -14,6 +14,31 @@ pub fn prefetch<T: ?Sized>(value: &T, most_bytes: usize) {
     }
 }
 
+/// Starts to fetch the line that a value begins in and those after it, however long the value is. A count that is
+/// always the same costs no mispredicted branch.
+#[inline(always)]
+pub fn prefetch_lines<T: ?Sized>(value: &T, lines: usize) {
+    for line in 0..lines {
+        fetch(std::ptr::from_ref(value).cast::<i8>().wrapping_add(line * LINE));
+    }
+}
+
+/// Where a block's worth of frames lies, for a loop to fetch it a vector at a time while it works on others.
+#[derive(Clone, Copy)]
+pub(crate) struct Upcoming(*const i8);
+
+impl Upcoming {
+    #[inline(always)]
+    pub fn new(frames: &[f32]) -> Self {
+        Self(frames.as_ptr().cast())
+    }
+
+    #[inline(always)]
+    pub fn fetch(self, vector: usize) {
+        fetch(self.0.wrapping_add(vector * LINE));
+    }
+}
+
 #[cfg(not(target_arch = "x86_64"))]
 #[inline(always)]
 fn fetch(_: *const i8) {}

@@ -358,7 +358,7 @@ impl Kernel for Envelope {
         let release_frame = io.released_from().filter(|_| !self.release.is_empty()).unwrap_or(BLOCK);
         let has_events =
             !trigger.is_zero() || (release_frame < BLOCK && !state.is_released) || state.was_edited;
-        let turns = has_events || (state.is_running && state.ramp.frames_left(dt) < BLOCK);
+        let turns = has_events || (state.is_running && state.ramp.ends_in_block(dt));
 
         let mut steady_level = None;
         if turns || state.remainder.is_some() {

@@ -10,6 +10,7 @@ mod taps;
 
 use taps::{Bank, MILLISECONDS, Reader, Taps};
 
+use crate::host::Upcoming;
 use crate::prelude::*;
 
 const CHANNELS: usize = 8;
@@ -57,13 +58,11 @@ pub struct RoomState {
     angles: [f32; LANES],
 }
 
-/// One vector of each channel.
-type Channels<S> = [Vector<S>; CHANNELS];
 type Frames = [f32; BLOCK];
 
 /// Mixes every channel into every other. It gains √8, which the taps make up for.
 #[inline(always)]
-fn hadamard<S: Simd>(mut x: Channels<S>) -> Channels<S> {
+fn hadamard<S: Simd>(mut x: [S::f32s; CHANNELS]) -> [S::f32s; CHANNELS] {
     for _ in 0..CHANNELS.ilog2() {
         let [a, b, c, d, e, f, g, h] = x;
         x = [a + b, c + d, e + f, g + h, a - b, c - d, e - f, g - h];
@@ -129,6 +128,14 @@ impl Room {
         let [from, to] = turn(simd, angles, shape.dt);
         let moved = reader.moved(simd, &laps, LOOP);
         for pair in 0..PAIRS {
+            // The lines have left the cache by now. Each pair waits for less if the one before fetches for it.
+            let next = (pair + 1) % PAIRS;
+            let upcoming = [
+                upcoming(&laps, taps, LOOP, next),
+                upcoming(&inputs, taps, 0, pair),
+                upcoming(&first, taps, CHANNELS, pair),
+                upcoming(&second, taps, 2 * CHANNELS, pair),
+            ];
             let Ok([a, b]) = laps.get_disjoint_mut([pair, pair + PAIRS]) else { continue };
             let [(x, x_out, mut x_lowpass), (y, y_out, mut y_lowpass)] = [
                 lap(simd, a, pair, taps, moved, lowpasses[pair]),
@@ -138,6 +145,7 @@ impl Room {
             let cosines = [from[pair + PAIRS], to[pair + PAIRS]];
             let (mut sin, mut cos) = (across_block(simd, sines, 0), across_block(simd, cosines, 0));
             for i in 0..VECTORS {
+                upcoming.as_flattened().iter().for_each(|frames| frames.fetch(i));
                 let (x, y) = (
                     limited(x_lowpass.next(vector(simd, x, i))),
                     limited(y_lowpass.next(vector(simd, y, i))),
@@ -186,6 +194,14 @@ impl<'m> Layout<'_, 'm> {
     }
 }
 
+/// What a pair of channels reads and writes in the bank of taps from `first` on.
+#[inline(always)]
+fn upcoming(lines: &[DelayLine], taps: &Taps, first: usize, pair: usize) -> [Upcoming; 4] {
+    let [a, b] =
+        [pair, pair + PAIRS].map(|channel| (&lines[channel % lines.len()], taps.whole(first + channel)));
+    [a.0.upcoming(a.1), a.0.upcoming(0), b.0.upcoming(b.1), b.0.upcoming(0)]
+}
+
 /// What comes round one channel of the loop, where it goes, and the lowpass between.
 #[inline(always)]
 fn lap<'a, S: Simd>(
@@ -206,18 +222,19 @@ fn lap<'a, S: Simd>(
 fn spread<S: Simd>(simd: S, bank: Bank, to: &mut [DelayLine; CHANNELS], adds: bool) {
     let [a, b, c, d, e, f, g, h] = to;
     let blocks = [a.open(), b.open(), c.open(), d.open(), e.open(), f.open(), g.open(), h.open()];
-    for i in 0..VECTORS {
-        let mut x = [Vector::splat(simd, 0.0); CHANNELS];
-        for (channel, x) in x.iter_mut().enumerate() {
-            *x = vector(simd, bank[channel].0, i) * bank[channel].1;
+    let width = S::f32s::LEN;
+    for start in (0..BLOCK / width).map(|part| part * width) {
+        let mut x = [S::f32s::splat(simd, 0.0); CHANNELS];
+        for (x, (frames, gain)) in x.iter_mut().zip(&bank) {
+            *x = S::f32s::from_slice(simd, &frames[start..][..width]) * *gain;
         }
         if adds {
             for (x, block) in x.iter_mut().zip(&blocks) {
-                *x += vector(simd, block, i);
+                *x += S::f32s::from_slice(simd, &block[start..][..width]);
             }
         }
-        for (channel, x) in hadamard(x).iter().enumerate() {
-            x.store_array(&mut blocks[channel].as_chunks_mut().0[i]);
+        for (channel, x) in hadamard::<S>(x).iter().enumerate() {
+            x.store_slice(&mut blocks[channel][start..][..width]);
         }
     }
     to.iter_mut().for_each(DelayLine::close);

@@ -1,6 +1,6 @@
 //! A filter whose cutoff moves slowly.
 
-use super::span::{Matrix, Pair, Span, Tuning};
+use super::span::{Pair, Span, Tuning};
 use crate::prelude::*;
 
 /// Frames in half of a lane.
@@ -115,11 +115,6 @@ impl<S: Simd> Tuning<Vector<S>> {
     #[inline(always)]
     fn part(&self, left: usize) -> Tuning<S::f32s> {
         Tuning { loss: part(&self.loss, left), band: part(&self.band, left), low: part(&self.low, left) }
-    }
-
-    #[inline(always)]
-    fn d(&self) -> Matrix<S> {
-        [[-self.loss, self.band], [-self.band, -self.low]]
     }
 }
 

@@ -38,10 +38,16 @@ impl<S: Simd> Tuning<Vector<S>> {
         Self { loss: scale * damped, band: scale * below, low: scale * above }
     }
 
+    /// The `D` of one frame.
+    #[inline(always)]
+    pub fn d(&self) -> Matrix<S> {
+        [[-self.loss, self.band], [-self.band, -self.low]]
+    }
+
     /// How much of the input and of each state make the output. A tap is the mean of its
     /// integrator's state before and after the frame.
     #[inline(always)]
-    fn heard(&self, [dry, band_mix, low_mix]: [Vector<S>; 3]) -> [Vector<S>; 3] {
+    pub fn heard(&self, [dry, band_mix, low_mix]: [Vector<S>; 3]) -> [Vector<S>; 3] {
         let half_band = band_mix * 0.5;
         let half_low = low_mix * 0.5;
         let driven = half_band.mul_add(self.band, half_low * self.low);
