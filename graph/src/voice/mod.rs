@@ -24,7 +24,7 @@ pub use scratch::Scratch;
 pub use timing::StepTimes;
 use unheard::Stride;
 
-use crate::plan::{Header, Program};
+use crate::plan::{Header, Program, Step};
 use crate::{Glide, Plan};
 
 /// The state of one play. It can be started again and again.
@@ -69,7 +69,7 @@ struct Runner {
     selection: Option<f32>,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 enum Hold {
     Nothing,
     /// It stays until a parameter that the step follows changes.
@@ -80,6 +80,21 @@ enum Hold {
 }
 
 impl Runner {
+    /// Writes its last output again, if that cannot have changed. Kept apart, so that a step which runs takes
+    /// no indirect jump.
+    #[inline(never)]
+    fn repeats(&mut self, step: &Step, wires: &mut [Wire], is_fading: bool, changed_params: u64) -> bool {
+        let wires = &mut wires[step.layout.wires.clone()];
+        let is_unchanged = || step.followed_params.is_some_and(|own| own & changed_params == 0);
+        match self.hold {
+            Hold::Finished => wires.iter_mut().for_each(|wire| wire.set_settled(0.0)),
+            Hold::Settled if !is_fading => wires[0].set_settled(self.value),
+            Hold::Steady if !is_fading && is_unchanged() => wires[0].set_steady(self.value),
+            _ => self.hold = Hold::Nothing,
+        }
+        self.hold != Hold::Nothing
+    }
+
     fn runs(&self) -> bool {
         self.is_needed && self.lives != Lives::FINISHED
     }
@@ -335,23 +350,8 @@ impl Voice {
             let step = &program.steps[index as usize];
             let runner = &mut runners[index as usize];
             let wires = &step.layout.wires;
-            match runner.hold {
-                Hold::Nothing => {}
-                Hold::Finished => {
-                    call.wires[wires.clone()].iter_mut().for_each(|wire| wire.set_settled(0.0));
-                    continue;
-                }
-                Hold::Steady
-                    if !is_fading && step.followed_params.is_some_and(|own| own & changed_params == 0) =>
-                {
-                    call.wires[wires.start].set_steady(runner.value);
-                    continue;
-                }
-                Hold::Settled if !is_fading => {
-                    call.wires[wires.start].set_settled(runner.value);
-                    continue;
-                }
-                _ => runner.hold = Hold::Nothing,
+            if runner.hold != Hold::Nothing && runner.repeats(step, call.wires, is_fading, changed_params) {
+                continue;
             }
             call.layout = &step.layout;
             call.sources = &step.ports.sources;

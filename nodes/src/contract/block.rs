@@ -40,6 +40,18 @@ impl Block {
         self.0.as_flattened_mut()
     }
 
+    /// The frames, as an array.
+    #[inline(always)]
+    pub fn array(&self) -> &[f32; BLOCK] {
+        &self.frames().as_chunks().0[0]
+    }
+
+    /// The frames, as an array.
+    #[inline(always)]
+    pub fn array_mut(&mut self) -> &mut [f32; BLOCK] {
+        &mut self.frames_mut().as_chunks_mut().0[0]
+    }
+
     /// Loads vector `index`, which is below [`VECTORS`].
     #[inline(always)]
     pub fn vector<S: Simd>(&self, simd: S, index: usize) -> Vector<S> {

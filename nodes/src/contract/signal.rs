@@ -128,6 +128,12 @@ impl<'a> Signal<'a> {
         block
     }
 
+    /// The frames of audio that states no range. `spare` holds them if it is steady.
+    #[inline(always)]
+    pub(crate) fn frames_in<'b>(&'b self, spare: &'b mut Option<Block>) -> &'b Block {
+        self.block.unwrap_or_else(|| spare.insert(Block::filled(self.value)))
+    }
+
     /// The same signal, whose vectors are now those of its [`Columns`]. `spare` holds them if it moves.
     #[inline(always)]
     pub fn by_columns<S: Simd>(self, simd: S, spare: &'a mut Block) -> Self {

@@ -38,7 +38,7 @@ fn lag_of<S: Simd>(cutoff: Vector<S>, dt: f32) -> Vector<S> {
 
 impl Comb {
     /// See [`Kernel::SPARE_BLOCKS`].
-    pub const SPARE_BLOCKS: usize = 1;
+    pub const SPARE_BLOCKS: usize = 2;
 
     /// The gain at its resonances.
     pub fn gain(feedback: Bounds, mix: Bounds) -> f32 {
@@ -128,7 +128,7 @@ impl Comb {
         let mut line = DelayLine::advance(memory, &mut self.head);
         let frame_rate = self.frame_rate.next(1.0 / io.dt(), io.block_seconds(), time.frames()[0]);
         let heard = most_mix(mix) * io.later_gain();
-        let [laps] = io.spares();
+        let [laps, echoes] = io.spares();
         let out = io.output(0);
 
         // The output's block holds the delay of each frame, until the line is read there.
@@ -163,18 +163,18 @@ impl Comb {
         let mut through = zero;
         let mut lowpass = MovingPole::new(zero);
         let mut peak = zero;
-        let is_plain = passes == 1 && cutoff.steady().is_some() && !feedback.is_zero();
-        let mut steady_lowpass = PoleRun::with_pole(simd, lag[0] / (lag[0] + 1.0), self.lowpass);
+        let is_dulled = is_known && cutoff.steady().is_some() && !feedback.is_zero();
+        if is_dulled {
+            let lowpass = OnePole { pole: lag[0] / (lag[0] + 1.0), gain: 1.0 };
+            lowpass.run(simd, &mut self.lowpass, laps.array(), echoes.array_mut());
+        }
         for i in 0..VECTORS {
             let x = input.vector(simd, i);
             let mut written = x;
             if feedback.is_zero() {
                 line.write(i, x);
-            } else if is_plain {
-                let echo = if is_known { laps.vector(simd, i) } else { line.read(i, laps.vector(simd, i)) };
-                // The offset keeps the lowpass out of the subnormal range.
-                let dulled = steady_lowpass.next(echo.mul_add(1.0 - steady_lowpass.pole(), 1e-15));
-                written = limited(flushed(dulled * feedback.vector(simd, i))) + x;
+            } else if is_dulled {
+                written += limited(flushed(echoes.vector(simd, i) * feedback.vector(simd, i)));
                 line.write(i, written);
             } else {
                 if i == 0 || cutoff.steady().is_none() {
@@ -193,9 +193,6 @@ impl Comb {
                 self.lowpass = flush(dulled[LANES - 1]);
             }
             peak = greater(peak, written.abs());
-        }
-        if is_plain {
-            self.lowpass = flush(steady_lowpass.last());
         }
         line.read_block(simd, out);
         mix_in_dry(simd, out, input, mix);

@@ -97,7 +97,7 @@ pub(crate) use per_clip::PerClip;
 pub(crate) use phase::small_phase_bits;
 pub use phase::{Phase, phase_bits, phase_half_turns};
 pub(crate) use playhead::{Fade, Playhead, Repeat, Travel};
-pub use pole_run::PoleRun;
+pub use pole_run::{OnePole, PoleRun};
 pub use ramp::{Levels, Ramp, Slope};
 pub use random::Random;
 pub(crate) use remainder::Remainder;

@@ -97,9 +97,10 @@ impl Oversampler {
     #[inline(always)]
     pub fn up<S: Simd>(&self, simd: S, past: &[f32; SPAN], columns: &Block, fast: &mut [&mut Block]) {
         let frames = History::new(simd, past, columns);
-        for (branch, out) in self.branches(fast.len()).iter().zip(fast) {
-            **out = Block::SILENT;
-            frames.add_filtered(simd, &branch.up, out);
+        let branches = self.branches(fast.len());
+        let (earlier, later) = fast.split_at_mut(fast.len() / 2);
+        for (branch, (out, mirrored)) in branches.iter().zip(earlier.iter_mut().zip(later.iter_mut().rev())) {
+            frames.filter_both_ways(simd, &branch.up, [out, mirrored]);
         }
     }
 
@@ -129,6 +130,37 @@ impl History {
             frames[SPAN + k] = *column;
         }
         Self(frames)
+    }
+
+    /// Writes itself through some taps, and through the same in reverse. The two are the sum and the difference
+    /// of what the even and the odd part of the taps give, which takes half the products.
+    #[inline(always)]
+    fn filter_both_ways<S: Simd>(&self, simd: S, taps: &Taps, [forward, reverse]: [&mut Block; 2]) {
+        let mut parts = [[0.0; SPAN / 2]; 2];
+        for (age, (tap, mirrored)) in taps[..SPAN / 2].iter().zip(taps.iter().rev()).enumerate() {
+            parts[0][age] = 0.5 * (tap + mirrored);
+            parts[1][age] = 0.5 * (tap - mirrored);
+        }
+        let [even_taps, odd_taps] = in_memory(&parts);
+        // As many sums as fill eight registers.
+        let at_once = S::f32s::LEN / 4;
+        for first in (0..VECTORS / at_once).map(|group| group * at_once) {
+            let mut sums = [[Vector::splat(simd, 0.0); 2]; LANES / 4];
+            for age in 0..SPAN / 2 {
+                let newer = &self.0[SPAN + first - age..][..at_once];
+                let older = &self.0[1 + first + age..][..at_once];
+                for ([even, odd], (newer, older)) in sums.iter_mut().zip(newer.iter().zip(older)) {
+                    let newer = Vector::load_array_ref(simd, newer);
+                    let older = Vector::load_array_ref(simd, older);
+                    *even = (newer + older).mul_add(even_taps[age], *even);
+                    *odd = (newer - older).mul_add(odd_taps[age], *odd);
+                }
+            }
+            for (i, &[even, odd]) in (first..).zip(&sums[..at_once]) {
+                forward.set(i, even + odd);
+                reverse.set(i, even - odd);
+            }
+        }
     }
 
     /// Adds itself, filtered, to the columns in `out`.

@@ -4,7 +4,9 @@ use fearless_simd::f32x8;
 
 use crate::prelude::*;
 
-const LAST: usize = LANES / 2 - 1;
+/// The frames that it takes at once.
+const STRIDE: usize = LANES / 2;
+const LAST: usize = STRIDE - 1;
 
 /// The recurrence `y[n] = pole * y[n - 1] + x[n]` through one block.
 ///
@@ -65,8 +67,15 @@ impl<S: Simd> PoleRun<S> {
         let before = self.before;
         let a = before[0].slide::<7>(x).mul_add(p[0], x);
         let b = before[1].slide::<6>(a).mul_add(p[1], a);
-        let y = before[3].mul_add(p[3], before[2].slide::<4>(b).mul_add(p[2], b));
-        self.before = [x, a, b, y];
+        self.before[..2].copy_from_slice(&[x, a]);
+        self.after_two_factors(b)
+    }
+
+    #[inline(always)]
+    fn after_two_factors(&mut self, b: f32x8<S>) -> f32x8<S> {
+        let p = self.powers;
+        let y = self.before[3].mul_add(p[3], self.before[2].slide::<4>(b).mul_add(p[2], b));
+        self.before[2..].copy_from_slice(&[b, y]);
         y
     }
 
@@ -75,5 +84,43 @@ impl<S: Simd> PoleRun<S> {
     pub fn last(&self) -> f32 {
         // Seen through, the compiler carries this lane round the loop apart, and each vector waits for it.
         std::hint::black_box(*self.before[3])[LAST]
+    }
+}
+
+/// A one-pole lowpass, for a block that is all there beforehand.
+#[derive(Clone, Copy, Debug)]
+pub struct OnePole {
+    /// From 0, which passes all, to under 1.
+    pub pole: f32,
+    /// Its gain at 0 Hz.
+    pub gain: f32,
+}
+
+impl OnePole {
+    /// Added to every frame, it keeps the filter and what follows out of the subnormal range.
+    const OFFSET: f32 = 1e-15;
+
+    /// Filters a block, going on from the output `last`. Its silence is not quite zero.
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    #[cfg_attr(target_family = "wasm", inline(never))]
+    pub fn run<S: Simd>(self, simd: S, last: &mut f32, input: &[f32; BLOCK], out: &mut [f32; BLOCK]) {
+        let scale = self.gain * (1.0 - self.pole);
+        let mut run = PoleRun::with_pole(simd, self.pole, *last);
+        let first = f32x8::from_slice(simd, &input[..STRIDE]).mul_add(scale, Self::OFFSET);
+        run.next_half(first).store_slice(&mut out[..STRIDE]);
+
+        // From here on the first two factors read their past from the block, which takes no shuffles.
+        let mut taps = [scale; 4];
+        for age in 1..taps.len() {
+            taps[age] = flush(taps[age - 1] * self.pole);
+        }
+        for start in (1..BLOCK / STRIDE).map(|part| part * STRIDE) {
+            let mut sum = f32x8::splat(simd, Self::OFFSET);
+            for (age, &tap) in taps.iter().enumerate() {
+                sum = f32x8::from_slice(simd, &input[start - age..][..STRIDE]).mul_add(tap, sum);
+            }
+            run.after_two_factors(sum).store_slice(&mut out[start..][..STRIDE]);
+        }
+        *last = out[BLOCK - 1];
     }
 }

@@ -63,11 +63,13 @@ impl<S: Simd> Levels<S> {
     /// Writes at least `count` of the `frames`, and up to the end of a vector.
     #[inline(always)]
     pub(crate) fn write(mut self, frames: &mut [f32], count: usize) {
-        for piece in frames.chunks_mut(LANES).take(count.div_ceil(LANES)) {
-            match piece.first_chunk_mut() {
-                Some(whole) => self.take().store_array(whole),
-                None => piece.copy_from_slice(&self.take().as_slice()[..piece.len()]),
-            }
+        let (vectors, rest) = frames.as_chunks_mut();
+        let fills_rest = count > vectors.len() * LANES;
+        for vector in vectors.iter_mut().take(count.div_ceil(LANES)) {
+            self.take().store_array(vector);
+        }
+        if fills_rest {
+            rest.copy_from_slice(&self.take().as_slice()[..rest.len()]);
         }
     }
 

@@ -123,8 +123,8 @@ impl Kernel for Formant {
             #[inline(always)]
             || throat(simd, key),
         );
-        let mut level = None;
-        let breath = input.block.unwrap_or_else(|| level.insert(Block::filled(input.value)));
+        let mut spare = None;
+        let breath = input.frames_in(&mut spare);
         let drive = (!input.is_zero()).then_some((breath, Vector::load_array_ref(simd, weights)));
         let later_gain = io.later_gain();
         let out = io.output(0);

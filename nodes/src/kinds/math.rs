@@ -98,7 +98,9 @@ impl Kernel for Math {
     fn render<S: Simd>(&self, simd: S, (): &mut (), io: &mut Io) -> Life {
         let inputs = [io.input(A), io.input(B)];
         let zero = Vector::splat(simd, 0.0);
-        let life = io.pointwise(
+        let closer = |side: usize| if self.is_closed_by[side] { inputs[side].life } else { Life::Endless };
+        let life = closer(0).and(closer(1));
+        let own_life = io.pointwise(
             simd,
             inputs,
             #[inline(always)]
@@ -120,7 +122,6 @@ impl Kernel for Math {
                 result.max(-MAX_VALUE).min(MAX_VALUE)
             },
         );
-        let closers = inputs.iter().zip(self.is_closed_by).filter(|(_, closes)| *closes);
-        closers.fold(life, |life, (input, _)| life.and(input.life))
+        life.and(own_life)
     }
 }

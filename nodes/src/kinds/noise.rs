@@ -51,6 +51,18 @@ struct State {
     /// Frames for which that value has been held.
     held: u32,
     lowpasses: [f32; PINK.len()],
+    pace: Cached<f32, Pace>,
+}
+
+/// What follows from the time step.
+#[derive(Clone, Copy, Default)]
+struct Pace {
+    /// The frames for which each value is held.
+    hold: u32,
+    is_filtered: bool,
+    /// The variance, against the uniform's, that keeps the power per hertz, and its root.
+    variance: f32,
+    deviation: f32,
 }
 
 impl State {
@@ -138,6 +150,22 @@ impl State {
 }
 
 impl Noise {
+    #[inline(always)]
+    fn pace(&self, dt: f32) -> Pace {
+        let density = 1.0 / (dt * REFERENCE_RATE);
+        let excess = (self.rate / REFERENCE_RATE).max(1.0);
+        // White cannot reach more than three times the uniform's variance within ±1, so values are held. They
+        // are also held an octave or two down, where a slowed tape would have lost its top.
+        let slowing = match self.color {
+            Color::White => ((density / excess * 0.499 + 1.0) as u32).max((1.001 / (dt * self.rate)) as u32),
+            Color::Pink | Color::Brown => 1,
+        };
+        let hold = if slowing > 1 { (slowing as f32 * excess + 0.5) as u32 } else { 1 };
+        let is_filtered = hold == 1 && !self.taps.is_empty();
+        let variance = density / if is_filtered { excess } else { hold as f32 };
+        Pace { hold, is_filtered, variance, deviation: variance.sqrt() }
+    }
+
     /// Filters a block of uniform values. `history` holds the frames before it.
     #[inline(always)]
     fn lowpass<S: Simd>(&self, simd: S, history: &mut [f32], is_first_block: bool, out: &mut Block) {
@@ -191,6 +219,10 @@ impl Kernel for Noise {
         Ok(Self { color, rate: setup.rate, taps })
     }
 
+    fn adopt(&self, state: &mut State) {
+        state.pace = Cached::default();
+    }
+
     fn memory(&self) -> usize {
         self.taps.len()
     }
@@ -202,17 +234,7 @@ impl Kernel for Noise {
         }
         let gain = io.input(GAIN);
         let dt = io.dt() as f32;
-        // The variance, against the uniform's, that keeps the power per hertz.
-        let density = 1.0 / (dt * REFERENCE_RATE);
-        let excess = (self.rate / REFERENCE_RATE).max(1.0);
-        // White cannot reach more than three times that within ±1, so values are held. They are
-        // also held an octave or two down, where a slowed tape would have lost its top.
-        let slowing = match self.color {
-            Color::White => ((density / excess * 0.499 + 1.0) as u32).max((1.001 / (dt * self.rate)) as u32),
-            Color::Pink | Color::Brown => 1,
-        };
-        let hold = if slowing > 1 { (slowing as f32 * excess + 0.5) as u32 } else { 1 };
-        let is_filtered = hold == 1 && !self.taps.is_empty();
+        let Pace { hold, is_filtered, variance, deviation } = *state.pace.get(dt, || self.pace(dt));
         if gain.is_zero() {
             io.silence();
         } else {
@@ -227,9 +249,8 @@ impl Kernel for Noise {
                     || self.lowpass(simd, history, is_first_block, out),
                 );
             }
-            let variance = density / if is_filtered { excess } else { hold as f32 };
             let level = gain.steady().unwrap_or(1.0);
-            let scale = variance.sqrt() * level;
+            let scale = deviation * level;
             match self.color {
                 // Uniform noise scaled by k and clipped has a variance of 1 - 2 / 3k.
                 Color::White if variance > 1.0 => stretch(simd, 2.0 / (3.0 - variance), level, out),

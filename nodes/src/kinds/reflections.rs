@@ -91,13 +91,7 @@ impl Wall {
         memory: &'a mut [f32],
     ) -> DelayLine<'a> {
         let mut line = DelayLine::advance(memory, &mut self.head);
-        let mut lowpass = PoleRun::with_pole(simd, pole, self.lowpass);
-        let frames = line.open();
-        for (i, frames) in frames.as_chunks_mut().0.iter_mut().enumerate() {
-            // The offset keeps the line out of the subnormal range.
-            lowpass.next(sound.vector(simd, i).mul_add(1.0 - pole, 1e-15)).store_array(frames);
-        }
-        self.lowpass = frames[BLOCK - 1];
+        OnePole { pole, gain: 1.0 }.run(simd, &mut self.lowpass, sound.array(), line.open());
         line.close();
         line
     }

@@ -32,6 +32,8 @@ struct State {
     point: u32,
     /// How far it is through the interval.
     part: f64,
+    /// The random values of the play, and the three points from the one that it is leaving.
+    near: Cached<u32, (Random, [f32; 3])>,
 }
 
 /// The intervals that each frame of a block lies past the point which the block began by leaving.
@@ -82,7 +84,8 @@ impl State {
             Places::Uneven(spare)
         };
         let whole = travelled as u32;
-        *self = Self { point: self.point.wrapping_add(whole), part: travelled - f64::from(whole) };
+        self.point = self.point.wrapping_add(whole);
+        self.part = travelled - f64::from(whole);
         (places, travelled)
     }
 }
@@ -95,37 +98,35 @@ struct Path {
     near: Option<[f32; 3]>,
 }
 
+/// The points of these indices, from 0 to 1.
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
+#[cfg_attr(target_family = "wasm", inline(never))]
+fn points<S: Simd>(random: Random, indices: Bits<S>) -> Vector<S> {
+    random.noise(indices) * 0.5 + 0.5
+}
+
 impl Path {
-    #[inline(always)]
-    fn new<S: Simd>(simd: S, random: Random, first_point: u32, travelled: f64) -> Self {
-        let path = Self { random, first_point, near: None };
-        let points = path.points(Bits::from_fn(simd, |lane| lane as u32));
-        // Short of 2, for the rounding of a place.
-        Self { near: (travelled < 1.99).then_some([points[0], points[1], points[2]]), ..path }
-    }
-
-    /// Points from 0 to 1, counted from the first.
-    #[cfg_attr(not(target_family = "wasm"), inline(always))]
-    fn points<S: Simd>(&self, indices: Bits<S>) -> Vector<S> {
-        self.random.noise(indices + self.first_point) * 0.5 + 0.5
-    }
-
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn at<S: Simd>(&self, places: Vector<S>, sharpness: Vector<S>, [min, max]: [Vector<S>; 2]) -> Vector<S> {
         let simd = places.simd;
-        let intervals: i32x16<S> = places.to_int();
-        let [from, to] = match self.near {
+        let [from, to, arrival] = match self.near {
             Some([first, second, third]) => {
                 let is_first = places.simd_lt(1.0);
                 let second = Vector::splat(simd, second);
                 [
                     is_first.select(Vector::splat(simd, first), second),
                     is_first.select(second, Vector::splat(simd, third)),
+                    is_first.select(Vector::splat(simd, 1.0), Vector::splat(simd, 2.0)),
                 ]
             }
-            None => [self.points(intervals.bitcast()), self.points((intervals + 1).bitcast())],
+            None => {
+                let intervals: i32x16<S> = places.to_int();
+                let indices = intervals.bitcast::<Bits<S>>() + self.first_point;
+                let arrival = intervals.to_float::<Vector<S>>() + 1.0;
+                [points(self.random, indices), points(self.random, indices + 1), arrival]
+            }
         };
-        let to_go = intervals.to_float::<Vector<S>>() + 1.0 - places;
+        let to_go = arrival - places;
         let left = lesser(to_go * sharpness, 1.0);
         min + (max - min) * (to + (from - to) * (left * left * (left * -2.0 + 3.0)))
     }
@@ -159,7 +160,17 @@ impl Kernel for Wander {
         let first_point = state.point;
         let [spare] = io.spares();
         let (places, travelled) = state.travel(simd, rate, dt, spare);
-        let path = Path::new(simd, io.random(), first_point, travelled);
+        let &(random, near) = state.near.get(
+            first_point,
+            #[inline(always)]
+            || {
+                let random = io.random();
+                let near = points(random, Bits::from_fn(simd, |lane| lane as u32) + first_point);
+                (random, [near[0], near[1], near[2]])
+            },
+        );
+        // Short of 2, for the rounding of a place.
+        let path = Path { random, first_point, near: (travelled < 1.99).then_some(near) };
         let out = io.output(0);
 
         let mut curves =

@@ -150,3 +150,25 @@ fn what_only_steers_or_is_turned_down_again_lasts_no_longer() {
         assert!(ended < 0.21, "{out} ends at {ended}");
     }
 }
+
+#[test]
+fn no_chain_of_amplifiers_overflows() {
+    let stages = [
+        "Gain(input: @, gain: 900)",
+        "Gain(input: @, gain: @)",
+        "Gain(input: @, gain: \"huge\")",
+        "Decibels(input: @, level: 48)",
+        "Envelope(input: @, start: 1000000)",
+        "Biquad(input: @, mode: LowShelf, frequency: 8000, boost: 48)",
+        "Gain(input: [@, @, @, @, @, @])",
+    ];
+    for stage in stages {
+        let chain = (1..=80).map(|n| format!("\"{n}\": {},", stage.replace('@', &format!("\"{}\"", n - 1))));
+        let rig = Rig::nodes(&format!(
+            r#""0": Oscillator(gain: 2), "huge": Math(op: Divide, a: 1000000, b: "0"), {} "out": Gain(input: "80")"#,
+            chain.collect::<String>()
+        ));
+        let samples = rig.render(0.02);
+        assert!(samples.iter().all(|sample| sample.abs() <= 1e6) && peak(&samples) > 1e5, "{stage}");
+    }
+}

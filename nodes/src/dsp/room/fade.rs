@@ -2,7 +2,7 @@
 
 use std::f32::consts::{LN_2, LOG2_10};
 
-use super::{CHANNELS, Dull, LINES, Room, RoomState};
+use super::{CHANNELS, LINES, Room, RoomState};
 use crate::prelude::*;
 
 /// A room dulls a little on each of many laps. A few lowpasses in a row come close enough to that.
@@ -30,17 +30,13 @@ impl Room {
             let samples = &mut memory[self.starts[line]..self.starts[line + 1]];
             let frames = if line < 2 { first_bank } else { state.taps.whole(line - 2 + CHANNELS) };
             for _ in 0..passes as usize {
-                let mut lowpass = Dull::new(simd, pole, gain, 0.0);
+                let mut last = 0.0;
                 DelayLine::rework(
                     samples,
                     state.heads[line],
                     frames,
                     #[inline(always)]
-                    |block| {
-                        for frames in block.as_chunks_mut().0 {
-                            lowpass.next(Vector::load_array_ref(simd, frames)).store_array(frames);
-                        }
-                    },
+                    |block| OnePole { pole, gain }.run(simd, &mut last, &{ *block }, block),
                 );
             }
         }

@@ -116,12 +116,9 @@ impl Room {
 
         // The first echoes have not been round the loop, so they are dulled on the way in.
         for ((side, last), line) in sides.iter().zip(input_lowpasses).zip(&mut inputs) {
-            let mut lowpass = Dull::new(simd, taps.input_pole, 1.0, *last);
-            let out = line.open();
-            for (i, out) in out.as_chunks_mut().0.iter_mut().enumerate() {
-                lowpass.next(side.vector(simd, i)).store_array(out);
-            }
-            *last = out[BLOCK - 1];
+            let mut spare = None;
+            let lowpass = OnePole { pole: taps.input_pole, gain: 1.0 };
+            lowpass.run(simd, last, side.frames_in(&mut spare).array(), line.open());
             line.close();
         }
 
@@ -137,25 +134,22 @@ impl Room {
                 upcoming(&second, taps, 2 * CHANNELS, pair),
             ];
             let Ok([a, b]) = laps.get_disjoint_mut([pair, pair + PAIRS]) else { continue };
-            let [(x, x_out, mut x_lowpass), (y, y_out, mut y_lowpass)] = [
-                lap(simd, a, pair, taps, moved, lowpasses[pair]),
-                lap(simd, b, pair + PAIRS, taps, moved, lowpasses[pair + PAIRS]),
-            ];
+            let left = lap(simd, a, pair, taps, moved, &mut lowpasses[pair]).as_chunks_mut().0;
+            let right =
+                lap(simd, b, pair + PAIRS, taps, moved, &mut lowpasses[pair + PAIRS]).as_chunks_mut().0;
             let sines = [from[pair], to[pair]];
             let cosines = [from[pair + PAIRS], to[pair + PAIRS]];
-            let (mut sin, mut cos) = (across_block(simd, sines, 0), across_block(simd, cosines, 0));
-            for i in 0..VECTORS {
+            let mut sin = across_block(simd, sines, 0);
+            let mut cos = across_block(simd, cosines, 0);
+            for (i, (left, right)) in left.iter_mut().zip(right).enumerate() {
                 upcoming.as_flattened().iter().for_each(|frames| frames.fetch(i));
-                let (x, y) = (
-                    limited(x_lowpass.next(vector(simd, x, i))),
-                    limited(y_lowpass.next(vector(simd, y, i))),
-                );
-                x.mul_sub(cos, y * sin).store_array(&mut x_out.as_chunks_mut().0[i]);
-                x.mul_add(sin, y * cos).store_array(&mut y_out.as_chunks_mut().0[i]);
+                let x = limited(Vector::load_array_ref(simd, left));
+                let y = limited(Vector::load_array_ref(simd, right));
+                x.mul_sub(cos, y * sin).store_array(left);
+                x.mul_add(sin, y * cos).store_array(right);
                 sin += (sines[1] - sines[0]) / VECTORS as f32;
                 cos += (cosines[1] - cosines[0]) / VECTORS as f32;
             }
-            (lowpasses[pair], lowpasses[pair + PAIRS]) = (x_lowpass.run.last(), y_lowpass.run.last());
         }
 
         for bank in 0..3 {
@@ -202,19 +196,20 @@ fn upcoming(lines: &[DelayLine], taps: &Taps, first: usize, pair: usize) -> [Upc
     [a.0.upcoming(a.1), a.0.upcoming(0), b.0.upcoming(b.1), b.0.upcoming(0)]
 }
 
-/// What comes round one channel of the loop, where it goes, and the lowpass between.
+/// Writes what comes round one channel of the loop to its line, through its lowpass.
 #[inline(always)]
 fn lap<'a, S: Simd>(
     simd: S,
     line: &'a mut DelayLine,
     channel: usize,
     taps: &Taps,
-    moved: Option<&'a [Block; CHANNELS]>,
-    last: f32,
-) -> (&'a Frames, &'a mut Frames, Dull<S>) {
+    moved: Option<&[Block; CHANNELS]>,
+    last: &mut f32,
+) -> &'a mut Frames {
     let (frames, out) = line.block_and_open(taps.whole(LOOP + channel));
     let (frames, gain) = taps.frames(LOOP + channel, frames, moved);
-    (frames, out, Dull::new(simd, taps.poles[CHANNELS + channel], gain, last))
+    OnePole { pole: taps.poles[CHANNELS + channel], gain }.run(simd, last, frames, out);
+    out
 }
 
 /// Takes a bank through its matrix and into the lines of the next, without leaving registers.
@@ -238,30 +233,6 @@ fn spread<S: Simd>(simd: S, bank: Bank, to: &mut [DelayLine; CHANNELS], adds: bo
         }
     }
     to.iter_mut().for_each(DelayLine::close);
-}
-
-#[inline(always)]
-fn vector<S: Simd>(simd: S, frames: &Frames, index: usize) -> Vector<S> {
-    Vector::load_array_ref(simd, &frames.as_chunks().0[index])
-}
-
-/// A one-pole lowpass with a gain.
-struct Dull<S: Simd> {
-    run: PoleRun<S>,
-    scale: f32,
-}
-
-impl<S: Simd> Dull<S> {
-    #[inline(always)]
-    fn new(simd: S, pole: f32, gain: f32, last: f32) -> Self {
-        Self { run: PoleRun::with_pole(simd, pole, last), scale: gain * (1.0 - pole) }
-    }
-
-    #[inline(always)]
-    fn next(&mut self, x: Vector<S>) -> Vector<S> {
-        // The offset keeps the whole room out of the subnormal range.
-        self.run.next(x.mul_add(self.scale, 1e-15))
-    }
 }
 
 /// Moves the angles on. Gives the sines and then the cosines of the pairs, before and after the block.

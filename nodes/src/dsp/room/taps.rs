@@ -66,7 +66,7 @@ impl Taps {
         moved: Option<&'a [Block; CHANNELS]>,
     ) -> (&'a Frames, f32) {
         match moved {
-            Some(blocks) => (&blocks[tap % CHANNELS].frames().as_chunks().0[0], 1.0),
+            Some(blocks) => (blocks[tap % CHANNELS].array(), 1.0),
             None => (at_rest, self.gains[tap]),
         }
     }
