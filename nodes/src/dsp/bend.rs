@@ -19,13 +19,13 @@ impl Bend {
             let frame = frame.max(note.start).min(note.end.saturating_sub(1));
             frequency.frame(frame) / size.map_or(1.0, |size| size.frame(frame))
         };
-        // A straight vector is stood for by its ends. Of any other, each half is by its middle.
+        // Each half of a vector is stood for by its middle: by one frame, or by two where it curves.
         let curves = frequency.curves.union(size.map_or(VectorSet::NONE, |size| size.curves));
         let scale = pitch(tuned).recip();
         let mut ratios = [0.0; VECTORS];
         for (index, ratio) in ratios.iter_mut().enumerate() {
             let pair = |lane: usize| pitch(index * LANES + lane) + pitch(index * LANES + LANES - 1 - lane);
-            *ratio = if curves.has(index) { 0.25 * (pair(3) + pair(4)) } else { 0.5 * pair(0) } * scale;
+            *ratio = if curves.has(index) { 0.25 * (pair(3) + pair(4)) } else { 0.5 * pair(3) } * scale;
         }
         Some(Self(ratios))
     }
