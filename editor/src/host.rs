@@ -135,6 +135,8 @@ pub struct FileQuestion {
     pub folder: Option<PathBuf>,
     /// Whether the file is to be read or written.
     pub access: FileAccess,
+    /// More than one file may be chosen.
+    pub takes_several: bool,
 }
 
 /// What a chosen file is for.
@@ -159,6 +161,11 @@ pub enum FileAccess {
 pub trait FileChooser: Send {
     /// Runs one frame of it. Once it has closed, gives the file, or nothing if it was cancelled.
     fn show(&mut self, ctx: &egui::Context) -> Poll<Option<PathBuf>>;
+
+    /// The files that were chosen after the first, where several may be.
+    fn others(&self) -> Vec<PathBuf> {
+        Vec::new()
+    }
 }
 
 /// The host, as each part of the editor holds it.

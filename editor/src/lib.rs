@@ -19,11 +19,12 @@
 //! | `command` | what the interface can ask for |
 //! | `tab` | one open document, and all that follows from it |
 //! | `diagram`, `files`, `worker` | where nodes lie; documents and folders; background jobs |
-//! | `host`, and the small ones | what a host supplies; colours, plots and numbers |
+//! | `host`, and the small ones | what a host supplies; colours, axes, plots, numbers and words |
 //!
 //! The edits themselves are in [`patchcue_tools::edit`].
 
 mod app;
+mod axis;
 mod canvas;
 mod command;
 mod desktop;
@@ -43,6 +44,7 @@ mod tab;
 mod tests;
 mod theme;
 mod widgets;
+mod words;
 mod worker;
 
 pub use app::Editor;

@@ -3,6 +3,9 @@
 use egui::epaint::Vertex;
 use egui::{Color32, Mesh, Painter, Rangef, Rect, pos2};
 
+/// All of a texture.
+pub const WHOLE_IMAGE: Rect = Rect { min: pos2(0.0, 0.0), max: pos2(1.0, 1.0) };
+
 /// The lowest and highest sample in each of a run of equal spans of time.
 #[derive(Clone, Default)]
 pub struct Outline(pub Vec<[f32; 2]>);

@@ -1,6 +1,7 @@
 //! Numbers as people read and type them.
 
-use patchcue_nodes::Unit;
+use patchcue_nodes::{Field, Form, Unit};
+use patchcue_tools::analysis::decibels;
 use patchcue_tools::edit::travel::round_at;
 
 const NOTES: [&str; 12] = ["C", "C#", "D", "D#", "E", "F", "F#", "G", "G#", "A", "A#", "B"];
@@ -14,16 +15,74 @@ pub fn format(value: f32, unit: Unit) -> String {
     format!("{} {symbol}", round_at(value, value, 5) + 0.0).trim_end().to_owned()
 }
 
+/// Whether it is a part of a whole, to be read in percent. A parameter's field has no name, and is
+/// shown as the game gives it.
+pub fn is_share(face: &Field) -> bool {
+    face.unit == Unit::None
+        && face.form != Form::Count
+        && face.min >= -1.0
+        && face.max <= 1.0
+        && !face.name.is_empty()
+}
+
+/// A value of a field, to `digits` digits. A level is in decibels.
+pub fn show(value: f32, face: &Field, digits: i32) -> String {
+    match face.unit {
+        Unit::Gain if value <= 0.0 => "-inf dB".into(),
+        Unit::Gain => format!("{} dB", round_at(decibels(value), 10.0, 3) + 0.0),
+        _ if is_share(face) => format!("{} %", round_at(value * 100.0, 10.0, digits.min(3)) + 0.0),
+        unit => format(round_at(value, value, digits), unit),
+    }
+}
+
+/// A constant or a range, as it can be typed again.
+pub fn describe(ends: [f32; 2], face: &Field) -> String {
+    join(ends.map(|end| show(end, face, 5)), " to ")
+}
+
+fn join([low, high]: [String; 2], word: &str) -> String {
+    match (low.split_once(' '), high.split_once(' ')) {
+        _ if low == high => high,
+        (Some((number, a)), Some((_, b))) if a == b => format!("{number}{word}{high}"),
+        _ => format!("{low}{word}{high}"),
+    }
+}
+
 /// Shorter and shorter ways to write it, for a narrow place: rounded, and then without its unit.
-pub fn abbreviations(value: f32, unit: Unit) -> [String; 3] {
-    let rounded = format(round_at(value, value, if value.abs() < 1000.0 { 3 } else { 4 }), unit);
+pub fn abbreviations(ends: [f32; 2], face: &Field) -> [String; 3] {
+    let rounded = match ends {
+        [low, high] if low == -high && low != high => format!("±{}", show(high, face, 3)),
+        _ => join(ends.map(|end| show(end, face, if end.abs() < 1000.0 { 3 } else { 4 })), "–"),
+    };
     let tight = rounded.replace(' ', "");
     // Only a prefix must stay, since the number means another thing without it.
-    let bare = if tight.ends_with("ms") { &tight } else { tight.trim_end_matches(unit.symbol()) }.to_owned();
+    let bare =
+        if tight.ends_with("ms") { &tight } else { tight.trim_end_matches(face.unit.symbol()) }.to_owned();
     [rounded, tight, bare]
 }
 
-/// The same value in other terms: a pitch as a note, a gain in decibels.
+/// Reads a value of a field. A bare number is in the unit that is shown, but from above 0 to 1 it is
+/// the level or the share itself, as a file has it. So is any number after an `x`.
+pub fn read(text: &str, face: &Field) -> Result<f32, String> {
+    let text = text.trim();
+    if let Some(factor) = text.strip_prefix(['x', '×']) {
+        return parse(factor, Unit::None);
+    }
+    if face.unit == Unit::Gain && text.starts_with("-inf") {
+        return Ok(0.0);
+    }
+    let value = parse(text, face.unit)?;
+    let is_bare = text.ends_with(|last: char| last.is_ascii_digit());
+    match face.unit {
+        Unit::Gain if is_bare && (value <= 0.0 || value > 1.0 || text.starts_with('+')) => {
+            parse(&format!("{text}dB"), Unit::Gain)
+        }
+        _ if is_bare && is_share(face) && value.abs() > 1.0 => Ok(value / 100.0),
+        _ => Ok(value),
+    }
+}
+
+/// The same value in other terms: a pitch as a note, a level as a factor.
 pub fn gloss(value: f32, unit: Unit) -> Option<String> {
     match unit {
         Unit::Hertz if value >= 16.0 => {
@@ -32,7 +91,7 @@ pub fn gloss(value: f32, unit: Unit) -> Option<String> {
             let cents = ((note - note.round()) * 100.0).round() + 0.0;
             Some(format!("{}{} {cents:+} cents", NOTES[nearest % 12], nearest / 12 - 1))
         }
-        Unit::Gain if value > 0.0 => Some(format!("{:+.1} dB", 20.0 * value.log10())),
+        Unit::Gain => Some(format!("A factor of {}", round_at(value, value, 3))),
         _ => None,
     }
 }
@@ -87,6 +146,22 @@ fn note(text: &str) -> Option<f32> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn levels_and_shares_are_typed_as_they_are_shown() {
+        let level = Field::gain("gain", 1.0);
+        for (text, value) in
+            [("-6", 0.5012), ("0", 1.0), ("6", 1.995), ("0.5", 0.5), ("x30", 30.0), ("-inf dB", 0.0)]
+        {
+            assert_eq!(read(text, &level), Ok(value), "{text}");
+        }
+        assert_eq!(describe([0.5, 1.0], &level), "-6 to 0 dB");
+        let mix = Field::fraction("mix", 0.0);
+        assert_eq!(
+            [read("35", &mix), read("0.35", &mix), read(&describe([0.35; 2], &mix), &mix)],
+            [Ok(0.35), Ok(0.35), Ok(0.35)]
+        );
+    }
 
     #[test]
     fn values_are_read_as_people_type_them() {

@@ -35,3 +35,34 @@ pub fn best_first<T>(
     found.sort_by_key(|(rank, _)| *rank);
     found.into_iter().map(|(_, item)| item).collect()
 }
+
+/// Words that a designer may look for in each other's place.
+const KINDRED: &[&str] = &[
+    "gun pistol rifle shotgun sniper firearm handgun revolver gunshot shot",
+    "laser plasma blaster phaser zap",
+    "sword blade knife unsheathe melee",
+    "explosion blast grenade artillery bomb boom detonation",
+    "footstep step walk run foot boot",
+    "engine motor car truck motorbike racer motorcycle",
+    "helicopter jet aircraft plane",
+    "door creak hinge gate hatch",
+    "water drip splash pour stream puddle river liquid",
+    "rain thunder wind storm weather",
+    "fire flame fireball burn campfire",
+    "impact hit knock punch thud collision",
+    "shatter splinter collapse break smash crash",
+    "whoosh swing swish swoosh flyby",
+    "growl grunt roar howl monster beast animal",
+    "bird frog crickets fly insect wildlife",
+    "coin gem money gold loot collect",
+    "ui click button menu toggle hover interface",
+    "magic spell blessing curse",
+    "alarm siren alert warning",
+];
+
+/// The words that are akin to any in `name`.
+pub fn kindred(name: &str) -> String {
+    let is_akin =
+        |group: &&&str| name.split(['_', '/']).any(|word| group.split(' ').any(|known| known == word));
+    Vec::from_iter(KINDRED.iter().filter(is_akin).copied()).join(" ")
+}

@@ -1,7 +1,8 @@
 //! Colours, type and spacing. Colour is kept for meaning: a wire's type, a value's source, a fault.
 
 use egui::{Color32, CornerRadius, FontId, Margin, Stroke, TextStyle, vec2};
-use patchcue_nodes::{Category, PortType};
+use patchcue_graph::FrameColor;
+use patchcue_nodes::{Category, Choice, PortType};
 
 const fn rgb(hex: u32) -> Color32 {
     Color32::from_rgb((hex >> 16) as u8, (hex >> 8) as u8, hex as u8)
@@ -40,6 +41,30 @@ pub fn category(category: Category) -> Color32 {
         Category::Clip => CLIP,
         Category::Routing => MUTED,
     }
+}
+
+pub fn frame(color: FrameColor) -> Color32 {
+    match color {
+        FrameColor::Amber => TRIGGER,
+        FrameColor::Teal => ACCENT,
+        FrameColor::Violet => CLIP,
+        FrameColor::Green => category(Category::Filter),
+        FrameColor::Pink => RANDOM,
+        FrameColor::Blue => PARAM,
+        FrameColor::Orange => category(Category::Effect),
+        FrameColor::Grey => MUTED,
+    }
+}
+
+/// For the frame or the layer at `index`, if it has no colour of its own.
+pub fn in_turn(index: usize) -> FrameColor {
+    FrameColor::ALL[index % (FrameColor::ALL.len() - 1)]
+}
+
+/// Each parameter has a colour, which marks all that it moves.
+pub fn param(index: usize) -> Color32 {
+    const COLORS: [Color32; 5] = [PARAM, rgb(0xff9d76), rgb(0xc3e26a), rgb(0xd5a6ff), rgb(0x6fe3f0)];
+    COLORS[index % COLORS.len()]
 }
 
 pub fn port(port: PortType) -> Color32 {

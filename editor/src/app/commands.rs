@@ -8,7 +8,8 @@ use super::Editor;
 use super::dialogs::Purpose;
 use crate::canvas::{Palette, PaletteTarget};
 use crate::command::EditorCommand;
-use crate::panels::Page;
+use crate::panels::{self, DockPage, Page};
+use crate::sound::Snapshot;
 use crate::tab::Tab;
 use crate::{files, inspector, widgets};
 
@@ -24,7 +25,12 @@ impl Editor {
         match command {
             EditorCommand::New => self.start_untitled("untitled", Default::default()),
             EditorCommand::Open => self.ask_for_file(Purpose::Open),
-            EditorCommand::MatchRecording => self.ask_for_file(Purpose::Match),
+            EditorCommand::Enter(node) => return self.enter(node),
+            EditorCommand::GoOut => {
+                self.active = self.trail().last().map_or(self.active, |(outer, _)| *outer)
+            }
+            EditorCommand::ChooseCue => self.ask_for_file(Purpose::PlayOver),
+            EditorCommand::AddRecordings => self.ask_for_file(Purpose::Match),
             EditorCommand::OpenPath(path) => return self.open(&path),
             EditorCommand::Browse(slot) => self.ask_for_file(Purpose::Field(slot)),
             EditorCommand::Save => return self.save(),
@@ -74,6 +80,14 @@ impl Editor {
                 tab.edit("Bypass", |patch, _| nodes::toggle_bypass(patch, &ids));
             }
             EditorCommand::Solo => tab.toggle_solo(),
+            EditorCommand::FindNode => view.palette = Some(Palette::new(view.spot(), PaletteTarget::Find)),
+            EditorCommand::SwitchBetween => {
+                if let Some(param) = tab.switch_between() {
+                    view.fit();
+                    self.commands.push(EditorCommand::RenameParam(param));
+                }
+            }
+            EditorCommand::RenameParam(name) => panels::game::start_renaming(&self.ctx, &name),
             EditorCommand::Collapse => tab.collapse(),
             EditorCommand::AddFrame => {
                 if tab.add_frame(view.spot()) {
@@ -92,12 +106,12 @@ impl Editor {
             EditorCommand::PlayBriefly => self.monitor.play_briefly(),
             EditorCommand::Fire(trigger) => self.monitor.fire(tab, &trigger),
             EditorCommand::PreviewFile(path) => match files::read(&self.host, &path) {
-                Ok((document, _)) => self.monitor.preview(document, &path, Default::default()),
+                Ok((document, _)) => self.monitor.preview_file(document, &path),
                 Err(reason) => tab.refuse(reason),
             },
-            EditorCommand::PreviewMutation(patch) => {
-                self.monitor.preview(Document::Patch(patch), &tab.path, tab.audition.clone())
-            }
+            EditorCommand::PreviewMutation(patch) => self
+                .monitor
+                .preview(Snapshot { document: Document::Patch(patch).into(), ..Snapshot::edited(tab) }),
             EditorCommand::Hold => self.monitor.toggle_hold(),
             EditorCommand::Stop => self.monitor.stop(),
             EditorCommand::RapidFire => self.monitor.modes.rapid_fire ^= true,
@@ -116,6 +130,14 @@ impl Editor {
             EditorCommand::Check => self.dialogs.check.start(&self.ctx, tab),
             EditorCommand::Library => self.sidebar.turn_to(Page::Library),
             EditorCommand::Mutate => self.sidebar.turn_to(Page::Mutations),
+            EditorCommand::ShowLayers => self.dock.turn_to(tab, DockPage::Layers),
+            EditorCommand::ShowSpectrum => self.dock.turn_to(tab, DockPage::Spectrum),
+            EditorCommand::ShowShape => self.dock.turn_to(tab, DockPage::Shape),
+            EditorCommand::ShowLanes if self.dock.page(tab) == DockPage::Shape => {
+                self.dock.turn_to(tab, DockPage::Spectrum)
+            }
+            EditorCommand::ShowLanes => {}
+            EditorCommand::ShowCosts => tab.audition.shows_costs ^= true,
             EditorCommand::Sidebar => self.sidebar.is_shown ^= true,
         }
         Ok(())

@@ -14,6 +14,7 @@ use super::export::ExportDialog;
 use super::recordings::RecordingsDialog;
 use crate::files::{Namesakes, paths};
 use crate::host::{FileAccess, FileChooser, FileQuestion};
+use crate::tab::PlayOver;
 use crate::{theme, widgets};
 
 #[derive(Default)]
@@ -49,6 +50,7 @@ pub enum Purpose {
     Open,
     Match,
     Reference,
+    PlayOver,
     SaveAs,
     SavePreset,
     Export,
@@ -102,7 +104,8 @@ impl Editor {
         };
         let recordings = || FileAccess::Open { sort: "Recordings", extensions: AUDIO_EXTENSIONS.into() };
         let (title, access) = match purpose {
-            Purpose::Match => ("Match a recording", recordings()),
+            Purpose::Match => ("Add or match recordings", recordings()),
+            Purpose::PlayOver => ("Play the effect over", sounds()),
             Purpose::Reference => ("Choose a reference", recordings()),
             Purpose::Open => ("Open or import", sounds()),
             Purpose::Field(_) => ("Choose a file", sounds()),
@@ -114,7 +117,12 @@ impl Editor {
             Purpose::SaveScene => ("Save the scene", save("_scene", "ron")),
             Purpose::Export => ("Export audio", save("", "wav")),
         };
-        let chooser = self.host.choose_file(FileQuestion { title, folder, access });
+        let chooser = self.host.choose_file(FileQuestion {
+            title,
+            folder,
+            access,
+            takes_several: matches!(purpose, Purpose::Match),
+        });
         self.dialogs.chooser = Some((chooser, purpose, tab.id));
     }
 
@@ -134,6 +142,10 @@ impl Editor {
             Purpose::Match | Purpose::Reference => {
                 self.dialogs.recordings.files.insert(paths::absolute(path));
                 self.dialogs.recordings.is_for_reference = matches!(purpose, Purpose::Reference);
+            }
+            Purpose::PlayOver => {
+                let is_send = tab.play_over.as_ref().is_some_and(|over| over.is_send);
+                tab.set_play_over(Some(PlayOver { cue: paths::absolute(path), is_send }));
             }
             Purpose::SaveAs => self.save_as(path, None)?,
             Purpose::SavePreset => self.save_preset(path)?,
@@ -157,7 +169,13 @@ impl Editor {
             self.active = self.tabs.iter().position(|tab| tab.id == id).unwrap_or(self.active);
             match chooser.show(&self.ctx) {
                 Poll::Pending => self.dialogs.chooser = Some((chooser, purpose, id)),
-                Poll::Ready(Some(path)) => outcome = self.use_file(purpose, &path),
+                Poll::Ready(Some(path)) => {
+                    outcome = self.use_file(purpose, &path);
+                    self.dialogs
+                        .recordings
+                        .files
+                        .extend(chooser.others().iter().map(|other| paths::absolute(other)));
+                }
                 Poll::Ready(None) => self.dialogs.stop_closing(),
             }
         } else if let Some(question) = self.dialogs.questions.front().cloned() {

@@ -80,10 +80,10 @@ impl Editor {
     }
 
     pub(super) fn paste(&mut self, text: &str) -> Outcome {
-        // A file that was copied in a file manager arrives as its path.
-        let path = Path::new(text.trim());
-        if path.is_absolute() && self.host.is_file(path) {
-            return self.open(path);
+        // Files that were copied in a file manager arrive as their paths.
+        let files = Vec::from_iter(text.trim().lines().map(Path::new));
+        if !files.is_empty() && files.iter().all(|path| path.is_absolute() && self.host.is_file(path)) {
+            return files.into_iter().try_for_each(|path| self.open(path));
         }
         match clipboard::parse(text) {
             Ok(Document::Patch(mut part)) => {

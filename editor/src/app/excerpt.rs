@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use egui::{Align, Layout, Rangef, Rect, Sense, Ui, WidgetType, remap, remap_clamp, vec2};
 use patchcue_graph::Files;
 use patchcue_graph::limits::MAX_MEMORY_BYTES;
-use patchcue_tools::edit::Outcome;
+use patchcue_tools::edit::{Outcome, travel};
 use patchcue_tools::matching::MAX_RECORDING_SECONDS;
 
 use crate::files::paths;
@@ -43,6 +43,12 @@ impl Excerpt {
     pub fn part(&self) -> Option<Range<f64>> {
         let is_too_long = self.seconds > MAX_RECORDING_SECONDS;
         self.chosen.clone().or(is_too_long.then_some(0.0..MAX_RECORDING_SECONDS))
+    }
+
+    /// The part that was chosen, as shares of the whole.
+    pub fn trim(&self) -> Option<Range<f32>> {
+        let share = |seconds: f64| travel::round_at((seconds / self.seconds) as f32, 1.0, 6);
+        self.chosen.as_ref().map(|part| share(part.start)..share(part.end))
     }
 
     /// Gives what to play, when the user asks to hear it.

@@ -3,11 +3,14 @@
 use egui::{CentralPanel, Frame, Margin, Panel, ScrollArea, Ui};
 
 use super::Editor;
-use crate::{canvas, inspector, panels, theme};
+use crate::{canvas, inspector, panels, theme, widgets};
 
 impl Editor {
     pub(super) fn show_panels(&mut self, ui: &mut Ui) {
-        let Self { tabs, active, views, commands, monitor, sidebar, home, .. } = self;
+        let trail =
+            Vec::from_iter(self.trail().into_iter().map(|(index, _)| (index, self.tabs[index].title())));
+        let Self { tabs, active, views, commands, monitor, sidebar, dock, home, .. } = self;
+        let height = ui.available_height();
         Panel::top("menu").frame(theme::panel().inner_margin(Margin::symmetric(8, 4))).show(ui, |ui| {
             egui::MenuBar::new().ui(ui, |ui| {
                 panels::menu::bar(ui, &tabs[*active], commands, &home.recent, monitor, sidebar);
@@ -24,7 +27,11 @@ impl Editor {
 
         let right = Panel::right("inspector").frame(Frame::new().fill(theme::PANEL));
         right.default_size(288.0).size_range(260.0..=520.0).show(ui, |ui| {
-            resizable_bottom("game").size_range(60.0..=420.0).show(ui, |ui| {
+            // It starts as tall as its rows, so each number of those keeps a height of its own.
+            let rows = panels::game::row_count(tab);
+            let game =
+                resizable_bottom(("game", rows)).default_size((48.0 + 24.0 * rows as f32).min(0.4 * height));
+            game.size_range(60.0..=420.0).show(ui, |ui| {
                 ScrollArea::vertical()
                     .auto_shrink(false)
                     .show(ui, |ui| panels::game::show(ui, tab, commands, monitor));
@@ -38,16 +45,19 @@ impl Editor {
         sidebar.show(ui, tab, commands, &home.library);
         commands.apply_changes(tab);
 
-        // Two sounds need more room than one, so each layout keeps a height of its own.
-        let scope = match tab.patch.reference.is_empty() {
-            true => resizable_bottom("scope").size_range(90.0..=520.0),
-            false => resizable_bottom("scope with reference").default_size(300.0).size_range(140.0..=640.0),
-        };
-        scope.show(ui, |ui| {
-            panels::transport::show(ui, tab, commands, monitor);
+        // Each page keeps a height of its own, in a small window and in a large one.
+        let page = dock.page(tab);
+        let lanes = tab.audition.trial.lanes.len();
+        let panel = resizable_bottom(("dock", page, lanes, (height / 200.0) as u32));
+        let wanted = (page.share_of_height() * height + panels::LANE_HEIGHT * lanes as f32).min(0.6 * height);
+        panel.default_size(wanted).size_range(110.0..=(0.8 * height).max(110.0)).show(ui, |ui| {
+            panels::transport::show(ui, tab, commands, monitor, page);
             panels::reference::show(ui, tab, commands);
-            panels::scope::show(ui, tab, monitor.playhead(tab));
+            dock.show(ui, tab, commands, monitor);
         });
+        commands.apply_changes(tab);
+        panels::breadcrumb::show(ui, tab, commands, &trail, &home.library);
+        commands.apply_changes(tab);
         CentralPanel::no_frame().show(ui, |ui| {
             let view = views.entry(tab.id).or_default();
             let response = canvas::respond(ui, tab, commands, view);
@@ -55,9 +65,10 @@ impl Editor {
             canvas::show(ui, &response, tab, commands, view);
         });
         commands.apply_changes(tab);
+        tab.point_at(widgets::source::take_pointed(ui.ctx()));
     }
 }
 
-fn resizable_bottom(id: &'static str) -> Panel {
-    Panel::bottom(id).frame(theme::panel()).resizable(true).default_size(178.0)
+fn resizable_bottom(id: impl std::hash::Hash + std::fmt::Debug) -> Panel {
+    Panel::bottom(egui::Id::new(id)).frame(theme::panel()).resizable(true)
 }

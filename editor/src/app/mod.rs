@@ -2,6 +2,7 @@
 
 mod check;
 mod commands;
+mod context;
 mod dialogs;
 mod documents;
 mod excerpt;
@@ -26,7 +27,7 @@ use crate::command::{Commands, EditorCommand};
 use crate::files::EditorHome;
 use crate::host::{Host, SharedHost};
 use crate::options::{Error, Options};
-use crate::panels::Sidebar;
+use crate::panels::{Dock, Sidebar};
 use crate::sound::Monitor;
 use crate::tab::Tab;
 use crate::theme;
@@ -45,6 +46,9 @@ pub struct Editor {
     commands: Commands,
     monitor: Monitor,
     sidebar: Sidebar,
+    dock: Dock,
+    /// The id of the tab that was last in front, and the index of the one that it was heard through.
+    heard: Option<(u64, Option<usize>)>,
     dialogs: Dialogs,
     safety: Safety,
     title: String,
@@ -71,6 +75,8 @@ impl Editor {
             tabs: Vec::new(),
             active: 0,
             sidebar: Sidebar::new(ctx, &host),
+            dock: Dock::new(ctx, &host),
+            heard: None,
             dialogs: Dialogs::default(),
             safety: Safety::new(ctx, &host),
             views: HashMap::new(),
@@ -99,6 +105,7 @@ impl Editor {
     pub fn is_busy(&self) -> bool {
         self.monitor.is_busy()
             || self.sidebar.is_busy()
+            || self.dock.is_busy()
             || self.safety.is_busy()
             || self.dialogs.is_busy()
             || self.tabs.iter().any(|tab| tab.matching.is_some())
@@ -129,6 +136,7 @@ impl Editor {
         if !ui.input(|input| input.pointer.any_down()) && !ui.ctx().text_edit_focused() {
             self.tab().history.end_gesture();
         }
+        self.follow_context();
         self.follow_matches();
         self.keep_safe();
         self.monitor.update(&mut self.tabs[self.active]);

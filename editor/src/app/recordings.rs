@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use egui::{Align, Id, Layout, Modal, RichText, Ui, vec2};
 use indexmap::IndexSet;
 use patchcue_graph::Patch;
+use patchcue_nodes::kinds::{grains, sampler};
 use patchcue_tools::edit::Outcome;
 
 use super::Editor;
@@ -31,6 +32,7 @@ enum Use {
     OneShot,
     Held,
     Reference,
+    Sampler,
     Grains,
     Cancel,
 }
@@ -57,7 +59,7 @@ impl RecordingsDialog {
             true => format!("What is “{name}” for?"),
             false => format!("What are these {} recordings for?", self.files.len()),
         };
-        ui.set_width(520.0);
+        ui.set_width(540.0);
         ui.label(RichText::new(title).heading().color(theme::TEXT));
         ui.add_space(8.0);
         let mut answer = None;
@@ -81,26 +83,37 @@ impl RecordingsDialog {
         let is_offered = |choice: Use| match choice {
             Use::Reference => has_own_nodes && is_alone,
             _ if self.is_for_reference => false,
-            Use::Grains => has_own_nodes,
+            Use::Sampler | Use::Grains => has_own_nodes,
             _ => true,
         };
         let one_shot = match is_alone {
             true => "A new patch like it, with no audio file: a hit, a step or a cry.",
             false => "One new patch, whose plays span these takes of one sound.",
         };
-        let choices = [
+        let (sampler, picks) = match is_alone {
+            true => {
+                ("Play it with a sampler", "Adds the audio itself to this patch, to trim, loop or reverse.")
+            }
+            false => {
+                ("One sampler of them all", "Each play picks one of them, and never the same twice running.")
+            }
+        };
+        let mut choices = [
             (Use::OneShot, "Match as a one-shot", one_shot),
             (Use::Held, "Match as a held sound", "A new texture that never repeats: rain, fire or a hum."),
             (Use::Reference, "Keep as the reference", "To see and hear beside this patch, and to fit it to."),
-            (Use::Grains, "Play it as grains", "Adds all of the audio itself to this patch."),
+            (Use::Sampler, sampler, picks),
+            (Use::Grains, "Play it as grains", "Adds the audio itself to this patch, as an endless cloud."),
         ];
+        // Several files are most often takes of one sound.
+        choices.rotate_right(if is_alone { 0 } else { 2 });
         let mut answer = None;
         for (index, (choice, label, hint)) in choices.into_iter().filter(|row| is_offered(row.0)).enumerate()
         {
             ui.horizontal(|ui| {
                 let button = |ui: &mut Ui| widgets::dialog_button(ui, label, index == 0);
                 let wide = Layout::top_down_justified(Align::Center);
-                if ui.allocate_ui_with_layout(vec2(156.0, 24.0), wide, button).inner {
+                if ui.allocate_ui_with_layout(vec2(168.0, 24.0), wide, button).inner {
                     answer = Some(choice);
                 }
                 widgets::hint(ui, hint);
@@ -128,21 +141,24 @@ impl Editor {
         let modal = Modal::new(Id::new("recordings")).frame(theme::dialog());
         let modal = modal.show(&self.ctx, |ui| dialog.ask(ui, has_own_nodes));
         if let Some(play) = dialog.to_play.take() {
-            self.monitor.preview(play.document(), &play.file, Default::default());
+            self.monitor.preview_file(play.document(), &play.file);
         }
         let Some(answer) = modal.inner.or(modal.should_close().then_some(Use::Cancel)) else { return Ok(()) };
+        let trim = dialog.excerpt.iter().flatten().find_map(Excerpt::trim);
         let takes = std::mem::take(dialog).takes();
         self.monitor.stop();
         self.ctx.request_repaint();
         match answer {
             Use::OneShot | Use::Held => self.start_match(takes, answer == Use::Held),
             Use::Reference => self.tab().set_reference(takes.first()),
-            Use::Grains => {
-                for (index, take) in takes.iter().enumerate() {
-                    let file = self.take_in(&take.file)?;
-                    let at = self.view().spot() + vec2(0.0, 140.0 * index as f32);
-                    self.tab().granulate(&file, at);
+            Use::Sampler | Use::Grains => {
+                let files = takes.iter().map(|take| self.take_in(&take.file)).collect::<Outcome<Vec<_>>>()?;
+                if answer == Use::Sampler {
+                    self.tab().add_recordings(&sampler::KIND, &files, trim);
+                } else {
+                    files.chunks(1).for_each(|file| self.tab().add_recordings(&grains::KIND, file, None));
                 }
+                self.view().fit();
             }
             Use::Cancel => {}
         }

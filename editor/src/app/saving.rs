@@ -89,7 +89,18 @@ impl Editor {
             self.home.note_recent(&path);
         }
         let copies = if copied > 0 { ", and beside it a copy of what it uses" } else { "" };
-        notice::tell(&self.ctx, format!("Saved {}{copies}", path.display()));
+        match self.tabs[self.active].context.parts.first() {
+            Some(part) => {
+                let name = part.path.file_stem().unwrap_or_default().to_string_lossy();
+                notice::refuse(
+                    &self.ctx,
+                    format!(
+                        "Saved, but a game will not hear your edits to “{name}” until you save that too."
+                    ),
+                );
+            }
+            None => notice::tell(&self.ctx, format!("Saved {}{copies}", path.display())),
+        }
         self.go_on_closing();
         Ok(())
     }

@@ -1,18 +1,22 @@
-//! Clicks and drags on the canvas.
+//! Drags on the canvas.
 //!
 //! What lies under the pointer as a drag begins decides which [`Drag`] it is. A move edits the patch on
 //! every frame, and the history joins those edits into one step. A wire edits it only when it is dropped.
 
-use egui::{CursorIcon, PointerButton, Pos2, Rect, Response, Ui, Vec2};
+use egui::{CursorIcon, DragAndDrop, PointerButton, Pos2, Rect, Response, Ui, Vec2};
 use indexmap::IndexSet;
 use patchcue_graph::split_wire;
-use patchcue_tools::edit::{NodeInput, OUTPUT, Outcome, wires};
+use patchcue_tools::edit::{NodeInput, Outcome, wires};
 
 use super::hit::{self, Hit};
-use super::{Palette, PaletteTarget, View};
-use crate::command::{Commands, EditorCommand};
+use super::{DETAIL_ZOOM, Palette, PaletteTarget, View, click};
+use crate::command::Commands;
 use crate::diagram::{self, WireLine, tidy};
-use crate::tab::{Picked, Tab};
+use crate::tab::{Plug, Tab, modulation};
+use crate::widgets::source::{self, Source};
+
+/// A wire scrolls the canvas only this near its edge, since it may be on its way to another panel.
+const SCROLLING_EDGE: f32 = 14.0;
 
 /// Positions are in the graph's units, so that a drag survives zooming.
 #[derive(Clone)]
@@ -58,70 +62,32 @@ pub fn respond(ui: &Ui, response: &Response, tab: &Tab, commands: &mut Commands,
         follow(ui, response, tab, commands, view, drag.clone(), pointer);
         if !response.dragged() {
             view.drag = None;
-            if !ui.input(|input| input.key_pressed(egui::Key::Escape)) {
-                finish(tab, commands, view, drag, pointer, keys.shift);
+            let was_moving = matches!(drag, Drag::Move { .. } | Drag::Resize(_));
+            // A wire that is let go over another panel is that panel's to take.
+            if !ui.input(|input| input.key_pressed(egui::Key::Escape))
+                && (was_moving || response.rect.contains(pointer))
+            {
+                finish(tab, commands, view, drag, pointer, keys);
+            }
+            if was_moving {
+                commands.change(|tab| {
+                    tab.is_moving = false;
+                    tab.refresh();
+                });
             }
         }
     } else if response.clicked() || response.secondary_clicked() {
-        click(ui, response, tab, commands, view, pointer, is_adding);
+        click::click(ui, response, tab, commands, view, pointer, is_adding);
     } else if response.hovered() {
         match hit::find(tab, view, pointer) {
+            Hit::Output(node, _) if tab.diagram.units.is_control(&tab.diagram.nodes.keys()[node]) => {
+                source::point_at(ui.ctx(), &tab.diagram.nodes.keys()[node]);
+                ui.ctx().set_cursor_icon(CursorIcon::Crosshair);
+            }
             Hit::Input(..) | Hit::Output(..) => ui.ctx().set_cursor_icon(CursorIcon::Crosshair),
             Hit::FrameCorner(_) => ui.ctx().set_cursor_icon(CursorIcon::ResizeNwSe),
             _ => {}
         }
-    }
-}
-
-fn click(
-    ui: &Ui,
-    response: &Response,
-    tab: &Tab,
-    commands: &mut Commands,
-    view: &mut View,
-    pointer: Pos2,
-    is_adding: bool,
-) {
-    let diagram = &tab.diagram;
-    let wants_menu = response.double_clicked() || response.secondary_clicked();
-    let hit = hit::find(tab, view, pointer);
-    let mut selection = tab.selection.clone();
-    if let Hit::Node(node) | Hit::Input(node, _) | Hit::Output(node, _) = hit {
-        let id = &diagram.nodes.keys()[node];
-        if is_adding {
-            if !selection.shift_remove(id) {
-                selection.insert(id.clone());
-            }
-        } else if !(response.secondary_clicked() && selection.contains(id)) {
-            selection = [id.clone()].into();
-        }
-        commands.select(selection);
-        if response.double_clicked() && !is_adding {
-            match tab.subpatch_path(id) {
-                Some(path) => commands.push(EditorCommand::OpenPath(path)),
-                None if id != OUTPUT => view.rename(ui.ctx(), id),
-                None => {}
-            }
-        }
-        return;
-    }
-    selection.retain(|_| is_adding);
-    commands.select(selection);
-    match hit {
-        Hit::Wire(wire) => {
-            let name = diagram.wires[wire].name.clone();
-            let input = diagram.input_of(&diagram.wires[wire]);
-            let picked = Picked::Wire(name.clone(), input.slot.clone());
-            commands.change(|tab| tab.picked = Some(picked));
-            if response.double_clicked() {
-                view.palette = Some(Palette::new(view.spot(), PaletteTarget::Within(name, input.clone())));
-            }
-        }
-        Hit::FrameTitle(frame) | Hit::FrameCorner(frame) => {
-            commands.change(move |tab| tab.picked = Some(Picked::Frame(frame)))
-        }
-        _ if wants_menu => view.palette = Some(Palette::new(view.spot(), PaletteTarget::Canvas)),
-        _ => {}
     }
 }
 
@@ -160,7 +126,7 @@ fn begin(tab: &Tab, commands: &mut Commands, view: &View, origin: Pos2, is_addin
             Drag::Move { nodes, frame: None }
         }
         Hit::FrameTitle(frame) => {
-            let rect = diagram::frame_rect(&tab.patch.frames[frame]);
+            let rect = diagram.frames[frame];
             Drag::Move {
                 nodes: diagram.within(rect).filter_map(held).collect(),
                 frame: Some((frame, rect.min - at)),
@@ -184,11 +150,15 @@ fn follow(
 ) {
     // Dragging past an edge scrolls.
     let beyond = pointer - response.rect.clamp(pointer);
-    if beyond != Vec2::ZERO && !matches!(drag, Drag::Pan) {
+    let has_left = matches!(drag, Drag::Wire { .. }) && beyond.length() > SCROLLING_EDGE;
+    if beyond != Vec2::ZERO && !matches!(drag, Drag::Pan) && !has_left {
         view.pan(-beyond.normalized() * 500.0 * ui.input(|input| input.stable_dt).min(0.05));
         ui.ctx().request_repaint();
     }
     let at = view.to_screen().inverse() * pointer;
+    if matches!(drag, Drag::Move { .. } | Drag::Resize(_)) {
+        commands.change(|tab| tab.is_moving = true);
+    }
     match drag {
         Drag::Pan => view.pan(response.drag_delta()),
         Drag::Select { from, kept } => {
@@ -205,23 +175,39 @@ fn follow(
             }
             Ok(())
         }),
-        Drag::Resize(frame) => commands.edit("Resize a frame", move |patch, _| {
+        Drag::Resize(frame) => commands.arrange("Resize a frame", move |patch, _| {
             if let Some(frame) = patch.frames.get_mut(frame) {
                 frame.size =
                     (at - Pos2::from(frame.at)).max(Vec2::splat(3.0 * hit::FRAME_GRIP)).round().into();
             }
+            Ok(())
         }),
-        Drag::Wire { .. } | Drag::FromInput { .. } => {}
+        Drag::Wire { wire, pulled_off: None, .. } if !response.rect.contains(pointer) => {
+            source::point_at(ui.ctx(), &wire);
+            DragAndDrop::set_payload(ui.ctx(), Source(wire));
+        }
+        Drag::Wire { .. } | Drag::FromInput { .. } => DragAndDrop::clear_payload(ui.ctx()),
     }
 }
 
-/// The wire and input that a drag would join if it ended here, and whether that is allowed.
-pub fn landing(tab: &Tab, view: &View, drag: &Drag, pointer: Pos2) -> Option<(String, NodeInput, Outcome)> {
+/// What a drag would join if it ended here.
+pub struct Landing {
+    wire: String,
+    pub input: NodeInput,
+    /// It is on the input's value, and not on its pin.
+    pub is_on_value: bool,
+    pub verdict: Outcome,
+}
+
+pub fn landing(tab: &Tab, view: &View, drag: &Drag, pointer: Pos2) -> Option<Landing> {
     let nodes = &tab.diagram.nodes;
     let at = view.to_screen().inverse() * pointer;
-    let (wire, input) = match (drag, hit::find(tab, view, pointer)) {
+    let hit = hit::find(tab, view, pointer);
+    let (wire, input) = match (drag, hit) {
         (Drag::Wire { wire, .. }, Hit::Input(node, row)) => (wire.clone(), &nodes[node].rows[row]),
-        (Drag::Wire { wire, .. }, Hit::Node(node)) => {
+        (Drag::Wire { wire, .. }, Hit::Node(node))
+            if view.to_screen().scaling >= DETAIL_ZOOM || nodes[node].is_output =>
+        {
             let row = (0..nodes[node].rows.len()).find(|&row| nodes[node].row(row).contains(at))?;
             (wire.clone(), &nodes[node].rows[row])
         }
@@ -234,7 +220,10 @@ pub fn landing(tab: &Tab, view: &View, drag: &Drag, pointer: Pos2) -> Option<(St
         _ => return None,
     };
     let verdict = wires::check(&tab.resolved, &wire, input);
-    Some((wire, input.clone(), verdict))
+    let is_on_value = matches!((drag, hit), (Drag::Wire { .. }, Hit::Node(_)))
+        && modulation::is_movable(input)
+        && !input.is_list_entry();
+    Some(Landing { wire, input: input.clone(), is_on_value, verdict })
 }
 
 /// The wire that a lone, unwired node is being held over.
@@ -250,7 +239,14 @@ pub fn wire_to_enter<'d>(tab: &Tab, view: &View, drag: &'d Drag, pointer: Pos2) 
         .map(|_| (id.as_str(), wire))
 }
 
-fn finish(tab: &Tab, commands: &mut Commands, view: &mut View, drag: Drag, pointer: Pos2, keep_value: bool) {
+fn finish(
+    tab: &Tab,
+    commands: &mut Commands,
+    view: &mut View,
+    drag: Drag,
+    pointer: Pos2,
+    keys: egui::Modifiers,
+) {
     let diagram = &tab.diagram;
     if let Some((id, wire)) = wire_to_enter(tab, view, &drag, pointer) {
         let input = diagram.input_of(&diagram.wires[wire]).clone();
@@ -266,14 +262,24 @@ fn finish(tab: &Tab, commands: &mut Commands, view: &mut View, drag: Drag, point
     let spot = view.spot();
     let hit = hit::find(tab, view, pointer);
     match (landing(tab, view, &drag, pointer), drag) {
-        (Some((_, input, _)), Drag::Wire { pulled_off: Some(old), .. }) if old.slot == input.slot => {}
-        (Some((wire, input, _)), drag) => commands.arrange("Connect", move |patch, catalog| {
-            wires::connect(patch, catalog, &wire, &input, keep_value)?;
-            if let Drag::Wire { pulled_off: Some(old), .. } = &drag {
-                wires::disconnect(patch, catalog, &wire, old);
-            }
-            Ok(())
-        }),
+        (Some(landing), Drag::Wire { pulled_off: Some(old), .. }) if old.slot == landing.input.slot => {}
+        (Some(Landing { wire, input, is_on_value, .. }), drag) => {
+            let how = match keys {
+                _ if keys.shift => Plug::Add,
+                _ if keys.command => Plug::Replace,
+                _ if is_on_value => Plug::Modulate,
+                _ => Plug::Fit,
+            };
+            let input = tab.as_dragged(&input);
+            let seen = tab.seen(&wire);
+            commands.arrange("Connect", move |patch, catalog| {
+                modulation::plug(patch, catalog, &wire, &input, how, seen)?;
+                if let Drag::Wire { pulled_off: Some(old), .. } = &drag {
+                    wires::disconnect(patch, catalog, &wire, old);
+                }
+                Ok(())
+            })
+        }
         (None, Drag::Wire { wire, pulled_off, .. }) => {
             if let Some(old) = &pulled_off {
                 commands.disconnect(&wire, old);
@@ -287,7 +293,7 @@ fn finish(tab: &Tab, commands: &mut Commands, view: &mut View, drag: Drag, point
             };
         }
         (None, Drag::FromInput { input, .. }) if !matches!(hit, Hit::Node(_) | Hit::Input(..)) => {
-            view.palette = Some(Palette::new(spot, PaletteTarget::Before(*input)));
+            view.palette = Some(Palette::new(spot, PaletteTarget::Before(tab.as_dragged(&input))));
         }
         _ => {}
     }

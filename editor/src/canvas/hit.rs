@@ -46,12 +46,12 @@ pub fn find(tab: &Tab, view: &View, at: Pos2) -> Hit {
     if let Some(wire) = wire_near(&tab.diagram, at, 8.0 / to_screen.scaling) {
         return Hit::Wire(wire);
     }
-    let on_frame = |(index, frame)| match diagram::frame_rect(frame) {
+    let on_frame = |(index, &rect): (usize, &egui::Rect)| match rect {
         rect if !rect.contains(at) => None,
         rect if at.y < rect.top() + FRAME_GRIP => Some(Hit::FrameTitle(index)),
         rect => ((rect.max - at).max_elem() < FRAME_GRIP).then_some(Hit::FrameCorner(index)),
     };
-    tab.patch.frames.iter().enumerate().rev().find_map(on_frame).unwrap_or(Hit::Nothing)
+    tab.diagram.frames.iter().enumerate().rev().find_map(on_frame).unwrap_or(Hit::Nothing)
 }
 
 /// `at` and `reach` are in the graph's units.
@@ -62,10 +62,11 @@ pub fn wire_near(diagram: &Diagram, at: Pos2, reach: f32) -> Option<usize> {
             pair[0] + along * ((at - pair[0]).dot(along) / along.length_sq().max(1e-6)).clamp(0.0, 1.0),
         )
     };
-    let ends = diagram.wires.iter().map(|wire| diagram.ends(wire)).enumerate();
-    ends.filter(|(_, ends)| super::paint::wire_bounds(*ends).expand(reach).contains(at))
-        .map(|(index, ends)| {
-            (index, diagram::curve(ends, 1.0).windows(2).map(to_segment).fold(f32::MAX, f32::min))
+    let wires = diagram.wires.iter().enumerate();
+    wires
+        .filter(|(_, wire)| diagram.wire_bounds(wire).expand(reach).contains(at))
+        .map(|(index, wire)| {
+            (index, diagram.path(wire, 1.0).windows(2).map(to_segment).fold(f32::MAX, f32::min))
         })
         .filter(|&(_, distance)| distance < reach)
         .min_by(|a, b| a.1.total_cmp(&b.1))

@@ -4,12 +4,14 @@
 //! A frame has two steps: [`respond`] reads the pointer, and [`show`] draws. The editor makes the changes
 //! of the first before the second, so that a node that is dragged stays under the pointer.
 
+mod click;
+mod far;
 mod gesture;
 mod hit;
 mod node;
 mod paint;
 mod palette;
-mod scroll;
+mod row;
 
 use egui::emath::TSTransform;
 use egui::{Pos2, Rect, Response, Sense, Ui, Vec2};
@@ -19,11 +21,11 @@ pub use palette::{Palette, PaletteTarget};
 
 use crate::command::Commands;
 use crate::tab::Tab;
-use crate::{diagram, theme, widgets};
+use crate::{theme, widgets};
 
 const ZOOM: std::ops::RangeInclusive<f32> = 0.03..=2.5;
 /// Below this zoom, nodes are drawn as a title and a picture.
-const DETAIL_ZOOM: f32 = 0.58;
+const DETAIL_ZOOM: f32 = 0.72;
 
 /// The canvas's own state, which is no part of the document.
 #[derive(Default)]
@@ -35,7 +37,7 @@ pub struct View {
     rect: Option<Rect>,
     pointer: Option<Pos2>,
     drag: Option<Drag>,
-    scroll: scroll::Scroll,
+    scroll: widgets::scroll::Scroll,
     pub palette: Option<Palette>,
     /// The node whose id is being typed.
     renaming: Option<String>,
@@ -65,7 +67,7 @@ impl View {
 
     pub fn look_at(&mut self, area: Rect) {
         let size = self.rect().size();
-        let zoom = ((size - egui::vec2(76.0, 28.0)) / area.size()).min_elem().clamp(*ZOOM.start(), 1.15);
+        let zoom = ((size - egui::vec2(56.0, 36.0)) / area.size()).min_elem().clamp(*ZOOM.start(), 1.15);
         self.camera = Some(TSTransform::new((size / 2.0 - area.center().to_vec2() * zoom).round(), zoom));
         self.is_fitted = false;
     }
@@ -109,7 +111,7 @@ pub fn respond(ui: &mut Ui, tab: &Tab, commands: &mut Commands, view: &mut View)
     ui.set_clip_rect(rect);
     let is_resized = view.rect.replace(rect) != Some(rect);
     if view.camera.is_none() || (is_resized && view.is_fitted) {
-        let frames = tab.patch.frames.iter().map(diagram::frame_rect);
+        let frames = tab.diagram.frames.iter().copied();
         let all = frames.fold(tab.diagram.bounds(tab.diagram.nodes.keys()), Rect::union);
         // An empty patch leaves room to the left of its output.
         view.look_at(if tab.patch.nodes.is_empty() {
@@ -132,6 +134,8 @@ pub fn show(ui: &mut Ui, response: &Response, tab: &Tab, commands: &mut Commands
     paint::background(ui, tab, view);
     paint::wires(ui, tab, view);
     node::show_all(ui, tab, commands, view);
+    paint::frame_titles(ui, tab, view);
+    click::drop_parameter(ui, response, tab, view);
     paint::gesture(ui, tab, view);
     palette::show(ui, tab, commands, view);
     if view.palette.is_none() {
@@ -140,7 +144,7 @@ pub fn show(ui: &mut Ui, response: &Response, tab: &Tab, commands: &mut Commands
     if tab.patch.nodes.is_empty() && view.palette.is_none() {
         let hint = match tab.matching {
             Some(_) => "The nodes will be here when the match is done. Space plays the closest so far.",
-            None => "Type a few letters to add a node, or drop a recording here to match it",
+            None => "Type a few letters to add a node, or drop recordings here to play or match them",
         };
         widgets::text(
             ui.painter(),

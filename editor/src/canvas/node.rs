@@ -2,16 +2,14 @@
 
 use egui::emath::TSTransform;
 use egui::{Align2, Color32, Id, Painter, Pos2, Rect, Sense, StrokeKind, Ui, WidgetType, vec2};
-use patchcue_graph::Value;
-use patchcue_nodes::{Flow, Form, Unit};
-use patchcue_tools::edit::{NodeInput, travel, wires};
+use patchcue_nodes::Unit;
+use patchcue_tools::edit::travel;
 
-use super::{DETAIL_ZOOM, View};
+use super::{DETAIL_ZOOM, View, far};
 use crate::command::Commands;
-use crate::diagram::{NodeBox, ROW, pin_color, shown_term};
+use crate::diagram::NodeBox;
 use crate::tab::Tab;
-use crate::widgets::{self, ValueCell};
-use crate::{plot, quantity, theme};
+use crate::{plot, quantity, theme, widgets};
 
 pub fn rename_id() -> Id {
     Id::new("rename on canvas")
@@ -23,8 +21,13 @@ pub fn show_all(ui: &mut Ui, tab: &Tab, commands: &mut Commands, view: &mut View
     let visible = (to_screen.inverse() * view.rect()).expand(8.0);
     let mut shown: Vec<_> = diagram.nodes.iter().filter(|(_, node)| node.rect.intersects(visible)).collect();
     shown.sort_by_cached_key(|(id, _)| tab.selection.contains(*id));
-    for (id, node) in shown {
-        NodeOnScreen { id, node, to_screen, zoom: to_screen.scaling }.show(ui, tab, commands);
+    for (id, node) in &shown {
+        let on_screen = NodeOnScreen { id, node, to_screen, zoom: to_screen.scaling };
+        if on_screen.zoom < DETAIL_ZOOM {
+            on_screen.show_far(ui.painter(), tab, far::spread(node, &shown));
+        } else {
+            on_screen.show(ui, tab, commands);
+        }
     }
     if let Some(old) = view.renaming.clone() {
         let header = diagram.nodes.get(&old).map_or(visible, NodeBox::header);
@@ -39,11 +42,11 @@ pub fn show_all(ui: &mut Ui, tab: &Tab, commands: &mut Commands, view: &mut View
     }
 }
 
-struct NodeOnScreen<'a> {
-    id: &'a str,
-    node: &'a NodeBox,
-    to_screen: TSTransform,
-    zoom: f32,
+pub(super) struct NodeOnScreen<'a> {
+    pub id: &'a str,
+    pub node: &'a NodeBox,
+    pub to_screen: TSTransform,
+    pub zoom: f32,
 }
 
 impl NodeOnScreen<'_> {
@@ -53,26 +56,12 @@ impl NodeOnScreen<'_> {
         let header = self.to_screen * node.header();
         let radius = 5.0 * zoom;
         let is_bypassed = tab.patch.nodes.get(id).is_some_and(|node| node.bypass);
-        let tint = node
-            .kind
-            .filter(|_| node.is_heard && !is_bypassed)
-            .map_or(theme::FAINT, |kind| theme::category(kind.category));
-        let problem = tab.problems.of_node(id).next().map(|problem| problem.color());
+        let (tint, edge) = self.colors(tab);
         let is_solo = tab.audition.solo.as_deref() == Some(id);
-        let edge = match problem {
-            _ if tab.selection.contains(id) => {
-                (1.5, problem.unwrap_or(theme::TEXT).lerp_to_gamma(theme::TEXT, 0.3))
-            }
-            Some(color) => (1.5, color),
-            None if is_solo => (1.5, theme::TRIGGER),
-            None => (1.0, theme::WELL),
-        };
         let title = if node.is_output { "Output" } else { id };
         let head = theme::NODE.lerp_to_gamma(tint, 0.2);
         let painter = ui.painter();
-        if zoom < DETAIL_ZOOM {
-            return self.block(painter, tab, title, tint, edge);
-        }
+
         painter.rect(
             rect,
             radius,
@@ -138,29 +127,31 @@ impl NodeOnScreen<'_> {
         }
     }
 
-    /// All that can be read from afar: its title over its picture.
-    fn block(&self, painter: &Painter, tab: &Tab, title: &str, tint: Color32, edge: (f32, Color32)) {
-        let mut rect = self.to_screen * self.node.rect;
-        if self.node.is_output {
-            rect = Align2::LEFT_CENTER.align_size_within_rect(vec2(48.0, 15.0), rect);
-        }
-        painter.rect(rect, 5.0 * self.zoom, theme::NODE.lerp_to_gamma(tint, 0.2), edge, StrokeKind::Outside);
-        let size = (self.zoom * 22.0).clamp(9.0, 10.5);
-        let (top, body) = rect.split_top_bottom_at_y(rect.top() + size * 1.4);
-        if rect.width() > 30.0 {
-            widgets::text(
-                painter,
-                top.shrink2(vec2(3.0, 0.0)),
-                Align2::LEFT_CENTER,
-                title,
-                size,
-                theme::TEXT,
-            );
-        }
-        if let Some(outline) = tab.pictures.nodes.get(self.id).filter(|_| body.height() > 14.0) {
-            painter.rect_filled(body.shrink(2.0), 0, theme::CANVAS);
-            thumbnail(painter, body.shrink(4.0), outline, size, tint);
-        }
+    /// Its tint, and its edge.
+    pub(super) fn colors(&self, tab: &Tab) -> (Color32, (f32, Color32)) {
+        let id = self.id;
+        let is_bypassed = tab.patch.nodes.get(id).is_some_and(|node| node.bypass);
+        let kind = self.node.kind.filter(|_| self.node.is_heard && !is_bypassed);
+        let problem = tab.problems.of_node(id).next().map(|problem| problem.color());
+        let lit = tab.pointed.as_ref().filter(|pointed| pointed.nodes.iter().any(|moved| moved == id));
+        let edge = match problem {
+            _ if let Some(pointed) = lit => (2.0, pointed.color),
+            _ if tab.selection.contains(id) => {
+                (1.5, problem.unwrap_or(theme::TEXT).lerp_to_gamma(theme::TEXT, 0.3))
+            }
+            Some(color) => (1.5, color),
+            None if tab.audition.solo.as_deref() == Some(id) => (1.5, theme::TRIGGER),
+            None => (1.0, theme::WELL),
+        };
+        (kind.map_or(theme::FAINT, |kind| theme::category(kind.category)), edge)
+    }
+
+    /// Its share of a voice's time, if that is asked for. The dearer it is, the hotter its colour.
+    pub(super) fn cost(&self, tab: &Tab) -> Option<(String, Color32)> {
+        let share = tab.pictures.costs.get(self.id).copied().unwrap_or(0.0);
+        let color = theme::MUTED.lerp_to_gamma(theme::ERROR, (share * 5.0).min(1.0));
+        let is_known = tab.audition.shows_costs && !tab.pictures.costs.is_empty() && !self.node.is_output;
+        is_known.then(|| (format!("{:.0}% CPU", share * 100.0), color))
     }
 
     /// Its own output or, if something is wrong with it, what.
@@ -188,62 +179,17 @@ impl NodeOnScreen<'_> {
         } else if let Some(outline) = tab.pictures.nodes.get(self.id) {
             thumbnail(ui.painter(), inner, outline, theme::SMALL * self.zoom, tint);
         }
-    }
-
-    fn row(&self, ui: &mut Ui, tab: &Tab, commands: &mut Commands, row: usize, input: &NodeInput) {
-        let patch = &tab.patch;
-        let area = self.node.row(row);
-        let terms = input.terms(patch);
-        let is_wired =
-            input.references(patch).iter().any(|wire| wires::from_node(&tab.resolved, wire).is_some());
-        let takes_only_wires = input.field.flow == Flow::Audio
-            || input.is_list_entry()
-            || matches!(input.field.form, Form::Clip | Form::Loop | Form::Trigger);
-        let term =
-            shown_term(patch, &tab.resolved, input).or((terms.is_empty() && !takes_only_wires).then_some(0));
-        if let Some(color) = pin_color(input) {
-            let owner = if self.node.is_output { "Output" } else { self.id };
-            self.pin(ui, self.node.input_pin(row), color, is_wired, &format!("to {owner} {}", input.label));
-        }
-        if self.node.is_output {
-            return;
-        }
-        let value_left = if input.label.len() > 10 { 88.0 } else { 70.0 };
-        let label = area
-            .with_min_x(area.left() + 10.0)
-            .with_max_x(area.left() + if term.is_some() { value_left - 2.0 } else { area.width() });
-        let color = tab.problems.of_field(&input.slot).next().map_or(theme::MUTED, |problem| problem.color());
-        widgets::text(
-            ui.painter(),
-            self.to_screen * label,
-            Align2::LEFT_CENTER,
-            &input.label,
-            theme::SMALL * self.zoom,
-            color,
-        );
-        if let Some(term) = term {
-            let rect = self.to_screen
-                * Rect::from_min_max(area.min + vec2(value_left, 1.0), area.max - vec2(4.0, 1.0));
-            let cell = ValueCell { id: Id::new((tab.id, &input.slot)), rect, zoom: self.zoom, input, term };
-            let mut responses = vec![cell.show(ui, tab, commands)];
-            if let Some(Value::Scaled(_)) = terms.get(term) {
-                let below = Rect::from_min_max(area.min + vec2(10.0, 1.0), area.max - vec2(4.0, 1.0));
-                responses.extend(cell.ends(
-                    ui,
-                    tab,
-                    commands,
-                    self.to_screen * below.translate(vec2(0.0, ROW)),
-                ));
-            }
-            if responses.iter().any(egui::Response::is_pointer_button_down_on) {
-                let slot = input.slot.clone();
-                commands.change(|tab| tab.kept_row = Some(slot));
-                commands.select([self.id.to_owned()]);
-            }
+        if let Some((text, color)) = self.cost(tab) {
+            let badge = rect.with_min_x(rect.right() - 56.0 * self.zoom);
+            ui.painter().rect_filled(badge, 0, theme::WELL);
+            widgets::text(ui.painter(), badge, Align2::CENTER_CENTER, &text, theme::SMALL * self.zoom, color);
+            let response = ui.interact(badge, Id::new(("cost", self.id)), Sense::hover());
+            widgets::name(response, WidgetType::Label, &format!("{} takes {text}", self.id))
+                .on_hover_text("Its share of the time that one voice takes");
         }
     }
 
-    fn pin(&self, ui: &Ui, at: Pos2, color: Color32, is_filled: bool, label: &str) {
+    pub(super) fn pin(&self, ui: &Ui, at: Pos2, color: Color32, is_filled: bool, label: &str) {
         let centre = self.to_screen * at;
         let response = ui.interact(
             Rect::from_center_size(centre, vec2(16.0, 16.0) * self.zoom),
@@ -262,7 +208,7 @@ impl NodeOnScreen<'_> {
 }
 
 /// An output that never moves is shown as its value.
-fn thumbnail(painter: &Painter, rect: Rect, outline: &plot::Outline, size: f32, tint: Color32) {
+pub(super) fn thumbnail(painter: &Painter, rect: Rect, outline: &plot::Outline, size: f32, tint: Color32) {
     match outline.0.first() {
         Some(&[value, _]) if outline.0.iter().all(|&column| column == [value; 2]) => {
             let text = quantity::format(travel::round(value), Unit::None);

@@ -1,15 +1,19 @@
-//! The searchable list that adds a node, or picks one of a node's inputs.
+//! The searchable list that adds a node, picks one of a node's inputs, or finds a node.
 
 use egui::{Align2, Color32, Id, Key, Modifiers, Pos2, Sense, TextEdit, Ui, WidgetType, vec2};
 use patchcue_graph::Patch;
 use patchcue_nodes::Kind;
-use patchcue_tools::edit::{NodeCatalog, NodeInput, Outcome, nodes, wires};
+use patchcue_tools::edit::{NodeCatalog, NodeInput, Outcome, layers, nodes, wires};
 
 use super::View;
 use crate::command::{Commands, EditorCommand};
 use crate::diagram::{HEADER, PICTURE, WIDTH, pin_color, tidy};
-use crate::tab::Tab;
-use crate::{search, theme, widgets};
+use crate::tab::{Plug, Tab, modulation};
+use crate::{search, theme, widgets, words};
+
+const LFO_HERTZ: f32 = 4.0;
+/// A longer list is cut, since all its rows are laid out on each frame.
+const MOST_ROWS: usize = 200;
 
 pub struct Palette {
     /// In the graph's units.
@@ -32,6 +36,8 @@ pub enum PaletteTarget {
     Within(String, NodeInput),
     /// No new node, but the input of this node that takes this wire.
     InputOf(String, String),
+    /// No new node, but one that the patch has.
+    Find,
 }
 
 struct PaletteRow {
@@ -46,6 +52,7 @@ struct PaletteRow {
 enum PaletteItem {
     Kind(&'static Kind),
     Input(Box<NodeInput>),
+    Node(String),
 }
 
 impl Palette {
@@ -56,17 +63,30 @@ impl Palette {
     fn choices(&self, tab: &Tab) -> Vec<PaletteRow> {
         let catalog = &tab.catalog;
         let carries = |wire: &str| wires::carries(&tab.resolved, wire);
-        let choices = if let PaletteTarget::InputOf(wire, id) = &self.target {
-            let fitting = catalog
-                .inputs(&tab.patch, id)
-                .into_iter()
-                .filter(|input| carries(wire).is_some_and(|port| input.accepts(port)));
+        let choices = if let PaletteTarget::Find = self.target {
+            Vec::from_iter(tab.patch.nodes.iter().map(|(id, node)| {
+                let kind = catalog.kind(&tab.patch, id);
+                let frame = layers::frame_of(&tab.patch, id)
+                    .map(|frame| words::name_and_note(&tab.patch.frames[frame].text).0);
+                PaletteRow {
+                    name: id.clone(),
+                    note: frame.map_or(node.kind.clone(), |frame| format!("{} in {frame}", node.kind)),
+                    doc: kind.map_or("", |kind| kind.doc),
+                    color: kind.map_or(theme::FAINT, |kind| theme::category(kind.category)),
+                    pick: PaletteItem::Node(id.clone()),
+                }
+            }))
+        } else if let PaletteTarget::InputOf(wire, id) = &self.target {
+            let fitting = catalog.inputs(&tab.patch, id).into_iter().filter(|input| match carries(wire) {
+                Some(port) => input.accepts(port),
+                None => modulation::is_movable(input),
+            });
             Vec::from_iter(fitting.map(|input| PaletteRow {
-                name: input.label.clone(),
+                name: words::title(&tab.patch, &input),
                 note: input.field.unit.symbol().into(),
                 doc: input.field.doc,
                 color: pin_color(&input).unwrap_or(theme::FAINT),
-                pick: PaletteItem::Input(Box::new(input)),
+                pick: PaletteItem::Input(Box::new(tab.as_dragged(&input))),
             }))
         } else {
             let takes = |kind: &Kind, wire: &str| {
@@ -99,22 +119,38 @@ impl Palette {
         };
         search::best_first(&self.query, choices, |choice| {
             let fields = if let PaletteItem::Kind(kind) = choice.pick { kind.fields } else { &[] };
+            // An input is also found by its name in a file.
+            let written =
+                if let PaletteItem::Input(input) = &choice.pick { input.label.as_str() } else { "" };
             let settings = fields.iter().flat_map(|field| {
                 if let patchcue_nodes::Form::Choice(names) = field.form { names } else { &[] }
             });
             (
                 choice.name.clone(),
-                format!("{} {} {}", choice.note, Vec::from_iter(settings.copied()).join(" "), choice.doc),
+                format!(
+                    "{written} {} {} {}",
+                    choice.note,
+                    Vec::from_iter(settings.copied()).join(" "),
+                    choice.doc
+                ),
             )
         })
     }
 
     /// Gives the id of the node to select.
-    fn apply(&self, patch: &mut Patch, catalog: &NodeCatalog, pick: &PaletteItem) -> Outcome<String> {
+    fn apply(
+        &self,
+        patch: &mut Patch,
+        catalog: &NodeCatalog,
+        pick: &PaletteItem,
+        seen: Option<[f32; 2]>,
+    ) -> Outcome<String> {
         let kind = match (pick, &self.target) {
             (PaletteItem::Input(input), PaletteTarget::InputOf(wire, id)) => {
-                return wires::connect(patch, catalog, wire, input, false).map(|()| id.clone());
+                let how = if wire.starts_with('$') { Plug::Modulate } else { Plug::Fit };
+                return modulation::plug(patch, catalog, wire, input, how, seen).map(|()| id.clone());
             }
+            (PaletteItem::Node(id), _) => return Ok(id.clone()),
             (PaletteItem::Input(input), _) => return Ok(input.slot.node.clone()),
             (PaletteItem::Kind(kind), _) => kind,
         };
@@ -124,7 +160,17 @@ impl Palette {
                 PaletteTarget::Before(_) => vec2(WIDTH, HEADER / 2.0),
                 _ => vec2(WIDTH / 2.0, HEADER / 2.0),
             };
-        let id = nodes::add(patch, kind, corner.into());
+        // Whoever asks for an LFO wants an oscillator that is slow.
+        let is_lfo = kind.name == "Oscillator" && self.query.trim().eq_ignore_ascii_case("lfo");
+        let id = nodes::add_named(
+            patch,
+            kind,
+            &if is_lfo { "lfo".into() } else { kind.name.to_lowercase() },
+            corner.into(),
+        );
+        if is_lfo {
+            nodes::set_numbers(patch, catalog, &id, &[("frequency", LFO_HERTZ)]);
+        }
         nodes::apply_named_setting(patch, catalog, &id, &self.query);
         match &self.target {
             PaletteTarget::After(wire) => {
@@ -133,7 +179,7 @@ impl Palette {
                 entry.map_or(Ok(()), |input| wires::connect(patch, catalog, wire, &input, false))
             }
             PaletteTarget::Before(input) => {
-                wires::connect(patch, catalog, &wires::name(patch, catalog, &id, 0), input, false)
+                modulation::plug(patch, catalog, &wires::name(patch, catalog, &id, 0), input, Plug::Fit, None)
             }
             PaletteTarget::Within(wire, input) => wires::insert(patch, catalog, wire, input, &id),
             _ => Ok(()),
@@ -154,10 +200,10 @@ pub fn show(ui: &Ui, tab: &Tab, commands: &mut Commands, view: &mut View) {
     let area = area.fixed_pos(view.to_screen() * palette.at).show(ui.ctx(), |ui| {
         egui::Frame::popup(ui.style()).show(ui, |ui| {
             ui.set_width(240.0);
-            let hint = if matches!(palette.target, PaletteTarget::InputOf(..)) {
-                "Connect to"
-            } else {
-                "Add a node"
+            let hint = match palette.target {
+                PaletteTarget::InputOf(..) => "Connect to",
+                PaletteTarget::Find => "Find a node",
+                _ => "Add a node",
             };
             let edit = TextEdit::singleline(&mut palette.query).hint_text(hint).desired_width(f32::INFINITY);
             let mut output = edit.show(ui);
@@ -168,7 +214,8 @@ pub fn show(ui: &Ui, tab: &Tab, commands: &mut Commands, view: &mut View) {
             if !output.response.has_focus() {
                 output.response.request_focus();
             }
-            let choices = palette.choices(tab);
+            let mut choices = palette.choices(tab);
+            choices.truncate(MOST_ROWS);
             let from = if output.response.changed() { 0 } else { palette.chosen };
             palette.chosen = from.saturating_add_signed(step).min(choices.len().saturating_sub(1));
             egui::ScrollArea::vertical()
@@ -199,12 +246,16 @@ pub fn show(ui: &Ui, tab: &Tab, commands: &mut Commands, view: &mut View) {
     });
     let is_left =
         ui.input(|input| input.pointer.any_pressed()) && !area.response.contains_pointer() && !palette.is_new;
-    if let Some(pick) = picked {
+    if let Some(PaletteItem::Node(id)) = picked {
+        commands.select([id.clone()]);
+        commands.push(EditorCommand::LookAt(id));
+    } else if let Some(pick) = picked {
+        let seen = if let PaletteTarget::InputOf(wire, _) = &palette.target { tab.seen(wire) } else { None };
         let label = if matches!(pick, PaletteItem::Kind(_)) { "Add a node" } else { "Connect" };
         // What follows a node in a wire may be pushed along.
         let fits_again = view.is_fitted && matches!(palette.target, PaletteTarget::Within(..));
         commands.change_then(move |tab| {
-            let id = tab.arrange(label, |patch, catalog| palette.apply(patch, catalog, &pick))?;
+            let id = tab.arrange(label, |patch, catalog| palette.apply(patch, catalog, &pick, seen))?;
             tab.select([id.clone()]);
             Some(if fits_again { EditorCommand::Fit } else { EditorCommand::Reveal(id) })
         });
@@ -220,7 +271,15 @@ fn row(ui: &mut Ui, choice: &PaletteRow, is_chosen: bool) -> egui::Response {
     }
     ui.painter().circle_filled(rect.left_center() + vec2(10.0, 0.0), 3.0, choice.color);
     let inner = rect.with_min_x(rect.left() + 20.0).with_max_x(rect.right() - 10.0);
-    widgets::text(ui.painter(), inner, Align2::LEFT_CENTER, &choice.name, theme::FONT, theme::TEXT);
-    widgets::text(ui.painter(), inner, Align2::RIGHT_CENTER, &choice.note, theme::SMALL, theme::FAINT);
+    let name =
+        widgets::text(ui.painter(), inner, Align2::LEFT_CENTER, &choice.name, theme::FONT, theme::TEXT);
+    widgets::text(
+        ui.painter(),
+        inner.with_min_x(name.right() + 6.0),
+        Align2::RIGHT_CENTER,
+        &choice.note,
+        theme::SMALL,
+        theme::FAINT,
+    );
     widgets::name(response, WidgetType::Button, &choice.name)
 }

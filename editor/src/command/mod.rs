@@ -6,11 +6,11 @@
 mod named;
 
 use patchcue_graph::{Patch, Value};
-use patchcue_tools::edit::{NodeCatalog, NodeInput, Outcome, Slot, params, wires};
+use patchcue_tools::edit::{NodeCatalog, NodeInput, Outcome, Slot, locks, params, wires};
 
 pub use named::EditorCommand;
 
-use crate::tab::Tab;
+use crate::tab::{Plug, Tab, Trial};
 
 /// It may give a command to follow it.
 type TabChange = Box<dyn FnOnce(&mut Tab) -> Option<EditorCommand> + Send>;
@@ -79,9 +79,29 @@ impl Commands {
         self.change(move |tab| tab.rename(&old, &new));
     }
 
+    pub fn rename_param(&mut self, old: &str, typed: &str) {
+        let old = old.to_owned();
+        let new = typed.trim().trim_start_matches('$').to_owned();
+        self.change(move |tab| {
+            _ = tab.try_edit("Rename", |patch, catalog| params::rename(patch, catalog, &old, &new))
+        });
+    }
+
     pub fn toggle_lock(&mut self, input: &NodeInput) {
         let slot = input.slot.clone();
-        self.change(move |tab| tab.toggle_lock(&slot));
+        self.edit("Lock a value", move |patch, _| locks::toggle(patch, &slot));
+    }
+
+    /// See [`Tab::plug`].
+    pub fn plug(&mut self, wire: &str, input: &NodeInput, how: Plug) {
+        let wire = wire.to_owned();
+        let input = input.clone();
+        self.change(move |tab| tab.plug(&wire, &input, how));
+    }
+
+    /// See [`Tab::change_trial`].
+    pub fn change_trial(&mut self, label: &'static str, change: impl FnOnce(&mut Trial) + Send + 'static) {
+        self.change(move |tab| tab.change_trial(label, change));
     }
 
     /// Selects these nodes, and nothing else.

@@ -10,6 +10,7 @@ use crate::tab::Tab;
 
 const NONE: Modifiers = Modifiers::NONE;
 const SHIFT: Modifiers = Modifiers::SHIFT;
+const ALT: Modifiers = Modifiers::ALT;
 const CTRL: Modifiers = Modifiers::COMMAND;
 const CTRL_SHIFT: Modifiers = CTRL.plus(SHIFT);
 
@@ -19,6 +20,10 @@ macro_rules! commands {
         pub enum EditorCommand {
             $($name,)*
             OpenPath(PathBuf),
+            /// Opens this subpatch node, to be heard through the front tab.
+            Enter(String),
+            /// Starts to type a new name for this parameter.
+            RenameParam(String),
             /// Picks a file for this field.
             Browse(Slot),
             /// Plays with no key to hold it.
@@ -33,6 +38,8 @@ macro_rules! commands {
             Reveal(String),
             /// Centres the canvas on this node.
             LookAt(String),
+            /// Turns to a page that has the lanes, unless one is in front.
+            ShowLanes,
             ShowTab(usize),
             CloseTab(u64),
             PasteText(String),
@@ -61,7 +68,7 @@ macro_rules! commands {
 commands! {
     New "New" CTRL N;
     Open "Open or import…" CTRL O;
-    MatchRecording "Match a recording…";
+    AddRecordings "Add or match recordings…" CTRL_SHIFT O;
     Save "Save" CTRL S;
     SaveAs "Save as…" CTRL_SHIFT S;
     SavePreset "Save as preset…";
@@ -82,6 +89,10 @@ commands! {
     Bypass "Bypass" CTRL B;
     Solo "Solo" CTRL L;
     Collapse "Collapse into a subpatch" CTRL G;
+    SwitchBetween "Switch between these" CTRL I;
+    FindNode "Find a node…" CTRL_SHIFT F;
+    GoOut "Back to the outer patch" ALT ArrowUp;
+    ChooseCue "Play over a file…";
     AddFrame "Add a comment frame" CTRL K;
     Tidy "Tidy the layout" CTRL T;
     Fit "Fit in view" NONE Home;
@@ -104,6 +115,10 @@ commands! {
     Check "Check for faults" NONE F7;
     Library "Search the library" CTRL F;
     Mutate "Mutate" CTRL M;
+    ShowLayers "Show the layers" CTRL Num1;
+    ShowSpectrum "Show the spectrogram" CTRL Num2;
+    ShowShape "Show the selected node's shape" CTRL Num3;
+    ShowCosts "Show each node's cost" NONE F8;
     Sidebar "Show the sidebar" NONE F9;
     NextTab "Next tab" CTRL PageDown;
     PreviousTab "Previous tab" CTRL PageUp;
@@ -143,9 +158,11 @@ impl EditorCommand {
             Self::Redo => tab.history.redo_label().is_some(),
             Self::Cut | Self::Copy | Self::Duplicate | Self::Bypass | Self::Collapse => has_nodes,
             Self::Delete | Self::DeleteWithWires => has_nodes || tab.picked.is_some(),
+            Self::SwitchBetween => tab.selection.len() > 1,
+            Self::GoOut => tab.context.outer.is_some(),
             Self::Rename => tab.only_selected().is_some(),
             Self::Solo => tab.only_selected().is_some() || tab.audition.solo.is_some(),
-            Self::SavePreset => !tab.patch.params.is_empty(),
+            Self::SavePreset => !tab.patch.params.is_empty() && tab.context.outer.is_none(),
             Self::HearReference => tab.pictures.reference().is_some(),
             Self::FitToReference => {
                 tab.pictures.reference().is_some()

@@ -2,6 +2,7 @@
 
 mod chooser;
 mod claims;
+mod system_chooser;
 mod watch;
 mod window;
 
@@ -23,6 +24,8 @@ use crate::host::{Claims, FileChooser, FileQuestion, FileWatcher, HomeFolder, Ho
 
 #[derive(Default)]
 pub struct Desktop {
+    /// It asks for files in the system's dialogs, and not within the editor's window.
+    has_system_dialogs: bool,
     /// Stands in where the user's folder cannot be written.
     temporary_home: OnceLock<tempfile::TempDir>,
 }
@@ -86,7 +89,10 @@ impl Host for Desktop {
     }
 
     fn choose_file(&self, question: FileQuestion) -> Box<dyn FileChooser> {
-        Box::new(chooser::open(question))
+        match self.has_system_dialogs {
+            true => Box::new(system_chooser::SystemChooser::open(question)),
+            false => Box::new(chooser::open(&question)),
+        }
     }
 
     fn task_queue(&self) -> Box<dyn Fn(Task) + Send> {

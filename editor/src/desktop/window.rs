@@ -9,15 +9,21 @@ use crate::app::Editor;
 use crate::options::{Error, Options};
 
 impl Editor {
-    /// An editor that uses the disk, and plays on the sound device.
+    /// An editor that uses the disk and the system's file dialogs, and plays on the sound device.
     pub fn new(ctx: &egui::Context, options: Options) -> Result<Self, Error> {
         // A game's recorded scene can make thousands of calls in a moment.
         let settings = Settings { registry: options.registry.clone(), queue: 1 << 15, ..Settings::default() };
         let audio = Audio::start_with(settings).map_err(|error| Error(error.to_string()))?;
-        Self::with_audio(ctx, options, audio)
+        Self::with_host(
+            ctx,
+            options,
+            audio,
+            Arc::new(Desktop { has_system_dialogs: true, ..Desktop::default() }),
+        )
     }
 
-    /// An editor that uses the disk, and plays through `audio`, which knows the same node kinds.
+    /// An editor that uses the disk, and plays through `audio`, which knows the same node kinds. It
+    /// asks for files within its own window.
     pub fn with_audio(ctx: &egui::Context, options: Options, audio: Audio) -> Result<Self, Error> {
         Self::with_host(ctx, options, audio, Arc::new(Desktop::default()))
     }

@@ -1,13 +1,18 @@
 //! Where a patch's nodes, pins and wires lie on the canvas. It is rebuilt after each edit, from the
 //! resolved graph, so that drawing a frame follows no names.
 
+mod route;
+mod rows;
+mod settle;
 pub mod tidy;
+
+use std::sync::Arc;
 
 use egui::{Color32, Pos2, Rect, Vec2, pos2, vec2};
 use indexmap::IndexMap;
 use patchcue_graph::{Entry, Patch, Resolved, Value};
-use patchcue_nodes::{Flow, Form, Kind, Output, PortType};
-use patchcue_tools::edit::{NodeCatalog, NodeInput, OUTPUT, Slot, SlotStep, wires};
+use patchcue_nodes::{Flow, Kind, Output, PortType};
+use patchcue_tools::edit::{NodeCatalog, NodeInput, OUTPUT, Slot, Units, wires};
 
 use crate::theme;
 
@@ -22,6 +27,9 @@ pub struct Diagram {
     /// The patch's nodes in its order, and last the output.
     pub nodes: IndexMap<String, NodeBox>,
     pub wires: Vec<WireLine>,
+    /// Where the patch's frames are drawn.
+    pub frames: Vec<Rect>,
+    pub units: Units,
 }
 
 pub struct NodeBox {
@@ -46,6 +54,8 @@ pub struct WireLine {
     pub to: (usize, usize),
     pub carries: PortType,
     pub color: Color32,
+    /// Its way round the nodes that a plain curve would cross.
+    pub detour: Option<Arc<[Pos2]>>,
 }
 
 impl NodeBox {
@@ -93,12 +103,12 @@ impl Diagram {
     /// `kept` is shown even at its default, so that a row does not vanish while it is dragged.
     pub fn new(patch: &Patch, resolved: &Resolved, catalog: &NodeCatalog, kept: Option<&Slot>) -> Self {
         let heard = resolved.upstream(Resolved::OUTPUT, |_, inlet| inlet.entry != Entry::Across);
-        let mut diagram = Self::default();
+        let mut diagram = Self { frames: patch.frames.iter().map(frame_rect).collect(), ..Self::default() };
         for id in patch.nodes.keys().map(String::as_str).chain([OUTPUT]) {
             let kind = catalog.kind(patch, id);
             let is_output = id == OUTPUT;
             let mut rows = catalog.inputs(patch, id);
-            rows.retain(|input| is_output || kept == Some(&input.slot) || is_shown(patch, kind, input));
+            rows.retain(|input| is_output || kept == Some(&input.slot) || rows::is_shown(patch, kind, input));
             let corner = patch.layout.get(id).map_or(Pos2::ZERO, Pos2::from);
             let rect = Rect::from_min_size(corner, vec2(OUTPUT_WIDTH, HEADER));
             let is_heard = resolved.root().node_site(id).is_none_or(|site| heard[site]);
@@ -124,11 +134,36 @@ impl Diagram {
                         other => theme::port(other),
                     };
                     let from = (patch.nodes.get_index_of(&resolved.sites()[site].name)?, output);
-                    Some(WireLine { name: name.into(), from, to: (node, row), carries, color })
+                    Some(WireLine { name: name.into(), from, to: (node, row), carries, color, detour: None })
                 }));
             }
         }
+        diagram.units = Units::new(patch, diagram.nodes.values().flat_map(|node| &node.rows));
         diagram
+    }
+
+    /// Points along a wire, as many as it needs at this zoom.
+    pub fn path(&self, wire: &WireLine, zoom: f32) -> Vec<Pos2> {
+        wire.detour.as_ref().map_or_else(|| curve(self.ends(wire), zoom), |detour| detour.to_vec())
+    }
+
+    pub fn wire_bounds(&self, wire: &WireLine) -> Rect {
+        let [from, to] = self.ends(wire);
+        match &wire.detour {
+            Some(detour) => Rect::from_points(detour).expand(2.0),
+            None => Rect::from_two_pos(from, to).expand2(vec2(20.0 + (from.x - to.x).max(0.0) / 4.0, 2.0)),
+        }
+    }
+
+    /// Gives a patch the places of its nodes and frames, as they are drawn.
+    pub fn write_down(&self, patch: &mut Patch) {
+        patch.layout.extend(self.places());
+        for (frame, rect) in
+            patch.frames.iter_mut().zip(&self.frames).filter(|(frame, rect)| frame_rect(frame) != **rect)
+        {
+            frame.at = rect.min.into();
+            frame.size = rect.size().into();
+        }
     }
 
     pub fn ends(&self, wire: &WireLine) -> [Pos2; 2] {
@@ -168,21 +203,8 @@ pub fn shown_term(patch: &Patch, resolved: &Resolved, input: &NodeInput) -> Opti
     input.terms(patch).into_iter().position(|term| !is_wire(term))
 }
 
-/// A node shows where sound enters it, its first two controls, and whatever is set.
-fn is_shown(patch: &Patch, kind: Option<&Kind>, input: &NodeInput) -> bool {
-    let field = &input.field;
-    match input.slot.steps[..] {
-        // A record that parameters only scale is left to the inspector, or a long list would fill the canvas.
-        [SlotStep::Index(_), _] => {
-            input.terms(patch).into_iter().any(|term| input.reference(term).is_some())
-                || input.references(patch).iter().any(|wire| !wire.starts_with('$'))
-        }
-        [SlotStep::Index(_)] => true,
-        _ if input.slot.get(patch).is_some() => true,
-        [] if field.flow == Flow::Audio || matches!(field.form, Form::Clip | Form::Loop | Form::Path) => true,
-        [] => field.index < 2 + usize::from(kind.and_then(Kind::through).is_some()) && !field.read_once,
-        _ => false,
-    }
+pub fn frame_color(patch: &Patch, frame: usize) -> Color32 {
+    theme::frame(patch.frames[frame].color.unwrap_or(theme::in_turn(frame)))
 }
 
 pub fn frame_rect(frame: &patchcue_graph::Frame) -> Rect {
@@ -195,12 +217,12 @@ pub fn frame_around(bounds: Rect, text: String) -> patchcue_graph::Frame {
     patchcue_graph::Frame { text, at: rect.min.round().into(), size: rect.size().round().into(), color: None }
 }
 
-/// Points along a wire between two pins.
+/// Points along a wire between two pins, as many as it needs at this zoom.
 pub fn curve([from, to]: [Pos2; 2], zoom: f32) -> Vec<Pos2> {
-    let pull = ((to.x - from.x).abs() * 0.5).max((from.distance(to) * 0.3).min(40.0 * zoom));
+    let pull = ((to.x - from.x).abs() * 0.5).max((from.distance(to) * 0.3).min(40.0));
     let out = pos2(from.x + pull, from.y);
     let back = pos2(to.x - pull, to.y);
-    let steps = (from.distance(to) / 4.0).clamp(4.0, 8.0 + 24.0 * zoom.min(1.0)) as usize;
+    let steps = (from.distance(to) * zoom / 4.0).clamp(4.0, 8.0 + 24.0 * zoom.min(1.0)) as usize;
     let point = |t: f32| {
         let middle = out.lerp(back, t);
         from.lerp(out, t).lerp(middle, t).lerp(middle.lerp(back.lerp(to, t), t), t)

@@ -43,7 +43,8 @@ pub fn tidy(diagram: &mut Diagram, frames: &mut [Frame]) {
         let held = Vec::from_iter(clusters.extract_if(.., |cluster| area.contains(cluster.home)));
         if !held.is_empty() {
             let bounds = arrange(diagram, frames, &held);
-            frames[frame] = frame_around(bounds, std::mem::take(&mut frames[frame].text));
+            let text = std::mem::take(&mut frames[frame].text);
+            frames[frame] = Frame { color: frames[frame].color, ..frame_around(bounds, text) };
         }
         clusters.push(Cluster {
             nodes: held.iter().flat_map(|cluster| &cluster.nodes).copied().collect(),
@@ -180,18 +181,12 @@ pub fn make_room(patch: &mut Patch, catalog: &NodeCatalog, id: &str) {
         source.zip(target).filter(|(source, target)| source.right() < target.left())
     {
         let corner = diagram.nodes[node].rect.min;
-        diagram.place(
-            node,
-            pos2(corner.x.min(target.left() - GAP.x - WIDTH).max(source.right() + GAP.x), corner.y),
-        );
-        let push = vec2((diagram.nodes[node].rect.right() + GAP.x - target.left()).max(0.0), 0.0);
-        for (_, later) in diagram
-            .nodes
-            .iter_mut()
-            .filter(|(other, later)| *other != id && later.rect.left() >= target.left())
-        {
-            later.rect = later.rect.translate(push);
-        }
+        let later_frames =
+            diagram.frames.iter().filter(|frame| frame.contains(target.min) && frame.left() > source.right());
+        let limit = later_frames.map(Rect::left).fold(target.left(), f32::min);
+        diagram.place(node, pos2(corner.x.min(limit - GAP.x - WIDTH).max(source.right() + GAP.x), corner.y));
+        let push = (diagram.nodes[node].rect.right() + GAP.x - limit).max(0.0);
+        push_right(&mut diagram, node, limit, push);
     }
     while let Some((_, covered)) = diagram
         .nodes
@@ -202,7 +197,41 @@ pub fn make_room(patch: &mut Patch, catalog: &NodeCatalog, id: &str) {
         let below = (covered.rect.bottom() + GAP.y).max(covered.rect.bottom().next_up());
         diagram.place(node, pos2(diagram.nodes[node].rect.left(), below));
     }
-    patch.layout.extend(diagram.places());
+    diagram.write_down(patch);
+}
+
+/// Clears a place for a new node that was put on top of the first that it feeds.
+pub fn make_room_before(patch: &mut Patch, catalog: &NodeCatalog, id: &str) {
+    let mut diagram = Diagram::new(patch, &catalog.resolve(patch), catalog, None);
+    let Some(node) = diagram.nodes.get_index_of(id) else { return };
+    let now = diagram.nodes[node].rect;
+    let before = now.translate(vec2(-WIDTH - GAP.x, 0.0));
+    let is_free = diagram.nodes.values().all(|other| !other.rect.intersects(before))
+        && diagram.frames.iter().all(|frame| {
+            frame.contains(now.min) == frame.intersects(before)
+                && frame.contains(now.min) == frame.contains(before.min)
+        });
+    if is_free {
+        diagram.place(node, before.min);
+    } else {
+        push_right(&mut diagram, node, now.left(), WIDTH + GAP.x);
+    }
+    diagram.write_down(patch);
+}
+
+/// Opens a gap at `x`, beside the node `kept`. A frame across it grows.
+fn push_right(diagram: &mut Diagram, kept: usize, x: f32, by: f32) {
+    for (_, node) in
+        diagram.nodes.values_mut().enumerate().filter(|(index, node)| *index != kept && node.rect.left() >= x)
+    {
+        node.rect = node.rect.translate(vec2(by, 0.0));
+    }
+    for frame in diagram.frames.iter_mut().filter(|frame| frame.right() > x) {
+        frame.max.x += by;
+        if frame.left() >= x {
+            frame.min.x += by;
+        }
+    }
 }
 
 /// Finds a place for each node that `layout` lacks, clear of those that it has.

@@ -23,6 +23,8 @@ pub struct LibraryCue {
     pub folder: String,
     pub name: String,
     pub about: String,
+    /// All that a search looks at, after its name.
+    pub keywords: String,
 }
 
 impl EditorHome {
@@ -37,7 +39,9 @@ impl EditorHome {
                 Ok(Document::Preset(preset)) => preset.about,
                 Err(_) => continue,
             };
-            library.push(LibraryCue { path, folder: folder.into(), name: name.into(), about });
+            let keywords =
+                format!("{folder} {about} {}", crate::search::kindred(&format!("{folder}/{name}")));
+            library.push(LibraryCue { path, folder: folder.into(), name: name.into(), about, keywords });
         }
         library.sort_by(|a, b| (&a.folder, &a.name).cmp(&(&b.folder, &b.name)));
         let mut home = Self { root, library, recent: Vec::new(), is_lasting, host: host.clone() };

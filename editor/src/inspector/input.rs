@@ -3,7 +3,7 @@
 use egui::{Rect, Ui, vec2};
 use patchcue_graph::{Scaled, Value};
 use patchcue_nodes::{Field, Flow, Form};
-use patchcue_tools::edit::{NodeInput, mutate, params, scaled, travel};
+use patchcue_tools::edit::{Fader, NodeInput, Readers, locks, mutate, params, scaled, switch, travel};
 
 use crate::command::Commands;
 use crate::tab::Tab;
@@ -20,7 +20,20 @@ pub fn rows(ui: &mut Ui, tab: &Tab, commands: &mut Commands, input: &NodeInput, 
     let terms = input.terms(patch);
     let color = tab.problems.of_field(&input.slot).next().map_or(theme::MUTED, |problem| problem.color());
     let plus = indented(title, "+");
+    let is_summed_sound = input.field.flow == Flow::Audio && terms.len() > 1;
+    let faders = match is_summed_sound {
+        true => Fader::all(patch, &tab.catalog, &Readers::new(&tab.resolved), input),
+        false => Vec::new(),
+    };
+    if !faders.is_empty() {
+        widgets::section(ui, title, |_| {});
+    }
     for term in 0..terms.len().max(1) {
+        let wire = terms.get(term).and_then(|term| input.reference(term));
+        if let Some(fader) = faders.iter().find(|fader| Some(fader.wire.as_str()) == wire) {
+            fader_row(ui, tab, commands, fader);
+            continue;
+        }
         let (label, mut rect) = widgets::row(ui, if term == 0 { title } else { &plus }, color);
         if term == 0 && input.field.read_once && !input.is_end() {
             let mark = label.rect.right_center() - vec2(5.0, 0.0);
@@ -29,10 +42,16 @@ pub fn rows(ui: &mut Ui, tab: &Tab, commands: &mut Commands, input: &NodeInput, 
         label.context_menu(|ui| widgets::input_menu(ui, tab, commands, input));
         label.on_hover_ui(|ui| widgets::tooltip(ui, tab, input));
         let id = ui.id().with(term);
-        let squares = [widgets::cut_square(&mut rect), widgets::cut_square(&mut rect)];
+        // A choice has a button only while it can be locked.
+        let has_buttons = tab.shows_locks || !matches!(input.field.form, Form::Choice(_));
+        let squares = if has_buttons {
+            [widgets::cut_square(&mut rect), widgets::cut_square(&mut rect)]
+        } else {
+            [Rect::NOTHING; 2]
+        };
         let cell = ValueCell { id, rect, zoom: 1.0, input, term };
         cell.show(ui, tab, commands);
-        match terms.get(term).and_then(|term| input.reference(term)) {
+        match wire {
             Some(wire) => {
                 if Icon::Cross.button_at(ui, id, squares[1], &format!("Disconnect {wire}"), None).clicked() {
                     commands.disconnect(wire, input);
@@ -41,13 +60,18 @@ pub fn rows(ui: &mut Ui, tab: &Tab, commands: &mut Commands, input: &NodeInput, 
             None => shortcuts(ui, tab, commands, input, term, squares),
         }
         if let Some(Value::Scaled(written)) = terms.get(term) {
-            let label = format!("Stop scaling {}", input.label);
-            if Icon::Cross.button_at(ui, id, squares[1], &label, None).clicked() {
-                cell.set(commands, Some(scaled::unscaled(patch, &input.field, written)));
-            }
-            scaled_rows(ui, tab, commands, &cell, written, &indented(title, "min, max"));
+            scaled_rows(ui, tab, commands, &cell, written, &indented(title, "by"));
         }
     }
+}
+
+fn fader_row(ui: &mut Ui, tab: &Tab, commands: &mut Commands, fader: &Fader) {
+    let (_, mut rect) = widgets::row(ui, &fader.source, theme::ACCENT);
+    let label = format!("Disconnect {}", fader.wire);
+    if Icon::Cross.button_at(ui, ui.id(), widgets::cut_square(&mut rect), &label, None).clicked() {
+        commands.disconnect(&fader.wire, &fader.input);
+    }
+    widgets::fader::show(ui, tab, commands, rect, fader, "sum", theme::ACCENT);
 }
 
 /// The title of a row that belongs to the one called `above`.
@@ -55,7 +79,7 @@ fn indented(above: &str, title: &str) -> String {
     format!("{}   {title}", &above[..above.len() - above.trim_start().len()])
 }
 
-/// What follows the source of the scaled input in `cell`: its ends, and the range that a wire is read over.
+/// What follows the scaled input in `cell`: its source, its ends, and the range that a wire is read over.
 pub fn scaled_rows(
     ui: &mut Ui,
     tab: &Tab,
@@ -65,15 +89,26 @@ pub fn scaled_rows(
     title: &str,
 ) {
     let is_plain = |end: &Value| !matches!(end, Value::List(_) | Value::Scaled(_));
+    let (label, mut rect) = widgets::row(ui, title, theme::FAINT);
+    label.on_hover_text(format!(
+        "{} with {} at its lowest, and at its highest.",
+        cell.input.label, written.by
+    ));
+    let stop = format!("Stop scaling {}", cell.input.label);
+    if Icon::Cross.button_at(ui, cell.id, widgets::cut_square(&mut rect), &stop, None).clicked() {
+        cell.set(commands, Some(scaled::unscaled(&tab.patch, &cell.input.field, written)));
+    }
     if written.ends.iter().all(is_plain) {
-        let (label, rect) = widgets::row(ui, title, theme::FAINT);
-        label.on_hover_text(format!(
-            "{} with {} at its lowest, and at its highest.",
-            cell.input.label, written.by
-        ));
-        cell.ends(ui, tab, commands, rect);
+        cell.depth_row(
+            ui,
+            tab,
+            commands,
+            rect.with_min_x(rect.left() - 14.0).shrink2(vec2(0.0, 1.0)),
+            written,
+        );
     } else {
-        for (end, name) in cell.input.ends(&tab.patch, cell.term).iter().zip(Scaled::END_NAMES) {
+        cell.source(ui, tab, commands, rect, written);
+        for (end, name) in cell.input.ends(&tab.patch, cell.term).iter().zip(["low", "high"]) {
             let title = title.replace(title.trim_start(), name);
             ui.push_id(&end.slot, |ui| rows(ui, tab, commands, end, &title));
         }
@@ -96,7 +131,7 @@ pub fn scaled_rows(
 }
 
 /// The buttons that make a value vary: on each play, or from the game. While mutating, its lock.
-fn shortcuts(
+pub fn shortcuts(
     ui: &Ui,
     tab: &Tab,
     commands: &mut Commands,
@@ -112,13 +147,17 @@ fn shortcuts(
         return;
     }
     let is_scaled = matches!(terms.get(term), Some(Value::Scaled(_)));
-    if form == Form::Signal && input.choices().is_empty() && !is_scaled {
+    if form == Form::Signal
+        && input.choices().is_empty()
+        && !is_scaled
+        && !switch::is_index(patch, &input.slot)
+    {
         let (is_range, new) = match terms.get(term) {
             Some(Value::Range { min, max }) => {
                 (true, Value::Number(travel::round((min + max) / 2.0).clamp(*min, max.max(*min))))
             }
-            Some(Value::Number(number)) => (false, params::spread(&input.field, *number, FIRST_REACH)),
-            _ => (false, params::spread(&input.field, input.field.default, FIRST_REACH)),
+            Some(Value::Number(number)) => (false, params::spread(&tab.face(input), *number, FIRST_REACH)),
+            _ => (false, params::spread(&tab.face(input), input.field.default, FIRST_REACH)),
         };
         if Icon::Dice
             .button_at(
@@ -135,7 +174,7 @@ fn shortcuts(
         }
     }
     if tab.shows_locks && mutate::is_mutable(input) && !input.is_end() {
-        let lit = tab.locks.contains(&input.slot).then_some(theme::TRIGGER);
+        let lit = locks::is_locked(patch, &input.slot).then_some(theme::TRIGGER);
         if Icon::Lock
             .button_at(ui, id, outer, &format!("Lock {} against mutation", input.label), lit)
             .clicked()

@@ -1,12 +1,19 @@
 //! The detail of whatever is selected.
 
 mod input;
+mod knobs;
 mod node;
 mod params;
 mod patch;
+mod records;
 mod views;
 
 use egui::{Id, Rect, Ui};
+use patchcue_graph::FrameColor;
+use patchcue_nodes::Choice;
+use patchcue_tools::edit::{NodeInput, OUTPUT};
+
+pub use views::{has_picture, show_large};
 
 use crate::command::Commands;
 use crate::tab::{Picked, Tab};
@@ -30,12 +37,35 @@ pub fn show(ui: &mut Ui, tab: &Tab, commands: &mut Commands) {
             {
                 commands.edit("Retitle a frame", move |patch, _| patch.frames[frame].text = text);
             }
+            frame_colors(ui, tab, commands, frame);
+            widgets::hint(
+                ui,
+                "A layer that has a frame to itself takes its colour and its name. What follows a colon is a note.",
+            );
+        }
+        _ if tab.selection.len() == 1 && tab.selection.contains(OUTPUT) => {
+            widgets::section(ui, "Output", |_| {});
+            input::rows(ui, tab, commands, &NodeInput::output(), "input");
         }
         _ if tab.selection.len() > 1 => {
             widgets::section(ui, &format!("{} nodes", tab.selected_nodes().len()), |_| {});
             ui.vertical_centered_justified(|ui| widgets::menu::selection_items(ui, tab, commands));
         }
         _ => patch::show(ui, tab, commands),
+    }
+}
+
+fn frame_colors(ui: &mut Ui, tab: &Tab, commands: &mut Commands, frame: usize) {
+    let rect = plain_row(ui, "colour");
+    let width = rect.width() / FrameColor::ALL.len() as f32;
+    for (index, (&color, name)) in FrameColor::ALL.iter().zip(FrameColor::NAMES).enumerate() {
+        let left = rect.left() + width * index as f32;
+        let swatch = Rect::from_x_y_ranges(left..=left + width - 3.0, rect.y_range());
+        let mark =
+            if crate::diagram::frame_color(&tab.patch, frame) == theme::frame(color) { "•" } else { "" };
+        if widgets::toggle(ui, swatch, name, mark, Some(theme::frame(color))).on_hover_text(*name).clicked() {
+            commands.edit("Colour a frame", move |patch, _| patch.frames[frame].color = Some(color));
+        }
     }
 }
 

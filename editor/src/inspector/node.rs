@@ -1,16 +1,13 @@
 //! One node's fields, as its descriptor lists them.
 
-use egui::{Rect, RichText, Ui, vec2};
-use patchcue_graph::Value;
-use patchcue_nodes::{Field, Form, ItemKind};
-use patchcue_tools::edit::{NodeInput, Slot, SlotStep, nodes};
+use egui::{RichText, Ui};
+use patchcue_nodes::Form;
+use patchcue_tools::edit::{NodeInput, Slot, SlotStep, params, switch};
 
-use super::views;
+use super::{input, knobs, records, views};
 use crate::command::{Commands, EditorCommand};
-use crate::tab::Tab;
-use crate::theme;
-use crate::widgets::icon::Icon;
-use crate::widgets::{self, ValueCell};
+use crate::tab::{Tab, modulation};
+use crate::{widgets, words};
 
 pub fn show(ui: &mut Ui, tab: &Tab, commands: &mut Commands, id: &str) {
     let patch = &tab.patch;
@@ -26,26 +23,40 @@ pub fn show(ui: &mut Ui, tab: &Tab, commands: &mut Commands, id: &str) {
                 commands.push(command);
             }
         }
-        if let Some(path) = tab.subpatch_path(id).filter(|_| ui.button("Open").clicked()) {
-            commands.push(EditorCommand::OpenPath(path));
+        if tab.subpatch_path(id).is_some() && ui.button("Open").clicked() {
+            commands.push(EditorCommand::Enter(id.into()));
         }
     });
     if let Some(new) = super::text_row(ui, "id", id) {
         return commands.rename_node(id, &new);
     }
     problems(ui, tab, commands, id, &node.allow);
-    if let Some(kind) = kind {
-        views::show(ui, tab, commands, id, kind);
-    }
-    for (index, input) in inputs.iter().enumerate() {
-        if !matches!(input.slot.steps[..], [SlotStep::Index(_), _]) {
-            ui.push_id(index, |ui| super::input::rows(ui, tab, commands, input, &input.label));
+    views::show(ui, tab, commands, id);
+    // What it works on and what it is, then its knobs, and then its other numbers.
+    let own = inputs.iter().filter(|input| !matches!(input.slot.steps[..], [SlotStep::Index(_), _]));
+    let (knobs, rows): (Vec<_>, Vec<_>) = own.partition(|input| knobs::suits(tab, input));
+    let (later, first): (Vec<_>, Vec<_>) = rows.into_iter().partition(|input| modulation::is_movable(input));
+    let show_rows = |ui: &mut Ui, commands: &mut Commands, inputs: Vec<&NodeInput>| {
+        for input in inputs {
+            ui.push_id(&input.slot, |ui| input::rows(ui, tab, commands, input, &words::title(patch, input)));
         }
+    };
+    show_rows(ui, commands, first);
+    let (weights, knobs): (Vec<_>, Vec<_>) =
+        knobs.into_iter().partition(|input| input.slot.field == "weights");
+    knobs::show(ui, tab, commands, &knobs);
+    show_rows(ui, commands, later);
+    if !weights.is_empty() {
+        widgets::section(ui, "Weights", |_| {});
+        knobs::show(ui, tab, commands, &weights);
+    }
+    if let Some(index) = inputs.iter().find(|input| switch::is_index(patch, &input.slot)) {
+        choices(ui, tab, commands, id, index);
     }
     for field in kind.iter().flat_map(|kind| kind.fields) {
         if let Form::Items(kinds) = field.form {
             ui.push_id(field.name, |ui| {
-                items(ui, tab, commands, &Slot::new(id, field.name), field, kinds, &inputs)
+                records::show(ui, tab, commands, &Slot::new(id, field.name), field, kinds, &inputs)
             });
         }
     }
@@ -73,131 +84,24 @@ fn problems(ui: &mut Ui, tab: &Tab, commands: &mut Commands, id: &str, allowed: 
     }
 }
 
-/// A list of records, one to a row.
-fn items(
-    ui: &mut Ui,
-    tab: &Tab,
-    commands: &mut Commands,
-    slot: &Slot,
-    field: &Field,
-    kinds: &'static [ItemKind],
-    inputs: &[NodeInput],
-) {
-    let patch = &tab.patch;
-    let mut list = match slot.get(patch) {
-        Some(Value::List(list)) => list.clone(),
-        other => other.into_iter().cloned().collect(),
+/// The names by which the game sets a switch.
+fn choices(ui: &mut Ui, tab: &Tab, commands: &mut Commands, id: &str, index: &NodeInput) {
+    let names = switch::names(&tab.patch, id);
+    let Some(param) = switch::chooser(&tab.patch, id) else {
+        let is_free = !names.is_empty() && index.references(&tab.patch).is_empty();
+        if is_free && ui.button("Let the game choose by name").clicked() {
+            commands.push(EditorCommand::RenameParam(params::free_name(&tab.patch, "choice")));
+            commands.expose(index);
+        }
+        return;
     };
-    let before = list.clone();
-    widgets::section(ui, field.name, |ui| {
-        if Icon::Plus.button(ui, &format!("Add to {}", field.name), None).on_hover_text(field.doc).clicked() {
-            list.extend(kinds.first().map(nodes::new_item));
-        }
-    });
-    let longest_name = kinds.iter().map(|kind| widgets::text_width(ui.painter(), kind.name, theme::FONT));
-    let kind_width = longest_name.fold(0.0, f32::max) + 26.0;
-    let columns = shared_columns(&before);
-    if !columns.is_empty() {
-        let (_, row) = ui.allocate_space(vec2(ui.available_width(), 12.0));
-        let rect = row.with_min_x(row.left() + kind_width).with_max_x(row.right() - theme::ROW - 2.0);
-        for (index, name) in columns.iter().enumerate() {
-            let place = column(rect, index, columns.len()).expand2(vec2(4.0, 0.0));
-            widgets::text(ui.painter(), place, egui::Align2::CENTER_CENTER, name, 10.0, theme::FAINT);
+    widgets::section(ui, &format!("Choices of {param}"), |_| {});
+    for (place, name) in tab.patch.params[param].choices.iter().enumerate() {
+        if let Some(new) = super::text_row(ui, &format!("name {}", place + 1), name) {
+            let param = param.to_owned();
+            commands.change(move |tab| {
+                _ = tab.try_edit("Rename", |patch, _| switch::rename_choice(patch, &param, place, new.trim()))
+            });
         }
     }
-    for (index, item) in before.iter().enumerate() {
-        let (_, mut rect) = ui.allocate_space(vec2(ui.available_width(), theme::ROW));
-        let id = ui.id().with(index);
-        let name = if let Value::Item { kind, .. } = item { kind.as_str() } else { "?" };
-        if Icon::Cross
-            .button_at(
-                ui,
-                id,
-                widgets::cut_square(&mut rect),
-                &format!("Remove {} {}", field.name, index + 1),
-                None,
-            )
-            .clicked()
-        {
-            list.remove(index);
-        }
-        let (left, rect) = rect.split_left_right_at_x(rect.left() + kind_width);
-        let chip =
-            widgets::chip(ui, id, left, 1.0, &format!("{} {}", field.name, index + 1), name, theme::TEXT);
-        if let Some((kind, _)) = widgets::choice_menu(ui, &chip, name, kinds.iter().map(|kind| kind.name)) {
-            list[index] = converted(item, &kinds[kind]);
-        }
-        chip.context_menu(|ui| {
-            if ui.button("Duplicate").clicked() {
-                list.insert(index, item.clone());
-            }
-            if ui.add_enabled(index > 0, egui::Button::new("Move up")).clicked() {
-                list.swap(index - 1, index);
-            }
-        });
-        chip.on_hover_text(kinds.iter().find(|kind| kind.name == name).map_or("Unknown.", |kind| kind.doc));
-        let parts: Vec<_> = inputs
-            .iter()
-            .filter(|i| i.slot.field == slot.field && i.slot.steps.first() == Some(&SlotStep::Index(index)))
-            .collect();
-        for (part, input) in parts.iter().enumerate() {
-            let rect = column(rect, part, columns.len().max(parts.len()));
-            ValueCell { id: id.with(part), rect, zoom: 1.0, input, term: 0 }.show(ui, tab, commands);
-            if tab.locks.contains(&input.slot) {
-                Icon::Lock.paint(
-                    ui.painter(),
-                    rect.with_max_x(rect.left() + 14.0).shrink2(vec2(0.0, 3.0)),
-                    theme::TRIGGER,
-                );
-            }
-        }
-        // What does not fit in a cell follows the record's row.
-        for (part, input) in parts.into_iter().enumerate() {
-            let title = format!("   {}", input.field.name);
-            match input.terms(patch)[..] {
-                [Value::Scaled(written)] => {
-                    let cell = ValueCell { id: id.with(part), rect, zoom: 1.0, input, term: 0 };
-                    super::input::scaled_rows(ui, tab, commands, &cell, written, &title);
-                }
-                [_, _, ..] => {
-                    drop(ui.push_id(&input.slot, |ui| super::input::rows(ui, tab, commands, input, &title)))
-                }
-                _ => {}
-            }
-        }
-    }
-    if list != before {
-        commands.set(&format!("Change {}", field.name), slot.clone(), Value::List(list));
-    }
-}
-
-/// The names of the records' inputs, if each has the first few of one list of them.
-fn shared_columns(records: &[Value]) -> Vec<&String> {
-    let names = records.iter().filter_map(|record| match record {
-        Value::Item { fields, .. } => Some(Vec::from_iter(fields.keys())),
-        _ => None,
-    });
-    let longest = names.clone().max_by_key(Vec::len).unwrap_or_default();
-    if names.into_iter().all(|own| longest.starts_with(&own)) { longest } else { Vec::new() }
-}
-
-fn column(row: Rect, index: usize, count: usize) -> Rect {
-    let width = row.width() / count as f32;
-    Rect::from_min_size(row.min + vec2(index as f32 * width + 3.0, 0.0), vec2(width - 3.0, row.height()))
-}
-
-/// A record of another kind, with the values that carry over: by name, or else by place.
-fn converted(item: &Value, kind: &ItemKind) -> Value {
-    let mut new = nodes::new_item(kind);
-    if let (Value::Item { fields: old, .. }, Value::Item { fields, .. }) = (item, &mut new) {
-        let is_alike = old.len() == fields.len() && old.len() > 1;
-        for (index, (name, value)) in fields.iter_mut().enumerate() {
-            if let Some(kept) =
-                old.get(name).or(old.get_index(index).filter(|_| is_alike).map(|(_, value)| value))
-            {
-                *value = kept.clone();
-            }
-        }
-    }
-    new
 }

@@ -6,7 +6,7 @@ use patchcue_nodes::Field;
 use patchcue_tools::edit::params;
 
 use super::{number_row, plain_row, text_row};
-use crate::command::Commands;
+use crate::command::{Commands, EditorCommand};
 use crate::tab::Tab;
 use crate::widgets::icon::Icon;
 use crate::{theme, widgets};
@@ -14,10 +14,11 @@ use crate::{theme, widgets};
 pub fn show(ui: &mut Ui, tab: &Tab, commands: &mut Commands) {
     let patch = &tab.patch;
     widgets::section(ui, "Parameters", |ui| {
-        egui::Popup::menu(&Icon::Plus.button(ui, "Add a parameter", None)).show(|ui| add_menu(ui, commands));
+        egui::Popup::menu(&Icon::Plus.button(ui, "Add a parameter", None))
+            .show(|ui| add_menu(ui, tab, commands));
     });
     if patch.params.is_empty() && patch.triggers.is_empty() {
-        widgets::hint(ui, "Select a node and press $ beside a value to let the game set it.");
+        widgets::hint(ui, "Add one, and drag it from the Game panel onto any value.");
     }
     for (index, (name, param)) in patch.params.iter().enumerate() {
         ui.push_id(index, |ui| {
@@ -37,17 +38,21 @@ pub fn show(ui: &mut Ui, tab: &Tab, commands: &mut Commands) {
     }
 }
 
-fn add_menu(ui: &mut Ui, commands: &mut Commands) {
+fn add_menu(ui: &mut Ui, tab: &Tab, commands: &mut Commands) {
     let choice = Param { smooth: 0.0, choices: vec!["first".into(), "second".into()], ..Param::default() };
     for (label, name, param) in [
-        ("Number", "amount", Some(Param::default())),
+        ("Number", "amount", Some(Param { default: 0.5, ..Param::default() })),
         ("Choice", "choice", Some(choice)),
         ("Trigger", "hit", None),
     ] {
         if ui.button(label).clicked() {
-            commands.edit("Add a parameter", move |patch, _| match (params::free_name(patch, name), param) {
-                (name, Some(param)) => drop(patch.params.insert(name, param)),
-                (name, None) => patch.triggers.push(name),
+            let name = params::free_name(&tab.patch, name);
+            if param.is_some() {
+                commands.push(EditorCommand::RenameParam(name.clone()));
+            }
+            commands.edit("Add a parameter", move |patch, _| match param {
+                Some(param) => drop(patch.params.insert(name, param)),
+                None => patch.triggers.push(name),
             });
         }
     }
@@ -63,11 +68,7 @@ fn name_row(ui: &mut Ui, commands: &mut Commands, sort: &str, name: &str) {
         commands.edit("Remove a parameter", move |patch, catalog| params::remove(patch, catalog, &name));
     }
     if let Some(new) = widgets::line_edit(ui, ui.id().with("name"), rect, &format!("name of {name}"), name) {
-        let old = name.to_owned();
-        let new = new.trim().trim_start_matches('$').to_owned();
-        commands.change(move |tab| {
-            _ = tab.try_edit("Rename", |patch, catalog| params::rename(patch, catalog, &old, &new))
-        });
+        commands.rename_param(name, &new);
     }
 }
 
@@ -80,6 +81,7 @@ fn default_row(ui: &mut Ui, name: &str, param: &Param) -> f32 {
         &format!("default of {name}"),
         param,
         param.default,
+        theme::PARAM,
     )
     .unwrap_or(param.default)
 }

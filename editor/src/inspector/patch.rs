@@ -137,8 +137,15 @@ pub fn preset(ui: &mut Ui, tab: &Tab, commands: &mut Commands) {
             preset.params.shift_remove(&name);
         }
         if let Some(param) = patch.params.get(&name)
-            && let Some(value) =
-                widgets::param_control(ui, id, rect, &format!("preset {name}"), param, param.default)
+            && let Some(value) = widgets::param_control(
+                ui,
+                id,
+                rect,
+                &format!("preset {name}"),
+                param,
+                param.default,
+                theme::PARAM,
+            )
         {
             preset.params.insert(name, params::written(param, value));
         }

@@ -23,9 +23,7 @@ impl LibraryPage {
         if std::mem::take(&mut self.wants_focus) {
             search.request_focus();
         }
-        let found = search::best_first(&self.query, cues, |cue| {
-            (cue.name.clone(), format!("{} {}", cue.folder, cue.about))
-        });
+        let found = search::best_first(&self.query, cues, |cue| (cue.name.clone(), cue.keywords.clone()));
         let place = found.iter().position(|cue| self.heard.as_ref() == Some(&cue.path));
         let pressed = |key| ui.input(|input| input.key_pressed(key));
         let stepped = match place {

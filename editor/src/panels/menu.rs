@@ -20,7 +20,7 @@ pub fn bar(
     sidebar: &Sidebar,
 ) {
     ui.menu_button("File", |ui| {
-        groups(ui, tab, commands, &[&[New, Open, MatchRecording]]);
+        groups(ui, tab, commands, &[&[New, Open, AddRecordings]]);
         ui.add_enabled_ui(!recent.is_empty(), |ui| {
             ui.menu_button("Recent", |ui| {
                 for path in recent {
@@ -48,7 +48,17 @@ pub fn bar(
         )
     });
     ui.menu_button("Graph", |ui| {
-        groups(ui, tab, commands, &[&[AddNode, AddFrame], &[Rename, Bypass, Solo, Collapse], &[Tidy, Fit]])
+        groups(
+            ui,
+            tab,
+            commands,
+            &[
+                &[AddNode, AddFrame, FindNode],
+                &[Rename, Bypass, Solo, SwitchBetween],
+                &[Collapse, GoOut],
+                &[Tidy, Fit],
+            ],
+        )
     });
     ui.menu_button("Sound", |ui| {
         groups(ui, tab, commands, &[&[Play, Hold, Stop], &[]]);
@@ -66,7 +76,13 @@ pub fn bar(
     });
     ui.menu_button("View", |ui| {
         item(ui, tab, commands, EditorCommand::Sidebar, sidebar.is_shown);
-        groups(ui, tab, commands, &[&[Library, Mutate], &[NextTab, PreviousTab], &[]]);
+        item(ui, tab, commands, ShowCosts, tab.audition.shows_costs);
+        groups(
+            ui,
+            tab,
+            commands,
+            &[&[Library, Mutate], &[ShowLayers, ShowSpectrum, ShowShape], &[NextTab, PreviousTab], &[]],
+        );
         egui::gui_zoom::zoom_menu_buttons(ui);
     });
 }

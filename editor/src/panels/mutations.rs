@@ -1,17 +1,21 @@
-//! A grid of random neighbours of the patch: click one to hear it, and keep it if it is better.
+//! A grid of variations of the patch, from higher to lower and from shorter to longer: click one to hear it,
+//! and keep it if it is better.
 
-use std::collections::HashSet;
+use std::sync::Arc;
 
-use egui::{Rect, Sense, StrokeKind, Ui, WidgetType, vec2};
+use egui::{Align2, Color32, Rangef, Rect, Sense, StrokeKind, Ui, WidgetType, vec2};
 use patchcue_graph::{Document, Patch};
 use patchcue_nodes::Field;
-use patchcue_tools::edit::{Slot, mutate};
+use patchcue_tools::Recording;
+use patchcue_tools::edit::locks;
+use patchcue_tools::edit::mutate::{self, Drift};
 
 use crate::command::{Commands, EditorCommand};
 use crate::host::SharedHost;
-use crate::plot::{self, Outline};
+use crate::plot;
+use crate::sound::trace::{self, Part};
 use crate::sound::{self, Snapshot};
-use crate::tab::Tab;
+use crate::tab::{Tab, Trace};
 use crate::theme;
 use crate::widgets::{self, Number};
 use crate::worker::Worker;
@@ -23,8 +27,8 @@ pub struct Mutations {
     amount: f32,
     round: u64,
     asked: Option<GridRequest>,
-    worker: Worker<(GridRequest, Vec<(Patch, Outline)>)>,
-    grid: Option<(GridRequest, Vec<(Patch, Outline)>)>,
+    worker: Worker<(GridRequest, Vec<Mutant>)>,
+    grid: Option<(GridRequest, Vec<Mutant>)>,
     heard: Option<usize>,
 }
 
@@ -34,7 +38,31 @@ struct GridRequest {
     revision: u64,
     amount: f32,
     round: u64,
-    locks: HashSet<Slot>,
+}
+
+struct Mutant {
+    patch: Patch,
+    /// On an axis of time that all of the grid shares.
+    trace: Option<Trace>,
+}
+
+/// The grid has two columns, the shorter and the longer, and its rows fall in pitch.
+fn drift(index: usize) -> Drift {
+    let row = index / 2;
+    let length = if row.is_multiple_of(2) { 1.0 } else { 0.5 };
+    Drift {
+        pitch: 1.0 - 2.0 * row as f32 / (COUNT / 2 - 1) as f32,
+        length: if index.is_multiple_of(2) { -length } else { length },
+    }
+}
+
+fn caption(Drift { pitch, length }: Drift) -> String {
+    let length = if length < 0.0 { "shorter" } else { "longer" };
+    match pitch {
+        0.5.. => format!("higher, {length}"),
+        ..-0.5 => format!("lower, {length}"),
+        _ => length.into(),
+    }
 }
 
 impl Mutations {
@@ -62,24 +90,19 @@ impl Mutations {
             self.round += u64::from(ui.button("Shuffle").clicked());
         });
         widgets::hint(ui, "Click to hear. Lock values in the inspector to leave them be.");
-        let request = GridRequest {
-            tab: tab.id,
-            revision: tab.revision,
-            amount: self.amount,
-            round: self.round,
-            locks: tab.locks.clone(),
-        };
-        self.update(tab, &request);
+        let request =
+            GridRequest { tab: tab.id, revision: tab.revision, amount: self.amount, round: self.round };
+        self.update(ui.ctx(), tab, &request);
 
         let Some((made_from, grid)) = self.grid.as_ref().filter(|(made_from, _)| made_from.tab == tab.id)
         else {
             return;
         };
         let area = ui.available_rect_before_wrap();
-        let columns = if ui.available_width() > 260.0 { 3 } else { 2 };
+        let columns = 2;
         let pitch =
             vec2((area.width() + 4.0) / columns as f32, (area.height() / (COUNT / columns) as f32).min(84.0));
-        for (index, (mutant, outline)) in grid.iter().enumerate() {
+        for (index, Mutant { patch: mutant, trace }) in grid.iter().enumerate() {
             let rect = Rect::from_min_size(
                 area.min + pitch * vec2((index % columns) as f32, (index / columns) as f32),
                 pitch - vec2(4.0, 4.0),
@@ -98,13 +121,19 @@ impl Mutations {
                 theme::WELL
             };
             ui.painter().rect(rect, 4, theme::WELL, (1.0, edge), StrokeKind::Inside);
-            plot::outline(
-                ui.painter(),
-                rect.shrink(6.0),
-                outline,
-                outline.span(),
-                theme::ACCENT.gamma_multiply(if is_heard { 0.9 } else { 0.6 }),
-            );
+            let (top, below) = rect.shrink(3.0).split_top_bottom_at_y(rect.top() + 16.0);
+            widgets::text(ui.painter(), top, Align2::LEFT_CENTER, &caption(drift(index)), 10.0, theme::MUTED);
+            if let Some(trace) = trace {
+                let (wave, spectrum) = below.split_top_bottom_at_fraction(0.3);
+                plot::outline(
+                    ui.painter(),
+                    wave,
+                    &trace.channels[0],
+                    trace.channels[0].span(),
+                    theme::ACCENT,
+                );
+                ui.painter().image(trace.spectrogram.id(), spectrum, plot::WHOLE_IMAGE, Color32::WHITE);
+            }
             if response.clicked() {
                 self.heard = Some(index);
                 commands.push(EditorCommand::PreviewMutation(Box::new(mutant.clone())));
@@ -134,38 +163,43 @@ impl Mutations {
         }
     }
 
-    fn update(&mut self, tab: &Tab, request: &GridRequest) {
+    fn update(&mut self, ctx: &egui::Context, tab: &Tab, request: &GridRequest) {
         if self.asked.as_ref() != Some(request) {
             self.asked = Some(request.clone());
             let request = request.clone();
             let patch = tab.patch.clone();
             let catalog = tab.catalog.clone();
             let snapshot = Snapshot::edited(tab);
+            let ctx = ctx.clone();
             self.worker.start(move || {
+                let locks = locks::all(&patch, &catalog);
                 let sketch = |patch: &Patch| {
                     sound::sketch(&Snapshot {
                         document: Document::Patch(Box::new(patch.clone())).into(),
                         ..snapshot.clone()
                     })
                 };
-                let peak = |outline: &Outline| outline.span().max.max(-outline.span().min);
+                let peak = |sound: &Option<Recording>| {
+                    sound.as_ref().map_or(0.0, |sound| plot::extremes(&sound.samples)[1])
+                };
                 let original = peak(&sketch(&patch));
                 // A mutant that is much louder or softer, or that clips, is drawn again and nearer.
                 let levels = original / 2.0..=(original * 2.0).min(original.max(1.0));
-                let one = |index: u64| {
+                let one = |index: usize| {
                     let draw = |attempt: u64| {
-                        let seed = (request.round * COUNT as u64 + index) * ATTEMPTS + attempt;
+                        let seed = (request.round * COUNT as u64 + index as u64) * ATTEMPTS + attempt;
                         let amount = request.amount * 0.8_f32.powi(attempt as i32);
-                        let mutant = mutate::mutate(&patch, &catalog, &request.locks, amount, seed);
-                        let outline = sketch(&mutant);
-                        (mutant, outline)
+                        let mutant =
+                            mutate::mutate_toward(&patch, &catalog, &locks, amount, seed, drift(index));
+                        let sound = sketch(&mutant);
+                        (mutant, sound)
                     };
                     let mut draws = (0..ATTEMPTS - 1).map(draw);
                     draws
-                        .find(|(_, outline)| levels.contains(&peak(outline)))
+                        .find(|(_, sound)| levels.contains(&peak(sound)))
                         .unwrap_or_else(|| draw(ATTEMPTS - 1))
                 };
-                let grid = (0..COUNT as u64).map(one).collect();
+                let grid = pictured(&ctx, (0..COUNT).map(one).collect());
                 (request, grid)
             });
         }
@@ -174,4 +208,16 @@ impl Mutations {
             self.heard = None;
         }
     }
+}
+
+fn pictured(ctx: &egui::Context, mutants: Vec<(Patch, Option<Recording>)>) -> Vec<Mutant> {
+    let frames = mutants.iter().flat_map(|(_, sound)| sound).map(Recording::frames).max().unwrap_or(0);
+    let picture = |mut sound: Recording| {
+        sound.samples.resize(frames * sound.channels, 0.0);
+        let seconds = Rangef::new(0.0, sound.seconds() as f32);
+        let part = Part::new(Arc::new(sound), seconds, trace::OCTAVES, [48, 48]);
+        let floor = trace::floor([&part]);
+        part.draw(ctx, floor)
+    };
+    mutants.into_iter().map(|(patch, sound)| Mutant { patch, trace: sound.map(picture) }).collect()
 }

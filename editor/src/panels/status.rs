@@ -7,8 +7,7 @@ use crate::sound::Monitor;
 use crate::tab::Tab;
 use crate::{notice, theme};
 
-const HINT: &str =
-    "Space plays. Type to add a node. Drag a value to change it. Wheel zooms, right-drag pans.";
+const HINT: &str = "Space plays. Type to add a node. Drag a parameter onto a value to modulate it. Wheel zooms, right-drag pans.";
 
 pub fn show(ui: &mut Ui, tab: &Tab, commands: &mut Commands, monitor: &Monitor) {
     ui.horizontal(|ui| {
@@ -33,6 +32,15 @@ fn device(ui: &mut Ui, monitor: &Monitor) {
 }
 
 fn news(ui: &mut Ui, tab: &Tab, commands: &mut Commands, monitor: &Monitor) {
+    if let Some(pointed) = tab.pointed.as_ref().filter(|pointed| !pointed.nodes.is_empty()) {
+        let nodes =
+            Vec::from_iter(pointed.nodes.iter().map(|id| if id.is_empty() { "the output" } else { id }));
+        ui.add(line(
+            &format!("{} drives {}", pointed.source.trim_start_matches('$'), nodes.join(", ")),
+            pointed.color,
+        ));
+        return;
+    }
     let first = tab.problems.all().next();
     if let Some(notice) = notice::current(ui.ctx()).filter(|notice| notice.is_refusal || first.is_none()) {
         ui.add(line(&notice.text, if notice.is_refusal { theme::WARNING } else { theme::TEXT }));

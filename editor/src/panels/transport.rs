@@ -4,13 +4,14 @@ use egui::{Align, Align2, Label, Layout, RichText, Sense, Ui, WidgetType, vec2};
 use patchcue_nodes::Unit;
 use patchcue_tools::edit::travel;
 
+use super::DockPage;
 use crate::command::{Commands, EditorCommand};
 use crate::sound::Monitor;
 use crate::tab::Tab;
 use crate::widgets::icon::Icon;
 use crate::{quantity, theme, widgets};
 
-pub fn show(ui: &mut Ui, tab: &Tab, commands: &mut Commands, monitor: &Monitor) {
+pub fn show(ui: &mut Ui, tab: &Tab, commands: &mut Commands, monitor: &Monitor, page: DockPage) {
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 3.0;
         play_button(ui, commands);
@@ -28,6 +29,16 @@ pub fn show(ui: &mut Ui, tab: &Tab, commands: &mut Commands, monitor: &Monitor) 
             };
             if ui.add(egui::Button::new(name).selected(is_on)).on_hover_text(command.tip(ui.ctx())).clicked()
             {
+                commands.push(command);
+            }
+        }
+        ui.add_space(12.0);
+        for (shown, name, command) in [
+            (DockPage::Layers, "Layers", EditorCommand::ShowLayers),
+            (DockPage::Spectrum, "Spectrum", EditorCommand::ShowSpectrum),
+            (DockPage::Shape, "Shape", EditorCommand::ShowShape),
+        ] {
+            if ui.selectable_label(page == shown, name).on_hover_text(command.tip(ui.ctx())).clicked() {
                 commands.push(command);
             }
         }

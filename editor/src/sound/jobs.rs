@@ -6,15 +6,17 @@ use std::sync::Arc;
 use patchcue_graph::Document;
 
 use super::{Monitor, Snapshot, pictures};
-use crate::files::{self, PresetFile, paths};
+use crate::files::{self, PresetFile};
 use crate::tab::{Tab, TabProblem};
 
 /// All that decides which plan is heard.
 #[derive(Clone, PartialEq)]
 pub struct SoundVersion {
     tab: u64,
+    cue: String,
     revision: u64,
     solo: Option<String>,
+    muted_and_soloed: [Vec<String>; 2],
     hears_saved: bool,
     hears_reference: bool,
     candidate: Option<Arc<Document>>,
@@ -33,7 +35,9 @@ impl SoundVersion {
         Self {
             tab: tab.id,
             revision: tab.revision,
+            cue: tab.cue(),
             solo: tab.audition.solo.clone(),
+            muted_and_soloed: [tab.audition.trial.muted.clone(), tab.audition.trial.soloed.clone()],
             hears_saved: tab.audition.hears_saved,
             hears_reference: tab.audition.hears_reference,
             candidate: tab.audition.candidate.clone(),
@@ -61,11 +65,13 @@ impl Monitor {
     }
 
     fn build(&mut self, tab: &Tab, version: &SoundVersion) {
-        let is_same_tab = self.built.replace(version.clone()).is_some_and(|before| before.tab == tab.id);
+        let before = self.built.replace(version.clone());
+        let is_same_tab = before.as_ref().is_some_and(|before| before.tab == tab.id);
         self.wants_replay = is_same_tab && self.modes.replay_on_edit;
-        if !is_same_tab {
+        if before.is_none_or(|before| before.cue != version.cue) {
             self.player.leave();
         }
+        let cue = version.cue.clone();
         let audio = self.audio.clone();
         let id = tab.id;
         let edited = Snapshot::edited(tab);
@@ -84,7 +90,7 @@ impl Monitor {
             uses.extend(reference);
             if let Ok(plan) = substitute.map_or(own, |other| other.compile(rate, &[])) {
                 // It fails only for a plan of another rate.
-                let _ = audio.install(&paths::text(&edited.path), plan);
+                let _ = audio.install(&cue, plan);
             }
             Built {
                 tab: id,
@@ -108,7 +114,14 @@ impl Monitor {
             let id = tab.id;
             let edited = Snapshot::edited(tab);
             let substitute = Snapshot::substitute(tab);
-            let ids: Vec<_> = tab.patch.nodes.keys().cloned().collect();
+            // Within another patch, its parameters are wires like any other.
+            let params = tab
+                .patch
+                .params
+                .keys()
+                .filter(|_| tab.context.outer.is_some())
+                .map(|name| format!("${name}"));
+            let ids: Vec<_> = tab.patch.nodes.keys().cloned().chain(params).collect();
             let reference = tab.reference();
             self.painter.start(move || {
                 (id, pictures::draw(&ctx, &edited, substitute.as_ref(), reference.as_ref(), &ids))

@@ -6,6 +6,7 @@
 //! was waiting, then the jobs that draw the pictures and that load the tab as a game would.
 
 mod jobs;
+mod moves;
 mod pictures;
 mod player;
 mod reference;
@@ -13,20 +14,22 @@ mod review;
 mod scene;
 mod snapshot;
 mod thumbnails;
+pub mod trace;
 
 use std::path::Path;
 use std::sync::Arc;
 
 use patchcue::{Audio, Output, Project};
 use patchcue_graph::Document;
+use patchcue_tools::Recording;
 use patchcue_tools::edit::Outcome;
 
-pub use pictures::{HERTZ, Take, sketch};
+pub use pictures::{Take, sketch};
 pub use snapshot::Snapshot;
 
 use crate::files::paths;
 use crate::host::SharedHost;
-use crate::tab::{Audition, Pictures, Tab};
+use crate::tab::{Audition, Live, Pictures, Tab};
 use crate::worker::Worker;
 use jobs::{Built, SoundVersion};
 use player::{Gate, TabPlayer};
@@ -76,6 +79,8 @@ pub struct ListeningModes {
 
 impl Monitor {
     pub fn new(ctx: &egui::Context, host: &SharedHost, audio: Audio) -> Self {
+        // The output is kept from the first call on.
+        audio.recent_output();
         Self {
             modes: ListeningModes::default(),
             scene: scene::SceneRecorder::new(ctx, host, audio.clone()),
@@ -117,7 +122,7 @@ impl Monitor {
 
     /// Whether the tab has a plan to play, even if that is from before its last edits.
     pub fn can_play(&self, tab: &Tab) -> bool {
-        self.audio.cue(&paths::text(&tab.path)).is_ok_and(|cue| cue.plan().is_some())
+        self.audio.cue(&tab.cue()).is_ok_and(|cue| cue.plan().is_some())
     }
 
     /// Lets go of a closed tab's plan.
@@ -175,27 +180,34 @@ impl Monitor {
     }
 
     /// Plays a document that is in no tab.
-    pub fn preview(&mut self, document: Document, path: &Path, audition: Audition) {
+    pub fn preview_file(&mut self, document: Document, path: &Path) {
+        self.preview(Snapshot {
+            document: Arc::new(document),
+            path: path.into(),
+            host: self.host.clone(),
+            project: Arc::new(Project::new(self.host.clone())),
+            registry: self.audio.settings().registry.clone(),
+            audition: Audition::default(),
+            context: Default::default(),
+        });
+    }
+
+    pub fn preview(&mut self, snapshot: Snapshot) {
         self.stop();
         self.previewed += 1;
         // Names take turns, so that the voice that is fading out does not cross over to this one.
         let audio = self.audio.clone();
         let name = format!("preview {}", self.previewed % 2);
-        let snapshot = Snapshot {
-            document: Arc::new(document),
-            path: path.into(),
-            host: self.host.clone(),
-            project: Arc::new(Project::new(self.host.clone())),
-            registry: audio.settings().registry.clone(),
-            audition,
-        };
         let earliest = self.player.next_start();
         self.previews.start(move || player::preview(&audio, &name, &snapshot, earliest));
     }
 
-    /// Where the latest play is in the cue's picture, in seconds.
-    pub fn playhead(&self, tab: &Tab) -> Option<f32> {
-        self.player.playhead(tab.pictures.scope.as_ref()?.is_held && !tab.audition.hears_reference)
+    /// What has just been sent to the device, if anything is sounding.
+    pub fn recent_output(&self) -> Option<Recording> {
+        let rate = self.audio.settings().rate;
+        let output =
+            || Recording { samples: self.audio.recent_output(), channels: 2, rate, is_cut_short: false };
+        (self.audio.stats().voices > 0).then(output)
     }
 
     /// Follows the front tab. Call it once a frame.
@@ -206,6 +218,14 @@ impl Monitor {
             self.review.update(tab);
         }
         self.player.follow(tab);
+        let is_held =
+            tab.pictures.scope.as_ref().is_some_and(|scope| scope.is_held) && !tab.audition.hears_reference;
+        let playhead = self.player.playhead(is_held, tab.audition.hold());
+        let replayed = self.scene.params(&tab.cue(), tab.game_params());
+        if playhead.is_some() != tab.live.playhead.is_some() || replayed != tab.live.replayed {
+            self.ctx.request_repaint_after_secs(0.03);
+        }
+        tab.live = Live { playhead, replayed };
         self.draw(tab);
         if let Some(Err(reason)) = self.previews.take() {
             tab.refuse(reason.to_string().lines().next().unwrap_or_default().into());

@@ -1,22 +1,17 @@
 //! The whole cue, rendered offline and measured.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
-use egui::{Color32, ColorImage, Rangef};
 use patchcue_graph::Plan;
-use patchcue_tools::analysis::{Cost, Levels, Spectrogram, waveform};
+use patchcue_tools::analysis::{Cost, Levels, NodeCost};
 use patchcue_tools::edit::Outcome;
-use patchcue_tools::{Play, Progress, Recording};
+use patchcue_tools::{Play, Progress, Recording, Timed};
 
+use super::trace::{self, Part};
 use super::{RATE, Snapshot, thumbnails};
-use crate::plot::Outline;
-use crate::tab::{HOLD, Pictures, Reference, ReferencePicture, ReferencePlay, ScopePicture, Trace};
-use crate::theme;
+use crate::tab::{Pictures, Reference, ReferencePicture, ReferencePlay, ScopePicture};
 
-/// The span of the spectrogram.
-pub const HERTZ: Rangef = Rangef { min: 30.0, max: 20_000.0 };
-/// How far below its loudest cell the spectrogram reaches, in decibels.
-const DEPTH: f32 = 72.0;
 pub const MAX_SECONDS: f64 = 12.0;
 
 /// One play of a document, as it is auditioned.
@@ -47,14 +42,10 @@ pub fn record(plan: &Arc<Plan>, play: &Play, max_seconds: f64) -> Option<Recordi
     Recording::render(plan, play, max_seconds, &Progress::default()).ok()
 }
 
-/// A small outline of a play. It is empty if the document does not compile.
-pub fn sketch(snapshot: &Snapshot) -> Outline {
-    let played = snapshot
-        .compile(RATE, &[])
-        .ok()
-        .map(Arc::new)
-        .and_then(|plan| record(&plan, &snapshot.play(&plan), 3.0));
-    played.map_or_else(Outline::default, |recording| Outline(waveform(&recording, 0, 100)))
+/// The first seconds of a play, if the document compiles.
+pub fn sketch(snapshot: &Snapshot) -> Option<Recording> {
+    let plan = Arc::new(snapshot.compile(RATE, &[]).ok()?);
+    record(&plan, &snapshot.play(&plan), 3.0)
 }
 
 /// The scope shows `substitute` if there is one. Nodes are always those of `edited`.
@@ -65,82 +56,81 @@ pub fn draw(
     reference: Option<&Reference>,
     ids: &[String],
 ) -> Option<Pictures> {
-    let (scope, reference) = draw_scope(ctx, substitute.unwrap_or(edited), reference)?;
-    let seconds = match scope.peak {
-        None => 1.0,
-        Some(_) if scope.is_held => scope.seconds.min(HOLD * 1.5),
+    let audition = &edited.audition;
+    let take = Take::of(substitute.unwrap_or(edited))?;
+    let costs = if audition.shows_costs { costs(&take, edited.prefix()) } else { HashMap::new() };
+    // The axis stays as it is while layers are muted.
+    let unmuted = audition.trial.silences_layers().then(|| Take::of(edited)).flatten();
+    let least_frames = unmuted.map_or(0, |take| take.whole.frames());
+    let (scope, reference) = draw_scope(ctx, take, least_frames, edited, reference)?;
+    let seconds = if scope.peak.is_none() && least_frames == 0 { 1.0 } else { scope.axis_seconds };
+    let shown = match scope.peak {
+        None => seconds,
+        Some(_) if scope.is_held => scope.seconds.min(audition.hold() * 1.5),
         Some(_) => scope.seconds,
     };
-    let thumbnails = thumbnails::draw(edited, ids, seconds, scope.fires_triggers).unwrap_or_default();
+    let thumbnails =
+        thumbnails::draw(edited, ids, [seconds, shown], scope.fires_triggers).unwrap_or_default();
     Some(Pictures {
         scope: Some(scope),
         reference,
         nodes: thumbnails.outlines,
+        traces: thumbnails.traces,
+        trace_seconds: thumbnails.trace_seconds,
         clip_seconds: thumbnails.seconds,
+        costs,
     })
+}
+
+/// The share of each node whose path starts with `prefix`. A subpatch has those of its nodes.
+fn costs(take: &Take, prefix: &str) -> HashMap<String, f32> {
+    let all = NodeCost::measure(&take.plan, &take.play);
+    let total: f64 = all.iter().map(|cost| cost.load).sum();
+    let mut shares = HashMap::new();
+    for cost in all {
+        if let Some(id) = cost.path.strip_prefix(prefix).and_then(|path| path.split("..").next()) {
+            *shares.entry(id.to_owned()).or_default() += (cost.load / total) as f32;
+        }
+    }
+    shares
 }
 
 fn draw_scope(
     ctx: &egui::Context,
+    Take { plan, play, mut whole, is_held }: Take,
+    least_frames: usize,
     snapshot: &Snapshot,
     reference: Option<&Reference>,
 ) -> Option<(ScopePicture, Option<Outcome<ReferencePicture>>)> {
-    let Take { plan, play, mut whole, is_held } = Take::of(snapshot)?;
     let levels = Levels::of(&whole).ok()?;
     let mut reference = reference.map(|reference| ReferencePlay::beside(&whole, reference, snapshot));
+    let mut frames = whole.frames().max(least_frames);
     if let Some(Ok((_, recording))) = &mut reference {
         // A held sound is only shown until a little after its release, and a longer reference would squeeze that.
         let is_cut = is_held && levels.peak.is_finite();
-        let frames = if is_cut { whole.frames() } else { whole.frames().max(recording.frames()) };
-        for sound in [&mut whole, recording] {
-            sound.samples.resize(frames * sound.channels, 0.0);
-        }
+        frames = if is_cut { frames } else { frames.max(recording.frames()) };
+        recording.samples.resize(frames * recording.channels, 0.0);
     }
-    let own = spectrogram(&whole);
-    let reference = reference.map(|opened| opened.map(|(play, sound)| (play, spectrogram(&sound), sound)));
-    let others = reference.iter().flatten().flat_map(|(_, spectrogram, _)| &spectrogram.decibels);
-    let floor = own.decibels.iter().chain(others).copied().fold(-120.0, f32::max) - DEPTH;
+    whole.samples.resize(frames * whole.channels, 0.0);
+    let is_cut_short = whole.is_cut_short;
+    let own = Part::whole(whole);
+    let reference = reference.map(|opened| opened.map(|(play, sound)| (play, Part::whole(sound))));
+    let floor = trace::floor(reference.iter().flatten().map(|(_, part)| part).chain([&own]));
+    let trace = own.draw(ctx, floor);
+    let rows = trace.levels.decibels.chunks(trace.levels.columns);
     let scope = ScopePicture {
-        trace: trace(ctx, &whole, &own, floor),
-        axis_seconds: whole.seconds() as f32,
+        spectrum: rows.map(|row| row.iter().copied().fold(f32::MIN, f32::max)).collect(),
+        axis_seconds: trace.seconds.max,
+        trace,
         seconds: levels.seconds as f32,
         peak: Some(levels.peak).filter(|level| level.is_finite()),
         loudness: Some(levels.loudness).filter(|level| level.is_finite()),
         load: Cost::measure(&plan, &play).load,
         is_held,
-        is_cut_short: whole.is_cut_short,
-        fires_triggers: !play.events.is_empty(),
+        hold: play.hold as f32,
+        is_cut_short,
+        fires_triggers: play.events.iter().any(|(_, event)| matches!(event, Timed::Trigger(_))),
     };
-    let picture = |(play, spectrogram, sound)| ReferencePicture {
-        play,
-        trace: trace(ctx, &sound, &spectrogram, floor),
-    };
+    let picture = |(play, part): (_, Part)| ReferencePicture { play, trace: part.draw(ctx, floor) };
     Some((scope, reference.map(|opened| opened.map(picture))))
-}
-
-fn spectrogram(sound: &Recording) -> Spectrogram {
-    Spectrogram::of(sound, 600, 160, HERTZ.into())
-}
-
-/// `floor` is the level that is drawn as silence.
-fn trace(ctx: &egui::Context, sound: &Recording, spectrogram: &Spectrogram, floor: f32) -> Trace {
-    let shades = spectrogram.decibels.iter().map(|level| shade((level - floor) / DEPTH));
-    let image = ColorImage::new([spectrogram.columns, spectrogram.rows], shades.collect());
-    Trace {
-        channels: (0..sound.channels).map(|channel| Outline(waveform(sound, channel, 1200))).collect(),
-        spectrogram: ctx.load_texture("spectrogram", image, egui::TextureOptions::LINEAR),
-    }
-}
-
-/// From 0 for silence to 1 for the loudest.
-fn shade(level: f32) -> Color32 {
-    const STOPS: [Color32; 5] = [
-        theme::WELL,
-        Color32::from_rgb(24, 40, 68),
-        Color32::from_rgb(30, 96, 118),
-        theme::ACCENT,
-        Color32::from_rgb(250, 246, 214),
-    ];
-    let place = level.clamp(0.0, 0.9999) * (STOPS.len() - 1) as f32;
-    STOPS[place as usize].lerp_to_gamma(STOPS[place as usize + 1], place.fract())
 }

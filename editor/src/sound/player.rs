@@ -7,12 +7,14 @@ use patchcue::{Audio, Change, Handle};
 use patchcue_nodes::dsp::Seed;
 
 use super::Snapshot;
-use crate::files::paths;
-use crate::tab::{HOLD, Tab};
+
+use crate::tab::{Lane, Tab};
 
 const RAPID_INTERVAL: f64 = 0.125;
 /// How far ahead rapid fire is scheduled, so that a slow frame does not make it stumble.
 const LOOKAHEAD: f64 = 0.08;
+/// The same for a sweep.
+const SWEEP_LOOKAHEAD: f64 = 0.3;
 
 /// A sound server or a speaker that is waking can swallow the start of a stream. Plays wait for this many seconds of it.
 const WARM_UP: f64 = 0.2;
@@ -43,6 +45,8 @@ struct LatestPlay {
     gate: Gate,
     started: f64,
     released: f64,
+    /// The time up to which its sweeps are scheduled.
+    swept: f64,
 }
 
 pub fn preview(
@@ -85,7 +89,7 @@ impl TabPlayer {
     /// read and to pass to `patchcue render --seed`.
     pub fn next_seed(&self, tab: &Tab) -> u64 {
         let seed = self.last_seed;
-        let plan = self.audio.cue(&paths::text(&tab.path)).ok().and_then(|cue| cue.plan());
+        let plan = self.audio.cue(&tab.cue()).ok().and_then(|cue| cue.plan());
         if plan.is_some_and(|plan| plan.has_picks()) {
             return Seed(seed).after(1).0;
         }
@@ -94,9 +98,9 @@ impl TabPlayer {
 
     fn play(&mut self, tab: &Tab, at: f64, seed: u64, fires_triggers: bool) -> Option<Handle> {
         self.last_seed = seed;
-        let cue = self.audio.cue(&paths::text(&tab.path)).ok()?;
+        let cue = self.audio.cue(&tab.cue()).ok()?;
         let plan = cue.plan()?;
-        let started = tab.audition.play(&plan).prepare(self.audio.sound(&cue)).seed(seed).at(at).play();
+        let started = tab.audition.start(&plan).prepare(self.audio.sound(&cue)).seed(seed).at(at).play();
         let handle = started.map_err(|error| tab.refuse(format!("Not played: {error}"))).ok()?;
         for name in plan.triggers().iter().filter(|_| fires_triggers) {
             let _ = handle.schedule(at, Change::Trigger(name, 1.0));
@@ -107,12 +111,14 @@ impl TabPlayer {
     pub fn start(&mut self, tab: &Tab, gate: Gate, fires_triggers: bool) {
         self.leave();
         let started = self.next_start();
-        let released = if gate == Gate::Timer { started + f64::from(HOLD) } else { f64::INFINITY };
+        let released =
+            if gate == Gate::Timer { started + f64::from(tab.audition.hold()) } else { f64::INFINITY };
         self.latest = self.play(tab, started, tab.audition.seed, fires_triggers).map(|handle| LatestPlay {
             handle,
             gate,
             started,
             released,
+            swept: started,
         });
         if let Some(play) = self.latest.as_ref().filter(|_| gate == Gate::Timer) {
             let _ = play.handle.schedule(released, Change::Release);
@@ -173,13 +179,43 @@ impl TabPlayer {
 
     /// Passes on what has changed in the Game panel, or in a parameter's default.
     pub fn follow(&mut self, tab: &Tab) {
-        for (name, param) in &tab.patch.params {
+        for (name, param) in tab.game_params() {
+            let is_swept = tab.audition.trial.lanes.contains_key(name);
             let value = tab.audition.params.get(name).copied().unwrap_or(param.default);
-            if self.sent.insert(name.clone(), value).is_some_and(|sent| sent != value) {
-                let cue = paths::text(&tab.path);
+            // A swept one has no one value, so it differs from whatever comes after.
+            let before = self.sent.insert(name.clone(), if is_swept { f32::NAN } else { value });
+            if !is_swept && before.is_some_and(|sent| sent != value) {
+                let cue = tab.cue();
+                let after_sweep =
+                    self.latest.as_ref().map(|play| play.swept).filter(|_| before.is_some_and(f32::is_nan));
                 for handle in self.audio.voices().iter().filter(|handle| handle.cue().name() == cue) {
-                    let _ = handle.set(name, value);
+                    let _ = match after_sweep {
+                        Some(time) => handle.schedule(time, Change::Set(name, value.into())),
+                        None => handle.set(name, value),
+                    };
                 }
+            }
+        }
+        self.sweep(tab);
+    }
+
+    /// Schedules the next steps of the lanes. A held sound goes round them until it is released.
+    fn sweep(&mut self, tab: &Tab) {
+        let now = self.audio.now();
+        let lanes = &tab.audition.trial.lanes;
+        let Some(play) = self.latest.as_mut().filter(|play| !lanes.is_empty() && !play.handle.has_ended())
+        else {
+            return;
+        };
+        let is_held = tab.pictures.scope.as_ref().is_some_and(|scope| scope.is_held);
+        let round = if is_held { tab.audition.hold() } else { f32::INFINITY };
+        let end = if is_held { play.released } else { f64::INFINITY }.min(now + SWEEP_LOOKAHEAD);
+        play.swept = play.swept.max(now);
+        while play.swept + f64::from(Lane::STEP) < end {
+            play.swept += f64::from(Lane::STEP);
+            for (name, lane) in lanes {
+                let value = lane.at((play.swept - play.started) as f32 % round);
+                let _ = play.handle.schedule(play.swept, Change::Set(name, value.into()));
             }
         }
     }
@@ -194,13 +230,13 @@ impl TabPlayer {
     }
 
     /// A held sound goes round the held part of its picture until it is released.
-    pub fn playhead(&self, is_held: bool) -> Option<f32> {
+    pub fn playhead(&self, is_held: bool, hold: f32) -> Option<f32> {
         let play = self.latest.as_ref().filter(|_| self.is_sounding())?;
         let now = self.next_start();
         Some(match is_held {
             false => (now - play.started) as f32,
-            true if now < play.released => (now - play.started) as f32 % HOLD,
-            true => HOLD + (now - play.released) as f32,
+            true if now < play.released => (now - play.started) as f32 % hold,
+            true => hold + (now - play.released) as f32,
         })
     }
 }

@@ -54,7 +54,7 @@ impl ReferencePlay {
 
     /// What plays it in place of the document of `beside`.
     pub fn snapshot(&self, beside: &Snapshot) -> Snapshot {
-        Snapshot { document: Arc::new(self.document()), ..beside.clone() }
+        Snapshot { document: Arc::new(self.document()), ..beside.clone().alone() }
     }
 
     pub fn document(&self) -> Document {

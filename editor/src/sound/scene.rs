@@ -1,11 +1,14 @@
 //! Recording a scene, and playing one with the patches as they are in their tabs.
 
+use std::collections::HashMap;
 use std::path::Path;
 
+use indexmap::IndexMap;
 use patchcue::{Audio, Playback, Scene};
-use patchcue_graph::Overlay;
+use patchcue_graph::{Overlay, Param};
 use patchcue_tools::edit::Outcome;
 
+use super::moves::Moves;
 use crate::files::{self, EditorHome, paths};
 use crate::host::SharedHost;
 use crate::notice;
@@ -18,9 +21,11 @@ pub struct SceneRecorder {
     audio: Audio,
     scene: Option<Scene>,
     is_recording: bool,
-    loader: Worker<Outcome<Playback>>,
+    loader: Worker<Outcome<(Playback, Moves)>>,
     is_wanted: bool,
-    playback: Option<Playback>,
+    playback: Option<(Playback, Moves)>,
+    /// When it began, on the audio clock.
+    started: Option<f64>,
 }
 
 impl SceneRecorder {
@@ -34,6 +39,7 @@ impl SceneRecorder {
             loader: Worker::new(ctx, host),
             is_wanted: false,
             playback: None,
+            started: None,
         }
     }
 
@@ -110,7 +116,11 @@ impl SceneRecorder {
         let files = Overlay { files: self.host.clone(), texts: texts.collect() };
         let audio = self.audio.clone();
         self.is_wanted = true;
-        self.loader.start(move || Playback::new(&audio, &scene, &files).map_err(|report| report.to_string()));
+        self.started = None;
+        self.loader.start(move || {
+            let playback = Playback::new(&audio, &scene, &files).map_err(|report| report.to_string())?;
+            Ok((playback, Moves::of(&scene)))
+        });
     }
 
     pub fn stop(&mut self) {
@@ -125,7 +135,18 @@ impl SceneRecorder {
             Some(Err(reason)) => notice::refuse(&self.ctx, reason.lines().next().unwrap_or_default()),
             None => {}
         }
-        self.playback.take_if(|playback| self.audio.now() >= earliest && !playback.advance());
+        if self.is_playing() && self.audio.now() >= earliest {
+            self.started.get_or_insert(self.audio.now());
+            self.playback.take_if(|(playback, _)| !playback.advance());
+        }
         self.is_playing()
+    }
+
+    /// Where the scene that is playing has put the parameters of the patch at `path`.
+    pub fn params(&mut self, path: &str, params: &IndexMap<String, Param>) -> HashMap<String, f32> {
+        let Some(((_, moves), started)) = self.playback.as_mut().zip(self.started) else {
+            return HashMap::new();
+        };
+        moves.params(self.audio.now() - started, path, params)
     }
 }

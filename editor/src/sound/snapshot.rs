@@ -6,13 +6,13 @@ use std::sync::Arc;
 use patchcue::Project;
 use patchcue_graph::{Compiler, Document, Patch, Place, Plan, Report, Resolved, Value, path_beside};
 use patchcue_nodes::{PortType, Registry, SILENCE, Unit, kinds};
-use patchcue_tools::edit::{NodeCatalog, nodes, wires};
+use patchcue_tools::edit::{NodeCatalog, layers, nodes, wires};
 use patchcue_tools::{Play, Recording, Timed};
 
 use crate::files::{self, paths};
 use crate::host::SharedHost;
 use crate::plot::Outline;
-use crate::tab::{Audition, Tab, TabProblem};
+use crate::tab::{Audition, Context, Tab, TabProblem};
 
 #[derive(Clone)]
 pub struct Snapshot {
@@ -22,6 +22,7 @@ pub struct Snapshot {
     pub project: Arc<Project<SharedHost>>,
     pub registry: Registry,
     pub audition: Audition,
+    pub context: Context,
 }
 
 impl Snapshot {
@@ -42,7 +43,19 @@ impl Snapshot {
             project: tab.project.clone(),
             registry,
             audition: tab.audition.clone(),
+            context: tab.heard_context(),
         }
+    }
+
+    /// The same, heard through no other patch.
+    pub fn alone(mut self) -> Self {
+        self.context.outer = None;
+        self
+    }
+
+    /// What comes before a node's id in the plan.
+    pub fn prefix(&self) -> &str {
+        self.context.outer.as_ref().map_or("", |outer| &outer.prefix)
     }
 
     /// What is heard in its place, if anything is.
@@ -53,35 +66,47 @@ impl Snapshot {
         }
     }
 
-    /// What is drawn in its place, if that is the best of a match so far, the saved version or one node.
+    /// What is drawn in its place, if that is the best of a match so far, the saved version, one node or some layers.
     pub fn substitute(tab: &Tab) -> Option<Self> {
-        let document = match (&**tab.history.now(), &tab.audition.solo) {
-            _ if let Some(candidate) = &tab.audition.candidate => candidate.clone(),
-            _ if tab.audition.hears_saved => tab.saved.clone(),
-            (Document::Patch(patch), Some(id)) => {
-                let mut patch = patch.clone();
-                patch.output = Value::Text(audible(&mut patch, tab, id));
-                Arc::new(Document::Patch(patch))
-            }
-            _ => return None,
-        };
-        Some(Self { document, ..Self::edited(tab) })
+        let Audition { candidate, hears_saved, solo, trial, .. } = &tab.audition;
+        if let Some(document) = candidate.clone().or(hears_saved.then(|| tab.saved.clone())) {
+            return Some(Self { document, ..Self::edited(tab) });
+        }
+        if solo.is_none() && !trial.silences_layers() {
+            return None;
+        }
+        let mut patch = Patch::clone(&tab.patch);
+        match solo {
+            Some(id) => patch.output = Value::Text(audible(&mut patch, tab, id)),
+            None => layers::audition(&mut patch, &tab.catalog, &tab.layers, &trial.muted, &trial.soloed),
+        }
+        let document = Arc::new(Document::Patch(Box::new(patch)));
+        Some(Self { document, path: tab.patch_file(), ..Self::edited(tab) })
     }
 
+    /// `taps` are of its own document, whatever that is heard through.
     pub fn compile(&self, rate: u32, taps: &[String]) -> Result<Plan, Report> {
-        Compiler::new(&self.registry, &*self.project, rate)
-            .with_taps(taps)
-            .compile(&self.document, &paths::text(&self.path))
+        let mut files = self.context.over(&*self.project, &self.registry);
+        let (document, path) = match &self.context.outer {
+            Some(outer) => {
+                files.texts.insert(paths::text(&self.path), self.document.to_text(&self.registry));
+                (&outer.file.document, &outer.file.path)
+            }
+            None => (&self.document, &self.path),
+        };
+        let taps = Vec::from_iter(taps.iter().map(|tap| format!("{}{tap}", self.prefix())));
+        Compiler::new(&self.registry, &files, rate).with_taps(&taps).compile(document, &paths::text(path))
     }
 
     /// As it is auditioned. If that is silent, with every trigger fired at the start.
     pub fn play(&self, plan: &Arc<Plan>) -> Play {
-        let play = self.audition.play(plan);
+        let mut play = self.audition.play(plan);
         let is_silent = |start: Recording| start.samples.iter().all(|sample| sample.abs() <= SILENCE);
         let fires =
             !plan.triggers().is_empty() && super::pictures::record(plan, &play, 1.0).is_some_and(is_silent);
         let events = plan.triggers().iter().filter(|_| fires).map(|name| (0.0, Timed::Trigger(name.clone())));
-        Play { events: events.collect(), ..play }
+        play.events.splice(..0, events);
+        play
     }
 
     /// The files whose change could mend what is in `report`.

@@ -9,9 +9,10 @@ use patchcue_nodes::{BLOCK, Level};
 
 use super::{RATE, Snapshot};
 use crate::plot::{Outline, extremes};
-use crate::tab::HOLD;
 
 const COLUMNS: usize = 150;
+/// For the timeline, and the pictures of clips.
+const TRACE_COLUMNS: usize = 600;
 /// The frames that are kept whole, to show the wave of a sound that is too even for an outline.
 const WINDOW: usize = 2048;
 /// A huge patch gets pictures of its start alone.
@@ -20,30 +21,45 @@ const BUDGET: Duration = Duration::from_millis(400);
 #[derive(Default)]
 pub struct Thumbnails {
     pub outlines: HashMap<String, Outline>,
+    pub traces: HashMap<String, Outline>,
+    /// How much of the play the traces cover.
+    pub trace_seconds: f32,
     /// The length of each clip.
     pub seconds: HashMap<String, f32>,
 }
 
-pub fn draw(snapshot: &Snapshot, ids: &[String], seconds: f32, fires_triggers: bool) -> Option<Thumbnails> {
+/// The traces cover `seconds`, and the small pictures the first `shown` of that.
+pub fn draw(
+    snapshot: &Snapshot,
+    ids: &[String],
+    [seconds, shown]: [f32; 2],
+    fires_triggers: bool,
+) -> Option<Thumbnails> {
     let plan = Arc::new(snapshot.compile(RATE, ids).ok()?);
     let mut scratch = Scratch::new(&plan, Level::new());
     let mut voice = Voice::new(plan.clone());
     voice.start(snapshot.audition.seed);
-    for (name, &value) in &snapshot.audition.params {
-        if let Some(param) = plan.params().get_index_of(name) {
-            voice.set_at_once(param, value);
-        }
-    }
+    let audition = &snapshot.audition;
+    let block_seconds = BLOCK as f32 / RATE as f32;
     let blocks = ((seconds * RATE as f32) as usize).div_ceil(BLOCK).max(1);
-    let part = BLOCK / (COLUMNS / blocks + 1).next_power_of_two().min(BLOCK);
+    let part = BLOCK / (TRACE_COLUMNS / blocks + 1).next_power_of_two().min(BLOCK);
     let started = Instant::now();
-    let window_start = (blocks / 8).min(RATE as usize / 4 / BLOCK);
+    let mut thumbnails = Thumbnails::default();
+    let window_start = ((shown / block_seconds) as usize / 8).min(RATE as usize / 4 / BLOCK);
     let mut traces = vec![(Outline::default(), Vec::new()); ids.len()];
     for block in (0..blocks).take_while(|_| started.elapsed() < BUDGET) {
+        for (param, name) in plan.params().keys().enumerate() {
+            if let Some(value) = audition.value(name, thumbnails.trace_seconds)
+                && (block == 0 || audition.trial.lanes.contains_key(name))
+            {
+                voice.set_at_once(param, value);
+            }
+        }
+        thumbnails.trace_seconds += block_seconds;
         let triggers = (0..plan.triggers().len())
             .filter(|_| fires_triggers && block == 0)
             .map(|trigger| Action::Trigger { trigger, velocity: 1.0 });
-        let release = (block == (HOLD * RATE as f32) as usize / BLOCK).then_some(Action::Release);
+        let release = (block == (audition.hold() * RATE as f32) as usize / BLOCK).then_some(Action::Release);
         let events: Vec<_> = triggers.chain(release).map(|action| Event { frame: 0, action }).collect();
         voice.render(&mut scratch, 1.0, &events);
         for (tap, (outline, window)) in traces.iter_mut().enumerate() {
@@ -54,16 +70,24 @@ pub fn draw(snapshot: &Snapshot, ids: &[String], seconds: f32, fires_triggers: b
             }
         }
     }
-    let mut thumbnails = Thumbnails::default();
-    for (tap, (id, (outline, window))) in ids.iter().zip(traces).enumerate() {
-        let outline = outline.resized(COLUMNS);
-        let picture = match plan.tapped_clip(tap) {
+    for (tap, (id, (mut outline, window))) in ids.iter().zip(traces).enumerate() {
+        let (trace, picture) = match plan.tapped_clip(tap) {
             Some(clip) => {
                 thumbnails.seconds.insert(id.clone(), clip.frames() as f32 / clip.rate());
-                Outline::of(clip.channels()[0].samples(), COLUMNS)
+                let trace = Outline::of(clip.channels()[0].samples(), TRACE_COLUMNS);
+                let picture = trace.resized(COLUMNS);
+                (trace, picture)
             }
-            None => few_cycles(&window).filter(|_| is_even(&outline)).unwrap_or(outline),
+            None => {
+                let trace = outline.resized(TRACE_COLUMNS);
+                outline
+                    .0
+                    .truncate((outline.0.len() as f32 * shown / thumbnails.trace_seconds).ceil() as usize);
+                let outline = outline.resized(COLUMNS);
+                (trace, few_cycles(&window).filter(|_| is_even(&outline)).unwrap_or(outline))
+            }
         };
+        thumbnails.traces.insert(id.clone(), trace);
         thumbnails.outlines.insert(id.clone(), picture);
     }
     Some(thumbnails)

@@ -1,11 +1,12 @@
 //! The commands that act on one tab's graph.
 
-use std::path::Path;
+use std::ops::Range;
+use std::path::PathBuf;
 
 use egui::{Pos2, vec2};
-use patchcue_graph::{Document, Patch, Value};
-use patchcue_nodes::{Form, PortType, Role};
-use patchcue_tools::edit::{self, NodeInput, OUTPUT, Outcome, Slot, clipboard, nodes, wires};
+use patchcue_graph::{Document, Patch};
+use patchcue_nodes::Kind;
+use patchcue_tools::edit::{self, OUTPUT, clipboard, nodes, recordings, switch, wires};
 
 use super::{Picked, Tab};
 use crate::diagram::{self, Diagram, tidy};
@@ -50,7 +51,9 @@ impl Tab {
 
     /// The patch with every node's place written down.
     fn placed(&self) -> Patch {
-        Patch { layout: self.diagram.places(), ..Patch::clone(&self.patch) }
+        let mut patch = Patch::clone(&self.patch);
+        self.diagram.write_down(&mut patch);
+        patch
     }
 
     /// The selection as RON. Its paths are absolute, so that they hold in any other patch.
@@ -87,8 +90,9 @@ impl Tab {
     }
 
     pub fn tidy(&mut self) {
-        let mut diagram = Diagram::new(&self.placed(), &self.resolved, &self.catalog, None);
-        let mut frames = self.patch.frames.clone();
+        let placed = self.placed();
+        let mut diagram = Diagram::new(&placed, &self.resolved, &self.catalog, None);
+        let mut frames = placed.frames;
         tidy::tidy(&mut diagram, &mut frames);
         self.edit("Tidy", |patch, _| {
             patch.layout = diagram.places();
@@ -134,26 +138,32 @@ impl Tab {
         }
     }
 
-    /// Adds the audio file, and the first kind of source that takes one clip, wired to the output.
-    pub fn granulate(&mut self, file: &Path, at: Pos2) {
-        let path = Value::Text(paths::relative(&self.path, file));
-        let added = self.arrange("Add an audio file", |patch, catalog| -> Outcome<_> {
-            let with_field = |form| {
-                catalog.registry.iter().filter_map(move |kind| {
-                    Some((kind, kind.fields.iter().find(|field| field.form == form)?))
-                })
-            };
-            let (reader, field) = with_field(Form::Path)
-                .find(|(kind, _)| matches!(kind.role, Role::File))
-                .ok_or("No kind reads files.")?;
-            let clip = nodes::add(patch, reader, (at - vec2(diagram::WIDTH + 52.0, 0.0)).into());
-            Slot::new(&clip, field.name).set(patch, &catalog.registry, Some(path));
-            let player = nodes::add(patch, &patchcue_nodes::kinds::grains::KIND, at.into());
-            if let Some(input) = wires::main_input(patch, catalog, &player, PortType::Clip) {
-                wires::connect(patch, catalog, &clip, &input, false)?;
+    /// Adds audio files and a node that plays them, below all else. A sampler plays only `part` of each.
+    pub fn add_recordings(&mut self, kind: &Kind, files: &[PathBuf], part: Option<Range<f32>>) {
+        let written = Vec::from_iter(files.iter().map(|file| paths::relative(&self.path, file)));
+        let output = self.diagram.nodes[OUTPUT].rect;
+        let top = self.diagram.bounds(self.patch.nodes.keys()).bottom() + 28.0;
+        let at = Pos2::new(output.left() - diagram::WIDTH - 60.0, top.max(output.top()));
+        let added = self.arrange("Add recordings", |patch, catalog| {
+            let id = recordings::add(patch, catalog, kind, &written, at.into())?;
+            if let Some(part) = part.filter(|_| kind.field("end").is_some()) {
+                nodes::set_numbers(patch, catalog, &id, &[("start", part.start), ("end", part.end)]);
             }
-            wires::connect(patch, catalog, &player, &NodeInput::output(), false).map(|()| player)
+            Ok(id)
         });
-        self.selection = added.into_iter().collect();
+        self.select(added);
+    }
+
+    /// Puts a switch after the selected sounds. Gives the parameter that sets it.
+    pub fn switch_between(&mut self) -> Option<String> {
+        let ids = self.selected_nodes();
+        let at = self.diagram.bounds(&ids).right_top() + vec2(40.0, 0.0);
+        let (id, param) = self.arrange("Add a switch", |patch, catalog| {
+            let added = switch::between(patch, catalog, &ids, at.into())?;
+            tidy::make_room(patch, catalog, &added.0);
+            Ok(added)
+        })?;
+        self.select([id]);
+        Some(param)
     }
 }

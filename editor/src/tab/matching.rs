@@ -8,7 +8,7 @@ use std::sync::mpsc::{Receiver, channel};
 use patchcue_graph::limits::MAX_MEMORY_BYTES;
 use patchcue_graph::{Document, Files, Patch};
 use patchcue_nodes::Clip;
-use patchcue_tools::edit::Outcome;
+use patchcue_tools::edit::{Outcome, locks};
 use patchcue_tools::matching::{Matched, Matcher};
 use patchcue_tools::{Error, Progress};
 
@@ -49,9 +49,9 @@ impl Tab {
         let Some(reference) = self.reference() else { return };
         // A fit goes by a play with no variation, whatever is being listened to.
         let audition = Audition { params: [("variation".into(), 0.0)].into(), ..Audition::default() };
-        let snapshot = Snapshot { audition, ..Snapshot::edited(self) };
+        let snapshot = Snapshot { audition, ..Snapshot::edited(self).alone() };
         let patch = self.patch.clone();
-        let locks = self.locks.clone();
+        let locks = locks::all(&patch, &self.catalog);
         self.start(vec![reference.clone()], true, move |matcher, clips, progress| {
             let take = Take::of(&snapshot).ok_or(Error::Call("Mend the patch's problems first.".into()))?;
             let (play, _) = ReferencePlay::beside(&take.whole, &reference, &snapshot)
@@ -68,6 +68,7 @@ impl Tab {
         work: impl FnOnce(Matcher, &[&Clip], &Progress) -> Result<Matched, Error> + Send + 'static,
     ) {
         // What is matched is the whole patch at its defaults, so that is what should be heard.
+        self.change_trial("Stop trying", |trial| *trial = Default::default());
         self.audition = Audition { seed: self.audition.seed, ..Audition::default() };
         let (sender, candidates) = channel();
         let mut run = RunningMatch {

@@ -6,13 +6,17 @@
 
 mod actions;
 mod audition;
+mod context;
+mod layers;
+mod live;
 mod matching;
+pub mod modulation;
 mod pictures;
 mod problems;
 mod reference;
 mod refresh;
+mod trial;
 
-use std::collections::HashSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -21,13 +25,18 @@ use indexmap::IndexSet;
 use patchcue::Project;
 use patchcue_graph::{Document, Overlay, Patch, Preset, Resolved};
 use patchcue_nodes::Registry;
+use patchcue_tools::edit::layers::Layer;
 use patchcue_tools::edit::{History, NodeCatalog, Outcome, Slot, nodes};
 
 pub use audition::{Audition, HOLD};
+pub use context::{Context, Entrance, OpenFile, Outer, PlayOver};
+pub use live::Live;
 pub use matching::RunningMatch;
+pub use modulation::{Plug, Pointed};
 pub use pictures::{Pictures, ReferencePicture, ReferencePlay, ScopePicture, Trace};
 pub use problems::{TabProblem, TabProblems};
 pub use reference::Reference;
+pub use trial::{Lane, Trial};
 
 use crate::diagram::Diagram;
 use crate::files::{PresetFile, paths};
@@ -51,13 +60,24 @@ pub struct Tab {
     pub is_only_copy: bool,
     /// The document as it was opened or last saved.
     pub saved: Arc<Document>,
-    pub history: History,
+    pub history: History<Trial>,
     pub catalog: NodeCatalog,
     /// The patch that is shown: the document's own, or for a preset its parent's.
     pub patch: Arc<Patch>,
     /// That patch as the compiler understands it.
     pub resolved: Resolved,
     pub diagram: Arc<Diagram>,
+    /// Nodes or frames are being dragged, so nothing is pushed aside yet.
+    pub is_moving: bool,
+    pub layers: Vec<Layer>,
+    /// The subpatch node that it was opened from.
+    pub entrance: Option<Entrance>,
+    /// What it is fed, if it is an effect and was opened alone.
+    pub play_over: Option<PlayOver>,
+    pub context: Context,
+    pub live: Live,
+    /// The parameter or wire that the pointer is on, or is dragging.
+    pub pointed: Option<Pointed>,
     /// Changes whenever the sound may have.
     pub revision: u64,
     /// Every file that the sound was last made from.
@@ -70,8 +90,7 @@ pub struct Tab {
     pub picked: Option<Picked>,
     /// The last value that was changed on a node itself.
     pub kept_row: Option<Slot>,
-    /// Values that mutations and fits leave alone.
-    pub locks: HashSet<Slot>,
+
     pub shows_locks: bool,
     pub audition: Audition,
     pub matching: Option<RunningMatch>,
@@ -100,12 +119,19 @@ impl Tab {
             path,
             on_disk,
             is_only_copy: false,
-            history: History::new(saved.clone()),
+            history: History::with_aside(saved.clone(), Trial::default()),
             saved,
             resolved: catalog.resolve(&Patch::default()),
             catalog,
             patch: Arc::default(),
             diagram: Arc::default(),
+            is_moving: false,
+            layers: Vec::new(),
+            entrance: None,
+            play_over: None,
+            context: Context::default(),
+            live: Live::default(),
+            pointed: None,
             revision: 0,
             uses: Vec::new(),
             project: Arc::new(Project::new(host.clone())),
@@ -113,7 +139,7 @@ impl Tab {
             picked: None,
             kept_row: None,
             selection: IndexSet::new(),
-            locks: HashSet::new(),
+
             shows_locks: false,
             audition: Audition::default(),
             matching: None,
@@ -168,7 +194,7 @@ impl Tab {
         Some(result)
     }
 
-    /// As [`Self::try_edit`], for a change that would shift nodes that are placed automatically: it
+    /// As [`Self::try_edit`], for a change that would shift nodes that are placed automatically, or pushed aside: it
     /// writes their places down first.
     pub fn arrange<T>(
         &mut self,
@@ -177,9 +203,7 @@ impl Tab {
     ) -> Option<T> {
         let diagram = self.diagram.clone();
         self.try_edit(label, |patch, catalog| {
-            for (id, node) in &diagram.nodes {
-                patch.layout.entry(id.clone()).or_insert(node.rect.min.into());
-            }
+            diagram.write_down(patch);
             change(patch, catalog)
         })
     }
@@ -204,14 +228,6 @@ impl Tab {
     pub fn rename(&mut self, old: &str, new: &str) {
         if self.try_edit("Rename", |patch, catalog| nodes::rename(patch, catalog, old, new)).is_some() {
             self.selection = [new.to_owned()].into();
-            let follow = |slot: Slot| if slot.node == old { Slot { node: new.into(), ..slot } } else { slot };
-            self.locks = self.locks.drain().map(follow).collect();
-        }
-    }
-
-    pub fn toggle_lock(&mut self, slot: &Slot) {
-        if !self.locks.remove(slot) {
-            self.locks.insert(slot.clone());
         }
     }
 
@@ -235,7 +251,7 @@ impl Tab {
     }
 
     /// The file that the shown patch is written in, where its relative paths start from.
-    fn patch_file(&self) -> PathBuf {
+    pub fn patch_file(&self) -> PathBuf {
         if self.preset().is_some() { self.resolved.root().file().into() } else { self.path.clone() }
     }
 

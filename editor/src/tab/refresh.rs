@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use patchcue::Project;
 use patchcue_graph::{Document, Patch, Place, Resolved};
-use patchcue_tools::edit::NodeCatalog;
+use patchcue_tools::edit::{NodeCatalog, layers};
 
 use super::{Tab, TabProblem};
 use crate::diagram::{Diagram, tidy};
@@ -22,7 +22,8 @@ impl Tab {
     /// Brings all that follows from the document up to date.
     pub fn refresh(&mut self) {
         let before = self.patch.clone();
-        if self.resolve() {
+        let is_new_sound = self.resolve();
+        if is_new_sound {
             self.revision += 1;
             self.problems.findings.clear();
         }
@@ -38,7 +39,12 @@ impl Tab {
             self.project = Arc::new(Project::new(self.host.clone()));
         }
         let patch_file = paths::text(&self.patch_file());
-        self.catalog.read_subpatches(&patch, &patch_file, &self.host);
+        let files = self.context.over(&self.host, &self.catalog.registry);
+        self.catalog.read_subpatches(&patch, &patch_file, &files);
+        if is_new_sound || patch.frames != before.frames {
+            self.layers = layers::find(&patch, &self.catalog, &self.resolved);
+        }
+        self.follow_trial();
         let broken = self.presets.iter().filter_map(|file| {
             let gone = file.preset.params.keys().find(|name| !patch.params.contains_key(*name))?;
             let text = format!("The preset “{}” sets “{gone}”, and will not load without it", file.name);
@@ -47,12 +53,20 @@ impl Tab {
         self.problems.presets = broken.collect();
         let mut diagram = Diagram::new(&patch, &self.resolved, &self.catalog, self.kept_row.as_ref());
         tidy::place_the_rest(&mut diagram, &patch.layout);
+        if !self.is_moving {
+            diagram.settle();
+        }
+        diagram.route(&self.diagram);
         self.selection.retain(|id| diagram.nodes.contains_key(id));
         self.audition.solo.take_if(|id| !patch.nodes.contains_key(id));
-        self.audition
-            .params
-            .retain(|name, _| patch.params.get(name).is_some_and(|now| before.params.get(name) == Some(now)));
+        if self.context.outer.is_none() {
+            let is_unchanged = |name: &String| {
+                patch.params.get(name).is_some_and(|now| before.params.get(name) == Some(now))
+            };
+            self.audition.params.retain(|name, _| is_unchanged(name));
+        }
         self.diagram = Arc::new(diagram);
+        self.pointed = self.pointed.take().map(|pointed| self.moved_by(pointed.source));
         self.ctx.request_repaint();
     }
 

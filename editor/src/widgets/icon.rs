@@ -13,6 +13,8 @@ pub enum Icon {
     Lock,
     Plus,
     Cross,
+    Sweep,
+    Enlarge,
 }
 
 impl Icon {
@@ -64,6 +66,15 @@ impl Icon {
             Self::Plus => vec![
                 Shape::line_segment([at(-4.5, 0.0), at(4.5, 0.0)], stroke),
                 Shape::line_segment([at(0.0, -4.5), at(0.0, 4.5)], stroke),
+            ],
+            Self::Sweep => vec![
+                Shape::line_segment([at(-4.0, 3.5), at(4.0, -3.5)], stroke),
+                Shape::circle_filled(at(-4.5, 4.0), 1.9 * unit, color),
+                Shape::circle_filled(at(4.5, -4.0), 1.9 * unit, color),
+            ],
+            Self::Enlarge => vec![
+                Shape::line(vec![at(0.5, -4.5), at(4.5, -4.5), at(4.5, -0.5)], stroke),
+                Shape::line(vec![at(-4.5, 0.5), at(-4.5, 4.5), at(-0.5, 4.5)], stroke),
             ],
             Self::Cross => vec![
                 Shape::line_segment([at(-3.5, -3.5), at(3.5, 3.5)], stroke),

@@ -11,7 +11,11 @@ pub fn selection_items(ui: &mut Ui, tab: &Tab, commands: &mut Commands) {
         ui,
         tab,
         commands,
-        &[&[Rename, Bypass, Solo], &[Copy, Duplicate, Collapse, AddFrame], &[Delete, DeleteWithWires]],
+        &[
+            &[Rename, Bypass, Solo],
+            &[Copy, Duplicate, Collapse, SwitchBetween, AddFrame],
+            &[Delete, DeleteWithWires],
+        ],
     );
 }
 

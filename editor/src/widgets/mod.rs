@@ -1,17 +1,26 @@
 //! The controls that panels share.
 
+mod choice;
+pub mod fader;
 pub mod icon;
+mod input_menu;
+mod look;
 pub mod menu;
 mod number;
 mod scaled;
+pub mod scroll;
+pub mod source;
 mod value;
 
 use egui::text::{LayoutJob, TextWrapping};
 use egui::{Align2, Color32, FontId, Id, Key, Painter, Rect, RichText, Sense, TextEdit, Ui, Vec2, vec2};
 
+pub use choice::{chip, choice_menu, param_control};
+pub use input_menu::{input_menu, tooltip};
+pub use look::{Look, Modulation};
 pub use number::{Number, NumberEdit};
 pub use scaled::halves;
-pub use value::{ValueCell, chip, choice_menu, input_menu, param_control, tooltip};
+pub use value::ValueCell;
 
 use crate::theme;
 
@@ -83,6 +92,38 @@ pub fn cut_square(rect: &mut Rect) -> Rect {
 /// Gives a widget the name that screen readers speak.
 pub fn name(response: egui::Response, role: egui::WidgetType, label: &str) -> egui::Response {
     response.widget_info(|| egui::WidgetInfo::labeled(role, true, label));
+    response
+}
+
+/// What `now` gave as the present drag of `response` began.
+pub fn at_drag_start<T: Clone + Send + Sync + 'static>(
+    response: &egui::Response,
+    now: impl FnOnce() -> T,
+) -> T {
+    let id = response.id.with("at the start");
+    let kept = response.ctx.data(|data| data.get_temp(id)).filter(|_| !response.drag_started());
+    let value = kept.unwrap_or_else(now);
+    response.ctx.data_mut(|data| data.insert_temp(id, value.clone()));
+    value
+}
+
+/// A letter or a word that is switched on and off. `lit` is its colour while it is on.
+pub fn toggle(ui: &Ui, rect: Rect, label: &str, shown: &str, lit: Option<Color32>) -> egui::Response {
+    let response = ui.interact(rect, ui.id().with(label), Sense::CLICK);
+    response.widget_info(|| egui::WidgetInfo::selected(egui::WidgetType::Button, true, lit.is_some(), label));
+    ui.painter().rect_filled(
+        rect,
+        3,
+        lit.unwrap_or(if response.hovered() { theme::LINE } else { theme::NODE }),
+    );
+    let ink = if lit.is_some_and(|lit| lit.intensity() > 0.5) {
+        Color32::BLACK
+    } else if lit.is_some() {
+        theme::TEXT
+    } else {
+        theme::MUTED
+    };
+    text(ui.painter(), rect, Align2::CENTER_CENTER, shown, theme::SMALL, ink);
     response
 }
 

@@ -1,21 +1,32 @@
-//! A slider that is also a text field, for a constant or a per-play range.
+//! A control that is dragged or typed in, for a constant or a per-play range.
 
-use egui::{Align2, Color32, CursorIcon, Id, Rect, Response, Sense, Ui, WidgetInfo};
-use patchcue_nodes::{Field, Unit};
+use egui::{Color32, CursorIcon, Id, Rect, Response, Sense, Ui, WidgetInfo};
+use patchcue_nodes::Field;
 use patchcue_tools::edit::travel::{self, SliderTravel};
 
-use crate::quantity;
+use super::look::{self, Drawing, Look, Modulation};
+use crate::quantity::{self, describe};
 use crate::theme;
 
 /// The points of drag that cover a whole slider.
 const TRAVEL: f32 = 400.0;
 const FINE: f32 = 0.05;
 
+/// How much of a whole travel this frame's drag covers. Right and up both raise a value.
+pub fn dragged_share(response: &Response) -> f32 {
+    let is_fine = response.ctx.input(|input| input.modifiers.shift);
+    (response.drag_delta().x - response.drag_delta().y) / TRAVEL * if is_fine { FINE } else { 1.0 }
+}
+
 pub struct Number<'a> {
     pub id: Id,
     pub label: &'a str,
     pub field: &'a Field,
+    pub look: Look,
     pub color: Color32,
+    /// It is left at its default, and so is drawn fainter.
+    pub is_unset: bool,
+    pub modulation: Option<Modulation>,
     pub allows_range: bool,
     pub zoom: f32,
 }
@@ -36,7 +47,17 @@ struct SliderDrag {
 
 impl<'a> Number<'a> {
     pub fn new(id: Id, label: &'a str, field: &'a Field) -> Self {
-        Self { id, label, field, color: theme::ACCENT, allows_range: false, zoom: 1.0 }
+        Self {
+            id,
+            label,
+            field,
+            look: Look::of(field),
+            color: look::color_of(field),
+            is_unset: false,
+            modulation: None,
+            allows_range: false,
+            zoom: 1.0,
+        }
     }
 
     /// For a plain number. Gives the new one.
@@ -52,10 +73,11 @@ impl<'a> Number<'a> {
     }
 
     pub fn show(&self, ui: &mut Ui, rect: Rect, ends: [f32; 2]) -> (Response, Option<NumberEdit>) {
-        let text = describe(ends, self.field.unit);
+        let text = describe(ends, self.field);
         let typing = self.id.with("typing");
         if super::is_typing(ui.ctx(), typing) {
-            let typed = super::line_edit(ui, typing, rect, self.label, &text);
+            let line = rect.with_min_y(rect.top().max(rect.bottom() - theme::ROW * self.zoom));
+            let typed = super::line_edit(ui, typing, line, self.label, &text);
             let ends = typed.and_then(|typed| {
                 self.parse(&typed).map_err(|why| crate::notice::refuse(ui.ctx(), why)).ok()
             });
@@ -74,15 +96,18 @@ impl<'a> Number<'a> {
             super::start_typing(ui.ctx(), typing, &text);
         }
 
-        let travel =
-            SliderTravel::new(self.field, if ends[0].abs() > ends[1].abs() { ends[0] } else { ends[1] });
+        let reached = self.modulation.map_or(ends, |modulation| modulation.ends);
+        let travel = SliderTravel::new(
+            self.field,
+            if reached[0].abs() > reached[1].abs() { reached[0] } else { reached[1] },
+        );
         let [low, high] = ends.map(|end| travel.position(end));
         let mut drag = SliderDrag { travel, centre: (low + high) / 2.0, reach: (high - low) / 2.0 };
         if response.dragged_by(egui::PointerButton::Primary) {
             drag =
                 ui.data(|data| data.get_temp(self.id)).filter(|_| !response.drag_started()).unwrap_or(drag);
             let keys = ui.input(|input| input.modifiers);
-            let shift = response.drag_delta().x / TRAVEL * if keys.shift { FINE } else { 1.0 };
+            let shift = dragged_share(&response);
             if keys.alt && self.allows_range {
                 drag.reach = (drag.reach + shift / 2.0).clamp(0.0, 1.0);
             } else {
@@ -94,42 +119,27 @@ impl<'a> Number<'a> {
             change = (shift != 0.0).then(|| NumberEdit::Set([end(-1.0), end(1.0)]));
             ui.data_mut(|data| data.insert_temp(self.id, drag));
         }
-        self.paint(ui, &response, drag.travel, ends, &text);
-        (response, change)
-    }
-
-    fn paint(&self, ui: &Ui, response: &Response, travel: SliderTravel, ends: [f32; 2], text: &str) {
-        let rect = response.rect;
-        let is_range = ends[0] != ends[1];
-        let x = |value| rect.left() + rect.width() * travel.position(value);
-        let from = x(if is_range { ends[0] } else { 0.0 });
-        let to = x(ends[1]);
-        let color = if is_range { theme::RANDOM } else { self.color };
-        let strength = if response.hovered() || response.dragged() { 0.34 } else { 0.2 };
-        let radius = 3.0 * self.zoom;
-        ui.painter().rect_filled(rect, radius, theme::WELL);
-        let bar = Rect::from_x_y_ranges(from.min(to)..=from.max(to), rect.y_range());
-        ui.painter().rect_filled(bar, radius, theme::WELL.lerp_to_gamma(color, strength));
-        let ink = match color {
-            theme::FAINT => theme::MUTED,
-            theme::RANDOM => theme::RANDOM.lerp_to_gamma(theme::TEXT, 0.4),
-            _ => theme::TEXT,
+        let drawing = Drawing {
+            painter: ui.painter(),
+            face: self.field,
+            travel: drag.travel,
+            ends,
+            modulation: self.modulation,
+            color: if self.is_unset { self.color.lerp_to_gamma(theme::NODE, 0.5) } else { self.color },
+            ink: if self.is_unset { theme::MUTED } else { theme::TEXT },
+            is_lit: response.hovered() || response.dragged(),
+            zoom: self.zoom,
         };
-        let size = font_for(rect, self.zoom);
-        let fits = |text: &str| super::text_width(ui.painter(), text, size) <= rect.width() - 2.0;
-        let short = (!is_range && !fits(text)).then(|| {
-            let [rounded, tight, bare] = quantity::abbreviations(ends[0], self.field.unit);
-            [rounded, tight].into_iter().find(|text| fits(text)).unwrap_or(bare)
-        });
-        super::text(ui.painter(), rect, Align2::CENTER_CENTER, short.as_deref().unwrap_or(text), size, ink);
+        drawing.paint(self.look, rect);
+        (response, change)
     }
 
     fn parse(&self, typed: &str) -> Result<[f32; 2], String> {
         let one = |text: &str| {
-            let value = quantity::parse(text, self.field.unit)?;
+            let value = quantity::read(text, self.field)?;
             let min = self.field.min;
             let max = self.field.max;
-            let span = || format!("{} spans {}.", self.label, describe([min, max], self.field.unit));
+            let span = || format!("{} spans {}.", self.label, describe([min, max], self.field));
             (min..=max).contains(&value).then(|| travel::fit(self.field, value)).ok_or_else(span)
         };
         match typed.split_once("to").or_else(|| typed.split_once("..")).filter(|_| self.allows_range) {
@@ -143,19 +153,5 @@ impl<'a> Number<'a> {
                 Ok([low.min(high), low.max(high)])
             }
         }
-    }
-}
-
-/// A node's rows are lower than a panel's.
-pub fn font_for(rect: Rect, zoom: f32) -> f32 {
-    zoom * if rect.height() < (theme::ROW - 1.0) * zoom { theme::SMALL } else { theme::FONT }
-}
-
-fn describe(ends: [f32; 2], unit: Unit) -> String {
-    let [low, high] = ends.map(|end| quantity::format(end, unit));
-    match (low.split_once(' '), high.split_once(' ')) {
-        _ if ends[0] == ends[1] => high,
-        (Some((number, a)), Some((_, b))) if a == b => format!("{number} to {high}"),
-        _ => format!("{low} to {high}"),
     }
 }

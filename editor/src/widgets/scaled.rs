@@ -1,34 +1,120 @@
-//! The controls of a scaled input: its source, and its two ends.
+//! The controls of a scaled input: where it is now, its source and depth, and its two ends.
 
-use egui::{Rect, Response, Ui};
+use egui::{Align2, CursorIcon, Rect, Response, Sense, Ui, WidgetType};
 use patchcue_graph::{Param, Scaled, Value};
 use patchcue_nodes::kinds::map::Curve;
+use patchcue_nodes::{Field, Scale};
 use patchcue_tools::edit::{NodeInput, params, scaled, travel};
 
-use super::ValueCell;
-use crate::command::Commands;
-use crate::tab::Tab;
+use super::{Modulation, Number, NumberEdit, ValueCell, number, source};
+use crate::command::{Commands, EditorCommand};
+use crate::tab::{Plug, Tab};
 use crate::theme;
 
+/// `scaled` with both ends moved as far as from one value to another.
+fn moved(scaled: &Scaled, face: &Field, from: f32, to: f32) -> Value {
+    let by_ratio = face.scale == Scale::Logarithmic && from > 0.0;
+    Value::from(scaled.clone()).with_numbers(&|number| {
+        // A ratio of zero would lose the depth.
+        let moved =
+            if by_ratio { number * to.max(face.slider.0.min(from)) / from } else { number + to - from };
+        travel::fit(face, travel::round_at(moved, moved.abs().max(if by_ratio { 0.0 } else { to.abs() }), 4))
+    })
+}
+
 impl ValueCell<'_> {
-    /// A chip that names the source. Its menu changes the source or the curve.
-    pub(super) fn source(&self, ui: &Ui, tab: &Tab, commands: &mut Commands, written: &Scaled) -> Response {
-        let color = match tab.resolved.wire(&written.by) {
-            None => theme::ERROR,
-            Some(_) if written.by.starts_with('$') => theme::PARAM,
-            Some(_) => theme::CONTROL.lerp_to_gamma(theme::TEXT, 0.4),
+    /// Shows its range and where it is now. Dragging or typing moves both ends.
+    pub(super) fn modulated(
+        &self,
+        ui: &mut Ui,
+        tab: &Tab,
+        commands: &mut Commands,
+        face: &Field,
+        written: &Scaled,
+    ) -> Response {
+        let unit = self.input.field.unit;
+        let whole = Value::from(written.clone());
+        let now = tab.value_now(&whole, unit).unwrap_or(face.default);
+        let ends = written.ends.each_ref().map(|end| tab.value_now(end, unit).unwrap_or(now));
+        let label = self.label();
+        let modulation = Some(Modulation { ends, color: tab.source_color(&written.by) });
+        let number = Number { modulation, zoom: self.zoom, ..Number::new(self.id, &label, face) };
+        // Where it is now may move during a drag, which therefore goes by where it was.
+        let (response, change) = number.show(ui, self.rect, [now; 2]);
+        let (before, from) = match response.dragged() {
+            true => super::at_drag_start(&response, || (written.clone(), now)),
+            false => (written.clone(), now),
         };
-        let response = self.chip(ui, &format!("by {}", written.by), color);
-        egui::Popup::menu(&response).id(self.id.with("source")).show(|ui| {
+        match change {
+            Some(NumberEdit::Set([to, _])) => self.set(commands, Some(moved(&before, face, from, to))),
+            Some(NumberEdit::Reset) => self.set(commands, None),
+            None => {}
+        }
+        response
+    }
+
+    /// Its source and its two ends, side by side in `rect`.
+    pub fn depth_row(
+        &self,
+        ui: &mut Ui,
+        tab: &Tab,
+        commands: &mut Commands,
+        rect: Rect,
+        written: &Scaled,
+    ) -> [Response; 3] {
+        let (left, right) = rect.split_left_right_at_fraction(0.36);
+        let source = self.source(ui, tab, commands, left.with_max_x(left.right() - 2.0 * self.zoom), written);
+        let [min, max] = self.ends(ui, tab, commands, right);
+        [source, min, max]
+    }
+
+    /// A chip that names the source. Dragging it sets the depth, and its menu changes the source or the curve.
+    pub fn source(
+        &self,
+        ui: &Ui,
+        tab: &Tab,
+        commands: &mut Commands,
+        rect: Rect,
+        written: &Scaled,
+    ) -> Response {
+        let response = ui.interact(rect, self.id.with("source"), Sense::CLICK | Sense::DRAG);
+        let response = super::name(response, WidgetType::Slider, &format!("{} depth", self.label()));
+        let color = tab.source_color(&written.by);
+        let is_lit = response.hovered() || response.dragged();
+        ui.painter().rect_filled(
+            rect,
+            rect.height() / 2.0,
+            theme::NODE.lerp_to_gamma(color, if is_lit { 0.4 } else { 0.22 }),
+        );
+        let size = super::look::font_for(rect, self.zoom);
+        super::text(
+            ui.painter(),
+            rect,
+            Align2::CENTER_CENTER,
+            written.by.trim_start_matches('$'),
+            size,
+            color.lerp_to_gamma(theme::TEXT, 0.4),
+        );
+        source::point_on_hover(&response, &written.by);
+        if response.dragged_by(egui::PointerButton::Primary) {
+            let before = super::at_drag_start(&response, || written.clone());
+            let earlier = ui.data(|data| data.get_temp(response.id)).filter(|_| !response.drag_started());
+            let amount = earlier.unwrap_or(0.0) + number::dragged_share(&response);
+            ui.data_mut(|data| data.insert_temp::<f32>(response.id, amount));
+            let field = tab.as_dragged(self.input).ends(&tab.patch, self.term)[0].field;
+            self.set(commands, Some(scaled::deepened(&tab.patch, &field, &before, amount).into()));
+        }
+        egui::Popup::menu(&response).show(|ui| {
             if let Some(new) = source_menu(ui, tab, self.input, written) {
                 self.set(commands, Some(new));
             }
         });
-        response
+        let tip = format!("{} moves it. Drag to set how far, or click for its curve.", written.by);
+        response.on_hover_cursor(CursorIcon::ResizeHorizontal).on_hover_text(tip)
     }
 
     /// Shows its `min` and `max` side by side in `rect`.
-    pub fn ends(&self, ui: &mut Ui, tab: &Tab, commands: &mut Commands, rect: Rect) -> [Response; 2] {
+    fn ends(&self, ui: &mut Ui, tab: &Tab, commands: &mut Commands, rect: Rect) -> [Response; 2] {
         let inputs = self.input.ends(&tab.patch, self.term);
         let rects = halves(rect, self.zoom);
         [0, 1].map(|end| {
@@ -77,24 +163,16 @@ pub fn scale_items(ui: &mut Ui, tab: &Tab, commands: &mut Commands, input: &Node
     let sources = wires.map(str::to_owned).chain(tab.patch.params.keys().map(|name| format!("${name}")));
     for by in sources {
         if ui.button(format!("Scale by {by}")).clicked() {
-            let over = seen_range(tab, &by);
-            let input = input.clone();
-            commands.edit("Scale", move |patch, catalog| scaled::scale_by(patch, catalog, &input, &by, over));
+            commands.plug(&by, input, Plug::Modulate);
         }
     }
     if ui.button("Scale by a new parameter").clicked() {
-        let input = input.clone();
-        commands.edit("Scale", move |patch, catalog| {
-            let name = params::free_name(patch, "amount");
+        let input = tab.as_dragged(input);
+        let name = params::free_name(&tab.patch, "amount");
+        commands.push(EditorCommand::RenameParam(name.clone()));
+        commands.edit("Modulate", move |patch, catalog| {
             patch.params.insert(name.clone(), Param { default: 0.5, ..Param::default() });
             scaled::scale_by(patch, catalog, &input, &format!("${name}"), None);
         });
     }
-}
-
-/// What a wire was seen to carry, if that is not within 0 to 1.
-fn seen_range(tab: &Tab, wire: &str) -> Option<[f32; 2]> {
-    let span = tab.pictures.nodes.get(wire)?.span();
-    let range = [span.min, span.max].map(|end| travel::round_at(end, span.span(), 2) + 0.0);
-    (range[0] < 0.0 || range[1] > 1.0).then_some(range)
 }

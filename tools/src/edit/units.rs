@@ -104,9 +104,4 @@ impl Units {
         }
         face
     }
-
-    /// The input with the travel of its face. It keeps its unit, by which the compiler picks a curve.
-    pub fn for_dragging(&self, patch: &Patch, input: &NodeInput) -> NodeInput {
-        NodeInput { field: self.face(input, input.nominal(patch)).unit(input.field.unit), ..input.clone() }
-    }
 }

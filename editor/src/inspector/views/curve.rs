@@ -1,9 +1,10 @@
 //! A transfer curve, with its points to drag. A double click adds one.
 
 use egui::{Align2, Rangef, Ui, pos2, remap, remap_clamp};
+use patchcue_tools::edit::envelope::Shape;
 use patchcue_tools::edit::{Slot, nodes, travel};
 
-use super::{Pad, envelope};
+use super::Pad;
 use crate::theme;
 
 fn span(values: impl Iterator<Item = f32>) -> Rangef {
@@ -30,7 +31,7 @@ pub fn show(ui: &Ui, pad: &mut Pad) -> Option<()> {
         let [x1, y1] = pair[1];
         (0..=16)
             .map(|step| step as f32 / 16.0)
-            .map(move |t| [x0 + (x1 - x0) * t, envelope::level(bend, y0, y1, t)])
+            .map(move |t| [x0 + (x1 - x0) * t, Shape { kind: bend, from: y0, to: y1, bend: 0.0 }.level(t)])
     });
     let line = sorted
         .first()

@@ -11,35 +11,58 @@ mod modes;
 mod pad;
 mod particles;
 mod records;
+mod sampler;
 mod vocal;
 
-use egui::Ui;
-use patchcue_nodes::Kind;
+use egui::{Align2, Rect, Ui, Vec2, vec2};
+use patchcue_graph::Patch;
 
 use pad::Pad;
 use records::Record;
 
-use crate::command::Commands;
+use crate::command::{Commands, EditorCommand};
 use crate::tab::Tab;
+use crate::widgets::icon::Icon;
 
 const HEIGHT: f32 = 116.0;
 /// For the pictures with a handle for each of many records.
 const TALL: f32 = 156.0;
 
-pub fn show(ui: &mut Ui, tab: &Tab, commands: &mut Commands, id: &str, kind: &Kind) {
-    let view: fn(&Ui, &mut Pad) -> Option<()> = match kind.name {
-        "Envelope" => envelope::show,
-        "Biquad" => filter::show,
-        "Grains" => grains::show,
-        "Curve" => curve::show,
-        "Modal" => modal::show,
-        "Modes" => modes::show,
-        "Equaliser" => equaliser::show,
-        "Particles" => particles::show,
-        "Vocal" => vocal::show,
-        _ => return,
-    };
-    let height = if matches!(kind.name, "Modes" | "Equaliser") { TALL } else { HEIGHT };
-    let mut pad = Pad::new(ui, tab, commands, id, height);
-    view(ui, &mut pad);
+type View = fn(&Ui, &mut Pad) -> Option<()>;
+
+/// A node's view, and its height in the inspector.
+fn view_of(patch: &Patch, id: &str) -> Option<(View, f32)> {
+    Some(match patch.nodes.get(id)?.kind.as_str() {
+        "Envelope" => (envelope::show, HEIGHT),
+        "Biquad" => (filter::show, HEIGHT),
+        "Grains" => (grains::show, HEIGHT),
+        "Sampler" => (sampler::show, HEIGHT),
+        "Curve" => (curve::show, HEIGHT),
+        "Modal" => (modal::show, HEIGHT),
+        "Modes" => (modes::show, TALL),
+        "Equaliser" => (equaliser::show, TALL),
+        "Particles" => (particles::show, HEIGHT),
+        "Vocal" => (vocal::show, HEIGHT),
+        _ => return None,
+    })
+}
+
+pub fn has_picture(patch: &Patch, id: &str) -> bool {
+    view_of(patch, id).is_some()
+}
+
+pub fn show(ui: &mut Ui, tab: &Tab, commands: &mut Commands, id: &str) {
+    let Some((view, height)) = view_of(&tab.patch, id) else { return };
+    let (_, rect) = ui.allocate_space(vec2(ui.available_width(), height));
+    view(ui, &mut Pad::new(ui, tab, commands, id, rect, false));
+    let corner = Align2::RIGHT_TOP.align_size_within_rect(Vec2::splat(16.0), rect);
+    if Icon::Enlarge.button_at(ui, ui.id(), corner, "Show it large", None).clicked() {
+        commands.push(EditorCommand::ShowShape);
+    }
+}
+
+pub fn show_large(ui: &Ui, tab: &Tab, commands: &mut Commands, id: &str, rect: Rect) {
+    if let Some((view, _)) = view_of(&tab.patch, id) {
+        view(ui, &mut Pad::new(ui, tab, commands, id, rect, true));
+    }
 }

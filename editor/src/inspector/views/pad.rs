@@ -20,6 +20,8 @@ pub struct Pad<'a> {
     pub patch: &'a Patch,
     pub id: &'a str,
     pub rect: Rect,
+    /// It fills the panel below the canvas.
+    pub is_large: bool,
     pub painter: Painter,
     /// The span of its width, for a view of frequencies.
     pub hertz: Rangef,
@@ -28,8 +30,14 @@ pub struct Pad<'a> {
 }
 
 impl<'a> Pad<'a> {
-    pub fn new(ui: &mut Ui, tab: &'a Tab, commands: &'a mut Commands, id: &'a str, height: f32) -> Self {
-        let (_, rect) = ui.allocate_space(vec2(ui.available_width(), height));
+    pub fn new(
+        ui: &Ui,
+        tab: &'a Tab,
+        commands: &'a mut Commands,
+        id: &'a str,
+        rect: Rect,
+        is_large: bool,
+    ) -> Self {
         ui.painter().rect_filled(rect, 4, theme::WELL);
         Self {
             patch: &tab.patch,
@@ -38,17 +46,27 @@ impl<'a> Pad<'a> {
             commands,
             id,
             rect,
+            is_large,
             painter: ui.painter_at(rect),
             hertz: Rangef::new(20.0, 20_000.0),
-            handle_radius: 4.0,
+            handle_radius: if is_large { 5.0 } else { 4.0 },
         }
     }
 
     /// Makes the handles small if there will be many.
     pub fn expect_handles(&mut self, count: usize) {
         if count > CROWD {
-            self.handle_radius = 2.2;
+            self.handle_radius *= 0.55;
         }
+    }
+
+    /// What screen readers call a part of it. Both sizes of one picture may show at once.
+    pub fn name(&self, response: Response, label: &str) -> Response {
+        widgets::name(
+            response,
+            WidgetType::Other,
+            &format!("{}{label}", if self.is_large { "large " } else { "" }),
+        )
     }
 
     /// The width of a line that goes with its handles.
@@ -98,7 +116,7 @@ impl<'a> Pad<'a> {
 
     /// Moves its typical value, unless a wire or a parameter is added to that.
     pub fn set(&mut self, input: &NodeInput, to: f32) {
-        if let Some(new) = input.moved_to(self.patch, travel::round(to)) {
+        if let Some(new) = self.tab.as_dragged(input).moved_to(self.patch, travel::round(to)) {
             self.commands.set(&format!("Shape {}", self.id), input.slot.clone(), new);
         }
     }
@@ -123,10 +141,13 @@ impl<'a> Pad<'a> {
         let at = self.rect.shrink(4.0).clamp(at);
         let area = Rect::from_center_size(at, Vec2::splat(3.0 * self.handle_radius));
         let response = ui.interact(area, ui.id().with(label), Sense::CLICK | Sense::DRAG);
-        let response =
-            widgets::name(response, WidgetType::Other, label).on_hover_cursor(egui::CursorIcon::Grab);
+        let response = self.name(response, label).on_hover_cursor(egui::CursorIcon::Grab);
         let is_lit = response.hovered() || response.dragged();
-        let (radius, fill) = if is_lit { (4.0, Color32::WHITE) } else { (self.handle_radius, theme::WELL) };
+        let (radius, fill) = if is_lit {
+            (self.handle_radius.max(4.0), Color32::WHITE)
+        } else {
+            (self.handle_radius, theme::WELL)
+        };
         self.painter.circle(at, radius, fill, (self.line_width(), color));
         response
     }

@@ -2,7 +2,7 @@
 
 use egui::{Color32, Pos2, Sense, Ui};
 use patchcue_graph::Value;
-use patchcue_tools::edit::{NodeInput, Slot};
+use patchcue_tools::edit::{NodeInput, Slot, SlotStep, locks};
 
 use super::Pad;
 
@@ -40,9 +40,12 @@ impl Pad<'_> {
 
     /// Where the picture was double-clicked. Ask before making the handles, which then lie on top.
     pub fn double_click(&self, ui: &Ui) -> Option<Pos2> {
-        let surface = ui.interact(self.rect, ui.id().with("surface"), Sense::CLICK);
-        let surface = crate::widgets::name(surface, egui::WidgetType::Other, "picture");
+        let surface = self.surface(ui);
         surface.interact_pointer_pos().filter(|_| surface.double_clicked())
+    }
+
+    pub fn surface(&self, ui: &Ui) -> egui::Response {
+        self.name(ui.interact(self.rect, ui.id().with("surface"), Sense::CLICK), "picture")
     }
 
     pub fn add_record(&mut self, field: &str, record: Value) {
@@ -64,7 +67,12 @@ impl Pad<'_> {
         if response.secondary_clicked() {
             let slot = record.slot.clone();
             self.commands.edit(&format!("Remove {label}"), move |patch, catalog| {
-                slot.set(patch, &catalog.registry, None)
+                slot.set(patch, &catalog.registry, None);
+                if let [SlotStep::Index(index)] = slot.steps[..] {
+                    locks::follow_list(patch, &slot, |old| {
+                        (old != index).then(|| old - usize::from(old > index))
+                    });
+                }
             });
         }
         let to = Self::dragged_to(&response)?;

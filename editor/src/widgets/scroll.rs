@@ -12,7 +12,7 @@ const PAUSE: f64 = 0.4;
 const POINTS_A_NOTCH: f32 = 40.0;
 const ZOOM_A_NOTCH: f32 = 1.15;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Scroll {
     /// Until then all scrolling is the touchpad's, even if it happens to be whole steps.
     stroke_ends: f64,
