@@ -10,7 +10,7 @@ use patchcue_tools::edit::{mutate, nodes, params, wires};
 use proptest::prelude::*;
 
 use crate::desktop::Desktop;
-use crate::diagram::frame_rect;
+
 use crate::files::{self, EditorHome};
 use crate::host::SharedHost;
 use crate::tab::Tab;
@@ -32,14 +32,14 @@ fn open(path: PathBuf, document: Document) -> Tab {
 }
 
 #[test]
-fn no_two_nodes_or_frames_of_the_library_overlap_as_they_come_or_once_tidied() {
+fn no_nodes_frames_or_wires_of_the_library_overlap_as_they_come_or_once_tidied() {
     let home = tempfile::tempdir().unwrap();
     for cue in EditorHome::open(&host(), Some(home.path())).unwrap().library {
         let document = files::read(&host(), &cue.path).unwrap().0;
         let mut tab = open(cue.path, document);
         let held = |tab: &Tab| {
-            let within = |frame| Vec::from_iter(tab.diagram.within(frame_rect(frame)).cloned());
-            Vec::from_iter(tab.patch.frames.iter().map(within))
+            let within = |frame| Vec::from_iter(tab.diagram.within(frame).cloned());
+            Vec::from_iter(tab.diagram.frames.iter().copied().map(within))
         };
         let framed = held(&tab);
         for _ in 0..2 {
@@ -49,9 +49,18 @@ fn no_two_nodes_or_frames_of_the_library_overlap_as_they_come_or_once_tidied() {
                 "{}",
                 cue.name
             );
+            for wire in &tab.diagram.wires {
+                let path = tab.diagram.path(wire, 1.0);
+                let mut along = path
+                    .windows(2)
+                    .flat_map(|pair| (0..20).map(|step| pair[0].lerp(pair[1], step as f32 / 20.0)));
+                let is_under_a_node =
+                    along.any(|point| rects.iter().any(|rect| rect.shrink(2.0).contains(point)));
+                assert!(!is_under_a_node, "{} in {}", wire.name, cue.name);
+            }
             tab.tidy();
         }
-        let frames = Vec::from_iter(tab.patch.frames.iter().map(frame_rect));
+        let frames = tab.diagram.frames.clone();
         let are_apart =
             frames.iter().enumerate().all(|(index, a)| frames[..index].iter().all(|b| !a.intersects(*b)));
         assert!(are_apart && held(&tab) == framed, "{}", cue.name);

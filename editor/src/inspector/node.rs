@@ -7,6 +7,7 @@ use patchcue_tools::edit::{NodeInput, Slot, SlotStep, params, switch};
 use super::{input, knobs, records, views};
 use crate::command::{Commands, EditorCommand};
 use crate::tab::{Tab, modulation};
+use crate::widgets::icon::Icon;
 use crate::{widgets, words};
 
 pub fn show(ui: &mut Ui, tab: &Tab, commands: &mut Commands, id: &str) {
@@ -22,6 +23,9 @@ pub fn show(ui: &mut Ui, tab: &Tab, commands: &mut Commands, id: &str) {
             if ui.selectable_label(is_on, label).on_hover_text(command.tip(ui.ctx())).clicked() {
                 commands.push(command);
             }
+        }
+        if views::has_picture(patch, id) && Icon::Enlarge.button(ui, "Show it large", None).clicked() {
+            commands.push(EditorCommand::ShowShape);
         }
         if tab.subpatch_path(id).is_some() && ui.button("Open").clicked() {
             commands.push(EditorCommand::Enter(id.into()));

@@ -79,7 +79,8 @@ impl Drawing<'_> {
         }
         let size = font_for(rect, zoom);
         let look = if rect.width() < LEAST_WIDTH * zoom { Look::Plain } else { look };
-        if matches!(look, Look::Bar | Look::Plain) || self.is_lit {
+        let is_in_panel = rect.height() >= theme::ROW * zoom;
+        if matches!(look, Look::Bar | Look::Plain) || is_in_panel || self.is_lit {
             self.painter.rect_filled(
                 rect,
                 3.0 * zoom,
@@ -88,16 +89,16 @@ impl Drawing<'_> {
         }
         match look {
             Look::Dial => {
-                let radius = rect.height() / 2.0 - 1.5 * zoom;
-                self.dial(rect.right_center() + vec2(-radius - 2.0 * zoom, 0.6 * zoom), radius, 2.0 * zoom);
+                let radius = 6.5 * zoom;
+                self.dial(rect.right_center() + vec2(-radius - 3.0 * zoom, 0.6 * zoom), radius, 2.0 * zoom);
                 self.text(
-                    rect.with_max_x(rect.right() - 2.0 * radius - 6.0 * zoom),
+                    rect.with_max_x(rect.right() - 2.0 * radius - 7.0 * zoom),
                     Align2::RIGHT_CENTER,
                     size,
                 );
             }
             Look::Fader => {
-                let (left, right) = rect.split_left_right_at_x(rect.left() + 4.2 * size);
+                let (left, right) = rect.split_left_right_at_x(rect.left() + 4.0 * size);
                 self.fader(right.shrink2(vec2(4.0 * zoom, 0.0)));
                 self.text(left, Align2::RIGHT_CENTER, size);
             }
@@ -189,7 +190,10 @@ impl Drawing<'_> {
     }
 
     fn text(&self, rect: Rect, align: Align2, size: f32) {
-        let fits = |text: &String| super::text_width(self.painter, text, size) <= rect.width() - 1.0;
+        let fits = |text: &String| {
+            super::text_width(self.painter, text, size)
+                <= rect.width() - if align == Align2::CENTER_CENTER { 4.0 } else { 0.0 }
+        };
         let whole = Some(quantity::describe(self.ends, self.face))
             .filter(|text| self.modulation.is_none() && fits(text));
         let text = whole.unwrap_or_else(|| {

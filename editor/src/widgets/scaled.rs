@@ -36,6 +36,12 @@ impl ValueCell<'_> {
         let whole = Value::from(written.clone());
         let now = tab.value_now(&whole, unit).unwrap_or(face.default);
         let ends = written.ends.each_ref().map(|end| tab.value_now(end, unit).unwrap_or(now));
+        // Between ends on either side of zero, what should be zero is a tiny number.
+        let now = if face.scale == Scale::Linear {
+            travel::round_at(now, ends[0].abs().max(ends[1].abs()), 4)
+        } else {
+            now
+        };
         let label = self.label();
         let modulation = Some(Modulation { ends, color: tab.source_color(&written.by) });
         let number = Number { modulation, zoom: self.zoom, ..Number::new(self.id, &label, face) };

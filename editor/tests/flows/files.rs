@@ -90,7 +90,7 @@ fn audio_is_exported_and_granulated() {
     rig.ctrl(Key::N);
     rig.drop_file(rig.path("cue.wav"));
     rig.click("Play it as grains");
-    rig.assert_has("Grains(source: \"file\")");
+    rig.assert_has("Grains(source: \"cue\")");
     rig.click("Play");
     assert!(rig.hear().1 > 0.1);
 }

@@ -1,13 +1,20 @@
 //! The editor's main flows, through its real widgets, with the sound pulled from its renderer.
 
 mod bank;
+mod context;
+mod envelope;
 mod files;
 mod graph;
 mod host;
+mod layers;
+mod look;
+mod modulation;
 mod pictures;
 mod presets;
+mod recordings;
 mod reference;
 mod rig;
 mod scaled;
+mod seeing;
 mod sound;
 mod values;

@@ -1,7 +1,5 @@
 //! The editor reads a preset as the compiler does.
 
-use egui_kittest::kittest::Queryable;
-
 use crate::rig::Rig;
 
 const PARENT: &str = r#"Patch(version: 1, output: "tone", params: {"pitch": (default: 1000, min: 500, max: 2000)},
@@ -11,15 +9,11 @@ fn preset(parent: &str, pitch: u32) -> Vec<u8> {
     format!(r#"Preset(version: 1, parent: "{parent}", params: {{"pitch": {pitch}}})"#).into_bytes()
 }
 
-fn shown(rig: &Rig, label: &str) -> Option<f64> {
-    egui_kittest::kittest::NodeT::accesskit_node(&rig.harness.get_by_label(label)).numeric_value()
-}
-
 #[test]
 fn a_value_that_the_compiler_refuses_is_not_clamped() {
     let mut rig = Rig::with(&[("cue.ron", &preset("parent.ron", 3000)), ("parent.ron", PARENT.as_bytes())]);
     assert!(rig.shows("outside the parameter's range"));
-    assert_eq!(shown(&rig, "preset pitch"), Some(1000.0));
+    assert_eq!(rig.value("preset pitch"), 1000.0);
     rig.set("preset pitch", "2k");
     rig.click("Hold");
     assert_eq!(rig.hear().0, 2000);

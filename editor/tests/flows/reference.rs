@@ -7,7 +7,7 @@ use egui::{Key, vec2};
 use egui_kittest::kittest::Queryable;
 use patchcue::graph::Value;
 
-use crate::rig::{Rig, TONE};
+use crate::rig::{Rig, TONE, wav};
 
 const PING: &str = r#"Patch(
     version: 1,
@@ -19,16 +19,6 @@ const PING: &str = r#"Patch(
     reference: "take.wav",
 )
 "#;
-
-/// A 16-bit mono file at 48 kHz, of a wave given by the second.
-fn wav(seconds: f32, wave: impl Fn(f32) -> f32) -> Vec<u8> {
-    let frames = 0..(seconds * 48_000.0) as u32;
-    let data =
-        Vec::from_iter(frames.flat_map(|n| ((wave(n as f32 / 48_000.0) * 32_767.0) as i16).to_le_bytes()));
-    let format = b"WAVEfmt \x10\0\0\0\x01\0\x01\0\x80\xbb\0\0\0\x77\x01\0\x02\0\x10\0data";
-    let size = data.len() as u32;
-    [b"RIFF", &(size + 36).to_le_bytes()[..], format, &size.to_le_bytes(), &data].concat()
-}
 
 /// Starts at 0, and falls by 60 dB in 0.7 seconds.
 fn ping(hertz: f32, seconds: f32) -> f32 {
@@ -129,13 +119,14 @@ fn beside_a_lower_ping() -> Rig {
 #[test]
 fn a_fit_is_one_step_and_leaves_a_locked_value() {
     let mut rig = beside_a_lower_ping();
-    rig.pick_from_menu("tone gain", "Lock against mutations and fits");
+    rig.step(|rig| rig.pick_from_menu("tone gain", "Lock against mutations and fits"));
+    let locked = rig.text();
     rig.click("Fit");
     let fields = &rig.patch().nodes["tone"].fields;
     assert!(matches!(fields["frequency"], Value::Number(680.0..720.0)), "{}", rig.text());
     assert_eq!(fields["gain"], Value::Number(0.1));
     rig.ctrl(Key::Z);
-    assert_eq!(rig.text(), PING);
+    assert_eq!(rig.text(), locked);
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use egui::{Event, Key, Modifiers, PointerButton, Pos2};
 use egui_kittest::Harness;
-use egui_kittest::kittest::Queryable;
+use egui_kittest::kittest::{NodeT, Queryable};
 use patchcue::graph::Patch;
 use patchcue::{Audio, Renderer, Settings};
 use patchcue_editor::{Editor, Error, Options};
@@ -20,6 +20,25 @@ Patch(
     output: "soft",
 )
 "#;
+
+/// A 16-bit mono file at 48 kHz, of a wave given by the second.
+pub fn wav(seconds: f32, wave: impl Fn(f32) -> f32) -> Vec<u8> {
+    let frames = 0..(seconds * 48_000.0) as u32;
+    let data =
+        Vec::from_iter(frames.flat_map(|n| ((wave(n as f32 / 48_000.0) * 32_767.0) as i16).to_le_bytes()));
+    let format = b"WAVEfmt \x10\0\0\0\x01\0\x01\0\x80\xbb\0\0\0\x77\x01\0\x02\0\x10\0data";
+    let size = data.len() as u32;
+    [b"RIFF", &(size + 36).to_le_bytes()[..], format, &size.to_le_bytes(), &data].concat()
+}
+
+/// The amplitude of a sine of this pitch in some samples.
+pub fn amplitude(samples: &[f32], hertz: f64) -> f32 {
+    let turns = |frame: usize| std::f64::consts::TAU * hertz * frame as f64 / 48_000.0;
+    let [re, im] = [f64::cos, f64::sin].map(|wave| {
+        samples.iter().enumerate().map(|(frame, &x)| f64::from(x) * wave(turns(frame))).sum::<f64>()
+    });
+    (2.0 * re.hypot(im) / samples.len() as f64) as f32
+}
 
 pub struct Rig {
     pub harness: Harness<'static, Option<Editor>>,
@@ -122,7 +141,73 @@ impl Rig {
     /// Where the first widget with this label is.
     #[track_caller]
     pub fn at(&self, label: &str) -> Pos2 {
-        self.harness.query_all_by_label(label).next().unwrap_or_else(|| panic!("no {label}")).rect().center()
+        self.rect(label).center()
+    }
+
+    #[track_caller]
+    pub fn rect(&self, label: &str) -> egui::Rect {
+        let Some(widget) = self.harness.query_all_by_label(label).next() else { panic!("no {label}") };
+        widget.rect()
+    }
+
+    /// The number that a control shows.
+    #[track_caller]
+    pub fn value(&self, label: &str) -> f32 {
+        let Some(widget) = self.harness.query_all_by_label(label).next() else { panic!("no {label}") };
+        widget.accesskit_node().numeric_value().unwrap() as f32
+    }
+
+    /// Every piece of text that is drawn, with its place and its size.
+    pub fn drawn_texts(&self) -> Vec<(String, egui::Rect, f32)> {
+        let text = |clipped: &egui::epaint::ClippedShape| {
+            let egui::Shape::Text(shape) = &clipped.shape else { return None };
+            let glyphs = shape.galley.rows.iter().flat_map(|row| &row.glyphs).map(|glyph| glyph.chr);
+            Some((
+                glyphs.collect(),
+                shape.visual_bounding_rect(),
+                shape.galley.job.sections.first()?.format.font_id.size,
+            ))
+        };
+        self.harness.output().shapes.iter().filter_map(text).collect()
+    }
+
+    pub fn draws(&self, text: &str) -> bool {
+        self.drawn_texts().iter().any(|(drawn, ..)| drawn == text)
+    }
+
+    /// Makes a gesture, which must change the patch as one step that undoes and redoes exactly.
+    #[track_caller]
+    pub fn step(&mut self, gesture: impl FnOnce(&mut Self)) {
+        let before = self.text();
+        gesture(self);
+        let after = self.text();
+        assert_ne!(before, after, "nothing changed");
+        self.ctrl(Key::Z);
+        assert_eq!(self.text(), before);
+        self.ctrl(Key::Y);
+        assert_eq!(self.text(), after);
+    }
+
+    pub fn point_at(&mut self, at: Pos2) {
+        self.send(Event::PointerMoved(at));
+    }
+
+    pub fn turn_wheel(&mut self, modifiers: Modifiers, notches: f32) {
+        let unit = egui::MouseWheelUnit::Line;
+        self.harness.event(Event::ModifiersChanged(modifiers));
+        self.harness.event(Event::MouseWheel {
+            unit,
+            delta: egui::vec2(0.0, notches),
+            phase: egui::TouchPhase::Move,
+            modifiers,
+        });
+        self.send(Event::ModifiersChanged(Modifiers::NONE));
+    }
+
+    /// Drags one widget onto another.
+    #[track_caller]
+    pub fn drag_onto(&mut self, from: &str, to: &str) {
+        self.drag(self.at(from), self.at(to));
     }
 
     pub fn empty_spot(&self) -> Pos2 {
@@ -232,6 +317,16 @@ impl Rig {
         let mut frames = vec![0.0; 24_000];
         self.renderer.fill(&mut frames, 2);
         frames.into_iter().step_by(2).collect()
+    }
+
+    /// As [`Self::listen`] for some quarters of a second, with the frames that a window would draw meanwhile.
+    pub fn listen_along(&mut self, quarters: usize) -> Vec<f32> {
+        let quarter = |_| {
+            let samples = self.listen();
+            self.harness.run_steps(2);
+            samples
+        };
+        (0..quarters).flat_map(quarter).collect()
     }
 
     /// The pitch and the peak that are heard once any change has passed.

@@ -13,7 +13,7 @@ fn a_value_is_scaled_edited_heard_and_made_plain_again() {
     rig.click("Hold");
     assert_eq!(rig.hear().0, 400);
 
-    rig.click("tone frequency");
+    rig.click("tone frequency depth");
     rig.click("In a line");
     rig.assert_has(r#"(by: "$amount", min: 100, max: 1600, curve: Linear)"#);
     rig.set("tone frequency min", "100 to 300");

@@ -234,7 +234,7 @@ fn paint(
     pad.curve(line, scales.y(0.0), theme::TRIGGER);
     if !pad.is_large {
         pad.note(
-            Align2::RIGHT_BOTTOM,
+            Align2::RIGHT_TOP,
             &quantity::format(
                 travel::round(segments.iter().map(|segment| segment.seconds).sum()),
                 Unit::Seconds,

@@ -14,15 +14,14 @@ mod records;
 mod sampler;
 mod vocal;
 
-use egui::{Align2, Rect, Ui, Vec2, vec2};
+use egui::{Rect, Ui, vec2};
 use patchcue_graph::Patch;
 
 use pad::Pad;
 use records::Record;
 
-use crate::command::{Commands, EditorCommand};
+use crate::command::Commands;
 use crate::tab::Tab;
-use crate::widgets::icon::Icon;
 
 const HEIGHT: f32 = 116.0;
 /// For the pictures with a handle for each of many records.
@@ -55,10 +54,6 @@ pub fn show(ui: &mut Ui, tab: &Tab, commands: &mut Commands, id: &str) {
     let Some((view, height)) = view_of(&tab.patch, id) else { return };
     let (_, rect) = ui.allocate_space(vec2(ui.available_width(), height));
     view(ui, &mut Pad::new(ui, tab, commands, id, rect, false));
-    let corner = Align2::RIGHT_TOP.align_size_within_rect(Vec2::splat(16.0), rect);
-    if Icon::Enlarge.button_at(ui, ui.id(), corner, "Show it large", None).clicked() {
-        commands.push(EditorCommand::ShowShape);
-    }
 }
 
 pub fn show_large(ui: &Ui, tab: &Tab, commands: &mut Commands, id: &str, rect: Rect) {

@@ -1,0 +1,97 @@
+//! Playing dropped recordings with samplers.
+
+use std::f32::consts::TAU;
+
+use egui::{Event, Key, vec2};
+
+use crate::rig::{Rig, amplitude, wav};
+
+const EMPTY: &[u8] = b"Patch(version: 1, nodes: {}, output: [])";
+const TAKES: [(&str, f32); 4] =
+    [("wood_1.wav", 400.0), ("wood_2.wav", 600.0), ("stone_1.wav", 800.0), ("stone_2.wav", 1000.0)];
+
+fn with_takes() -> Rig {
+    let takes = TAKES.map(|(name, hertz)| (name, wav(0.2, |seconds| 0.5 * (TAU * hertz * seconds).sin())));
+    let files = takes.iter().map(|(name, bytes)| (*name, &bytes[..])).chain([("cue.ron", EMPTY)]);
+    Rig::with(&Vec::from_iter(files))
+}
+
+/// The pitches of some plays.
+fn plays(rig: &mut Rig, count: usize) -> Vec<f32> {
+    let play = |_| {
+        rig.click("Play");
+        let samples = rig.listen();
+        TAKES
+            .into_iter()
+            .map(|(_, hertz)| hertz)
+            .find(|&hertz| amplitude(&samples, hertz.into()) > 0.2)
+            .unwrap_or(0.0)
+    };
+    (0..count).map(play).collect()
+}
+
+#[test]
+fn takes_become_samplers_and_a_switch_chooses_between_those() {
+    let mut rig = with_takes();
+    rig.drop_files(TAKES[..2].iter().map(|(name, _)| rig.path(name)).collect::<Vec<_>>());
+    assert!(["One sampler of them all", "as grains", "Match as"].iter().all(|choice| rig.shows(choice)));
+    rig.step(|rig| rig.key(Key::Enter));
+    rig.assert_has(r#""wood": Sampler(sources: ["wood_1", "wood_2"])"#);
+    assert!(matches!(plays(&mut rig, 3)[..], [400.0, 600.0, 400.0] | [600.0, 400.0, 600.0]));
+
+    let copied = Vec::from_iter(TAKES[2..].iter().map(|(name, _)| rig.path(name).display().to_string()));
+    rig.send(Event::Paste(copied.join("\n")));
+    rig.key(Key::Enter);
+    rig.ctrl(Key::A);
+    rig.step(|rig| {
+        rig.ctrl(Key::I);
+        rig.key(Key::Escape);
+    });
+    rig.assert_has(r#""choice": (default: "wood", choices: ["wood", "stone"])"#);
+    rig.click("game choice");
+    rig.click("stone");
+    assert!(plays(&mut rig, 2).iter().all(|&hertz| hertz >= 800.0));
+}
+
+#[test]
+fn a_weight_belongs_to_its_clip() {
+    let mut rig = with_takes();
+    rig.drop_files(TAKES[..3].iter().map(|(name, _)| rig.path(name)).collect::<Vec<_>>());
+    rig.key(Key::Enter);
+    rig.step(|rig| rig.set("sampler weight 2", "0"));
+    rig.assert_has("weights: [1, 0]");
+    assert!(rig.shows("wood_2  0%") && rig.shows("stone_1  50%"));
+    rig.step(|rig| rig.click("Disconnect wood_1"));
+    assert_eq!(plays(&mut rig, 3), [800.0; 3]);
+}
+
+#[test]
+fn a_clip_is_trimmed_reversed_and_looped_on_its_waveform() {
+    // Four quarters of a second, each at its own pitch.
+    let steps = wav(1.0, |seconds| 0.5 * (TAU * TAKES[(seconds * 4.0) as usize].1 * seconds).sin());
+    let mut rig = Rig::with(&[("cue.ron", EMPTY), ("steps.wav", &steps)]);
+    rig.drop_file(rig.path("steps.wav"));
+    rig.step(|rig| rig.click("Play it with a sampler"));
+    rig.click("node sampler");
+    let heard = |rig: &mut Rig| {
+        rig.key(Key::Escape);
+        rig.listen();
+        rig.click("Play");
+        let loudest = |samples: Vec<f32>| {
+            TAKES.iter().position(|(_, hertz)| amplitude(&samples, (*hertz).into()) > 0.3)
+        };
+        Vec::from_iter((0..4).map(|_| loudest(rig.listen())))
+    };
+    let quarter = vec2((rig.at("end handle").x - rig.at("start handle").x) / 4.0, 0.0);
+    rig.step(|rig| rig.drag_by("start handle", quarter));
+    rig.step(|rig| rig.drag_by("end handle", -quarter));
+    assert_eq!(heard(&mut rig), [Some(1), Some(2), None, None]);
+    rig.step(|rig| rig.click("sampler direction Reverse"));
+    assert_eq!(heard(&mut rig), [Some(2), Some(1), None, None]);
+    rig.click("sampler direction Forward");
+    rig.step(|rig| rig.click("sampler mode Loop"));
+    rig.step(|rig| rig.drag_by("loop start handle", 2.0 * quarter));
+    rig.step(|rig| rig.drag_by("loop end handle", -quarter));
+    rig.set("sampler crossfade", "0");
+    assert_eq!(heard(&mut rig), [Some(1), Some(2), Some(2), Some(2)]);
+}
