@@ -202,7 +202,7 @@ fn frames(home: &Path, nodes: usize) -> Fallible {
     let mut bench = Bench::new(home, &file)?;
     report(&format!("{nodes} nodes, all in view"), bench.move_pointer());
     // Fully in, and back out to where nodes just show their values: the most detail that can be in view.
-    for factor in [1000.0, 0.29] {
+    for factor in [1000.0, 0.27] {
         bench.frame(vec![Event::Zoom(factor)]);
     }
     report(&format!("{nodes} nodes, a window full of their values"), bench.move_pointer());

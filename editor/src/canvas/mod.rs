@@ -25,7 +25,7 @@ use crate::{theme, widgets};
 
 const ZOOM: std::ops::RangeInclusive<f32> = 0.03..=2.5;
 /// Below this zoom, nodes are drawn as a title and a picture.
-const DETAIL_ZOOM: f32 = 0.72;
+const DETAIL_ZOOM: f32 = 0.66;
 
 /// The canvas's own state, which is no part of the document.
 #[derive(Default)]

@@ -71,7 +71,7 @@ impl NodeOnScreen<'_> {
             let below = self.to_screen * from(TITLE_LEFT - 3.0).translate(vec2(0.0, ROW));
             responses.extend(cell.depth_row(ui, tab, commands, below, written));
         }
-        if responses.iter().any(egui::Response::is_pointer_button_down_on) {
+        if responses.iter().any(|response| response.is_pointer_button_down_on() || response.clicked()) {
             let slot = input.slot.clone();
             commands.change(|tab| tab.kept_row = Some(slot));
             commands.select([self.id.to_owned()]);

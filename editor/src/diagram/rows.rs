@@ -14,6 +14,8 @@ fn main_fields(kind: &str) -> Option<&'static [&'static str]> {
         "Sampler" => &["mode", "pitch", "gain"],
         "Modal" => &["material", "frequency", "damping", "gain"],
         "Modes" => &["size", "gain"],
+        "Body" => &["peak", "decay", "gain"],
+        "Reflections" => &["size", "damping", "mix"],
         "Reverb" => &["decay", "size", "mix"],
         "Delay" => &["time", "feedback", "mix"],
         "Waveshaper" => &["curve", "drive"],

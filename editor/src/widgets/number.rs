@@ -125,7 +125,7 @@ impl<'a> Number<'a> {
             travel: drag.travel,
             ends,
             modulation: self.modulation,
-            color: if self.is_unset { self.color.lerp_to_gamma(theme::NODE, 0.5) } else { self.color },
+            color: if self.is_unset { self.color.lerp_to_gamma(theme::NODE, 0.35) } else { self.color },
             ink: if self.is_unset { theme::MUTED } else { theme::TEXT },
             is_lit: response.hovered() || response.dragged(),
             zoom: self.zoom,

@@ -54,6 +54,18 @@ fn a_segment_is_bent_through_where_its_handle_is_dragged() {
 }
 
 #[test]
+fn a_point_in_a_segment_with_a_wired_time_gets_a_time_of_its_own() {
+    let mut rig = Rig::new(
+        r#"Patch(version: 1, output: "it", params: {"length": (default: 1, min: 0, max: 2)},
+        nodes: {"it": Envelope(start: 1, segments: [Line(to: 0, time: "$length")])})"#,
+    );
+    rig.ctrl(Key::Num3);
+    let quarter = rig.at("large point 0").lerp(rig.at("large point 1"), 0.25);
+    rig.step(|rig| rig.drag(quarter, quarter));
+    rig.assert_has(r#"[Line(to: 0.75, time: 0.25), Line(to: 0, time: "$length")]"#);
+}
+
+#[test]
 fn the_wheel_zooms_it_and_keys_turn_the_pages() {
     let mut rig = ramp();
     let length = |rig: &Rig| rig.at("large bend 1").x - rig.at("large point 0").x;

@@ -60,15 +60,26 @@ pub fn append(patch: &mut Patch, catalog: &NodeCatalog, list: &Slot, level: f32,
     list.index(usize::MAX).set(patch, &catalog.registry, Some(line));
 }
 
-/// Puts a point at `level`, `part` of the way through the segment at `index`, which has this `shape`.
-/// The points after it stay where they are.
+/// A new point within a segment.
+#[derive(Clone, Copy)]
+pub struct Point {
+    /// How far through the segment it is, from 0 to 1.
+    pub part: f32,
+    /// The same in seconds, for a segment whose time is wired.
+    pub seconds: f32,
+    /// The level there.
+    pub level: f32,
+}
+
+/// Puts a point into the segment at `index`, which has this `shape`. Unless its time is wired, the points
+/// after it stay where they are.
 pub fn split(
     patch: &mut Patch,
     catalog: &NodeCatalog,
     list: &Slot,
     index: usize,
     shape: Shape,
-    [part, level]: [f32; 2],
+    Point { part, seconds, level }: Point,
 ) {
     let Some((mut kind, mut rest)) = record(patch, &list.index(index)) else { return };
     let Some(Value::List(mut segments)) = list.get(patch).cloned() else { return };
@@ -76,14 +87,19 @@ pub fn split(
         kind = "Line".into();
         rest.shift_insert(0, "to".into(), Value::Number(shape.to));
     }
+    let share =
+        |time: &Value, factor: f32| match time.terms().iter().any(|term| matches!(term, Value::Text(_))) {
+            true => Value::Number(travel::round(seconds)),
+            false => times(time, factor),
+        };
     let mut first = rest.clone();
     first.insert("to".into(), Value::Number(level));
     let mut first_kind = kind.clone();
     if let Some(tau) = first.shift_remove("tau") {
         first_kind = "Exp".into();
-        first.insert("time".into(), times(&tau, part * shape.length_per_second()));
+        first.insert("time".into(), share(&tau, part * shape.length_per_second()));
     } else if let Some(time) = rest.get_mut("time") {
-        first.insert("time".into(), times(time, part));
+        first.insert("time".into(), share(time, part));
         *time = times(time, 1.0 - part);
     }
     segments[index] = Value::Item { kind, fields: rest };

@@ -143,7 +143,11 @@ fn is_gated(patch: &Patch, catalog: &NodeCatalog, own: &[&str], source: &str) ->
     while let Some(id) = open.pop() {
         let Some(kind) = catalog.kind(patch, id).filter(|_| own.contains(&id)) else { return false };
         let fields = &patch.nodes[id].fields;
-        let has_enveloped_gain = matches!(fields.get("gain"), Some(Value::Text(wire)) if is_envelope(wire));
+        let has_enveloped_gain = match fields.get("gain") {
+            Some(Value::Text(wire)) => is_envelope(wire),
+            Some(Value::Scaled(gain)) => is_envelope(&gain.by) && gain.ends[0] == Value::Number(0.0),
+            _ => false,
+        };
         if passed.contains(&id) || is_envelope(id) || has_enveloped_gain {
             continue;
         }

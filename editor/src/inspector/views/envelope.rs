@@ -6,7 +6,7 @@
 use egui::{Align2, Color32, Pos2, Rangef, Rect, Ui, pos2, remap, remap_clamp, vec2};
 use patchcue_graph::Value;
 use patchcue_nodes::Unit;
-use patchcue_tools::edit::envelope::{self, Shape};
+use patchcue_tools::edit::envelope::{self, Point, Shape};
 use patchcue_tools::edit::{NodeInput, Slot, travel};
 
 use super::Pad;
@@ -249,18 +249,12 @@ fn add_point(pad: &mut Pad, segments: &[Segment], scales: Scales, left: f32, at:
         segments.iter().find(|segment| segment.across.min < at.x && at.x < segment.across.max)
     {
         let part = remap(at.x, segment.across, 0.0..=1.0);
+        let point = Point { part, seconds: part * segment.seconds / pad.number("stretch"), level };
         let Segment { index, shape: Shape { from, to, bend, .. }, .. } = *segment;
         let list = segment.list.clone();
         let kind = segment.shape.kind.to_owned();
         return pad.commands.edit("Add a point", move |patch, catalog| {
-            envelope::split(
-                patch,
-                catalog,
-                &list,
-                index,
-                Shape { kind: &kind, from, to, bend },
-                [part, level],
-            )
+            envelope::split(patch, catalog, &list, index, Shape { kind: &kind, from, to, bend }, point)
         });
     }
     let before = segments.iter().rfind(|segment| segment.across.max <= at.x);
@@ -275,6 +269,11 @@ fn bend_handle(ui: &Ui, pad: &mut Pad, segment: &Segment, number: usize, scales:
     let Shape { from, to, bend, .. } = segment.shape;
     let at = pos2(segment.across.center(), scales.y(segment.shape.level(0.5)));
     if segment.across.span() < 24.0 || (scales.y(from) - scales.y(to)).abs() < 8.0 || !pad.rect.contains(at) {
+        return;
+    }
+    // A wire that gives a decay's `tau` would make a far shorter `time`.
+    let is_wired = |time: &NodeInput| time.terms(pad.patch).iter().any(|term| time.reference(term).is_some());
+    if segment.shape.kind == "Decay" && segment.time.as_ref().is_some_and(is_wired) {
         return;
     }
     let label = format!("bend {number}");

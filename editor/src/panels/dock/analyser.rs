@@ -63,8 +63,10 @@ impl LiveAnalyser {
             let peak =
                 output.channel(channel).skip(output.frames() - WINDOW).map(f32::abs).fold(0.0, f32::max);
             *level = level.max(decibels(peak));
-            self.peak = self.peak.max(*level);
         }
+        // All that is kept counts here, so that a slow frame misses no peak.
+        let [low, high] = plot::extremes(&output.samples);
+        self.peak = self.peak.max(decibels(high.max(-low)));
     }
 
     pub fn show(&mut self, ui: &Ui, tab: &Tab, monitor: &Monitor, rect: Rect) {

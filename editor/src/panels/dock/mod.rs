@@ -87,9 +87,7 @@ impl Dock {
         if !ui.input(|input| input.pointer.press_origin().is_some_and(|at| whole.contains(at)))
             || view.seconds == 0.0
         {
-            let sounding = tab.pictures.scope.as_ref().map_or(0.0, |scope| scope.axis_seconds);
-            let swept = tab.audition.trial.lanes.values().map(|lane| lane.end()).fold(0.0, f32::max);
-            view.seconds = sounding.max(swept).max(0.01);
+            view.seconds = axis_seconds(tab);
         }
         let (rows, strip) = whole.split_top_bottom_at_y(whole.bottom() - axis::HEIGHT);
         let side = SIDE.min(0.4 * whole.width());
@@ -122,4 +120,16 @@ impl Dock {
 fn split_row(row: Rect, time: TimeAxis) -> (Rect, Rect) {
     let row = row.with_min_y(row.top() + 2.0);
     (row.with_max_x(time.across.min - 6.0), row.with_min_x(time.across.min))
+}
+
+/// The length of the sound or of its sweeps. With nothing to hear, it is that of the layers' pictures.
+fn axis_seconds(tab: &Tab) -> f32 {
+    let heard = tab
+        .pictures
+        .scope
+        .as_ref()
+        .filter(|scope| scope.peak.is_some() || tab.pictures.reference().is_some());
+    let seconds = heard.map_or(tab.pictures.trace_seconds, |scope| scope.axis_seconds);
+    let longest = tab.audition.trial.lanes.values().map(|lane| lane.end()).fold(seconds, f32::max);
+    if longest > 0.0 { longest } else { 1.0 }
 }
