@@ -83,10 +83,13 @@ impl Track {
         self.track.num_frames.filter(|&end| end > 0).map(|end| end.saturating_sub_signed(self.origin()))
     }
 
+    fn mp3_packet_frames(&self) -> u64 {
+        if self.params.sample_rate >= Some(32_000) { 1152 } else { 576 }
+    }
+
     pub fn stated_mp3_packets(&self) -> Option<u64> {
-        let packet_frames = if self.params.sample_rate >= Some(32_000) { 1152 } else { 576 };
         let silence = u64::from(self.track.delay.unwrap_or(0) + self.track.padding.unwrap_or(0));
-        self.stated_frames().map(|frames| (frames + silence) / packet_frames)
+        self.stated_frames().map(|frames| (frames + silence) / self.mp3_packet_frames())
     }
 
     /// Reads all its packets.
@@ -142,10 +145,14 @@ impl Track {
             }
         };
         match &*self.container {
-            // With a count of zero, the demuxer takes every packet for padding.
-            Container::Mp3 if self.stated_frames().is_none() => {
-                packet.dur =
-                    packet.dur.saturating_add(std::mem::replace(&mut packet.trim_end, Duration::ZERO));
+            Container::Mp3 => {
+                // With a count of zero, the demuxer takes every packet for padding.
+                if self.stated_frames().is_none() {
+                    packet.trim_end = Duration::ZERO;
+                }
+                // It also counts what is trimmed, unlike the others.
+                let trimmed = packet.trim_start.saturating_add(packet.trim_end);
+                packet.dur = Duration::from(self.mp3_packet_frames()).saturating_sub(trimmed);
             }
             Container::Wav(format) if format.needs_shift => {
                 for sample in packet.data.as_chunks_mut().0 {
