@@ -102,7 +102,9 @@ pub fn pin_color(input: &NodeInput) -> Option<Color32> {
 impl Diagram {
     /// `kept` is shown even at its default, so that a row does not vanish while it is dragged.
     pub fn new(patch: &Patch, resolved: &Resolved, catalog: &NodeCatalog, kept: Option<&Slot>) -> Self {
-        let heard = resolved.upstream(Resolved::OUTPUT, |_, inlet| inlet.entry != Entry::Across);
+        let heard = resolved.upstream(Resolved::OUTPUT, |_, inlet| {
+            inlet.entry != Entry::Across || inlet.field.form == Form::Loop
+        });
         let mut diagram = Self { frames: patch.frames.iter().map(frame_rect).collect(), ..Self::default() };
         for id in patch.nodes.keys().map(String::as_str).chain([OUTPUT]) {
             let kind = catalog.kind(patch, id);

@@ -3,7 +3,15 @@
 use patchcue_nodes::Life;
 use patchcue_nodes::host::Wire;
 
+use super::Voice;
 use crate::plan::Loop;
+
+impl Voice {
+    /// Whether sound is on its way round a feedback loop, so that a silent output may yet sound with no input.
+    pub fn is_feeding_back(&self) -> bool {
+        self.sent.0.iter().any(|wire| wire.block().is_some())
+    }
+}
 
 /// What was sent in the last block, for each of a plan's loops.
 pub(super) struct Sent(Box<[Wire]>);

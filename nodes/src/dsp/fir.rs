@@ -50,16 +50,17 @@ pub fn add_weighted<'a, S: Simd>(
     let at_once = S::f32s::LEN / 2;
     for first in (0..VECTORS).step_by(at_once) {
         let mut sums = [Vector::splat(simd, 0.0); LANES / 2];
-        for (i, sum) in (first..).zip(&mut sums[..at_once]) {
-            *sum = out.vector(simd, i);
+        for (i, sum) in sums[..at_once].iter_mut().enumerate() {
+            *sum = out.vector(simd, first + i);
         }
         for (run, weight) in runs.clone() {
-            for (sum, frames) in sums.iter_mut().zip(&run.as_chunks().0[first..][..at_once]) {
-                *sum = Vector::load_array_ref(simd, frames).mul_add(weight, *sum);
+            // No `zip` here: a debug build does not inline it, and would keep the sums in memory.
+            for (i, sum) in sums[..at_once].iter_mut().enumerate() {
+                *sum = Vector::load_array_ref(simd, &run.as_chunks().0[first + i]).mul_add(weight, *sum);
             }
         }
-        for (i, &sum) in (first..).zip(&sums[..at_once]) {
-            out.set(i, sum);
+        for (i, &sum) in sums[..at_once].iter().enumerate() {
+            out.set(first + i, sum);
         }
     }
 }

@@ -252,6 +252,24 @@ fn tails_can_be_ended_on_one_branch_or_all_with_no_step() -> Outcome {
 }
 
 #[test]
+fn a_bus_stays_awake_while_sound_is_in_a_feedback_loop() -> Outcome {
+    let effect = r#"Patch(version: 1, output: "echo", nodes: {
+        "in": Input(), "echo": Feedback(time: 0.01, channels: Stereo),
+        "far": Delay(input: ["in", "echo"], time: 0.5, feedback: 0, mix: 1),
+        "send": FeedbackSend(input: "far", to: "echo.loop")})"#;
+    let blip = r#"Patch(version: 1, output: "e", nodes: {"tone": Oscillator(),
+        "e": Envelope(input: "tone", start: 0.4, segments: [Hold(time: 0.02), Line(to: 0, time: 0.01)])})"#;
+    let mixer = mixer(r#"buses: {"master": (effect: "loop.ron")}"#);
+    let mut game = Game::new(&[("mixer", &mixer), ("loop", effect), ("blip", blip)]);
+    game.audio.play("blip")?;
+    assert_eq!(peak(game.run(0.45)), 0.0);
+    for level in [0.2, 0.1, 0.05] {
+        assert_near(peak(game.run(0.5)), level, 0.1 * level);
+    }
+    Ok(())
+}
+
+#[test]
 fn a_slip_in_a_global_says_what_was_meant() -> Outcome {
     let patch = r#"Patch(version: 1, params: {"surface": (choices: ["wood", "stone"])}, nodes: {}, output: "$surface")"#;
     let game = Game::new(&[("step", patch), ("dc", &steady(""))]);

@@ -30,6 +30,9 @@ pub fn add_named(patch: &mut Patch, kind: &Kind, wanted: &str, at: [f32; 2]) -> 
         let items = starting_items(kind).unwrap_or_else(|| kinds.iter().take(1).map(new_item).collect());
         node.fields.insert(name.into(), Value::List(items));
     }
+    if kind.name == "Harmonics" {
+        node.fields.insert("levels".into(), Value::List([0.3, 0.15, 0.1].map(Value::Number).into()));
+    }
     patch.nodes.insert(id.clone(), node);
     patch.layout.insert(id.clone(), at);
     id

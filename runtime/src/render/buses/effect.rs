@@ -171,6 +171,6 @@ impl Effect {
                 }
             }
         }
-        is_ringing || is_fading || self.gliding_until > now
+        is_ringing || self.voice.is_feeding_back() || is_fading || self.gliding_until > now
     }
 }
