@@ -12,7 +12,19 @@ use crate::{Options, Result, scaling, timing};
 
 const VOICES: usize = 32;
 /// The kinds that hold delay lines or grains.
-const LARGE_KINDS: [&str; 7] = ["Bubbles", "Chorus", "Delay", "Flanger", "Grains", "Pluck", "Reverb"];
+const LARGE_KINDS: [&str; 11] = [
+    "Bubbles",
+    "Chorus",
+    "Convolution",
+    "Delay",
+    "Feedback",
+    "Flanger",
+    "Grains",
+    "PitchShifter",
+    "Pluck",
+    "Reflections",
+    "Reverb",
+];
 
 pub struct LibraryPatch {
     pub name: String,

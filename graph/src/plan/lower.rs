@@ -79,10 +79,13 @@ pub(super) async fn lower(
         }
         let own = lowering.ops.last().filter(|op| op.node == Some(index));
         table_bytes += own.map_or(0, |op| op.blueprint.table_floats * size_of::<f32>());
-        if nominal_bytes(table_bytes, planner.rate) > MAX_MEMORY_BYTES {
+        if nominal_bytes(table_bytes, planner.rate) > MAX_MEMORY_BYTES
+            && let Body::Node { kind, .. } = node.body
+        {
+            let clip = kinds[kind].fields.iter().find(|field| field.form == Form::Clip);
             let message =
                 format!("wavetables and responses are over the limit of {} MiB", MAX_MEMORY_BYTES >> 20);
-            faults.push(module.fault(index, "", message));
+            faults.push(module.fault(index, clip.map_or("", |field| field.name), message));
             break;
         }
         if lowering.clip_entries > MAX_ITEMS {
