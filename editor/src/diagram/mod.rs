@@ -11,7 +11,7 @@ use std::sync::Arc;
 use egui::{Color32, Pos2, Rect, Vec2, pos2, vec2};
 use indexmap::IndexMap;
 use patchcue_graph::{Entry, Patch, Resolved, Value};
-use patchcue_nodes::{Flow, Kind, Output, PortType};
+use patchcue_nodes::{Flow, Form, Kind, Output, PortType};
 use patchcue_tools::edit::{NodeCatalog, NodeInput, OUTPUT, Slot, Units, wires};
 
 use crate::theme;
