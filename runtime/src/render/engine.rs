@@ -51,7 +51,7 @@ impl Engine {
         (bus_inputs, mixer): (BusInputs, MixerGraph),
     ) -> Self {
         // A change stays for two blocks, and each block brings at most a queue and what the mailboxes hold.
-        let changes = 2 * settings.queue + MAX_GLOBALS + MAX_BLENDS + 8;
+        let changes = 2 * settings.queue + MAX_GLOBALS + 8;
         let mut context =
             Context::new((settings.rate, settings.level), controls, outbox, bus_inputs, changes);
         context.budget = CpuBudget::new(settings, &context.timing);
@@ -61,7 +61,7 @@ impl Engine {
             inbox,
             schedule: Schedule::new(settings.queue),
             voices: Voices::new(settings),
-            mixers: MixerRunner::new(mixer, changes),
+            mixers: MixerRunner::new(mixer, changes + MAX_BLENDS),
             limiter: Limiter::new(&context.timing),
             held_pairs: 0,
             level_after_change: Line::flat(1.0),

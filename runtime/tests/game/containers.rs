@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use patchcue::nodes::Clip;
 
+use crate::audio_files::*;
 use crate::clips;
 use crate::rig::*;
 
@@ -13,21 +14,6 @@ use crate::rig::*;
 const STEREO: &str = "aevalsrc=.4*sin(2000*t+3000*t*t)+.02*random(0)|.3*sin(5000*t-900*t*t):s=48000:d=1";
 /// A tone in each speaker of 5.1.
 const SURROUND: &str = "aevalsrc=sin(900*t)/4|sin(1500*t)/4|sin(2300*t)/4|sin(300*t)/4|sin(3100*t)/4|sin(4300*t)/4:c=5.1:s=48000:d=0.5";
-
-fn ffmpeg(arguments: &str, input: &[u8], output: &str) -> Vec<u8> {
-    let folder = tempfile::tempdir().unwrap();
-    std::fs::write(folder.path().join("input"), input).unwrap();
-    let mut command = Command::new("ffmpeg");
-    command.args(["-v", "error"]).args(arguments.split_whitespace()).arg(output).current_dir(folder.path());
-    let ran = command.output().unwrap();
-    assert!(ran.status.success(), "{arguments}: {}", String::from_utf8_lossy(&ran.stderr));
-    std::fs::read(folder.path().join(output)).unwrap_or(ran.stdout)
-}
-
-/// To the file `output`, or to a pipe if that is `-`.
-fn encode(source: &str, options: &str, output: &str) -> Vec<u8> {
-    ffmpeg(&format!("-f lavfi -i {source} {options}"), &[], output)
-}
 
 fn decode(bytes: &[u8]) -> Result<Arc<Clip>, String> {
     clips::decode(bytes.to_vec(), 1 << 24)
@@ -43,14 +29,6 @@ fn assert_same(name: &str, found: &[Vec<f32>], expected: &[Vec<f32>], error: f32
     let errors = found.concat().into_iter().zip(expected.concat()).map(|(a, b)| (a - b).abs());
     let worst = errors.fold(0.0, f32::max);
     assert!(worst <= error, "{name} is off by {worst}");
-}
-
-fn words(words: &[u32]) -> Vec<u8> {
-    words.iter().flat_map(|word| word.to_le_bytes()).collect()
-}
-
-fn chunk(name: &str, body: &[u8]) -> Vec<u8> {
-    [name.as_bytes(), &words(&[body.len() as u32]), body].concat()
 }
 
 /// Whole numbers at 8 kHz, with no channel mask.

@@ -267,3 +267,24 @@ fn a_frozen_server_holds_up_no_voice() -> Outcome {
         Ok(())
     })
 }
+
+#[test]
+fn the_game_lists_the_outputs_and_moves_its_sound_to_one() -> Outcome {
+    in_own_process("the_game_lists_the_outputs_and_moves_its_sound_to_one", || {
+        let _server = server("rate=44100");
+        let add = ["load-module", "module-null-sink", "sink_name=other", "rate=96000", "channels=6"];
+        assert!(Command::new("pactl").args(add).output()?.status.success());
+        let audio = start()?;
+        let held = audio.play("tone")?;
+        let devices = Audio::devices()?;
+        let other = devices.iter().find(|device| device.id.contains("other")).ok_or("it is not listed")?;
+        assert!(other.channels == 6 && !other.is_default && devices.iter().any(|device| device.is_default));
+        audio.set_device(other.id.as_str());
+        wait_until(|| is_on_device(&audio, 96_000));
+        audio.set_device(None);
+        wait_until(|| is_on_device(&audio, 44_100));
+        assert_near(usual_pitch(&record(44_100, 0.6), 44_100), 1000.0, 0.1);
+        assert_eq!(held.state(), State::Playing);
+        Ok(())
+    })
+}

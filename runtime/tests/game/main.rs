@@ -1,9 +1,13 @@
 //! The runtime, as a game uses it.
 
+#[cfg(feature = "decode")]
+mod audio_files;
 mod banks;
+mod budget;
 mod built;
 #[cfg(feature = "decode")]
 mod clips;
+#[cfg(feature = "decode")]
 mod containers;
 #[cfg(all(feature = "device", target_os = "linux"))]
 mod device;
@@ -11,9 +15,12 @@ mod doppler;
 mod earshot;
 mod endurance;
 mod guard;
+mod headphones;
 mod limits;
 mod memory;
 mod mixer;
+#[cfg(feature = "decode")]
+mod music;
 mod output;
 mod pauses;
 mod player;
@@ -22,8 +29,12 @@ mod playing;
 mod project;
 mod reload;
 mod rig;
+mod routing;
 mod scenes;
 mod space;
 mod storm;
+#[cfg(feature = "decode")]
+mod streams;
+mod surround;
 mod timing;
 mod whole_game;

@@ -115,7 +115,7 @@ fn a_release_during_a_pause_waits_for_the_resume() -> Outcome {
 #[test]
 fn what_is_set_before_the_first_frame_holds_from_it_but_a_fade_takes_its_time() -> Outcome {
     let mut game = Game::new(&[("dc", &steady("rolloff: (air: 0)"))]);
-    game.audio.play("dc")?.set_position([0.0, 0.0, 10.0]);
+    game.audio.play("dc")?.set_position([0.0, 0.0, -10.0]);
     game.audio.sound("dc").at(0.1).play()?.set("level", 0.25)?;
     game.audio.sound("dc").gain(0.0).at(0.2).play()?.fade(1.0, 0.1);
     assert_follows(game.run(0.4), |frame| {

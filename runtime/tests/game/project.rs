@@ -128,7 +128,7 @@ fn case_and_stored_accents_make_no_difference_in_any_bank() -> Outcome {
         for cue in ["UP", COMPOSED, DECOMPOSED, "hit", "soft"] {
             let mut game = Game::new(&[]);
             game.audio.load(&bank)?;
-            assert_eq!(names(&game.audio), ["UP", COMPOSED, "hit", "soft"]);
+            assert_eq!(names(&game.audio), ["Clips/Hit", "UP", COMPOSED, "hit", "soft"]);
             game.audio.play(cue)?;
             assert_near(game.after(0.1), 0.25, 0.001);
         }

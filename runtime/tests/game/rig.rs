@@ -54,8 +54,12 @@ impl Game {
     }
 
     pub fn with(settings: Settings, files: &[(&str, &str)]) -> Self {
+        Self::of_bank(settings, bank("test", files))
+    }
+
+    pub fn of_bank(settings: Settings, bank: Bank) -> Self {
         let (audio, renderer) = Audio::new(settings).unwrap();
-        audio.load(bank("test", files)).unwrap();
+        audio.load(bank).unwrap();
         Self { audio, renderer, left: Vec::new(), right: Vec::new() }
     }
 
@@ -67,6 +71,18 @@ impl Game {
         self.left.extend(out.iter().step_by(2));
         self.right.extend(out.iter().skip(1).step_by(2));
         &self.left[self.left.len() - frames..]
+    }
+
+    /// As [`run`](Self::run), with recordings always decoded in time.
+    pub fn stream(&mut self, seconds: f64) -> &[f32] {
+        let start = self.left.len();
+        let rate = f64::from(self.audio.settings().rate);
+        let end = start + (seconds * rate).round() as usize;
+        while self.left.len() < end {
+            self.audio.read_ahead();
+            self.run(((end - self.left.len()) as f64 / rate).min(0.05));
+        }
+        &self.left[start..]
     }
 
     /// The left channel's last frame after some time.

@@ -1,4 +1,4 @@
-use patchcue::{Change, Listener, Settings};
+use patchcue::{Change, Listener, Pose, Settings, Sound};
 
 use crate::rig::*;
 
@@ -22,13 +22,60 @@ fn level_halves_with_each_doubling_and_is_nothing_from_far() {
 }
 
 #[test]
-fn pan_follows_the_listeners_right_ear() {
-    let hard = 0.25 * 2f32.sqrt();
-    assert_eq!(heard_from(Listener::default(), [4.0, 0.0, 0.0]), (0.0, hard));
-    assert_eq!(
-        heard_from(Listener { position: [9.0, 0.0, 1.0], right: [0.0, 0.0, -5.0] }, [9.0, 0.0, 5.0]),
-        (hard, 0.0)
-    );
+fn pan_follows_the_listeners_right_ear_and_leaves_some_in_the_far_one() {
+    let (far, near) = heard_from(Listener::default(), [4.0, 0.0, 0.0]);
+    assert_near(decibels((far / near).into()), -12.0, 0.5);
+    assert_near(far.hypot(near), 0.25 * 2f64.sqrt(), 1e-6);
+    let turned = Listener { position: [9.0, 0.0, 1.0], right: [0.0, 0.0, -5.0] };
+    assert_eq!(heard_from(turned, [9.0, 0.0, 5.0]), (near, far));
+}
+
+/// The left channel's level of a tone, in dB from that of one with no position.
+fn tone_level(hz: f32, rolloff: &str, place: impl Fn(Sound) -> Sound) -> f64 {
+    let mut game = Game::new(&[("tone", &tone(&format!("rolloff: (near: 2, air: 0, {rolloff})")))]);
+    let (right, forward, up) = ([1.0, 0.0, 0.0], [0.0, 0.0, -1.0], [0.0, 1.0, 0.0]);
+    game.audio.set_listener(Pose { position: [0.0; 3], right, forward, up });
+    place(game.audio.sound("tone").set("hz", hz)).play().unwrap();
+    game.run(0.1);
+    decibels(rms(game.run(0.1)) * 8f64.sqrt())
+}
+
+#[test]
+fn stereo_dulls_what_is_behind() {
+    assert_near(tone_level(5000.0, "", |sound| sound.position([0.0, 0.0, -2.0])), 0.0, 0.01);
+    assert_near(tone_level(5000.0, "", |sound| sound.position([0.0, 0.0, 2.0])), -3.0, 0.2);
+    assert_near(tone_level(5000.0, "", |sound| sound.position([0.0, 2.0, 0.0])), -0.6, 0.2);
+    assert_near(tone_level(100.0, "", |sound| sound.position([0.0, 0.0, 2.0])), 0.0, 0.01);
+}
+
+#[test]
+fn a_wall_takes_level_and_treble_and_comes_and_goes_with_no_step() -> Outcome {
+    for hz in [50.0, 310.0, 2500.0] {
+        let expected = -12.04 - 10.0 * (1.0 + (f64::from(hz) / 312.5).powi(2)).log10();
+        assert_near(tone_level(hz, "", |sound| sound.occlusion(1.0)), expected, 0.2);
+    }
+    let mut game = Game::new(&[("tone", &tone(""))]);
+    let voice = game.audio.play("tone")?;
+    voice.schedule(0.1, Change::Occlude(1.0))?;
+    voice.schedule(0.3, Change::Occlude(0.0))?;
+    game.run(0.5);
+    assert!(roughness(&game.left, 1000.0, RATE) < 0.004, "{}", roughness(&game.left, 1000.0, RATE));
+    assert!(peak(&game.left[12_000..14_000]) < 0.05 && peak(&game.left[22_000..]) > 0.499);
+    Ok(())
+}
+
+#[test]
+fn curves_cones_and_spread_follow_their_laws() {
+    for (curve, gain) in [("Inverse", 0.25), ("Gentle", 0.5), ("Steep", 0.0625), ("Linear", 92.0 / 98.0)] {
+        let level = tone_level(100.0, &format!("curve: {curve}"), |sound| sound.position([0.0, 0.0, -8.0]));
+        assert_near(level, decibels(gain), 0.01);
+    }
+    for (facing, gain) in [([0.3, 0.0, 1.0], 1.0), ([5.0, 0.0, 0.0], 0.6), ([0.0, 0.0, -1.0], 0.2)] {
+        let cone = "cone: (inner: 90, outer: 270, gain: 0.2)";
+        let level = tone_level(100.0, cone, |sound| sound.position([0.0, 0.0, -2.0]).facing(facing));
+        assert_near(level, decibels(gain), 0.02);
+    }
+    assert_near(tone_level(100.0, "spread: 1", |sound| sound.position([2.0, 0.0, 0.0])), 0.0, 0.01);
 }
 
 #[test]
@@ -39,7 +86,7 @@ fn air_takes_3_db_at_its_corner_at_every_rate() -> Outcome {
                 Settings { rate, ..Settings::default() },
                 &[("tone", &tone("rolloff: (far: 1000)"))],
             );
-            game.audio.sound("tone").set("hz", hz).position([0.0, 0.0, 101.0]).play().unwrap();
+            game.audio.sound("tone").set("hz", hz).position([0.0, 0.0, -101.0]).play().unwrap();
             game.run(0.05);
             20.0 * (peak(game.run(0.1)) * 101.0 / 0.5).log10()
         };
@@ -88,9 +135,9 @@ fn a_distance_parameter_is_fed() -> Outcome {
     let patch = r#"Patch(version: 1, params: {"distance": (default: 0, min: 0, max: 100)},
         nodes: {"out": Gain(input: "$distance", gain: 0.01)}, output: "out", rolloff: (near: 500, far: 900))"#;
     let mut game = Game::new(&[("gun", patch)]);
-    game.audio.sound("gun").position([0.0, 30.0, 40.0]).play()?;
+    game.audio.sound("gun").position([0.0, 0.0, -50.0]).play()?;
     assert_near(game.run(0.05)[0], 0.5, 1e-6);
-    game.audio.set_listener(Listener { position: [0.0, 30.0, 20.0], ..Listener::default() });
+    game.audio.set_listener(Listener { position: [0.0, 0.0, -30.0], ..Listener::default() });
     assert_near(game.after(0.05), 0.2, 1e-6);
     Ok(())
 }
@@ -155,10 +202,11 @@ fn all_of_a_stereo_sound_comes_from_where_it_is() -> Outcome {
         };
         let own = levels(None)?;
         let whole = own[0].hypot(own[1]);
-        let [to_the_left, ahead] = [levels(Some([-4.0, 0.0, 0.0]))?, levels(Some([0.0, 0.0, 4.0]))?];
-        assert_near(decibels(to_the_left[0] / whole), 0.0, 0.2);
+        let [to_the_left, ahead] = [levels(Some([-4.0, 0.0, 0.0]))?, levels(Some([0.0, 0.0, -4.0]))?];
+        assert_near(decibels(to_the_left[0].hypot(to_the_left[1]) / whole), 0.0, 0.2);
         assert_near(decibels(ahead[0].hypot(ahead[1]) / whole), 0.0, 0.2);
-        assert_eq!((to_the_left[1], ahead[0]), (0.0, ahead[1]));
+        assert_near(decibels(to_the_left[1] / to_the_left[0]), -12.4, 0.1);
+        assert_eq!(ahead[0], ahead[1]);
         assert_eq!(levels(Some([0.0; 3]))?, own);
     }
     Ok(())

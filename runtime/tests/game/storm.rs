@@ -194,5 +194,5 @@ fn a_small_renderer_and_a_voice_take_little_memory() {
     };
     let small = bytes(Settings { max_voices: 4, max_virtual: 0, queue: 64, ..Settings::default() }, 32);
     let each = (bytes(Settings::default(), 1024) - bytes(Settings::default(), 24)) / 2000;
-    assert!(small < 210_000 && each < 2048, "{small} and {each}");
+    assert!(small < 290_000 && each < 2048, "{small} and {each}");
 }

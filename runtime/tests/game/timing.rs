@@ -24,7 +24,7 @@ fn lands(
     let mixer = r#"Mixer(version: 1, buses: {"sfx": ()}, snapshots: {"dim": (time: 0.03, buses: {"sfx": (gain: 0.2)})})"#;
     for (start, at) in frames() {
         let mut game = Game::new(&[("dc", &steady(r#"bus: "sfx", rolloff: (air: 0)"#)), ("mixer", mixer)]);
-        let voice = game.audio.sound("dc").position([0.0, 0.0, 1.0]).at(time(start)).play().unwrap();
+        let voice = game.audio.sound("dc").position([0.0, 0.0, -1.0]).at(time(start)).play().unwrap();
         call(&game, &voice, time(at)).unwrap();
         let expected =
             |frame| if frame < start { 0.0 } else { 0.5 + (target - 0.5) * glide(frame, at, length) };
@@ -41,7 +41,7 @@ fn changes_to_a_voice_land_on_their_frame() {
     lands(0.125, GLIDE, |_, voice, at| voice.schedule(at, Change::Gain(0.25)));
     lands(0.0, 2400, |_, voice, at| voice.schedule(at, Change::Fade(0.0, 0.05)));
     lands(0.5 * 2f64.sqrt(), GLIDE, |_, voice, at| voice.schedule(at, Change::Pan(-1.0)));
-    lands(0.125, 1920, |_, voice, at| voice.schedule(at, Change::Move([0.0, 0.0, 4.0])));
+    lands(0.125, 1920, |_, voice, at| voice.schedule(at, Change::Move([0.0, 0.0, -4.0])));
 }
 
 #[test]
@@ -53,7 +53,7 @@ fn changes_to_the_mix_land_on_their_frame() {
     mix(0.0, GLIDE, MixChange::BusMuted("master", true));
     mix(0.0, FADE, MixChange::BusPaused("master", true));
     mix(0.1, 1440, MixChange::Snapshot(Some("dim")));
-    mix(0.25, 1920, MixChange::Listener(Listener { position: [0.0, 0.0, -1.0], ..Listener::default() }));
+    mix(0.25, 1920, MixChange::Listener(Listener { position: [0.0, 0.0, 1.0], ..Listener::default() }));
 }
 
 #[test]

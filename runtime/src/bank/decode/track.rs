@@ -154,6 +154,12 @@ impl Track {
                 let trimmed = packet.trim_start.saturating_add(packet.trim_end);
                 packet.dur = Duration::from(self.mp3_packet_frames()).saturating_sub(trimmed);
             }
+            // The last packet is shorter than the demuxer takes it for.
+            Container::Aiff { knows_its_size: false } => {
+                let bits = self.params.bits_per_coded_sample.or(self.params.bits_per_sample).unwrap_or(8);
+                let frame_bytes = self.channels.count() as u64 * u64::from(bits.div_ceil(8).max(1));
+                packet.dur = packet.dur.min(Duration::from(packet.data.len() as u64 / frame_bytes));
+            }
             Container::Wav(format) if format.needs_shift => {
                 for sample in packet.data.as_chunks_mut().0 {
                     *sample = (u32::from_le_bytes(*sample) << 8).to_le_bytes();

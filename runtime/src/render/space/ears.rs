@@ -21,7 +21,7 @@ const FILTERS: [(f32, f32, [f32; 2]); BANDS - 1] = [
     (8500.0, 1.0 / 1.3, [1.0 / 1.3, 0.0]),
 ];
 /// The most frames by which a delay moves in a block. With its taps, that spills into one more vector.
-const MOST_DELAY_CHANGE: f32 = 8.0;
+pub const MOST_DELAY_CHANGE: f32 = 8.0;
 const SPILLED: usize = BLOCK + LANES;
 /// How long the filters ring after their input has ended.
 const RING_SECONDS: f32 = 0.005;
@@ -68,8 +68,7 @@ impl Ears {
         [from, to]: [EarGains; 2],
     ) {
         self.blocks_left = self.blocks;
-        let delays =
-            [from[BANDS].clamp(to[BANDS] - MOST_DELAY_CHANGE, to[BANDS] + MOST_DELAY_CHANGE), to[BANDS]];
+        let delays = [from[BANDS], to[BANDS]];
         let least = (delays[0].min(delays[1]) as usize).saturating_sub(1);
         let mut padded = [0.0; LANES + SPILLED];
         padded[LANES..][..BLOCK].copy_from_slice(block.frames());

@@ -3,7 +3,7 @@
 use patchcue_nodes::prelude::*;
 
 use super::Bearing;
-use super::ears::BANDS;
+use super::ears::{BANDS, MOST_DELAY_CHANGE};
 use super::head::{EarGains, ear_gains};
 use super::surround::speaker_gains;
 use crate::Speakers;
@@ -48,13 +48,11 @@ impl Panner {
     pub fn advance(&mut self, origin: u64) {
         self.span[0] = self.span[1];
         let left = self.end.saturating_sub(origin);
-        if left <= FRAMES {
-            self.span[1] = self.target;
-            return;
-        }
-        let share = BLOCK as f32 / left as f32;
-        for (gain, target) in self.span[1].as_flattened_mut().iter_mut().zip(self.target.as_flattened()) {
-            *gain += (target - *gain) * share;
+        let to_come = left.saturating_sub(FRAMES) as f32 / left.max(1) as f32;
+        for (gains, target) in self.span[1].iter_mut().zip(self.target) {
+            let delay = gains[BANDS];
+            *gains = std::array::from_fn(|at| target[at] + (gains[at] - target[at]) * to_come);
+            gains[BANDS] = gains[BANDS].max(delay - MOST_DELAY_CHANGE).min(delay + MOST_DELAY_CHANGE);
         }
     }
 
