@@ -5,10 +5,13 @@ mod game;
 mod kinds;
 mod library;
 mod offline;
+mod overload;
 mod process;
 mod race;
+mod recordings;
 mod release;
 mod scaling;
+mod space;
 mod table;
 mod timing;
 mod vectors;
@@ -51,6 +54,9 @@ struct Options {
     /// Also print each form of a peer's sound, each setting of a kind, and the peers' levels
     #[arg(long)]
     verbose: bool,
+    /// For `recordings`, which runs this program again
+    #[arg(long, hide = true)]
+    play: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -69,6 +75,12 @@ enum Section {
     Release,
     /// What a call costs the game's thread
     Calls,
+    /// Loading and playing songs and dialogue
+    Recordings,
+    /// Placing voices on speakers and headphones
+    Space,
+    /// Ten times the voices that a core can render
+    Overload,
     /// Load times and voice memory
     Loading,
     /// Ten times the voices, nodes, grains and seconds
@@ -99,6 +111,9 @@ fn in_repository(path: &str) -> PathBuf {
 }
 
 fn run(options: &Options) -> Result<()> {
+    if let Some(folder) = &options.play {
+        return recordings::play(folder, options);
+    }
     let is_wanted = |section: &&Section| options.sections.is_empty() || options.sections.contains(section);
     Section::value_variants().iter().filter(is_wanted).try_for_each(|section| match section {
         Section::Workloads => race::report(&races::WORKLOADS, options),
@@ -108,6 +123,9 @@ fn run(options: &Options) -> Result<()> {
         Section::Game => game::report(options),
         Section::Release => release::report(options),
         Section::Calls => calls::report(options),
+        Section::Recordings => recordings::report(options),
+        Section::Space => space::report(options),
+        Section::Overload => overload::report(options),
         Section::Loading => library::report_loading(options),
         Section::Scaling => scaling::report(options),
         Section::Kinds => kinds::report(options),

@@ -21,9 +21,12 @@ pub struct OfflineRuntime {
 
 impl OfflineRuntime {
     pub fn new(level: Level) -> Result<Self> {
-        let settings =
-            Settings { rate: RATE, seed: Some(1), hot_reload: false, level, ..Settings::default() };
-        let (audio, renderer) = Audio::new(settings)?;
+        Self::with(Settings { level, ..Settings::default() })
+    }
+
+    pub fn with(settings: Settings) -> Result<Self> {
+        let (audio, renderer) =
+            Audio::new(Settings { rate: RATE, seed: Some(1), hot_reload: false, ..settings })?;
         Ok(Self { audio, renderer })
     }
 
