@@ -152,3 +152,12 @@ impl Feed {
         self.wanted.retain(|&page| page < recording.page_count());
     }
 }
+
+/// A game may keep a handle long after its play, and that must not keep the pages.
+impl Drop for Feed {
+    fn drop(&mut self) {
+        if self.stream.is_over.load(Relaxed) {
+            self.stream.reader.take();
+        }
+    }
+}

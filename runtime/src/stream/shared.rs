@@ -39,7 +39,7 @@ pub struct Stream {
     pub(super) is_over: AtomicBool,
     pub(super) targets: [AtomicU64; TARGETS],
     pub(super) seeks: AtomicUsize,
-    /// A pointer, so this cell takes no lock. Only the audio thread takes it.
+    /// A pointer, so this cell takes no lock. Only the audio thread takes it, until the play is over.
     pub(super) reader: AtomicCell<Option<Box<Reader>>>,
 }
 

@@ -9,8 +9,8 @@ use std::sync::{Arc, Mutex};
 use patchcue::{Bank, Change, Notice, Settings, Unheard};
 
 use crate::audio_files::*;
-use crate::clips;
 use crate::rig::*;
+use crate::{clips, guard};
 
 /// Sweeps over noise, so that a shift of one frame or a swap of sides shows.
 const SONG: &str = "aevalsrc=.4*sin(2000*t+300*t*t)+.02*random(0)|.3*sin(5000*t-90*t*t):s=48000:d=9";
@@ -271,4 +271,29 @@ fn a_broken_file_is_named_and_a_shared_name_keeps_its_extension() {
         ["step", "step.wav"]
     );
     assert_says(game.audio.sound("step").from(1.0).play(), &["step", "recording"]);
+}
+
+#[test]
+fn ended_plays_hold_no_audio_through_their_handles() -> Outcome {
+    let bytes: Arc<[u8]> = float_wav(48_000, sine(100.0, 48_000, 9), &[]).into();
+    let account = guard::account();
+    let open = move |_: &str| {
+        guard::share_account(account);
+        Ok(Cursor::new(bytes.clone()))
+    };
+    let mut game = Game::of_bank(Settings::default(), Bank::streaming("", ["a.wav"], open));
+    game.left.reserve(1 << 16);
+    game.right.reserve(1 << 16);
+    let before = guard::bytes_held();
+    let mut plays = Vec::new();
+    for _ in 0..10 {
+        // Past what stays decoded.
+        plays.push(game.audio.sound("a").from(5.0).play()?);
+        game.stream(0.02);
+        game.audio.stop_all();
+        game.stream(0.1);
+    }
+    let held = guard::bytes_held() - before;
+    assert!(plays.iter().all(|play| play.has_ended()) && held < 200_000, "{held}");
+    Ok(())
 }
