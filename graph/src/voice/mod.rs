@@ -20,6 +20,7 @@ use controls::Controls;
 pub use controls::{Action, Event};
 use ending::Fade;
 use loops::Sent;
+use prefetch::STEPS_AHEAD;
 pub use scratch::Scratch;
 pub use timing::StepTimes;
 use unheard::Stride;
@@ -346,7 +347,12 @@ impl Voice {
         let is_fading = *is_fading;
         let mut has_finished = false;
         let (mut call, redirected) = scratch.call(drawn, moment);
-        for &index in &needed[part] {
+        for (place, &index) in (part.start..).zip(&needed[part]) {
+            if let Some(later) =
+                needed.get(place + STEPS_AHEAD).and_then(|&later| runners.get(later as usize))
+            {
+                later.prefetch();
+            }
             let step = &program.steps[index as usize];
             let runner = &mut runners[index as usize];
             let wires = &step.layout.wires;

@@ -2,6 +2,7 @@ use std::f32::consts::LOG2_E;
 
 use fearless_simd::f32x8;
 
+use crate::host::Upcoming;
 use crate::prelude::*;
 
 /// The frames that it takes at once.
@@ -101,9 +102,22 @@ impl OnePole {
     const OFFSET: f32 = 1e-15;
 
     /// Filters a block, going on from the output `last`. Its silence is not quite zero.
+    #[inline(always)]
+    pub fn run<S: Simd>(self, simd: S, last: &mut f32, input: &[f32; BLOCK], out: &mut [f32; BLOCK]) {
+        self.run_fetching(simd, last, input, out, &[]);
+    }
+
+    /// As [`run`](Self::run), and meanwhile fetches other blocks into the cache.
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
     #[cfg_attr(target_family = "wasm", inline(never))]
-    pub fn run<S: Simd>(self, simd: S, last: &mut f32, input: &[f32; BLOCK], out: &mut [f32; BLOCK]) {
+    pub(crate) fn run_fetching<S: Simd>(
+        self,
+        simd: S,
+        last: &mut f32,
+        input: &[f32; BLOCK],
+        out: &mut [f32; BLOCK],
+        upcoming: &[[Upcoming; 2]],
+    ) {
         let scale = self.gain * (1.0 - self.pole);
         let mut run = PoleRun::with_pole(simd, self.pole, *last);
         let first = f32x8::from_slice(simd, &input[..STRIDE]).mul_add(scale, Self::OFFSET);
@@ -115,6 +129,10 @@ impl OnePole {
             taps[age] = flush(taps[age - 1] * self.pole);
         }
         for start in (1..BLOCK / STRIDE).map(|part| part * STRIDE) {
+            // A vector is two strides, and each fetches one block of every pair.
+            for pair in upcoming {
+                pair[start / STRIDE % 2].fetch(start / LANES);
+            }
             let mut sum = f32x8::splat(simd, Self::OFFSET);
             for (age, &tap) in taps.iter().enumerate() {
                 sum = f32x8::from_slice(simd, &input[start - age..][..STRIDE]).mul_add(tap, sum);

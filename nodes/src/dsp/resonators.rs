@@ -239,17 +239,17 @@ fn state_after<S: Simd>(
     count: usize,
 ) -> Complex<S> {
     let width = S::f32s::LEN;
+    let later = frames[2..].as_chunks::<2>().0;
     let mut state = Stored::default();
-    for left in (0..LANES).step_by(width).filter(|&left| left < count) {
+    for left in (0..LANES / width).map(|part| part * width).filter(|&left| left < count) {
         for ((state, powers), leap) in state.iter_mut().zip(powers).zip(leap) {
-            let power =
-                |k: usize| if k == LANES { &leap[left..] } else { &powers.frames()[k * LANES + left..] };
+            let powers = powers.frames().as_chunks::<LANES>().0;
             // The even and the odd frames do not wait for each other.
-            let mut even = S::f32s::splat(simd, 0.0);
-            let mut odd = even;
-            for k in (0..LANES).step_by(2) {
-                even = S::f32s::from_slice(simd, &power(LANES - k)[..width]).mul_add(frames[k], even);
-                odd = S::f32s::from_slice(simd, &power(LANES - k - 1)[..width]).mul_add(frames[k + 1], odd);
+            let mut even = S::f32s::from_slice(simd, &leap[left..][..width]) * frames[0];
+            let mut odd = S::f32s::from_slice(simd, &powers[LANES - 1][left..][..width]) * frames[1];
+            for (frames, [lower, higher]) in later.iter().zip(powers[1..].as_chunks().0.iter().rev()) {
+                even = S::f32s::from_slice(simd, &higher[left..][..width]).mul_add(frames[0], even);
+                odd = S::f32s::from_slice(simd, &lower[left..][..width]).mul_add(frames[1], odd);
             }
             (even + odd).store_slice(&mut state[left..][..width]);
         }

@@ -61,7 +61,7 @@ impl Sound<'_> {
                 cell.yields_to.store(controls.globals.next_post(), Relaxed);
             }
             let rules = version.plan.voices();
-            let others = if is_in_earshot { link.count_in_earshot(true) } else { 0 };
+            let others = if is_in_earshot { link.count_in_earshot(true).unwrap_or(0) } else { 0 };
             let furthest = if others > 0 { link.cue.furthest.get() } else { 1.0 };
             if rules.policy == Policy::Refuse
                 && others >= rules.limit as isize

@@ -145,13 +145,16 @@ impl PlayLink {
         self.slot.load(Relaxed) != NO_SLOT
     }
 
-    /// Counts it against its cue's limit, or stops doing so. Returns how many were counted before.
-    pub fn count_in_earshot(&self, counts: bool) -> isize {
-        tally(&self.cue.demand.in_earshot, &self.is_in_earshot, counts)
+    /// Counts it against its cue's limit, or stops doing so. If that is a change, it returns how many were
+    /// counted before.
+    pub fn count_in_earshot(&self, counts: bool) -> Option<isize> {
+        is_changed(&self.is_in_earshot, counts).then(|| tally(&self.cue.demand.in_earshot, counts))
     }
 
     pub fn count_unheard(&self, counts: bool) {
-        tally(&self.cue.demand.unheard, &self.is_unheard, counts);
+        if is_changed(&self.is_unheard, counts) {
+            tally(&self.cue.demand.unheard, counts);
+        }
     }
 
     pub fn param(&self, key: Key) -> Option<&ParamCell> {
@@ -261,10 +264,12 @@ impl PlayLink {
     }
 }
 
-/// Keeps `count` in step with whether one play is among those counted. Returns it as it was.
-fn tally(count: &AtomicIsize, is_counted: &AtomicBool, counts: bool) -> isize {
-    if is_counted.load(Relaxed) == counts || is_counted.swap(counts, Relaxed) == counts {
-        return count.load(Relaxed);
-    }
+/// Sets a flag, and says whether it was otherwise.
+fn is_changed(flag: &AtomicBool, value: bool) -> bool {
+    flag.load(Relaxed) != value && flag.swap(value, Relaxed) != value
+}
+
+/// Counts one play in or out. Returns the count as it was.
+fn tally(count: &AtomicIsize, counts: bool) -> isize {
     count.fetch_add(if counts { 1 } else { -1 }, Relaxed)
 }

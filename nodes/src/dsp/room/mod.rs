@@ -115,34 +115,40 @@ impl Room {
         let mut reader = Reader { taps, old: old.as_ref(), spare: None };
 
         // The first echoes have not been round the loop, so they are dulled on the way in.
-        for ((side, last), line) in sides.iter().zip(input_lowpasses).zip(&mut inputs) {
+        let first_laps = [upcoming(&laps, taps, LOOP, 0), upcoming(&laps, taps, LOOP, PAIRS)];
+        for (((side, last), line), lap) in sides.iter().zip(input_lowpasses).zip(&mut inputs).zip(first_laps)
+        {
             let mut spare = None;
             let lowpass = OnePole { pole: taps.input_pole, gain: 1.0 };
-            lowpass.run(simd, last, side.frames_in(&mut spare).array(), line.open());
+            lowpass.run_fetching(simd, last, side.frames_in(&mut spare).array(), line.open(), &[lap]);
             line.close();
         }
 
         let [from, to] = turn(simd, angles, shape.dt);
         let moved = reader.moved(simd, &laps, LOOP);
         for pair in 0..PAIRS {
-            // The lines have left the cache by now. Each pair waits for less if the one before fetches for it.
-            let next = (pair + 1) % PAIRS;
-            let upcoming = [
-                upcoming(&laps, taps, LOOP, next),
-                upcoming(&inputs, taps, 0, pair),
-                upcoming(&first, taps, CHANNELS, pair),
-                upcoming(&second, taps, 2 * CHANNELS, pair),
-            ];
+            // The lines have left the cache by now, so each lap fetches its share of what comes later.
+            let [for_left, for_right] = [pair, pair + PAIRS].map(
+                #[inline(always)]
+                |channel| {
+                    [
+                        upcoming(&laps, taps, LOOP, (channel + 1) % CHANNELS),
+                        upcoming(&inputs, taps, 0, channel),
+                        upcoming(&first, taps, CHANNELS, channel),
+                        upcoming(&second, taps, 2 * CHANNELS, channel),
+                    ]
+                },
+            );
             let Ok([a, b]) = laps.get_disjoint_mut([pair, pair + PAIRS]) else { continue };
-            let left = lap(simd, a, pair, taps, moved, &mut lowpasses[pair]).as_chunks_mut().0;
-            let right =
-                lap(simd, b, pair + PAIRS, taps, moved, &mut lowpasses[pair + PAIRS]).as_chunks_mut().0;
+            let left = lap(simd, a, pair, taps, moved, &mut lowpasses[pair], &for_left).as_chunks_mut().0;
+            let right = lap(simd, b, pair + PAIRS, taps, moved, &mut lowpasses[pair + PAIRS], &for_right)
+                .as_chunks_mut()
+                .0;
             let sines = [from[pair], to[pair]];
             let cosines = [from[pair + PAIRS], to[pair + PAIRS]];
             let mut sin = across_block(simd, sines, 0);
             let mut cos = across_block(simd, cosines, 0);
-            for (i, (left, right)) in left.iter_mut().zip(right).enumerate() {
-                upcoming.as_flattened().iter().for_each(|frames| frames.fetch(i));
+            for (left, right) in left.iter_mut().zip(right) {
                 let x = limited(Vector::load_array_ref(simd, left));
                 let y = limited(Vector::load_array_ref(simd, right));
                 x.mul_sub(cos, y * sin).store_array(left);
@@ -188,12 +194,11 @@ impl<'m> Layout<'_, 'm> {
     }
 }
 
-/// What a pair of channels reads and writes in the bank of taps from `first` on.
+/// What a channel reads and writes in the bank of taps from `first` on.
 #[inline(always)]
-fn upcoming(lines: &[DelayLine], taps: &Taps, first: usize, pair: usize) -> [Upcoming; 4] {
-    let [a, b] =
-        [pair, pair + PAIRS].map(|channel| (&lines[channel % lines.len()], taps.whole(first + channel)));
-    [a.0.upcoming(a.1), a.0.upcoming(0), b.0.upcoming(b.1), b.0.upcoming(0)]
+fn upcoming(lines: &[DelayLine], taps: &Taps, first: usize, channel: usize) -> [Upcoming; 2] {
+    let line = &lines[channel % lines.len()];
+    [line.upcoming(taps.whole(first + channel)), line.upcoming(0)]
 }
 
 /// Writes what comes round one channel of the loop to its line, through its lowpass.
@@ -205,10 +210,11 @@ fn lap<'a, S: Simd>(
     taps: &Taps,
     moved: Option<&[Block; CHANNELS]>,
     last: &mut f32,
+    upcoming: &[[Upcoming; 2]],
 ) -> &'a mut Frames {
     let (frames, out) = line.block_and_open(taps.whole(LOOP + channel));
     let (frames, gain) = taps.frames(LOOP + channel, frames, moved);
-    OnePole { pole: taps.poles[CHANNELS + channel], gain }.run(simd, last, frames, out);
+    OnePole { pole: taps.poles[CHANNELS + channel], gain }.run_fetching(simd, last, frames, out, upcoming);
     out
 }
 

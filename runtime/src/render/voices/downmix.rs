@@ -18,7 +18,7 @@ impl Downmix {
         let mut sums = [Vector::splat(simd, 0.0); 3];
         for i in 0..VECTORS {
             let [l, r] = [left.vector(simd, i), right.vector(simd, i)];
-            sums = [l * l + sums[0], r * r + sums[1], l * r + sums[2]];
+            sums = [l.mul_add(l, sums[0]), r.mul_add(r, sums[1]), l.mul_add(r, sums[2])];
         }
         for (power, sum) in self.powers.iter_mut().zip(sums) {
             *power = flush(*power * decay + sum.reduce_sum());
@@ -29,11 +29,12 @@ impl Downmix {
         self.weights =
             target.map(|to| [0, 1].map(|side| to[side] + (before[side] - to[side]) * decay)).or(self.weights);
         let after = self.weights.unwrap_or(before);
+        let slopes = [0, 1].map(|side| (after[side] - before[side]) * (1.0 / BLOCK as f32));
+        let mut frames = lane_numbers(simd) + 1.0;
         for i in 0..VECTORS {
-            let progress = (lane_numbers(simd) + (i * LANES + 1) as f32) * (1.0 / BLOCK as f32);
-            let from_left = left.vector(simd, i) * (progress * (after[0] - before[0]) + before[0]);
-            let from_right = right.vector(simd, i) * (progress * (after[1] - before[1]) + before[1]);
-            out.set(i, from_left + from_right);
+            let from_left = left.vector(simd, i) * frames.mul_add(slopes[0], before[0]);
+            out.set(i, right.vector(simd, i).mul_add(frames.mul_add(slopes[1], before[1]), from_left));
+            frames += LANES as f32;
         }
     }
 

@@ -5,6 +5,7 @@ use patchcue_graph::{Policy, Scratch, Voice, VoiceRules};
 use patchcue_nodes::prelude::*;
 
 use super::counts::VoiceCounts;
+use super::prefetch;
 use super::ranking::{Claim, Ranking};
 use super::{ActiveVoice, Context, PlayState};
 use crate::Level;
@@ -281,7 +282,13 @@ impl Pool {
 
     /// Mixes a block of every sound, and frees the voices of those that end.
     #[inline(always)]
-    pub(super) fn render<S: Simd>(&mut self, simd: S, has_broadcast: bool, context: &mut Context) {
+    pub(super) fn render<S: Simd>(
+        &mut self,
+        simd: S,
+        has_broadcast: bool,
+        fetches_ahead: bool,
+        context: &mut Context,
+    ) {
         let mut slot = 0;
         let mut counts = VoiceCounts::default();
         context.budget.begin_cue(&self.cost);
@@ -289,7 +296,11 @@ impl Pool {
         if has_borrowed {
             self.scratch.input_mut().iter_mut().for_each(|wire| wire.set_steady(0.0));
         }
-        while let Some(sound) = self.sounds.get_mut(slot) {
+        while slot < self.sounds.len() {
+            if fetches_ahead {
+                prefetch::later_sounds(&self.sounds[slot..]);
+            }
+            let sound = &mut self.sounds[slot];
             match sound.render(simd, (&self.version, &mut self.scratch), has_broadcast, context) {
                 Some(ending) => self.remove(slot, ending, context),
                 None => {

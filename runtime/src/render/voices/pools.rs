@@ -182,18 +182,15 @@ impl Voices {
         let mut sounds = 0;
         let mut counts = VoiceCounts::default();
         let fetches_ahead = prefetch::is_worthwhile(self.table.active.len());
-        let mut fetched_to = 0;
         while let Some(&cue) = self.table.active.get(at) {
-            if fetches_ahead && at >= fetched_to {
-                fetched_to = at + prefetch::POOLS;
+            if fetches_ahead {
                 let CueTable { entries, active } = &self.table;
-                let cues = active[at..].iter().take(prefetch::POOLS);
-                prefetch::pools(cues.filter_map(|&cue| entries[cue].current.as_deref()));
+                prefetch::later_pools(|places| entries[*active.get(at + places)?].current.as_deref());
             }
             let Entry { current, outgoing, incoming, is_active } = &mut self.table.entries[cue];
             let before = sounds;
             for pool in [&mut *current, &mut *outgoing].into_iter().flatten() {
-                pool.render(simd, has_broadcast, context);
+                pool.render(simd, has_broadcast, fetches_ahead, context);
                 counts.replace(VoiceCounts::default(), pool.counts);
                 sounds += pool.sounds.len();
             }

@@ -289,10 +289,7 @@ impl Strip {
         let mut last = flush(self.air[side]);
         let [from, to] = [origin, origin + BLOCK as u64].map(|frame| line.at(frame));
         if trace.is_empty() && (to - from).abs() < UNHEARD_POLE_STEP {
-            let mut filter = PoleRun::with_pole(simd, to, last);
-            for i in 0..VECTORS {
-                spare.set(i, filter.next(block.vector(simd, i) * (1.0 - to)));
-            }
+            OnePole { pole: to, gain: 1.0 }.run(simd, &mut last, block.array(), spare.array_mut());
         } else {
             for i in 0..VECTORS {
                 let poles = usable(trace.vector(simd, line, origin, i));
