@@ -101,7 +101,7 @@ pub use pole_run::{OnePole, PoleRun};
 pub use ramp::{Levels, Ramp, Slope};
 pub use random::Random;
 pub(crate) use remainder::Remainder;
-pub(crate) use resonators::{MOST_NEPERS, NEPERS_IN_60_DB, Resonators, Tuning, pole, presence, ring_gain};
+pub(crate) use resonators::{NEPERS_IN_60_DB, Resonators, Tuning, pole, presence, ring_gain};
 pub(crate) use room::{Room, RoomShape, RoomState};
 pub(crate) use seam::is_seamless_tone;
 pub use seed::Seed;

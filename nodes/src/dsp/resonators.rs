@@ -9,8 +9,6 @@ use crate::prelude::*;
 
 /// How many time constants it takes to fall by 60 dB.
 pub const NEPERS_IN_60_DB: f32 = 3.0 * std::f32::consts::LN_10;
-/// The most that a resonator decays in a frame, which keeps it clear of subnormals.
-pub const MOST_NEPERS: f32 = 0.3;
 /// A resonator fades out between this many turns a frame and a half.
 const FADE_FROM: f32 = 0.47;
 /// A resonator below this level at the output has stopped, and costs nothing.
@@ -70,8 +68,8 @@ impl Tuning {
     /// in the last lanes. One above half the sample rate rings unheard.
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn new<S: Simd>(turns: Vector<S>, nepers: Vector<S>) -> Self {
-        // The floor outweighs rounding, so nothing grows.
-        let nepers = nepers.max(5e-8).min(MOST_NEPERS);
+        // The floor outweighs rounding, so nothing grows; the ceiling keeps clear of subnormals.
+        let nepers = nepers.max(5e-8).min(0.3);
         let mut poles = [Stored::default(); 2];
         for (stored, frames) in poles.iter_mut().zip([1.0, LANES as f32]) {
             *stored = pole(turns * frames, nepers * frames);

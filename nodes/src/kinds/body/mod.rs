@@ -1,8 +1,10 @@
 //! An everyday object, with too many modes to list.
 
+mod noise;
 mod object;
 
-use object::{BANKS, LEVEL, MOST_MODES, Object, Spectrum};
+use noise::{Bands, Wash};
+use object::{BANKS, Bank, LEVEL, MOST_MODES, Object};
 
 use crate::prelude::*;
 
@@ -24,7 +26,7 @@ fields! {
     /// How much sooner higher modes die: at 1, twice as soon for each octave above `peak`.
     DAMPING = Field::fraction("damping", 0.5);
     /// How many modes stand out. Each sixteen add to the cost.
-    MODES = Field::signal("modes", 48.0).range(1.0, MOST_MODES as f32).form(Form::Count);
+    MODES = Field::signal("modes", 32.0).range(1.0, MOST_MODES as f32).form(Form::Count);
     /// Each whole number is another object of the same sort. A range gives a new one for each play.
     SHAPE = Field::signal("shape", 0.0).range(0.0, MAX_VALUE).slider(0.0, 100.0);
     /// How much of it is modes that lie too close to tell apart, and sound as noise. That noise follows the level
@@ -52,8 +54,6 @@ pub static KIND: Kind = Kind::new::<Body>("Body", Category::Source, FIELDS).doc(
 
 /// A strike of half the velocity loses this part of 6 dB for each octave above the peak.
 const SOFTENING: f32 = 0.15;
-/// Keeps a band's power out of the subnormal range.
-const FLOOR: f32 = 1e-20;
 
 struct Body {
     modes: usize,
@@ -64,9 +64,8 @@ struct Body {
 #[derive(Clone, Copy, Default)]
 struct State {
     resonators: [Resonators; BANKS],
-    spectrum: Cached<(Object, f32), Spectrum>,
-    /// Of each band of noise, against that of a full strike.
-    band_powers: [f32; LANES],
+    wash: Wash,
+    tuned: Cached<(Object, f32), ([Bank; BANKS], Bands)>,
     exciter: Exciter,
     highpass: DcFilter,
     /// The doublings of amplitude that the last strike loses for each octave above the peak.
@@ -74,6 +73,7 @@ struct State {
     variation: f32,
     blocks: u64,
     is_ringing: bool,
+    is_washing: bool,
 }
 
 impl Body {
@@ -81,10 +81,12 @@ impl Body {
     fn object(&self, io: &Io, frame: usize) -> Object {
         let read = |field: Field| io.input(field).frame(frame);
         let size = read(SIZE);
+        let lowest = read(LOWEST) / size;
+        let highest = (read(HIGHEST) / size).max(1.5 * lowest);
         Object {
-            lowest: read(LOWEST) / size,
-            highest: read(HIGHEST) / size,
-            peak: read(PEAK) / size,
+            lowest,
+            highest,
+            peak: (read(PEAK) / size).max(lowest).min(highest),
             rolloff: read(ROLLOFF),
             ripple: read(RIPPLE),
             decay: read(DECAY) * size,
@@ -98,7 +100,7 @@ impl Body {
 
 impl Kernel for Body {
     type State = State;
-    const SPARE_BLOCKS: usize = 3;
+    const SPARE_BLOCKS: usize = 2;
 
     fn new(setup: &Setup) -> Result<Self, Problem> {
         Ok(Self {
@@ -142,7 +144,7 @@ impl Kernel for Body {
             return life;
         }
 
-        let [drive, hiss, ring] = io.spares();
+        let [drive, ring] = io.spares();
         let mut frame = BLOCK / 2;
         if is_driven && let Some(strike) = state.exciter.strike(&trigger, &io.input(STRIKE), drive) {
             state.dullness = -SOFTENING * libm::log2f(trigger.peak(simd).max(0.05));
@@ -152,55 +154,47 @@ impl Kernel for Body {
         let object = self.object(io, frame);
         let step = io.dt() as f32;
         let dt = step * fading.unwrap_or(1.0);
-        let spectrum = state.spectrum.get(
+        let (banks, bands) = state.tuned.get(
             (object, dt),
             #[inline(always)]
-            || object.spectrum(simd, dt),
+            || (object.banks(simd, dt), Bands::new(simd, &object, dt)),
         );
-
-        // What each vector of frames adds to the power of the bands.
-        let mut energies = [0.0; VECTORS];
+        let later_gain = ring_gain(io, &gain, self.most_gain);
+        let diffusion = io.input(DIFFUSION).frame(frame);
         if is_driven {
             let coupling = Exciter::coupling(object.decay, step);
-            // Above the reference rate, neighbouring frames of a sound push the same way.
-            let oversampling = (1.0 / (step * REFERENCE_RATE)).max(1.0);
-            for (i, energy) in energies.iter_mut().enumerate() {
-                let strikes = drive.vector(simd, i);
-                let rubbing = input.vector(simd, i) * coupling;
-                // The offset keeps the square of a faint frame out of the subnormal range.
-                let faint = rubbing + 1e-15;
-                *energy = (strikes * strikes + faint * faint * oversampling).reduce_sum();
-                drive.set(i, strikes + rubbing);
+            if diffusion > 0.0 {
+                state.wash.take_up(simd, drive, &input, coupling, step);
+                state.is_washing = true;
+            }
+            for i in 0..VECTORS {
+                drive.set(i, input.vector(simd, i).mul_add(coupling, drive.vector(simd, i)));
             }
         }
 
-        let later_gain = ring_gain(io, &gain, self.most_gain);
-        let diffusion = io.input(DIFFUSION).frame(frame);
         let lanes = Bits::from_fn(simd, |lane| lane as u32);
-        let spot = state.exciter.spot(io);
-        let mut left = 0.0;
         state.blocks += 1;
-        *ring = Block::SILENT;
-        for (index, bank) in spectrum.banks.iter().enumerate().take(object.banks()) {
-            let mut weights = Vector::load_array_ref(simd, &bank.amplitudes);
-            let dulling = Vector::load_array_ref(simd, &bank.treble) * -state.dullness;
+        if state.is_washing {
+            let draws = io.random().fork(state.blocks << 32).noise(lanes);
+            let left = state.wash.run(bands, draws, diffusion, state.dullness, ring);
+            state.is_washing = is_driven || left * later_gain > SILENCE;
+            if !state.is_washing {
+                state.wash = Wash::default();
+            }
+        } else {
+            *ring = Block::SILENT;
+        }
+
+        let mut left = 0.0;
+        for (index, bank) in banks.iter().enumerate().take(self.modes.div_ceil(LANES)) {
             let mut source = None;
-            if index == 0 {
-                let was_heard = state.band_powers[0].sqrt() * LEVEL * diffusion * later_gain > SILENCE;
-                if was_heard || is_driven && diffusion > 0.0 {
-                    left += 1.0;
-                    io.random().fork(state.blocks << 32).noise_from(simd, 0, hiss);
-                    let taken = exp2(dulling * 2.0);
-                    weights *= fade_bands(&mut state.band_powers, &spectrum.kept, taken, &energies, hiss);
-                    source = (!gain.is_zero()).then_some((&*hiss, weights * diffusion));
-                } else {
-                    state.band_powers = [0.0; LANES];
-                }
-            } else if is_driven {
+            if is_driven {
+                let spot = state.exciter.spot(io).noise(lanes + ((index + 1) * LANES) as u32);
                 // The last term keeps the mean power.
-                let balance = spot.noise(lanes + (index * LANES) as u32) * 2.0 - 0.8 * state.variation;
-                weights *= exp2(balance * state.variation + dulling) * (1.0 - diffusion * diffusion).sqrt();
-                source = Some((&*drive, weights));
+                let balance = (spot * 2.0 - 0.8 * state.variation) * state.variation;
+                let changes = exp2(balance - Vector::load_array_ref(simd, &bank.treble) * state.dullness);
+                let weights = Vector::load_array_ref(simd, &bank.amplitudes) * changes;
+                source = Some((&*drive, weights * (1.0 - diffusion * diffusion).sqrt()));
             }
             let heard = (!gain.is_zero()).then_some(&mut *ring);
             left += state.resonators[index].run(simd, &bank.tuning, None, source, heard, later_gain);
@@ -208,8 +202,8 @@ impl Kernel for Body {
 
         // Strikes all push one way, but an object radiates no offset.
         state.highpass.run(simd, 0.25 * object.lowest * step, ring);
-        state.is_ringing =
-            is_driven || left > SILENCE || ring.frames()[BLOCK - 1].abs() * later_gain > SILENCE;
+        left += ring.frames()[BLOCK - 1].abs() * later_gain;
+        state.is_ringing = is_driven || state.is_washing || left > SILENCE;
         if !state.is_ringing {
             state.resonators = Default::default();
             state.highpass = DcFilter::default();
@@ -217,28 +211,4 @@ impl Kernel for Body {
         io.set_scaled(simd, 0, ring, gain);
         Tail::life(life).and(gain.life)
     }
-}
-
-/// Moves the bands' `powers` on by a block, in which they take up the part `taken` of each of the `energies`.
-/// It gives `hiss` the level of the lowest band, which lasts longest, and returns each band's against that.
-#[inline(always)]
-fn fade_bands<S: Simd>(
-    powers: &mut [f32; LANES],
-    kept: &[f32; LANES],
-    taken: Vector<S>,
-    energies: &[f32; VECTORS],
-    hiss: &mut Block,
-) -> Vector<S> {
-    let simd = taken.simd;
-    let kept = Vector::load_array_ref(simd, kept);
-    let mut power = Vector::load_array_ref(simd, powers) + FLOOR;
-    let mut sum = Vector::splat(simd, 0.0);
-    for (i, &energy) in energies.iter().enumerate() {
-        power *= kept;
-        sum += power;
-        hiss.set(i, hiss.vector(simd, i) * power[0].sqrt());
-        power = power * kept + (taken * energy + FLOOR);
-    }
-    *powers = *power;
-    (sum * (1.0 / sum[0])).sqrt()
 }

@@ -57,15 +57,16 @@ fn modes_and_noise_have_the_same_slopes_and_level_at_every_rate() {
 
 #[test]
 fn ripple_gives_the_modes_and_the_noise_the_same_humps() {
-    // What it does to each third of an octave from 1.6 to 8 kHz, in several objects.
+    // What it does to each third of an octave from 1.6 to 5 kHz, in several objects.
     let humps = |diffusion: u32| {
         let mut changes = Vec::new();
         for shape in 0..8 {
-            let fields =
-                format!("lowest: 1000, decay: 20, modes: 64, shape: {shape}, diffusion: {diffusion}");
+            let fields = format!(
+                "lowest: 1200, highest: 7000, decay: 20, modes: 64, shape: {shape}, diffusion: {diffusion}"
+            );
             let [flat, rippled] =
                 [0, 1].map(|ripple| body(&format!("{fields}, ripple: {ripple}")).render(0.2));
-            for low in (0..7).map(|third| 1600.0 * f64::exp2(f64::from(third) / 3.0)) {
+            for low in (0..5).map(|third| 1600.0 * f64::exp2(f64::from(third) / 3.0)) {
                 let level = |take: &[f32]| db(band_rms(take, 48_000, low, 1.26 * low));
                 changes.push((level(&rippled) - level(&flat)) as f32);
             }
@@ -75,7 +76,8 @@ fn ripple_gives_the_modes_and_the_noise_the_same_humps() {
     };
     // Three sines of 6 dB deviate by 7.4 dB, and a little less once they are averaged over a band.
     assert!((rms(&humps(0)) - 7.0).abs() < 1.5, "{}", rms(&humps(0)));
-    assert_close(&humps(1), &humps(0), -8.0, "humps");
+    // The noise follows only the broader ones.
+    assert_close(&humps(1), &humps(0), -5.0, "humps");
 }
 
 #[test]
@@ -111,6 +113,11 @@ fn rubbing_convolves_with_a_strike_and_is_as_loud_at_every_rate() {
     };
     let levels = [level(0, 48_000), level(0, 96_000), level(1, 32_000), level(1, 48_000), level(1, 96_000)];
     assert!(levels.iter().all(|level| (level - levels[0]).abs() < 1.5), "{levels:?}");
+
+    // These reach up to half of any rate.
+    let grit = Rig::nodes(r#""grit": Particles(density: 9000), "out": Body(input: "grit", diffusion: 1)"#);
+    let [usual, high] = [48_000, 192_000].map(|rate| rms(&grit.clone().rate(rate).render(2.0)));
+    assert!(db(high / usual).abs() < 0.7, "{}", db(high / usual));
 }
 
 #[test]
