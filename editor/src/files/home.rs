@@ -32,6 +32,7 @@ impl EditorHome {
         let HomeFolder { root, is_lasting } = host.home(chosen)?;
         let mut library = Vec::new();
         for (file, text) in patchcue_library::files() {
+            // The mixer is in no folder, and is not a cue.
             let Some((folder, name)) = file.trim_end_matches(".ron").split_once('/') else { continue };
             let path = paths::absolute(&root.join("library").join(file));
             let about = match Document::parse(text, "") {
