@@ -126,6 +126,14 @@ impl Kernel for Map {
 impl Map {
     #[inline(always)]
     fn render_moving_ranges<S: Simd>(&self, simd: S, io: &mut Io, is_amplified: bool) -> Life {
+        // An input that stays at the low end leaves `to_max` no say, so the output settles however that moves.
+        let low_end = [io.input(INPUT), io.input(FROM_MIN), io.input(FROM_MAX), io.input(TO_MIN)];
+        let [input, from_min, from_max, to_min] = low_end.map(|signal| signal.value);
+        if low_end.iter().all(|signal| signal.is_settled) && (input - from_min) / (from_max - from_min) <= 0.0
+        {
+            io.set_settled(0, to_min);
+            return Life::Endless;
+        }
         io.pointwise(
             simd,
             [io.input(INPUT), io.input(FROM_MIN), io.input(FROM_MAX), io.input(TO_MIN), io.input(TO_MAX)],

@@ -16,6 +16,7 @@ mod earshot;
 mod endurance;
 mod guard;
 mod headphones;
+mod library;
 mod limits;
 mod memory;
 mod mixer;

@@ -24,6 +24,7 @@ fn a_one_shot_ends_by_itself_however_it_is_wired() {
         r#""out": Gain(input: "tone", gain: "fall")"#,
         r#""out": Gain(input: "fall", gain: "tone")"#,
         r#""out": Noise(gain: "fall")"#,
+        r#""out": Noise(gain: (by: "fall", min: 0, max: "tone"))"#,
         r#""scaled": Map(input: "fall", to_max: 0.3), "out": Oscillator(gain: "scaled")"#,
         r#""level": Pan(input: "fall"), "out": Envelope(input: "level", start: 1)"#,
         r#""rise": Envelope(segments: [Line(to: 1, time: 0.5)]), "level": Map(input: "rise", to_min: 1, to_max: 0), "out": Noise(gain: "level")"#,
