@@ -99,7 +99,10 @@ function withLocalsAligned(wasm) {
 }
 
 function reordered(wasm) {
-  const names = placesByLikeness(bodiesOf(wasm)).map((place) => String(place).padStart(6, "0"));
+  const places = placesByLikeness(bodiesOf(wasm)).map((place) => String(place).padStart(6, "0"));
+  // Imported functions have the first numbers, and no bodies.
+  const imported = WebAssembly.Module.imports(new WebAssembly.Module(wasm)).map(({ name }) => name);
+  const names = [...imported, ...places];
   const module = binaryen.readBinary(Buffer.concat([wasm, nameSection(names)]));
   module.runPasses(["reorder-functions-by-name", "strip-debug", "strip-producers", "strip-target-features"]);
   return module.emitBinary();
