@@ -1,7 +1,7 @@
 """Usage: same_sound.py HEARD EXPECTED [HEARD EXPECTED ...]
 
-Fails unless each HEARD (raw stereo floats from a host) is within -80 dB of its EXPECTED (a float WAV
-from `patchcue`), and silent after that ends.
+Fails unless each HEARD (raw floats from a host, in stereo or surround) is within -80 dB of its EXPECTED
+(a float WAV from `patchcue`), and silent after that ends.
 """
 
 import math
@@ -20,7 +20,7 @@ def stereo_samples(wav: bytes) -> Sequence[float]:
     start = wav.index(b"data") + 8
     (size,) = struct.unpack_from("<I", wav, start - 4)
     samples = array("f", wav[start : start + size])
-    return samples if channels == 2 else [side for sample in samples for side in (sample, sample)]
+    return samples if channels >= 2 else [side for sample in samples for side in (sample, sample)]
 
 
 def error_db(heard: Sequence[float], expected: Sequence[float]) -> float:

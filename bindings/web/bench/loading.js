@@ -5,8 +5,8 @@
 // programs on the machine change less than the clock. A task of the audio thread also renders a tone.
 
 import { execFileSync } from "node:child_process";
-import { mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
-import { loadavg, tmpdir } from "node:os";
+import { writeFile } from "node:fs/promises";
+import { loadavg } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 
@@ -62,7 +62,7 @@ async function timeLoad(source) {
 
 /** In the page: the time of each step of unpacking a load. */
 async function timeSteps(source) {
-  const { Engine } = await import("../dist/worklet.js");
+  const { Engine, IMPORTS } = await import("../dist/worklet.js");
   const parcels = [];
   await audio.context.suspend();
   spyOn(audio.port, ({ parcel }) => parcel && parcels.push(parcel.slice()));
@@ -70,8 +70,8 @@ async function timeSteps(source) {
   const module = await WebAssembly.compile(await (await fetch("../dist/patchcue.wasm")).arrayBuffer());
   const best = [];
   for (let run = 0; run < 5; run++) {
-    const player = new Engine(await WebAssembly.instantiate(module));
-    player.call(["create", [48000, 0n], []]);
+    const player = new Engine(await WebAssembly.instantiate(module, IMPORTS));
+    player.call(["create", [48000, 0n], [new TextEncoder().encode("stereo")]]);
     let index = 0;
     for (const steps of parcels.map((parcel) => player.unpack(parcel))) {
       for (let isDone = false; !isDone; index++) {
@@ -97,11 +97,8 @@ function tasks(events, name) {
 
 const longest = (times) => Number(times.reduce((a, b) => Math.max(a, b), 0).toFixed(1));
 
-async function measureOne(browser, address, folder, source) {
+async function measureOne(browser, address, source) {
   const page = await browser.newPage();
-  await page.route("**/made/*", async (route) =>
-    route.fulfill({ body: await readFile(join(folder, route.request().url().split("/").pop())) }),
-  );
   await page.goto(`${address}/tests/page.html`);
   await page.waitForFunction(() => "offline" in globalThis);
   await page.mouse.click(5, 5);
@@ -123,21 +120,16 @@ async function measureOne(browser, address, folder, source) {
   };
 }
 
-export async function measure(browser, address) {
-  const folder = await mkdtemp(join(tmpdir(), "patchcue-"));
-  try {
-    for (const [name, text] of Object.entries(FOLDER)) await writeFile(join(folder, name), text);
-    await writeFile(join(folder, "long.ron"), patch('"n0": Reverb(input: "h"), "h": Noise(gain: 0.1)'));
-    const run = (...words) => execFileSync(PATCHCUE, words, { cwd: folder });
-    run("render", "long.ron", "-o", "long.wav", "--loop", "60");
-    run("build", join(ROOT, "patches"), "-o", "library.cues");
-    const library = await (await fetch(new URL("/patches/index.json", address))).json();
-    const table = {};
-    for (const [name, source] of Object.entries(loads(library))) {
-      table[name] = await measureOne(browser, address, folder, source);
-    }
-    return table;
-  } finally {
-    await rm(folder, { recursive: true });
+export async function measure(browser, address, folder) {
+  for (const [name, text] of Object.entries(FOLDER)) await writeFile(join(folder, name), text);
+  await writeFile(join(folder, "long.ron"), patch('"n0": Reverb(input: "h"), "h": Noise(gain: 0.1)'));
+  const run = (...words) => execFileSync(PATCHCUE, words, { cwd: folder });
+  run("render", "long.ron", "-o", "long.wav", "--loop", "60");
+  run("build", join(ROOT, "patches"), "-o", "library.cues");
+  const library = await (await fetch(new URL("/patches/index.json", address))).json();
+  const table = {};
+  for (const [name, source] of Object.entries(loads(library))) {
+    table[name] = await measureOne(browser, address, source);
   }
+  return table;
 }

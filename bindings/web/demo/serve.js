@@ -9,27 +9,29 @@ const ROOT = fileURLToPath(new URL("../../..", import.meta.url));
 const FOLDERS = ["bindings", "patches", "bench"].map((folder) => join(ROOT, folder) + sep);
 const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css" };
 
-async function read(path) {
+async function read(path, made) {
   if (path === "/patches/index.json") {
     const files = (await readdir(join(ROOT, "patches"), { recursive: true })).filter((file) =>
       file.endsWith(".ron"),
     );
     return JSON.stringify(files.map((file) => file.slice(0, -4).replaceAll(sep, "/")).sort());
   }
-  const file = join(ROOT, decodeURIComponent(path));
-  if (!FOLDERS.some((folder) => file.startsWith(folder))) throw new Error("it is not served");
+  const isMade = made && path.startsWith("/made/");
+  const file = isMade
+    ? join(made, decodeURIComponent(path.slice("/made/".length)))
+    : join(ROOT, decodeURIComponent(path));
+  if (!(isMade ? [made + sep] : FOLDERS).some((folder) => file.startsWith(folder)))
+    throw new Error("it is not served");
   return readFile(file);
 }
 
-/** Gives the server and its address. Port 0 is any free one. */
-export async function serve(port) {
+/** Gives the server and its address. Port 0 is any free one. The folder `made` is served as `/made`. */
+export async function serve(port, made) {
   const server = createServer(async (request, response) => {
     try {
       const { pathname } = new URL(request.url, "http://localhost");
-      const body = await read(pathname);
-      response
-        .writeHead(200, { "content-type": TYPES[extname(pathname)] ?? "application/octet-stream" })
-        .end(body);
+      const body = await read(pathname, made);
+      response.setHeader("content-type", TYPES[extname(pathname)] ?? "application/octet-stream").end(body);
     } catch {
       response.writeHead(404).end();
     }

@@ -1,7 +1,7 @@
 // Calls on a wasm module, and the replies to them.
 
+import type { Answer, Bytes, Call, Reply } from "./engine.js";
 import { PatchcueError } from "./error.js";
-import type { Answer, Bytes, Call, Reply } from "./worklet.js";
 
 const encoder = new TextEncoder();
 const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
@@ -17,9 +17,12 @@ export function unwrap({ ok, parts }: Reply): Bytes[] {
   throw new PatchcueError(text(parts[0]) as PatchcueError["kind"], text(parts[1]));
 }
 
-export function* pairs(parts: Bytes[]): Generator<[string, string]> {
-  for (let index = 0; index < parts.length; index += 2) yield [text(parts[index]), text(parts[index + 1])];
+/** Replies that come in pairs, by the text of the first. */
+export function* named(parts: Bytes[]): Generator<[string, Bytes | undefined]> {
+  for (let index = 0; index < parts.length; index += 2) yield [text(parts[index]), parts[index + 1]];
 }
+
+export const reason = (error: unknown): string => (error instanceof Error ? error.message : String(error));
 
 /** The requests that another thread has yet to answer. */
 export class Tickets {

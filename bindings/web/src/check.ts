@@ -2,7 +2,7 @@
 // NaN, which the player ignores. So each argument is checked here first.
 
 import { PatchcueError } from "./error.js";
-import type { Vector } from "./types.js";
+import type { Grid, Orientation, Tempo, Vector } from "./types.js";
 
 const MAX_SHOWN_ITEMS = 8;
 
@@ -21,6 +21,9 @@ export function refuse(name: string, wanted: string, value: unknown): never {
 
 const isList = (value: unknown): value is Iterable<unknown> =>
   typeof value === "object" && value !== null && Symbol.iterator in value;
+
+const isRecord = (value: unknown): value is object =>
+  typeof value === "object" && value !== null && !isList(value);
 
 export const number = (name: string, value: unknown): number =>
   typeof value === "number" ? value : refuse(name, "a number", value);
@@ -57,11 +60,44 @@ export const setting = (param: unknown, value: unknown) => ({
   value: paramValue(`${param}`, value),
 });
 
-/** Where a listener is, and which way its right ear points. */
-export const pose = (position: unknown, right: unknown) => ({
-  position: vector("position", position),
-  right: vector("right", right),
-});
+const NOWHERE: Vector = [0, 0, 0];
+
+/** Where a listener is, and which way it faces. With only a right ear, it has no front or back. */
+export function pose(position: unknown, facing: unknown) {
+  const place = vector("position", position);
+  if (!isRecord(facing))
+    return { position: place, right: vector("right", facing), forward: NOWHERE, up: NOWHERE };
+  const given = options(facing as Orientation, ["forward", "up", "right"]);
+  const forward = vector("forward", given.forward);
+  const up = vector("up", given.up ?? [0, 1, 0]);
+  return { position: place, right: vector("right", given.right ?? cross(forward, up)), forward, up };
+}
+
+const cross = (a: Vector, b: Vector): Vector => [
+  a[1] * b[2] - a[2] * b[1],
+  a[2] * b[0] - a[0] * b[2],
+  a[0] * b[1] - a[1] * b[0],
+];
+
+export function tempo(name: string, value: unknown): Required<Tempo> {
+  if (!isRecord(value)) refuse(name, "{ bpm, beats, offset }", value);
+  const { bpm, beats = 4, offset = 0 } = options(value as Tempo, ["bpm", "beats", "offset"]);
+  if (beats !== beats >>> 0) refuse("beats", "a whole number", beats);
+  return { bpm: number("bpm", bpm), beats, offset: number("offset", offset) };
+}
+
+const isLine = (value: unknown) => value === "beat" || value === "bar";
+
+/** A command's time, and the grid whose next line it then waits for. */
+export function when(value: unknown): { at?: number; on?: Grid } {
+  if (value === undefined || value === null || Number.isNaN(value)) return {};
+  if (typeof value === "number") return { at: value };
+  if (isLine(value)) return { on: value };
+  if (!isRecord(value)) refuse("when", 'a number, "beat", "bar" or { on, after }', value);
+  const { on, after } = options(value as { on: Grid; after?: number }, ["on", "after"]);
+  if (!isLine(on) && typeof on !== "number") refuse("on", '"beat", "bar" or a number of beats', on);
+  return { ...when(optional(number, "after", after)), on };
+}
 
 /** Checks a value that may be left out. */
 export const optional = <T>(check: (name: string, value: unknown) => T, name: string, value: unknown) =>
@@ -69,7 +105,7 @@ export const optional = <T>(check: (name: string, value: unknown) => T, name: st
 
 /** The entries of an object, without those that are null or undefined. */
 export function entries(name: string, value: unknown): [string, unknown][] {
-  if (typeof value !== "object" || value === null || isList(value)) refuse(name, "an object", value);
+  if (!isRecord(value)) refuse(name, "an object", value);
   return Object.entries(value).filter(([, item]) => item !== undefined && item !== null);
 }
 

@@ -1,8 +1,8 @@
 // The runtime's `Command`, written as postcard: the index of its variant, then its fields in order.
 // A test plays every one against `patchcue replay`, and fails if the runtime has one more.
 
-import type { Vector } from "./types.js";
-import type { Bytes } from "./worklet.js";
+import type { Bytes } from "./engine.js";
+import type { Grid, Tempo, Vector } from "./types.js";
 
 type Write<T> = (out: number[], value: T) => void;
 
@@ -37,12 +37,23 @@ const value: Write<number | string> = (out, value) => {
   if (typeof value === "string") name(out, value);
   else f32(out, value);
 };
-const params: Write<[string, number | string][]> = (out, entries) => {
-  whole(out, entries.length);
-  for (const [param, given] of entries) {
-    name(out, param);
-    value(out, given);
-  }
+const byName =
+  <T>(write: Write<T>): Write<[string, T][]> =>
+  (out, entries) => {
+    whole(out, entries.length);
+    for (const [key, given] of entries) {
+      name(out, key);
+      write(out, given);
+    }
+  };
+const grid: Write<Grid> = (out, value) => {
+  whole(out, typeof value === "number" ? 2 : ["beat", "bar"].indexOf(value));
+  if (typeof value === "number") f32(out, value);
+};
+const tempo: Write<Required<Tempo>> = (out, { bpm, beats, offset }) => {
+  f64(out, bpm);
+  whole(out, beats);
+  f64(out, offset);
 };
 const maybe =
   <T>(write: Write<T>): Write<T | undefined> =>
@@ -51,14 +62,12 @@ const maybe =
     if (value !== undefined) write(out, value);
   };
 
-const time = maybe(f64);
-
-/** In the runtime's order, without `at`, which comes first in each. */
+/** In the runtime's order, without `at` and `on`, which come first in each. */
 const FIELDS = {
   Play: {
     patch: name,
     id: maybe(name),
-    params: maybe(params),
+    params: maybe(byName(value)),
     gain: maybe(f32),
     pan: maybe(f32),
     pitch: maybe(f32),
@@ -66,6 +75,15 @@ const FIELDS = {
     velocity: maybe(point),
     bus: maybe(name),
     seed: maybe(whole),
+    facing: maybe(point),
+    occlusion: maybe(f32),
+    sends: maybe(byName(f32)),
+    input: maybe(name),
+    from: maybe(f64),
+    looping: maybe(flag),
+    fadeIn: maybe(f32),
+    replaces: maybe(name),
+    tempo: maybe(tempo),
   },
   Set: { id: name, param: name, value, time: maybe(f32) },
   Preset: { id: name, patch: name, time: f32 },
@@ -80,7 +98,13 @@ const FIELDS = {
   Release: { id: name },
   Stop: { id: name },
   Global: { param: name, value },
-  Listener: { position: point, right: maybe(point), jump: maybe(flag) },
+  Listener: {
+    position: point,
+    right: maybe(point),
+    forward: maybe(point),
+    up: maybe(point),
+    jump: maybe(flag),
+  },
   ListenerVelocity: { velocity: point },
   BusSet: { bus: name, param: name, value },
   EndTails: { bus: maybe(name) },
@@ -91,6 +115,14 @@ const FIELDS = {
   ResumeBus: { bus: name },
   Snapshot: { name: maybe(name) },
   StopAll: {},
+  Face: { id: name, direction: point },
+  Occlude: { id: name, amount: f32 },
+  Route: { id: name, bus: name },
+  Send: { id: name, bus: name, gain: f32 },
+  Seek: { id: name, to: f64 },
+  FadeOut: { id: name, time: f32 },
+  Blend: { name, weight: f32 },
+  Tempo: { bpm: f64, beats: maybe(whole), offset: maybe(f64), bus: maybe(name) },
 };
 
 type Kind = keyof typeof FIELDS;
@@ -102,9 +134,10 @@ export type Command = { [K in Kind]: { kind: K } & Given<Values<(typeof FIELDS)[
 
 export const KINDS = Object.keys(FIELDS);
 
-export function encode(command: Command, at?: number): Bytes {
+export function encode(command: Command, { at, on }: { at?: number; on?: Grid }): Bytes {
   const out = [KINDS.indexOf(command.kind)];
-  time(out, at);
+  maybe(f64)(out, at);
+  maybe(grid)(out, on);
   for (const [field, write] of Object.entries<Write<never>>(FIELDS[command.kind])) {
     write(out, command[field as keyof Command] as never);
   }

@@ -1,41 +1,34 @@
 import { Bus } from "./bus.js";
-import { call, text, unwrap } from "./calls.js";
+import { call } from "./calls.js";
 import * as check from "./check.js";
 import { PatchcueError } from "./error.js";
 import { Link } from "./link.js";
 import { Loader } from "./load.js";
+import { playCommand } from "./play.js";
 import { Preparer } from "./preparer.js";
-import { copyOf, fetchBytes, fetchFrom, isContents, readFrom } from "./read.js";
+import { blobOf, fetchBlob, fetchFrom, isContents, readFrom } from "./read.js";
+import { Recordings } from "./recordings.js";
 import { keepRunning } from "./resume.js";
-import type { CueInfo, Options, PlayOptions, Stats, Vector } from "./types.js";
+import { makeParts, type Parts } from "./setup.js";
+import type {
+  CueInfo,
+  Events,
+  Options,
+  Orientation,
+  PlayOptions,
+  Speakers,
+  Stats,
+  Tempo,
+  Vector,
+  When,
+} from "./types.js";
 import { Voice } from "./voice.js";
-import { Engine, type Setup } from "./worklet.js";
+import { numbers } from "./worklet.js";
 
 export type * from "./types.js";
 export type { Bus, Voice };
 export { PatchcueError };
 
-const OPTIONS = [
-  "maxVoices",
-  "maxVirtual",
-  "queue",
-  "seed",
-  "autoResume",
-  "wasmUrl",
-  "compilerUrl",
-  "workletUrl",
-] as const;
-const PLAY_OPTIONS = [
-  "params",
-  "gain",
-  "pan",
-  "pitch",
-  "position",
-  "velocity",
-  "bus",
-  "seed",
-  "when",
-] as const;
 const STATS = [
   "voices",
   "voicesVirtual",
@@ -47,26 +40,25 @@ const STATS = [
   "limiterGain",
 ] as const;
 
-/** What `create` has made ready. */
-interface Parts {
-  checker: Engine;
-  setup: Setup;
-  preparer: Preparer;
-  compilerUrl: string | URL;
-  autoResume: boolean;
-}
+type Listen = <Type extends keyof Events>(
+  type: Type,
+  listener: (event: CustomEvent<Events[Type]>) => void,
+  options?: boolean | AddEventListenerOptions,
+) => void;
 
 // A server that renders pages has none, and must still be able to import this.
 const WorkletNode: typeof AudioWorkletNode = globalThis.AudioWorkletNode ?? class {};
 
 /**
- * Patchcue as a node with no input and one stereo output. `Cue` can narrow the names that it plays.
- * A `when` is a time on the context's clock. It fires `notice`, a `CustomEvent<string>`, for each play
- * or call that is lost.
+ * Patchcue as a node with no input and one output. `Cue` can narrow the names that it plays. It fires
+ * each of {@link Events} as a `CustomEvent`.
  */
 export class PatchcueNode<Cue extends string = string> extends WorkletNode {
+  declare addEventListener: Listen & AudioWorkletNode["addEventListener"];
+  declare removeEventListener: Listen & AudioWorkletNode["removeEventListener"];
   readonly #link: Link;
   readonly #preparer: Preparer;
+  readonly #recordings: Recordings;
   readonly #loader: Loader;
   readonly #disposal = new AbortController();
   #plays = 0;
@@ -76,57 +68,24 @@ export class PatchcueNode<Cue extends string = string> extends WorkletNode {
     context: BaseAudioContext,
     options: Options = {},
   ): Promise<PatchcueNode<Cue>> {
-    if (!(context instanceof BaseAudioContext)) check.refuse("context", "an AudioContext", context);
-    const given = check.options(options, OPTIONS);
-    if (!context.audioWorklet) throw new PatchcueError("invalid", "audio worklets need HTTPS or localhost");
-    // Without the query Vite makes it a `data:` URL, which a content security policy blocks.
-    const script = given.workletUrl ?? new URL("./worklet.js?no-inline", import.meta.url);
-    const [player] = await Promise.all([
-      compile(given.wasmUrl ?? new URL("./patchcue.wasm", import.meta.url)),
-      context.audioWorklet.addModule(script),
-    ]);
-    const count = (name: keyof Options) => check.number(name, given[name] ?? Number.NaN);
-    const seed = check.seed(given.seed ?? crypto.getRandomValues(new BigUint64Array(1))[0] ?? 0);
-    const create = call("create", [
-      context.sampleRate,
-      seed,
-      count("maxVoices"),
-      count("maxVirtual"),
-      count("queue"),
-    ]);
-    const checker = new Engine(await WebAssembly.instantiate(player));
-    unwrap(checker.call(create));
-    // The settings are good. The players that nobody hears need only one voice.
-    const createSmall = call("create", [context.sampleRate, seed, 1, 0, 16]);
-    checker.call(createSmall);
-    return new PatchcueNode(context, {
-      checker,
-      setup: { player, create },
-      preparer: new Preparer(
-        new URL(script, document.baseURI),
-        { player, create: createSmall },
-        context.sampleRate,
-      ),
-      compilerUrl: given.compilerUrl ?? compilerBeside(given.wasmUrl),
-      autoResume: check.flag("autoResume", given.autoResume ?? true),
-    });
+    return new PatchcueNode(context, await makeParts(context, options));
   }
 
-  private constructor(
-    context: BaseAudioContext,
-    { checker, setup, preparer, compilerUrl, autoResume }: Parts,
-  ) {
-    super(context, "patchcue", { numberOfInputs: 0, outputChannelCount: [2], processorOptions: setup });
-    this.#link = new Link(checker, this, (detail) =>
-      this.dispatchEvent(new CustomEvent("notice", { detail })),
-    );
-    this.#preparer = preparer;
-    this.#loader = new Loader(this.#link, preparer, context, () => compile(compilerUrl));
+  private constructor(context: BaseAudioContext, parts: Parts) {
+    super(context, "patchcue", {
+      numberOfInputs: 0,
+      outputChannelCount: [parts.channels],
+      processorOptions: parts.worklet,
+    });
+    this.#link = new Link(parts.checker, this);
+    this.#preparer = new Preparer(parts.script, parts.worker, context.sampleRate);
+    this.#recordings = new Recordings(this.#link, parts.script, context);
+    this.#loader = new Loader(this.#link, this.#preparer, this.#recordings, parts.downloads);
     // Chromium sends it as `error`.
     for (const type of ["processorerror", "error"]) {
       this.addEventListener(type, () => this.#close("the audio worklet has failed"));
     }
-    if (autoResume && context instanceof AudioContext) keepRunning(context, this.#disposal.signal);
+    if (parts.autoResume && context instanceof AudioContext) keepRunning(context, this.#disposal.signal);
   }
 
   /** The cues that are loaded, by name. */
@@ -140,27 +99,38 @@ export class PatchcueNode<Cue extends string = string> extends WorkletNode {
    */
   load(bank: string | URL | BufferSource | Blob): Promise<void>;
   /**
-   * The same for each `NAME.ron` in a folder, with the files that it names; `"mixer"` is the mixer. From
-   * a `.cues` file, it loads only these names.
+   * The same for each `NAME.ron` in a folder, with the files that it names; `"mixer"` is the mixer. A name
+   * with an audio file's extension, such as `"music/theme.ogg"`, is a recording, and plays as `"music/theme"`.
+   * From a `.cues` file, it loads only these names.
    */
-  load(source: string | URL | BufferSource | Blob, names: Iterable<Cue | "mixer">): Promise<void>;
+  load(
+    source: string | URL | BufferSource | Blob,
+    names: Iterable<Cue | "mixer" | `${Cue}.${string}`>,
+  ): Promise<void>;
   async load(source: string | URL | BufferSource | Blob, names?: Iterable<string>): Promise<void> {
     const chosen = check.optional(check.strings, "names", names);
-    if (isContents(source)) return this.#loader.loadBank("the bank", copyOf(source), chosen);
+    if (isContents(source)) return this.#loader.loadBank("the bank", blobOf(source), chosen);
     if (!(source instanceof URL) && typeof source !== "string")
       check.refuse("source", "an address or bytes", source);
     const isFolder = chosen && !/\.cues$/i.test(new URL(source, document.baseURI).pathname);
-    if (isFolder) return this.#loader.loadText(fetchFrom(source), chosen);
-    const bytes = fetchBytes(source, "no-cache").catch(({ message }: Error) => {
+    if (isFolder) {
+      const patches = chosen.filter((name) => this.#recordings.stemOf(name) === undefined);
+      return this.#loader.loadFolder(fetchFrom(source), patches, chosen);
+    }
+    const bank = fetchBlob(source, "no-cache").catch(({ message }: Error) => {
       throw new PatchcueError("files", `cannot read the bank: ${message}`);
     });
-    return this.#loader.loadBank(`${source}`, bytes, chosen);
+    return this.#loader.loadBank(`${source}`, bank, chosen);
   }
 
-  /** As `load`, for files by path. Each `.ron` among them is loaded. */
+  /** As `load`, for files by path. Each `.ron` and each audio file among them is loaded. */
   async loadFiles(files: Record<string, string | BufferSource | Blob>): Promise<void> {
-    const { names, read } = readFrom(files);
-    return this.#loader.loadText(read, names);
+    const { paths, read } = readFrom(files);
+    const patches = paths.filter((path) => path.endsWith(".ron")).map((path) => path.slice(0, -4));
+    if (patches.length === 0 && !paths.some((path) => this.#recordings.stemOf(path))) {
+      check.refuse("files", "at least one path that ends in `.ron` or is an audio file's", files);
+    }
+    return this.#loader.loadFolder(read, patches, paths);
   }
 
   /** Unloads cues. Their voices fade out. */
@@ -170,60 +140,69 @@ export class PatchcueNode<Cue extends string = string> extends WorkletNode {
 
   /** Plays a cue. It throws if a name is unknown; a play that finds no room ends as `refused`. */
   play(cue: Cue, options: PlayOptions = {}): Voice {
-    const given = check.options(options, PLAY_OPTIONS);
-    const params = check.entries("params", given.params ?? {});
     const id = `${++this.#plays}`;
-    this.#link.send(
-      {
-        kind: "Play",
-        patch: check.string("cue", cue),
-        id,
-        params: params.map(([param, value]) => [param, check.paramValue(param, value)]),
-        gain: check.optional(check.number, "gain", given.gain),
-        pan: check.optional(check.number, "pan", given.pan),
-        pitch: check.optional(check.number, "pitch", given.pitch),
-        position: check.optional(check.vector, "position", given.position),
-        velocity: check.optional(check.vector, "velocity", given.velocity),
-        bus: check.optional(check.string, "bus", given.bus) || undefined,
-        seed: given.seed === undefined ? undefined : check.seed(given.seed),
-      },
-      given.when,
-    );
-    return new Voice(this.#link, id, cue);
+    const command = playCommand(cue, id, options, this.#link);
+    this.#link.send(command, options.when);
+    const source = command.input ?? cue;
+    const info =
+      this.#loader.cues.get(source) ?? this.#loader.cues.get(this.#recordings.stemOf(source) ?? "");
+    return new Voice(this.#link, id, cue, info?.recording?.length);
   }
 
   /** Sets a parameter of every voice and bus effect that has one of this name, now and from now on. */
-  setGlobal(param: string, value: number | string, when?: number): void {
+  setGlobal(param: string, value: number | string, when?: When): void {
     this.#link.send({ kind: "Global", ...check.setting(param, value) }, when);
   }
 
-  /** Moves the listener. `right` is the direction of the right ear. */
-  setListener(position: Vector, right: Vector = [1, 0, 0], when?: number): void {
-    this.#link.send({ kind: "Listener", ...check.pose(position, right) }, when);
+  /** Moves the listener. Given only the direction of its right ear, it has no front or back. */
+  setListener(position: Vector, facing: Orientation | Vector = [1, 0, 0], when?: When): void {
+    this.#link.send({ kind: "Listener", ...check.pose(position, facing) }, when);
   }
 
   /** As `setListener`, with no Doppler shift, as for a camera cut. */
-  jumpListener(position: Vector, right: Vector = [1, 0, 0], when?: number): void {
-    this.#link.send({ kind: "Listener", ...check.pose(position, right), jump: true }, when);
+  jumpListener(position: Vector, facing: Orientation | Vector = [1, 0, 0], when?: When): void {
+    this.#link.send({ kind: "Listener", ...check.pose(position, facing), jump: true }, when);
   }
 
   /** In metres a second. From then on Doppler shift follows that, and not the listener's moves. */
-  setListenerVelocity(velocity: Vector, when?: number): void {
+  setListenerVelocity(velocity: Vector, when?: When): void {
     this.#link.send({ kind: "ListenerVelocity", velocity: check.vector("velocity", velocity) }, when);
   }
 
   /** Glides to one of the mixer's snapshots, or with null back to the mixer's own values. */
-  setSnapshot(name: string | null, when?: number): void {
+  setSnapshot(name: string | null, when?: When): void {
     this.#link.send({ kind: "Snapshot", name: name === null ? undefined : check.string("name", name) }, when);
   }
 
+  /** Lays a snapshot over the mix, by a weight from 0 to 1. It goes on top as its weight leaves 0. */
+  blend(snapshot: string, weight: number, when?: When): void {
+    const name = check.string("snapshot", snapshot);
+    this.#link.send({ kind: "Blend", name, weight: check.number("weight", weight) }, when);
+  }
+
+  /** Starts the tempo clock afresh, with no play to follow. */
+  setTempo(tempo: Tempo, when?: When): void {
+    this.#link.send({ kind: "Tempo", ...check.tempo("tempo", tempo) }, when);
+  }
+
+  /** The beats since the tempo clock's first, with their fraction, if it has been started. */
+  async beat(): Promise<number | undefined> {
+    return numbers((await this.#link.ask(call("beat")))[0])[0];
+  }
+
+  /** Changes what it is heard on, with a gap of a few blocks. More channels than the node has are mixed down. */
+  setSpeakers(speakers: Speakers): void {
+    // Only a node that is closed fails to answer, and a call on that does nothing.
+    this.#link.change(call("set_speakers", [], check.string("speakers", speakers))).catch(() => {});
+  }
+
   /** Stops every voice. With no time, it also cancels the plays that are scheduled. */
-  stopAll(when?: number): void {
+  stopAll(when?: When): void {
     this.#link.send({ kind: "StopAll" }, when);
   }
 
   /** Ends what rings in the effects of all buses. */
-  endTails(when?: number): void {
+  endTails(when?: When): void {
     this.#link.send({ kind: "EndTails" }, when);
   }
 
@@ -234,8 +213,8 @@ export class PatchcueNode<Cue extends string = string> extends WorkletNode {
 
   /** Counts and readings. Once it settles, the audio thread has every call made before it. */
   async stats(): Promise<Stats> {
-    const parts = await this.#link.ask(call("stats"));
-    return Object.fromEntries(STATS.map((name, index) => [name, Number(text(parts[index]))])) as never;
+    const figures = numbers((await this.#link.ask(call("stats")))[0]);
+    return Object.fromEntries(STATS.map((name, index) => [name, figures[index]])) as never;
   }
 
   /** Ends all voices at once, and lets the node be collected. */
@@ -248,15 +227,6 @@ export class PatchcueNode<Cue extends string = string> extends WorkletNode {
   #close(reason: string): void {
     this.#link.close(reason);
     this.#preparer.close(reason);
+    this.#recordings.close(reason);
   }
-}
-
-function compilerBeside(wasmUrl?: string | URL): URL {
-  if (wasmUrl === undefined) return new URL("./patchcue-compiler.wasm", import.meta.url);
-  return new URL("patchcue-compiler.wasm", new URL(wasmUrl, document.baseURI));
-}
-
-async function compile(url: string | URL): Promise<WebAssembly.Module> {
-  // Not streamed, since that needs the server to know the file's type.
-  return WebAssembly.compile(await fetchBytes(url));
 }

@@ -1,23 +1,18 @@
 // The main thread's line to the worker that prepares loads. The worker is stopped soon after the last
 // of them, since that is the only way for wasm to give its memory back.
 
-import { call, Tickets } from "./calls.js";
-import {
-  type Answer,
-  type Bytes,
-  type Call,
-  type Setup,
-  WORKER_NAME,
-  type WorkerRequest,
-} from "./worklet.js";
+import { call } from "./calls.js";
+import { PatchcueError } from "./error.js";
+import type { PreparerRequest } from "./preparing.js";
+import { Thread } from "./thread.js";
+import { type Bytes, type Call, type Setup, type Source, WORKERS } from "./worklet.js";
 
 const IDLE_MILLISECONDS = 2000;
 
 export class Preparer {
-  #worker?: Worker;
-  #tickets = new Tickets();
+  #thread?: Thread<PreparerRequest>;
   #idle?: number;
-  #isClosed = false;
+  #whyClosed?: string;
 
   constructor(
     private readonly script: URL,
@@ -28,47 +23,37 @@ export class Preparer {
   /** Starts a load: of text if there is a compiler, or else of a built bank. */
   async begin(compiler?: WebAssembly.Module): Promise<void> {
     clearTimeout(this.#idle);
-    if (!this.#worker && !this.#isClosed) this.#start();
-    await this.#tickets.ask((ticket) => this.#post({ ticket, setup: this.setup, compiler }));
+    if (this.#whyClosed) throw new PatchcueError("invalid", this.#whyClosed);
+    if (!this.#thread?.isRunning) this.#thread = new Thread(this.script, WORKERS.preparer);
+    await this.#send({ setup: this.setup, compiler });
     await this.ask(call("begin_load", [this.rate]));
   }
 
-  /** The call's bytes are moved to the worker, and are empty afterwards. */
   ask(call: Call): Promise<Bytes[]> {
-    const transfer = call[2].map((part) => part.buffer);
-    return this.#tickets.ask((ticket) => this.#post({ ticket, call }, transfer));
+    return this.#send({ call });
+  }
+
+  /** Makes a call that takes a path and a file. */
+  give(name: string, path: string, file: Source): Promise<Bytes[]> {
+    return this.#send({ call: call(name, [], path), file }, file);
+  }
+
+  giveAudio(path: string, audio: Source, decoder: Blob): Promise<unknown> {
+    return this.#send({ path: new TextEncoder().encode(path), audio, decoder }, audio);
   }
 
   end(): void {
-    this.#idle = setTimeout(() => this.#stop("no load is under way"), IDLE_MILLISECONDS);
+    this.#idle = setTimeout(() => this.#thread?.stop("no load is under way"), IDLE_MILLISECONDS);
   }
 
   close(reason: string): void {
-    this.#isClosed = true;
-    this.#stop(reason);
+    this.#whyClosed = reason;
+    this.#thread?.stop(reason);
   }
 
-  #start(): void {
-    this.#tickets = new Tickets();
-    this.#worker = new Worker(ownOrigin(this.script), { type: "module", name: WORKER_NAME });
-    this.#worker.onmessage = ({ data }: MessageEvent<Answer>) => this.#tickets.settle(data);
-    this.#worker.onerror = ({ message }) =>
-      this.#stop(`the worker that loads has failed: ${message ?? `it could not start from ${this.script}`}`);
+  /** If `moved` is bytes, they are empty afterwards. */
+  #send(request: PreparerRequest, moved?: Source): Promise<Bytes[]> {
+    const thread = this.#thread as Thread<PreparerRequest>;
+    return thread.ask(request, moved instanceof Uint8Array ? [moved.buffer] : []);
   }
-
-  #stop(reason: string): void {
-    this.#worker?.terminate();
-    this.#worker = undefined;
-    this.#tickets.fail(reason);
-  }
-
-  #post(request: WorkerRequest, transfer: Transferable[] = []): void {
-    this.#worker?.postMessage(request, transfer);
-  }
-}
-
-/** A worker's script cannot be on another origin, such as a CDN's, but it can import one that is. */
-function ownOrigin(script: URL): URL | string {
-  if (script.origin === origin) return script;
-  return URL.createObjectURL(new Blob([`import ${JSON.stringify(script)}`], { type: "text/javascript" }));
 }

@@ -1,23 +1,23 @@
 // Where the files of a load come from.
 
 import * as check from "./check.js";
+import type { Source } from "./engine.js";
 import { PatchcueError } from "./error.js";
-import type { Bytes } from "./worklet.js";
 
 /** The most that the main thread copies in one task. */
 const SLICE_BYTES = 1 << 20;
 /** Starting a fetch takes the main thread a while, so hundreds are not started in one task. */
-const READS_AT_ONCE = 16;
+export const READS_AT_ONCE = 16;
 
-/** Gives a file's bytes, which are the caller's to keep, or throws the reason that it cannot. */
-export type Reader = (path: string) => Promise<Bytes>;
+/** Gives a file, which is the caller's to keep, or throws the reason that it cannot. */
+export type Reader = (path: string) => Promise<Source>;
 
 export type Contents = BufferSource | Blob;
 
 export const isContents = (value: unknown): value is Contents =>
   value instanceof Blob || value instanceof ArrayBuffer || ArrayBuffer.isView(value);
 
-export async function fetchBytes(url: string | URL, cache?: RequestCache): Promise<Bytes> {
+export async function fetchBlob(url: string | URL, cache?: RequestCache): Promise<Blob> {
   const response = await fetch(url, { cache });
   if (!response.ok) throw new PatchcueError("files", `${url} answered ${response.status}`);
   // Development servers answer for a missing file with the app's own page.
@@ -25,22 +25,21 @@ export async function fetchBytes(url: string | URL, cache?: RequestCache): Promi
     throw new PatchcueError("files", `${url} is a web page`);
   }
   // A blob is gathered on another thread. `response.arrayBuffer()` would copy a large file in one task.
-  return copyOf(await response.blob());
+  return response.blob();
 }
 
-/** A copy, which can be moved to another thread. */
-export async function copyOf(contents: Contents | string): Promise<Bytes> {
-  if (typeof contents === "string") return new TextEncoder().encode(contents);
-  if (contents instanceof Blob) return new Uint8Array(await contents.arrayBuffer());
+/** As a blob, which any thread can read a part of. */
+export async function blobOf(contents: Contents): Promise<Blob> {
+  if (contents instanceof Blob) return contents;
   const bytes = ArrayBuffer.isView(contents)
     ? new Uint8Array(contents.buffer, contents.byteOffset, contents.byteLength)
     : new Uint8Array(contents);
-  const copy = new Uint8Array(bytes.length);
+  const slices = [];
   for (let start = 0; start < bytes.length; start += SLICE_BYTES) {
     if (start > 0) await nextTask();
-    copy.set(bytes.subarray(start, start + SLICE_BYTES), start);
+    slices.push(new Blob([bytes.subarray(start, start + SLICE_BYTES)]));
   }
-  return copy;
+  return new Blob(slices);
 }
 
 /** Not by a timer, which in a hidden tab waits for a second. */
@@ -56,11 +55,11 @@ export function fetchFrom(folder: string | URL): Reader {
   const root = new URL(folder, document.baseURI);
   if (!root.pathname.endsWith("/")) root.pathname += "/";
   return (path) =>
-    fetchBytes(new URL(path.split("/").map(encodeURIComponent).join("/") + root.search, root), "no-cache");
+    fetchBlob(new URL(path.split("/").map(encodeURIComponent).join("/") + root.search, root), "no-cache");
 }
 
-/** Gives the names of the `.ron` files among `files`, and a reader of them all. */
-export function readFrom(files: unknown): { names: string[]; read: Reader } {
+/** Gives the paths of `files`, and a reader of them. */
+export function readFrom(files: unknown): { paths: string[]; read: Reader } {
   // As a folder may spell them: with `.RON`, or with an accent apart from its letter.
   const usual = (path: string) =>
     path
@@ -72,19 +71,17 @@ export function readFrom(files: unknown): { names: string[]; read: Reader } {
     if (typeof file !== "string" && !isContents(file)) check.refuse(path, "text or bytes", file);
     byPath.set(usual(path), file);
   }
-  const names = [...byPath.keys()].filter((path) => path.endsWith(".ron")).map((path) => path.slice(0, -4));
-  if (names.length === 0) check.refuse("files", "at least one path that ends in `.ron`", files);
   const read: Reader = async (path) => {
     const file = byPath.get(usual(path));
     if (file === undefined) throw new Error("no such file");
-    return copyOf(file);
+    return typeof file === "string" ? new TextEncoder().encode(file) : blobOf(file);
   };
-  return { names, read };
+  return { paths: [...byPath.keys()], read };
 }
 
 /** A reader that starts on `paths` ahead of need, so that several are on their way at once. */
 export function readAhead(read: Reader, paths: string[]): Reader {
-  const started = new Map<string, Promise<Bytes>>();
+  const started = new Map<string, Promise<Source>>();
   const wanted = new Set(paths);
   const readNext = async () => {
     for (const path of wanted) {

@@ -1,6 +1,8 @@
 // Run by ../test. The functions given to `evaluate` run in page.html, with the globals of page.js.
 
 import assert from "node:assert/strict";
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
 import { after, test } from "node:test";
 import { startChromium } from "./chromium.js";
 import { writeTakes } from "./takes.js";
@@ -26,13 +28,19 @@ check("a gesture unlocks the context, and resumes it after a suspend", async () 
 
 check("takes are written", () => writeTakes(page, process.env.TAKES, process.env.CUES.split(" ")));
 
-check("the take of every call has sent every command that the runtime has", async () => {
-  const { kinds, sent, readsOneMore } = await page.evaluate(async () => {
+check("the scenes that are compared have sent every command that the runtime has", async () => {
+  const game = new Uint8Array(await readFile(join(process.env.TAKES, "game.cues")));
+  const { kinds, sent, readsOneMore } = await page.evaluate(async (game) => {
     const { KINDS } = await import("../dist/command.js");
-    const { Engine } = await import("../dist/worklet.js");
+    const { Engine, IMPORTS } = await import("../dist/worklet.js");
     const wasm = await (await fetch("../dist/patchcue.wasm")).arrayBuffer();
-    const player = new Engine((await WebAssembly.instantiate(wasm)).instance);
-    player.call(["create", [48000, 0n], []]);
+    const player = new Engine((await WebAssembly.instantiate(wasm, IMPORTS)).instance);
+    player.call(["create", [48000, 0n], [new TextEncoder().encode("stereo")]]);
+    await offline(0.01, async (audio) => {
+      await audio.load(game);
+      spyOn(audio.port, ({ command }) => command && sentCommands.push(command));
+      playGame(audio);
+    });
     // Some run of zeros is a value for the fields of any command.
     const reads = (index) =>
       Array.from({ length: 100 }, (_, zeros) => Uint8Array.of(index, ...new Uint8Array(zeros))).some(
@@ -46,7 +54,7 @@ check("the take of every call has sent every command that the runtime has", asyn
       sent: sentCommands.map(([index]) => KINDS[index]),
       readsOneMore: reads(KINDS.length),
     };
-  });
+  }, game);
   assert.deepEqual(new Set(sent), new Set(kinds));
   assert.equal(readsOneMore, false);
 });

@@ -4,29 +4,18 @@ import assert from "node:assert/strict";
 import { readFile, writeFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import { basename, join } from "node:path";
-import { after, test } from "node:test";
-import { startChromium } from "./chromium.js";
+import { startPages } from "./chromium.js";
 
-const { browser, address, close } = await startChromium();
-after(close);
+const check = await startPages();
 const bank = await readFile(join(process.env.TAKES, "files.cues"));
 
-/** Runs `body` with a fresh page, and the names of the files that it has fetched. */
-function check(name, body) {
-  test(name, { timeout: 300_000 }, async () => {
-    const page = await browser.newPage();
-    const fetched = [];
-    page.context().on("request", (request) => fetched.push(basename(new URL(request.url()).pathname)));
-    await page.route("**/files.cues", (route) => route.fulfill({ body: bank }));
-    await page.goto(`${address}/tests/page.html`);
-    await page.waitForFunction(() => "offline" in globalThis);
-    await body(page, fetched);
-    await page.close();
-  });
-}
-
-check("a built bank plays with no compiler, which only text fetches", async (page, fetched) => {
-  const sources = { bank_by_address: "/files.cues", bank_as_bytes: new Uint8Array(bank) };
+check("only text fetches the compiler, and only an audio file the decoder", async (page, fetched) => {
+  const modules = () => new Set(fetched.splice(0).filter((file) => file.endsWith(".wasm")));
+  await page.evaluate(() => offline(0.01, loadRig));
+  assert.deepEqual(modules(), new Set(["patchcue.wasm", "patchcue-compiler.wasm"]));
+  await page.evaluate(() => offline(0.01, (audio) => audio.load("/made/game.cues", ["hum"])));
+  assert.deepEqual(modules(), new Set(["patchcue.wasm"]));
+  const sources = { bank_by_address: "/made/files.cues", bank_as_bytes: new Uint8Array(bank) };
   for (const [take, source] of Object.entries(sources)) {
     const play = (source) =>
       offline(0.6, async (audio) => {
@@ -36,10 +25,7 @@ check("a built bank plays with no compiler, which only text fetches", async (pag
       });
     await writeFile(join(process.env.TAKES, `${take}.raw`), await page.evaluate(play, source));
   }
-  const modules = () => new Set(fetched.filter((file) => file.endsWith(".wasm")));
-  assert.deepEqual(modules(), new Set(["patchcue.wasm"]));
-  await page.evaluate(() => offline(0.01, loadRig));
-  assert.deepEqual(modules(), new Set(["patchcue.wasm", "patchcue-compiler.wasm"]));
+  assert.deepEqual(modules(), new Set(["patchcue.wasm", "patchcue-decoder.wasm"]));
 });
 
 check("a bad bank says what is wrong, and a part of a good one loads", async (page) => {
@@ -50,7 +36,7 @@ check("a bad bank says what is wrong, and a part of a good one loads", async (pa
       await failure(() => audio.load(new Blob(["Patch()"]))),
       await failure(() => audio.load("/nowhere.cues")),
       await failure(() => audio.load(7)),
-      await failure(() => audio.load("/files.cues", ["sampeld", "decoded"])),
+      await failure(() => audio.load("/made/files.cues", ["sampeld", "decoded"])),
     ];
     return { messages, cues: [...audio.cues.keys()] };
   }, new Uint8Array(bank));
@@ -97,18 +83,18 @@ check("a running worklet unpacks a load without being asked for each step", asyn
   const cues = await page.evaluate(async () => {
     const { context, audio } = await recorded();
     spyOn(audio.port, (message) => !("steps" in message));
-    await audio.load("/files.cues");
+    await audio.load("/made/files.cues");
     await context.close();
     return [...audio.cues.keys()];
   });
-  assert.deepEqual(cues, ["decoded", "effect", "sampled"]);
+  assert.deepEqual(cues.sort(), ["decoded", "effect", "looped", "sampled", "surround", "sweep", "tagged"]);
 });
 
 check("disposing of a node fails the load that is under way", async (page) => {
   const message = await page.evaluate(async () => {
     const audio = await connected(new OfflineAudioContext(2, 128, 48000));
     spyOn(audio.port, (message) => void ("parcel" in message && queueMicrotask(() => audio.dispose())));
-    return failure(() => audio.load("/files.cues"));
+    return failure(() => audio.load("/made/files.cues"));
   });
   assert.match(message, /disposed of/);
 });
@@ -123,10 +109,11 @@ check("the package's files can be on another origin, as on a CDN", async (page) 
   await new Promise((resolve) => cdn.listen(0, "127.0.0.1", resolve));
   const load = async (folder) => {
     const options = { wasmUrl: `${folder}/patchcue.wasm`, workletUrl: `${folder}/worklet.js` };
-    const audio = await connected(new OfflineAudioContext(2, 128, 48000), options);
+    const audio = await connected(new AudioContext(), options);
     await loadRig(audio);
+    await audio.load("/made", ["noise.flac"]);
     return [...audio.cues.keys()];
   };
   const cues = await page.evaluate(load, `http://127.0.0.1:${cdn.address().port}`).finally(() => cdn.close());
-  assert.deepEqual(cues, ["motor", "fast"]);
+  assert.deepEqual(cues, ["motor", "fast", "noise"]);
 });

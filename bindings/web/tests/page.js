@@ -1,6 +1,7 @@
 // What the tests use inside the page.
 
 import { PatchcueNode } from "../dist/index.js";
+import { playGame } from "./game/scene.js";
 
 const RATE = 48000;
 
@@ -10,26 +11,27 @@ async function connected(context, options) {
   return audio;
 }
 
-/** The stereo samples, as bytes, of what `perform` does with a node. */
-async function offline(seconds, perform, rate = RATE) {
-  const context = new OfflineAudioContext(2, Math.round(seconds * rate), rate);
-  const audio = await connected(context);
+/** The interleaved samples, as bytes, of what `perform` does with a node. */
+async function offline(seconds, perform, { rate = RATE, channels = 2, speakers } = {}) {
+  const context = new OfflineAudioContext(channels, Math.round(seconds * rate), rate);
+  const audio = await connected(context, { speakers });
   await perform(audio);
   await audio.stats();
   const rendered = await context.startRendering();
   audio.dispose();
-  const sides = [rendered.getChannelData(0), rendered.getChannelData(1)];
-  return new Uint8Array(new Float32Array(2 * rendered.length).map((_, at) => sides[at & 1][at >> 1]).buffer);
+  const planes = Array.from({ length: channels }, (_, channel) => rendered.getChannelData(channel));
+  const sample = (_, at) => planes[at % channels][Math.floor(at / channels)];
+  return new Uint8Array(new Float32Array(channels * rendered.length).map(sample).buffer);
 }
 
 /** A node on a running context, and a list that gains each block that it plays. */
-async function recorded() {
+async function recorded(options) {
   const context = new AudioContext({ sampleRate: RATE });
   await context.audioWorklet.addModule("recorder.js");
   const [recorder, blocks] = [new AudioWorkletNode(context, "recorder"), []];
   recorder.port.onmessage = ({ data }) => blocks.push(data);
   recorder.connect(context.destination);
-  const audio = await PatchcueNode.create(context);
+  const audio = await PatchcueNode.create(context, options);
   audio.connect(recorder);
   return { context, audio, blocks };
 }
@@ -58,5 +60,5 @@ const loadRig = (audio) => audio.load("../../rig/sounds", ["motor", "fast", "mix
 // Made before any gesture.
 const early = new AudioContext();
 await connected(early);
-Object.assign(globalThis, { connected, offline, recorded, until, failure, spyOn, loadRig, early });
+Object.assign(globalThis, { connected, offline, recorded, until, failure, spyOn, loadRig, playGame, early });
 console.log(`ready, ${early.state}`);

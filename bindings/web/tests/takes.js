@@ -78,7 +78,7 @@ function effectWithFile(files) {
 function fastDevice() {
   const perform = (audio) =>
     audio.load("/patches", ["pickup/heal"]).then(() => audio.play("pickup/heal", { seed: 7 }));
-  return offline(1, perform, 384000);
+  return offline(1, perform, { rate: 384000 });
 }
 
 export async function writeTakes(page, folder, cues) {

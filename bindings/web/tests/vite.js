@@ -15,7 +15,7 @@ async function peak() {
   const context = new OfflineAudioContext(2, 4800, 48000);
   const audio = await PatchcueNode.create(context);
   audio.connect(context.destination);
-  await audio.load(new URL("./files.cues", import.meta.url), ["sampled"]);
+  await audio.load(new URL("./files.cues", import.meta.url), ["sampled", "sweep"]);
   await audio.loadFiles({ "a.ron": 'Patch(version: 1, nodes: {"a": Oscillator(gain: 0.5)}, output: "a")' });
   audio.play("a");
   await audio.stats();

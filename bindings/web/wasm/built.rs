@@ -27,7 +27,9 @@ impl Built {
     }
 
     pub fn cue(&self, name: &str, settings: &Settings, store: &Store) -> Result<Plan, Error> {
-        Ok(Planner::new(&settings.registry, settings.rate).plan(self.cue_module(name)?, store)?)
+        Ok(Planner::new(&settings.registry, settings.rate)
+            .with_input()
+            .plan(self.cue_module(name)?, store)?)
     }
 
     pub fn mixer(&self, settings: &Settings, store: &Store) -> Result<Mixer, Error> {
@@ -41,9 +43,12 @@ impl Built {
     }
 
     fn cue_module(&self, name: &str) -> Result<Module, Error> {
-        let cues = self.archive()?.cues();
+        let archive = self.archive()?;
+        let cues = archive.cues();
         let Some((_, path)) = cues.iter().find(|(cue, _)| cue == name) else {
-            let near = nearest(name, cues.iter().map(|(cue, _)| cue.as_str())).map(str::to_owned);
+            let all =
+                cues.iter().map(|(cue, _)| cue.as_str()).chain(archive.recordings().map(|(cue, _)| cue));
+            let near = nearest(name, all).map(str::to_owned);
             return Err(Error::Unknown { what: "cue", name: name.to_owned(), near });
         };
         self.module(path)
@@ -67,23 +72,30 @@ impl Built {
     }
 }
 
-/// Takes what to call the file, and its bytes. Replies with the names in it.
+/// Takes what to call the file, and its packed part. Replies with each name in it, and with the ends of
+/// its bytes if that is a recording.
 #[unsafe(no_mangle)]
 extern "C" fn open_bank() -> i32 {
     call(|load, exchange| {
         let archive = Archive::open(&exchange.text(), exchange.bytes())?;
         if archive.mixer().is_some() {
             exchange.reply(MIXER);
+            exchange.reply_numbers(&[]);
         }
         for (name, _) in archive.cues() {
             exchange.reply(name);
+            exchange.reply_numbers(&[]);
+        }
+        for (name, bytes) in archive.recordings() {
+            exchange.reply(name);
+            exchange.reply_numbers(&[bytes.start as f64, bytes.end as f64]);
         }
         load.source = Built(Some(archive));
         Ok(())
     })
 }
 
-/// Takes the path of an audio file in the bank. Replies with its bytes, for the browser to decode.
+/// Takes the path of an audio file in the bank. Replies with its bytes, for the decoder.
 #[unsafe(no_mangle)]
 extern "C" fn bank_file() -> i32 {
     call(|load, exchange| {

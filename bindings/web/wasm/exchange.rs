@@ -30,6 +30,10 @@ impl Exchange {
         self.reply_bytes(text.to_string().into_bytes());
     }
 
+    pub fn reply_numbers(&mut self, numbers: &[f64]) {
+        self.reply_bytes(bytemuck::cast_slice(numbers).to_vec());
+    }
+
     pub fn reply_bytes(&mut self, bytes: Vec<u8>) {
         self.replies.push(bytes);
     }

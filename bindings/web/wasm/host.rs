@@ -3,10 +3,26 @@
 use std::cell::RefCell;
 
 use patchcue::nodes::BLOCK;
-use patchcue::{Audio, Command, Dispatcher, Error, Renderer, Settings};
+use patchcue::{Audio, Budget, Command, Dispatcher, Ending, Error, Renderer, Settings};
 
 use crate::exchange::{Exchange, exchange};
+use crate::news::{tell, tell_ending};
 use crate::unpack::Unpacker;
+
+/// The frames that a browser asks for at a time. A whole block is rendered within one such call.
+const QUANTUM: usize = 128;
+
+#[cfg(target_family = "wasm")]
+#[link(wasm_import_module = "page")]
+unsafe extern "C" {
+    /// `Date.now`, which is the only clock that a worklet has.
+    safe fn milliseconds() -> f64;
+}
+
+#[cfg(not(target_family = "wasm"))]
+fn milliseconds() -> f64 {
+    0.0
+}
 
 pub struct Host {
     pub dispatcher: Dispatcher,
@@ -24,10 +40,10 @@ impl Host {
         self.dispatcher.audio()
     }
 
-    /// The next frames, in stereo and interleaved.
-    fn render(&mut self, frames: usize) -> &[f32] {
-        self.samples.resize(2 * frames, 0.0);
-        self.renderer.fill(&mut self.samples, 2);
+    /// The next frames, interleaved.
+    fn render(&mut self, frames: usize, channels: usize) -> &[f32] {
+        self.samples.resize(channels * frames, 0.0);
+        self.renderer.fill(&mut self.samples, channels);
         &self.samples
     }
 }
@@ -39,9 +55,17 @@ pub fn call(body: impl FnOnce(&mut Host, &mut Exchange) -> Result<(), Error>) ->
     })
 }
 
-/// The seed comes from the page, since the module has no source of chance. A count of NaN is the default.
+/// Takes the name of the speakers. The seed comes from the page, since the module has no source of chance.
+/// A count of NaN is the default. The budget is a share of a quantum's time, or 0 for none.
 #[unsafe(no_mangle)]
-extern "C" fn create(rate: u32, seed: u64, max_voices: f64, max_virtual: f64, queue: f64) -> i32 {
+extern "C" fn create(
+    rate: u32,
+    seed: u64,
+    max_voices: f64,
+    max_virtual: f64,
+    queue: f64,
+    budget: f32,
+) -> i32 {
     let usual = Settings::default();
     let count = |given: f64, usual| if given.is_nan() { usual } else { given as usize };
     let settings = Settings {
@@ -50,10 +74,16 @@ extern "C" fn create(rate: u32, seed: u64, max_voices: f64, max_virtual: f64, qu
         max_voices: count(max_voices, usual.max_voices),
         max_virtual: count(max_virtual, usual.max_virtual),
         queue: count(queue, usual.queue),
+        budget: if budget > 0.0 {
+            Budget::Share(budget * QUANTUM as f32 / BLOCK as f32)
+        } else {
+            Budget::Unlimited
+        },
+        clock: || milliseconds() / 1000.0,
         ..usual
     };
-    exchange(|_| {
-        let (audio, renderer) = Audio::new(settings)?;
+    exchange(|exchange| {
+        let (audio, renderer) = Audio::new(Settings { speakers: exchange.text().parse()?, ..settings })?;
         // Or a load would have to, in one long step.
         patchcue::nodes::dsp::build_tables();
         let dispatcher = Dispatcher::new(audio);
@@ -63,8 +93,10 @@ extern "C" fn create(rate: u32, seed: u64, max_voices: f64, max_virtual: f64, qu
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn render(frames: usize) -> *const f32 {
-    HOST.with_borrow_mut(|host| host.as_mut().map_or(std::ptr::null(), |host| host.render(frames).as_ptr()))
+extern "C" fn render(frames: usize, channels: usize) -> *const f32 {
+    HOST.with_borrow_mut(|host| {
+        host.as_mut().map_or(std::ptr::null(), |host| host.render(frames, channels).as_ptr())
+    })
 }
 
 /// Reads what `src/command.ts` wrote.
@@ -76,6 +108,7 @@ fn command(bytes: &[u8]) -> Result<Command, Error> {
 }
 
 /// Takes a command whose time is on the context's clock. The runtime's clock started at `origin` on that.
+/// Replies with [news](crate::news) if it is lost.
 #[unsafe(no_mangle)]
 extern "C" fn run(origin: f64) -> i32 {
     call(|host, exchange| {
@@ -83,7 +116,16 @@ extern "C" fn run(origin: f64) -> i32 {
         if let Some(at) = command.at_mut() {
             *at -= origin;
         }
-        host.dispatcher.run(&command)
+        match (host.dispatcher.run(&command), &command) {
+            (Ok(()), _) => {}
+            (Err(Error::Refused(cause)), Command::Play { id: Some(id), .. }) => {
+                tell_ending(exchange, id, Ending::Refused(cause));
+            }
+            // The checker has passed its names, so its cue has gone since.
+            (Err(_), Command::Play { id: Some(id), .. }) => tell_ending(exchange, id, Ending::Unloaded),
+            (Err(error), _) => tell(exchange, "notice", "", &error.to_string(), [0.0; 3]),
+        }
+        Ok(())
     })
 }
 
@@ -95,6 +137,15 @@ extern "C" fn check() -> i32 {
         // The voices of a cue that was unloaded have ended, and a call on those does nothing.
         let playing = Some(exchange.text()).filter(|cue| !cue.is_empty() && host.audio().cue(cue).is_ok());
         host.dispatcher.check(&command, playing.as_deref())
+    })
+}
+
+/// Takes their name.
+#[unsafe(no_mangle)]
+extern "C" fn set_speakers() -> i32 {
+    call(|host, exchange| {
+        host.audio().set_speakers(exchange.text().parse()?);
+        Ok(())
     })
 }
 
@@ -112,9 +163,11 @@ extern "C" fn unload() -> i32 {
 #[unsafe(no_mangle)]
 extern "C" fn catch_up() -> i32 {
     call(|host, _| {
-        host.render(BLOCK);
+        host.render(BLOCK, 2);
         host.audio().tidy();
         host.unpacker.tidy();
+        // It has no decoder to send them to.
+        crate::remote::take_requests();
         Ok(())
     })
 }
@@ -128,7 +181,7 @@ extern "C" fn rehearse() -> i32 {
         if let Some(cue) = host.unpacker.latest_cue.take() {
             // One that is refused is only not rehearsed.
             _ = audio.play(&cue);
-            host.render(4 * BLOCK);
+            host.render(4 * BLOCK, 2);
             audio.uninstall(cue.name());
         }
         Ok(())

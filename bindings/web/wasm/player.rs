@@ -5,14 +5,20 @@
 //!   throw where it is made.
 //! - While something loads, a worker does all that is slow (`prepare`), and hands the result to the
 //!   other two as a `parcel`. For text, the worker runs `compiler.rs` in place of `built`.
+//!
+//! Audio files are read by `decoder.rs`. That worker runs it for `File` nodes. A second worker runs it for
+//! recordings, and sends their pages straight to the worklet (`remote`).
 
 #![expect(unsafe_code, reason = "JavaScript needs unmangled names; no pointer is followed")]
 
 mod built;
 mod exchange;
 mod host;
+mod news;
 mod parcel;
+mod piece;
 mod prepare;
+mod remote;
 mod report;
 mod store;
 mod unpack;

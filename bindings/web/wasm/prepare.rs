@@ -1,4 +1,4 @@
-//! The worker's part of a load: planning, which renders captures, and filtering audio files.
+//! The worker's part of a load: planning, which renders captures.
 //!
 //! For each name the page asks what files are [`lacking`] and adds them, until none is. It then has the
 //! name [`prepare`]d, once, and asks for its [`parcel`].
@@ -7,12 +7,12 @@ use std::cell::RefCell;
 use std::sync::Arc;
 
 use patchcue::graph::Plan;
-use patchcue::nodes::Clip;
 use patchcue::{Error, Mixer, Settings};
 
 use crate::Source;
 use crate::exchange::{Exchange, exchange, floats};
 use crate::parcel::SentClip;
+use crate::piece::ClipShape;
 use crate::store::Store;
 
 /// The name that stands for the mixer.
@@ -28,8 +28,6 @@ pub struct Load {
     pub source: Source,
     settings: Settings,
     store: Store,
-    /// What has arrived of an audio file. The right side of a mono one is empty.
-    sides: [Vec<f32>; 2],
     prepared: Option<Prepared>,
     sent_clips: Vec<SentClip>,
 }
@@ -79,28 +77,17 @@ extern "C" fn add_text() -> i32 {
     })
 }
 
-/// Takes the next samples of one or two channels, which the browser has decoded.
+/// Takes a path, and the decoder's replies for that file.
 #[unsafe(no_mangle)]
-extern "C" fn add_samples() -> i32 {
+extern "C" fn add_audio() -> i32 {
     call(|load, exchange| {
-        for side in &mut load.sides {
-            side.extend_from_slice(&floats(&exchange.bytes()));
-        }
-        Ok(())
-    })
-}
-
-/// Takes the path of the file that those samples were from. An empty loop is none.
-#[unsafe(no_mangle)]
-extern "C" fn add_audio(rate: f32, loop_start: f64, loop_end: f64) -> i32 {
-    call(|load, exchange| {
-        let [left, right] = std::mem::take(&mut load.sides);
-        if !left.iter().chain(&right).all(|sample| sample.is_finite()) {
-            return Err(Error::Invalid("it holds a sample that is not finite".into()));
-        }
-        let clip = Clip::new(rate, &left, (!right.is_empty()).then_some(&right));
-        let clip = clip.with_loop(loop_start as usize..loop_end as usize);
-        load.store.clips.insert(exchange.text(), Ok(Arc::new(clip)));
+        let path = exchange.text();
+        let shape = postcard::from_bytes::<ClipShape>(&exchange.bytes()).ok();
+        let clip = shape.and_then(|shape| {
+            shape.filled_with((0..shape.parts).map(|_| floats(&exchange.bytes())).collect())
+        });
+        let clip = clip.ok_or_else(|| Error::Invalid("the decoder is from another release".into()))?;
+        load.store.clips.insert(path, Ok(Arc::new(clip)));
         Ok(())
     })
 }
@@ -111,7 +98,6 @@ extern "C" fn add_failure(is_audio: bool) -> i32 {
     call(|load, exchange| {
         let path = exchange.text();
         let reason = exchange.text();
-        load.sides = Default::default();
         if is_audio {
             load.store.clips.insert(path, Err(reason));
         } else {

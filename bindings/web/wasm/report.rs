@@ -1,56 +1,57 @@
 //! What the page can find out.
 
-use patchcue::graph::Decimal;
-use patchcue::{Ending, Handle};
+use patchcue::Handle;
+use patchcue::graph::{AUDIO_EXTENSIONS, Decimal};
 
+use crate::exchange::exchange;
 use crate::host::call;
-
-/// Frees what the renderer has given back. Replies with pairs: the id of a voice that has ended and
-/// how it did, or `notice` and its text.
-#[unsafe(no_mangle)]
-extern "C" fn news() -> i32 {
-    call(|host, exchange| {
-        for (id, ending) in host.dispatcher.take_ended() {
-            exchange.reply(id);
-            exchange.reply(match ending {
-                Ending::Finished => "finished",
-                Ending::Stopped => "stopped",
-                Ending::Stolen(_) => "stolen",
-                Ending::Refused(_) => "refused",
-                Ending::Unloaded => "unloaded",
-                Ending::NotFinite => "not-finite",
-            });
-        }
-        for notice in host.audio().notices() {
-            exchange.reply("notice");
-            exchange.reply(notice);
-        }
-        host.unpacker.tidy();
-        Ok(())
-    })
-}
+use crate::news::reason_name;
 
 #[unsafe(no_mangle)]
 extern "C" fn stats() -> i32 {
     call(|host, exchange| {
         let stats = host.audio().stats();
-        for count in [stats.voices, stats.voices_virtual, stats.voices_peak] {
-            exchange.reply(count);
-        }
-        for count in [stats.voices_started, stats.voices_stolen, stats.voices_refused, stats.faults] {
-            exchange.reply(count);
-        }
-        exchange.reply(Decimal(stats.limiter_gain));
+        exchange.reply_numbers(&[
+            stats.voices as f64,
+            stats.voices_virtual as f64,
+            stats.voices_peak as f64,
+            stats.voices_started as f64,
+            stats.voices_stolen as f64,
+            stats.voices_refused as f64,
+            stats.faults as f64,
+            stats.limiter_gain.into(),
+        ]);
         Ok(())
     })
 }
 
-/// Takes the voice's id.
+/// Replies with no number if there is no tempo.
 #[unsafe(no_mangle)]
-extern "C" fn voice_level() -> i32 {
+extern "C" fn beat() -> i32 {
     call(|host, exchange| {
-        let level = host.dispatcher.voice(&exchange.text()).map_or(0.0, Handle::level);
-        exchange.reply(Decimal(level));
+        exchange.reply_numbers(host.audio().beat().as_slice());
+        Ok(())
+    })
+}
+
+/// Takes the voice's id. Replies with its level, its playhead if it has one, and why it is unheard if it is.
+#[unsafe(no_mangle)]
+extern "C" fn voice_state() -> i32 {
+    call(|host, exchange| {
+        let voice = host.dispatcher.voice(&exchange.text());
+        exchange.reply_numbers(&[voice.map_or(0.0, Handle::level).into()]);
+        exchange.reply_numbers(voice.and_then(Handle::playhead).as_slice());
+        exchange.reply(voice.and_then(Handle::why_unheard).map_or("", reason_name));
+        Ok(())
+    })
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn audio_extensions() -> i32 {
+    exchange(|exchange| {
+        for extension in AUDIO_EXTENSIONS {
+            exchange.reply(extension);
+        }
         Ok(())
     })
 }
@@ -60,7 +61,7 @@ extern "C" fn voice_level() -> i32 {
 extern "C" fn bus_level() -> i32 {
     call(|host, exchange| {
         let bus = host.audio().bus(&exchange.text())?;
-        exchange.reply(Decimal(bus.level()));
+        exchange.reply_numbers(&[bus.level().into()]);
         Ok(())
     })
 }

@@ -25,7 +25,9 @@ impl Text {
     }
 
     pub fn cue(&self, name: &str, settings: &Settings, store: &Store) -> Result<Plan, Error> {
-        Ok(Compiler::new(&settings.registry, &Confined(store), settings.rate).load(&file_of(name))?)
+        Ok(Compiler::new(&settings.registry, &Confined(store), settings.rate)
+            .with_input()
+            .load(&file_of(name))?)
     }
 
     pub fn mixer(&self, settings: &Settings, store: &Store) -> Result<Mixer, Error> {

@@ -1,4 +1,4 @@
-//! Takes in the pieces of a [parcel](crate::parcel), and frees what they replace.
+//! Takes in the pieces of a [parcel](crate::piece), and frees what they replace.
 //!
 //! On the audio thread no call may take long, whatever the size of the patch. So a plan is made by a
 //! future that pauses after each node or so, and each call here moves it on by a few of those steps.
@@ -14,7 +14,7 @@ use patchcue::{Audio, Cue, Error, Mixer, MixerModule, Report};
 
 use crate::exchange::floats;
 use crate::host::call;
-use crate::parcel::{PIECE_BYTES, Piece};
+use crate::piece::{PIECE_BYTES, Piece};
 
 /// How many of a task's steps run in one call.
 const STEPS: usize = 32;
@@ -65,16 +65,15 @@ impl Unpacker {
                 part.reserve_exact(length - part.len());
                 part.extend_from_slice(&floats(bytes));
             }
-            Piece::Clip { rate, channels, loop_frames, parts } => {
-                self.parts.resize(parts, Vec::new());
-                let loop_frames = loop_frames.map(|(start, end)| start..end);
-                let clip = Clip::from_parts(rate, channels, loop_frames, std::mem::take(&mut self.parts));
+            Piece::Clip(shape) => {
+                self.parts.resize(shape.parts, Vec::new());
+                let clip = shape.filled_with(std::mem::take(&mut self.parts));
                 self.clips.push(Arc::new(clip.ok_or_else(damaged)?));
             }
             Piece::Module => self.module = Some(Module::join(self.module.take(), bytes).ok_or_else(damaged)?),
-            Piece::Plan { clips, is_effect, reserves } => {
+            Piece::Plan { clips, reserves } => {
                 self.reserved.truncate(self.reserved.len().saturating_sub(reserves));
-                self.start_plan(&clips, is_effect, audio.clone())?;
+                self.start_plan(&clips, audio.clone())?;
             }
             Piece::Reserve => self.reserved.push(vec![1; PIECE_BYTES]),
             Piece::Cue => {
@@ -90,17 +89,19 @@ impl Unpacker {
                 let mixer = Mixer::new(audio.settings(), module, &std::mem::take(&mut self.effects))?;
                 audio.install_mixer(Some(&mixer))?;
             }
+            Piece::Recording { file, info } => {
+                audio.install_recording(name()?, crate::remote::recording(file, info)?)?;
+            }
         }
         Ok(())
     }
 
-    fn start_plan(&mut self, numbers: &[usize], is_effect: bool, audio: Audio) -> Result<(), Error> {
+    fn start_plan(&mut self, numbers: &[usize], audio: Audio) -> Result<(), Error> {
         let module = self.module.take().ok_or_else(damaged)?;
         let clips: Option<Vec<_>> = numbers.iter().map(|&number| self.clips.get(number).cloned()).collect();
         let clips = clips.ok_or_else(damaged)?;
         self.planning = Some(Box::pin(async move {
-            let planner = if is_effect { audio.planner().with_input() } else { audio.planner() };
-            let mut plan = planner.plan_in_steps(module, &clips).await?;
+            let mut plan = audio.planner().plan_in_steps(module, &clips).await?;
             plan.make_wires_in_steps().await;
             Ok(plan)
         }));

@@ -18,12 +18,12 @@ impl Module {
         }
     }
 
-    /// A silent module with the same parameters, triggers and bus, for checking calls against.
-    pub fn outline(&self) -> Self {
+    /// A module with no nodes and the same parameters, triggers and bus, for checking calls against.
+    pub fn outline(&self, takes_input: bool) -> Self {
         Self {
             kinds: Vec::new(),
             instances: self.instances.iter().take(1).cloned().collect(),
-            output: Term::Constant(0.0).into(),
+            output: if takes_input { Term::Feed } else { Term::Constant(0.0) }.into(),
             ..self.without_nodes()
         }
     }

@@ -30,6 +30,7 @@ pub use audio::Audio;
 #[cfg(feature = "device")]
 pub(crate) use audio::Shared;
 pub use bus::Bus;
+#[cfg(feature = "compiler")]
 pub(crate) use catalog::CueSource;
 pub use change::{Change, MixChange, ParamValue};
 pub use cue::{Cue, ToCue};
