@@ -13,6 +13,7 @@ pub fn field(kind: &str, name: &str) -> String {
         ("Math", "op") => "operation",
         ("Math", "a") => "first",
         ("Math", "b") => "second",
+        ("FeedbackSend", "to") => "back to",
         ("Switch", "index") => "choice",
         ("Biquad", "q") => "resonance",
         ("Subpatch" | "File", "path") => "file",

@@ -34,6 +34,8 @@ pub struct View {
     camera: Option<TSTransform>,
     /// The camera is still where fitting put it, so it follows the canvas's size.
     is_fitted: bool,
+    /// How many nodes there were when no button was last down.
+    node_count: usize,
     rect: Option<Rect>,
     pointer: Option<Pos2>,
     drag: Option<Drag>,
@@ -110,9 +112,14 @@ pub fn respond(ui: &mut Ui, tab: &Tab, commands: &mut Commands, view: &mut View)
         widgets::name(ui.allocate_rect(rect, Sense::CLICK | Sense::DRAG), egui::WidgetType::Other, "Canvas");
     ui.set_clip_rect(rect);
     let is_resized = view.rect.replace(rect) != Some(rect);
-    if view.camera.is_none() || (is_resized && view.is_fitted) {
-        let frames = tab.diagram.frames.iter().copied();
-        let all = frames.fold(tab.diagram.bounds(tab.diagram.nodes.keys()), Rect::union);
+    let bounds =
+        || tab.diagram.frames.iter().copied().fold(tab.diagram.bounds(tab.diagram.nodes.keys()), Rect::union);
+    // A fader or the timeline may add a node, which pushes others out of view.
+    let has_outgrown = !ui.input(|input| input.pointer.any_down())
+        && std::mem::replace(&mut view.node_count, tab.diagram.nodes.len()) < tab.diagram.nodes.len()
+        && !rect.contains_rect(view.to_screen() * bounds());
+    if view.camera.is_none() || view.is_fitted && (is_resized || has_outgrown) {
+        let all = bounds();
         // An empty patch leaves room to the left of its output.
         view.look_at(if tab.patch.nodes.is_empty() {
             all.with_min_x(all.left() - rect.width() + 188.0)

@@ -58,11 +58,23 @@ pub fn frame_titles(ui: &Ui, tab: &Tab, view: &View) {
         let (name, note) = words::name_and_note(&frame.text);
         let back = painter.add(Shape::Noop);
         let mut written = widgets::text(painter, line, Align2::LEFT_CENTER, name, size, color);
-        let rest = line.with_min_x(written.right() + 0.6 * size);
-        if !note.is_empty() && rest.width() > 40.0 {
+        // The note may run on past its frame, up to whatever is next.
+        let others = tab.diagram.frames.iter().chain(tab.diagram.nodes.values().map(|node| &node.rect));
+        let in_the_way = others.map(|other| to_screen * *other).filter(|other| {
+            other.left() > area.right() && other.y_range().expand(0.5 * size).intersects(line.y_range())
+        });
+        let end = || {
+            in_the_way.map(|other| other.left() - 8.0).fold(view.rect().right(), f32::min).max(line.right())
+        };
+        let rest = line.with_min_x(written.right() + 0.6 * size).with_max_x(if note.is_empty() {
+            0.0
+        } else {
+            end()
+        });
+        if rest.width() > 40.0 {
             written |= widgets::text(painter, rest, Align2::LEFT_CENTER, note, 0.9 * size, theme::MUTED);
         }
-        if written.top() < area.top() + 1.0 {
+        if !area.shrink(1.0).contains_rect(written) {
             painter.set(
                 back,
                 Shape::rect_filled(

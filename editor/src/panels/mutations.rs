@@ -211,7 +211,12 @@ impl Mutations {
 }
 
 fn pictured(ctx: &egui::Context, mutants: Vec<(Patch, Option<Recording>)>) -> Vec<Mutant> {
-    let frames = mutants.iter().flat_map(|(_, sound)| sound).map(Recording::frames).max().unwrap_or(0);
+    // Faint tails all look alike, so the pictures end where the longest has fallen by 30 dB.
+    let loud_frames = |sound: &Recording| {
+        let least = 0.03 * plot::extremes(&sound.samples)[1];
+        sound.samples.iter().rposition(|&sample| sample > least).unwrap_or(0) / sound.channels
+    };
+    let frames = mutants.iter().flat_map(|(_, sound)| sound).map(loud_frames).max().unwrap_or(0) * 5 / 4 + 1;
     let picture = |mut sound: Recording| {
         sound.samples.resize(frames * sound.channels, 0.0);
         let seconds = Rangef::new(0.0, sound.seconds() as f32);

@@ -12,7 +12,11 @@ use crate::plot::{Outline, extremes};
 
 const COLUMNS: usize = 150;
 /// For the timeline, and the pictures of clips.
-const TRACE_COLUMNS: usize = 600;
+const TRACE_COLUMNS: usize = 1200;
+/// The most columns that are gathered for all nodes together, which a short sound's picture is cut from.
+const MOST_GATHERED: usize = 500_000;
+/// A small picture ends soon after its node has fallen to this share of its peak.
+const FAINT: f32 = 0.01;
 /// The frames that are kept whole, to show the wave of a sound that is too even for an outline.
 const WINDOW: usize = 2048;
 /// A huge patch gets pictures of its start alone.
@@ -42,7 +46,8 @@ pub fn draw(
     let audition = &snapshot.audition;
     let block_seconds = BLOCK as f32 / RATE as f32;
     let blocks = ((seconds * RATE as f32) as usize).div_ceil(BLOCK).max(1);
-    let part = BLOCK / (TRACE_COLUMNS / blocks + 1).next_power_of_two().min(BLOCK);
+    let gathered = (MOST_GATHERED / ids.len().max(1)).clamp(COLUMNS, 8 * TRACE_COLUMNS);
+    let part = BLOCK / (gathered / blocks + 1).next_power_of_two().min(BLOCK);
     let started = Instant::now();
     let mut thumbnails = Thumbnails::default();
     let window_start = ((shown / block_seconds) as usize / 8).min(RATE as usize / 4 / BLOCK);
@@ -79,18 +84,27 @@ pub fn draw(
                 (trace, picture)
             }
             None => {
-                let trace = outline.resized(TRACE_COLUMNS);
+                let trace = outline.resized(TRACE_COLUMNS.min(outline.0.len()));
                 outline
                     .0
                     .truncate((outline.0.len() as f32 * shown / thumbnails.trace_seconds).ceil() as usize);
-                let outline = outline.resized(COLUMNS);
-                (trace, few_cycles(&window).filter(|_| is_even(&outline)).unwrap_or(outline))
+                let wave = few_cycles(&window).filter(|_| is_even(&outline));
+                (trace, wave.unwrap_or_else(|| without_silent_end(outline)))
             }
         };
         thumbnails.traces.insert(id.clone(), trace);
         thumbnails.outlines.insert(id.clone(), picture);
     }
     Some(thumbnails)
+}
+
+/// A click in a long cue would otherwise be one line at the left.
+fn without_silent_end(mut outline: Outline) -> Outline {
+    let least = FAINT * outline.span().max.max(-outline.span().min);
+    if let Some(last) = outline.0.iter().rposition(|[low, high]| high.max(-low) > least) {
+        outline.0.truncate(last + last / 4 + 8);
+    }
+    outline.resized(COLUMNS)
 }
 
 /// Whether its outline is a plain bar, at least until a release could end it.

@@ -43,6 +43,7 @@ impl Tab {
         self.catalog.read_subpatches(&patch, &patch_file, &files);
         if is_new_sound || patch.frames != before.frames {
             self.layers = layers::find(&patch, &self.catalog, &self.resolved);
+            self.layers.sort_by_cached_key(|layer| patch.nodes.get_index_of(&layer.fader.source));
         }
         self.follow_trial();
         let broken = self.presets.iter().filter_map(|file| {

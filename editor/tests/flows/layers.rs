@@ -64,6 +64,7 @@ fn a_fader_moves_a_layer_s_own_gain_or_puts_one_into_its_wire() {
     rig.step(|rig| rig.set("sum latch level", "6"));
     assert_eq!(heard(&mut rig)[0], [0.1, 0.4, 0.2]);
     assert_eq!(rig.patch().nodes.len(), 8);
+    assert!(rig.rect("Canvas").contains_rect(rig.rect("node Output")), "the view follows");
 }
 
 #[test]

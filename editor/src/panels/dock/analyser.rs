@@ -84,7 +84,7 @@ impl LiveAnalyser {
         let painter = ui.painter_at(rect);
         painter.rect_filled(rect, 3, theme::WELL);
         let label = |at, align, text: &str| {
-            painter.text(at, align, text, FontId::proportional(axis::LABEL), theme::FAINT)
+            painter.text(at, align, text, FontId::proportional(axis::LABEL), theme::MUTED)
         };
         for level in [-24.0, -48.0, -72.0].into_iter().filter(|_| rect.height() > 110.0) {
             let y = remap(level, SPECTRUM, rect.y_range().flip());
@@ -92,7 +92,7 @@ impl LiveAnalyser {
             label(pos2(rect.right() - 3.0, y), Align2::RIGHT_BOTTOM, &level.to_string());
         }
         let whole = tab.pictures.scope.as_ref().map(|scope| (&scope.spectrum, theme::RAISED));
-        let live = (!self.is_at_rest()).then_some((&self.bands, theme::ACCENT.gamma_multiply(0.75)));
+        let live = (!self.is_at_rest()).then_some((&self.bands, theme::ACCENT.gamma_multiply(0.5)));
         for (bands, color) in whole.into_iter().chain(live) {
             let outline =
                 Outline(bands.iter().rev().map(|&level| [SPECTRUM.min, level.max(SPECTRUM.min)]).collect());
