@@ -33,6 +33,7 @@ impl Editor {
             EditorCommand::AddRecordings => self.ask_for_file(Purpose::Match),
             EditorCommand::OpenPath(path) => return self.open(&path),
             EditorCommand::Browse(slot) => self.ask_for_file(Purpose::Field(slot)),
+            EditorCommand::ChooseClip(id) => self.ask_for_file(Purpose::Clip(id)),
             EditorCommand::Save => return self.save(),
             EditorCommand::SaveAs => self.ask_for_file(Purpose::SaveAs),
             EditorCommand::SavePreset => self.ask_for_file(Purpose::SavePreset),
@@ -82,7 +83,7 @@ impl Editor {
             EditorCommand::Solo => tab.toggle_solo(),
             EditorCommand::FindNode => view.palette = Some(Palette::new(view.spot(), PaletteTarget::Find)),
             EditorCommand::SwitchBetween => {
-                if let Some(param) = tab.switch_between() {
+                if let Some(param) = tab.switch_between("Add a switch") {
                     view.fit();
                     self.commands.push(EditorCommand::RenameParam(param));
                 }
@@ -99,7 +100,7 @@ impl Editor {
                 view.fit();
             }
             EditorCommand::Fit => view.fit(),
-            EditorCommand::Reveal(id) => view.reveal(tab.diagram.bounds([&id])),
+            EditorCommand::Reveal(id) => view.reveal(tab.diagram.bounds([&id]), tab.diagram.whole()),
             EditorCommand::LookAt(id) => view.look_at(tab.diagram.bounds([&id])),
 
             EditorCommand::Play => self.monitor.play(),

@@ -57,6 +57,8 @@ pub enum Purpose {
     OpenScene,
     SaveScene,
     Field(Slot),
+    /// For the node with this id.
+    Clip(String),
 }
 
 impl Dialogs {
@@ -109,6 +111,7 @@ impl Editor {
             Purpose::Reference => ("Choose a reference", recordings()),
             Purpose::Open => ("Open or import", sounds()),
             Purpose::Field(_) => ("Choose a file", sounds()),
+            Purpose::Clip(_) => ("Choose a recording", recordings()),
             Purpose::OpenScene => {
                 ("Open a scene", FileAccess::Open { sort: "Scenes", extensions: vec!["ron"] })
             }
@@ -152,6 +155,11 @@ impl Editor {
             Purpose::Export => self.dialogs.export.start(&self.ctx, tab, path)?,
             Purpose::OpenScene => self.monitor.scene.open(path)?,
             Purpose::SaveScene => self.save_scene(path)?,
+            Purpose::Clip(id) => {
+                let file = self.take_in(&paths::absolute(path))?;
+                self.tab().give_recordings(&id, &[file]);
+                self.view().fit();
+            }
             Purpose::Field(slot) => {
                 let file = self.take_in(&paths::absolute(path))?;
                 let tab = self.tab();

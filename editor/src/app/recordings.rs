@@ -3,15 +3,17 @@
 use std::path::PathBuf;
 
 use egui::{Align, Id, Layout, Modal, RichText, Ui, vec2};
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
 use patchcue_graph::Patch;
 use patchcue_nodes::kinds::{grains, sampler};
-use patchcue_tools::edit::Outcome;
+use patchcue_tools::edit::{Outcome, Slot, recordings};
 
 use super::Editor;
 use super::dialogs::Question;
 use super::excerpt::Excerpt;
-use crate::tab::{Reference, ReferencePlay};
+use crate::command::EditorCommand;
+use crate::files::paths;
+use crate::tab::{Reference, ReferencePlay, Tab};
 use crate::worker::Worker;
 use crate::{theme, widgets};
 
@@ -29,12 +31,36 @@ pub struct RecordingsDialog {
 
 #[derive(Clone, Copy, PartialEq)]
 enum Use {
+    /// As a clip of the selected node.
+    Give,
     OneShot,
     Held,
     Reference,
     Sampler,
+    /// A sampler for each family of names, and a switch between those.
+    Switch,
     Grains,
     Cancel,
+}
+
+/// The selected node, if it has room for the recordings.
+struct Taker {
+    id: String,
+    has_clips: bool,
+}
+
+fn family(path: &str) -> String {
+    let stem = std::path::Path::new(path).file_stem().unwrap_or_default().to_string_lossy();
+    stem.trim_end_matches(|c: char| !c.is_alphabetic()).to_owned()
+}
+
+impl Taker {
+    fn of(tab: &Tab, files: usize) -> Option<Self> {
+        let id = tab.only_selected().filter(|_| tab.preset().is_none())?;
+        let input = recordings::free_input(&tab.patch, &tab.catalog, id)?;
+        let has_clips = Slot::new(id, &input.slot.field).get(&tab.patch).is_some();
+        (files == 1 || input.is_list_entry()).then(|| Self { id: id.clone(), has_clips })
+    }
 }
 
 impl RecordingsDialog {
@@ -46,12 +72,21 @@ impl RecordingsDialog {
         self.reader.as_ref().is_some_and(Worker::is_busy)
     }
 
+    /// The places of the files that are numbered alike, if they make several sounds with several takes.
+    fn families(&self) -> Option<IndexMap<String, Vec<usize>>> {
+        let mut families = IndexMap::<_, Vec<_>>::new();
+        for (index, file) in self.files.iter().enumerate() {
+            families.entry(family(&paths::text(file))).or_default().push(index);
+        }
+        Some(families).filter(|families| (2..self.files.len()).contains(&families.len()))
+    }
+
     fn takes(self) -> Vec<Reference> {
         let part = self.excerpt.and_then(|excerpt| excerpt.ok()?.part());
         self.files.into_iter().map(|file| Reference { file, part: part.clone() }).collect()
     }
 
-    fn ask(&mut self, ui: &mut Ui, has_own_nodes: bool) -> Option<Use> {
+    fn ask(&mut self, ui: &mut Ui, has_own_nodes: bool, taker: Option<&Taker>) -> Option<Use> {
         let is_alone = self.files.len() == 1;
         let name = self.files[0].file_name().unwrap_or_default().to_string_lossy();
         let title = match is_alone {
@@ -71,19 +106,19 @@ impl RecordingsDialog {
         }
         if !is_alone || matches!(self.excerpt, Some(Ok(_))) {
             ui.add_space(10.0);
-            answer = self.choices(ui, has_own_nodes);
+            answer = self.choices(ui, has_own_nodes, taker);
         }
         ui.add_space(6.0);
         let is_cancelled = ui.horizontal(|ui| widgets::dialog_button(ui, "Cancel", false)).inner;
         answer.or(is_cancelled.then_some(Use::Cancel))
     }
 
-    fn choices(&self, ui: &mut Ui, has_own_nodes: bool) -> Option<Use> {
+    fn choices(&self, ui: &mut Ui, has_own_nodes: bool, taker: Option<&Taker>) -> Option<Use> {
         let is_alone = self.files.len() == 1;
         let is_offered = |choice: Use| match choice {
             Use::Reference => has_own_nodes && is_alone,
             _ if self.is_for_reference => false,
-            Use::Sampler | Use::Grains => has_own_nodes,
+            Use::Sampler | Use::Switch | Use::Grains => has_own_nodes,
             _ => true,
         };
         let one_shot = match is_alone {
@@ -107,6 +142,16 @@ impl RecordingsDialog {
         ];
         // Several files are most often takes of one sound.
         choices.rotate_right(if is_alone { 0 } else { 2 });
+        let give = taker.map(|taker| format!("Add to “{}”", taker.id));
+        let give =
+            give.as_deref().map(|label| (Use::Give, label, "Wires the whole audio to the selected node."));
+        let mut choices = Vec::from(choices);
+        let names = self.families().map(|families| Vec::from_iter(families.into_keys()).join(", "));
+        let by_name = names.map(|names| format!("A sampler for each, which the game chooses: {names}."));
+        choices.splice(1..1, by_name.as_deref().map(|hint| (Use::Switch, "Switch by their names", hint)));
+        // A sampler always has room for more, but new takes are most often another sound.
+        let place = usize::from(taker.is_some_and(|taker| taker.has_clips));
+        choices.splice(place..place, give);
         let mut answer = None;
         for (index, (choice, label, hint)) in choices.into_iter().filter(|row| is_offered(row.0)).enumerate()
         {
@@ -127,6 +172,7 @@ impl RecordingsDialog {
 impl Editor {
     pub(super) fn ask_about_recordings(&mut self) -> Outcome {
         let has_own_nodes = self.tab().preset().is_none();
+        let taker = Taker::of(&self.tabs[self.active], self.dialogs.recordings.files.len());
         let dialog = &mut self.dialogs.recordings;
         if dialog.files.len() == 1 {
             let reader = dialog.reader.get_or_insert_with(|| {
@@ -139,21 +185,31 @@ impl Editor {
             dialog.excerpt = reader.take().or(dialog.excerpt.take());
         }
         let modal = Modal::new(Id::new("recordings")).frame(theme::dialog());
-        let modal = modal.show(&self.ctx, |ui| dialog.ask(ui, has_own_nodes));
+        let modal = modal.show(&self.ctx, |ui| dialog.ask(ui, has_own_nodes, taker.as_ref()));
         if let Some(play) = dialog.to_play.take() {
             self.monitor.preview_file(play.document(), &play.file);
         }
         let Some(answer) = modal.inner.or(modal.should_close().then_some(Use::Cancel)) else { return Ok(()) };
         let trim = dialog.excerpt.iter().flatten().find_map(Excerpt::trim);
+        let families = dialog.families().unwrap_or_default();
         let takes = std::mem::take(dialog).takes();
         self.monitor.stop();
         self.ctx.request_repaint();
         match answer {
             Use::OneShot | Use::Held => self.start_match(takes, answer == Use::Held),
             Use::Reference => self.tab().set_reference(takes.first()),
-            Use::Sampler | Use::Grains => {
+            Use::Give | Use::Sampler | Use::Switch | Use::Grains => {
                 let files = takes.iter().map(|take| self.take_in(&take.file)).collect::<Outcome<Vec<_>>>()?;
-                if answer == Use::Sampler {
+                if let Some(taker) = taker.filter(|_| answer == Use::Give) {
+                    self.tab().give_recordings(&taker.id, &files);
+                } else if answer == Use::Switch {
+                    let pick =
+                        |places: &Vec<usize>| places.iter().map(|&place| files[place].clone()).collect();
+                    let param = self.tab().add_switched_recordings(families.values().map(pick));
+                    if let Some(param) = param {
+                        self.commands.push(EditorCommand::RenameParam(param));
+                    }
+                } else if answer == Use::Sampler {
                     self.tab().add_recordings(&sampler::KIND, &files, trim);
                 } else {
                     files.chunks(1).for_each(|file| self.tab().add_recordings(&grains::KIND, file, None));

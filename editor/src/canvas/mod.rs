@@ -34,8 +34,8 @@ pub struct View {
     camera: Option<TSTransform>,
     /// The camera is still where fitting put it, so it follows the canvas's size.
     is_fitted: bool,
-    /// How many nodes there were when no button was last down.
-    node_count: usize,
+    /// The summed heights of the nodes when no button was last down.
+    bulk: f32,
     rect: Option<Rect>,
     pointer: Option<Pos2>,
     drag: Option<Drag>,
@@ -67,15 +67,27 @@ impl View {
         (self.to_screen().inverse() * self.pointer.unwrap_or(self.rect().center())).round()
     }
 
+    fn zoom_for(&self, area: Rect) -> f32 {
+        ((self.rect().size() - egui::vec2(56.0, 36.0)) / area.size()).min_elem().clamp(*ZOOM.start(), 1.15)
+    }
+
+    /// Whether it is fitted, and can stay so without hiding the values that are being worked on.
+    fn can_follow(&self, whole: Rect) -> bool {
+        self.is_fitted && (self.zoom_for(whole) >= DETAIL_ZOOM || self.to_screen().scaling < DETAIL_ZOOM)
+    }
+
     pub fn look_at(&mut self, area: Rect) {
         let size = self.rect().size();
-        let zoom = ((size - egui::vec2(56.0, 36.0)) / area.size()).min_elem().clamp(*ZOOM.start(), 1.15);
+        let zoom = self.zoom_for(area);
         self.camera = Some(TSTransform::new((size / 2.0 - area.center().to_vec2() * zoom).round(), zoom));
         self.is_fitted = false;
     }
 
-    /// Pans as little as brings `area` into view.
-    pub fn reveal(&mut self, area: Rect) {
+    /// Pans as little as brings `area` into view, unless the view can follow the `whole` graph.
+    pub fn reveal(&mut self, area: Rect, whole: Rect) {
+        if self.can_follow(whole) {
+            return;
+        }
         let area = self.to_screen() * area;
         let view = self.rect().shrink(8.0);
         self.pan((view.min - area.min).max(Vec2::ZERO) + (view.max - area.max).min(Vec2::ZERO));
@@ -112,14 +124,14 @@ pub fn respond(ui: &mut Ui, tab: &Tab, commands: &mut Commands, view: &mut View)
         widgets::name(ui.allocate_rect(rect, Sense::CLICK | Sense::DRAG), egui::WidgetType::Other, "Canvas");
     ui.set_clip_rect(rect);
     let is_resized = view.rect.replace(rect) != Some(rect);
-    let bounds =
-        || tab.diagram.frames.iter().copied().fold(tab.diagram.bounds(tab.diagram.nodes.keys()), Rect::union);
-    // A fader or the timeline may add a node, which pushes others out of view.
+    // An edit may add a node or a row, which pushes others out of view.
+    let bulk = || tab.diagram.nodes.values().map(|node| node.rect.height()).sum();
     let has_outgrown = !ui.input(|input| input.pointer.any_down())
-        && std::mem::replace(&mut view.node_count, tab.diagram.nodes.len()) < tab.diagram.nodes.len()
-        && !rect.contains_rect(view.to_screen() * bounds());
-    if view.camera.is_none() || view.is_fitted && (is_resized || has_outgrown) {
-        let all = bounds();
+        && std::mem::replace(&mut view.bulk, bulk()) < view.bulk
+        && !rect.contains_rect(view.to_screen() * tab.diagram.whole())
+        && view.can_follow(tab.diagram.whole());
+    if view.camera.is_none() || view.is_fitted && is_resized || has_outgrown {
+        let all = tab.diagram.whole();
         // An empty patch leaves room to the left of its output.
         view.look_at(if tab.patch.nodes.is_empty() {
             all.with_min_x(all.left() - rect.width() + 188.0)

@@ -2,7 +2,7 @@
 
 use egui::{Align2, Color32, Id, Key, Modifiers, Pos2, Sense, TextEdit, Ui, WidgetType, vec2};
 use patchcue_graph::Patch;
-use patchcue_nodes::Kind;
+use patchcue_nodes::{Kind, PortType};
 use patchcue_tools::edit::{NodeCatalog, NodeInput, Outcome, layers, nodes, wires};
 
 use super::View;
@@ -81,7 +81,12 @@ impl Palette {
                 Some(port) => input.accepts(port),
                 None => modulation::is_movable(input),
             });
-            Vec::from_iter(fitting.map(|input| PaletteRow {
+            // A trigger is most likely meant for a trigger's input, and a parameter for its namesake.
+            let mut fitting = Vec::from_iter(fitting);
+            fitting.sort_by_key(|input| {
+                (wire.strip_prefix('$') != Some(&input.label), input.port() != carries(wire))
+            });
+            Vec::from_iter(fitting.into_iter().map(|input| PaletteRow {
                 name: words::title(&tab.patch, &input),
                 note: input.field.unit.symbol().into(),
                 doc: input.field.doc,
@@ -98,7 +103,7 @@ impl Palette {
                 })
             };
             let feeds = |kind: &Kind, input: &NodeInput| {
-                kind.outputs.first().is_some_and(|output| input.accepts(output.carries))
+                kind.outputs.iter().any(|output| input.accepts(output.carries))
             };
             let fits = |kind: &&Kind| match &self.target {
                 PaletteTarget::After(wire) => takes(kind, wire),
@@ -172,20 +177,51 @@ impl Palette {
             nodes::set_numbers(patch, catalog, &id, &[("frequency", LFO_HERTZ)]);
         }
         nodes::apply_named_setting(patch, catalog, &id, &self.query);
+        // Half a loop is an error, unless it is wired to the other half here.
+        let joins_a_loop = match &self.target {
+            PaletteTarget::After(wire) => {
+                wires::carries(&catalog.resolve(patch), wire) == Some(PortType::Loop)
+            }
+            PaletteTarget::Before(input) | PaletteTarget::Within(_, input) => {
+                input.port() == Some(PortType::Loop)
+            }
+            _ => false,
+        };
+        let pair = if joins_a_loop { None } else { nodes::complete_loop(patch, catalog, &id) };
+        let wired = pair.as_ref().map_or(&id, |[_, send]| send);
+        self.wire(patch, catalog, wired)?;
+        if let Some([back, _]) = &pair {
+            patch.layout[back] = (corner + vec2(-WIDTH - 38.0, HEADER + PICTURE)).into();
+        }
+        for new in [wired].into_iter().chain(pair.as_ref().map(|[back, _]| back)) {
+            tidy::make_room(patch, catalog, new);
+        }
+        Ok(id)
+    }
+
+    /// Joins a new node to the target.
+    fn wire(&self, patch: &mut Patch, catalog: &NodeCatalog, id: &str) -> Outcome {
         match &self.target {
             PaletteTarget::After(wire) => {
                 let entry = wires::carries(&catalog.resolve(patch), wire)
-                    .and_then(|port| wires::main_input(patch, catalog, &id, port));
+                    .and_then(|port| wires::main_input(patch, catalog, id, port));
                 entry.map_or(Ok(()), |input| wires::connect(patch, catalog, wire, &input, false))
             }
             PaletteTarget::Before(input) => {
-                modulation::plug(patch, catalog, &wires::name(patch, catalog, &id, 0), input, Plug::Fit, None)
+                let outputs = catalog.outputs(patch, id);
+                let output = outputs.iter().position(|output| input.accepts(output.carries)).unwrap_or(0);
+                modulation::plug(
+                    patch,
+                    catalog,
+                    &wires::name(patch, catalog, id, output),
+                    input,
+                    Plug::Fit,
+                    None,
+                )
             }
-            PaletteTarget::Within(wire, input) => wires::insert(patch, catalog, wire, input, &id),
+            PaletteTarget::Within(wire, input) => wires::insert(patch, catalog, wire, input, id),
             _ => Ok(()),
-        }?;
-        tidy::make_room(patch, catalog, &id);
-        Ok(id)
+        }
     }
 }
 

@@ -26,8 +26,9 @@ impl NodeOnScreen<'_> {
         let takes_only_wires = input.field.flow == Flow::Audio
             || input.is_list_entry()
             || matches!(input.field.form, Form::Clip | Form::Loop | Form::Trigger);
-        let term =
-            shown_term(patch, &tab.resolved, input).or((terms.is_empty() && !takes_only_wires).then_some(0));
+        let lacks_clip = input.field.form == Form::Clip;
+        let term = shown_term(patch, &tab.resolved, input)
+            .or((terms.is_empty() && (!takes_only_wires || lacks_clip)).then_some(0));
         if let Some(color) = pin_color(input) {
             let owner = if self.node.is_output { "Output" } else { self.id };
             self.pin(ui, self.node.input_pin(row), color, is_wired, &format!("to {owner} {}", input.label));

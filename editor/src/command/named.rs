@@ -26,6 +26,8 @@ macro_rules! commands {
             RenameParam(String),
             /// Picks a file for this field.
             Browse(Slot),
+            /// Picks an audio file for this node.
+            ChooseClip(String),
             /// Plays with no key to hold it.
             PlayBriefly,
             /// Fires the trigger with this name.

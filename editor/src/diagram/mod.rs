@@ -11,6 +11,7 @@ use std::sync::Arc;
 use egui::{Color32, Pos2, Rect, Vec2, pos2, vec2};
 use indexmap::IndexMap;
 use patchcue_graph::{Entry, Patch, Resolved, Value};
+use patchcue_nodes::kinds::notify;
 use patchcue_nodes::{Flow, Form, Kind, Output, PortType};
 use patchcue_tools::edit::{NodeCatalog, NodeInput, OUTPUT, Slot, Units, wires};
 
@@ -102,9 +103,7 @@ pub fn pin_color(input: &NodeInput) -> Option<Color32> {
 impl Diagram {
     /// `kept` is shown even at its default, so that a row does not vanish while it is dragged.
     pub fn new(patch: &Patch, resolved: &Resolved, catalog: &NodeCatalog, kept: Option<&Slot>) -> Self {
-        let heard = resolved.upstream(Resolved::OUTPUT, |_, inlet| {
-            inlet.entry != Entry::Across || inlet.field.form == Form::Loop
-        });
+        let heard = heard(patch, resolved);
         let mut diagram = Self { frames: patch.frames.iter().map(frame_rect).collect(), ..Self::default() };
         for id in patch.nodes.keys().map(String::as_str).chain([OUTPUT]) {
             let kind = catalog.kind(patch, id);
@@ -182,6 +181,15 @@ impl Diagram {
             .fold(Rect::NOTHING, |all, node| all.union(node.rect))
     }
 
+    /// The bounds of all nodes and frames.
+    pub fn whole(&self) -> Rect {
+        self.nodes
+            .values()
+            .map(|node| node.rect)
+            .chain(self.frames.iter().copied())
+            .fold(Rect::NOTHING, Rect::union)
+    }
+
     /// The nodes whose centres lie in `area`.
     pub fn within(&self, area: Rect) -> impl Iterator<Item = &String> {
         self.nodes.iter().filter(move |(_, node)| area.contains(node.rect.center())).map(|(id, _)| id)
@@ -196,6 +204,23 @@ impl Diagram {
         let rect = &mut self.nodes[node].rect;
         *rect = Rect::from_min_size(corner, rect.size());
     }
+}
+
+/// For each site, whether it reaches the output, or the game by way of a `Notify`.
+fn heard(patch: &Patch, resolved: &Resolved) -> Vec<bool> {
+    let upstream = |end: usize| {
+        resolved.upstream(end, |_, inlet| inlet.entry != Entry::Across || inlet.field.form == Form::Loop)
+    };
+    let mut heard = upstream(Resolved::OUTPUT);
+    let notifiers = patch.nodes.iter().filter(|(_, node)| node.kind == notify::KIND.name && !node.bypass);
+    for site in notifiers.filter_map(|(id, _)| resolved.root().node_site(id)) {
+        if !heard[site] {
+            for (is_heard, is_told) in heard.iter_mut().zip(upstream(site)) {
+                *is_heard |= is_told;
+            }
+        }
+    }
+    heard
 }
 
 /// The term of an input's sum that its row shows: the first that is not drawn as a wire.

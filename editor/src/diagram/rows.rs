@@ -14,7 +14,12 @@ fn main_fields(kind: &str) -> Option<&'static [&'static str]> {
         "Sampler" => &["mode", "pitch", "gain"],
         "Modal" => &["material", "frequency", "damping", "gain"],
         "Modes" => &["size", "gain"],
-        "Body" => &["peak", "decay", "gain"],
+        "Body" => &["peak", "decay", "trigger", "gain"],
+        "Water" => &["density", "radius", "gain"],
+        "Friction" => &["speed", "rate", "gain"],
+        "Wavetable" => &["frequency", "position", "gain"],
+        "Feedback" => &["time", "gain"],
+        "Notify" => &["trigger"],
         "Reflections" => &["size", "damping", "mix"],
         "Reverb" => &["decay", "size", "mix"],
         "Delay" => &["time", "feedback", "mix"],
@@ -43,7 +48,7 @@ pub fn is_shown(patch: &Patch, kind: Option<&Kind>, input: &NodeInput) -> bool {
                 || Slot::new(&input.slot.node, &input.slot.field).index(MOST_SEGMENTS).get(patch).is_none();
             is_time && is_short() || is_wired()
         }
-        [SlotStep::Index(_)] => input.slot.field != "weights" || is_wired(),
+        [SlotStep::Index(_)] => !matches!(&*input.slot.field, "weights" | "levels") || is_wired(),
         _ if input.slot.get(patch).is_some() => true,
         [] if field.flow == Flow::Audio || matches!(field.form, Form::Clip | Form::Loop | Form::Path) => true,
         [] => kind.is_some_and(|kind| is_main(kind, field.name)),

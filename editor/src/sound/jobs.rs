@@ -115,16 +115,10 @@ impl Monitor {
             let edited = Snapshot::edited(tab);
             let substitute = Snapshot::substitute(tab);
             // Within another patch, its parameters are wires like any other.
-            let params = tab
-                .patch
-                .params
-                .keys()
-                .filter(|_| tab.context.outer.is_some())
-                .map(|name| format!("${name}"));
-            let ids: Vec<_> = tab.patch.nodes.keys().cloned().chain(params).collect();
+            let taps = super::thumbnails::Tap::all(tab);
             let reference = tab.reference();
             self.painter.start(move || {
-                (id, pictures::draw(&ctx, &edited, substitute.as_ref(), reference.as_ref(), &ids))
+                (id, pictures::draw(&ctx, &edited, substitute.as_ref(), reference.as_ref(), &taps))
             });
         }
     }

@@ -54,7 +54,7 @@ pub fn draw(
     edited: &Snapshot,
     substitute: Option<&Snapshot>,
     reference: Option<&Reference>,
-    ids: &[String],
+    taps: &[thumbnails::Tap],
 ) -> Option<Pictures> {
     let audition = &edited.audition;
     let take = Take::of(substitute.unwrap_or(edited))?;
@@ -70,13 +70,14 @@ pub fn draw(
         Some(_) => scope.seconds,
     };
     let thumbnails =
-        thumbnails::draw(edited, ids, [seconds, shown], scope.fires_triggers).unwrap_or_default();
+        thumbnails::draw(edited, taps, [seconds, shown], scope.fires_triggers).unwrap_or_default();
     Some(Pictures {
         scope: Some(scope),
         reference,
         nodes: thumbnails.outlines,
         traces: thumbnails.traces,
         trace_seconds: thumbnails.trace_seconds,
+        spectra: thumbnails.spectra,
         clip_seconds: thumbnails.seconds,
         costs,
     })

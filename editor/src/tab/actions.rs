@@ -1,17 +1,21 @@
 //! The commands that act on one tab's graph.
 
 use std::ops::Range;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use egui::{Pos2, vec2};
-use patchcue_graph::{Document, Patch};
+use patchcue_graph::{Document, Files, Patch};
 use patchcue_nodes::Kind;
+use patchcue_nodes::kinds::{sampler, wavetable};
 use patchcue_tools::edit::{self, OUTPUT, clipboard, nodes, recordings, switch, wires};
 
 use super::{Picked, Tab};
 use crate::diagram::{self, Diagram, tidy};
 use crate::files::{self, paths};
 use crate::notice;
+
+/// Edits with one label, in one gesture, are one step of undo.
+const ADD_RECORDINGS: &str = "Add recordings";
 
 impl Tab {
     pub const NEW_FRAME_TITLE: &str = "Comment";
@@ -144,7 +148,7 @@ impl Tab {
         let output = self.diagram.nodes[OUTPUT].rect;
         let top = self.diagram.bounds(self.patch.nodes.keys()).bottom() + 28.0;
         let at = Pos2::new(output.left() - diagram::WIDTH - 60.0, top.max(output.top()));
-        let added = self.arrange("Add recordings", |patch, catalog| {
+        let added = self.arrange(ADD_RECORDINGS, |patch, catalog| {
             let id = recordings::add(patch, catalog, kind, &written, at.into())?;
             if let Some(part) = part.filter(|_| kind.field("end").is_some()) {
                 nodes::set_numbers(patch, catalog, &id, &[("start", part.start), ("end", part.end)]);
@@ -154,11 +158,48 @@ impl Tab {
         self.select(added);
     }
 
+    /// Adds a sampler for each sound's takes, and a switch between those. Gives the parameter that sets it.
+    pub fn add_switched_recordings(&mut self, sounds: impl Iterator<Item = Vec<PathBuf>>) -> Option<String> {
+        let mut samplers = Vec::new();
+        for takes in sounds {
+            self.add_recordings(&sampler::KIND, &takes, None);
+            samplers.extend(self.only_selected().cloned());
+        }
+        self.select(samplers);
+        self.switch_between(ADD_RECORDINGS)
+    }
+
+    /// Wires audio files to a node that lacks a clip.
+    pub fn give_recordings(&mut self, id: &str, files: &[PathBuf]) {
+        let written = Vec::from_iter(files.iter().map(|file| paths::relative(&self.path, file)));
+        let is_wavetable = self.patch.nodes.get(id).is_some_and(|node| node.kind == wavetable::KIND.name);
+        let waves = files.first().filter(|_| is_wavetable).and_then(|file| self.waves_in(file));
+        self.arrange(ADD_RECORDINGS, |patch, catalog| {
+            for path in &written {
+                let file = recordings::give(patch, catalog, id, path)?;
+                tidy::make_room(patch, catalog, &file);
+            }
+            if let Some(waves) = waves {
+                nodes::set_numbers(patch, catalog, id, &[("waves", waves as f32)]);
+            }
+            Ok(())
+        });
+    }
+
+    /// How many cycles a file holds, if it has the usual length of a wavetable.
+    fn waves_in(&self, file: &Path) -> Option<usize> {
+        const CYCLE: usize = 2048;
+        /// No wavetable is larger, so a long recording is not decoded here.
+        const MOST_BYTES: usize = 8 << 20;
+        let frames = self.host.read_clip(&paths::text(file), MOST_BYTES).ok()?.frames();
+        Some(frames / CYCLE).filter(|waves| waves * CYCLE == frames && (2..=256).contains(waves))
+    }
+
     /// Puts a switch after the selected sounds. Gives the parameter that sets it.
-    pub fn switch_between(&mut self) -> Option<String> {
+    pub fn switch_between(&mut self, label: &str) -> Option<String> {
         let ids = self.selected_nodes();
         let at = self.diagram.bounds(&ids).right_top() + vec2(40.0, 0.0);
-        let (id, param) = self.arrange("Add a switch", |patch, catalog| {
+        let (id, param) = self.arrange(label, |patch, catalog| {
             let added = switch::between(patch, catalog, &ids, at.into())?;
             tidy::make_room(patch, catalog, &added.0);
             Ok(added)

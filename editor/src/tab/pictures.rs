@@ -22,6 +22,8 @@ pub struct Pictures {
     /// What each node, and each parameter of a subpatch, gives over `trace_seconds`. Of a clip, all of it.
     pub traces: HashMap<String, Outline>,
     pub trace_seconds: f32,
+    /// For the nodes that show one: levels against the highest, in equal spans of octaves from 20 Hz to 20 kHz.
+    pub spectra: HashMap<String, Vec<f32>>,
     pub clip_seconds: HashMap<String, f32>,
     /// Each node's share of the time that a voice takes, if that was asked for.
     pub costs: HashMap<String, f32>,

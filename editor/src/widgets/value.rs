@@ -2,7 +2,7 @@
 
 use egui::{Color32, Id, Rect, Response, Ui};
 use patchcue_graph::Value;
-use patchcue_nodes::{Field, Form};
+use patchcue_nodes::{Category, Field, Flow, Form};
 use patchcue_tools::edit::{NodeInput, switch, wires};
 
 use super::{Look, Number, NumberEdit, chip, choice, choice_menu, input_menu, source, tooltip};
@@ -64,7 +64,16 @@ impl ValueCell<'_> {
                 self.chip(ui, if term.is_none() { "not wired" } else { "not a trigger" }, theme::FAINT)
             }
             (Form::Loop, _) => self.chip(ui, "no Feedback", theme::FAINT),
-            (Form::Clip, _) => self.chip(ui, "no clip", theme::FAINT),
+            (Form::Clip, _) => {
+                let response = self.chip(ui, "Choose…", theme::MUTED);
+                if response.clicked() {
+                    commands.push(EditorCommand::ChooseClip(input.slot.node.clone()));
+                }
+                response
+            }
+            (_, None) if field.flow == Flow::Audio && field.default == 0.0 && self.is_of_a_source(tab) => {
+                self.chip(ui, "not wired", theme::FAINT)
+            }
             (_, Some(&Value::Number(number))) => self.number(ui, commands, &face, Some([number; 2])),
             (_, Some(&Value::Range { min, max })) => self.number(ui, commands, &face, Some([min, max])),
             (_, None) => self.number(ui, commands, &face, None),
@@ -73,6 +82,12 @@ impl ValueCell<'_> {
         source::offer(ui, tab, commands, self.rect, input);
         response.context_menu(|ui| input_menu(ui, tab, commands, input));
         response.on_hover_ui(|ui| tooltip(ui, tab, input))
+    }
+
+    fn is_of_a_source(&self, tab: &Tab) -> bool {
+        tab.catalog
+            .kind(&tab.patch, &self.input.slot.node)
+            .is_some_and(|kind| kind.category == Category::Source)
     }
 
     fn switch_names(&self, tab: &Tab) -> Option<Vec<String>> {

@@ -1,7 +1,7 @@
 use egui::{Event, Key, vec2};
 use egui_kittest::kittest::Queryable;
 
-use crate::rig::{Rig, TONE};
+use crate::rig::{Rig, TONE, amplitude};
 
 #[test]
 fn a_cue_is_built_from_nothing() {
@@ -126,4 +126,30 @@ fn a_touchpad_pans_and_a_wheel_zooms_when_both_come_as_notches() {
     assert!((panned_top - top - 60.0).abs() < 1.0 && (panned_spacing - spacing).abs() < 0.5);
     let (_, zoomed_spacing) = scroll(&mut rig, &[0.125, 0.875]);
     assert!((zoomed_spacing / spacing - 1.15).abs() < 0.01);
+}
+
+#[test]
+fn either_end_of_a_loop_comes_with_the_other_and_echoes() {
+    for typed in ["feedback", "feedbacksend"] {
+        let mut rig = Rig::new(
+            r#"Patch(version: 1, output: "blip", nodes: {"tone": Oscillator(frequency: 1000, gain: 0.5),
+            "blip": Envelope(input: "tone", segments: [Line(to: 1, time: 0.01), Line(to: 0, time: 0.1)])})"#,
+        );
+        rig.double_click(rig.at("from blip out").lerp(rig.at("to Output input"), 0.5));
+        rig.step(|rig| rig.enter(typed));
+        rig.click("Play");
+        let [first, echo] = [rig.listen(), rig.listen()].map(|samples| amplitude(&samples, 1000.0));
+        assert!((echo / first - 0.5).abs() < 0.02, "{first} {echo} {}", rig.text());
+    }
+}
+
+#[test]
+fn a_trigger_that_is_dropped_on_a_title_is_offered_the_trigger_first_and_a_notify_is_not_idle() {
+    let mut rig = Rig::new(
+        r#"Patch(version: 1, output: "bell", nodes: {"bell": Modal(), "drop": Bounce(), "told": Notify(trigger: "drop")})"#,
+    );
+    assert!(!rig.draws("unheard"));
+    rig.drag_onto("from drop out", "node bell");
+    rig.step(|rig| rig.key(Key::Enter));
+    rig.assert_has(r#"Modal(trigger: "drop")"#);
 }

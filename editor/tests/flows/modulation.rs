@@ -136,3 +136,13 @@ fn a_switch_has_named_choices() {
     rig.click("top");
     assert_eq!(rig.hear().0, 1600);
 }
+
+#[test]
+fn a_parameter_that_is_dropped_on_a_title_is_offered_its_namesake_first() {
+    let mut rig = Rig::new(
+        r#"Patch(version: 1, params: {"size": (default: 0.5, min: 0, max: 1)}, nodes: {"door": Body()}, output: "door")"#,
+    );
+    rig.drag_onto("parameter size", "node door");
+    rig.step(|rig| rig.key(egui::Key::Enter));
+    rig.assert_has(r#"Body(size: (by: "$size", min: 0.5, max: 2"#);
+}

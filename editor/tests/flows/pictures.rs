@@ -3,7 +3,7 @@
 use egui::{Key, Modifiers, vec2};
 use patchcue::graph::Value;
 
-use crate::rig::Rig;
+use crate::rig::{Rig, amplitude};
 
 fn showing(node: &str) -> Rig {
     let mut rig = Rig::new(&format!(r#"Patch(version: 1, nodes: {{"it": {node}}}, output: "it")"#));
@@ -86,5 +86,46 @@ fn each_quality_of_a_voice_has_a_handle() {
     ] {
         rig.drag_by(handle, drag);
         assert!(expected.contains(&number(&rig, field)), "{}", rig.text());
+    }
+}
+
+#[test]
+fn the_newer_kinds_have_handles() {
+    // A decade is 90 points wide.
+    let decade = vec2(90.0, 0.0);
+    for (node, handle, drag, field, expected) in [
+        ("Body()", "peak", decade, "peak", 5400.0..6600.0),
+        ("Body(size: 2)", "lowest mode", decade / 3.0, "lowest", 235.0..285.0),
+        ("Body()", "highest mode and rolloff", vec2(0.0, 26.0), "rolloff", 7.0..9.0),
+        ("Water()", "largest bubbles", decade, "radius", 0.63..0.77),
+        ("Water()", "smallest bubbles", -decade, "range", 6.0..10.0),
+        ("Friction()", "squeal", decade, "resonance", 9000.0..11_000.0),
+        ("Friction()", "rate of the slips", decade, "rate", 1080.0..1320.0),
+        ("Ladder()", "filter handle", -decade, "frequency", 90.0..110.0),
+        ("Ladder()", "filter handle", vec2(0.0, -30.0), "resonance", 0.75..0.95),
+        ("Bounce()", "second contact", vec2(0.0, -21.0), "elasticity", 0.77..0.83),
+        ("Bounce()", "second contact", vec2(-46.0, 0.0), "time", 0.09..0.11),
+    ] {
+        let mut rig = showing(node);
+        rig.step(|rig| rig.drag_by(handle, drag));
+        assert!(expected.contains(&number(&rig, field)), "{handle}: {}", rig.text());
+    }
+}
+
+#[test]
+fn a_stroke_draws_harmonics() {
+    let mut rig = showing("Harmonics(levels: [0.25], frequency: 200)");
+    let area = rig.rect("harmonics").shrink(9.0);
+    let bar = |number: f32, down: f32| area.min + vec2(area.width() * (number - 0.5) / 16.0, down);
+    // The height of 93 points spans 48 dB.
+    rig.step(|rig| rig.drag(bar(3.0, 31.0), bar(9.0, 62.0)));
+    rig.click("Hold");
+    rig.listen();
+    let samples = rig.listen();
+    let level = |number: f64| (20.0 * amplitude(&samples, 200.0 * number).log10()).max(-60.0);
+    for (number, expected) in
+        [(1.0, -12.0), (2.0, -60.0), (3.0, -16.0), (6.0, -24.0), (9.0, -32.0), (10.0, -60.0)]
+    {
+        assert!((level(number) - expected).abs() < 2.5, "{number}: {}", rig.text());
     }
 }

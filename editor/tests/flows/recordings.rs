@@ -95,3 +95,45 @@ fn a_clip_is_trimmed_reversed_and_looped_on_its_waveform() {
     rig.set("sampler crossfade", "0");
     assert_eq!(heard(&mut rig), [Some(1), Some(2), Some(2), Some(2)]);
 }
+
+#[test]
+fn a_recording_goes_to_the_selected_node_and_a_wavetable_counts_its_waves() {
+    let table =
+        wav(4.0 * 2048.0 / 48_000.0 + 1e-6, |seconds| 0.5 * (TAU * seconds * 48_000.0 / 2048.0).sin());
+    let cue = br#"Patch(version: 1, output: "room", nodes: {"tone": Wavetable(frequency: 400), "room": Convolution(input: "tone")})"#;
+    let click = wav(0.01, |seconds| if seconds == 0.0 { 0.5 } else { 0.0 });
+    let mut rig = Rig::with(&[("cue.ron", cue), ("table.wav", &table), ("click.wav", &click)]);
+    for (node, file) in [("node tone", "table.wav"), ("node room", "click.wav")] {
+        rig.click(node);
+        rig.drop_file(rig.path(file));
+        rig.step(|rig| rig.key(Key::Enter));
+    }
+    rig.assert_has(r#"source: "table", waves: 4"#);
+    rig.click("Hold");
+    assert_eq!(rig.hear().0, 400);
+}
+
+#[test]
+fn more_takes_join_the_selected_sampler() {
+    let mut rig = with_takes();
+    rig.drop_files(TAKES[..2].iter().map(|(name, _)| rig.path(name)).collect::<Vec<_>>());
+    rig.key(Key::Enter);
+    rig.drop_files(TAKES[2..].iter().map(|(name, _)| rig.path(name)).collect::<Vec<_>>());
+    rig.step(|rig| rig.click("Add to “wood”"));
+    rig.assert_has(r#"sources: ["wood_1", "wood_2", "stone_1", "stone_2"]"#);
+}
+
+#[test]
+fn takes_of_two_sounds_become_a_switch_in_one_step() {
+    let mut rig = with_takes();
+    rig.drop_files(TAKES.map(|(name, _)| rig.path(name)));
+    rig.step(|rig| {
+        rig.click("Switch by their names");
+        rig.key(Key::Escape);
+    });
+    rig.assert_has(r#"choices: ["wood", "stone"]"#);
+    assert!(matches!(plays(&mut rig, 2)[..], [400.0, 600.0] | [600.0, 400.0]));
+    rig.click("game choice");
+    rig.click("stone");
+    assert!(matches!(plays(&mut rig, 2)[..], [800.0, 1000.0] | [1000.0, 800.0]));
+}

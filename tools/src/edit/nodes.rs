@@ -2,6 +2,7 @@
 
 use indexmap::IndexSet;
 use patchcue_graph::{Node, Patch, Value, split_wire};
+use patchcue_nodes::kinds::{feedback, feedback_send};
 use patchcue_nodes::{Form, ItemKind, Kind};
 
 use super::{NodeCatalog, Outcome, check_name, unique, wires};
@@ -36,6 +37,24 @@ pub fn add_named(patch: &mut Patch, kind: &Kind, wanted: &str, at: [f32; 2]) -> 
     patch.nodes.insert(id.clone(), node);
     patch.layout.insert(id.clone(), at);
     id
+}
+
+/// Gives a new `Feedback` its `FeedbackSend`, or the reverse, and wires them as an echo. Gives the ids of the
+/// `Feedback` and of the send, which is where sound goes in and out. Any other node gets nothing.
+pub fn complete_loop(patch: &mut Patch, catalog: &NodeCatalog, id: &str) -> Option<[String; 2]> {
+    let at = *patch.layout.get(id)?;
+    let [back, send] = match &patch.nodes.get(id)?.kind {
+        kind if kind == feedback::KIND.name => {
+            [id.into(), add_named(patch, &feedback_send::KIND, "send", at)]
+        }
+        kind if kind == feedback_send::KIND.name => [add(patch, &feedback::KIND, at), id.into()],
+        _ => return None,
+    };
+    for (field, output) in [("input", 0), ("to", 1)] {
+        let wire = Value::Text(wires::name(patch, catalog, &back, output));
+        super::Slot::new(&send, field).set(patch, &catalog.registry, Some(wire));
+    }
+    Some([back, send])
 }
 
 /// Sets fields of a node to constants.

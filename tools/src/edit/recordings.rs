@@ -16,6 +16,27 @@ fn stem(path: &str) -> String {
     if stem.is_empty() { "file".into() } else { stem }
 }
 
+fn add_file(patch: &mut Patch, catalog: &NodeCatalog, path: &str, at: [f32; 2]) -> String {
+    let id = nodes::add_named(patch, &file::KIND, &stem(path), at);
+    Slot::new(&id, "path").set(patch, &catalog.registry, Some(Value::Text(path.into())));
+    id
+}
+
+/// The first input of a node that takes a clip and has none.
+pub fn free_input(patch: &Patch, catalog: &NodeCatalog, id: &str) -> Option<NodeInput> {
+    let is_free = |input: &NodeInput| input.field.form == Form::Clip && input.slot.get(patch).is_none();
+    catalog.inputs(patch, id).into_iter().find(is_free)
+}
+
+/// Adds a `File` to the left of the node `id`, and wires it to that node's [`free_input`]. Gives the file's id.
+pub fn give(patch: &mut Patch, catalog: &NodeCatalog, id: &str, path: &str) -> Outcome<String> {
+    let input = free_input(patch, catalog, id).ok_or_else(|| format!("“{id}” takes only one clip."))?;
+    let [x, y] = patch.layout.get(id).copied().unwrap_or_default();
+    let file = add_file(patch, catalog, path, [x - PITCH[0], y]);
+    wires::connect(patch, catalog, &file, &input, false)?;
+    Ok(file)
+}
+
 /// Adds a `File` for each path, and one node of `kind` that plays them, wired to the output. Takes that are
 /// numbered alike, such as `wood_1` and `wood_2`, give it their name. Gives its id.
 pub fn add(
@@ -30,9 +51,7 @@ pub fn add(
     let mut clips = Vec::new();
     for (index, path) in paths.iter().enumerate() {
         let place = [at[0] - PITCH[0], at[1] + PITCH[1] * index as f32];
-        let id = nodes::add_named(patch, &file::KIND, &stem(path), place);
-        Slot::new(&id, "path").set(patch, &catalog.registry, Some(Value::Text(path.clone())));
-        clips.push(Value::Text(id));
+        clips.push(Value::Text(add_file(patch, catalog, path, place)));
     }
     let family = |path: &String| stem(path).trim_end_matches(|c: char| !c.is_alphabetic()).to_owned();
     let shared = paths.first().map(family).filter(|first| {

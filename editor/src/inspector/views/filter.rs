@@ -1,4 +1,4 @@
-//! A two-pole filter's response, with a handle for its frequency and its resonance or boost.
+//! A filter's response, with a handle for its frequency and its resonance or boost.
 
 use egui::{Rangef, Ui, pos2, remap};
 use patchcue_nodes::Choice;
@@ -19,11 +19,17 @@ fn response(bands: &[Band], hertz: f32) -> f32 {
     bands.iter().map(of_band).sum()
 }
 
-/// Places across the picture, each with the response there. Every band's own frequency is among them.
-pub fn curve_of(pad: &Pad, bands: &[Band]) -> Vec<[f32; 2]> {
+/// Places across the picture, with those of these frequencies among them.
+fn places(pad: &Pad, frequencies: impl IntoIterator<Item = f32>) -> Vec<f32> {
     let steps = (0..=160).map(|step| egui::lerp(pad.rect.x_range(), step as f32 / 160.0));
-    let mut xs: Vec<f32> = steps.chain(bands.iter().map(|band| pad.x_of(band.frequency))).collect();
+    let mut xs: Vec<f32> = steps.chain(frequencies.into_iter().map(|hertz| pad.x_of(hertz))).collect();
     xs.sort_by(f32::total_cmp);
+    xs
+}
+
+/// Places across the picture, each with the response there.
+pub fn curve_of(pad: &Pad, bands: &[Band]) -> Vec<[f32; 2]> {
+    let xs = places(pad, bands.iter().map(|band| band.frequency));
     xs.into_iter().map(|x| [x, response(bands, pad.hertz_at(x))]).collect()
 }
 
@@ -62,6 +68,42 @@ pub fn show(ui: &Ui, pad: &mut Pad) -> Option<()> {
     Some(())
 }
 
+/// What a `Ladder` does to a faint sound at `ratio` times its cutoff, in decibels, but for its drive.
+fn ladder_response(mode: &str, resonance: f32, ratio: f32) -> f32 {
+    let square = ratio * ratio;
+    // The real and imaginary parts of (1 + s)⁴ + 4 resonance.
+    let below = (1.0 - 6.0 * square + square * square + 4.0 * resonance).hypot(4.0 * ratio * (1.0 - square));
+    let above = match mode {
+        "Bandpass" => 4.0 * square,
+        "Highpass" => square * square,
+        _ => 1.0 + 2.0 * resonance,
+    };
+    20.0 * (above / below.max(1e-3)).log10()
+}
+
+pub fn ladder(ui: &Ui, pad: &mut Pad) -> Option<()> {
+    let mode = pad.choice("mode")?;
+    let inputs = [pad.input("frequency")?, pad.input("resonance")?];
+    let [frequency, resonance] = inputs.each_ref().map(|input| pad.value(input));
+    let heights = Rangef::new(pad.rect.bottom(), pad.rect.top());
+    let y = |level: f32| height(level, DECIBELS, heights);
+    pad.hertz_marks();
+    pad.level_line(y(0.0));
+    let point = |x: f32| pos2(x, y(ladder_response(&mode, resonance.min(1.0), pad.hertz_at(x) / frequency)));
+    let line = places(pad, [frequency]).into_iter().map(point).collect();
+    let color = theme::category(patchcue_nodes::Category::Filter);
+    pad.curve(line, heights.min, color);
+
+    // The peak has no bound, so the handle goes by the resonance itself.
+    let travel = Rangef::new(y(-12.0), pad.inner().top());
+    let span = Rangef::new(0.0, inputs[1].field.slider.1);
+    let at = pos2(pad.x_of(frequency), remap(resonance, span, travel));
+    let to = pad.handle(ui, "filter handle", at, color)?;
+    pad.set(&inputs[0], pad.hertz_at(to.x));
+    pad.set(&inputs[1], egui::remap_clamp(to.y, travel, span));
+    Some(())
+}
+
 #[cfg(test)]
 mod tests {
     use std::collections::HashMap;
@@ -78,6 +120,18 @@ mod tests {
         let plan = Compiler::new(&Registry::default(), &files, 48_000).load("a.ron").unwrap();
         let recording = Recording::render(&plan.into(), &Play::default(), 0.3, &Progress::default()).unwrap();
         recording.samples.iter().step_by(recording.channels).copied().collect()
+    }
+
+    #[test]
+    fn the_ladder_s_curve_is_what_it_does_to_a_faint_sine() {
+        for mode in ["Lowpass", "Bandpass", "Highpass"] {
+            let samples = render(&format!(
+                r#"Patch(version: 1, output: "b", nodes: {{"a": Oscillator(frequency: 1200, gain: 0.01),
+                   "b": Ladder(input: "a", mode: {mode}, frequency: 800, resonance: 0.6)}})"#
+            ));
+            let power = samples[4800..9600].iter().map(|x| x * x).sum::<f32>() / 4800.0;
+            assert!((10.0 * (power / 5e-5).log10() - ladder_response(mode, 0.6, 1.5)).abs() < 0.2, "{mode}");
+        }
     }
 
     #[test]

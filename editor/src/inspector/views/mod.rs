@@ -1,17 +1,20 @@
 //! Pictures with handles, for the few kinds that are more than a list of values. They know those
 //! kinds' fields by name, where the rest of the inspector goes by descriptors.
 
+mod bounce;
 mod curve;
 mod envelope;
 mod equaliser;
 mod filter;
 mod grains;
+mod harmonics;
 mod modal;
 mod modes;
 mod pad;
 mod particles;
 mod records;
 mod sampler;
+mod spectrum;
 mod vocal;
 
 use egui::{Rect, Ui, vec2};
@@ -34,6 +37,12 @@ fn view_of(patch: &Patch, id: &str) -> Option<(View, f32)> {
     Some(match patch.nodes.get(id)?.kind.as_str() {
         "Envelope" => (envelope::show, HEIGHT),
         "Biquad" => (filter::show, HEIGHT),
+        "Ladder" => (filter::ladder, HEIGHT),
+        "Body" => (spectrum::body, HEIGHT),
+        "Water" => (spectrum::water, HEIGHT),
+        "Friction" => (spectrum::friction, HEIGHT),
+        "Bounce" => (bounce::show, HEIGHT),
+        "Harmonics" => (harmonics::show, HEIGHT),
         "Grains" => (grains::show, HEIGHT),
         "Sampler" => (sampler::show, HEIGHT),
         "Curve" => (curve::show, HEIGHT),
