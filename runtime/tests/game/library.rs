@@ -1,6 +1,6 @@
 //! The library as a game loads it, with its mixer.
 
-use patchcue::Bank;
+use patchcue::Settings;
 
 use crate::rig::*;
 
@@ -10,15 +10,13 @@ fn cues() -> Vec<String> {
     names.filter(|name| !name.starts_with("parts/") && !name.starts_with("bus/")).collect()
 }
 
-fn loaded(bank: Bank) -> Game {
-    let mut game = Game::new(&[]);
-    game.audio.load(bank).unwrap();
-    game
+fn loaded(rate: u32) -> Game {
+    Game::of_bank(Settings { rate, ..Settings::default() }, library())
 }
 
 #[test]
 fn five_volumes_reach_every_cue() -> Outcome {
-    let mut game = loaded(library());
+    let mut game = loaded(48_000);
     for bus in ["sfx", "ambience", "voice", "ui", "music"] {
         game.audio.bus(bus)?.set_gain(0.0);
     }
@@ -36,7 +34,7 @@ fn five_volumes_reach_every_cue() -> Outcome {
 fn the_world_rings_in_the_room_that_a_snapshot_names() -> Outcome {
     let mut tails = Vec::new();
     for snapshot in [Some("outdoors"), None, Some("hall"), Some("cave")] {
-        let mut game = loaded(library());
+        let mut game = loaded(48_000);
         game.audio.set_snapshot(snapshot)?;
         game.run(2.5);
         let shot = game.audio.sound("weapon/gun").seed(1).play()?;
@@ -49,23 +47,38 @@ fn the_world_rings_in_the_room_that_a_snapshot_names() -> Outcome {
     Ok(())
 }
 
+/// The level of a cue's start, from both sides. It leaves the game silent.
+fn level(game: &mut Game, name: &str, position: Option<[f32; 3]>) -> Result<f64, patchcue::Error> {
+    let mut sound = game.audio.sound(name).seed(1);
+    // Left alone, it would follow the position.
+    if game.audio.cue(name)?.plan().unwrap().params().contains_key("distance") {
+        sound = sound.set("distance", 0.1);
+    }
+    if let Some(position) = position {
+        sound = sound.position(position);
+    }
+    sound.play()?;
+    game.left.clear();
+    game.right.clear();
+    game.run(0.5);
+    let level = rms(&game.left).hypot(rms(&game.right));
+    game.audio.stop_all();
+    game.audio.end_tails()?;
+    game.run(0.2);
+    assert_eq!(game.after(0.01), 0.0, "{name}");
+    Ok(level)
+}
+
 /// Within its `near`, a place changes where a cue is heard from, and hardly how loud it is.
 #[test]
 fn a_cue_with_a_position_keeps_its_level() -> Outcome {
-    let mut game = loaded(library());
-    for cue in cues() {
-        let mut levels = Vec::new();
-        for position in [None, Some([0.0, 0.0, -0.25])] {
-            let sound = game.audio.sound(&cue).seed(1);
-            if let Some(position) = position { sound.position(position) } else { sound }.play()?;
-            let start = game.left.len();
-            game.run(0.6);
-            levels.push(rms(&game.left[start..]).hypot(rms(&game.right[start..])).max(1e-9));
-            game.audio.stop_all();
-            game.audio.end_tails();
-            game.run(0.6);
+    for rate in [44_100, 96_000] {
+        let mut game = loaded(rate);
+        for cue in cues() {
+            let plain = level(&mut game, &cue, None)?;
+            let placed = level(&mut game, &cue, Some([0.0, 0.0, -0.25]))?;
+            assert!(plain > 1e-3 && decibels(placed / plain).abs() < 2.0, "{cue}, {rate}: {plain}, {placed}");
         }
-        assert!(decibels(levels[1] / levels[0]).abs() < 2.0, "{cue}: {levels:?}");
     }
     Ok(())
 }
