@@ -5,16 +5,15 @@
 //! and shares its limits, its clips and its reloading.
 
 use std::collections::BTreeMap;
+use std::io;
 use std::path::Path;
 use std::sync::Arc;
 
-use patchcue_graph::{Diagnostic, Place, Plan, Report, opener_of_bytes};
+use patchcue_graph::{Diagnostic, Place, Plan, ReadSeek, Report, opener_of_bytes};
 
 use super::contents::Contents;
 use super::{Archive, Bank, LoadedBank, Origin, disk};
 use crate::{Mixer, Recording, Settings};
-
-pub(super) type Bytes = Arc<dyn AsRef<[u8]> + Send + Sync>;
 
 /// All that a bank holds, ready to be [installed](crate::Audio::install) piece by piece.
 pub struct Plans {
@@ -38,7 +37,17 @@ impl Bank {
 
     /// The bytes of a file that `patchcue build` wrote, such as those of `include_bytes!`.
     pub fn built(name: &str, bytes: impl AsRef<[u8]> + Send + Sync + 'static) -> Self {
-        Self { name: name.to_owned(), origin: Origin::Built(Arc::new(bytes)) }
+        Self { name: name.to_owned(), origin: Origin::Built(opener_of_bytes(Arc::new(bytes))) }
+    }
+
+    /// As [`built`](Self::built), for a file among the game's own assets. Its recordings are read as they
+    /// play, so `open` is called off the audio thread for each play of one.
+    pub fn built_streaming<File: ReadSeek + 'static>(
+        name: &str,
+        open: impl Fn() -> io::Result<File> + Send + Sync + 'static,
+    ) -> Self {
+        let open = move || Ok(Box::new(open()?) as Box<dyn ReadSeek>);
+        Self { name: name.to_owned(), origin: Origin::Built(Arc::new(open)) }
     }
 
     /// Makes all its plans, or gives all its faults.
@@ -113,7 +122,8 @@ impl Bank {
         })?;
         // A built bank has limits on its bytes that a folder has not, so find out here and not in the game.
         let bytes = Arc::new(bytes);
-        Self { name: self.name.clone(), origin: Origin::Built(bytes.clone()) }.load_whole(settings)?;
+        Self { name: self.name.clone(), origin: Origin::Built(opener_of_bytes(bytes.clone())) }
+            .load_whole(settings)?;
         Ok(Arc::unwrap_or_clone(bytes))
     }
 
@@ -127,7 +137,7 @@ impl Bank {
     /// What it holds, if it is built.
     pub(super) fn open_built(&self, settings: &Settings) -> Option<Result<Contents, Report>> {
         let opener = match &self.origin {
-            Origin::Built(bytes) => opener_of_bytes(bytes.clone()),
+            Origin::Built(opener) => opener.clone(),
             Origin::Folder(path) if Self::is_built(path) => disk::opener(path.clone()),
             _ => return None,
         };

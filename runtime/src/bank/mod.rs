@@ -61,7 +61,7 @@ pub struct Bank {
 enum Origin {
     /// Or the file of a built bank.
     Folder(PathBuf),
-    Built(built::Bytes),
+    Built(Opener),
     Reader {
         /// By their folded spelling.
         paths: Arc<HashMap<String, Vec<String>>>,

@@ -42,6 +42,17 @@ impl Mixer {
         Ok(Self { design: Arc::new(MixerDesign::of_module(module, MIXER_FILE, &effect)?), rate })
     }
 
+    /// The same mixer, for a host that installs its bank's cues with `prefix`, such as `"sounds/"`, before their names.
+    pub fn for_cues_under(mut self, prefix: &str) -> Self {
+        let folders = &mut Arc::make_mut(&mut self.design).folders;
+        let moved = |(folder, bus): (String, String)| {
+            let path = format!("{prefix}{folder}");
+            (path.strip_suffix('/').unwrap_or(&path).to_owned(), bus)
+        };
+        *folders = std::mem::take(folders).into_iter().map(moved).collect();
+        self
+    }
+
     /// It as plain data.
     pub fn module(&self) -> &MixerModule {
         &self.design.module

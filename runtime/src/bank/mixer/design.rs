@@ -16,6 +16,7 @@ const MAX_ROUTES: usize = 4096;
 const MAX_GAIN: f32 = 251.0;
 const MAX_SECONDS: f32 = 3600.0;
 
+#[derive(Clone)]
 pub struct MixerDesign {
     /// The file that a recorded scene names for it.
     pub path: String,
