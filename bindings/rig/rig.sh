@@ -26,6 +26,13 @@ expect() {
     "$built/patchcue" "$1" "$2" -o "$scratch/$3.wav" --format f32 "${@:4}" >/dev/null
 }
 
+# Copies bindings/rig/music to the scratch folder, with its audio files, and builds it there as music.cues.
+make_music_bank() {
+    cp -r bindings/rig/music "$scratch"
+    python3 bindings/rig/recordings.py "$scratch/music"
+    "$built/patchcue" build "$scratch/music" -o "$scratch/music.cues" >/dev/null
+}
+
 # Compares every take that is expected with the host's.
 compare_takes() {
     local wav pairs=()

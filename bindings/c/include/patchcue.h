@@ -1,10 +1,11 @@
 // Patchcue: procedural sound for games.
 //
 // - Any function can be called from any thread. Only the two `patchcue_fill` are for the audio thread.
-// - Text is UTF-8 and ends in a zero. Nothing that is passed in is kept after the call.
+// - Text is UTF-8 and ends in a zero. Nothing that is passed in is kept after the call, but a reader.
 // - A pointer is null or valid. A null that is not allowed and a stale handle are errors.
 // - After a result other than `PATCHCUE_RESULT_OK`, `patchcue_error` gives the message.
-// - `at` is a time on the clock of `patchcue_now`, or `PATCHCUE_NOW`.
+// - `at` is a time on the clock of `patchcue_now`, `PATCHCUE_NOW`, or a line of the tempo clock:
+//   `PATCHCUE_NEXT_BEAT`, `PATCHCUE_NEXT_BAR` or `patchcue_next_beats`.
 
 #ifndef PATCHCUE_H
 #define PATCHCUE_H
@@ -15,9 +16,20 @@
 #include <stddef.h>
 #include <stdint.h>
 
-// In place of a time: as soon as can be. Such calls take no room in the queue, apart from plays
-// and triggers.
+// These structs have grown. The number names their layout, so a program that was compiled with an
+// earlier header goes on working with this library.
+#define patchcue_default_settings patchcue_default_settings_2
+#define patchcue_default_play patchcue_default_play_2
+
+// In place of a time: as soon as can be. Such calls take no room in the queue, apart from plays,
+// triggers, seeks, and changes of bus, send or tempo.
 #define PATCHCUE_NOW 0.0
+
+// In place of a time: the tempo clock's next beat, or now if there is no tempo.
+#define PATCHCUE_NEXT_BEAT -1e300
+
+// As `PATCHCUE_NEXT_BEAT`, for the first beat of the next bar.
+#define PATCHCUE_NEXT_BAR -2e300
 
 // What a call came to.
 typedef enum PatchcueResult {
@@ -36,6 +48,72 @@ typedef enum PatchcueResult {
   // A bug in Patchcue was caught.
   PATCHCUE_RESULT_PANIC = 6,
 } PatchcueResult;
+
+// What has happened.
+typedef enum PatchcueEventKind {
+  // A play is over.
+  PATCHCUE_EVENT_KIND_ENDED = 0,
+  // The tempo clock has reached a beat.
+  PATCHCUE_EVENT_KIND_BEAT = 1,
+  // A recording has reached one of its markers.
+  PATCHCUE_EVENT_KIND_MARKER = 2,
+  // A patch's `Notify` node has fired.
+  PATCHCUE_EVENT_KIND_TRIGGER = 3,
+} PatchcueEventKind;
+
+// How a play ended.
+typedef enum PatchcueEnding {
+  // It ran its course.
+  PATCHCUE_ENDING_FINISHED = 0,
+  // The game stopped it.
+  PATCHCUE_ENDING_STOPPED = 1,
+  // It gave its place to another.
+  PATCHCUE_ENDING_STOLEN = 2,
+  // It never started.
+  PATCHCUE_ENDING_REFUSED = 3,
+  // Its cue was unloaded.
+  PATCHCUE_ENDING_UNLOADED = 4,
+  // Its output was not finite, so it was silenced.
+  PATCHCUE_ENDING_NOT_FINITE = 5,
+} PatchcueEnding;
+
+// What the sound is heard on. Channels are in WAV's order.
+typedef enum PatchcueSpeakers {
+  // Left and right.
+  PATCHCUE_SPEAKERS_STEREO = 0,
+  // Left and right, through a model of the head.
+  PATCHCUE_SPEAKERS_HEADPHONES = 1,
+  // Six channels.
+  PATCHCUE_SPEAKERS_SURROUND51 = 2,
+  // Eight channels.
+  PATCHCUE_SPEAKERS_SURROUND71 = 3,
+} PatchcueSpeakers;
+
+// Why a play is not heard.
+typedef enum PatchcueUnheard {
+  // It is heard.
+  PATCHCUE_UNHEARD_NONE = 0,
+  // It is over.
+  PATCHCUE_UNHEARD_ENDED = 1,
+  // Its time has not come.
+  PATCHCUE_UNHEARD_WAITING = 2,
+  // It or its bus is paused.
+  PATCHCUE_UNHEARD_PAUSED = 3,
+  // Its gain is 0.
+  PATCHCUE_UNHEARD_NO_GAIN = 4,
+  // It is beyond its patch's `far`, or outside a cone that lets nothing through.
+  PATCHCUE_UNHEARD_TOO_FAR = 5,
+  // Its bus, or one on the way to the output, is muted or has no gain.
+  PATCHCUE_UNHEARD_MUTED_BUS = 6,
+  // Others of its cue fill the patch's `voices.limit`.
+  PATCHCUE_UNHEARD_LIMIT = 7,
+  // Others fill `max_voices`.
+  PATCHCUE_UNHEARD_CAP = 8,
+  // Louder voices take all of the `budget`.
+  PATCHCUE_UNHEARD_BUDGET = 9,
+  // Its recording has not come from the disk.
+  PATCHCUE_UNHEARD_STARVED = 10,
+} PatchcueUnheard;
 
 // Where a play is in its life.
 typedef enum PatchcueState {
@@ -70,6 +148,11 @@ typedef struct PatchcueSettings {
   bool has_seed;
   // Whether the files of a folder are loaded again when they are saved.
   bool hot_reload;
+  // One of `PatchcueSpeakers`.
+  uint32_t speakers;
+  // The share of real time that rendering may take before the least audible voices go virtual: from
+  // 0.01 to 1, or `INFINITY`. 0 stands for 0.7 on a device, and for no limit when the host pulls.
+  float budget;
 } PatchcueSettings;
 
 // A set of banks, voices and buses. Zero is never a live one.
@@ -111,6 +194,31 @@ typedef struct PatchcueFile {
   size_t size;
 } PatchcueFile;
 
+// One play. It needs no freeing. A call on zero, or on one that has ended, does nothing.
+typedef struct PatchcueVoice {
+  uint64_t id;
+} PatchcueVoice;
+
+// Something in the sound that a game may act on. The fields that its kind has no use for are zero.
+typedef struct PatchcueEvent {
+  enum PatchcueEventKind kind;
+  enum PatchcueEnding ending;
+  // On the audio clock, which may be a few milliseconds ahead of what is heard.
+  double time;
+  // As `patchcue_play` gave it: compare their `id`.
+  struct PatchcueVoice voice;
+  // That of the marker, the `Notify` node or the cue that ended. For a beat it is empty.
+  const char *name;
+  // Bars, and the beats in each, count from 0.
+  int64_t bar;
+  uint32_t beat;
+  // That of a trigger.
+  float velocity;
+} PatchcueEvent;
+
+// As `PatchcueTextCallback`, for an event.
+typedef void (*PatchcueEventCallback)(void *user, const struct PatchcueEvent *event);
+
 // Takes a text that lasts until it returns. It may call any function, and must not throw.
 typedef void (*PatchcueTextCallback)(void *user, const char *text);
 
@@ -135,6 +243,41 @@ typedef struct PatchcueVector {
   float z;
 } PatchcueVector;
 
+// What an audio file's header says. Times are in seconds.
+typedef struct PatchcueRecordingInfo {
+  double length;
+  // What repeats when it loops: all of it, unless the file has loop points.
+  double loop_start;
+  double loop_end;
+  uint32_t rate;
+  uint32_t channels;
+} PatchcueRecordingInfo;
+
+// As `PatchcueTextCallback`, for a marker's name and its time in its recording.
+typedef void (*PatchcueMarkerCallback)(void *user, const char *name, double seconds);
+
+// The pace of the tempo clock.
+typedef struct PatchcueTempo {
+  // Beats a minute, from 1 to 1,000.
+  double bpm;
+  // Beats in a bar, from 1 to 64.
+  uint32_t beats;
+  // The seconds that come before the first beat.
+  double offset;
+} PatchcueTempo;
+
+// One of the system's outputs.
+typedef struct PatchcueDevice {
+  // What to choose it by, and to keep in the game's options.
+  const char *id;
+  const char *name;
+  uint32_t channels;
+  bool is_default;
+} PatchcueDevice;
+
+// As `PatchcueTextCallback`, for a device.
+typedef void (*PatchcueDeviceCallback)(void *user, const struct PatchcueDevice *device);
+
 // A parameter's value from the first frame of a play.
 typedef struct PatchcueValue {
   const char *param;
@@ -142,6 +285,12 @@ typedef struct PatchcueValue {
   // The name of a choice, in place of the number; or null.
   const char *choice;
 } PatchcueValue;
+
+// A bus that also gets a play, at a linear gain.
+typedef struct PatchcueSend {
+  const char *bus;
+  float gain;
+} PatchcueSend;
 
 // How a play starts. Start from `patchcue_default_play`.
 typedef struct PatchcuePlay {
@@ -167,19 +316,52 @@ typedef struct PatchcuePlay {
   bool has_velocity;
   // With `has_velocity`, its velocity in metres a second, for Doppler shift.
   struct PatchcueVector velocity;
+  // The direction that it faces, for its patch's cone. With no length, it has no cone.
+  struct PatchcueVector facing;
+  // From 0 for a clear path to 1 for a thick wall.
+  float occlusion;
+  // Up to four.
+  const struct PatchcueSend *sends;
+  size_t send_count;
+  // A recording that feeds the patch's `Input` node, or null.
+  const char *input;
+  // How many seconds into its recording it starts.
+  double from;
+  // Whether its recording repeats until it is released: by the file's loop points, or else whole.
+  bool is_looping;
+  bool has_tempo;
+  // The seconds over which it fades in, at equal power.
+  float fade_in;
+  // A voice that fades out meanwhile and then ends, or zero.
+  struct PatchcueVoice crossfade_from;
+  // With `has_tempo`, the tempo clock follows this play from its start.
+  struct PatchcueTempo tempo;
+  // If `at` is a line of the tempo clock, it is the first from this time on.
+  double not_before;
 } PatchcuePlay;
 
-// One play. It needs no freeing. A call on zero, or on one that has ended, does nothing.
-typedef struct PatchcueVoice {
-  uint64_t id;
-} PatchcueVoice;
+// The game's way to read its files. Its functions are called from any thread but the audio thread,
+// several at once for different files. They must not throw, nor call Patchcue.
+typedef struct PatchcueReader {
+  // Passed to each of them.
+  void *user;
+  // Opens a file by its path in the bank, and writes its size. Gives null if it cannot.
+  // One path may be open several times at once.
+  void *(*open)(void *user, const char *path, uint64_t *size);
+  // Reads up to `count` bytes from `offset` on, and gives how many, or -1 for a failure.
+  int64_t (*read)(void *user, void *file, uint64_t offset, uint8_t *bytes, size_t count);
+  // Closes what `open` gave. It may be null.
+  void (*close)(void *user, void *file);
+  // Called once, when none of the others will be again, even if the load fails. It may be null.
+  void (*release)(void *user);
+} PatchcueReader;
 
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
 
 // The settings that null stands for.
-struct PatchcueSettings patchcue_default_settings(void);
+struct PatchcueSettings patchcue_default_settings_2(void);
 
 // Makes an audio with no device, from which the host pulls with `patchcue_fill`.
 enum PatchcueResult patchcue_create(const struct PatchcueSettings *settings, struct PatchcueAudio *audio);
@@ -201,8 +383,9 @@ double patchcue_now(struct PatchcueAudio audio);
 // Counts and readings, as of the last block.
 enum PatchcueResult patchcue_stats(struct PatchcueAudio audio, struct PatchcueStats *stats);
 
-// Loads every patch below a folder, each as a cue named by its path without `.ron`. Loading it again
-// reloads what has changed. The path can also be that of a `.cues` file, which `patchcue build` writes.
+// Loads every patch and audio file below a folder, each as a cue named by its path without its
+// extension. Loading it again reloads what has changed. The path can also be that of a `.cues` file,
+// which `patchcue build` writes.
 enum PatchcueResult patchcue_load(struct PatchcueAudio audio, const char *folder);
 
 // Unloads a folder. The voices of its cues fade out.
@@ -215,7 +398,7 @@ enum PatchcueResult patchcue_load_files(struct PatchcueAudio audio,
                                         const struct PatchcueFile *files,
                                         size_t count);
 
-// Unloads what `patchcue_load_files` loaded.
+// Unloads what `patchcue_load_files` or `patchcue_load_reader` loaded.
 enum PatchcueResult patchcue_unload_files(struct PatchcueAudio audio, const char *bank);
 
 // Starts to note every call, afresh.
@@ -225,9 +408,14 @@ enum PatchcueResult patchcue_start_recording(struct PatchcueAudio audio);
 // the next call saves the same scene.
 enum PatchcueResult patchcue_finish_recording(struct PatchcueAudio audio, const char *path);
 
+// Gives each event since the last call, oldest first. About the latest 4,096 are kept.
+enum PatchcueResult patchcue_each_event(struct PatchcueAudio audio,
+                                        PatchcueEventCallback callback,
+                                        void *user);
+
 // Writes the next `frames`, interleaved. It never waits, and allocates only to word an error, after
-// which the samples are silent. One channel gets the mean of left and right, and channels past the
-// second get silence.
+// which the samples are silent. Channels are in WAV's order. With fewer than the speakers have, those are
+// mixed down, and any more get silence.
 enum PatchcueResult patchcue_fill(struct PatchcueAudio audio,
                                   float *samples,
                                   size_t frames,
@@ -281,7 +469,7 @@ enum PatchcueResult patchcue_choose_global(struct PatchcueAudio audio,
                                            const char *choice,
                                            double at);
 
-// Moves the listener. `right` is the direction of the right ear, of any length.
+// Moves the listener, with no front or back. `right` is the direction of the right ear, of any length.
 enum PatchcueResult patchcue_set_listener(struct PatchcueAudio audio,
                                           struct PatchcueVector position,
                                           struct PatchcueVector right,
@@ -293,6 +481,23 @@ enum PatchcueResult patchcue_jump_listener(struct PatchcueAudio audio,
                                            struct PatchcueVector right,
                                            double at);
 
+// Moves the listener, with a front and a top. The three directions serve every convention of axes,
+// and may have any length.
+enum PatchcueResult patchcue_set_listener_pose(struct PatchcueAudio audio,
+                                               struct PatchcueVector position,
+                                               struct PatchcueVector right,
+                                               struct PatchcueVector forward,
+                                               struct PatchcueVector up,
+                                               double at);
+
+// As `patchcue_set_listener_pose`, with no Doppler shift, as for a camera cut.
+enum PatchcueResult patchcue_jump_listener_pose(struct PatchcueAudio audio,
+                                                struct PatchcueVector position,
+                                                struct PatchcueVector right,
+                                                struct PatchcueVector forward,
+                                                struct PatchcueVector up,
+                                                double at);
+
 // Gives the listener's velocity in metres a second. From then on Doppler shift follows that,
 // and not its moves.
 enum PatchcueResult patchcue_set_listener_velocity(struct PatchcueAudio audio,
@@ -301,6 +506,9 @@ enum PatchcueResult patchcue_set_listener_velocity(struct PatchcueAudio audio,
 
 // Glides to one of the mixer's snapshots, or with null back to the mixer's own values.
 enum PatchcueResult patchcue_set_snapshot(struct PatchcueAudio audio, const char *snapshot, double at);
+
+// Lays one of the mixer's snapshots over any others, with a weight from 0 to 1.
+enum PatchcueResult patchcue_blend(struct PatchcueAudio audio, const char *snapshot, float weight, double at);
 
 // Stops every voice. With `PATCHCUE_NOW` it also cancels the plays that are scheduled.
 enum PatchcueResult patchcue_stop_all(struct PatchcueAudio audio, double at);
@@ -340,14 +548,98 @@ enum PatchcueResult patchcue_bus_end_tails(struct PatchcueAudio audio, const cha
 // The peak level of a bus, which falls with a time constant of 50 ms. -1 after a failure.
 float patchcue_bus_level(struct PatchcueAudio audio, const char *bus);
 
+// Describes a cue that is an audio file.
+enum PatchcueResult patchcue_recording_info(struct PatchcueAudio audio,
+                                            const char *cue,
+                                            struct PatchcueRecordingInfo *info);
+
+// Gives each marker of a cue that is an audio file, in order.
+enum PatchcueResult patchcue_each_marker(struct PatchcueAudio audio,
+                                         const char *cue,
+                                         PatchcueMarkerCallback callback,
+                                         void *user);
+
+// Decodes what each playing recording needs next, and waits for that. A host that fills faster than
+// real time calls this before each tenth of a second. Never call it on an audio thread.
+enum PatchcueResult patchcue_read_ahead(struct PatchcueAudio audio);
+
+// Starts the tempo clock afresh, with no play to follow.
+enum PatchcueResult patchcue_set_tempo(struct PatchcueAudio audio, struct PatchcueTempo tempo, double at);
+
+// As `patchcue_set_tempo`, with a clock that stands still while this bus is paused.
+enum PatchcueResult patchcue_bus_set_tempo(struct PatchcueAudio audio,
+                                           const char *bus,
+                                           struct PatchcueTempo tempo,
+                                           double at);
+
+// The beats since the tempo clock's first, with their fraction. NaN until it has been started.
+double patchcue_beat(struct PatchcueAudio audio);
+
+// Fades it out at equal power, and ends it.
+enum PatchcueResult patchcue_voice_fade_out(struct PatchcueVoice voice, float seconds, double at);
+
+// Crosses over to so many seconds into its recording.
+enum PatchcueResult patchcue_voice_seek(struct PatchcueVoice voice, double seconds, double at);
+
+// How many seconds into its recording it is. -1 if it plays none, or has ended.
+double patchcue_voice_playhead(struct PatchcueVoice voice);
+
+// The seconds that its recording lasts. -1 if it plays none, or has ended.
+double patchcue_voice_length(struct PatchcueVoice voice);
+
+// Changes to one of `PatchcueSpeakers`, with a gap of a few blocks.
+enum PatchcueResult patchcue_set_speakers(struct PatchcueAudio audio, uint32_t speakers);
+
+// What the sound is heard on now.
+enum PatchcueSpeakers patchcue_speakers(struct PatchcueAudio audio);
+
+// Gives each of the system's outputs, or none in a build without the `device` feature. It waits for
+// the system's answer, so call it when a menu opens.
+enum PatchcueResult patchcue_each_device(PatchcueDeviceCallback callback, void *user);
+
+// Moves the sound to the output with this id, or with null to the default. While that output is
+// missing, the default plays. It does nothing to an audio that the host pulls.
+enum PatchcueResult patchcue_set_device(struct PatchcueAudio audio, const char *id);
+
+// Turns it to face a direction, for its patch's cone. One of no length takes the cone away.
+enum PatchcueResult patchcue_voice_set_facing(struct PatchcueVoice voice,
+                                              struct PatchcueVector direction,
+                                              double at);
+
+// Makes it quieter and duller over 0.1 s: from 0 for a clear path to 1 for a thick wall.
+enum PatchcueResult patchcue_voice_set_occlusion(struct PatchcueVoice voice, float amount, double at);
+
+// Crosses it over to another bus.
+enum PatchcueResult patchcue_voice_set_bus(struct PatchcueVoice voice, const char *bus, double at);
+
+// Also sends it to this bus, or with a gain of 0 no longer does. A fifth send takes the place of
+// the quietest.
+enum PatchcueResult patchcue_voice_set_send(struct PatchcueVoice voice,
+                                            const char *bus,
+                                            float gain,
+                                            double at);
+
+// Why it is not heard, unless it is.
+enum PatchcueUnheard patchcue_voice_why_unheard(struct PatchcueVoice voice);
+
 // The play that null stands for: now, as the patch is, and different every time.
-struct PatchcuePlay patchcue_default_play(void);
+struct PatchcuePlay patchcue_default_play_2(void);
 
 // Plays a cue. `play` and `voice` may be null. After a failure the voice is zero.
 enum PatchcueResult patchcue_play(struct PatchcueAudio audio,
                                   const char *cue,
                                   const struct PatchcuePlay *play,
                                   struct PatchcueVoice *voice);
+
+// As `patchcue_load_files`, for files that the game reads. Recordings are read a little at a time as
+// they play, those in a `.cues` file too. The reader is copied, so keep only its `user` valid, until its
+// `release`. That comes some time after `patchcue_unload_files`, or else with `patchcue_destroy`: within
+// that call if the host pulls, and shortly after it on a device.
+enum PatchcueResult patchcue_load_reader(struct PatchcueAudio audio,
+                                         const char *bank,
+                                         const char *const *paths,
+                                         size_t count,
+                                         const struct PatchcueReader *reader);
 
 // The message of the last call on this thread that failed. It is never null, and lasts until the
 // next one fails.
@@ -428,6 +720,10 @@ float patchcue_voice_level(struct PatchcueVoice voice);
 
 // The seed with which the same sound can be played again. Ask before it ends.
 uint64_t patchcue_voice_seed(struct PatchcueVoice voice);
+
+// As `PATCHCUE_NEXT_BEAT`, for a line every so many beats from the first: 0.5 for each half, or 16
+// for a phrase.
+double patchcue_next_beats(float beats);
 
 #ifdef __cplusplus
 }  // extern "C"

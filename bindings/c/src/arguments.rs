@@ -4,14 +4,6 @@ use std::ffi::{CStr, c_char};
 
 use crate::result::Failure;
 
-/// In place of a time: as soon as can be. Such calls take no room in the queue, apart from plays
-/// and triggers.
-pub const PATCHCUE_NOW: f64 = 0.0;
-
-pub fn time(at: f64) -> Option<f64> {
-    (at > PATCHCUE_NOW).then_some(at)
-}
-
 pub fn required<T>(name: &str, argument: Option<T>) -> Result<T, Failure> {
     argument.ok_or_else(|| Failure::invalid(format!("`{name}` is null")))
 }
@@ -43,17 +35,6 @@ pub unsafe fn array<'a, T>(name: &str, pointer: *const T, count: usize) -> Resul
     check_array(name, pointer, count)?;
     // SAFETY: it is not null, so it holds `count` items.
     Ok(unsafe { std::slice::from_raw_parts(pointer, count) })
-}
-
-/// Reads a struct that starts with its own size. One that is zeroed would be wrong in silence.
-pub unsafe fn options<T: Copy>(pointer: *const T, maker: &str) -> Result<Option<T>, Failure> {
-    // SAFETY: whichever version of the struct it points to starts with the size.
-    match unsafe { pointer.cast::<u32>().as_ref() } {
-        None => Ok(None),
-        // SAFETY: it is as large as this version.
-        Some(&size) if size as usize == size_of::<T>() => Ok(Some(unsafe { *pointer })),
-        Some(_) => Err(Failure::invalid(format!("start from `{maker}()`, with the library's own header"))),
-    }
 }
 
 /// Writes a result, unless the caller has no use for it.

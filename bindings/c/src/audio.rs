@@ -1,11 +1,14 @@
 //! An audio's life, its device and its readings.
 
+use std::mem::offset_of;
 use std::time::Duration;
 
-use patchcue::{Audio, Settings};
+use patchcue::{Audio, Budget, Settings};
 
-use crate::arguments::{check_array, give, options};
+use crate::arguments::{check_array, give};
 use crate::handles::PatchcueAudio;
+use crate::options::{Options, read_options};
+use crate::output::{PatchcueSpeakers, speakers_of};
 use crate::result::{Failure, PatchcueResult, guard};
 
 /// What is fixed when an audio is made. Start from `patchcue_default_settings`.
@@ -29,6 +32,11 @@ pub struct PatchcueSettings {
     has_seed: bool,
     /// Whether the files of a folder are loaded again when they are saved.
     hot_reload: bool,
+    /// One of `PatchcueSpeakers`.
+    speakers: u32,
+    /// The share of real time that rendering may take before the least audible voices go virtual: from
+    /// 0.01 to 1, or `INFINITY`. 0 stands for 0.7 on a device, and for no limit when the host pulls.
+    budget: f32,
 }
 
 /// The renderer's counts and readings.
@@ -60,7 +68,7 @@ pub struct PatchcueStats {
 
 /// The settings that null stands for.
 #[unsafe(no_mangle)]
-pub extern "C" fn patchcue_default_settings() -> PatchcueSettings {
+pub extern "C" fn patchcue_default_settings_2() -> PatchcueSettings {
     let settings = Settings::default();
     PatchcueSettings {
         size: size_of::<PatchcueSettings>() as u32,
@@ -72,6 +80,17 @@ pub extern "C" fn patchcue_default_settings() -> PatchcueSettings {
         seed: 0,
         has_seed: false,
         hot_reload: settings.hot_reload,
+        speakers: PatchcueSpeakers::from(settings.speakers) as u32,
+        budget: 0.0,
+    }
+}
+
+impl Options for PatchcueSettings {
+    const MAKER: &str = "patchcue_default_settings";
+    const FIRST_SIZE: usize = offset_of!(Self, hot_reload) + size_of::<bool>();
+
+    fn defaults() -> Self {
+        patchcue_default_settings_2()
     }
 }
 
@@ -84,7 +103,7 @@ unsafe fn make(
     guard(|| unsafe {
         check_array("audio", audio, 1)?;
         give(audio, PatchcueAudio::default());
-        let given = options(settings, "patchcue_default_settings")?.unwrap_or(patchcue_default_settings());
+        let given = read_options(settings)?;
         if !(0.0..=1.0).contains(&given.buffer_seconds) {
             return Err(Failure::invalid("`buffer_seconds` must be from 0 to 1"));
         }
@@ -96,6 +115,12 @@ unsafe fn make(
             buffer: Duration::from_secs_f32(given.buffer_seconds),
             seed: given.has_seed.then_some(given.seed),
             hot_reload: given.hot_reload,
+            speakers: speakers_of(given.speakers)?,
+            budget: match given.budget {
+                0.0 => Budget::Auto,
+                f32::INFINITY => Budget::Unlimited,
+                share => Budget::Share(share),
+            },
             ..Settings::default()
         };
         give(audio, maker(settings)?);

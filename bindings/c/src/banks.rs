@@ -17,8 +17,9 @@ pub struct PatchcueFile {
     size: usize,
 }
 
-/// Loads every patch below a folder, each as a cue named by its path without `.ron`. Loading it again
-/// reloads what has changed. The path can also be that of a `.cues` file, which `patchcue build` writes.
+/// Loads every patch and audio file below a folder, each as a cue named by its path without its
+/// extension. Loading it again reloads what has changed. The path can also be that of a `.cues` file,
+/// which `patchcue build` writes.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn patchcue_load(audio: PatchcueAudio, folder: *const c_char) -> PatchcueResult {
     // SAFETY: the pointer is null or valid.
@@ -58,7 +59,7 @@ fn bank_of(name: &str, mut files: Vec<(&str, Vec<u8>)>) -> Bank {
     }
 }
 
-/// Unloads what `patchcue_load_files` loaded.
+/// Unloads what `patchcue_load_files` or `patchcue_load_reader` loaded.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn patchcue_unload_files(audio: PatchcueAudio, bank: *const c_char) -> PatchcueResult {
     audio.call(|instance| {

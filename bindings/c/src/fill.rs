@@ -9,8 +9,8 @@ use crate::handles::PatchcueAudio;
 use crate::result::{Failure, PatchcueResult, guard};
 
 /// Writes the next `frames`, interleaved. It never waits, and allocates only to word an error, after
-/// which the samples are silent. One channel gets the mean of left and right, and channels past the
-/// second get silence.
+/// which the samples are silent. Channels are in WAV's order. With fewer than the speakers have, those are
+/// mixed down, and any more get silence.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn patchcue_fill(
     audio: PatchcueAudio,

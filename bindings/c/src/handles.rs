@@ -1,19 +1,21 @@
 //! Handles are numbers that are never used twice, so a stale one can be told from a live one. The
-//! low bits of each name the slot of its audio.
+//! low bits of each name the slot of its audio. A voice's number is that of its audio plus that of its
+//! play, so an event can name it when it has long been forgotten.
 
 use std::collections::HashMap;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
 use std::sync::{Mutex, MutexGuard, PoisonError, RwLock};
 
-use patchcue::{Audio, Handle, Renderer};
+use patchcue::{Audio, Change, Handle, MixChange, Renderer};
 
 use crate::recording::Recording;
 use crate::result::{Failure, PatchcueResult, guard};
+use crate::when::{grid, time};
 
 const SLOT_COUNT: u64 = 256;
-/// The owner of a slot whose audio is being destroyed.
-const CLOSING: u64 = u64::MAX;
+/// The owner of a slot whose audio is being made or destroyed.
+const BUSY: u64 = u64::MAX;
 
 /// A set of banks, voices and buses. Zero is never a live one.
 #[repr(C)]
@@ -48,10 +50,8 @@ struct Slot {
 static SLOTS: [Slot; SLOT_COUNT as usize] =
     [const { Slot { owner: AtomicU64::new(0), instance: RwLock::new(None) } }; _];
 
-fn next_id(slot: u64) -> u64 {
-    static SERIAL: AtomicU64 = AtomicU64::new(1);
-    SERIAL.fetch_add(1, Relaxed) * SLOT_COUNT + slot
-}
+/// Above the upper bits of every handle so far.
+static SERIAL: AtomicU64 = AtomicU64::new(1);
 
 fn slot_of(id: u64) -> &'static Slot {
     &SLOTS[(id % SLOT_COUNT) as usize]
@@ -72,20 +72,22 @@ fn find(
 
 impl PatchcueAudio {
     pub fn new(audio: Audio, renderer: Option<Renderer>) -> Result<Self, Failure> {
-        let claims = |&id: &u64| slot_of(id).owner.compare_exchange(0, id, AcqRel, Acquire).is_ok();
-        let id = (0..SLOT_COUNT).map(next_id).find(claims).ok_or_else(|| {
+        let claims = |&slot: &u64| slot_of(slot).owner.compare_exchange(0, BUSY, AcqRel, Acquire).is_ok();
+        let slot = (0..SLOT_COUNT).find(claims).ok_or_else(|| {
             Failure(PatchcueResult::Refused, format!("there can be {SLOT_COUNT} audios at once"))
         })?;
+        let id = SERIAL.fetch_add(1, Relaxed) * SLOT_COUNT + slot;
         let instance = Instance::new(id, audio, renderer);
         *slot_of(id).instance.write().unwrap_or_else(PoisonError::into_inner) = Some(instance);
+        slot_of(id).owner.store(id, Release);
         Ok(Self { id })
     }
 
     /// Waits for the calls that are using it.
     pub fn destroy(self) -> Result<(), Failure> {
         let slot = slot_of(self.id);
-        if [0, CLOSING].contains(&self.id)
-            || slot.owner.compare_exchange(self.id, CLOSING, AcqRel, Acquire).is_err()
+        if [0, BUSY].contains(&self.id)
+            || slot.owner.compare_exchange(self.id, BUSY, AcqRel, Acquire).is_err()
         {
             return Err(stale());
         }
@@ -106,6 +108,25 @@ impl PatchcueAudio {
         let result = self.call(|instance| body(instance).map(|read| value = Some(read)));
         value.ok_or(result)
     }
+
+    /// Changes its mix when `at` says.
+    pub fn change<'a>(
+        self,
+        at: f64,
+        change: impl FnOnce() -> Result<MixChange<'a>, Failure>,
+    ) -> PatchcueResult {
+        self.call(|instance| match grid(at) {
+            Some(grid) => Ok(instance.audio.on(grid, change()?)?),
+            None => Ok(instance.audio.schedule(time(at), change()?)?),
+        })
+    }
+}
+
+pub fn change_voice(handle: &Handle, at: f64, change: Change) -> Result<(), Failure> {
+    match grid(at) {
+        Some(grid) => Ok(handle.on(grid, change)?),
+        None => Ok(handle.schedule(time(at), change)?),
+    }
 }
 
 impl PatchcueVoice {
@@ -119,6 +140,11 @@ impl PatchcueVoice {
             0 => Ok(()),
             id => find(id, |instance| instance.id < id, on_voice),
         })
+    }
+
+    /// Changes it when `at` says.
+    pub fn change<'a>(self, at: f64, change: impl FnOnce() -> Result<Change<'a>, Failure>) -> PatchcueResult {
+        self.call(|_, handle| change_voice(handle, at, change()?))
     }
 
     /// A reading of it, if there is still anything to read.
@@ -147,6 +173,22 @@ impl Instance {
         self.recording.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    /// The voice of the play with this [`Handle::id`].
+    pub fn voice_of(&self, play: u64) -> PatchcueVoice {
+        let id = self.id + play * SLOT_COUNT;
+        SERIAL.fetch_max(id / SLOT_COUNT + 1, Relaxed);
+        PatchcueVoice { id }
+    }
+
+    /// One of its own voices, unless that is zero or has been forgotten.
+    pub fn handle(&self, name: &str, voice: PatchcueVoice) -> Result<Option<Handle>, Failure> {
+        let is_ours = voice.id > self.id && voice.id % SLOT_COUNT == self.id % SLOT_COUNT;
+        if voice.id != 0 && !is_ours {
+            return Err(Failure::invalid(format!("`{name}` is a voice of another audio")));
+        }
+        Ok(self.voices.read().unwrap_or_else(PoisonError::into_inner).get(&voice.id).cloned())
+    }
+
     pub fn keep(&self, handle: Handle) -> PatchcueVoice {
         let mut voices = self.voices.write().unwrap_or_else(PoisonError::into_inner);
         if voices.len() == voices.capacity() {
@@ -155,9 +197,9 @@ impl Instance {
             let live = voices.len();
             voices.reserve(live.max(64));
         }
-        let id = next_id(self.id % SLOT_COUNT);
-        voices.insert(id, handle);
-        PatchcueVoice { id }
+        let voice = self.voice_of(handle.id());
+        voices.insert(voice.id, handle);
+        voice
     }
 }
 

@@ -6,14 +6,21 @@
 mod arguments;
 mod audio;
 mod banks;
+mod events;
 mod fill;
 mod handles;
 mod listing;
 mod mix;
+mod music;
+mod options;
+mod output;
+mod placing;
 mod play;
+mod reader;
 mod recording;
 mod result;
 mod voice;
+mod when;
 
 #[cfg(test)]
 mod tests {

@@ -2,20 +2,12 @@
 
 use std::ffi::c_char;
 
-use patchcue::{Listener, MixChange};
+use patchcue::{Listener, MixChange, Pose};
 
-use crate::arguments::{optional_text, text, time};
+use crate::arguments::{optional_text, text};
 use crate::handles::PatchcueAudio;
 use crate::play::PatchcueVector;
-use crate::result::{Failure, PatchcueResult};
-
-fn change<'a>(
-    audio: PatchcueAudio,
-    at: f64,
-    change: impl FnOnce() -> Result<MixChange<'a>, Failure>,
-) -> PatchcueResult {
-    audio.call(|instance| Ok(instance.audio.schedule(time(at), change()?)?))
-}
+use crate::result::PatchcueResult;
 
 /// Sets a parameter of every voice and bus effect that has one of this name, now and from now on.
 #[unsafe(no_mangle)]
@@ -26,7 +18,7 @@ pub unsafe extern "C" fn patchcue_set_global(
     at: f64,
 ) -> PatchcueResult {
     // SAFETY: each pointer is null or valid.
-    change(audio, at, || unsafe { Ok(MixChange::Global(text("param", param)?, number.into())) })
+    audio.change(at, || unsafe { Ok(MixChange::Global(text("param", param)?, number.into())) })
 }
 
 /// As `patchcue_set_global`, to one of the parameter's choices.
@@ -38,12 +30,12 @@ pub unsafe extern "C" fn patchcue_choose_global(
     at: f64,
 ) -> PatchcueResult {
     // SAFETY: each pointer is null or valid.
-    change(audio, at, || unsafe {
+    audio.change(at, || unsafe {
         Ok(MixChange::Global(text("param", param)?, text("choice", choice)?.into()))
     })
 }
 
-/// Moves the listener. `right` is the direction of the right ear, of any length.
+/// Moves the listener, with no front or back. `right` is the direction of the right ear, of any length.
 #[unsafe(no_mangle)]
 pub extern "C" fn patchcue_set_listener(
     audio: PatchcueAudio,
@@ -51,7 +43,7 @@ pub extern "C" fn patchcue_set_listener(
     right: PatchcueVector,
     at: f64,
 ) -> PatchcueResult {
-    change(audio, at, || Ok(MixChange::Listener(Listener { position: position.into(), right: right.into() })))
+    audio.change(at, || Ok(MixChange::Listener(Listener { position: position.into(), right: right.into() })))
 }
 
 /// As `patchcue_set_listener`, with no Doppler shift, as for a camera cut.
@@ -63,7 +55,39 @@ pub extern "C" fn patchcue_jump_listener(
     at: f64,
 ) -> PatchcueResult {
     let listener = Listener { position: position.into(), right: right.into() };
-    change(audio, at, || Ok(MixChange::ListenerJump(listener)))
+    audio.change(at, || Ok(MixChange::ListenerJump(listener)))
+}
+
+/// Moves the listener, with a front and a top. The three directions serve every convention of axes,
+/// and may have any length.
+#[unsafe(no_mangle)]
+pub extern "C" fn patchcue_set_listener_pose(
+    audio: PatchcueAudio,
+    position: PatchcueVector,
+    right: PatchcueVector,
+    forward: PatchcueVector,
+    up: PatchcueVector,
+    at: f64,
+) -> PatchcueResult {
+    audio.change(at, || Ok(MixChange::Pose(pose([position, right, forward, up]))))
+}
+
+/// As `patchcue_set_listener_pose`, with no Doppler shift, as for a camera cut.
+#[unsafe(no_mangle)]
+pub extern "C" fn patchcue_jump_listener_pose(
+    audio: PatchcueAudio,
+    position: PatchcueVector,
+    right: PatchcueVector,
+    forward: PatchcueVector,
+    up: PatchcueVector,
+    at: f64,
+) -> PatchcueResult {
+    audio.change(at, || Ok(MixChange::PoseJump(pose([position, right, forward, up]))))
+}
+
+fn pose(vectors: [PatchcueVector; 4]) -> Pose {
+    let [position, right, forward, up] = vectors.map(Into::into);
+    Pose { position, right, forward, up }
 }
 
 /// Gives the listener's velocity in metres a second. From then on Doppler shift follows that,
@@ -74,7 +98,7 @@ pub extern "C" fn patchcue_set_listener_velocity(
     velocity: PatchcueVector,
     at: f64,
 ) -> PatchcueResult {
-    change(audio, at, || Ok(MixChange::ListenerVelocity(velocity.into())))
+    audio.change(at, || Ok(MixChange::ListenerVelocity(velocity.into())))
 }
 
 /// Glides to one of the mixer's snapshots, or with null back to the mixer's own values.
@@ -85,13 +109,25 @@ pub unsafe extern "C" fn patchcue_set_snapshot(
     at: f64,
 ) -> PatchcueResult {
     // SAFETY: each pointer is null or valid.
-    change(audio, at, || unsafe { Ok(MixChange::Snapshot(optional_text("snapshot", snapshot)?)) })
+    audio.change(at, || unsafe { Ok(MixChange::Snapshot(optional_text("snapshot", snapshot)?)) })
+}
+
+/// Lays one of the mixer's snapshots over any others, with a weight from 0 to 1.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn patchcue_blend(
+    audio: PatchcueAudio,
+    snapshot: *const c_char,
+    weight: f32,
+    at: f64,
+) -> PatchcueResult {
+    // SAFETY: each pointer is null or valid.
+    audio.change(at, || unsafe { Ok(MixChange::Blend(text("snapshot", snapshot)?, weight)) })
 }
 
 /// Stops every voice. With `PATCHCUE_NOW` it also cancels the plays that are scheduled.
 #[unsafe(no_mangle)]
 pub extern "C" fn patchcue_stop_all(audio: PatchcueAudio, at: f64) -> PatchcueResult {
-    change(audio, at, || Ok(MixChange::StopAll))
+    audio.change(at, || Ok(MixChange::StopAll))
 }
 
 /// Changes the linear gain of a bus, such as `"master"`, over 20 ms.
@@ -103,7 +139,7 @@ pub unsafe extern "C" fn patchcue_bus_set_gain(
     at: f64,
 ) -> PatchcueResult {
     // SAFETY: each pointer is null or valid.
-    change(audio, at, || unsafe { Ok(MixChange::BusGain(text("bus", bus)?, gain)) })
+    audio.change(at, || unsafe { Ok(MixChange::BusGain(text("bus", bus)?, gain)) })
 }
 
 /// Silences a bus, or brings it back, over 20 ms. Its voices go on.
@@ -115,7 +151,7 @@ pub unsafe extern "C" fn patchcue_bus_set_muted(
     at: f64,
 ) -> PatchcueResult {
     // SAFETY: each pointer is null or valid.
-    change(audio, at, || unsafe { Ok(MixChange::BusMuted(text("bus", bus)?, is_muted)) })
+    audio.change(at, || unsafe { Ok(MixChange::BusMuted(text("bus", bus)?, is_muted)) })
 }
 
 /// Pauses or resumes the voices on a bus and on those below it.
@@ -127,7 +163,7 @@ pub unsafe extern "C" fn patchcue_bus_set_paused(
     at: f64,
 ) -> PatchcueResult {
     // SAFETY: each pointer is null or valid.
-    change(audio, at, || unsafe { Ok(MixChange::BusPaused(text("bus", bus)?, is_paused)) })
+    audio.change(at, || unsafe { Ok(MixChange::BusPaused(text("bus", bus)?, is_paused)) })
 }
 
 /// Sets a parameter of one bus's effect.
@@ -140,7 +176,7 @@ pub unsafe extern "C" fn patchcue_bus_set(
     at: f64,
 ) -> PatchcueResult {
     // SAFETY: each pointer is null or valid.
-    change(audio, at, || unsafe {
+    audio.change(at, || unsafe {
         Ok(MixChange::BusParam(text("bus", bus)?, text("param", param)?, number.into()))
     })
 }
@@ -155,7 +191,7 @@ pub unsafe extern "C" fn patchcue_bus_choose(
     at: f64,
 ) -> PatchcueResult {
     // SAFETY: each pointer is null or valid.
-    change(audio, at, || unsafe {
+    audio.change(at, || unsafe {
         Ok(MixChange::BusParam(text("bus", bus)?, text("param", param)?, text("choice", choice)?.into()))
     })
 }
@@ -168,7 +204,7 @@ pub unsafe extern "C" fn patchcue_bus_end_tails(
     at: f64,
 ) -> PatchcueResult {
     // SAFETY: each pointer is null or valid.
-    change(audio, at, || unsafe { Ok(MixChange::EndTails(text("bus", bus)?)) })
+    audio.change(at, || unsafe { Ok(MixChange::EndTails(text("bus", bus)?)) })
 }
 
 /// The peak level of a bus, which falls with a time constant of 50 ms. -1 after a failure.

@@ -4,10 +4,10 @@ use std::ffi::c_char;
 
 use patchcue::{Change, Handle, State};
 
-use crate::arguments::{text, time};
-use crate::handles::PatchcueVoice;
+use crate::arguments::text;
+use crate::handles::{PatchcueVoice, change_voice};
 use crate::play::PatchcueVector;
-use crate::result::{Failure, PatchcueResult};
+use crate::result::PatchcueResult;
 
 /// Where a play is in its life.
 #[repr(C)]
@@ -24,14 +24,6 @@ pub enum PatchcueState {
     Virtual = 4,
 }
 
-fn change<'a>(
-    voice: PatchcueVoice,
-    at: f64,
-    change: impl FnOnce() -> Result<Change<'a>, Failure>,
-) -> PatchcueResult {
-    voice.call(|_, handle| Ok(handle.schedule(time(at), change()?)?))
-}
-
 /// Moves a parameter over its `smooth` time. For a choice, the number is its index.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn patchcue_voice_set(
@@ -41,7 +33,7 @@ pub unsafe extern "C" fn patchcue_voice_set(
     at: f64,
 ) -> PatchcueResult {
     // SAFETY: each pointer is null or valid.
-    change(voice, at, || unsafe { Ok(Change::Set(text("param", param)?, number.into())) })
+    voice.change(at, || unsafe { Ok(Change::Set(text("param", param)?, number.into())) })
 }
 
 /// Sets a parameter to one of its choices.
@@ -53,7 +45,7 @@ pub unsafe extern "C" fn patchcue_voice_choose(
     at: f64,
 ) -> PatchcueResult {
     // SAFETY: each pointer is null or valid.
-    change(voice, at, || unsafe { Ok(Change::Set(text("param", param)?, text("choice", choice)?.into())) })
+    voice.change(at, || unsafe { Ok(Change::Set(text("param", param)?, text("choice", choice)?.into())) })
 }
 
 /// Moves a parameter in a straight line over `seconds`.
@@ -66,7 +58,7 @@ pub unsafe extern "C" fn patchcue_voice_glide(
     at: f64,
 ) -> PatchcueResult {
     // SAFETY: each pointer is null or valid.
-    change(voice, at, || unsafe { Ok(Change::Glide(text("param", param)?, number.into(), seconds)) })
+    voice.change(at, || unsafe { Ok(Change::Glide(text("param", param)?, number.into(), seconds)) })
 }
 
 /// Glides to another preset of the same patch.
@@ -80,7 +72,7 @@ pub unsafe extern "C" fn patchcue_voice_glide_to(
     // SAFETY: each pointer is null or valid.
     voice.call(|audio, handle| {
         let preset = audio.cue(unsafe { text("preset", preset) }?)?;
-        Ok(handle.schedule(time(at), Change::Preset(&preset, seconds))?)
+        change_voice(handle, at, Change::Preset(&preset, seconds))
     })
 }
 
@@ -93,13 +85,13 @@ pub unsafe extern "C" fn patchcue_voice_trigger(
     at: f64,
 ) -> PatchcueResult {
     // SAFETY: each pointer is null or valid.
-    change(voice, at, || unsafe { Ok(Change::Trigger(text("trigger", trigger)?, velocity)) })
+    voice.change(at, || unsafe { Ok(Change::Trigger(text("trigger", trigger)?, velocity)) })
 }
 
 /// Changes its linear gain over 20 ms.
 #[unsafe(no_mangle)]
 pub extern "C" fn patchcue_voice_set_gain(voice: PatchcueVoice, gain: f32, at: f64) -> PatchcueResult {
-    change(voice, at, || Ok(Change::Gain(gain)))
+    voice.change(at, || Ok(Change::Gain(gain)))
 }
 
 /// Changes its linear gain over `seconds`. At 0 it runs on unheard.
@@ -110,19 +102,19 @@ pub extern "C" fn patchcue_voice_fade(
     seconds: f32,
     at: f64,
 ) -> PatchcueResult {
-    change(voice, at, || Ok(Change::Fade(gain, seconds)))
+    voice.change(at, || Ok(Change::Fade(gain, seconds)))
 }
 
 /// Pans it over 20 ms, from -1 for left to 1 for right.
 #[unsafe(no_mangle)]
 pub extern "C" fn patchcue_voice_set_pan(voice: PatchcueVoice, pan: f32, at: f64) -> PatchcueResult {
-    change(voice, at, || Ok(Change::Pan(pan)))
+    voice.change(at, || Ok(Change::Pan(pan)))
 }
 
 /// Changes its pitch over 20 ms.
 #[unsafe(no_mangle)]
 pub extern "C" fn patchcue_voice_set_pitch(voice: PatchcueVoice, semitones: f32, at: f64) -> PatchcueResult {
-    change(voice, at, || Ok(Change::Pitch(semitones)))
+    voice.change(at, || Ok(Change::Pitch(semitones)))
 }
 
 /// Moves it in the world. Doppler shift follows from moves that come one after another.
@@ -132,7 +124,7 @@ pub extern "C" fn patchcue_voice_set_position(
     position: PatchcueVector,
     at: f64,
 ) -> PatchcueResult {
-    change(voice, at, || Ok(Change::Move(position.into())))
+    voice.change(at, || Ok(Change::Move(position.into())))
 }
 
 /// Puts it somewhere else with no Doppler shift, as for a teleport.
@@ -142,7 +134,7 @@ pub extern "C" fn patchcue_voice_jump_to(
     position: PatchcueVector,
     at: f64,
 ) -> PatchcueResult {
-    change(voice, at, || Ok(Change::Jump(position.into())))
+    voice.change(at, || Ok(Change::Jump(position.into())))
 }
 
 /// Gives its velocity in metres a second. From then on Doppler shift follows that, and not its moves.
@@ -152,7 +144,7 @@ pub extern "C" fn patchcue_voice_set_velocity(
     velocity: PatchcueVector,
     at: f64,
 ) -> PatchcueResult {
-    change(voice, at, || Ok(Change::Velocity(velocity.into())))
+    voice.change(at, || Ok(Change::Velocity(velocity.into())))
 }
 
 /// Fades it out in 10 ms and holds its time, or fades it back in.
@@ -162,19 +154,19 @@ pub extern "C" fn patchcue_voice_set_paused(
     is_paused: bool,
     at: f64,
 ) -> PatchcueResult {
-    change(voice, at, || Ok(if is_paused { Change::Pause } else { Change::Resume }))
+    voice.change(at, || Ok(if is_paused { Change::Pause } else { Change::Resume }))
 }
 
 /// Lets go of it: its `release` segments run and its tails ring out.
 #[unsafe(no_mangle)]
 pub extern "C" fn patchcue_voice_release(voice: PatchcueVoice, at: f64) -> PatchcueResult {
-    change(voice, at, || Ok(Change::Release))
+    voice.change(at, || Ok(Change::Release))
 }
 
 /// Fades it out in 10 ms and ends it. One that has not started never will.
 #[unsafe(no_mangle)]
 pub extern "C" fn patchcue_voice_stop(voice: PatchcueVoice, at: f64) -> PatchcueResult {
-    change(voice, at, || Ok(Change::Stop))
+    voice.change(at, || Ok(Change::Stop))
 }
 
 /// Where it is in its life.

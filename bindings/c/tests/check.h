@@ -22,18 +22,36 @@ static inline void check(bool holds, const char *what, const char *file, int lin
 // The number of frames that most tests render at a time.
 enum { FRAMES = 1000 };
 
-// An audio with the rig's sounds.
-static inline PatchcueAudio loaded_audio(void) {
+static inline PatchcueAudio pulled_audio(void) {
     PatchcueSettings settings = patchcue_default_settings();
     settings.hot_reload = false;
     PatchcueAudio audio;
     OK(patchcue_create(&settings, &audio));
+    return audio;
+}
+
+// An audio with the rig's sounds.
+static inline PatchcueAudio loaded_audio(void) {
+    PatchcueAudio audio = pulled_audio();
     OK(patchcue_load(audio, "bindings/rig/sounds"));
     return audio;
+}
+
+static inline FILE *open_take(const char *folder, const char *name) {
+    char path[4096];
+    snprintf(path, sizeof path, "%s/%s.raw", folder, name);
+    FILE *file = fopen(path, "wb");
+    CHECK(file != NULL);
+    return file;
 }
 
 void write_takes(const char *folder);
 void test_calls(const char *folder);
 void test_misuse(void);
+void test_first_layouts(void);
+// Makes the calls of the rig's music/scene.ron, and destroys the audio.
+void write_music_take(PatchcueAudio audio, const char *folder, const char *name);
+void test_music(const char *folder);
+void test_readers(const char *folder);
 
 #endif

@@ -7,5 +7,8 @@ int main(int count, char **arguments) {
     write_takes(arguments[1]);
     test_calls(arguments[1]);
     test_misuse();
+    test_first_layouts();
+    test_music(arguments[1]);
+    test_readers(arguments[1]);
     return 0;
 }

@@ -3,10 +3,7 @@
 #include "check.h"
 
 static void write_take(PatchcueAudio audio, const char *folder, const char *name, double seconds) {
-    char path[4096];
-    snprintf(path, sizeof path, "%s/%s.raw", folder, name);
-    FILE *file = fopen(path, "wb");
-    CHECK(file != NULL);
+    FILE *file = open_take(folder, name);
     float samples[2 * FRAMES];
     for (int frame = 0; frame < seconds * 48000; frame += FRAMES) {
         OK(patchcue_fill(audio, samples, FRAMES, 2));
