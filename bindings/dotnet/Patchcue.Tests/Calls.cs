@@ -61,7 +61,7 @@ internal static class Calls
         long GarbageOfARound()
         {
             var before = GC.GetAllocatedBytesForCurrentThread();
-            var voice = audio.Play("motor", [("hertz", 100), ("größe", "large")], bus: "music");
+            var voice = audio.Play("motor", [("hertz", 100), ("größe", "large")], bus: "music", sends: [("effects", 0.5f)]);
             voice.Set("größe", "small");
             voice.Set("hertz", 200 + voice.Level + master.Level);
             audio.Fill(samples, 48000, 2);
@@ -91,7 +91,7 @@ internal static class Calls
         return audio;
     }
 
-    private static void Check(bool holds, [CallerArgumentExpression(nameof(holds))] string what = "")
+    public static void Check(bool holds, [CallerArgumentExpression(nameof(holds))] string what = "")
     {
         if (!holds)
         {
@@ -99,7 +99,7 @@ internal static class Calls
         }
     }
 
-    private static void Throws<T>(Action action, params string[] words) where T : Exception
+    public static void Throws<T>(Action action, params string[] words) where T : Exception
     {
         try
         {

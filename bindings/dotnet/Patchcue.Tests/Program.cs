@@ -4,3 +4,4 @@ using Patchcue.Tests;
 
 Takes.Write(args[0]);
 Calls.Test();
+Music.Test(args[0]);

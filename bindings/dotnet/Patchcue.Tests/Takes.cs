@@ -8,12 +8,13 @@ internal static class Takes
 {
     public static void Write(string folder)
     {
-        void Save(string name, float[] samples) =>
-            File.WriteAllBytes(Path.Combine(folder, name + ".raw"), MemoryMarshal.AsBytes(samples.AsSpan()).ToArray());
-        Save("tone", Tone());
-        Save("every_call", EveryCall("bindings/rig/sounds"));
-        Save("built", EveryCall(Path.Combine(folder, "rig.cues")));
+        Save(folder, "tone", Tone());
+        Save(folder, "every_call", EveryCall("bindings/rig/sounds"));
+        Save(folder, "built", EveryCall(Path.Combine(folder, "rig.cues")));
     }
+
+    public static void Save(string folder, string name, float[] samples) =>
+        File.WriteAllBytes(Path.Combine(folder, name + ".raw"), MemoryMarshal.AsBytes(samples.AsSpan()).ToArray());
 
     // Pulled as Stride pulls it.
     private static float[] Tone()

@@ -13,7 +13,7 @@ public sealed unsafe partial class Audio
     /// <summary>Where the sound goes: the device's name, or why there is none.</summary>
     public string Output => Collect<string>(list => patchcue_output(id, &AddText, list))[0];
 
-    /// <summary>Loads every patch below a folder, each as a cue named by its path without <c>.ron</c>; or a <c>.cues</c> file.</summary>
+    /// <summary>Loads every patch and audio file below a folder, each as a cue named by its path without its extension; or a <c>.cues</c> file.</summary>
     /// <exception cref="PatchException">Some files are wrong. The good ones are loaded.</exception>
     public void Load(string folder) => patchcue_load(id, folder).Check();
 
@@ -43,7 +43,28 @@ public sealed unsafe partial class Audio
         }
     }
 
-    /// <summary>Unloads what <see cref="LoadFiles"/> loaded.</summary>
+    /// <summary>As <see cref="LoadFiles"/>, for files that the game opens. Recordings are read as they play.</summary>
+    /// <param name="bank">Its name.</param>
+    /// <param name="paths">Those of its files, or of one <c>.cues</c> file.</param>
+    /// <param name="open">
+    /// Gives a new stream for a path on each call, from any thread but the audio thread, for as long as the bank
+    /// is in use. A stream that cannot seek is read whole.
+    /// </param>
+    public void LoadStreams(string bank, IEnumerable<string> paths, Func<string, Stream> open)
+    {
+        ArgumentNullException.ThrowIfNull(open);
+        var source = new StreamSource(open);
+        var copies = paths.ToArray().Select(Marshal.StringToCoTaskMemUTF8).ToArray();
+        var result = patchcue_load_reader(id, bank, copies, (nuint)copies.Length, source.ToNative());
+        Array.ForEach(copies, Marshal.FreeCoTaskMem);
+        if (result == Result.Files && source.LastError is { } cause)
+        {
+            throw new PatchException($"{Text(patchcue_error())}\n{cause.Message}", cause);
+        }
+        result.Check();
+    }
+
+    /// <summary>Unloads what <see cref="LoadFiles"/> or <see cref="LoadStreams"/> loaded.</summary>
     public void UnloadFiles(string bank) => patchcue_unload_files(id, bank).Check();
 
     /// <summary>A cue's parameters.</summary>
@@ -55,14 +76,13 @@ public sealed unsafe partial class Audio
     /// <summary>A line for each play that was lost and each file that was reloaded or broken since the last call.</summary>
     public IReadOnlyList<string> TakeNotices() => Collect<string>(list => patchcue_each_notice(id, &AddText, list));
 
-    private static List<T> Collect<T>(Func<nint, Result> each)
+    private static List<T> Collect<T>(Func<nint, Result> each, Func<Exception>? failure = null)
     {
         var list = new List<T>();
         var handle = GCHandle.Alloc(list);
         var result = each(GCHandle.ToIntPtr(handle));
         handle.Free();
-        result.Check();
-        return list;
+        return result == Result.Ok ? list : throw failure?.Invoke() ?? result.ToException();
     }
 
     private static void Add<T>(nint list, T item) => ((List<T>)GCHandle.FromIntPtr(list).Target!).Add(item);

@@ -3,8 +3,8 @@ using static Patchcue.Native;
 namespace Patchcue;
 
 /// <summary>
-/// The game's way in, from any thread. An <c>at</c> is a time on the clock of <see cref="Now"/>, and 0
-/// means at once. A call that returns false found the queue full, and did nothing.
+/// The game's way in, from any thread. An <c>at</c> is a time on the clock of <see cref="Now"/>, 0 for
+/// at once, or one of <see cref="OnNext"/>. A call that returns false found the queue full, and did nothing.
 /// </summary>
 public sealed partial class Audio : IDisposable
 {

@@ -30,6 +30,9 @@ public sealed class Bus
     /// <inheritdoc cref="Set(string, float, double)"/>
     public bool Set(string param, string choice, double at = 0) => patchcue_bus_choose(audio, Name, param, choice, at).Check();
 
+    /// <summary>As <see cref="Audio.SetTempo"/>, with a clock that stands still while this bus is paused.</summary>
+    public bool SetTempo(Tempo tempo, double at = 0) => patchcue_bus_set_tempo(audio, Name, tempo, at).Check();
+
     /// <summary>Ends what rings in its effect, and in those of the buses below it.</summary>
     public bool EndTails(double at = 0) => patchcue_bus_end_tails(audio, Name, at).Check();
 }

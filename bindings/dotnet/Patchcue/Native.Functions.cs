@@ -13,7 +13,7 @@ internal static unsafe partial class Native
     private const StringMarshalling Utf8 = StringMarshalling.Utf8;
 
     [LibraryImport(Library)]
-    public static partial Settings patchcue_default_settings();
+    public static partial Settings patchcue_default_settings_2();
 
     [LibraryImport(Library)]
     public static partial Result patchcue_create(in Settings settings, out Id audio);
@@ -79,7 +79,7 @@ internal static unsafe partial class Native
     public static partial Result patchcue_each_param(Id audio, string cue, delegate* unmanaged[Cdecl]<nint, Param*, void> callback, nint user);
 
     [LibraryImport(Library)]
-    public static partial Play patchcue_default_play();
+    public static partial Play patchcue_default_play_2();
 
     [LibraryImport(Library, StringMarshalling = Utf8)]
     public static partial Result patchcue_play(Id audio, string cue, in Play play, out Id voice);
@@ -179,4 +179,7 @@ internal static unsafe partial class Native
 
     [LibraryImport(Library)]
     public static partial ulong patchcue_voice_seed(Id voice);
+
+    [LibraryImport(Library, StringMarshalling = Utf8)]
+    public static partial Result patchcue_load_reader(Id audio, string bank, ReadOnlySpan<nint> paths, nuint count, in Reader reader);
 }

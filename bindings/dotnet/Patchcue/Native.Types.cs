@@ -17,6 +17,8 @@ internal static unsafe partial class Native
         public float BufferSeconds;
         public ulong Seed;
         public bool HasSeed, HotReload;
+        public Speakers Speakers;
+        public float Budget;
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -31,7 +33,53 @@ internal static unsafe partial class Native
         public nuint ValueCount;
         public Vector3 Position;
         public bool HasPosition, HasSeed, HasVelocity;
-        public Vector3 Velocity;
+        public Vector3 Velocity, Facing;
+        public float Occlusion;
+        public Send* Sends;
+        public nuint SendCount;
+        public nint Input;
+        public double From;
+        public bool IsLooping, HasTempo;
+        public float FadeIn;
+        public Id CrossfadeFrom;
+        public Tempo Tempo;
+        public double NotBefore;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    public readonly record struct Send(nint Bus, float Gain);
+
+    public enum EventKind { Ended, Beat, Marker, Trigger }
+
+    [StructLayout(LayoutKind.Sequential)]
+    public struct Event
+    {
+        public EventKind Kind;
+        public Ending Ending;
+        public double Time;
+        public Id Voice;
+        public byte* Name;
+        public long Bar;
+        public uint Beat;
+        public float Velocity;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    public struct Device
+    {
+        public byte* Id, Name;
+        public uint Channels;
+        public bool IsDefault;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    public struct Reader
+    {
+        public nint User;
+        public delegate* unmanaged[Cdecl]<nint, byte*, ulong*, nint> Open;
+        public delegate* unmanaged[Cdecl]<nint, nint, ulong, byte*, nuint, long> Read;
+        public delegate* unmanaged[Cdecl]<nint, nint, void> Close;
+        public delegate* unmanaged[Cdecl]<nint, void> Release;
     }
 
     [StructLayout(LayoutKind.Sequential)]

@@ -3,7 +3,7 @@ using System.Runtime.InteropServices;
 namespace Patchcue;
 
 /// <summary>Files are missing or wrong. The message names each fault, with its file and line.</summary>
-public sealed class PatchException(string message) : Exception(message);
+public sealed class PatchException(string message, Exception? cause = null) : Exception(message, cause);
 
 /// <summary>What is fixed when an <see cref="Audio"/> is made. Null is the runtime's default.</summary>
 public sealed record Settings
@@ -26,15 +26,26 @@ public sealed record Settings
     /// <summary>Whether the files of a folder are loaded again when they are saved.</summary>
     public bool? HotReload { get; init; }
 
+    /// <summary>What the sound is heard on at first.</summary>
+    public Speakers? Speakers { get; init; }
+
+    /// <summary>
+    /// The share of real time that rendering may take before the least audible voices go virtual: from 0.01 to 1,
+    /// or infinity. By default it is 0.7 on a device, and there is no limit when the engine pulls.
+    /// </summary>
+    public float? Budget { get; init; }
+
     internal Native.Settings ToNative(int? rate)
     {
-        var native = Native.patchcue_default_settings();
+        var native = Native.patchcue_default_settings_2();
         native.Rate = (uint?)rate ?? native.Rate;
         native.MaxVoices = MaxVoices ?? native.MaxVoices;
         native.MaxVirtual = MaxVirtual ?? native.MaxVirtual;
         native.Queue = Queue ?? native.Queue;
         native.BufferSeconds = (float?)Buffer?.TotalSeconds ?? native.BufferSeconds;
         native.HotReload = HotReload ?? native.HotReload;
+        native.Speakers = Speakers ?? native.Speakers;
+        native.Budget = Budget ?? native.Budget;
         (native.HasSeed, native.Seed) = (Seed.HasValue, Seed ?? 0);
         return native;
     }
@@ -81,4 +92,29 @@ public enum VoiceState
     Paused,
     /// <summary>It runs on unheard, and comes back when it matters again.</summary>
     Virtual,
+}
+
+/// <summary>Why a play is not heard.</summary>
+public enum Unheard
+{
+    /// <summary>It is over.</summary>
+    Ended = 1,
+    /// <summary>Its time has not come.</summary>
+    Waiting,
+    /// <summary>It or its bus is paused.</summary>
+    Paused,
+    /// <summary>Its gain is 0.</summary>
+    NoGain,
+    /// <summary>It is beyond its patch's <c>far</c>, or outside a cone that lets nothing through.</summary>
+    TooFar,
+    /// <summary>Its bus, or one on the way to the output, is muted or has no gain.</summary>
+    MutedBus,
+    /// <summary>Others of its cue fill the patch's limit.</summary>
+    Limit,
+    /// <summary>Others fill <see cref="Settings.MaxVoices"/>.</summary>
+    Cap,
+    /// <summary>Louder voices take all of <see cref="Settings.Budget"/>.</summary>
+    Budget,
+    /// <summary>Its recording has not come from the disk.</summary>
+    Starved,
 }

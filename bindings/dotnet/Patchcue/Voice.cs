@@ -13,6 +13,8 @@ public readonly record struct Voice
 
     internal Voice(Id id) => this.id = id;
 
+    internal Id Id => id;
+
     /// <summary>Where it is in its life.</summary>
     public VoiceState State => patchcue_voice_state(id);
 
@@ -24,6 +26,15 @@ public readonly record struct Voice
 
     /// <summary>The seed with which the same sound can be played again. Ask before it ends.</summary>
     public ulong Seed => patchcue_voice_seed(id);
+
+    /// <summary>Why it is not heard, or null if it is.</summary>
+    public Unheard? WhyUnheard => patchcue_voice_why_unheard(id) is var reason and not 0 ? reason : null;
+
+    /// <summary>How many seconds into its recording it is, while it plays one.</summary>
+    public double? Playhead => patchcue_voice_playhead(id) is var seconds and >= 0 ? seconds : null;
+
+    /// <summary>The seconds that its recording lasts, while it plays one.</summary>
+    public double? Length => patchcue_voice_length(id) is var seconds and >= 0 ? seconds : null;
 
     /// <summary>Moves a parameter over its <c>smooth</c> time.</summary>
     public bool Set(string param, float number, double at = 0) =>
@@ -72,6 +83,30 @@ public readonly record struct Voice
     /// <summary>In metres a second. From then on Doppler shift follows that, and not its moves.</summary>
     public bool SetVelocity(Vector3 velocity, double at = 0) =>
         patchcue_voice_set_velocity(id, velocity, at).CheckUnlessStale();
+
+    /// <summary>Turns it to face a direction, for its patch's cone. One of no length takes the cone away.</summary>
+    public bool SetFacing(Vector3 direction, double at = 0) =>
+        patchcue_voice_set_facing(id, direction, at).CheckUnlessStale();
+
+    /// <summary>Makes it quieter and duller over 0.1 s: from 0 for a clear path to 1 for a thick wall.</summary>
+    public bool SetOcclusion(float amount, double at = 0) =>
+        patchcue_voice_set_occlusion(id, amount, at).CheckUnlessStale();
+
+    /// <summary>Crosses it over to another bus.</summary>
+    public bool SetBus(string bus, double at = 0) =>
+        patchcue_voice_set_bus(id, bus, at).CheckUnlessStale();
+
+    /// <summary>Also sends it to this bus, or with a gain of 0 no longer does.</summary>
+    public bool SetSend(string bus, float gain, double at = 0) =>
+        patchcue_voice_set_send(id, bus, gain, at).CheckUnlessStale();
+
+    /// <summary>Crosses over to so many seconds into its recording.</summary>
+    public bool Seek(double seconds, double at = 0) =>
+        patchcue_voice_seek(id, seconds, at).CheckUnlessStale();
+
+    /// <summary>Fades it out at equal power, and ends it.</summary>
+    public bool FadeOut(float seconds, double at = 0) =>
+        patchcue_voice_fade_out(id, seconds, at).CheckUnlessStale();
 
     /// <summary>Fades it out in 10 ms and holds its time.</summary>
     public bool Pause(double at = 0) =>
