@@ -70,7 +70,7 @@ function optimized(wasm) {
   binaryen.setLowMemoryUnused(true);
   // These save bytes that gzip would have saved more cheaply.
   binaryen.setOneCallerInlineMaxSize(0);
-  for (const pass of ["merge-similar-functions", "local-cse"]) binaryen.addPassToSkip(pass);
+  for (const pass of ["merge-similar-functions", "local-cse", "memory-packing"]) binaryen.addPassToSkip(pass);
   module.optimize();
   return module.emitBinary();
 }
