@@ -15,7 +15,31 @@ type OnEnd = (ending: Ending, reason: Unheard) => void;
 /** The replies that make one piece of news, which `../wasm/news.rs` describes. */
 const NEWS_PARTS = 4;
 
+/**
+ * The calls that a game makes for many voices in every frame. They wait for its code to return, and go as
+ * one message, since each message leaves garbage that the audio thread must pause to collect.
+ */
+const STEERING = new Set<Command["kind"]>([
+  "Set",
+  "Gain",
+  "Pan",
+  "Pitch",
+  "Move",
+  "Velocity",
+  "Face",
+  "Occlude",
+  "Send",
+  "Global",
+  "Listener",
+  "ListenerVelocity",
+  "Blend",
+]);
+/** Some hundreds of those, which the audio thread takes in well within a block. */
+const BATCH_BYTES = 4096;
+
 export class Link {
+  /** The bytes of the commands that have yet to be sent. */
+  readonly #batch: number[] = [];
   /** The plays that have not ended, by id. */
   readonly #plays = new Map<string, { voice: Voice; onEnd: OnEnd }>();
   readonly #tickets = new Tickets();
@@ -26,6 +50,10 @@ export class Link {
     private readonly node: AudioWorkletNode,
   ) {
     node.port.onmessage = ({ data }: MessageEvent<WorkletResponse>) => this.#receive(data);
+    // A worklet cannot make a port for itself.
+    const { port1: drain, port2 } = new MessageChannel();
+    port2.close();
+    this.#post({ drain }, [drain]);
     this.#courier = new Courier(
       // A parcel that was only cloned would stay in its event, until the audio thread collected hundreds at once.
       (question) => this.question(question, "parcel" in question ? [question.parcel.buffer] : []),
@@ -56,9 +84,13 @@ export class Link {
 
   /** Checks a command and sends it. `cue` is what its voice plays. */
   send(command: Command, when?: When, cue = ""): void {
-    const bytes = encode(command, check.when(when));
+    const time = check.when(when);
+    const bytes = encode(command, time);
     this.check(call("check", [], bytes, cue));
-    this.#post({ command: bytes, isPlay: command.kind === "Play" });
+    if (this.#batch.length === 0) queueMicrotask(() => this.#sendBatch());
+    for (const byte of bytes) this.#batch.push(byte);
+    const canWait = STEERING.has(command.kind) && (time.at ?? time.on) === undefined;
+    if (!canWait || this.#batch.length > BATCH_BYTES) this.#sendBatch(command.kind === "Play");
   }
 
   /** Gives the worklet a parcel and then the checker its outline, so that no call can come too early. */
@@ -82,7 +114,13 @@ export class Link {
     this.#plays.clear();
   }
 
+  #sendBatch(hasPlay = false): void {
+    if (this.#batch.length > 0) this.#post({ commands: new Uint8Array(this.#batch.splice(0)), hasPlay });
+  }
+
   #post(request: WorkletRequest | null, transfer: Transferable[] = []): void {
+    // Nothing overtakes the calls that were made before it.
+    this.#sendBatch();
     if (!this.#tickets.failure) this.node.port.postMessage(request, transfer);
   }
 

@@ -24,7 +24,9 @@ export type Question =
   | { decoder: Bytes }
   | { open: Opening };
 
-export type WorkletRequest = { command: Bytes; isPlay: boolean } | ({ ticket: number } & Question);
+/** `drain` is a port that leads nowhere. */
+export type WorkletRequest =
+  { commands: Bytes; hasPlay: boolean } | { drain: MessagePort } | ({ ticket: number } & Question);
 
 export type WorkletResponse = Answer | { news: Bytes[] };
 
@@ -37,9 +39,6 @@ const FEED: Call = ["feed", [], []];
 /** Two of the runtime's blocks. It falls on a call that has no block to render. */
 const FRAMES_BETWEEN_NEWS = 512;
 
-/** Frees them now, where the browser can. The collector would free hundreds in one long pause. */
-const free = (bytes: Bytes) => (bytes.buffer as { transfer?(length: number): unknown }).transfer?.(0);
-
 export function registerPlayer(): void {
   class Processor extends AudioWorkletProcessor {
     #engine?: Engine;
@@ -49,6 +48,7 @@ export function registerPlayer(): void {
     #newsAt = FRAMES_BETWEEN_NEWS;
     /** The context's frame on which the runtime's clock read zero. */
     #origin = 0;
+    #drain?: MessagePort;
     #decoderPort?: MessagePort;
     #ownDecoder?: Decoder;
     /** A play may have a page to collect, or one to ask for. */
@@ -87,10 +87,12 @@ export function registerPlayer(): void {
     }
 
     #receive(engine: Engine, request: WorkletRequest): void {
-      if ("command" in request) {
+      if ("commands" in request) {
         this.#followClock();
-        this.#tell(engine, "run", request.command);
-        this.#needsFeeding ||= request.isPlay;
+        this.#tell(engine, "run", request.commands);
+        this.#needsFeeding ||= request.hasPlay;
+      } else if ("drain" in request) {
+        this.#drain = request.drain;
       } else if ("parcel" in request) {
         const { ticket, parcel } = request;
         this.#parcels.push({ ticket, bytes: parcel, steps: engine.unpack(parcel) });
@@ -127,7 +129,7 @@ export function registerPlayer(): void {
 
     #takePage({ stream, reply }: Page): void {
       this.#engine?.call(["take_page", [stream, Number(reply.ok)], reply.parts]);
-      reply.parts.forEach(free);
+      this.#free(reply.parts);
       this.#needsFeeding = true;
     }
 
@@ -136,8 +138,17 @@ export function registerPlayer(): void {
       const step = parcel?.steps.next();
       if (!parcel || !step?.done) return;
       this.#parcels.shift();
-      free(parcel.bytes);
+      this.#free([parcel.bytes]);
       this.#post({ ticket: parcel.ticket, reply: step.value });
+    }
+
+    /**
+     * Chromium keeps what a message brought until it is sent on, or else until the collector frees a
+     * thousand such buffers in one pause, which is heard as a gap.
+     */
+    #free(parts: Bytes[]): void {
+      const transfer = parts.map((part) => part.buffer);
+      this.#drain?.postMessage(null, { transfer });
     }
 
     /** Makes a call that replies with news, and passes that on. */

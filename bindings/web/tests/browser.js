@@ -38,7 +38,7 @@ check("the scenes that are compared have sent every command that the runtime has
     player.call(["create", [48000, 0n], [new TextEncoder().encode("stereo")]]);
     await offline(0.01, async (audio) => {
       await audio.load(game);
-      spyOn(audio.port, ({ command }) => command && sentCommands.push(command));
+      spyOn(audio.port, ({ commands }) => commands && sentCommands.push(commands));
       playGame(audio);
     });
     // Some run of zeros is a value for the fields of any command.
@@ -208,6 +208,29 @@ check("a node that joins a running context schedules on its clock", async () => 
     return (await rendered).getChannelData(0).findIndex(Boolean);
   });
   assert.equal(onset, 30001);
+});
+
+check("a frame's steering goes as one message, and keeps its order among other calls", async () => {
+  const { counts, last } = await page.evaluate(async () => {
+    const counts = [];
+    const bytes = await offline(0.1, async (audio) => {
+      await audio.loadFiles({ "dc.ron": "Patch(version: 1, nodes: {}, output: 0.5)" });
+      const voice = audio.play("dc");
+      let messages = 0;
+      spyOn(audio.port, ({ commands }) => commands && ++messages);
+      for (let call = 0; call < 50; call++) voice.setPan(0);
+      counts.push(messages);
+      await null;
+      counts.push(messages);
+      voice.setGain(0.1);
+      voice.resume();
+      counts.push(messages);
+      voice.setGain(0.5);
+    });
+    return { counts, last: new Float32Array(bytes.buffer).at(-1) };
+  });
+  assert.deepEqual(counts, [0, 1, 2]);
+  assert.ok(Math.abs(last - 0.25) < 1e-4, `${last}`);
 });
 
 check("a load after many unloads completes", async () => {

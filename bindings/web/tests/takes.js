@@ -7,7 +7,7 @@ function everyCall() {
   return offline(2.5, async (audio) => {
     await loadRig(audio);
     globalThis.sentCommands = [];
-    spyOn(audio.port, ({ command }) => command && sentCommands.push(command));
+    spyOn(audio.port, ({ commands }) => commands && sentCommands.push(commands));
     const a = audio.play("motor", {
       params: { hertz: 330 },
       gain: 0.9,

@@ -99,41 +99,52 @@ extern "C" fn render(frames: usize, channels: usize) -> *const f32 {
     })
 }
 
-/// Reads what `src/command.ts` wrote.
-fn command(bytes: &[u8]) -> Result<Command, Error> {
-    match postcard::take_from_bytes(bytes) {
-        Ok((command, [])) => Ok(command),
-        _ => Err(Error::Invalid("it is not a command".into())),
-    }
+/// Reads a command that `src/command.ts` wrote, and gives the bytes after it.
+fn command(bytes: &[u8]) -> Result<(Command, &[u8]), Error> {
+    postcard::take_from_bytes(bytes).map_err(|_| not_a_command())
 }
 
-/// Takes a command whose time is on the context's clock. The runtime's clock started at `origin` on that.
-/// Replies with [news](crate::news) if it is lost.
+fn not_a_command() -> Error {
+    Error::Invalid("it is not a command".into())
+}
+
+/// Takes a run of commands, whose times are on the context's clock. The runtime's clock started at `origin`
+/// on that. Replies with [news](crate::news) of any that is lost.
 #[unsafe(no_mangle)]
 extern "C" fn run(origin: f64) -> i32 {
     call(|host, exchange| {
-        let mut command = command(&exchange.bytes())?;
-        if let Some(at) = command.at_mut() {
-            *at -= origin;
-        }
-        match (host.dispatcher.run(&command), &command) {
-            (Ok(()), _) => {}
-            (Err(Error::Refused(cause)), Command::Play { id: Some(id), .. }) => {
-                tell_ending(exchange, id, Ending::Refused(cause));
+        let bytes = exchange.bytes();
+        let mut rest = &bytes[..];
+        while !rest.is_empty() {
+            let mut next;
+            (next, rest) = command(rest)?;
+            if let Some(at) = next.at_mut() {
+                *at -= origin;
             }
-            // The checker has passed its names, so its cue has gone since.
-            (Err(_), Command::Play { id: Some(id), .. }) => tell_ending(exchange, id, Ending::Unloaded),
-            (Err(error), _) => tell(exchange, "notice", "", &error.to_string(), [0.0; 3]),
+            if let Err(error) = host.dispatcher.run(&next) {
+                tell_lost(exchange, &next, error);
+            }
         }
         Ok(())
     })
+}
+
+fn tell_lost(exchange: &mut Exchange, command: &Command, error: Error) {
+    match (error, command) {
+        (Error::Refused(cause), Command::Play { id: Some(id), .. }) => {
+            tell_ending(exchange, id, Ending::Refused(cause));
+        }
+        // The checker has passed its names, so its cue has gone since.
+        (_, Command::Play { id: Some(id), .. }) => tell_ending(exchange, id, Ending::Unloaded),
+        (error, _) => tell(exchange, "notice", "", &error.to_string(), [0.0; 3]),
+    }
 }
 
 /// Takes a command and, if that changes a voice, the voice's cue. Gives the error that its names would.
 #[unsafe(no_mangle)]
 extern "C" fn check() -> i32 {
     call(|host, exchange| {
-        let command = command(&exchange.bytes())?;
+        let (command, []) = command(&exchange.bytes())? else { return Err(not_a_command()) };
         // The voices of a cue that was unloaded have ended, and a call on those does nothing.
         let playing = Some(exchange.text()).filter(|cue| !cue.is_empty() && host.audio().cue(cue).is_ok());
         host.dispatcher.check(&command, playing.as_deref())
