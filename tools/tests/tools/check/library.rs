@@ -69,15 +69,18 @@ fn assert_all_found(is_planted: impl Fn(usize, usize) -> bool) {
     assert!(outcomes.len() * 4 > pairs.len() * 3 && missed.is_empty(), "{}", missed.join("\n"));
 }
 
-/// Puts `node` after the loudest of the layers that the output node reads, and gives its id. Presets,
-/// effects, and patches that wait for a trigger get none.
+/// Puts `node` after the loudest of the layers that the output sums or its one node reads, and gives its id.
+/// Presets, effects, and patches that wait for a trigger get none.
 fn plant(path: &str, kind: &str, node: &str) -> Option<(Document, String)> {
     let Document::Patch(mut own) = Document::parse(&std::fs::read_to_string(path).unwrap(), path).unwrap()
     else {
         return None;
     };
     let last = wires(&own.output).pop().filter(|_| own.nodes.values().all(|node| node.kind != "Input"))?;
-    let mut layers = own.nodes[&last].fields.get("input").map_or(Vec::new(), wires);
+    let mut layers = wires(&own.output);
+    if layers.len() == 1 {
+        layers = own.nodes[&last].fields.get("input").map_or(Vec::new(), wires);
+    }
     layers.retain(|wire| own.nodes.contains_key(wire));
     layers.extend(layers.is_empty().then_some(last));
     let heard = layers.into_iter().map(|id| (loudest_moment(&own, path, &id), id));
