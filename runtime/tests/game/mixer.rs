@@ -252,6 +252,24 @@ fn tails_can_be_ended_on_one_branch_or_all_with_no_step() -> Outcome {
 }
 
 #[test]
+fn what_passes_through_an_effect_keeps_its_level_while_the_tail_is_ended() -> Outcome {
+    let effect = r#"Patch(version: 1, output: ["in", "echo"], nodes: {
+        "in": Input(), "echo": Delay(input: "in", time: 0.2, feedback: 0, mix: 1)})"#;
+    let mixer = mixer(r#"buses: {"master": (effect: "echo.ron")}"#);
+    let mut game = Game::new(&[("mixer", &mixer), ("echo", effect), ("held", &steady(""))]);
+    game.audio.sound("held").gain(0.5).play()?;
+    game.run(0.1);
+    game.audio.end_tails()?;
+    // The echo of the start would have come halfway through this.
+    assert_follows(game.run(0.2), |_| 0.25);
+    // That of what came after the cut fades in.
+    let later = game.run(0.1);
+    assert_near(later[later.len() - 1], 0.5, 1e-4);
+    assert!(largest_step(later) < 0.001);
+    Ok(())
+}
+
+#[test]
 fn a_bus_stays_awake_while_sound_is_in_a_feedback_loop() -> Outcome {
     let effect = r#"Patch(version: 1, output: "echo", nodes: {
         "in": Input(), "echo": Feedback(time: 0.01, channels: Stereo),

@@ -192,3 +192,36 @@ fn a_silent_layer_stays_in_step_with_a_heard_one_through_pauses() -> Outcome {
     assert_near(game.after(0.1), game.right[game.right.len() - 1].into(), 1e-5);
     Ok(())
 }
+
+#[test]
+fn a_patch_stays_in_step_with_its_bus_through_pauses() -> Outcome {
+    let mut game = Game::new(&[("stem", &ramp(2.0, ""))]);
+    game.audio.sound("stem").at(time(77)).play()?;
+    // The third pause comes before the patch has waited out the second.
+    let pauses = [(3000, 7001), (12_345, 20_000), (20_100, 25_555), (30_000, 31_000)];
+    for (from, to) in pauses {
+        game.audio.schedule(time(from), MixChange::BusPaused("master", true))?;
+        game.audio.schedule(time(to), MixChange::BusPaused("master", false))?;
+    }
+    game.run(1.0);
+    let lost = 77 + pauses.iter().map(|(from, to)| to - from).sum::<usize>();
+    // Within a frame of the ramp.
+    assert_near(game.left[40_000], 0.5 - 0.5 * rise(40_000, lost, 96_000), 6e-6);
+    assert!(largest_step(&game.left[100..]) < 0.0011);
+    Ok(())
+}
+
+#[test]
+fn a_trigger_that_comes_with_the_resume_is_heard() -> Outcome {
+    let drum = r#"Patch(version: 1, triggers: ["hit"], output: "skin", nodes: {
+        "skin": Envelope(trigger: "$hit", start: 0.5, segments: [Line(to: 0, time: 0.2)])})"#;
+    let mut game = Game::new(&[("drum", drum)]);
+    let voice = game.audio.play("drum")?;
+    game.run(0.5);
+    game.audio.bus("master")?.set_paused(true);
+    game.run(0.1);
+    game.audio.bus("master")?.set_paused(false);
+    voice.trigger("hit", 1.0)?;
+    assert!(peak(game.run(0.1)) > 0.4);
+    Ok(())
+}

@@ -148,18 +148,18 @@ fn a_distance_from_0_to_1_runs_from_near_to_far_unless_the_game_gives_it() -> Ou
         nodes: {}, output: "$distance", rolloff: (near: 2, far: 512, air: 0))"#;
     let mut game = Game::new(&[("gun", patch)]);
     for (metres, share) in [(1.0f32, 0.0), (4.0, 0.125), (256.0, 0.875)] {
-        let voice = game.audio.sound("gun").position([0.0, 0.0, metres]).play()?;
+        let voice = game.audio.sound("gun").position([0.0, 0.0, -metres]).play()?;
         assert_near(game.after(0.05) * metres.max(2.0) / 2.0, share, 1e-5);
         voice.stop();
     }
-    let given = game.audio.sound("gun").set("distance", 0.5).position([0.0, 0.0, 1.0]).play()?;
-    given.set_position([0.0, 0.0, 1.5]);
+    let given = game.audio.sound("gun").set("distance", 0.5).position([0.0, 0.0, -1.0]).play()?;
+    given.set_position([0.0, 0.0, -1.5]);
     assert_eq!(game.after(0.1), 0.5);
     given.stop();
-    let later = game.audio.sound("gun").position([0.0, 0.0, 1.0]).play()?;
+    let later = game.audio.sound("gun").position([0.0, 0.0, -1.0]).play()?;
     later.set("distance", 0.25)?;
     game.run(0.05);
-    game.audio.set_listener(Listener { position: [0.0, 0.0, 0.5], ..Listener::default() });
+    game.audio.set_listener(Listener { position: [0.0, 0.0, -0.5], ..Listener::default() });
     assert_eq!(game.after(0.1), 0.25);
     Ok(())
 }

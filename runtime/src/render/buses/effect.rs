@@ -7,7 +7,7 @@ use patchcue_nodes::prelude::*;
 use crate::Level;
 use crate::link::{CueVersion, Key, KeyedValue};
 use crate::render::meter::sane_peak;
-use crate::render::ramp::Fader;
+use crate::render::ramp::Line;
 use crate::render::voices::Context;
 use crate::render::{FRAMES, Stereo, push_within};
 
@@ -27,9 +27,13 @@ pub struct Effect {
     events: Vec<Event>,
     /// It is rendered until this frame, even with no input, so that glides take their time.
     gliding_until: u64,
-    /// To end its tail, its output fades out, and it starts afresh on this frame.
+    /// To end its tail, a fresh voice takes over on this frame.
     restarts_at: Option<u64>,
-    level: Fader,
+    /// The voice that had the tail. Its output fades out as the fresh one's input fades in, so what only
+    /// passes through keeps its level.
+    outgoing: Voice,
+    /// From 0 to 1, as the fresh voice takes over.
+    handover: Line,
 }
 
 impl Effect {
@@ -43,7 +47,8 @@ impl Effect {
             values,
             gliding_until: 0,
             restarts_at: None,
-            level: Fader::flat(1.0),
+            outgoing: Voice::new(plan.clone()),
+            handover: Line::flat(1.0),
             version: CueVersion::new(plan),
         };
         effect.restart();
@@ -66,14 +71,15 @@ impl Effect {
         self.voice.adopt(&mut old.voice);
         self.impose_values();
         self.restarts_at = old.restarts_at;
-        self.level = old.level;
+        self.handover = old.handover;
+        if !old.outgoing.is_finished() {
+            self.outgoing.adopt(&mut old.outgoing);
+        }
     }
 
     pub fn end_tail(&mut self, frame: u64, context: &Context) {
         // Long enough for voices that are stopped along with it to have faded out.
-        let frames = context.timing.fade + 2 * FRAMES as u32;
-        self.level.turn(context.now, frame, 0.0, frames);
-        self.restarts_at = Some(frame + u64::from(frames));
+        self.restarts_at = Some(frame + u64::from(context.timing.fade) + 2 * FRAMES);
     }
 
     pub fn given(&self, param: usize) -> Option<f32> {
@@ -147,30 +153,53 @@ impl Effect {
     ) -> bool {
         let now = context.now;
         if self.restarts_at.take_if(|frame| *frame <= now).is_some() {
+            std::mem::swap(&mut self.voice, &mut self.outgoing);
             self.restart();
-            self.level.turn(now, now, 1.0, context.timing.fade);
+            self.handover = Line::flat(0.0);
+            self.handover.turn(now, 1.0, context.timing.fade);
         }
-        for (wire, block) in self.scratch.input_mut().iter_mut().zip(&*sum) {
-            if has_input { *wire.moving() = *block } else { wire.set_steady(0.0) }
+        let mut tail = None;
+        if self.handover.end > now {
+            let tail = tail.insert(*sum);
+            run(&mut self.outgoing, &mut self.scratch, &self.events, tail, has_input);
+            for (input, tail) in sum.iter_mut().zip(tail) {
+                for i in 0..VECTORS {
+                    let share = self.handover.vector(simd, now, i);
+                    input.set(i, input.vector(simd, i) * share);
+                    tail.set(i, tail.vector(simd, i) * (-share + 1.0));
+                }
+            }
         }
         self.voice.set_host_gain(onward_gain);
-        let wires = self.voice.render(&mut self.scratch, 1.0, &self.events);
-        let is_ringing = wires.iter().any(|wire| wire.steady() != Some(0.0));
-        *sum = [wires[0].to_block(), wires[1].to_block()];
+        let is_ringing = run(&mut self.voice, &mut self.scratch, &self.events, sum, has_input);
+        for (output, tail) in sum.iter_mut().zip(tail.iter().flatten()) {
+            for i in 0..VECTORS {
+                output.set(i, output.vector(simd, i) + tail.vector(simd, i));
+            }
+        }
         self.events.clear();
         if sane_peak(simd, &sum[0]).is_none() || sane_peak(simd, &sum[1]).is_none() {
             context.controls.faults.fetch_add(1, Relaxed);
             *sum = Stereo::default();
             self.restart();
         }
-        let is_fading = !self.level.is_unity(now);
-        if is_fading {
-            for block in sum {
-                for i in 0..VECTORS {
-                    block.set(i, block.vector(simd, i) * self.level.vector(simd, now, i));
-                }
-            }
-        }
-        is_ringing || self.voice.is_feeding_back() || is_fading || self.gliding_until > now
+        let is_changing = self.restarts_at.is_some() || tail.is_some() || self.gliding_until > now;
+        is_ringing || self.voice.is_feeding_back() || is_changing
     }
+}
+
+/// Replaces `sum` with what a voice makes of it, and gives whether that is more than silence.
+fn run(
+    voice: &mut Voice,
+    scratch: &mut Scratch,
+    events: &[Event],
+    sum: &mut Stereo,
+    has_input: bool,
+) -> bool {
+    for (wire, block) in scratch.input_mut().iter_mut().zip(&*sum) {
+        if has_input { *wire.moving() = *block } else { wire.set_steady(0.0) }
+    }
+    let wires = voice.render(scratch, 1.0, events);
+    *sum = wires.map(|wire| wire.to_block());
+    wires.iter().any(|wire| wire.steady() != Some(0.0))
 }

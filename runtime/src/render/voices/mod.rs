@@ -9,6 +9,7 @@ mod counts;
 mod downmix;
 mod fade;
 mod outlets;
+mod pause;
 mod place;
 mod pool;
 mod pools;

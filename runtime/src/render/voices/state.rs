@@ -1,4 +1,5 @@
 use super::fade::NextFade;
+use super::pause::Overrun;
 use super::source::Source;
 use super::strip::{Knob, Strip};
 use crate::link::{Ending, State, Unheard};
@@ -62,6 +63,7 @@ pub struct PlayState {
     pub occlusion: Occlusion,
     /// The frame on which a change of that is over.
     pub occludes_until: u64,
+    pub overrun: Overrun,
     /// Its peak before gain and distance, as the budget last judged it. 0 before that.
     pub own_peak: f32,
     /// The length of the fade that its gain last began, or 0 if that was set.
@@ -107,6 +109,7 @@ impl PlayState {
             facing: [0.0; 3],
             occlusion: Occlusion::CLEAR,
             occludes_until: 0,
+            overrun: Overrun::None,
             own_peak: 0.0,
             fade_frames: 0,
             next_fade: None,

@@ -91,7 +91,7 @@ impl ActiveVoice {
             heir.play.bus = new.bus.index;
             link.bus.store(new.bus.index, Relaxed);
         }
-        heir.play.is_bus_paused = context.bus_inputs.is_paused(heir.play.bus, heir.play.position);
+        heir.follow_bus_pause(heir.play.position, context);
         heir.play.wake_at = 0;
         heir.play.strip.last = [0.0; 2];
         let frame = self.play.position;
@@ -149,6 +149,7 @@ impl ActiveVoice {
         }
         context.ops = ops;
         self.start_fade_before(until, context);
+        self.resume_for_triggers(context);
         if self.play.is_crowded_out || self.play.strip.target(Knob::Presence) == 0.0 {
             let frames = if self.play.has_begun { context.timing.fade } else { 0 };
             self.update_presence(from, frames, context);
@@ -224,7 +225,7 @@ impl ActiveVoice {
             Op::Occlude(amount) => self.occlude(amount, landing, version, context),
             Op::Route(bus) => {
                 self.change_bus(bus, landing, version, context);
-                self.play.is_bus_paused = context.bus_inputs.is_paused(bus, frame);
+                self.follow_bus_pause(frame, context);
             }
             Op::Send { bus, gain } => {
                 self.outlets.set_send(bus, gain);
@@ -264,7 +265,7 @@ impl ActiveVoice {
                 }
             }
             Op::Pause(is_paused) => self.play.is_paused = is_paused,
-            Op::FollowBus => self.play.is_bus_paused = context.bus_inputs.is_paused(self.play.bus, frame),
+            Op::FollowBus => self.follow_bus_pause(frame, context),
             Op::FollowMixer { has_new_speakers } => {
                 self.place_again(Landing { frame, at_once: jumps || has_new_speakers }, version, context);
             }

@@ -24,6 +24,7 @@ impl ActiveVoice {
             self.hold_fades();
             self.stand_still(context);
             self.with_reader(|reader, _| reader.stand_still());
+            self.wait_out_overrun();
         } else {
             self.enter(State::Virtual);
             if self.play.source != Source::Patch {
