@@ -134,11 +134,20 @@ impl Archive {
         let packed = Arc::downgrade(&self.packed);
         let packed_length = self.packed.len() as u64;
         let ranges = self.ranges;
+        let streamed_end = ranges.values().map(|bytes| bytes.end).max().filter(|&end| end > packed_length);
+        let length = streamed_end.map_or(packed_length, |end| end.saturating_add(TRAILER_BYTES as u64));
+        let reopen = move || {
+            let mut file = opener()?;
+            match file.seek(SeekFrom::End(0))? == length {
+                true => Ok(file),
+                false => Err(io::Error::other(disk::CHANGED)),
+            }
+        };
         let open = move |path: &str| {
             let bytes = ranges.get(path).ok_or(io::ErrorKind::NotFound)?.clone();
             let file = match packed.upgrade().filter(|_| bytes.end <= packed_length) {
                 Some(packed) => opener_of_bytes(packed)()?,
-                None => opener()?,
+                None => reopen()?,
             };
             Ok(Window { file, bytes, position: 0 })
         };

@@ -10,6 +10,9 @@ use walkdir::WalkDir;
 use crate::project::read_clip;
 use crate::project::spelling::{composed, folded};
 
+/// Why a file that is read as it plays can no longer be.
+pub const CHANGED: &str = "it has changed since it was loaded";
+
 pub(super) const OUTSIDE: &str = "it is outside the bank";
 
 /// Any regular file, by its own path. It is for tools, whose user chose the patch; a game loads a

@@ -89,7 +89,11 @@ impl LoadedBank {
             }
             self.cues.insert(name, item);
         }
-        self.refresh_recordings(bank, &project, contents.recordings, &mut news);
+        let mut recordings = contents.recordings;
+        for (name, item) in self.recordings.iter().filter(|(_, item)| keeps_missing && item.good.is_some()) {
+            recordings.entry(name.clone()).or_insert_with(|| item.path.clone());
+        }
+        self.refresh_recordings(bank, &project, recordings, &mut news);
         Ok(news)
     }
 
@@ -101,11 +105,12 @@ impl LoadedBank {
         news: &mut Report,
     ) {
         let mut earlier = std::mem::take(&mut self.recordings);
+        let folder = bank.root().filter(|root| root.is_dir());
         for (name, path) in paths.into_iter().filter(|_| cfg!(feature = "decode")) {
             let mut item = earlier.remove(&name).unwrap_or_default();
-            let metadata = bank.root().and_then(|root| root.join(&path).metadata().ok());
+            let metadata = folder.and_then(|folder| folder.join(&path).metadata().ok());
             let stamp = metadata.and_then(|metadata| Some((metadata.len(), metadata.modified().ok()?)));
-            if item.path != path || stamp.is_none() || stamp != item.stamp {
+            if item.path != path || folder.is_none() || stamp != item.stamp {
                 let fault = |cause| Diagnostic::new(&path, Place::File, cause).into();
                 item.replace(bank, (open_recording(files, &path).map_err(fault), Uses::default()), news);
                 item.path = path;

@@ -32,7 +32,7 @@ pub use disk::Disk;
 pub(crate) use loaded::LoadedBank;
 pub use mixer::MixerModule;
 pub(crate) use mixer::{
-    BusDesign, Control, DistanceSend, DuckDesign, MASTER, MAX_BUSES, MixerDesign, Setting, SnapshotDesign,
+    BusDesign, Control, DistanceSend, DuckDesign, MASTER, MAX_BUSES, MixerDesign, SnapshotDesign,
 };
 #[cfg(feature = "compiler")]
 pub(crate) use mixer_file::effect_paths;

@@ -126,8 +126,12 @@ impl Handle {
 
     /// Why it is not heard, unless it is.
     pub fn why_unheard(&self) -> Option<Unheard> {
-        let is_muted =
-            || self.audio.0.names.load().buses[self.link.bus.load(Relaxed)].is_silenced.load(Relaxed);
+        // A load that is under way may have moved it to a bus that is not listed yet.
+        let is_muted = || {
+            let names = self.audio.0.names.load();
+            let bus = names.buses.get_index(self.link.bus.load(Relaxed));
+            bus.is_some_and(|(_, bus)| bus.is_silenced.load(Relaxed))
+        };
         let is_starved = || self.link.stream.as_ref().is_some_and(|stream| stream.is_starved());
         match (self.state(), self.link.reason()) {
             (State::Ended(ending), _) => Some(Unheard::Ended(ending)),
@@ -165,6 +169,9 @@ impl Handle {
     }
 
     pub(crate) fn change(&self, when: When, change: Change) -> Result<(), Error> {
+        let has_nothing_to_fade = when == When::Now && self.link.waits_to_start();
+        let change =
+            if has_nothing_to_fade && matches!(change, Change::FadeOut(_)) { Change::Stop } else { change };
         let version = self.link.cue.version.load();
         let op = match (&*version, change) {
             (Some(version), _) => self.audio.voice_op(change, &version.plan)?,
@@ -194,7 +201,7 @@ impl Handle {
             Op::Seek { seconds, .. } => {
                 let no_recording =
                     || Error::Invalid(format!("`{}` plays no recording to seek in", self.link.cue.name));
-                self.link.stream.as_ref().ok_or_else(no_recording)?.expect_seek(seconds);
+                self.link.stream.as_ref().ok_or_else(no_recording)?.expect_seek(seconds, when == When::Now);
                 self.audio.0.feeder.wake();
                 return Ok(Op::Seek { seconds, waits: when == When::Now });
             }

@@ -96,7 +96,7 @@ impl Sound<'_> {
 }
 
 impl Handle {
-    /// Fades it out at equal power, and ends it.
+    /// Fades it out at equal power, and ends it. One that waits to start never will.
     pub fn fade_out(&self, seconds: f32) {
         self.change_now(Change::FadeOut(seconds));
     }

@@ -213,6 +213,15 @@ impl PlayLink {
         true
     }
 
+    pub fn release_from(&self, frame: u64) {
+        self.release.set_frame(frame);
+    }
+
+    /// Whether it waits for a time, a beat or the end of a pause.
+    pub fn waits_to_start(&self) -> bool {
+        !self.is_admitted() && (self.start.when != When::Now || self.state() == State::Paused)
+    }
+
     pub fn stop_now(&self) {
         self.is_stopped.store(true, Relaxed);
         self.stop.set_frame(0);

@@ -203,7 +203,7 @@ impl Engine {
             let Some(due) = self.schedule.take(horizon) else {
                 let Context { tempo, bus_inputs, .. } = &self.context;
                 let line = |grid, from| Some(tempo.next_line(grid, from, horizon, bus_inputs)?.max(now));
-                if self.schedule.release(line) {
+                if self.schedule.release(line, bus_inputs) {
                     continue;
                 }
                 let Context { tempo, bus_inputs, outbox, controls, .. } = &mut self.context;
@@ -231,9 +231,20 @@ impl Engine {
 
     fn carry_out(&mut self, frame: u64, call: Call) {
         match call {
-            Call::Play(link) => self.voices.admit(link, frame, self.order, &mut self.context),
+            Call::Play(link) => {
+                let replaces = link.start.replaces;
+                if self.voices.admit(link, frame, self.order, &mut self.context)
+                    && let Some((_, serial)) = replaces
+                {
+                    self.schedule.stop_waiting(serial);
+                }
+            }
             Call::Voice(link, op, _) => {
-                if self.voices.expect_change(&link) {
+                let is_playing = self.voices.expect_change(&link);
+                if op == Op::Release {
+                    // A voice that stands still takes it up from there when it can.
+                    link.release_from(frame);
+                } else if is_playing {
                     self.context.pending.add(link.serial, frame, self.order, op, None);
                     if let Op::Route(bus) = op {
                         link.timeline.move_to(bus, frame);

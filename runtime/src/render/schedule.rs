@@ -2,6 +2,7 @@ use std::cmp::{Ordering, Reverse};
 use std::collections::BinaryHeap;
 use std::sync::atomic::Ordering::Relaxed;
 
+use super::BusInputs;
 use crate::Grid;
 use crate::link::{Call, MixOp, PlayLink, State};
 
@@ -92,32 +93,38 @@ impl Schedule {
 
     /// Makes due the calls for which `line` gives a frame, and says whether there were any. `line` is given the
     /// call's own frame on its first look.
-    pub fn release(&mut self, line: impl Fn(Grid, Option<u64>) -> Option<u64>) -> bool {
+    pub fn release(&mut self, line: impl Fn(Grid, Option<u64>) -> Option<u64>, buses: &BusInputs) -> bool {
         if !self.awaits_grid {
             return false;
         }
         let mut latest = None;
-        // Plays come first, since a change must wait for its play.
-        for of_plays in [true, false] {
-            let is_due = |entry: &mut Entry| {
-                let Some(grid) = entry.grid.filter(|_| matches!(entry.call, Call::Play(_)) == of_plays)
-                else {
+        let is_due = |entry: &mut Entry| {
+            let Some(grid) = entry.grid else { return false };
+            let mut from = entry.frame;
+            // A change takes a line after its play's start, since that play may set a new tempo.
+            if let Call::Voice(link, ..) = &entry.call {
+                let start = link.timeline.frame_at(link.timeline.start);
+                if !link.is_admitted() {
                     return false;
-                };
-                let from = std::mem::take(&mut entry.needs_lining_up).then_some(entry.frame);
-                let Some(frame) = line(grid, from) else { return false };
-                match &entry.call {
-                    Call::Play(link) => link.timeline.start_at(link.timeline.bus().clock.time_at(frame)),
-                    Call::Voice(link, ..) if link.timeline.awaits_grid() => return false,
-                    _ => {}
                 }
-                entry.frame = frame;
-                entry.grid = None;
-                latest = latest.max(Some(frame));
-                true
-            };
-            self.heap.extend(self.parked.extract_if(.., is_due));
-        }
+                from = from.max(start.map_or(0, |start| start + 1));
+            }
+            let from = std::mem::take(&mut entry.needs_lining_up).then_some(from);
+            let Some(frame) = line(grid, from) else { return false };
+            if let Call::Play(link) = &entry.call {
+                let bus = link.timeline.bus();
+                // It would start with the resume, off the beat.
+                if buses.is_paused(bus.index, frame) {
+                    return false;
+                }
+                link.timeline.start_at(bus.clock.time_at(frame));
+            }
+            entry.frame = frame;
+            entry.grid = None;
+            latest = latest.max(Some(frame));
+            true
+        };
+        self.heap.extend(self.parked.extract_if(.., is_due));
         self.awaits_grid = self.parked.iter().any(|entry| entry.grid.is_some());
         latest.inspect(|&frame| self.unpark(frame)).is_some()
     }
@@ -152,6 +159,17 @@ impl Schedule {
         for (entry, before) in waiting.chain(self.parked.iter().map(|entry| (entry, frame + 1))) {
             if let Call::Play(link) = &entry.call
                 && link.timeline.start < before
+            {
+                link.stop_now();
+            }
+        }
+    }
+
+    /// Stops the play with this serial, if it has yet to start.
+    pub fn stop_waiting(&self, serial: u64) {
+        for entry in self.heap.iter().chain(&self.parked) {
+            if let Call::Play(link) = &entry.call
+                && link.serial == serial
             {
                 link.stop_now();
             }

@@ -4,13 +4,24 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use patchcue_nodes::dsp::libm;
 
-use super::{BusInputs, Outbox};
+use super::{BusInputs, FRAMES, Outbox};
 use crate::link::{Garbage, SharedControls};
 use crate::{Grid, Tempo};
 
 const NO_LEADER: u64 = u64::MAX;
 /// A leader that is further than this from where it was expected has looped or sought.
 const JUMP_SECONDS: f64 = 0.04;
+
+/// The play that the clock follows, after a block.
+pub struct Leader {
+    pub bus: usize,
+    /// The frame on which it reaches the clock's `played`.
+    pub frame: u64,
+    pub ratio: f32,
+    pub is_held: bool,
+    /// The length of its recording's loop, or 0 for a patch.
+    pub loop_seconds: f64,
+}
 
 pub struct TempoClock {
     tempo: Option<Tempo>,
@@ -26,6 +37,10 @@ pub struct TempoClock {
     is_held: bool,
     /// The lines before this beat have been handed out.
     passed: f64,
+    /// The frame of the last beat that was told.
+    last_beat_at: u64,
+    /// The beats that its leader's loop has gone back by, so that the count keeps rising.
+    lapped: f64,
 }
 
 impl TempoClock {
@@ -41,6 +56,8 @@ impl TempoClock {
             beats_a_frame: 1.0,
             is_held: false,
             passed: 0.0,
+            last_beat_at: 0,
+            lapped: 0.0,
         }
     }
 
@@ -49,6 +66,7 @@ impl TempoClock {
         self.tempo = Some(tempo);
         self.leader = leader;
         self.played = played;
+        self.lapped = 0.0;
     }
 
     pub fn start_alone(&mut self, tempo: Tempo, bus: usize, frame: u64, buses: &BusInputs) {
@@ -62,15 +80,30 @@ impl TempoClock {
         self.passed = self.beat_before(frame, buses);
     }
 
-    /// Keeps in step with its leader, which reaches `played` on `frame`.
-    pub fn follow(&mut self, bus: usize, frame: u64, ratio: f32, is_held: bool, buses: &BusInputs) {
-        let expected = self.beat_before(frame, buses);
-        self.anchor(bus, frame, ratio, buses);
-        self.is_held = is_held;
+    /// Keeps in step with its leader, which has just rendered a block.
+    pub fn follow(&mut self, leader: Leader, buses: &BusInputs) {
+        let Some(tempo) = self.tempo else { return };
+        let expected = self.beat_before(leader.frame, buses);
+        self.anchor(leader.bus, leader.frame, leader.ratio, buses);
+        self.is_held = leader.is_held;
+        let tolerance = JUMP_SECONDS * self.rate * self.beats_a_frame;
         let jump = self.beat - expected;
-        if jump.abs() > JUMP_SECONDS * self.rate * self.beats_a_frame {
-            self.passed += jump;
+        if jump.abs() <= tolerance {
+            return;
         }
+        let loop_beats = leader.loop_seconds * tempo.bpm / 60.0;
+        if (jump + loop_beats).abs() <= tolerance {
+            // Whole beats, or a loop that is a little short would drift from the count.
+            self.lapped += libm::round(loop_beats);
+            self.beat += libm::round(loop_beats);
+            return;
+        }
+        self.beat -= std::mem::take(&mut self.lapped);
+        // A seek lands somewhere in the block. A line there still counts, unless the old place had one too.
+        self.passed = match self.last_beat_at + FRAMES >= leader.frame {
+            true => self.passed + self.beat - expected,
+            false => self.beat - (FRAMES as f64 + 0.5) * self.beats_a_frame,
+        };
     }
 
     /// Runs on by itself, if the play of this order was its leader.
@@ -85,7 +118,7 @@ impl TempoClock {
         let Some(tempo) = self.tempo else { return };
         self.bus = bus;
         self.time = buses.clock(bus).time_at(frame);
-        self.beat = (self.played - tempo.offset) * tempo.bpm / 60.0;
+        self.beat = (self.played - tempo.offset) * tempo.bpm / 60.0 + self.lapped;
         self.beats_a_frame = tempo.bpm / 60.0 * f64::from(ratio) / self.rate;
     }
 
@@ -121,6 +154,7 @@ impl TempoClock {
         let mut beat = libm::ceil(self.passed);
         while let Some(frame) = self.frame_of(beat, horizon, buses) {
             outbox.tell(|| Garbage::Beat(beat as i64, tempo.beats, frame));
+            self.last_beat_at = frame;
             beat += 1.0;
         }
         if !self.is_held {

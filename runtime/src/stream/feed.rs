@@ -1,6 +1,7 @@
 //! Which pages one play needs, and getting those to it.
 
 use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::pages::{Page, PageSender, PageTable};
@@ -11,8 +12,10 @@ use crate::Settings;
 
 /// The pages that are ready ahead of the playhead: about 1.7 s.
 const AHEAD: usize = 10;
-/// Those, three at each target, and those behind the playhead and at the end of the loop.
-const MOST_PAGES: u64 = (AHEAD + 3 * TARGETS + 3) as u64;
+/// So many of those come before the pages of scheduled seeks.
+const URGENT: usize = 4;
+/// All those, three at each other place, and those behind the playhead and at the end of the loop.
+const MOST_PAGES: u64 = (AHEAD + 3 * (TARGETS + 2) + 3) as u64;
 /// How many rounds a file is left alone after it has failed.
 const REST_ROUNDS: u8 = 20;
 
@@ -49,11 +52,13 @@ impl Feed {
             path: names.1,
             start,
             playhead: frame.into(),
+            fading_head: frame.into(),
             is_looping: start.is_looping.into(),
             is_dormant: false.into(),
             has_failed: false.into(),
             is_starved: false.into(),
             is_over: false.into(),
+            next_target: NO_TARGET.into(),
             targets: [NO_TARGET; TARGETS].map(Into::into),
             seeks: 0.into(),
             reader: Some(Box::new(Reader::new(table, info, frame, start, settings))).into(),
@@ -140,11 +145,15 @@ impl Feed {
         };
 
         let playhead = stream.playhead.load(Relaxed);
-        let targets =
-            stream.targets.iter().map(|target| target.load(Relaxed)).filter(|&frame| frame != NO_TARGET);
+        let around_each = |places: &[&AtomicU64], wanted: &mut Vec<u64>| {
+            let frames = places.iter().map(|place| place.load(Relaxed));
+            wanted.extend(frames.filter(|&frame| frame != NO_TARGET).flat_map(around));
+        };
         self.wanted.clear();
-        self.wanted
-            .extend(around(playhead).chain(targets.flat_map(around)).chain(from(playhead).take(AHEAD)));
+        around_each(&[&stream.playhead, &stream.fading_head, &stream.next_target], &mut self.wanted);
+        self.wanted.extend(from(playhead).take(URGENT));
+        around_each(&stream.targets.each_ref(), &mut self.wanted);
+        self.wanted.extend(from(playhead).take(AHEAD));
         if is_looping {
             // For just after it has gone round, and for a release just before it would.
             self.wanted.extend([last_of_loop, last_of_loop + 1]);

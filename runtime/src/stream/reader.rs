@@ -130,7 +130,10 @@ impl Reader {
         let position = target - (frame - origin) as f64 * self.step;
         self.current =
             Pass { head: Playhead { position, has_wrapped: false }, share: Line::flat(0.0), supply: None };
-        self.current.share.turn(frame, 1.0, fade);
+        // One that waits for its first page fades in when that comes.
+        if !self.is_waiting {
+            self.current.share.turn(frame, 1.0, fade);
+        }
     }
 
     /// Pauses or resumes on `frame`. It plays on through the pause's fade, and so must then go back.
@@ -154,6 +157,7 @@ impl Reader {
         } else if stream.is_looping.load(Relaxed) && self.ends_at == u64::MAX {
             self.current.share.turn(frame, 0.0, self.timing.fade);
             self.ends_at = self.current.share.end;
+            self.next_seek = None;
         }
     }
 
@@ -200,6 +204,7 @@ impl Reader {
             pass.head.advance(tape);
         }
         self.outgoing = self.outgoing.filter(|old| old.share.end > origin + BLOCK as u64);
+        stream.fading_head.store(self.outgoing.unwrap_or(self.current).head.position as u64, Relaxed);
         stream.playhead.store((self.position() as u64).min(stream.recording.info().frames), Relaxed);
     }
 

@@ -7,8 +7,8 @@ use crossbeam_utils::atomic::AtomicCell;
 use super::Recording;
 use super::reader::Reader;
 
-/// How many of a play's latest seeks have their pages kept ready.
-pub(super) const TARGETS: usize = 4;
+/// How many places that a play's seeks were scheduled to have their pages kept ready.
+pub(super) const TARGETS: usize = 16;
 pub(super) const NO_TARGET: u64 = u64::MAX;
 
 /// How a play of a recording begins.
@@ -29,6 +29,8 @@ pub struct Stream {
     pub start: StreamStart,
     /// The frame of the recording that is heard next.
     pub(super) playhead: AtomicU64,
+    /// The frame that is read next. That is still the old place while a seek or a pause fades it out.
+    pub(super) fading_head: AtomicU64,
     pub(super) is_looping: AtomicBool,
     /// It is too far off or crowded out, so no page is wanted.
     pub(super) is_dormant: AtomicBool,
@@ -37,6 +39,8 @@ pub struct Stream {
     /// It lacks a page that it needs now.
     pub(super) is_starved: AtomicBool,
     pub(super) is_over: AtomicBool,
+    /// Where the latest seek for now goes, and where the scheduled ones do.
+    pub(super) next_target: AtomicU64,
     pub(super) targets: [AtomicU64; TARGETS],
     pub(super) seeks: AtomicUsize,
     /// A pointer, so this cell takes no lock. Only the audio thread takes it, until the play is over.
@@ -54,10 +58,14 @@ impl Stream {
     }
 
     /// Has the pages at a time made ready.
-    pub fn expect_seek(&self, seconds: f64) {
+    pub fn expect_seek(&self, seconds: f64, is_for_now: bool) {
         let info = self.recording.info();
         let frame = super::playhead::landing(info, info.frame(seconds), self.is_looping.load(Relaxed));
-        self.targets[self.seeks.fetch_add(1, Relaxed) % TARGETS].store(frame, Relaxed);
+        if is_for_now {
+            self.next_target.store(frame, Relaxed);
+        } else if self.targets.iter().all(|target| target.load(Relaxed) != frame) {
+            self.targets[self.seeks.fetch_add(1, Relaxed) % TARGETS].store(frame, Relaxed);
+        }
     }
 
     pub fn set_dormant(&self, is_dormant: bool) {

@@ -24,9 +24,9 @@ fn five_volumes_reach_every_cue() -> Outcome {
     for cue in cues() {
         game.audio.play(&cue)?;
     }
-    assert_eq!(peak(&game.run(0.5)), 0.0);
+    assert_eq!(peak(game.run(0.5)), 0.0);
     game.audio.bus("ambience")?.set_gain(1.0);
-    assert!(peak(&game.run(0.5)) > 0.01);
+    assert!(peak(game.run(0.5)) > 0.01);
     Ok(())
 }
 
@@ -41,7 +41,7 @@ fn the_world_rings_in_the_room_that_a_snapshot_names() -> Outcome {
         game.run(0.1);
         shot.stop();
         game.run(0.15);
-        tails.push(rms(&game.run(2.0)));
+        tails.push(rms(game.run(2.0)));
     }
     assert!(tails[0] == 0.0 && tails[1] > 0.0 && tails[2].min(tails[3]) > 4.0 * tails[1], "{tails:?}");
     Ok(())

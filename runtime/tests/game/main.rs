@@ -32,6 +32,7 @@ mod reload;
 mod rig;
 mod routing;
 mod scenes;
+mod seeks;
 mod space;
 mod storm;
 #[cfg(feature = "decode")]

@@ -169,3 +169,103 @@ fn a_recorded_game_with_music_and_walls_replays_to_the_same_samples() -> Outcome
     assert_follows(&game.left[..96_000], |frame| out[2 * frame].into());
     Ok(())
 }
+
+fn beats(game: &Game) -> Vec<(i64, f64)> {
+    let beat = |event| match event {
+        Event::Beat { bar, beat, time } => Some((4 * bar + i64::from(beat), time)),
+        _ => None,
+    };
+    game.audio.events().into_iter().filter_map(beat).collect()
+}
+
+#[test]
+fn the_count_runs_on_through_a_loop_whether_or_not_that_has_whole_beats() -> Outcome {
+    for bpm in [120.0, 119.0, 120.5] {
+        let mut game = game(48_000);
+        game.audio.sound("song").looping().from(6.1).tempo(Tempo::new(bpm, 4)).play()?;
+        game.audio.sound("stinger").on(Grid::Beats(20.0)).play()?;
+        let start = game.stream(5.0).iter().position(|&sample| sample != 0.0).unwrap();
+        assert_near(time(start), 1.9 + 240.0 / bpm, 1.0 / RATE);
+        assert_eq!(Vec::from_iter(beats(&game).iter().map(|&(beat, _)| beat)), Vec::from_iter(13..23));
+    }
+    Ok(())
+}
+
+#[test]
+fn a_seek_to_a_beat_tells_of_that_beat_once() -> Outcome {
+    let mut game = game(48_000);
+    let song = game.audio.sound("song").tempo(Tempo::new(120, 4)).play()?;
+    song.schedule(0.7, Change::Seek(4.0))?;
+    game.stream(1.3);
+    song.on(Grid::Beat, Change::Seek(2.0))?;
+    game.stream(1.0);
+    let expected = [(0, 0.0), (1, 0.5), (8, 0.7), (9, 1.2), (10, 1.7), (5, 2.2)];
+    let told = beats(&game);
+    assert_eq!(Vec::from_iter(told.iter().map(|told| told.0)), expected.map(|expected| expected.0));
+    for (told, expected) in told.iter().zip(expected) {
+        assert_near(told.1, expected.1, 1.01 / RATE);
+    }
+    Ok(())
+}
+
+#[test]
+fn a_change_for_a_play_that_waits_takes_a_line_of_that_plays_tempo() -> Outcome {
+    let mut game = game(48_000);
+    game.audio.set_tempo(Tempo::new(240, 4))?;
+    game.run(0.3);
+    let next = game.audio.sound("dc").tempo(Tempo::new(300, 4)).on(Grid::Bar).play()?;
+    next.on(Grid::Bar, Change::Stop)?;
+    game.run(2.0);
+    assert_follows(
+        &game.left,
+        |frame| if frame < 48_000 { 0.0 } else { 0.5 - 0.5 * glide(frame, 86_400, FADE) },
+    );
+    Ok(())
+}
+
+#[test]
+fn a_stinger_whose_bus_is_paused_on_its_bar_takes_the_next() -> Outcome {
+    let mut game = game(48_000);
+    game.audio.set_tempo(Tempo::new(240, 4))?;
+    game.audio.schedule(0.5, patchcue::MixChange::BusPaused("music", true))?;
+    game.audio.schedule(1.3, patchcue::MixChange::BusPaused("music", false))?;
+    game.run(0.2);
+    game.audio.sound("stinger").bus("music").on(Grid::Bar).play()?;
+    game.run(2.5);
+    assert_eq!(game.left.iter().position(|&sample| sample != 0.0), Some(96_000));
+    Ok(())
+}
+
+#[test]
+fn a_release_on_a_bar_waits_out_a_pause_of_its_voice() -> Outcome {
+    let mut game = game(48_000);
+    game.audio.set_tempo(Tempo::new(240, 4))?;
+    let pad = game.audio.play("dc")?;
+    game.run(0.1);
+    pad.on(Grid::Bar, Change::Release)?;
+    pad.pause();
+    game.run(1.5);
+    assert!(!pad.has_ended());
+    pad.resume();
+    game.run(0.1);
+    assert!(pad.has_ended());
+    Ok(())
+}
+
+#[test]
+fn a_play_that_is_faded_out_or_replaced_while_it_waits_never_starts() -> Outcome {
+    for is_replaced in [true, false] {
+        let mut game = game(48_000);
+        game.audio.set_tempo(Tempo::new(240, 4))?;
+        game.run(0.1);
+        let battle = game.audio.sound("dc").on(Grid::Bar).play()?;
+        game.run(0.1);
+        match is_replaced {
+            true => _ = game.audio.sound("song").crossfade_from(&battle, 2.0).play()?,
+            false => battle.fade_out(2.0),
+        }
+        assert_eq!(peak(game.stream(1.5)), 0.0);
+        assert!(battle.has_ended());
+    }
+    Ok(())
+}

@@ -225,3 +225,15 @@ fn a_trigger_that_comes_with_the_resume_is_heard() -> Outcome {
     assert!(peak(game.run(0.1)) > 0.4);
     Ok(())
 }
+
+#[test]
+fn a_change_is_made_on_whichever_frame_after_a_resume_it_is_due() -> Outcome {
+    for delay in (0..900).step_by(37) {
+        let mut game = game();
+        game.audio.play("held")?;
+        pause(&game, 1000, 5003)?;
+        game.audio.schedule(time(5003 + delay), MixChange::Global("level", 0.25.into()))?;
+        assert_eq!((delay, game.after(0.3)), (delay, 0.25));
+    }
+    Ok(())
+}

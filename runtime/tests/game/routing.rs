@@ -91,3 +91,34 @@ fn a_distance_send_rises_by_as_much_for_each_doubling() -> Outcome {
     }
     Ok(())
 }
+
+#[test]
+fn a_send_follows_a_mute_that_came_while_its_voice_was_paused() -> Outcome {
+    let mut game = game(r#"buses: {"a": (), "room": ()}"#);
+    let voice = game.audio.sound("sfx/dc").bus("a").send("room", 1.0).play()?;
+    game.run(0.1);
+    voice.pause();
+    game.run(0.1);
+    game.audio.bus("a")?.set_muted(true);
+    game.run(0.1);
+    voice.resume();
+    assert_eq!(peak(game.run(0.1)), 0.0);
+    Ok(())
+}
+
+#[test]
+fn what_the_game_sets_in_an_effect_lies_under_a_snapshot() -> Outcome {
+    let effect = r#"Patch(version: 1, params: {"open": (default: 1, min: 0, max: 1)}, output: "out",
+        nodes: {"in": Input(), "out": Gain(input: "in", gain: "$open")})"#;
+    let mixer = r#"Mixer(version: 1, buses: {"master": (effect: "door.ron")},
+        snapshots: {"menu": (time: 0.05, buses: {"master": (params: {"open": 0.2})})})"#;
+    let mut game = Game::new(&[("dc", &steady("")), ("door", effect), ("mixer", mixer)]);
+    game.audio.play("dc")?;
+    game.audio.blend("menu", 0.5)?;
+    assert_near(game.after(0.2), 0.5 * 0.6, 1e-6);
+    game.audio.set_global("open", 0.6)?;
+    assert_near(game.after(0.2), 0.5 * 0.4, 1e-6);
+    game.audio.blend("menu", 0.0)?;
+    assert_near(game.after(0.2), 0.5 * 0.6, 1e-6);
+    Ok(())
+}

@@ -182,9 +182,9 @@ fn a_recording_feeds_a_patch_and_outlasts_its_reload() -> Outcome {
 
 /// A disk that a test can break or hold up.
 #[derive(Default)]
-struct Disk {
+pub struct Disk {
     is_broken: AtomicBool,
-    busy: Mutex<()>,
+    pub busy: Mutex<()>,
     bytes_read: AtomicUsize,
 }
 
@@ -206,7 +206,7 @@ impl Seek for File {
     }
 }
 
-fn on_disk(name: &str, bytes: Vec<u8>) -> (Game, Arc<Disk>) {
+pub fn on_disk(name: &str, bytes: Vec<u8>) -> (Game, Arc<Disk>) {
     let disk = Arc::new(Disk::default());
     let bytes: Arc<[u8]> = bytes.into();
     let shared = disk.clone();

@@ -14,6 +14,7 @@ use super::opus::Opus;
 use super::span::Span;
 use super::track::{Track, unreadable};
 use super::{CUT_OFF, guarded, ogg};
+use crate::bank::disk::CHANGED;
 use crate::{Decode, Sides};
 
 /// A lossy decoder is begun this many frames early, by when it has forgotten that it began.
@@ -55,7 +56,9 @@ impl FileDecoder {
 
 impl Decode for FileDecoder {
     fn read(&mut self, frames: Range<u64>) -> Result<Option<Sides>, String> {
-        self.frames(frames).map(Some)
+        let sides = self.frames(frames);
+        // A file that is saved over in place would give bytes that its header no longer describes.
+        if self.file.ends_file()? { sides.map(Some) } else { Err(CHANGED.into()) }
     }
 }
 

@@ -25,7 +25,7 @@ use patchcue_graph::Opener;
 use patchcue_graph::limits::MAX_MEMORY_BYTES;
 use patchcue_nodes::Clip;
 
-use super::disk::cause;
+use super::disk::{CHANGED, cause};
 use crate::{Decode, Recording};
 use decoder::FileDecoder;
 use layout::{Care, Layout};
@@ -69,7 +69,7 @@ impl Recording {
             file if file.len() == bytes => {
                 Ok(Box::new(FileDecoder::new(file, layout.clone())) as Box<dyn Decode>)
             }
-            _ => Err("it has changed since it was loaded".into()),
+            _ => Err(CHANGED.into()),
         })
     }
 }

@@ -26,6 +26,12 @@ impl Span {
         self.bytes.end - self.bytes.start
     }
 
+    /// Whether the file still ends where this does.
+    pub fn ends_file(&self) -> Result<bool, String> {
+        let mut file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
+        Ok(file.seek(SeekFrom::End(0)).map_err(cause)? == self.bytes.end)
+    }
+
     /// Another place in the same file.
     pub fn at(&self, bytes: Range<u64>) -> Self {
         Self { file: self.file.clone(), bytes }

@@ -98,28 +98,27 @@ impl Effect {
         }
     }
 
-    /// Takes one such value, and gives whether it was for this effect.
-    pub fn set_global(
+    /// Notes one such value if it is for this effect, and gives the parameter and the number.
+    pub fn take_global(
         &mut self,
         key: Key,
         amount: KeyedValue,
         bus: usize,
-        frame: u64,
         context: &Context,
-    ) -> bool {
+    ) -> Option<(usize, f32)> {
         let is_meant =
             |own: &Key| own.on_bus(bus) == key || *own == key && context.global(key.on_bus(bus)).is_none();
-        let own = self.version.params.iter().map(|&(own, _)| own).find(is_meant);
-        let Some((param, value)) = own.and_then(|own| self.version.setting(own, amount)) else {
-            return false;
-        };
+        let own = self.version.params.iter().map(|&(own, _)| own).find(is_meant)?;
+        let (param, value) = self.version.setting(own, amount)?;
         self.given[param] = Some(value);
-        if frame == 0 {
-            self.set_at_once(param, value);
-        } else {
+        Some((param, value))
+    }
+
+    /// Glides over the parameter's own time. A slower glide to the same value, as a snapshot's, is left to run.
+    pub fn set_unless_heading(&mut self, param: usize, value: f32, frame: u64, context: &Context) {
+        if self.values[param] != value {
             self.set(param, value, None, frame, context);
         }
-        true
     }
 
     pub fn set_at_once(&mut self, param: usize, value: f32) {

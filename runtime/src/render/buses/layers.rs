@@ -1,6 +1,6 @@
 //! The snapshots that are in force, and the value that they give a control together.
 
-use crate::bank::{Setting, SnapshotDesign};
+use crate::bank::{Control, SnapshotDesign};
 use crate::link::{Key, MAX_BLENDS};
 use crate::render::push_within;
 
@@ -30,12 +30,17 @@ impl Layers {
         self.weights.iter().map(|&(key, _)| key)
     }
 
-    /// What the control of `setting` is under all layers, from its value with none. A choice cannot be in between.
-    pub fn value(&self, snapshots: &[SnapshotDesign], setting: &Setting, base: f32, is_choice: bool) -> f32 {
+    /// What a control of a bus is under all layers, from its value with none. A choice cannot be in between.
+    pub fn value(
+        &self,
+        snapshots: &[SnapshotDesign],
+        control: (usize, Control),
+        base: f32,
+        is_choice: bool,
+    ) -> f32 {
         let set_by = |key: Key| {
             let settings = &snapshots.iter().find(|snapshot| snapshot.key == key)?.settings;
-            let at =
-                settings.binary_search_by_key(&(setting.bus, setting.control), |own| (own.bus, own.control));
+            let at = settings.binary_search_by_key(&control, |own| (own.bus, own.control));
             Some(settings[at.ok()?].value)
         };
         self.weights.iter().fold(base, |below, &(key, weight)| {

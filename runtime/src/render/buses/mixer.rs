@@ -119,7 +119,9 @@ impl MixerGraph {
             glide.map_or((now, 0), |(frame, seconds)| (frame, context.timing.smooth_frames(seconds)));
         for setting in &snapshot.settings {
             let channel = &mut self.channels[setting.bus];
-            let value = |base, is_choice| layers.value(&self.snapshots, setting, base, is_choice);
+            let value = |base, is_choice| {
+                layers.value(&self.snapshots, (setting.bus, setting.control), base, is_choice)
+            };
             match setting.control {
                 Control::Gain => channel.gain.turn(now, frame, value(setting.otherwise, false), frames),
                 Control::Send(send) => {
@@ -145,12 +147,28 @@ impl MixerGraph {
         }
     }
 
-    pub(super) fn set_global(&mut self, key: Key, amount: KeyedValue, frame: u64, context: &Context) {
+    /// Sets the parameter that `key` names in each effect, under the snapshots that are in force.
+    pub(super) fn set_global(
+        &mut self,
+        key: Key,
+        amount: KeyedValue,
+        frame: u64,
+        layers: &Layers,
+        context: &Context,
+    ) {
         for (at, channel) in self.channels.iter_mut().enumerate() {
             for effect in &mut channel.effects {
-                if effect.set_global(key, amount, channel.bus, frame, context) {
-                    Self::wake(&mut self.awake, at);
+                let Some((param, given)) = effect.take_global(key, amount, channel.bus, context) else {
+                    continue;
+                };
+                let is_choice = !effect.version.plan.params()[param].choices.is_empty();
+                let value = layers.value(&self.snapshots, (at, Control::Param(param)), given, is_choice);
+                if frame == 0 {
+                    effect.set_at_once(param, value);
+                } else {
+                    effect.set_unless_heading(param, value, frame, context);
                 }
+                Self::wake(&mut self.awake, at);
             }
         }
     }

@@ -84,7 +84,9 @@ impl MixerRunner {
                 MixOp::Mute(bus, is_muted) => {
                     context.bus_inputs.set_level(bus, (None, Some(is_muted)), [now, frame], &timing)
                 }
-                MixOp::Global(key, amount) => self.current.set_global(key, amount, frame, context),
+                MixOp::Global(key, amount) => {
+                    self.current.set_global(key, amount, frame, &self.layers, context)
+                }
                 MixOp::Snapshot(key) => {
                     let last = std::mem::replace(&mut self.layers.exclusive, key);
                     let seconds = self.current.time_of(key).or(self.current.time_of(last));

@@ -39,8 +39,12 @@ impl Panner {
         };
         self.end = end.unwrap_or(0);
         if end.is_none() {
-            self.span = [self.target; 2];
+            self.arrive();
         }
+    }
+
+    pub fn arrive(&mut self) {
+        self.span = [self.target; 2];
     }
 
     /// Moves on to the block that starts on `origin`.

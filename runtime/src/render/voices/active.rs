@@ -110,6 +110,9 @@ impl ActiveVoice {
     #[inline(always)]
     fn sound<S: Simd>(&mut self, simd: S, scratch: &mut Scratch, context: &mut Context) -> Option<Ending> {
         if self.play.state != State::Playing {
+            if self.play.source == Source::FedPatch {
+                self.feed_input(scratch);
+            }
             self.catch_up(scratch);
             self.play.blocks_behind = 0;
             self.enter(State::Playing);

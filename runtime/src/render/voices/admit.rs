@@ -16,16 +16,18 @@ use crate::link::{Cause, Ending, Op, PlayLink, Start, Unheard};
 use crate::render::space::{distance_gain, nearness};
 
 impl Voices {
-    pub fn admit(&mut self, link: Arc<PlayLink>, frame: u64, order: u64, context: &mut Context) {
+    /// Gives whether the play starts.
+    pub fn admit(&mut self, link: Arc<PlayLink>, frame: u64, order: u64, context: &mut Context) -> bool {
         let (link, ending) = match self.make_room(&link, frame, context) {
             Ok(is_crowded_out) => match self.start(link, (frame, order), is_crowded_out, context) {
-                Ok(()) => return,
+                Ok(()) => return true,
                 Err(link) => (link, Ending::Refused(Cause::Limit)),
             },
             Err(ending) => (link, ending),
         };
         context.controls.refused.fetch_add(matches!(ending, Ending::Refused(_)).into(), Relaxed);
         context.outbox.end(link, ending, frame);
+        false
     }
 
     /// Gives whether the play is crowded out, or how it ends without starting.

@@ -6,8 +6,8 @@ use fearless_simd::dispatch;
 use super::{ActiveVoice, Context};
 use crate::Speakers;
 use crate::link::MAX_SENDS;
-use crate::render::CENTRE;
 use crate::render::space::Panner;
+use crate::render::{CENTRE, FRAMES};
 
 /// The share of its way that a send's gain makes up in a block, and the distance from which it is there.
 const SEND_TRACKING: f32 = 0.35;
@@ -35,12 +35,13 @@ pub struct Outlets {
     sends: [Send; MAX_SENDS + 2],
     /// The bus that the next block crosses over from.
     pub last_bus: Option<usize>,
-    has_sounded: bool,
+    /// The frame after the last block that it added. After a gap there is nothing to glide from.
+    sounded_until: Option<u64>,
 }
 
 impl Outlets {
     pub fn new() -> Self {
-        Self { panner: Panner::PLAIN, sends: Default::default(), last_bus: None, has_sounded: false }
+        Self { panner: Panner::PLAIN, sends: Default::default(), last_bus: None, sounded_until: None }
     }
 
     pub fn set_send(&mut self, bus: usize, gain: f32) {
@@ -75,7 +76,7 @@ impl ActiveVoice {
     pub(super) fn review_outlets(&mut self, context: &Context) {
         let outlets = &mut self.outlets;
         if !self.play.uses_outlets {
-            outlets.has_sounded = self.play.has_begun;
+            outlets.sounded_until = self.play.has_begun.then_some(self.play.position);
         }
         let has_more_buses = outlets.last_bus.is_some() || outlets.sends.iter().any(Send::is_in_use);
         self.play.uses_outlets = has_more_buses || self.is_panned(context);
@@ -86,15 +87,20 @@ impl ActiveVoice {
     pub(super) fn distribute(&mut self, context: &mut Context) {
         let is_panned = self.is_panned(context);
         let Context { levelled, bus_inputs, .. } = context;
-        let offset = self.play.position.saturating_sub(context.now).min(crate::render::FRAMES) as usize;
+        let offset = self.play.position.saturating_sub(context.now).min(FRAMES) as usize;
         let bus = self.play.bus;
         let outlets = &mut self.outlets;
-        let has_sounded = std::mem::replace(&mut outlets.has_sounded, true);
+        let position = self.play.position;
+        let sounded_until = outlets.sounded_until.replace(position + FRAMES);
+        let has_sounded = sounded_until == Some(position);
+        if sounded_until.is_some() && !has_sounded {
+            outlets.panner.arrive();
+        }
         let last_bus = outlets.last_bus.take();
         let direct = [(bus, [f32::from(last_bus.is_none()), 1.0])]
             .into_iter()
             .chain(last_bus.map(|last| (last, [1.0, 0.0])));
-        outlets.panner.advance(self.play.position);
+        outlets.panner.advance(position);
         dispatch!(context.level, simd => {
             for (bus, levels) in direct {
                 if is_panned {

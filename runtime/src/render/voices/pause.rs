@@ -52,7 +52,8 @@ impl ActiveVoice {
         match play.overrun {
             Overrun::Since(frame) => play.overrun = Overrun::Frames(play.position.saturating_sub(frame)),
             Overrun::Until(until) if until < next + FRAMES => {
-                play.position += until.saturating_sub(next);
+                play.skipped = until.saturating_sub(next) as u16;
+                play.position += u64::from(play.skipped);
                 play.overrun = Overrun::None;
                 play.is_bus_paused = false;
                 play.wake_at = 0;

@@ -5,6 +5,7 @@ use patchcue_nodes::BLOCK;
 
 use super::{ActiveVoice, Context};
 use crate::link::{CueVersion, PlayLink, State, Tidings};
+use crate::render::tempo_clock::Leader;
 use crate::stream::{News, Reader, Stream};
 
 /// The most triggers of one node in a block that the game is told of.
@@ -41,19 +42,27 @@ impl ActiveVoice {
     #[inline(never)]
     pub(super) fn read_input(&self, is_heard: bool, scratch: &mut Scratch, context: &mut Context) {
         let origin = self.play.position;
-        let read = self.with_reader(|reader, stream| {
-            // The old side of a reload takes the block that its heir has just read.
-            if let Some(link) = &self.link {
+        // The old side of a reload takes the block that its heir has just read.
+        if let Some(link) = &self.link {
+            self.with_reader(|reader, stream| {
                 reader.run(stream, origin, self.play.ratio, is_heard, &mut |news| match news {
                     News::Marker(index, frame) => {
                         tell(link, Tidings::Marker(index), origin + frame as u64, context)
                     }
                     News::Starved => tell(link, Tidings::Starved, origin, context),
-                });
-            }
-            reader.feed(stream, origin, scratch.input_mut());
-        });
-        if read.is_none() {
+                })
+            });
+        }
+        self.feed_input(scratch);
+    }
+
+    /// Puts its own block on the input wires, which all voices of its cue share. That is silence until it is read.
+    #[inline(never)]
+    pub(super) fn feed_input(&self, scratch: &mut Scratch) {
+        let feed = |reader: &mut Reader, stream: &Stream| {
+            reader.feed(stream, self.play.position, scratch.input_mut())
+        };
+        if self.with_reader(feed).is_none() {
             scratch.input_mut().iter_mut().for_each(|wire| wire.set_settled(0.0));
         }
     }
@@ -95,13 +104,14 @@ impl ActiveVoice {
         tempo.played = seconds;
         // A pause of its bus holds the clock by itself, on its very frame.
         if !play.is_bus_paused {
-            tempo.follow(
-                play.bus,
-                play.position,
-                play.ratio,
-                play.is_paused || is_waiting,
-                &context.bus_inputs,
-            );
+            let loop_seconds = self.stream.as_ref().map_or(0.0, |stream| {
+                let info = stream.recording.info();
+                info.seconds(info.repeated().end - info.repeated().start)
+            });
+            let is_held = play.is_paused || is_waiting;
+            let leader =
+                Leader { bus: play.bus, frame: play.position, ratio: play.ratio, is_held, loop_seconds };
+            tempo.follow(leader, &context.bus_inputs);
         }
     }
 }

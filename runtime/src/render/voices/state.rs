@@ -64,6 +64,8 @@ pub struct PlayState {
     /// The frame on which a change of that is over.
     pub occludes_until: u64,
     pub overrun: Overrun,
+    /// How many frames it has just stepped over. The changes that were due in those are still to be made.
+    pub skipped: u16,
     /// Its peak before gain and distance, as the budget last judged it. 0 before that.
     pub own_peak: f32,
     /// The length of the fade that its gain last began, or 0 if that was set.
@@ -110,6 +112,7 @@ impl PlayState {
             occlusion: Occlusion::CLEAR,
             occludes_until: 0,
             overrun: Overrun::None,
+            skipped: 0,
             own_peak: 0.0,
             fade_frames: 0,
             next_fade: None,

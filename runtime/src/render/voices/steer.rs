@@ -165,6 +165,7 @@ impl ActiveVoice {
     fn gather(&mut self, link: &PlayLink, until: u64, ops: &mut Vec<(u64, u64, Op)>, context: &Context) {
         let play = &mut self.play;
         let from = play.position;
+        let unseen_from = from - u64::from(std::mem::take(&mut play.skipped));
         let mut add = |frame: u64, order, op| match frame.max(from) {
             _ if frame >= until => play.wake_at = play.wake_at.min(frame),
             frame => _ = push_within(ops, (frame, order, op)),
@@ -174,7 +175,8 @@ impl ActiveVoice {
                 (Op::Set { key, .. }, Some(post)) => link.is_overruled(key, post.get()),
                 _ => None,
             };
-            if is_overruled.unwrap_or(change.order > play.order) && (change.is_fresh || change.frame >= from)
+            if is_overruled.unwrap_or(change.order > play.order)
+                && (change.is_fresh || change.frame >= unseen_from)
             {
                 add(change.frame, change.order, change.op);
             }
