@@ -5,12 +5,12 @@ use bevy_asset::{Asset, AssetEvent, AssetId, AssetPath, Assets};
 use bevy_ecs::prelude::*;
 use bevy_reflect::TypePath;
 use patchcue::graph::{Plan, path_beside};
-use patchcue::{Audio, Cue, Error, Mixer, Report, ToCue};
+use patchcue::{Audio, Cue, Error, Mixer, Recording, Report, ToCue};
 
 use crate::Patchcue;
 
-/// A compiled `.ron` patch or preset. While it is loaded it is also a cue of [`Patchcue`], named by
-/// its asset path without `.ron`.
+/// A compiled `.ron` patch or preset, or an audio file. While it is loaded it is also a cue of
+/// [`Patchcue`], named by its asset path without its extension.
 ///
 /// Bevy picks a loader by a file's extension, so a `mixer.ron` loads as one too, and is then the mixer.
 /// So does any other RON file in a folder, which then does nothing.
@@ -24,8 +24,8 @@ pub struct Patch {
 pub(crate) enum Content {
     Cue(Arc<Plan>),
     Mixer(Mixer),
-    /// A scene or the game's own data, with the reason that it is no patch.
-    #[cfg_attr(not(feature = "compiler"), expect(dead_code, reason = "only text can be something else"))]
+    Recording(Arc<Recording>),
+    /// A scene, the game's own data or a damaged recording, with the reason that it is no cue.
     Other(Report),
 }
 
@@ -40,6 +40,14 @@ impl Patch {
     pub fn plan(&self) -> Option<&Plan> {
         match &self.content {
             Content::Cue(plan) => Some(plan),
+            _ => None,
+        }
+    }
+
+    /// Its length, loop and markers, if it is an audio file.
+    pub fn recording(&self) -> Option<&Recording> {
+        match &self.content {
+            Content::Recording(recording) => Some(recording),
             _ => None,
         }
     }
@@ -60,6 +68,10 @@ impl ToCue for Patch {
             Content::Cue(plan) => match installed {
                 Ok(cue) if cue.plan().is_some_and(|known| Arc::ptr_eq(&known, plan)) => Ok(cue),
                 _ => audio.install(&self.name, plan.clone()),
+            },
+            Content::Recording(recording) => match installed {
+                Ok(cue) if cue.recording().is_some_and(|known| Arc::ptr_eq(&known, recording)) => Ok(cue),
+                _ => audio.install_recording(&self.name, recording.clone()),
             },
             Content::Mixer(_) => Err(Error::Invalid("this is the mixer, and a patch is needed".into())),
             // After a save that is broken from its first word, the last good sound goes on.
@@ -100,7 +112,7 @@ pub(crate) fn install(
 impl Installed {
     fn add(&mut self, id: AssetId<Patch>, patch: &Patch, audio: &Audio) -> Result<(), Error> {
         match &patch.content {
-            Content::Cue(_) => {
+            Content::Cue(_) | Content::Recording(_) => {
                 self.cues.insert(id, patch.name.clone());
                 patch.to_cue(audio).map(drop)
             }

@@ -1,53 +1,86 @@
-//! Bevy's `load_folder` fails on a file that has no loader, and a folder of patches holds their audio files.
+//! Loads an audio file as a cue. As Bevy's own audio does, it holds the file's bytes and decodes them as they play.
 
 use std::sync::LazyLock;
 
 use bevy_asset::io::Reader;
-use bevy_asset::{Asset, AssetLoader, AssetServer, LoadContext};
+use bevy_asset::{AssetLoader, AssetPath, LoadContext};
 use bevy_ecs::error::BevyError;
 use bevy_reflect::TypePath;
-use bevy_tasks::futures::now_or_never;
-use patchcue::graph::AUDIO_EXTENSIONS;
+use patchcue::graph::{AUDIO_EXTENSIONS, Diagnostic, Place};
+
+use crate::Patch;
+use crate::asset::{Content, cue_name};
 
 /// Bevy tells capitals apart, and recorders write them.
 static IN_CAPITALS: LazyLock<[String; AUDIO_EXTENSIONS.len()]> =
     LazyLock::new(|| AUDIO_EXTENSIONS.map(str::to_uppercase));
 
-/// Stands for an audio file in a loaded folder.
-#[derive(Asset, TypePath)]
-pub(crate) struct AudioFile;
-
-/// Passes over an audio file. The patch that names it reads it.
 #[derive(TypePath)]
-pub(crate) struct SkipAudioFiles(Vec<&'static str>);
+pub(crate) struct RecordingLoader {
+    extensions: Vec<&'static str>,
+}
 
-impl SkipAudioFiles {
-    /// For the formats that have no loader yet. A loader that is added later comes before this one.
-    pub fn new(server: &AssetServer) -> Self {
-        let is_free = |extension: &&str| {
-            now_or_never(server.get_asset_loader_with_extension(extension))
-                .is_some_and(|found| found.is_err())
-        };
-        let extensions = AUDIO_EXTENSIONS.into_iter().chain(IN_CAPITALS.iter().map(String::as_str));
-        Self(extensions.filter(is_free).collect())
+impl RecordingLoader {
+    pub fn new() -> Self {
+        Self {
+            extensions: AUDIO_EXTENSIONS.into_iter().chain(IN_CAPITALS.iter().map(String::as_str)).collect(),
+        }
     }
 }
 
-impl AssetLoader for SkipAudioFiles {
-    type Asset = AudioFile;
+impl AssetLoader for RecordingLoader {
+    type Asset = Patch;
     type Settings = ();
     type Error = BevyError;
 
     async fn load(
         &self,
-        _: &mut dyn Reader,
+        reader: &mut dyn Reader,
         _: &(),
-        _: &mut LoadContext<'_>,
-    ) -> Result<AudioFile, BevyError> {
-        Ok(AudioFile)
+        context: &mut LoadContext<'_>,
+    ) -> Result<Patch, BevyError> {
+        let mut bytes = Vec::new();
+        reader.read_to_end(&mut bytes).await?;
+        bytes.shrink_to_fit();
+        let path = context.path().clone();
+        // An error would fail a whole `load_folder`.
+        let content = open(bytes).unwrap_or_else(|cause| {
+            tracing::warn!("{path} is no cue: {cause}");
+            Content::Other(Diagnostic::new(path.to_string(), Place::File, cause).into())
+        });
+
+        let extension = path.path().extension().unwrap_or_default().to_string_lossy();
+        let mut name = cue_name(&path);
+        if has_namesake(&path, &extension, context).await {
+            name = format!("{name}.{extension}");
+        }
+        Ok(Patch { name, content })
     }
 
     fn extensions(&self) -> &[&str] {
-        &self.0
+        &self.extensions
     }
+}
+
+#[cfg(feature = "decode")]
+fn open(bytes: Vec<u8>) -> Result<Content, String> {
+    let recording = patchcue::Recording::open(patchcue::graph::opener_of_bytes(std::sync::Arc::new(bytes)))?;
+    Ok(Content::Recording(recording.into()))
+}
+
+#[cfg(not(feature = "decode"))]
+fn open(_: Vec<u8>) -> Result<Content, String> {
+    Err("this build lacks the `decode` feature of `patchcue-bevy`".into())
+}
+
+/// Whether a patch or another audio file beside it would have the same name. Not every source can list a folder.
+async fn has_namesake(path: &AssetPath<'_>, extension: &str, context: &mut LoadContext<'_>) -> bool {
+    for other in ["ron"].into_iter().chain(AUDIO_EXTENSIONS) {
+        let beside = AssetPath::from_path_buf(path.path().with_extension(other));
+        let beside = beside.with_source(path.source().clone_owned());
+        if !other.eq_ignore_ascii_case(extension) && context.read_asset_bytes(beside).await.is_ok() {
+            return true;
+        }
+    }
+    false
 }

@@ -23,7 +23,7 @@ pub struct PatchBank {
 }
 
 impl PatchBank {
-    /// A cue, by its path in the built folder without `.ron`.
+    /// A cue, by its path in the built folder without its extension.
     pub fn get(&self, cue: &str) -> Option<Handle<Patch>> {
         self.cues.get(cue).cloned()
     }
@@ -60,13 +60,15 @@ impl AssetLoader for BankLoader {
         reader.read_to_end(&mut bytes).await?;
         let plans = Bank::built(&context.path().to_string(), bytes).plans(&self.settings)?;
 
-        let folder = cue_name(context.path());
+        let folder = format!("{}/", cue_name(context.path()));
         let mut add = |label: &str, content| {
-            context.add_labeled_asset(label.to_owned(), Patch { name: format!("{folder}/{label}"), content })
+            context.add_labeled_asset(label.to_owned(), Patch { name: format!("{folder}{label}"), content })
         };
-        let mixer = plans.mixer.map(|mixer| add(MIXER_LABEL, Content::Mixer(mixer)));
-        let cues = plans.cues.into_iter().map(|(name, plan)| {
-            let handle = add(&name, Content::Cue(plan));
+        let mixer = plans.mixer.map(|mixer| add(MIXER_LABEL, Content::Mixer(mixer.for_cues_under(&folder))));
+        let patches = plans.cues.into_iter().map(|(name, plan)| (name, Content::Cue(plan)));
+        let recordings = plans.recordings.into_iter().map(|(name, file)| (name, Content::Recording(file)));
+        let cues = patches.chain(recordings).map(|(name, content)| {
+            let handle = add(&name, content);
             (name, handle)
         });
         Ok(PatchBank { cues: cues.collect(), _mixer: mixer })

@@ -1,4 +1,4 @@
-//! Patchcue as a Bevy plugin: patches are assets that reload when saved, and emitters follow their
+//! Patchcue as a Bevy plugin: patches and audio files are assets that reload when saved, and emitters follow their
 //! `Transform`.
 //!
 //! ```
@@ -20,6 +20,7 @@
 mod asset;
 mod audio_files;
 mod bank;
+mod events;
 #[cfg(feature = "compiler")]
 mod loader;
 mod player;
@@ -31,13 +32,14 @@ use std::ops::Deref;
 pub use asset::Patch;
 pub use bank::PatchBank;
 use bevy_app::{App, Plugin, PostUpdate};
-use bevy_asset::{AssetApp, AssetEventSystems, AssetServer};
+use bevy_asset::{AssetApp, AssetEventSystems};
 use bevy_ecs::prelude::*;
 use bevy_transform::TransformSystems;
+pub use events::AudioEvent;
 pub use patchcue;
 use patchcue::Audio;
 pub use player::PatchPlayer;
-pub use space::{DopplerVelocity, Emitter, Jumped, Listener};
+pub use space::{Directional, DopplerVelocity, Emitter, Jumped, Listener, Occlusion};
 pub use voice::{Voice, VoiceEnded};
 
 /// Add it after Bevy's `AssetPlugin`. With the `device` feature, the default plays on the sound device.
@@ -66,17 +68,19 @@ impl Plugin for PatchcuePlugin {
             space::move_listener,
             voice::end,
             voice::start,
+            events::forward,
             space::move_emitters,
             space::give_velocities,
+            space::turn_emitters,
+            space::occlude,
             space::forget_jumps,
         );
-        let audio_files = audio_files::SkipAudioFiles::new(app.world().resource::<AssetServer>());
         app.insert_resource(Patchcue(self.audio.clone()))
             .init_asset::<Patch>()
             .init_asset::<PatchBank>()
             .register_asset_loader(bank::BankLoader::new(self.audio.settings()))
-            .init_asset::<audio_files::AudioFile>()
-            .register_asset_loader(audio_files)
+            .register_asset_loader(audio_files::RecordingLoader::new())
+            .add_message::<AudioEvent>()
             .configure_sets(
                 PostUpdate,
                 PatchcueSystems.after(TransformSystems::Propagate).after(AssetEventSystems),

@@ -58,7 +58,15 @@ impl AssetLoader for PatchLoader {
         let fetched = HashMap::from([(path.clone(), Ok(bytes.into()))]);
         let mut job = Job { settings: &self.settings, path, is_mixer, fetched };
         job.fetch_all(context).await;
-        let content = if is_ours { job.compile()? } else { job.compile().unwrap_or_else(Content::Other) };
+        let content = match job.compile() {
+            // The names of cues begin with their source, unless that is the default.
+            Ok(Content::Mixer(mixer)) => {
+                let source = AssetPath::from("").with_source(context.path().source()).to_string();
+                Content::Mixer(mixer.for_cues_under(&source))
+            }
+            Err(report) if !is_ours => Content::Other(report),
+            compiled => compiled?,
+        };
         Ok(Patch { name: cue_name(context.path()), content })
     }
 
@@ -106,7 +114,7 @@ impl Job<'_> {
         if self.is_mixer {
             return Mixer::load(self.settings, &project, &self.path).map(Content::Mixer);
         }
-        let compiler = Compiler::new(&self.settings.registry, &project, self.settings.rate);
+        let compiler = Compiler::new(&self.settings.registry, &project, self.settings.rate).with_input();
         Ok(Content::Cue(Arc::new(compiler.load(&self.path)?)))
     }
 

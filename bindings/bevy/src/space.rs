@@ -2,6 +2,7 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
 use bevy_math::Vec3;
 use bevy_transform::components::{GlobalTransform, Transform};
+use patchcue::{Pose, Sound};
 
 use crate::{Patchcue, Voice};
 
@@ -22,6 +23,16 @@ pub struct Listener;
 #[derive(Component, Clone, Copy, Debug, Default)]
 pub struct DopplerVelocity(pub Vec3);
 
+/// An [`Emitter`] that sounds towards its `Transform`'s forward, and is quieter and duller outside its
+/// patch's cone.
+#[derive(Component, Clone, Copy, Debug, Default)]
+#[require(Emitter)]
+pub struct Directional;
+
+/// How much is in the way of the entity's sound: from 0 for a clear path to 1 for a thick wall.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
+pub struct Occlusion(pub f32);
+
 /// Insert it on an entity as you teleport it, or cut its camera. That frame's move of it and of its
 /// descendants has no Doppler shift. It is then removed.
 #[derive(Component, Clone, Copy, Debug, Default)]
@@ -32,6 +43,37 @@ type Moved<T> = (With<T>, Or<(Changed<GlobalTransform>, Added<T>)>);
 
 /// An emitter that is new, or has another velocity.
 type Accelerated = (With<Emitter>, Or<(Changed<DopplerVelocity>, Added<Emitter>)>);
+
+/// Where each sound is as it starts.
+#[derive(SystemParam)]
+pub(crate) struct Places<'w, 's> {
+    emitters: Query<'w, 's, (&'static GlobalTransform, Has<Directional>), With<Emitter>>,
+    velocities: Query<'w, 's, &'static DopplerVelocity, With<Emitter>>,
+    occlusions: Query<'w, 's, &'static Occlusion>,
+}
+
+impl Places<'_, '_> {
+    pub fn place<'a>(&self, entity: Entity, mut sound: Sound<'a>) -> Sound<'a> {
+        if let Ok((transform, is_directional)) = self.emitters.get(entity) {
+            sound = sound.position(transform.translation());
+            if is_directional {
+                sound = sound.facing(forward_of(transform));
+            }
+        }
+        if let Ok(velocity) = self.velocities.get(entity) {
+            sound = sound.velocity(velocity.0);
+        }
+        if let Ok(occlusion) = self.occlusions.get(entity) {
+            sound = sound.occlusion(occlusion.0);
+        }
+        sound
+    }
+}
+
+/// Bevy's own is NaN for an entity that is scaled to nothing.
+fn forward_of(transform: &GlobalTransform) -> [f32; 3] {
+    (-transform.affine().matrix3.z_axis).into()
+}
 
 #[derive(SystemParam)]
 pub(crate) struct Jumps<'w, 's> {
@@ -64,8 +106,13 @@ pub(crate) fn move_listener(
     if listener.is_added() && listeners.iter().len() > 1 {
         tracing::warn!("several entities have a Patchcue `Listener`, and only {entity} is heard from");
     }
-    let right = ears.affine().matrix3.x_axis.into();
-    let place = patchcue::Listener { position: ears.translation().into(), right };
+    let axes = ears.affine().matrix3;
+    let place = Pose {
+        position: ears.translation().into(),
+        right: axes.x_axis.into(),
+        forward: forward_of(&ears),
+        up: axes.y_axis.into(),
+    };
     let is_another = current.replace(entity) != Some(entity);
     if is_another || jumps.include(entity) {
         audio.jump_listener(place);
@@ -101,6 +148,32 @@ pub(crate) fn give_velocities(
     }
     for (voice, velocity) in &emitters {
         voice.set_velocity(velocity.0);
+    }
+}
+
+pub(crate) fn turn_emitters(
+    emitters: Query<(&Voice, &GlobalTransform), Moved<Directional>>,
+    mut removed: RemovedComponents<Directional>,
+    voices: Query<&Voice, Without<Directional>>,
+) {
+    for voice in voices.iter_many(removed.read()) {
+        voice.set_facing(Vec3::ZERO);
+    }
+    for (voice, transform) in &emitters {
+        voice.set_facing(forward_of(transform));
+    }
+}
+
+pub(crate) fn occlude(
+    occluded: Query<(&Voice, &Occlusion), Changed<Occlusion>>,
+    mut removed: RemovedComponents<Occlusion>,
+    voices: Query<&Voice, Without<Occlusion>>,
+) {
+    for voice in voices.iter_many(removed.read()) {
+        voice.set_occlusion(0.0);
+    }
+    for (voice, occlusion) in &occluded {
+        voice.set_occlusion(occlusion.0);
     }
 }
 

@@ -3,10 +3,10 @@ use std::ops::Deref;
 use bevy_asset::{AssetServer, Assets, LoadState};
 use bevy_ecs::change_detection::Tick;
 use bevy_ecs::prelude::*;
-use bevy_transform::components::GlobalTransform;
 use patchcue::{Ending, Error, Handle, State};
 
-use crate::{DopplerVelocity, Emitter, Patch, PatchPlayer, Patchcue};
+use crate::space::Places;
+use crate::{Patch, PatchPlayer, Patchcue};
 
 /// What a [`PatchPlayer`] is playing, with all the calls of a [`Handle`].
 #[derive(Component, Debug)]
@@ -40,21 +40,30 @@ pub(crate) fn start(
     audio: Res<Patchcue>,
     (server, patches): (Res<AssetServer>, Res<Assets<Patch>>),
     players: Query<(Entity, Ref<PatchPlayer>), Without<Voice>>,
-    emitters: Query<(&GlobalTransform, Option<&DopplerVelocity>), With<Emitter>>,
+    voices: Query<&Voice>,
+    places: Places,
 ) {
     for (entity, player) in &players {
-        let Some(patch) = patches.get(&player.patch) else {
+        let mut assets = std::iter::once(&player.patch).chain(&player.input);
+        if let Some(missing) = assets.find(|&asset| !patches.contains(asset)) {
             // Bevy has logged it. Left waiting, such players would all sound once the file is mended.
-            if let LoadState::Failed(error) = server.load_state(&player.patch) {
+            if let LoadState::Failed(error) = server.load_state(missing) {
                 finish(&mut commands, entity, Err(Error::Invalid(error.to_string())));
             }
             continue;
-        };
-        let mut sound = player.prepare(audio.sound(patch));
-        if let Ok((transform, velocity)) = emitters.get(entity) {
-            sound = sound.position(transform.translation());
-            if let Some(velocity) = velocity {
-                sound = sound.velocity(velocity.0);
+        }
+        let Some(patch) = patches.get(&player.patch) else { continue };
+        let mut sound = places.place(entity, player.prepare(audio.sound(patch)));
+        if let Some(recording) = player.input.as_ref().and_then(|input| patches.get(input)) {
+            sound = sound.input(recording);
+        }
+        if let Some((old, seconds)) = player.crossfade.filter(|&(old, _)| old != entity) {
+            // If that were to start later than this, nothing would end it.
+            if players.contains(old) {
+                continue;
+            }
+            if let Ok(old) = voices.get(old) {
+                sound = sound.crossfade_from(old, seconds);
             }
         }
         match sound.play() {

@@ -2,7 +2,7 @@ use bevy_asset::{AssetLoadFailedEvent, AssetServer, Assets};
 use bevy_ecs::prelude::*;
 use patchcue_bevy::{Patch, PatchPlayer};
 
-use crate::game::{Game, save};
+use crate::game::{Game, save, steady_wav};
 
 const WHOLE: &str = r#"Patch(version: 1, nodes: {"part": Subpatch(path: "part.ron")}, output: "part")"#;
 
@@ -114,15 +114,6 @@ fn an_asset_is_a_cue_for_as_long_as_it_is_loaded() {
     drop(grit);
     game.until(|game| game.audio().cues().is_empty());
     assert!(game.level() == 0.0 && voice.has_ended());
-}
-
-/// A mono WAV of 16-bit samples, all at half of full scale.
-fn steady_wav() -> Vec<u8> {
-    const BYTES: u32 = 96_000;
-    let format = [16, 1 | 1 << 16, 48_000, 96_000, 2 | 16 << 16].map(u32::to_le_bytes).concat();
-    let samples = [0, 0x40].repeat(BYTES as usize / 2);
-    let sizes = [BYTES + 36, BYTES].map(u32::to_le_bytes);
-    [b"RIFF".as_slice(), &sizes[0], b"WAVEfmt ", &format, b"data", &sizes[1], &samples].concat()
 }
 
 #[test]

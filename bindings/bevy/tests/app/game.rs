@@ -27,6 +27,15 @@ pub fn save(path: PathBuf, text: &str) {
     fs::rename(path.with_extension("new"), path).unwrap();
 }
 
+/// A second of WAV, in mono 16-bit samples, all at half of full scale.
+pub fn steady_wav() -> Vec<u8> {
+    const BYTES: u32 = 96_000;
+    let format = [16, 1 | 1 << 16, 48_000, 96_000, 2 | 16 << 16].map(u32::to_le_bytes).concat();
+    let samples = [0, 0x40].repeat(BYTES as usize / 2);
+    let sizes = [BYTES + 36, BYTES].map(u32::to_le_bytes);
+    [b"RIFF".as_slice(), &sizes[0], b"WAVEfmt ", &format, b"data", &sizes[1], &samples].concat()
+}
+
 pub fn peak(samples: &[f32]) -> f32 {
     samples.iter().fold(0.0, |peak, sample| sample.abs().max(peak))
 }
@@ -92,6 +101,7 @@ impl Game {
     /// Pulls stereo frames, and then runs one of the game's.
     pub fn hear(&mut self, frames: usize) -> Vec<f32> {
         let mut samples = vec![0.0; 2 * frames];
+        self.audio().read_ahead();
         self.renderer.fill(&mut samples, 2);
         self.app.update();
         samples

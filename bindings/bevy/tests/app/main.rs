@@ -3,5 +3,6 @@
 mod assets;
 mod banks;
 mod game;
+mod music;
 mod players;
 mod takes;

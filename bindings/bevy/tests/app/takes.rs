@@ -5,8 +5,8 @@ use std::path::Path;
 use bevy_ecs::prelude::*;
 use bevy_math::Vec3;
 use bevy_transform::prelude::*;
-use patchcue::Ending;
-use patchcue_bevy::{DopplerVelocity, Emitter, Jumped, Listener, PatchPlayer};
+use patchcue::{Ending, Speakers};
+use patchcue_bevy::{Directional, DopplerVelocity, Emitter, Jumped, Listener, Occlusion, PatchPlayer};
 
 use crate::game::{Game, peak, repository};
 
@@ -79,4 +79,27 @@ fn a_jump_shifts_no_pitch_and_a_velocity_does() {
     game.voice(motor).unwrap().release();
     samples.extend(game.hear(10 * STEP_FRAMES));
     leave("doppler", &samples);
+}
+
+/// Does what `tests/walls.ron` does. The listener looks up, so the sound is behind it and overhead.
+#[test]
+fn a_sound_is_behind_a_wall_and_faces_away_on_headphones() {
+    const STEP_FRAMES: usize = 7680;
+    let mut game = Game::with_rig_sounds();
+    game.audio().set_speakers(Speakers::Headphones);
+    game.app.world_mut().spawn((Listener, Transform::default().looking_to(Vec3::Y, Vec3::Z)));
+    let player = PatchPlayer::new(game.load("motor.ron")).with_param("größe", "large").with_seed(7);
+    let place = Transform::from_xyz(0.0, -1.0, 1.0);
+    let motor = game.play((player, Directional, Occlusion(0.2), place));
+
+    let mut samples = game.hear(STEP_FRAMES - 256);
+    game.entity(motor).insert((place.looking_to(Vec3::Z, Vec3::Y), Occlusion(0.4)));
+    game.app.update();
+    samples.extend(game.hear(STEP_FRAMES));
+    game.entity(motor).remove::<(Directional, Occlusion)>();
+    game.app.update();
+    samples.extend(game.hear(STEP_FRAMES));
+    game.voice(motor).unwrap().release();
+    samples.extend(game.hear(STEP_FRAMES));
+    leave("walls", &samples);
 }
