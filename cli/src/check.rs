@@ -1,11 +1,9 @@
-use std::collections::HashSet;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Args;
 use patchcue::Registry;
-use patchcue::graph::path_beside;
-use patchcue_tools::check::{Budget, Checker, Fault, Finding, distinct};
+use patchcue_tools::check::{Budget, Checker, Fault, Finding, with_refusals};
 use patchcue_tools::find_patches;
 use serde_json::{Value, json};
 
@@ -42,16 +40,9 @@ impl Check {
         let budget = Budget { load: self.max_cost, seconds: self.max_length, loudness: self.max_loudness };
         let checker = Checker::new(&registry).with_budget(budget);
         let mut findings = terminal::with_bar(|progress| checker.check_all(&sources, progress))?;
-        let is_invalid = |finding: &&Finding| finding.kind == Fault::Invalid;
-        let place = |Finding { diagnostic, .. }: &Finding| {
-            (path_beside("", &diagnostic.file), diagnostic.place.clone())
-        };
-        let reported: HashSet<_> = findings.iter().filter(is_invalid).map(place).collect();
         for path in &self.paths {
-            let refusals = checker.check_loading(path, self.bank.as_deref())?;
-            findings.extend(refusals.into_iter().filter(|refusal| !reported.contains(&place(refusal))));
+            findings = with_refusals(findings, checker.check_loading(path, self.bank.as_deref())?);
         }
-        let findings = distinct(findings);
         if self.json {
             terminal::print(
                 json!({"checked": sources.len(), "findings": Vec::from_iter(findings.iter().map(to_json))}),

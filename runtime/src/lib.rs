@@ -43,6 +43,8 @@ mod stream;
 mod take;
 mod tempo;
 
+#[cfg(feature = "compiler")]
+pub use bank::mixer_file;
 pub use bank::{Archive, Bank, Disk, MixerModule, Plans};
 pub use command::{Command, Dispatcher, Named, OwnedValue, Point};
 pub use control::{
@@ -55,6 +57,7 @@ pub use link::{Cause, Ending, State, Unheard};
 pub use patchcue_graph::{self as graph, Report};
 pub use patchcue_nodes::{self as nodes, Level, Registry};
 pub use player::{Player, PlayerHandle};
+pub use project::spelling::folded as folded_path;
 pub use project::{Needs, Project};
 pub use render::{Renderer, Sample};
 pub use save::{Draft, save};

@@ -1,5 +1,9 @@
 //! Who listens, and on what.
 
+use patchcue_graph::Rolloff;
+
+use crate::render::{Bearing, Occlusion};
+
 /// Where sounds are heard from, with no front or back. Distances are in metres.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Listener {
@@ -33,6 +37,14 @@ pub struct Pose {
 impl Default for Pose {
     fn default() -> Self {
         Self { position: [0.0; 3], right: [1.0, 0.0, 0.0], forward: [0.0, 0.0, -1.0], up: [0.0, 1.0, 0.0] }
+    }
+}
+
+impl Pose {
+    /// The gain that distance, a cone and a wall leave of a sound that is heard from here, before they dull it.
+    /// `facing` is of unit length, or of none for a play that faces no way.
+    pub fn gain_of(&self, position: [f32; 3], facing: [f32; 3], occlusion: f32, rolloff: &Rolloff) -> f32 {
+        Bearing::of(position, facing, self, rolloff).gain * Occlusion::new(occlusion).gain
     }
 }
 

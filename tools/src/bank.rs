@@ -8,8 +8,7 @@ use patchcue_graph::{Files, Overlay, Report, path_beside};
 
 use crate::Error;
 use crate::files::paths::absolute;
-
-const MIXER_FILE: &str = "mixer.ron";
+use crate::project::MIXER_FILE;
 
 /// The nearest folder at or above `path` that has a mixer. A game reads a mixer only at the root of
 /// a bank, so that is the folder that it loads. It is spelt as `path` is.

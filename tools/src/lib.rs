@@ -15,6 +15,7 @@ pub mod import;
 pub mod matching;
 mod play;
 mod progress;
+pub mod project;
 mod recording;
 mod save;
 mod script;

@@ -1,5 +1,7 @@
 //! `mixer.ron`, as it is written. What is left out stays so, and is not written back.
 
+#![expect(missing_docs, reason = "the manual's page on the mixer is their one description")]
+
 use std::collections::BTreeSet;
 
 use patchcue_graph::{Files, MAX_FILE_BYTES, RonFile, decode_text, path_beside};
@@ -7,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Named, OwnedValue};
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename = "Mixer", deny_unknown_fields)]
 pub struct MixerFile {
     pub version: u32,
@@ -17,7 +19,7 @@ pub struct MixerFile {
     pub snapshots: Named<SnapshotFile>,
 }
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename = "Bus", default, deny_unknown_fields)]
 pub struct BusFile {
     pub parent: Option<String>,
@@ -30,12 +32,12 @@ pub struct BusFile {
     pub distance_send: Option<DistanceSendFile>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename = "Send", deny_unknown_fields)]
 pub struct DistanceSendFile {
     pub to: String,
-    near: Option<f32>,
-    far: Option<f32>,
+    pub near: Option<f32>,
+    pub far: Option<f32>,
 }
 
 impl DistanceSendFile {
@@ -48,13 +50,13 @@ impl DistanceSendFile {
     }
 }
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename = "Duck", default, deny_unknown_fields)]
 pub struct DuckFile {
-    gain: Option<f32>,
-    threshold: Option<f32>,
-    attack: Option<f32>,
-    release: Option<f32>,
+    pub gain: Option<f32>,
+    pub threshold: Option<f32>,
+    pub attack: Option<f32>,
+    pub release: Option<f32>,
 }
 
 impl DuckFile {
@@ -75,10 +77,10 @@ impl DuckFile {
     }
 }
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename = "Snapshot", default, deny_unknown_fields)]
 pub struct SnapshotFile {
-    time: Option<f32>,
+    pub time: Option<f32>,
     pub buses: Named<OverrideFile>,
 }
 
@@ -88,7 +90,7 @@ impl SnapshotFile {
     }
 }
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename = "Bus", default, deny_unknown_fields)]
 pub struct OverrideFile {
     pub gain: Option<f32>,
@@ -97,7 +99,7 @@ pub struct OverrideFile {
 }
 
 /// The paths of the effects of the mixer at `path`. One that cannot be read has none.
-pub fn effect_paths(files: &dyn Files, path: &str) -> BTreeSet<String> {
+pub(crate) fn effect_paths(files: &dyn Files, path: &str) -> BTreeSet<String> {
     let read = || {
         let bytes = files.read(path, MAX_FILE_BYTES).ok()?;
         RonFile { file: path, text: &decode_text(&bytes, path).ok()? }.read::<MixerFile>().ok()

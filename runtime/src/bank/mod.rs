@@ -12,7 +12,7 @@ mod loaded;
 mod loader;
 mod mixer;
 #[cfg(feature = "compiler")]
-mod mixer_file;
+pub mod mixer_file;
 #[cfg(feature = "watch")]
 mod watch;
 

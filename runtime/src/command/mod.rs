@@ -120,7 +120,7 @@ impl Command {
     }
 
     /// The buses that it names.
-    pub(crate) fn buses(&self) -> Vec<&String> {
+    pub fn buses(&self) -> Vec<&String> {
         use Command::*;
         match self {
             Play { bus, sends, .. } => {

@@ -53,6 +53,11 @@ impl Mixer {
         self
     }
 
+    /// The bus that its `folders` give the cue of this name or path, if they give it one.
+    pub fn bus_of(&self, cue: &str) -> Option<&str> {
+        Some(self.design.bus_of(cue)).filter(|bus| !bus.is_empty())
+    }
+
     /// It as plain data.
     pub fn module(&self) -> &MixerModule {
         &self.design.module

@@ -28,7 +28,7 @@ pub(crate) use outbox::Outbox;
 pub(crate) use ramp::Line;
 pub(crate) use renderer::BlockReader;
 pub use renderer::{Renderer, Sample};
-pub(crate) use space::{distance_gain, nearness};
+pub(crate) use space::{Bearing, Occlusion, distance_gain, nearness};
 pub(crate) use timing::Timing;
 
 pub(crate) use update::{NewVoice, Update};

@@ -104,6 +104,21 @@ impl Scene {
         &self.written.events
     }
 
+    /// Its calls, to be changed.
+    pub fn events_mut(&mut self) -> &mut [Command] {
+        &mut Arc::make_mut(&mut self.written).events
+    }
+
+    /// Each patch and recording that an event names, as it is written.
+    pub fn patches_mut(&mut self) -> impl Iterator<Item = &mut String> {
+        self.events_mut().iter_mut().flat_map(Command::cues_mut)
+    }
+
+    /// Its `mixer`, as it is written.
+    pub fn mixer_mut(&mut self) -> &mut Option<String> {
+        &mut Arc::make_mut(&mut self.written).mixer
+    }
+
     /// The path of each patch and recording that an event names.
     pub fn patches(&self) -> impl Iterator<Item = String> {
         self.written.events.iter().flat_map(Command::cues).map(|patch| self.locate(patch))

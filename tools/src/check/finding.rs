@@ -70,7 +70,7 @@ pub struct Finding {
 }
 
 impl Finding {
-    pub(super) fn invalid(diagnostic: Diagnostic) -> Self {
+    pub(crate) fn invalid(diagnostic: Diagnostic) -> Self {
         Self { kind: Fault::Invalid, diagnostic, via: None, reproduce: None }
     }
 }

@@ -131,6 +131,17 @@ impl<'a> Checker<'a> {
     }
 }
 
+/// The findings of a check, and those of a game's `refusals` that say something more.
+pub fn with_refusals(mut findings: Vec<Finding>, refusals: Vec<Finding>) -> Vec<Finding> {
+    let place = |Finding { diagnostic, .. }: &Finding| {
+        (patchcue_graph::path_beside("", &diagnostic.file), diagnostic.place.clone())
+    };
+    let invalid = findings.iter().filter(|finding| finding.kind == Fault::Invalid);
+    let reported: HashSet<_> = invalid.map(place).collect();
+    findings.extend(refusals.into_iter().filter(|refusal| !reported.contains(&place(refusal))));
+    distinct(findings)
+}
+
 /// The first finding of each kind at each place.
 pub fn distinct(mut findings: Vec<Finding>) -> Vec<Finding> {
     let mut seen = HashSet::new();

@@ -7,21 +7,36 @@ use patchcue_graph::Document;
 /// for the largest patch.
 const MAX_NODES: usize = 200_000;
 
-struct UndoStep<T> {
+/// What a [`History`] can hold.
+pub trait Undoable: Clone + PartialEq {
+    /// About how much memory it takes, counted in nodes.
+    fn size(&self) -> usize;
+}
+
+impl Undoable for Document {
+    fn size(&self) -> usize {
+        match self {
+            Self::Patch(patch) => patch.nodes.len() + 8,
+            Self::Preset(_) => 8,
+        }
+    }
+}
+
+struct UndoStep<T, D> {
     /// The edit that leads from the earlier of two states to the later.
     label: String,
-    document: Arc<Document>,
+    document: Arc<D>,
     aside: T,
 }
 
 /// A document and its earlier states. They are whole copies, so undo cannot miss anything.
 ///
 /// Its aside is state that is undone with it but never saved, such as which layers are muted.
-pub struct History<T = ()> {
+pub struct History<T = (), D = Document> {
     aside: T,
-    now: Arc<Document>,
-    past: VecDeque<UndoStep<T>>,
-    future: Vec<UndoStep<T>>,
+    now: Arc<D>,
+    past: VecDeque<UndoStep<T, D>>,
+    future: Vec<UndoStep<T, D>>,
     /// Edits with the last step's label still join that step.
     in_gesture: bool,
 }
@@ -33,9 +48,9 @@ impl History {
     }
 }
 
-impl<T: Clone + PartialEq> History<T> {
+impl<T: Clone + PartialEq, D: Undoable> History<T, D> {
     /// A history with nothing to undo.
-    pub fn with_aside(document: Arc<Document>, aside: T) -> Self {
+    pub fn with_aside(document: Arc<D>, aside: T) -> Self {
         Self { now: document, aside, past: VecDeque::new(), future: Vec::new(), in_gesture: false }
     }
 
@@ -53,12 +68,12 @@ impl<T: Clone + PartialEq> History<T> {
     }
 
     /// The document as it stands.
-    pub fn now(&self) -> &Arc<Document> {
+    pub fn now(&self) -> &Arc<D> {
         &self.now
     }
 
     /// Makes `document` the present one. Until [`Self::end_gesture`], edits with one label are one step.
-    pub fn record(&mut self, label: &str, document: Document) {
+    pub fn record(&mut self, label: &str, document: D) {
         if document != *self.now {
             self.begin_step(label);
         }
@@ -74,10 +89,7 @@ impl<T: Clone + PartialEq> History<T> {
         }
         self.in_gesture = true;
         self.future.clear();
-        let size = |state: &UndoStep<T>| match &*state.document {
-            Document::Patch(patch) => patch.nodes.len() + 8,
-            Document::Preset(_) => 8,
-        };
+        let size = |state: &UndoStep<T, D>| state.document.size();
         let mut total: usize = self.past.iter().map(size).sum();
         while let Some(oldest) = self.past.pop_front_if(|_| total > MAX_NODES) {
             total -= size(&oldest);
@@ -105,13 +117,18 @@ impl<T: Clone + PartialEq> History<T> {
         }
     }
 
-    fn go_to(&mut self, state: UndoStep<T>) -> UndoStep<T> {
+    fn go_to(&mut self, state: UndoStep<T, D>) -> UndoStep<T, D> {
         self.end_gesture();
         UndoStep {
             document: std::mem::replace(&mut self.now, state.document),
             aside: std::mem::replace(&mut self.aside, state.aside),
             label: state.label,
         }
+    }
+
+    /// How many steps can be undone.
+    pub fn depth(&self) -> usize {
+        self.past.len()
     }
 
     /// The label of the step that would be undone.
@@ -125,7 +142,7 @@ impl<T: Clone + PartialEq> History<T> {
     }
 
     /// Changes every state alike, as when the file moves and its relative paths with it.
-    pub fn rewrite(&mut self, change: impl Fn(&mut Document)) {
+    pub fn rewrite(&mut self, change: impl Fn(&mut D)) {
         let states = self.past.iter_mut().chain(&mut self.future).map(|state| &mut state.document);
         for document in states.chain([&mut self.now]) {
             change(Arc::make_mut(document));

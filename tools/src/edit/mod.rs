@@ -26,6 +26,7 @@ mod history;
 mod input;
 pub mod layers;
 pub mod locks;
+pub mod mixer;
 pub mod mutate;
 pub mod nodes;
 pub mod params;
@@ -40,7 +41,7 @@ pub mod wires;
 
 pub use catalog::NodeCatalog;
 pub use faders::{Fader, Readers};
-pub use history::History;
+pub use history::{History, Undoable};
 pub use input::NodeInput;
 pub use slot::{OUTPUT, Slot, SlotStep};
 pub use units::Units;

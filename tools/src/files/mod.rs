@@ -36,3 +36,8 @@ where
     files.sort_by_cached_key(|file| (file.components().count(), file.clone()));
     files
 }
+
+/// `text`, with the line endings of the file that it replaces.
+pub fn with_line_endings_of(old: &[u8], text: &str) -> String {
+    if old.contains(&b'\r') { text.replace('\n', "\r\n") } else { text.into() }
+}

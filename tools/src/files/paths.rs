@@ -39,6 +39,11 @@ pub fn is_ron(path: &Path) -> bool {
     has_extension(path, &["ron"])
 }
 
+/// Whether it is named as an audio file is.
+pub fn is_audio(path: &Path) -> bool {
+    has_extension(path, &patchcue_graph::AUDIO_EXTENSIONS)
+}
+
 /// The files that the document at `file` names.
 pub fn named_in(document: &Document, file: &Path, registry: &Registry) -> Vec<PathBuf> {
     let mut named = Vec::new();

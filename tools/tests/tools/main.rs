@@ -5,3 +5,4 @@ mod edit;
 mod import;
 mod import_dialects;
 mod matching;
+mod project;
