@@ -8,7 +8,7 @@ use crate::{Arguments, Outcome, terminal};
 
 #[derive(Args)]
 pub struct Edit {
-    /// Patches to open in the editor
+    /// Patches to open in the editor, or a game's folder of them
     #[arg(value_name = "PATCH")]
     patches: Vec<PathBuf>,
 }

@@ -1,7 +1,7 @@
 //! Measures the editor: `cargo run --release -p patchcue-editor --example timing`.
 //!
 //! With `window` as its argument it opens a real one, and measures its start and its idle load. With
-//! `library`, `files` or a number of nodes, it measures only that.
+//! `library`, `files`, `project` or a number of nodes, it measures only that.
 
 use std::error::Error;
 use std::fmt::Write;
@@ -23,13 +23,14 @@ fn main() -> Fallible {
     let home = tempfile::tempdir()?;
     let mut cases = Vec::from_iter(std::env::args().skip(1));
     if cases.is_empty() {
-        cases.extend(["library", "files", "50", "500", "4000"].map(String::from));
+        cases.extend(["library", "files", "project", "50", "500", "4000"].map(String::from));
     }
     for case in cases {
         match case.as_str() {
             "window" => window(home.path())?,
             "library" => library(home.path())?,
             "files" => audio_files(home.path())?,
+            "project" => project(home.path())?,
             nodes => frames(home.path(), nodes.parse()?)?,
         }
     }
@@ -171,6 +172,44 @@ fn audio_files(home: &Path) -> Fallible {
     let mut bench = Bench::new(home, &file)?;
     report("ten audio files, a frame", bench.move_pointer());
     report("ten audio files, an edit reaches the renderer", edit_latency(&mut bench, 15)?);
+    Ok(())
+}
+
+/// Copies of the library, to 2,000 cues in all.
+fn project(home: &Path) -> Fallible {
+    const CUES: usize = 2000;
+    let root = home.join("project");
+    let library = Vec::from_iter(patchcue_library::files());
+    let (cues, mixer): (Vec<_>, Vec<_>) = library.into_iter().partition(|(file, _)| file.contains('/'));
+    for (index, (file, text)) in cues.iter().cycle().take(CUES).enumerate() {
+        let path = root.join(format!("level{}/{file}", index / cues.len()));
+        std::fs::create_dir_all(path.parent().ok_or("no folder")?)?;
+        std::fs::write(path, text)?;
+    }
+    for (file, text) in mixer {
+        std::fs::write(root.join(file), text.replace("bus/", "level0/bus/"))?;
+    }
+
+    let mut openings = Vec::new();
+    for _ in 0..5 {
+        let mut bench = Bench::new(home, &home.join("new.ron"))?;
+        let started = Instant::now();
+        bench.frame(vec![Event::Paste(root.join("mixer.ron").to_string_lossy().into_owned())]);
+        bench.settle();
+        openings.push(started.elapsed());
+    }
+    report(&format!("a project of {CUES} cues opens"), openings);
+
+    let mut bench = Bench::new(home, &root.join("mixer.ron"))?;
+    report("its mixer and its browser, a frame", bench.move_pointer());
+    bench.frame(ctrl(Key::F));
+    bench.settle();
+    let mut keys = Vec::new();
+    for query in ["footstep gravel", "e", "metal", "level7/weapon", "nothing like it"].repeat(3) {
+        bench.frame(ctrl(Key::A));
+        keys.extend(query.chars().map(|letter| bench.frame(vec![Event::Text(letter.into())])));
+    }
+    report("a letter of a search, with its frame", keys);
     Ok(())
 }
 

@@ -9,16 +9,23 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::task::Poll;
 
-use patchcue::{Registry, Scene};
-use patchcue_graph::{Files, Report};
+use patchcue::{Bank, Registry, Scene};
+use patchcue_graph::{Files, Opener, Report};
 use patchcue_nodes::Clip;
 use patchcue_tools::Progress;
 use patchcue_tools::export::{self, Written};
+use patchcue_tools::project::Storage;
 
 /// The system that the editor runs on. It reads files as [`Files`] does. Paths are absolute.
 pub trait Host: Files + Send + Sync {
     /// Replaces the file whole, or not at all. It makes the folder if there is none.
     fn write(&self, path: &Path, bytes: &[u8]) -> io::Result<()>;
+
+    /// Moves a file or a folder in one step. It makes the folder to move it into, if there is none.
+    fn rename(&self, from: &Path, to: &Path) -> io::Result<()>;
+
+    /// Removes a file, or a folder that is empty.
+    fn remove(&self, path: &Path) -> io::Result<()>;
 
     /// What has exactly this path, if anything does.
     fn kind(&self, path: &Path) -> Option<PathKind>;
@@ -51,12 +58,20 @@ pub trait Host: Files + Send + Sync {
     /// A new watcher. It asks `ctx` for a frame when it has news.
     fn watcher(&self, ctx: &egui::Context) -> Box<dyn FileWatcher>;
 
+    /// Watches all below a folder, until the result is dropped. It asks `ctx` for a frame when it has news.
+    fn watch_folder(&self, _ctx: &egui::Context, _folder: &Path) -> FolderNews {
+        Box::new(|| false)
+    }
+
     /// Starts to ask the user for a file.
     fn choose_file(&self, question: FileQuestion) -> Box<dyn FileChooser>;
 
     /// A new queue. It runs the tasks that it is given one by one, in order. The editor waits for
     /// a queue only as it closes.
     fn task_queue(&self) -> Box<dyn Fn(Task) + Send>;
+
+    /// A folder as a game would load it.
+    fn bank(&self, folder: &Path) -> Bank;
 
     /// As [`patchcue_tools::bank_around`].
     fn bank_around(&self, path: &Path) -> Option<PathBuf>;
@@ -81,6 +96,9 @@ pub trait Host: Files + Send + Sync {
 
 /// Work that is kept off the interface's thread.
 pub type Task = Box<dyn FnOnce() + Send>;
+
+/// Gives whether a sound, a mixer, a scene or a folder has changed since it was last called.
+pub type FolderNews = Box<dyn Fn() -> bool + Send>;
 
 /// What a path names.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -141,6 +159,8 @@ pub struct FileQuestion {
 
 /// What a chosen file is for.
 pub enum FileAccess {
+    /// It is a folder.
+    Folder,
     /// It exists, and will be read.
     Open {
         /// What such files are called, as in "Sounds".
@@ -198,5 +218,32 @@ impl Files for SharedHost {
 
     fn read_clip(&self, path: &str, max_bytes: usize) -> Result<Arc<Clip>, String> {
         self.0.read_clip(path, max_bytes)
+    }
+
+    fn opener(&self, path: &str) -> Result<Opener, String> {
+        self.0.opener(path)
+    }
+}
+
+impl Storage for SharedHost {
+    fn entries(&self, folder: &Path) -> Vec<(PathBuf, bool)> {
+        // A link to a folder counts as a file, so that no walk goes round in a ring.
+        let entry = |path: PathBuf| {
+            let is_folder = self.kind(&path) == Some(PathKind::Folder);
+            (path, is_folder)
+        };
+        self.list(folder).map(entry).collect()
+    }
+
+    fn write(&self, path: &Path, bytes: &[u8]) -> io::Result<()> {
+        self.0.write(path, bytes)
+    }
+
+    fn rename(&self, from: &Path, to: &Path) -> io::Result<()> {
+        self.0.rename(from, to)
+    }
+
+    fn remove(&self, path: &Path) -> io::Result<()> {
+        self.0.remove(path)
     }
 }

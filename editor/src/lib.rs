@@ -17,6 +17,7 @@
 //! | `canvas`, `inspector`, `panels` | the interface, which reads a tab and hands back commands |
 //! | `widgets`, `sound` | shared controls; compiling, playing and drawing a tab |
 //! | `command` | what the interface can ask for |
+//! | `project` | the open folder: its index, its mixer, and its changes |
 //! | `tab` | one open document, and all that follows from it |
 //! | `diagram`, `files`, `worker` | where nodes lie; documents and folders; background jobs |
 //! | `host`, and the small ones | what a host supplies; colours, axes, plots, numbers and words |
@@ -36,6 +37,7 @@ mod notice;
 mod options;
 mod panels;
 mod plot;
+mod project;
 mod quantity;
 mod search;
 mod sound;

@@ -7,8 +7,8 @@ use std::path::PathBuf;
 pub struct Options {
     /// The node kinds that patches may use.
     pub registry: patchcue::Registry,
-    /// Files to open, each in a tab. A patch that does not exist yet is made by the first save. With
-    /// none, a cue of the library opens.
+    /// Files to open, each in a tab. A patch that does not exist yet is made by the first save. A folder
+    /// opens as the project. With none, the last project opens again, or else a cue of the library.
     pub open: Vec<PathBuf>,
     /// Where the editor keeps recent files and unsaved work, in place of the user's data folder.
     pub home: Option<PathBuf>,

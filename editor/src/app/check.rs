@@ -65,7 +65,9 @@ impl CheckDialog {
                 ctx.request_repaint();
             }
             Some(Err(error)) => notice::refuse(ctx, error.to_string()),
-            None if run.worker.is_busy() && !is_cancelled(ctx, &run.progress) => self.0 = Some(run),
+            None if run.worker.is_busy() && !is_cancelled(ctx, "Checking", &run.progress) => {
+                self.0 = Some(run)
+            }
             None => {}
         }
     }
@@ -80,13 +82,14 @@ fn problem(finding: &Finding, own_file: &str) -> TabProblem {
     TabProblem { allowance: is_own.then(|| finding.kind.to_string()), ..TabProblem::at(&place, text, false) }
 }
 
-fn is_cancelled(ctx: &egui::Context, progress: &Progress) -> bool {
+/// Shows a job's progress, with a button that cancels it.
+pub(super) fn is_cancelled(ctx: &egui::Context, doing: &str, progress: &Progress) -> bool {
     ctx.request_repaint_after_secs(0.05);
     let bar = |ui: &mut egui::Ui| {
-        ui.label("Checking");
+        ui.label(doing);
         ui.add(ProgressBar::new(progress.fraction()).desired_width(160.0).corner_radius(3));
         ui.button("Cancel").clicked()
     };
-    let area = Area::new(Id::new("check")).anchor(Align2::CENTER_TOP, [0.0, 40.0]);
+    let area = Area::new(Id::new(doing)).anchor(Align2::CENTER_TOP, [0.0, 40.0]);
     area.show(ctx, |ui| theme::dialog().inner_margin(8).show(ui, |ui| ui.horizontal(bar).inner).inner).inner
 }

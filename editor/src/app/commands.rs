@@ -16,6 +16,7 @@ use crate::{files, inspector, widgets};
 impl Editor {
     /// An error is one for a dialog. Lesser refusals go to the status bar.
     pub(super) fn run(&mut self, command: EditorCommand) -> Outcome {
+        let Some(command) = self.run_in_project(command)? else { return Ok(()) };
         let count = self.tabs.len();
         let tab = &mut self.tabs[self.active];
         let view = self.views.entry(tab.id).or_default();
@@ -125,7 +126,7 @@ impl Editor {
             EditorCommand::ChooseReference => self.ask_for_file(Purpose::Reference),
             EditorCommand::RemoveReference => tab.set_reference(None),
             EditorCommand::RecordScene => self.monitor.scene.toggle_recording(),
-            EditorCommand::PlayScene => self.monitor.scene.play(&self.tabs),
+            EditorCommand::PlayScene => self.monitor.play_scene(&self.tabs),
             EditorCommand::OpenScene => self.ask_for_file(Purpose::OpenScene),
             EditorCommand::SaveScene => self.ask_for_file(Purpose::SaveScene),
             EditorCommand::Check => self.dialogs.check.start(&self.ctx, tab),
@@ -134,12 +135,23 @@ impl Editor {
             EditorCommand::ShowLayers => self.dock.turn_to(tab, DockPage::Layers),
             EditorCommand::ShowSpectrum => self.dock.turn_to(tab, DockPage::Spectrum),
             EditorCommand::ShowShape => self.dock.turn_to(tab, DockPage::Shape),
-            EditorCommand::ShowLanes if self.dock.page(tab) == DockPage::Shape => {
+            EditorCommand::ShowSpace => self.dock.turn_to(tab, DockPage::Space),
+            EditorCommand::HearOn(speakers) => self.monitor.set_speakers(speakers),
+            EditorCommand::ShowLanes if matches!(self.dock.page(tab), DockPage::Shape | DockPage::Space) => {
                 self.dock.turn_to(tab, DockPage::Spectrum)
             }
             EditorCommand::ShowLanes => {}
             EditorCommand::ShowCosts => tab.audition.shows_costs ^= true,
             EditorCommand::Sidebar => self.sidebar.is_shown ^= true,
+
+            // `run_in_project` has run these.
+            EditorCommand::Project(_)
+            | EditorCommand::OpenProject
+            | EditorCommand::CloseProject
+            | EditorCommand::ShowMixer
+            | EditorCommand::CheckProject
+            | EditorCommand::ExportProject
+            | EditorCommand::BuildProject => {}
         }
         Ok(())
     }

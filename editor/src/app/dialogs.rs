@@ -24,6 +24,7 @@ pub struct Dialogs {
     chooser: Option<(Box<dyn FileChooser>, Purpose, u64)>,
     pub export: ExportDialog,
     pub check: CheckDialog,
+    pub project: super::project::ProjectDialogs,
     pub recordings: RecordingsDialog,
     /// The tab to close once it is saved.
     pub closing: Option<u64>,
@@ -66,11 +67,12 @@ impl Dialogs {
         !self.questions.is_empty()
             || self.chooser.is_some()
             || self.export.is_open
+            || self.project.is_open()
             || self.recordings.is_open()
     }
 
     pub fn is_busy(&self) -> bool {
-        self.export.is_busy() || self.check.is_busy() || self.recordings.is_busy()
+        self.export.is_busy() || self.check.is_busy() || self.recordings.is_busy() || self.project.is_busy()
     }
 
     pub fn ask(&mut self, question: Question) {
@@ -267,7 +269,7 @@ impl Editor {
     }
 }
 
-fn ask(ui: &mut Ui, title: &str, text: &str, answers: &[&'static str]) -> Option<&'static str> {
+pub(super) fn ask(ui: &mut Ui, title: &str, text: &str, answers: &[&'static str]) -> Option<&'static str> {
     let quotes_source = text.contains('\n');
     ui.set_width(if quotes_source { 620.0 } else { 360.0 });
     ui.label(RichText::new(title).heading().color(theme::TEXT));

@@ -40,11 +40,13 @@ impl Editor {
         self.open(&path)
     }
 
-    /// Opens a patch or preset, asks what an audio file is for, or imports another tool's sound.
+    /// Opens a patch, a preset or a project, asks what an audio file is for, or imports another tool's sound.
     pub(super) fn open(&mut self, path: &Path) -> Outcome {
         let path = paths::absolute(&self.host.find(path));
         if let Some(index) = self.tabs.iter().position(|tab| tab.path == path) {
             self.active = index;
+        } else if self.project_at(&path).is_some() {
+            self.open_project(&path)?;
         } else if has_extension(&path, &AUDIO_EXTENSIONS) {
             self.dialogs.recordings.files.insert(path);
         } else if has_extension(&path, &["ron"]) {
@@ -135,7 +137,7 @@ impl Editor {
 
     pub(super) fn quit(&mut self) {
         let edited = self.tabs.iter().position(Tab::is_edited);
-        self.dialogs.is_quitting = edited.is_some();
+        self.dialogs.is_quitting |= edited.is_some();
         match edited {
             Some(index) => self.close(index),
             None => self.leave(),

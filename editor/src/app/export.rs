@@ -24,8 +24,8 @@ type Exported = Result<Vec<Written>, Error>;
 
 pub struct ExportDialog {
     pub is_open: bool,
-    options: Options,
-    hold: f32,
+    pub options: Options,
+    pub hold: f32,
     running: Option<(Worker<Exported>, Progress)>,
 }
 
@@ -118,7 +118,7 @@ impl ExportDialog {
         Ok(false)
     }
 
-    fn settings(&mut self, ui: &mut Ui) {
+    pub fn settings(&mut self, ui: &mut Ui) {
         let options = &mut self.options;
         choose(ui, "rate", &RATES, &mut options.encoding.rate);
         choose(ui, "format", &FORMATS, &mut options.encoding.format);

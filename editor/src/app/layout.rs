@@ -9,28 +9,35 @@ impl Editor {
     pub(super) fn show_panels(&mut self, ui: &mut Ui) {
         let trail =
             Vec::from_iter(self.trail().into_iter().map(|(index, _)| (index, self.tabs[index].title())));
-        let Self { tabs, active, views, commands, monitor, sidebar, dock, home, .. } = self;
+        let is_mixer = self.is_mixer_in_front();
+        let Self { tabs, active, views, commands, monitor, sidebar, dock, home, project, .. } = self;
+        let project = project.as_ref();
         let height = ui.available_height();
         Panel::top("menu").frame(theme::panel().inner_margin(Margin::symmetric(8, 4))).show(ui, |ui| {
             egui::MenuBar::new().ui(ui, |ui| {
-                panels::menu::bar(ui, &tabs[*active], commands, &home.recent, monitor, sidebar);
+                panels::menu::bar(ui, &tabs[*active], commands, &home.recent, monitor, sidebar, project);
                 ui.add_space(12.0);
-                panels::tabs::show(ui, tabs, *active, commands);
+                panels::tabs::show(ui, tabs, *active, commands, project.map(|project| &project.mixer));
             });
         });
         let tab = &mut tabs[*active];
         tab.shows_locks = sidebar.shows_mutations();
+        tab.is_placed = dock.page(tab) == panels::DockPage::Space;
+        let hint = if is_mixer { panels::status::MIXER_HINT } else { panels::status::HINT };
         Panel::bottom("status")
             .frame(theme::panel().inner_margin(Margin::symmetric(10, 1)))
-            .show(ui, |ui| panels::status::show(ui, tab, commands, monitor));
+            .show(ui, |ui| panels::status::show(ui, tab, commands, monitor, hint));
         commands.apply_changes(tab);
+        if is_mixer {
+            return self.show_mixer_panels(ui);
+        }
 
         let right = Panel::right("inspector").frame(Frame::new().fill(theme::PANEL));
         right.default_size(288.0).size_range(260.0..=520.0).show(ui, |ui| {
             // It starts as tall as its rows, so each number of those keeps a height of its own.
             let rows = panels::game::row_count(tab);
-            let game =
-                resizable_bottom(("game", rows)).default_size((48.0 + 24.0 * rows as f32).min(0.4 * height));
+            let game = resizable_bottom(egui::Id::new(("game", rows)))
+                .default_size((48.0 + 24.0 * rows as f32).min(0.4 * height));
             game.size_range(60.0..=420.0).show(ui, |ui| {
                 ScrollArea::vertical()
                     .auto_shrink(false)
@@ -42,13 +49,13 @@ impl Editor {
         });
         commands.apply_changes(tab);
 
-        sidebar.show(ui, tab, commands, &home.library);
+        sidebar.show(ui, tab, commands, &home.library, project);
         commands.apply_changes(tab);
+        panels::project::findings(ui, project, commands);
 
-        // Each page keeps a height of its own, in a small window and in a large one.
         let page = dock.page(tab);
         let lanes = tab.audition.trial.lanes.len();
-        let panel = resizable_bottom(("dock", page, lanes, (height / 200.0) as u32));
+        let panel = resizable_bottom(page.panel_id(lanes, (height / 200.0) as u32));
         let wanted = (page.share_of_height() * height + panels::LANE_HEIGHT * lanes as f32).min(0.6 * height);
         panel.default_size(wanted).size_range(110.0..=(0.8 * height).max(110.0)).show(ui, |ui| {
             panels::transport::show(ui, tab, commands, monitor, page);
@@ -69,6 +76,6 @@ impl Editor {
     }
 }
 
-fn resizable_bottom(id: impl std::hash::Hash + std::fmt::Debug) -> Panel {
-    Panel::bottom(egui::Id::new(id)).frame(theme::panel()).resizable(true)
+fn resizable_bottom(id: egui::Id) -> Panel {
+    Panel::bottom(id).frame(theme::panel()).resizable(true)
 }

@@ -9,6 +9,7 @@ mod excerpt;
 mod export;
 mod keys;
 mod layout;
+mod project;
 mod recordings;
 mod safety;
 mod saving;
@@ -28,6 +29,7 @@ use crate::files::EditorHome;
 use crate::host::{Host, SharedHost};
 use crate::options::{Error, Options};
 use crate::panels::{Dock, Sidebar};
+use crate::project::OpenProject;
 use crate::sound::Monitor;
 use crate::tab::Tab;
 use crate::theme;
@@ -38,6 +40,8 @@ pub struct Editor {
     host: SharedHost,
     registry: Registry,
     home: EditorHome,
+    project: Option<OpenProject>,
+    project_watch: Option<project::ProjectWatch>,
     /// Never empty.
     tabs: Vec<Tab>,
     active: usize,
@@ -72,6 +76,8 @@ impl Editor {
             ctx: ctx.clone(),
             monitor: Monitor::new(ctx, &host, audio),
             registry: options.registry,
+            project: None,
+            project_watch: None,
             tabs: Vec::new(),
             active: 0,
             sidebar: Sidebar::new(ctx, &host),
@@ -86,19 +92,33 @@ impl Editor {
             title: String::new(),
             was_typing: false,
         };
-        for path in &options.open {
+        let (folders, files): (Vec<_>, Vec<_>) =
+            options.open.iter().partition(|path| editor.project_at(path).is_some());
+        for path in &files {
             editor.open_or_start(path).map_err(Error)?;
         }
         editor.recover();
+        // After the recovery, since unsaved tabs must follow a rename that the crash cut short.
+        let last = editor.last_project().filter(|_| options.open.is_empty());
+        if let Some(folder) = folders.last().copied().or(last.as_ref()) {
+            let front = editor.active;
+            editor.open_project(folder).map_err(Error)?;
+            if !files.is_empty() {
+                editor.commands.push(EditorCommand::ShowTab(front));
+            }
+        }
         if editor.tabs.is_empty() {
             editor.open(&editor.home.first_cue()).map_err(Error)?;
         }
         Ok(editor)
     }
 
-    /// The text that saving the front tab would write.
+    /// The text that saving the front tab, or the mixer if that is in front, would write.
     pub fn text(&self) -> String {
-        self.tabs[self.active].history.now().to_text(&self.registry)
+        match self.project.as_ref().filter(|project| project.mixer.is_in_front) {
+            Some(project) => project.mixer.text().into(),
+            None => self.tabs[self.active].history.now().to_text(&self.registry),
+        }
     }
 
     /// Whether sounds, pictures or files are still being worked on in the background.
@@ -106,6 +126,7 @@ impl Editor {
         self.monitor.is_busy()
             || self.sidebar.is_busy()
             || self.dock.is_busy()
+            || self.project_watch.as_ref().is_some_and(|watch| watch.is_busy())
             || self.safety.is_busy()
             || self.dialogs.is_busy()
             || self.tabs.iter().any(|tab| tab.matching.is_some())
@@ -124,7 +145,12 @@ impl Editor {
         self.read_keys(ui);
         self.show_panels(ui);
         self.show_dialogs();
+        self.show_project_dialogs();
         for command in self.commands.take_waiting() {
+            if self.dialogs.project.is_changing() {
+                self.commands.push(command);
+                continue;
+            }
             if !matches!(command, EditorCommand::Play | EditorCommand::Hold) {
                 self.tab().history.end_gesture();
             }
@@ -136,13 +162,20 @@ impl Editor {
         if !ui.input(|input| input.pointer.any_down()) && !ui.ctx().text_edit_focused() {
             self.tab().history.end_gesture();
         }
+        self.follow_project();
         self.follow_context();
         self.follow_matches();
         self.keep_safe();
         self.monitor.update(&mut self.tabs[self.active]);
 
         let tab = &self.tabs[self.active];
-        let title = format!("{}{} - Patchcue", tab.title(), if tab.is_edited() { "*" } else { "" });
+        let (name, is_edited) = match self.is_mixer_in_front() {
+            true => ("Mixer".into(), self.has_unsaved_mixer()),
+            false => (tab.title(), tab.is_edited()),
+        };
+        let project =
+            self.project.as_ref().map_or(String::new(), |project| format!(" - {}", project.title()));
+        let title = format!("{name}{}{project} - Patchcue", if is_edited { "*" } else { "" });
         if title != self.title {
             self.title = title.clone();
             self.ctx.send_viewport_cmd(egui::ViewportCommand::Title(title));

@@ -82,7 +82,9 @@ impl Editor {
     }
 
     pub(super) fn keep_safe(&mut self) {
-        self.follow_the_disk();
+        if !self.dialogs.project.is_changing() {
+            self.follow_the_disk();
+        }
         if let Some(Err(cause)) = self.safety.writer.take() {
             // To be tried again.
             self.safety.drafted = Vec::new();
@@ -174,7 +176,10 @@ impl Editor {
     /// Turns a request to close the window into a question, which it must be in view to ask.
     pub(super) fn guard_closing(&mut self) {
         if self.ctx.input(|input| input.viewport().close_requested()) && !self.safety.may_quit {
-            if !self.tabs.iter().any(Tab::is_edited) {
+            if !self.tabs.iter().any(Tab::is_edited)
+                && !self.has_unsaved_mixer()
+                && !self.dialogs.project.is_changing()
+            {
                 return self.leave();
             }
             for command in
@@ -191,10 +196,12 @@ impl Editor {
         self.safety.drafted_at = f64::MIN;
         self.keep_safe();
         self.safety.writer.wait();
+        self.flush_session();
     }
 
     /// Closes the window. Nothing is unsaved by now.
     pub(super) fn leave(&mut self) {
+        self.finish_session();
         self.safety.writer.wait();
         if let Some(recovery) = self.safety.recovery.take() {
             recovery.discard();

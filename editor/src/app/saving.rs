@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use patchcue_graph::{Document, Preset};
 use patchcue_tools::edit::{Outcome, params};
+use patchcue_tools::files::with_line_endings_of;
 
 use super::Editor;
 use super::dialogs::{Purpose, Question};
@@ -52,10 +53,10 @@ impl Editor {
             return Ok(());
         }
         relocation.apply(&mut document, &from);
-        let mut text = document.to_text(&self.registry);
-        if tab.on_disk.as_ref().is_some_and(|bytes| bytes.contains(&b'\r')) {
-            text = text.replace('\n', "\r\n");
-        }
+        let text = with_line_endings_of(
+            tab.on_disk.as_deref().unwrap_or_default(),
+            &document.to_text(&self.registry),
+        );
         // What could not be opened again must not replace what can.
         files::parse(text.as_bytes(), &path)?;
         let copied = relocation.carry_out()?;

@@ -50,6 +50,18 @@ impl View {
         self.camera = None;
     }
 
+    /// Its pan and its zoom, unless it fits the graph.
+    pub fn camera(&self) -> Option<[f32; 3]> {
+        let camera = self.camera.filter(|_| !self.is_fitted)?;
+        Some([camera.translation.x, camera.translation.y, camera.scaling])
+    }
+
+    pub fn set_camera(&mut self, camera: Option<[f32; 3]>) {
+        let within = |zoom: f32| zoom.clamp(*ZOOM.start(), *ZOOM.end());
+        self.camera = camera.map(|[x, y, zoom]| TSTransform::new(egui::vec2(x, y), within(zoom)));
+        self.is_fitted = false;
+    }
+
     pub fn is_dragging(&self) -> bool {
         self.drag.is_some()
     }

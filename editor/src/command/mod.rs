@@ -4,19 +4,26 @@
 //! the next panel shows it. An [`EditorCommand`] may open or close tabs, so it waits for the frame's end.
 
 mod named;
+mod project;
 
+use patchcue::mixer_file::MixerFile;
 use patchcue_graph::{Patch, Value};
 use patchcue_tools::edit::{NodeCatalog, NodeInput, Outcome, Slot, locks, params, wires};
 
 pub use named::EditorCommand;
+pub use project::ProjectCommand;
 
+use crate::project::OpenMixer;
 use crate::tab::{Plug, Tab, Trial};
 
 /// It may give a command to follow it.
 type TabChange = Box<dyn FnOnce(&mut Tab) -> Option<EditorCommand> + Send>;
 
+type MixerChange = Box<dyn FnOnce(&mut OpenMixer) + Send>;
+
 #[derive(Default)]
 pub struct Commands {
+    mixer_changes: Vec<MixerChange>,
     changes: Vec<TabChange>,
     waiting: Vec<EditorCommand>,
 }
@@ -82,9 +89,7 @@ impl Commands {
     pub fn rename_param(&mut self, old: &str, typed: &str) {
         let old = old.to_owned();
         let new = typed.trim().trim_start_matches('$').to_owned();
-        self.change(move |tab| {
-            _ = tab.try_edit("Rename", |patch, catalog| params::rename(patch, catalog, &old, &new))
-        });
+        self.project(ProjectCommand::RenameParam { old, new });
     }
 
     pub fn toggle_lock(&mut self, input: &NodeInput) {
@@ -108,6 +113,30 @@ impl Commands {
     pub fn select(&mut self, ids: impl IntoIterator<Item = String>) {
         let ids = Vec::from_iter(ids);
         self.change(|tab| tab.select(ids));
+    }
+
+    /// It goes ahead of the keys of this frame, so that a save includes what was being typed.
+    pub fn project(&mut self, command: ProjectCommand) {
+        let is_the_projects = |waiting: &&EditorCommand| matches!(waiting, EditorCommand::Project(_));
+        let place = self.waiting.iter().take_while(is_the_projects).count();
+        self.waiting.insert(place, EditorCommand::Project(command));
+    }
+
+    pub fn change_mixer(&mut self, change: impl FnOnce(&mut OpenMixer) + Send + 'static) {
+        self.mixer_changes.push(Box::new(change));
+    }
+
+    /// See [`OpenMixer::edit`].
+    pub fn edit_mixer(
+        &mut self,
+        label: &'static str,
+        change: impl FnOnce(&mut MixerFile) -> Outcome + Send + 'static,
+    ) {
+        self.change_mixer(move |mixer| _ = mixer.edit(label, change));
+    }
+
+    pub fn apply_mixer_changes(&mut self, mixer: &mut OpenMixer) {
+        self.mixer_changes.drain(..).for_each(|change| change(mixer));
     }
 
     /// Makes the changes that have been asked for, in order.

@@ -6,12 +6,14 @@ use egui::{Key, KeyboardShortcut, Modifiers};
 use patchcue_graph::Patch;
 use patchcue_tools::edit::{OUTPUT, Slot};
 
+use super::ProjectCommand;
 use crate::tab::Tab;
 
 const NONE: Modifiers = Modifiers::NONE;
 const SHIFT: Modifiers = Modifiers::SHIFT;
 const ALT: Modifiers = Modifiers::ALT;
 const CTRL: Modifiers = Modifiers::COMMAND;
+const CTRL_ALT: Modifiers = CTRL.plus(ALT);
 const CTRL_SHIFT: Modifiers = CTRL.plus(SHIFT);
 
 macro_rules! commands {
@@ -45,6 +47,8 @@ macro_rules! commands {
             ShowTab(usize),
             CloseTab(u64),
             PasteText(String),
+            Project(ProjectCommand),
+            HearOn(patchcue::Speakers),
         }
 
         impl EditorCommand {
@@ -77,6 +81,12 @@ commands! {
     Export "Export audio…" CTRL E;
     Close "Close" CTRL W;
     Quit "Quit" CTRL Q;
+    OpenProject "Open a folder…" CTRL_ALT O;
+    CloseProject "Close the project";
+    ShowMixer "Show the mixer" NONE F6;
+    CheckProject "Check every cue" SHIFT F7;
+    ExportProject "Export every cue…";
+    BuildProject "Build the bank…" CTRL_SHIFT B;
     Undo "Undo" CTRL Z;
     Redo "Redo" CTRL_SHIFT Z;
     Cut "Cut" CTRL X;
@@ -120,6 +130,7 @@ commands! {
     ShowLayers "Show the layers" CTRL Num1;
     ShowSpectrum "Show the spectrogram" CTRL Num2;
     ShowShape "Show the selected node's shape" CTRL Num3;
+    ShowSpace "Hear it in space" CTRL Num4;
     ShowCosts "Show each node's cost" NONE F8;
     Sidebar "Show the sidebar" NONE F9;
     NextTab "Next tab" CTRL PageDown;

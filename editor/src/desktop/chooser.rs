@@ -17,6 +17,7 @@ pub fn open(question: &FileQuestion) -> FileDialog {
         dialog = dialog.initial_directory(folder);
     }
     match &question.access {
+        FileAccess::Folder => dialog.pick_directory(),
         FileAccess::Open { sort, extensions } => {
             dialog = dialog.add_file_filter_extensions(sort, extensions.clone()).default_file_filter(sort);
             if question.takes_several { dialog.pick_multiple() } else { dialog.pick_file() }

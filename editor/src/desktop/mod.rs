@@ -2,6 +2,7 @@
 
 mod chooser;
 mod claims;
+mod folder_watch;
 mod system_chooser;
 mod watch;
 mod window;
@@ -11,8 +12,8 @@ use std::sync::mpsc::channel;
 use std::sync::{Arc, OnceLock};
 use std::{fs, io};
 
-use patchcue::{Disk, Registry, Scene};
-use patchcue_graph::{Files, Report};
+use patchcue::{Bank, Disk, Registry, Scene};
+use patchcue_graph::{Files, Opener, Report};
 use patchcue_nodes::Clip;
 use patchcue_tools::Progress;
 use patchcue_tools::export::{self, Written};
@@ -20,7 +21,9 @@ use patchcue_tools::export::{self, Written};
 pub use window::run;
 
 use crate::files::paths;
-use crate::host::{Claims, FileChooser, FileQuestion, FileWatcher, HomeFolder, Host, PathKind, Task};
+use crate::host::{
+    Claims, FileChooser, FileQuestion, FileWatcher, FolderNews, HomeFolder, Host, PathKind, Task,
+};
 
 #[derive(Default)]
 pub struct Desktop {
@@ -38,12 +41,25 @@ impl Files for Desktop {
     fn read_clip(&self, path: &str, max_bytes: usize) -> Result<Arc<Clip>, String> {
         Disk.read_clip(path, max_bytes)
     }
+
+    fn opener(&self, path: &str) -> Result<Opener, String> {
+        Disk.opener(path)
+    }
 }
 
 impl Host for Desktop {
     fn write(&self, path: &Path, bytes: &[u8]) -> io::Result<()> {
         make_folder_of(path)?;
         patchcue::save(path, bytes)
+    }
+
+    fn rename(&self, from: &Path, to: &Path) -> io::Result<()> {
+        make_folder_of(to)?;
+        fs::rename(from, to)
+    }
+
+    fn remove(&self, path: &Path) -> io::Result<()> {
+        if path.is_dir() { fs::remove_dir(path) } else { fs::remove_file(path) }
     }
 
     fn kind(&self, path: &Path) -> Option<PathKind> {
@@ -88,6 +104,10 @@ impl Host for Desktop {
         Box::new(watch::FolderWatcher::new(ctx))
     }
 
+    fn watch_folder(&self, ctx: &egui::Context, folder: &Path) -> FolderNews {
+        folder_watch::watch(ctx, folder)
+    }
+
     fn choose_file(&self, question: FileQuestion) -> Box<dyn FileChooser> {
         match self.has_system_dialogs {
             true => Box::new(system_chooser::SystemChooser::open(question)),
@@ -100,6 +120,10 @@ impl Host for Desktop {
         // The thread ends when the queue is dropped, and not before.
         std::thread::spawn(move || tasks.into_iter().for_each(|task| task()));
         Box::new(move |task| _ = sender.send(task))
+    }
+
+    fn bank(&self, folder: &Path) -> Bank {
+        Bank::folder(folder)
     }
 
     fn bank_around(&self, path: &Path) -> Option<PathBuf> {

@@ -32,6 +32,7 @@ impl SystemChooser {
             dialog = dialog.set_directory(folder);
         }
         let answer: Pin<Box<dyn Future<Output = _> + Send>> = match &question.access {
+            FileAccess::Folder => Box::pin(async { Vec::from_iter(dialog.pick_folder().await) }),
             FileAccess::Open { sort, extensions } => {
                 // Some systems match by case, and recorders write `.WAV`.
                 let both =

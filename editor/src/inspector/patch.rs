@@ -23,7 +23,7 @@ pub fn show(ui: &mut Ui, tab: &Tab, commands: &mut Commands) {
     widgets::section(ui, "Voices", |_| {});
     let voices = voices(ui, patch.voices);
     widgets::section(ui, "In the mix", |_| {});
-    if let Some(bus) = text_row(ui, "bus", &patch.bus) {
+    if let Some(bus) = bus(ui, tab) {
         commands.edit("Change the bus", move |patch, _| patch.bus = bus.trim().into());
     }
     let rolloff = rolloff(ui, patch.rolloff);
@@ -33,6 +33,20 @@ pub fn show(ui: &mut Ui, tab: &Tab, commands: &mut Commands) {
             patch.rolloff = rolloff;
         });
     }
+}
+
+/// It is picked from the project's mixer, or with none typed.
+fn bus(ui: &mut Ui, tab: &Tab) -> Option<String> {
+    let own = &tab.patch.bus;
+    let Some(routing) = &tab.routing else { return text_row(ui, "bus", own) };
+    let by_folder = format!("{}, by its folder", routing.by_folder);
+    let shown = if own.is_empty() { &by_folder } else { own };
+    let color = if own.is_empty() || routing.buses.contains(own) { theme::TEXT } else { theme::WARNING };
+    let rect = plain_row(ui, "bus");
+    let chip = widgets::chip(ui, ui.id().with("bus list"), rect, 1.0, "bus", shown, color);
+    let names = [&by_folder].into_iter().chain(&routing.buses).map(String::as_str);
+    widgets::choice_menu(ui, &chip, shown, names)
+        .map(|(place, name)| if place == 0 { "" } else { name }.into())
 }
 
 fn about(ui: &mut Ui, about: &str) -> Option<String> {

@@ -7,9 +7,10 @@ use egui::{Button, Ui};
 use super::Sidebar;
 use crate::command::Commands;
 use crate::command::EditorCommand::{self, *};
+use crate::project::{Direction, OpenProject};
 use crate::sound::Monitor;
 use crate::tab::Tab;
-use crate::widgets::menu::{groups, item};
+use crate::widgets::menu::{groups, item, step_item};
 
 pub fn bar(
     ui: &mut Ui,
@@ -18,6 +19,7 @@ pub fn bar(
     recent: &[PathBuf],
     monitor: &Monitor,
     sidebar: &Sidebar,
+    project: Option<&OpenProject>,
 ) {
     ui.menu_button("File", |ui| {
         groups(ui, tab, commands, &[&[New, Open, AddRecordings]]);
@@ -40,11 +42,22 @@ pub fn bar(
         groups(ui, tab, commands, &[&[], &[Save, SaveAs, SavePreset, Export], &[Close, Quit]]);
     });
     ui.menu_button("Edit", |ui| {
+        for (command, direction) in [(Undo, Direction::Undo), (Redo, Direction::Redo)] {
+            match project {
+                Some(project) => step_item(
+                    ui,
+                    commands,
+                    command,
+                    project.next_step(tab, direction).map(|(_, label)| label),
+                ),
+                None => item(ui, tab, commands, command, false),
+            }
+        }
         groups(
             ui,
             tab,
             commands,
-            &[&[Undo, Redo], &[Cut, Copy, Paste, Duplicate], &[Delete, DeleteWithWires, SelectAll]],
+            &[&[], &[Cut, Copy, Paste, Duplicate], &[Delete, DeleteWithWires, SelectAll]],
         )
     });
     ui.menu_button("Graph", |ui| {
@@ -74,6 +87,14 @@ pub fn bar(
             &[&[FitToReference, RemoveReference], &[RecordScene, PlayScene, OpenScene, SaveScene], &[Check]],
         );
     });
+    ui.menu_button("Project", |ui| {
+        groups(ui, tab, commands, &[&[EditorCommand::OpenProject]]);
+        ui.add_enabled_ui(project.is_some(), |ui| {
+            groups(ui, tab, commands, &[&[CloseProject], &[]]);
+            item(ui, tab, commands, ShowMixer, project.is_some_and(|project| project.mixer.is_in_front));
+            groups(ui, tab, commands, &[&[], &[CheckProject, ExportProject, BuildProject]]);
+        });
+    });
     ui.menu_button("View", |ui| {
         item(ui, tab, commands, EditorCommand::Sidebar, sidebar.is_shown);
         item(ui, tab, commands, ShowCosts, tab.audition.shows_costs);
@@ -81,7 +102,12 @@ pub fn bar(
             ui,
             tab,
             commands,
-            &[&[Library, Mutate], &[ShowLayers, ShowSpectrum, ShowShape], &[NextTab, PreviousTab], &[]],
+            &[
+                &[Library, Mutate],
+                &[ShowLayers, ShowSpectrum, ShowShape, ShowSpace],
+                &[NextTab, PreviousTab],
+                &[],
+            ],
         );
         egui::gui_zoom::zoom_menu_buttons(ui);
     });

@@ -5,7 +5,9 @@ mod dock;
 pub mod game;
 mod library;
 pub mod menu;
+pub mod mixer;
 mod mutations;
+pub mod project;
 pub mod reference;
 
 mod sidebar;

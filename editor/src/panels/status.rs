@@ -7,14 +7,18 @@ use crate::sound::Monitor;
 use crate::tab::Tab;
 use crate::{notice, theme};
 
-const HINT: &str = "Space plays. Type to add a node. Drag a parameter onto a value to modulate it. Wheel zooms, right-drag pans.";
+pub const HINT: &str = "Space plays. Type to add a node. Drag a parameter onto a value to modulate it. Wheel zooms, right-drag pans.";
 
-pub fn show(ui: &mut Ui, tab: &Tab, commands: &mut Commands, monitor: &Monitor) {
+pub const MIXER_HINT: &str =
+    "Click cues to hear them together; Esc stops. Drag cues or folders onto a strip to route them.";
+
+/// `hint` is shown while there is nothing else to say.
+pub fn show(ui: &mut Ui, tab: &Tab, commands: &mut Commands, monitor: &Monitor, hint: &str) {
     ui.horizontal(|ui| {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             ui.scope(|ui| device(ui, monitor));
             ui.add_space(16.0);
-            ui.with_layout(Layout::left_to_right(Align::Center), |ui| news(ui, tab, commands, monitor));
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| news(ui, tab, commands, monitor, hint));
         })
     });
 }
@@ -31,7 +35,7 @@ fn device(ui: &mut Ui, monitor: &Monitor) {
     };
 }
 
-fn news(ui: &mut Ui, tab: &Tab, commands: &mut Commands, monitor: &Monitor) {
+fn news(ui: &mut Ui, tab: &Tab, commands: &mut Commands, monitor: &Monitor, hint: &str) {
     if let Some(pointed) = tab.pointed.as_ref().filter(|pointed| !pointed.nodes.is_empty()) {
         let nodes =
             Vec::from_iter(pointed.nodes.iter().map(|id| if id.is_empty() { "the output" } else { id }));
@@ -47,7 +51,7 @@ fn news(ui: &mut Ui, tab: &Tab, commands: &mut Commands, monitor: &Monitor) {
         return;
     }
     let Some(problem) = first else {
-        ui.add(line(HINT, theme::FAINT));
+        ui.add(line(hint, theme::FAINT));
         return;
     };
     let place =

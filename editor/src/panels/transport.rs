@@ -13,30 +13,13 @@ use crate::{quantity, theme, widgets};
 
 pub fn show(ui: &mut Ui, tab: &Tab, commands: &mut Commands, monitor: &Monitor, page: DockPage) {
     ui.horizontal(|ui| {
-        ui.spacing_mut().item_spacing.x = 3.0;
-        play_button(ui, commands);
-        if Icon::Stop.button(ui, &EditorCommand::Stop.tip(ui.ctx()), None).clicked() {
-            commands.push(EditorCommand::Stop);
-        }
-        for (name, command, is_on) in [("Hold", EditorCommand::Hold, monitor.is_latched())]
-            .into_iter()
-            .chain(super::menu::switches(tab, monitor))
-        {
-            let name = if is_on && command == EditorCommand::LockSeed {
-                format!("Seed {}", tab.audition.seed)
-            } else {
-                name.to_owned()
-            };
-            if ui.add(egui::Button::new(name).selected(is_on)).on_hover_text(command.tip(ui.ctx())).clicked()
-            {
-                commands.push(command);
-            }
-        }
+        buttons(ui, tab, commands, monitor);
         ui.add_space(12.0);
         for (shown, name, command) in [
             (DockPage::Layers, "Layers", EditorCommand::ShowLayers),
             (DockPage::Spectrum, "Spectrum", EditorCommand::ShowSpectrum),
             (DockPage::Shape, "Shape", EditorCommand::ShowShape),
+            (DockPage::Space, "Space", EditorCommand::ShowSpace),
         ] {
             if ui.selectable_label(page == shown, name).on_hover_text(command.tip(ui.ctx())).clicked() {
                 commands.push(command);
@@ -44,6 +27,27 @@ pub fn show(ui: &mut Ui, tab: &Tab, commands: &mut Commands, monitor: &Monitor, 
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| figures(ui, tab));
     });
+}
+
+pub fn buttons(ui: &mut Ui, tab: &Tab, commands: &mut Commands, monitor: &Monitor) {
+    ui.spacing_mut().item_spacing.x = 3.0;
+    play_button(ui, commands);
+    if Icon::Stop.button(ui, &EditorCommand::Stop.tip(ui.ctx()), None).clicked() {
+        commands.push(EditorCommand::Stop);
+    }
+    for (name, command, is_on) in [("Hold", EditorCommand::Hold, monitor.is_latched())]
+        .into_iter()
+        .chain(super::menu::switches(tab, monitor))
+    {
+        let name = if is_on && command == EditorCommand::LockSeed {
+            format!("Seed {}", tab.audition.seed)
+        } else {
+            name.to_owned()
+        };
+        if ui.add(egui::Button::new(name).selected(is_on)).on_hover_text(command.tip(ui.ctx())).clicked() {
+            commands.push(command);
+        }
+    }
 }
 
 fn play_button(ui: &mut Ui, commands: &mut Commands) {

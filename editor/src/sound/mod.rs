@@ -6,8 +6,10 @@
 //! was waiting, then the jobs that draw the pictures and that load the tab as a game would.
 
 mod jobs;
+mod mixing;
 mod moves;
 mod pictures;
+mod placing;
 mod player;
 mod reference;
 mod review;
@@ -29,7 +31,7 @@ pub use snapshot::Snapshot;
 
 use crate::files::paths;
 use crate::host::SharedHost;
-use crate::tab::{Audition, Live, Pictures, Tab};
+use crate::tab::{Audition, Live, Pictures, Placement, Tab};
 use crate::worker::Worker;
 use jobs::{Built, SoundVersion};
 use player::{Gate, TabPlayer};
@@ -45,6 +47,9 @@ const MOST_MADE_UP: f64 = 1.0;
 /// An open stream costs a few percent of a core, so it is closed after this many seconds unused.
 const REST_AFTER: f64 = 10.0;
 
+/// More previews than sound at once.
+const PREVIEW_NAMES: u64 = 16;
+
 pub struct Monitor {
     pub modes: ListeningModes,
     pub scene: scene::SceneRecorder,
@@ -52,6 +57,7 @@ pub struct Monitor {
     host: SharedHost,
     audio: Audio,
     player: TabPlayer,
+    mixing: mixing::Mixing,
     builder: Worker<Built>,
     painter: Worker<(u64, Option<Pictures>)>,
     review: review::Review,
@@ -66,6 +72,7 @@ pub struct Monitor {
     key_down_at: f64,
     key_held_for: Option<f64>,
     wants_replay: bool,
+    was_placed: bool,
     /// When there was last input or sound.
     used_at: f64,
 }
@@ -87,6 +94,7 @@ impl Monitor {
             ctx: ctx.clone(),
             host: host.clone(),
             player: TabPlayer::new(audio.clone()),
+            mixing: mixing::Mixing::new(ctx, host),
             audio,
             builder: Worker::new(ctx, host),
             painter: Worker::new(ctx, host),
@@ -99,12 +107,14 @@ impl Monitor {
             key_down_at: 0.0,
             key_held_for: None,
             wants_replay: false,
+            was_placed: false,
             used_at: 0.0,
         }
     }
 
     pub fn is_busy(&self) -> bool {
         self.builder.is_busy()
+            || self.mixing.is_busy()
             || self.painter.is_busy()
             || self.review.is_busy()
             || self.previews.is_busy()
@@ -193,13 +203,25 @@ impl Monitor {
     }
 
     pub fn preview(&mut self, snapshot: Snapshot) {
-        self.stop();
+        self.make_way_for_preview();
         self.previewed += 1;
         // Names take turns, so that the voice that is fading out does not cross over to this one.
         let audio = self.audio.clone();
-        let name = format!("preview {}", self.previewed % 2);
+        let name = format!("preview {}", self.previewed % PREVIEW_NAMES);
         let earliest = self.player.next_start();
-        self.previews.start(move || player::preview(&audio, &name, &snapshot, earliest));
+        let bus = self.bus_by_folder(&snapshot.path);
+        self.previews.start(move || player::preview(&audio, &name, &snapshot, bus, earliest));
+    }
+
+    /// Where the tab's sound is at this moment, if it is placed and playing.
+    pub fn heard_at(&self, tab: &Tab) -> Option<Placement> {
+        let is_playing = self.player.is_sounding() || self.modes.rapid_fire;
+        self.player.placer.placement(tab, self.audio.now()).filter(|_| is_playing)
+    }
+
+    /// Starts the scene with the tabs and the mixer as they are edited, or stops it.
+    pub fn play_scene(&mut self, tabs: &[Tab]) {
+        self.scene.play(tabs, self.mixing.text.clone());
     }
 
     /// What has just been sent to the device, if anything is sounding.
@@ -213,6 +235,10 @@ impl Monitor {
     /// Follows the front tab. Call it once a frame.
     pub fn update(&mut self, tab: &mut Tab) {
         self.compile(tab);
+        // A voice that has a place cannot lose it, so a held sound starts again.
+        if std::mem::replace(&mut self.was_placed, tab.is_placed) != tab.is_placed && self.is_latched() {
+            self.waiting = Some(Gate::Latch);
+        }
         if !self.builder.is_busy() {
             self.start_plays(tab);
             self.review.update(tab);

@@ -7,7 +7,7 @@ use patchcue::{Audio, Change, Handle};
 use patchcue_nodes::dsp::Seed;
 
 use super::Snapshot;
-
+use super::placing::Placer;
 use crate::tab::{Lane, Tab};
 
 const RAPID_INTERVAL: f64 = 0.125;
@@ -28,6 +28,7 @@ pub enum Gate {
 }
 
 pub struct TabPlayer {
+    pub placer: Placer,
     audio: Audio,
     latest: Option<LatestPlay>,
     sent: HashMap<String, f32>,
@@ -49,15 +50,21 @@ struct LatestPlay {
     swept: f64,
 }
 
+/// It plays on `bus`, unless it names its own.
 pub fn preview(
     audio: &Audio,
     name: &str,
     snapshot: &Snapshot,
+    bus: Option<String>,
     earliest: f64,
 ) -> Result<(), patchcue_tools::Error> {
     let plan = std::sync::Arc::new(snapshot.compile(audio.settings().rate, &[])?);
     let play = snapshot.play(&plan);
-    let sound = play.prepare(audio.sound(audio.install(name, plan)?));
+    let bus = bus.filter(|_| plan.bus().is_empty());
+    let mut sound = play.prepare(audio.sound(audio.install(name, plan)?));
+    if let Some(bus) = bus {
+        sound = sound.bus(&bus);
+    }
     let at = audio.now().max(earliest);
     play.schedule(&sound.at(at).play()?, at)
 }
@@ -65,6 +72,7 @@ pub fn preview(
 impl TabPlayer {
     pub fn new(audio: Audio) -> Self {
         Self {
+            placer: Placer::default(),
             audio,
             latest: None,
             sent: HashMap::new(),
@@ -100,7 +108,13 @@ impl TabPlayer {
         self.last_seed = seed;
         let cue = self.audio.cue(&tab.cue()).ok()?;
         let plan = cue.plan()?;
-        let started = tab.audition.start(&plan).prepare(self.audio.sound(&cue)).seed(seed).at(at).play();
+        let mut play = tab.audition.start(&plan);
+        // As in a game, this one follows the distance unless it is set.
+        play.params.retain(|(name, _)| {
+            !tab.is_placed || name != "distance" || tab.audition.value(name, 0.0).is_some()
+        });
+        let sound = self.placer.place(play.prepare(self.audio.sound(&cue)), tab, at);
+        let started = sound.seed(seed).at(at).play();
         let handle = started.map_err(|error| tab.refuse(format!("Not played: {error}"))).ok()?;
         for name in plan.triggers().iter().filter(|_| fires_triggers) {
             let _ = handle.schedule(at, Change::Trigger(name, 1.0));
@@ -111,8 +125,10 @@ impl TabPlayer {
     pub fn start(&mut self, tab: &Tab, gate: Gate, fires_triggers: bool) {
         self.leave();
         let started = self.next_start();
-        let released =
-            if gate == Gate::Timer { started + f64::from(tab.audition.hold()) } else { f64::INFINITY };
+        self.placer.took_off = started;
+        let flies = tab.placement().is_some_and(|placement| placement.flies);
+        let hold = tab.audition.hold().max(if flies { tab.pass_seconds() } else { 0.0 });
+        let released = if gate == Gate::Timer { started + f64::from(hold) } else { f64::INFINITY };
         self.latest = self.play(tab, started, tab.audition.seed, fires_triggers).map(|handle| LatestPlay {
             handle,
             gate,
@@ -197,6 +213,10 @@ impl TabPlayer {
             }
         }
         self.sweep(tab);
+        let is_held = tab.pictures.scope.as_ref().is_some_and(|scope| scope.is_held);
+        let is_kept_going = is_held && matches!(self.gate(), Some(Gate::Key | Gate::Latch));
+        let is_firing = self.next_shot > self.audio.now();
+        self.placer.steer(&self.audio, tab, is_kept_going || is_firing);
     }
 
     /// Schedules the next steps of the lanes. A held sound goes round them until it is released.

@@ -1,7 +1,7 @@
 //! Recording a scene, and playing one with the patches as they are in their tabs.
 
-use std::collections::HashMap;
-use std::path::Path;
+use std::collections::{BTreeSet, HashMap};
+use std::path::{Path, PathBuf};
 
 use indexmap::IndexMap;
 use patchcue::{Audio, Playback, Scene};
@@ -86,6 +86,16 @@ impl SceneRecorder {
         }
     }
 
+    /// Keeps up with any files that have moved.
+    pub fn follow_all(&mut self, place_of: impl Fn(&Path) -> PathBuf) {
+        for file in BTreeSet::from_iter(self.scene.iter().flat_map(Scene::patches).map(PathBuf::from)) {
+            let to = place_of(&file);
+            if to != file {
+                self.follow(&file, &to);
+            }
+        }
+    }
+
     pub fn save(&self, path: &Path, home: &EditorHome) -> Outcome {
         let scene = self.scene.as_ref().ok_or("Record a scene first.")?;
         if scene.patches().any(|patch| home.holds(patch.as_ref())) {
@@ -100,8 +110,8 @@ impl SceneRecorder {
         self.host.save_scene(scene, path).map_err(|error| format!("Cannot write {}: {error}", path.display()))
     }
 
-    /// Starts it, or stops it if it is playing.
-    pub fn play(&mut self, tabs: &[Tab]) {
+    /// Starts it, or stops it if it is playing. `mixer` is the path and the text of one that is being edited.
+    pub fn play(&mut self, tabs: &[Tab], mixer: Option<(String, String)>) {
         if self.is_recording {
             self.toggle_recording();
         }
@@ -113,7 +123,7 @@ impl SceneRecorder {
         }
         let texts =
             tabs.iter().map(|tab| (paths::text(&tab.path), tab.history.now().to_text(&tab.catalog.registry)));
-        let files = Overlay { files: self.host.clone(), texts: texts.collect() };
+        let files = Overlay { files: self.host.clone(), texts: texts.chain(mixer).collect() };
         let audio = self.audio.clone();
         self.is_wanted = true;
         self.started = None;

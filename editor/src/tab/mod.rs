@@ -12,6 +12,7 @@ mod live;
 mod matching;
 pub mod modulation;
 mod pictures;
+mod placement;
 mod problems;
 mod reference;
 mod refresh;
@@ -34,6 +35,7 @@ pub use live::Live;
 pub use matching::RunningMatch;
 pub use modulation::{Plug, Pointed};
 pub use pictures::{Pictures, ReferencePicture, ReferencePlay, ScopePicture, Trace};
+pub use placement::Placement;
 pub use problems::{TabProblem, TabProblems};
 pub use reference::Reference;
 pub use trial::{Lane, Trial};
@@ -48,6 +50,13 @@ use crate::notice;
 pub enum Picked {
     Wire(String, Slot),
     Frame(usize),
+}
+
+/// What the project's mixer has for a tab.
+pub struct Routing {
+    pub buses: Vec<String>,
+    /// The bus that it plays on unless it names one.
+    pub by_folder: String,
 }
 
 pub struct Tab {
@@ -92,6 +101,9 @@ pub struct Tab {
     pub kept_row: Option<Slot>,
 
     pub shows_locks: bool,
+    /// The space page is in front.
+    pub is_placed: bool,
+    pub routing: Option<Routing>,
     pub audition: Audition,
     pub matching: Option<RunningMatch>,
     pub problems: TabProblems,
@@ -141,6 +153,8 @@ impl Tab {
             selection: IndexSet::new(),
 
             shows_locks: false,
+            is_placed: false,
+            routing: None,
             audition: Audition::default(),
             matching: None,
             problems: TabProblems::default(),

@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 
-use super::Tab;
+use super::{Placement, Tab};
 
 /// A parameter's value over the seconds of a play, as points in order. It has at least one.
 #[derive(Clone, PartialEq)]
@@ -15,6 +15,8 @@ pub struct Trial {
     /// Layers, each by its source.
     pub muted: Vec<String>,
     pub soloed: Vec<String>,
+    /// Only the history holds it, since no picture depends on it.
+    pub placement: Placement,
 }
 
 impl Lane {
@@ -54,7 +56,7 @@ impl Tab {
         let mut trial = self.audition.trial.clone();
         change(&mut trial);
         if trial != self.audition.trial {
-            self.history.record_aside(label, trial);
+            self.history.record_aside(label, Trial { placement: self.history.aside().placement, ..trial });
             self.follow_trial();
             self.repaint();
         }
@@ -62,7 +64,7 @@ impl Tab {
 
     /// Takes the history's trial, less what names a layer or a parameter that is gone.
     pub(super) fn follow_trial(&mut self) {
-        let mut trial = self.history.aside().clone();
+        let mut trial = Trial { placement: Placement::default(), ..self.history.aside().clone() };
         let is_layer = |source: &String| self.layers.iter().any(|layer| layer.fader.source == *source);
         trial.muted.retain(is_layer);
         trial.soloed.retain(is_layer);

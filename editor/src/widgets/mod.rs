@@ -15,7 +15,7 @@ mod value;
 use egui::text::{LayoutJob, TextWrapping};
 use egui::{Align2, Color32, FontId, Id, Key, Painter, Rect, RichText, Sense, TextEdit, Ui, Vec2, vec2};
 
-pub use choice::{chip, choice_menu, param_control};
+pub use choice::{chip, choice_menu, param_control, segmented};
 pub use input_menu::{input_menu, tooltip};
 pub use look::{Look, Modulation};
 pub use number::{Number, NumberEdit};

@@ -48,6 +48,18 @@ impl Host for Memory {
         Ok(())
     }
 
+    fn rename(&self, _: &Path, _: &Path) -> io::Result<()> {
+        unreachable!("nothing is moved")
+    }
+
+    fn remove(&self, _: &Path) -> io::Result<()> {
+        unreachable!("nothing is removed")
+    }
+
+    fn bank(&self, _: &Path) -> patchcue::Bank {
+        unreachable!("nothing is built")
+    }
+
     fn kind(&self, path: &Path) -> Option<PathKind> {
         let file = self.files.lock().unwrap().get(path).map(|bytes| PathKind::File(bytes.len() as u64));
         file.or_else(|| self.list(path).next().map(|_| PathKind::Folder))

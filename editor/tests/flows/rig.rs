@@ -55,17 +55,25 @@ impl Rig {
 
     /// Writes the files, and opens `cue.ron`.
     pub fn with(files: &[(&str, &[u8])]) -> Self {
+        Self::opening(files, &["cue.ron"])
+    }
+
+    /// Writes the files, and opens these files and folders.
+    pub fn opening(files: &[(&str, &[u8])], open: &[&str]) -> Self {
         let folder = tempfile::tempdir().unwrap();
         for (name, bytes) in files {
             let path = folder.path().join(name);
             std::fs::create_dir_all(path.parent().unwrap()).unwrap();
             std::fs::write(path, bytes).unwrap();
         }
-        Self::open(folder)
+        Self::open(folder, open)
     }
 
-    fn open(folder: tempfile::TempDir) -> Self {
-        Self::start(folder, Editor::with_audio)
+    fn open(folder: tempfile::TempDir, names: &[&str]) -> Self {
+        let open = Vec::from_iter(names.iter().map(|name| folder.path().join(name)));
+        Self::start(folder, move |ctx, options, audio| {
+            Editor::with_audio(ctx, Options { open: open.clone(), ..options }, audio)
+        })
     }
 
     /// Opens `cue.ron` in the editor that `make` gives.
@@ -91,8 +99,12 @@ impl Rig {
 
     /// Drops the editor with no chance to tidy up, and starts another.
     pub fn crash(self) -> Self {
+        self.crash_and_open(&["cue.ron"])
+    }
+
+    pub fn crash_and_open(self, names: &[&str]) -> Self {
         drop(self.harness);
-        Self::open(self.folder)
+        Self::open(self.folder, names)
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
@@ -136,6 +148,11 @@ impl Rig {
 
     pub fn shows(&self, text: &str) -> bool {
         self.harness.query_all_by_label_contains(text).next().is_some()
+    }
+
+    /// Whether a widget has just this label.
+    pub fn has(&self, label: &str) -> bool {
+        self.harness.query_all_by_label(label).next().is_some()
     }
 
     /// Where the first widget with this label is.
@@ -314,9 +331,25 @@ impl Rig {
 
     /// The left channel of the next quarter of a second.
     pub fn listen(&mut self) -> Vec<f32> {
+        let [left, _] = self.listen_to_both();
+        left
+    }
+
+    pub fn listen_to_both(&mut self) -> [Vec<f32>; 2] {
         let mut frames = vec![0.0; 24_000];
         self.renderer.fill(&mut frames, 2);
-        frames.into_iter().step_by(2).collect()
+        [0, 1].map(|side| frames.iter().skip(side).step_by(2).copied().collect())
+    }
+
+    /// Renders until a recording, which another thread decodes, is heard.
+    pub fn wait_for_sound(&mut self) {
+        let started = Instant::now();
+        let is_heard = |voice: &patchcue::Handle| voice.cue().recording().is_some() && voice.level() > 0.0;
+        while !self.audio.voices().iter().any(is_heard) {
+            assert!(started.elapsed() < Duration::from_secs(60), "no recording is heard");
+            std::thread::sleep(Duration::from_millis(20));
+            self.renderer.fill(&mut [0_f32; 512], 2);
+        }
     }
 
     /// As [`Self::listen`] for some quarters of a second, with the frames that a window would draw meanwhile.

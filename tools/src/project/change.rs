@@ -4,7 +4,6 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use patchcue::{Bank, Registry, Scene, folded_path};
 use patchcue_graph::{Document, Report, decode_long_text};
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{Entry, EntryKind, Follower, Index, MIXER_FILE, Storage, read_text_file, rest_below, split};
@@ -156,7 +155,7 @@ impl Change {
         let mixer = mixer.and_then(|bytes| MixerDocument::parse(&bytes, MIXER_FILE).ok()).unwrap_or_default();
         let planner =
             Planner { storage, index, registry, follower: &follower, mixer, clues: operation.clues() };
-        let concerned = index.entries().par_iter().filter(|entry| is_concerned(entry));
+        let concerned = index.entries().iter().filter(|entry| is_concerned(entry));
         let rewrites = concerned.map(|entry| planner.rewrite(entry)).collect::<Outcome<Vec<_>>>()?;
         let new_folders = new_folders(index, operation.moves());
         Ok(Self { operation, inverse, rewrites, new_folders, spare_folders: Vec::new() })

@@ -9,7 +9,6 @@ use indexmap::IndexSet;
 use patchcue::{Registry, Scene, folded_path};
 use patchcue_graph::{Document, Report, RonFile, decode_long_text};
 use patchcue_nodes::Role;
-use rayon::prelude::*;
 
 use super::{MIXER_FILE, Storage, locate, read_text_file, split_reference, stem, within};
 use crate::edit::Outcome;
@@ -78,7 +77,8 @@ impl Index {
     pub fn rescan(&self, storage: &dyn Storage, registry: &Registry) -> Outcome<Self> {
         let mut index = Self::empty(&self.root);
         let files = index.list(storage)?;
-        index.entries = files.into_par_iter().map(|path| self.look_at(storage, registry, path)).collect();
+        // On one thread, since a check or a match can hold the shared pool for minutes.
+        index.entries = files.into_iter().map(|path| self.look_at(storage, registry, path)).collect();
         for (place, entry) in index.entries.iter().enumerate() {
             index.places.insert(folded_path(&entry.path), place);
             for used in &entry.uses {

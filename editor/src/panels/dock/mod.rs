@@ -8,6 +8,7 @@ mod layers;
 mod mix;
 mod plane;
 mod shape;
+mod space;
 
 use std::collections::HashMap;
 
@@ -26,17 +27,25 @@ const SIDE: f32 = 236.0;
 /// The least height of the whole cue's picture.
 const LEAST_MIX: f32 = 56.0;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub enum DockPage {
     Layers,
     Spectrum,
     Shape,
+    Space,
 }
 
 impl DockPage {
+    pub const ALL: [Self; 4] = [Self::Layers, Self::Spectrum, Self::Shape, Self::Space];
+
+    /// Each page keeps a height of its own for each number of lanes, in a small window and in a large one.
+    pub fn panel_id(self, lanes: usize, window_size: u32) -> egui::Id {
+        egui::Id::new(("dock", self, lanes, window_size))
+    }
+
     /// How much of the window it takes at first.
     pub fn share_of_height(self) -> f32 {
-        if self == Self::Spectrum { 0.44 } else { 0.32 }
+        if matches!(self, Self::Spectrum | Self::Space) { 0.44 } else { 0.32 }
     }
 }
 
@@ -82,6 +91,9 @@ impl Dock {
         ui.set_clip_rect(whole);
         if page == DockPage::Shape {
             return shape::show(ui, tab, commands, whole);
+        }
+        if page == DockPage::Space {
+            return space::show(ui, tab, commands, monitor, whole);
         }
         let view = self.views.entry(tab.id).or_default();
         if !ui.input(|input| input.pointer.press_origin().is_some_and(|at| whole.contains(at)))
