@@ -98,6 +98,10 @@ impl Kernel for Map {
 
     #[inline(always)]
     fn render<S: Simd>(&self, simd: S, (): &mut (), io: &mut Io) -> Life {
+        if let Some(to_min) = settled_low_end(io) {
+            io.set_settled(0, to_min);
+            return Life::Endless;
+        }
         let is_amplified = io.later_gain() > LEAST_AMPLIFIED;
         let ranges = [io.input(FROM_MIN), io.input(FROM_MAX), io.input(TO_MIN), io.input(TO_MAX)];
         if !ranges.iter().all(|end| end.steady().is_some() && end.rest().is_none()) {
@@ -123,17 +127,19 @@ impl Kernel for Map {
     }
 }
 
+/// An input that stays at the low end leaves `to_max` no say, so the output settles however that moves.
+#[inline(always)]
+fn settled_low_end(io: &Io) -> Option<f32> {
+    let settled = |field: Field| Some(io.input(field)).filter(|end| end.is_settled).map(|end| end.value);
+    let input = settled(INPUT)?;
+    let from_min = settled(FROM_MIN)?;
+    let place = (input - from_min) / (settled(FROM_MAX)? - from_min);
+    settled(TO_MIN).filter(|_| place <= 0.0)
+}
+
 impl Map {
     #[inline(always)]
     fn render_moving_ranges<S: Simd>(&self, simd: S, io: &mut Io, is_amplified: bool) -> Life {
-        // An input that stays at the low end leaves `to_max` no say, so the output settles however that moves.
-        let low_end = [io.input(INPUT), io.input(FROM_MIN), io.input(FROM_MAX), io.input(TO_MIN)];
-        let [input, from_min, from_max, to_min] = low_end.map(|signal| signal.value);
-        if low_end.iter().all(|signal| signal.is_settled) && (input - from_min) / (from_max - from_min) <= 0.0
-        {
-            io.set_settled(0, to_min);
-            return Life::Endless;
-        }
         io.pointwise(
             simd,
             [io.input(INPUT), io.input(FROM_MIN), io.input(FROM_MAX), io.input(TO_MIN), io.input(TO_MAX)],

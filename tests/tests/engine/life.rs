@@ -24,12 +24,25 @@ fn a_one_shot_ends_by_itself_however_it_is_wired() {
         r#""out": Gain(input: "tone", gain: "fall")"#,
         r#""out": Gain(input: "fall", gain: "tone")"#,
         r#""out": Noise(gain: "fall")"#,
-        r#""out": Noise(gain: (by: "fall", min: 0, max: "tone"))"#,
         r#""scaled": Map(input: "fall", to_max: 0.3), "out": Oscillator(gain: "scaled")"#,
         r#""level": Pan(input: "fall"), "out": Envelope(input: "level", start: 1)"#,
         r#""rise": Envelope(segments: [Line(to: 1, time: 0.5)]), "level": Map(input: "rise", to_min: 1, to_max: 0), "out": Noise(gain: "level")"#,
     ] {
         assert_ends(&rig(&[TONE, fall, out]).take(1.0), 0.5);
+    }
+}
+
+#[test]
+fn a_one_shot_ends_though_a_parameter_or_a_wire_scales_its_envelope() {
+    for most in ["$force", "tone"] {
+        let rig = Rig::new(&format!(
+            r#"Patch(version: 1, params: {{"force": (default: 0.5, min: 0, max: 1)}}, nodes: {{
+                {TONE}, {SHOT},
+                "fall": Envelope(start: 1, segments: [Line(to: 0, time: 0.2)]),
+                "hit": Noise(gain: (by: "fall", min: 0, max: "{most}")),
+            }}, output: ["hit", "shot"])"#
+        ));
+        assert_ends(&rig.take(1.0), 0.5);
     }
 }
 
