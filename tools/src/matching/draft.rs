@@ -103,13 +103,7 @@ impl<'a> Draft<'a> {
         self.mixture.thrift = detail.thrift;
         self.sound.layers = layers::first_guess(&self.mixture, detail.layers - detail.voices);
         if detail.voices > 0 {
-            voice::add(
-                &mut self.sound,
-                detail.voices,
-                &mut self.mixture,
-                self.composer.track,
-                &self.composer.studio,
-            )?;
+            voice::add(&mut self.sound, detail.voices, &mut self.mixture, self.composer)?;
         }
         layers::settle(&self.mixture, &mut self.sound.layers, 60, progress)?;
         stage.advance(1.0)?;
@@ -195,7 +189,7 @@ impl<'a> Draft<'a> {
         let lists = LAYER_BYTES * self.sound.layers.len()
             + MODE_BYTES * self.sound.modes.len().min(modes::MOST_MODES)
             + BAND_BYTES * bands
-            + KNOT_BYTES * self.sound.voice.pitch.knots.len();
+            + KNOT_BYTES * (self.sound.voice.pitch.knots.len() + self.sound.voice.gate.knots.len());
         MAX_PATCH_BYTES.saturating_sub(OTHER_BYTES + lists) / KNOT_BYTES
     }
 

@@ -3,7 +3,6 @@
 //! It is a matching pursuit. The decaying sine that stands out most is fitted and subtracted, again and
 //! again. Noise holds such sines too, but none of them stands out from the frequencies beside it.
 
-use patchcue_nodes::kinds::modes::MAX_MODES;
 use rayon::prelude::*;
 
 use super::sine::Sine;
@@ -23,8 +22,8 @@ const PLAIN_SCORE: f32 = 0.28;
 /// More are found than a patch holds, since some prove to be worth little. Those that die at once leave room for rings.
 const MOST_FOUND: usize = 150;
 const MOST_THUMPS: usize = 120;
-/// A patch has one node for those that ring, and one for the rest.
-pub const MOST_MODES: usize = 2 * MAX_MODES;
+/// They have to fit in two nodes, and to leave the layers about half of the time that a patch takes to render.
+pub const MOST_MODES: usize = 112;
 /// Time constants of an attack, in samples: that of most real things, and none to speak of.
 pub const USUAL_SWELL: f64 = 20.0;
 pub const ABRUPT_SWELL: f64 = 0.25;

@@ -4,6 +4,7 @@
 //! and the best path through the scores is the contour.
 
 use std::f32::consts::TAU;
+use std::ops::Range;
 
 use rayon::prelude::*;
 
@@ -28,6 +29,9 @@ const MOVE_COST: f32 = 0.012;
 const SWITCH_COST: f32 = 0.4;
 /// A pitch that moves further from one frame to the next starts another note.
 const LEAP_SEMITONES: f32 = 0.7;
+/// A shorter pause does not end a phrase.
+pub const PAUSE_SECONDS: f32 = 0.4;
+const MOST_PHRASES: usize = 8;
 const MOST_KNOTS: usize = 70;
 
 /// For each frame, its pitch if it has one.
@@ -85,6 +89,17 @@ impl Track {
     /// How many notes or syllables it has.
     pub fn notes(&self) -> usize {
         self.hertz.split(Option::is_none).filter(|run| run.len() * HOP > (0.04 * RATE) as usize).count()
+    }
+
+    /// The steps of its phrases, which the longest pauses part.
+    pub fn phrases(&self) -> Vec<Range<usize>> {
+        let voiced = Vec::from_iter((0..self.hertz.len()).filter(|&frame| self.hertz[frame].is_some()));
+        let mut pauses = Vec::from_iter(voiced.windows(2).map(|pair| pair[1] - pair[0]));
+        pauses.sort_by(|a, b| b.cmp(a));
+        let longest_kept =
+            pauses.get(MOST_PHRASES - 1).map_or(0, |pause| *pause).max((PAUSE_SECONDS * RATE) as usize / HOP);
+        let phrases = voiced.chunk_by(|a, b| b - a <= longest_kept);
+        phrases.map(|frames| frames[0] * HOP / STEP..(frames[frames.len() - 1] + 1) * HOP / STEP).collect()
     }
 
     /// Its pitches, joined across the gaps.

@@ -50,6 +50,8 @@ pub enum Source {
 #[derive(Clone, Default)]
 pub struct Voice {
     pub pitch: Contour,
+    /// Its power, which is 1 around its phrases. It has no knots in a held sound.
+    pub gate: Contour,
     pub harmonics: f32,
     pub jitter: f32,
     pub roughness: f32,

@@ -70,6 +70,6 @@ impl Judge<'_> {
         let take = self.play(patch, 0)?;
         let distance = ruler.distance(&self.target.samples, &take);
         let chance = ruler.distance(&self.play(patch, 1)?, &take);
-        Ok(distance > chance + 1.5 && (self.is_held || distance > 4.5))
+        Ok(distance > chance + 1.5 && (self.is_held || distance > 5.5))
     }
 }

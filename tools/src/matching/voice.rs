@@ -2,13 +2,13 @@
 
 use rayon::prelude::*;
 
-use super::contour::Contour;
+use super::compose::Composer;
+use super::contour::{CLOSED, Contour, Knot};
 use super::mixture::Mixture;
-use super::pitch::Track;
+use super::pitch::{PAUSE_SECONDS, Track};
 use super::sine::Sine;
 use super::sound::{Layer, Sound, Source, Voice};
-use super::spectra::{quantile, smoothed};
-use super::studio::Studio;
+use super::spectra::{RATE, quantile, smoothed};
 use super::view::{POINTS, STEP};
 use super::{layers, modes};
 use crate::Error;
@@ -43,13 +43,28 @@ pub fn favour(track: &Track) -> f32 {
     2.0 * track.voiced_share * track.glide().min(1.5) - 0.5
 }
 
+/// Closes the voice between its phrases. The loss makes little of a faint tone there, but the ear does not miss it.
+fn gate(track: &Track) -> Contour {
+    // In parts of the shortest pause: it opens a little before a phrase, and stays for an echo.
+    let steps = |part: f32| (part * PAUSE_SECONDS * RATE) as usize / STEP;
+    let mut knots = Vec::new();
+    for phrase in track.phrases() {
+        if let Some(step) = phrase.start.checked_sub(steps(0.2)) {
+            knots.push(Knot { step, value: CLOSED });
+        }
+        knots.push(Knot { step: phrase.start.saturating_sub(steps(0.1)), value: 1.0 });
+        knots.push(Knot { step: phrase.end + steps(0.25), value: 1.0 });
+        knots.push(Knot { step: phrase.end + steps(0.75), value: CLOSED });
+    }
+    Contour { knots }
+}
+
 /// Gives `sound` a voice and layers for it, and `mixture` its harmonics.
 pub fn add(
     sound: &mut Sound,
     count: usize,
     mixture: &mut Mixture,
-    track: &Track,
-    studio: &Studio,
+    Composer { track, studio, is_held, .. }: &Composer,
 ) -> Result<(), Error> {
     let is_voiced = Vec::from_iter((0..mixture.steps).map(|step| f32::from(track.is_voiced(step * STEP))));
     // It may sound a little beyond where its pitch is clear.
@@ -64,7 +79,8 @@ pub fn add(
     let harmonics = (RICH_HERTZ / quantile(&track.pitches(), 0.5)).clamp(2.0, 30.0).round();
     let pitch = track.contour();
     let try_manner = |&[jitter, roughness, breath]: &[f32; 3]| {
-        let voice = Voice { pitch: pitch.clone(), harmonics, jitter, roughness, breath };
+        let voice =
+            Voice { pitch: pitch.clone(), gate: Contour::default(), harmonics, jitter, roughness, breath };
         let open = Contour::flat(1.0, mixture.steps);
         let bare = Sound {
             voice: voice.clone(),
@@ -80,6 +96,10 @@ pub fn add(
     if let Some((_, voice, best)) = trials.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)) {
         sound.voice = voice;
         *mixture = best;
+    }
+    // The mixture is not told of the gate, or the layers would grow to undo its fades.
+    if !is_held {
+        sound.voice.gate = gate(track);
     }
     Ok(())
 }

@@ -256,6 +256,23 @@ fn it_follows_the_pitch_of_a_cry() {
 }
 
 #[test]
+fn a_voice_is_silent_between_its_cries() {
+    let mut phase = 0.0;
+    let samples = sampled(1.6, |t, _| {
+        let age = t % 1.3;
+        phase = (phase + (500.0 + 600.0 * age) / RATE).fract();
+        let harmonics: f32 = (1..=5_u8).map(f32::from).map(|k| (TAU * k * phase).sin() / k).sum();
+        0.2 * harmonics * (50.0 * age.min(0.3 - age)).clamp(0.0, 1.0)
+    });
+    let patch = matched(&samples).patch;
+    assert_eq!(nodes(&patch, "Vocal").len(), 1);
+    let take = plain(&patch);
+    let pause = decibels(energy(span(&take, 0.65, 1.2)) / energy(&take));
+    assert!(pause < -60.0, "{pause} dB");
+    assert!(decibels(energy(span(&take, 1.3, 1.6)) / energy(span(&samples, 1.3, 1.6))).abs() < 1.5);
+}
+
+#[test]
 fn each_parameter_does_what_its_name_says() {
     let patch = matched(&hit()).patch;
     let with = |name, value| play(&patch, 1, &[("variation", 0.0), (name, value)], 2.0);

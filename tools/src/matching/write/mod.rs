@@ -23,7 +23,7 @@ pub const PARAMS: [(&str, f32, f32, f32); 4] = [
     (VARIATION, 0.5, 0.0, 1.0),
 ];
 /// The columns at which the frames of the controls, of the layers and of the output end.
-const COLUMNS: [usize; 3] = [3, 8, 11];
+const COLUMNS: [usize; 3] = [4, 9, 12];
 /// A layer that moves by fewer decibels is written as steady.
 const LEAST_MOTION: f32 = 0.7;
 
@@ -190,11 +190,18 @@ impl<'a> Writer<'a> {
         };
         let pitch = node!(self.sheet, "pitch", math, op: name("Divide"), a: tune, b: self.size.clone());
         let voice = &self.sound.voice;
+        let gain = if voice.gate.knots.is_empty() {
+            number(1.0)
+        } else {
+            let (start, segments) = segments(&voice.gate, amplitude);
+            node!(self.sheet, "phrases", envelope, start: start, segments: Value::List(segments),
+                stretch: self.length.clone())
+        };
         let [harmonics, jitter, roughness, breath] =
             [voice.harmonics, voice.jitter, voice.roughness, voice.breath].map(number);
         let wire = node!(self.sheet, "voice", vocal, frequency: pitch, harmonics: harmonics,
-            jitter: jitter, roughness: roughness, breath: breath);
-        self.sheet.frame("Voice: its tune, and how rough it is", COLUMNS[0]);
+            jitter: jitter, roughness: roughness, breath: breath, gain: gain);
+        self.sheet.frame("Voice: its tune, its phrases and how rough it is", COLUMNS[0]);
         wire
     }
 
