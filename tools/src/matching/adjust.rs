@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::distance::sort_rows;
 use super::moves::{Move, Numbers};
-use super::spectra::{RATE, add_scaled, highest};
+use super::spectra::{RATE, highest};
 use super::studio::Studio;
 use super::target::Target;
 use super::view::View;
@@ -23,8 +23,6 @@ const TRIALS: [usize; 2] = [120, 1500];
 const STEPS: [f32; 9] = [0.8, 0.5, 0.3, 0.2, 0.12, 0.07, 0.04, 0.02, 0.01];
 /// A move must take this part off the loss, so that numbers which hardly matter stay as they were.
 const LEAST_GAIN: f32 = 0.004;
-/// A cell that is 45 dB under the loudest counts as silent.
-const FAINT: f32 = 3e-5;
 /// How often it steps back from new faults before it gives up.
 const RETREATS: usize = 10;
 /// What each of those leaves of the energy of a patch that clips: 1.5 dB less.
@@ -32,13 +30,13 @@ const QUIETER: f32 = 0.7;
 
 #[derive(Clone, Copy)]
 struct Score {
-    /// 0 if the shapes are the same, and a half for silence.
+    /// From 0 if the shapes are the same, to 1.
     loss: f32,
     /// How much louder it should be, in octaves of amplitude.
     shortfall: f32,
 }
 
-const WORST: Score = Score { loss: f32::MAX, shortfall: 0.0 };
+const WORST: Score = Score { loss: 1.0, shortfall: 0.0 };
 
 pub struct Search<'a> {
     numbers: Numbers<'a>,
@@ -49,8 +47,6 @@ pub struct Search<'a> {
     hold: usize,
     length: usize,
     wanted: Vec<f32>,
-    /// The power that counts as silence, in a wave whose energy is 1.
-    floor: f32,
     energy: f32,
     offsets: Vec<f32>,
     score: Score,
@@ -66,7 +62,7 @@ impl<'a> Search<'a> {
         studio: Studio<'a>,
     ) -> Result<Self, Error> {
         let hold = target.samples.len();
-        let length = if is_held { hold } else { hold * 3 / 2 + (0.5 * RATE) as usize };
+        let length = if is_held { hold } else { hold * 5 / 4 + (0.4 * RATE) as usize };
         let offsets = vec![0.0; numbers.count()];
         let mut search = Self {
             numbers,
@@ -76,7 +72,6 @@ impl<'a> Search<'a> {
             hold,
             length,
             wanted: Vec::new(),
-            floor: 0.0,
             energy: 0.0,
             offsets,
             score: WORST,
@@ -93,16 +88,14 @@ impl<'a> Search<'a> {
     }
 
     fn aim_at(&mut self, samples: &[f32]) -> Result<f32, Error> {
-        self.energy = dot(samples, samples);
-        self.floor = FAINT * highest(&self.views[2].bank.powers(samples, self.length).concat()) / self.energy;
         self.wanted = self.picture(samples);
+        self.energy = dot(samples, samples);
         self.score = self.judge(&self.offsets)?;
         Ok(self.score.loss)
     }
 
-    /// The level of each cell of the views over the floor, whatever the energy of the whole.
+    /// The loudness of each cell of the views, scaled so that the squares add up to 1.
     fn picture(&self, samples: &[f32]) -> Vec<f32> {
-        let per_floor = 1.0 / (self.floor * dot(samples, samples));
         let mut cells = Vec::new();
         for view in &self.views[1..] {
             let mut grid = view.bank.powers(samples, self.length);
@@ -110,8 +103,12 @@ impl<'a> Search<'a> {
                 sort_rows(&mut grid);
             }
             for (row, weight) in grid.iter().zip(&view.weights) {
-                cells.extend(row.iter().map(|power| (1.0 + power * per_floor).ln() * weight.sqrt()));
+                cells.extend(row.iter().map(|power| power.sqrt().sqrt() * weight.sqrt()));
             }
+        }
+        let norm = dot(&cells, &cells).sqrt();
+        if highest(&cells) > 0.0 {
+            cells.iter_mut().for_each(|cell| *cell /= norm);
         }
         cells
     }
@@ -124,10 +121,8 @@ impl<'a> Search<'a> {
         // Some numbers may be past what a node can do.
         let Ok(plan) = self.studio.compile(&patch) else { return Ok(WORST) };
         let samples = self.studio.render(&plan, &Studio::plain_play(&plan, 0, self.hold), self.length)?;
-        let mut errors = self.picture(&samples);
-        add_scaled(&mut errors, &self.wanted, -1.0);
         let score = Score {
-            loss: 0.5 * dot(&errors, &errors) / dot(&self.wanted, &self.wanted),
+            loss: 1.0 - dot(&self.picture(&samples), &self.wanted).min(1.0),
             shortfall: 0.5 * (self.energy / dot(&samples, &samples)).log2(),
         };
         Ok(if (score.loss + score.shortfall).is_finite() { score } else { WORST })
