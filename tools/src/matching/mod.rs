@@ -33,6 +33,7 @@ mod mend;
 mod mixture;
 mod modes;
 mod moves;
+mod notes;
 mod number;
 mod pitch;
 mod pull;

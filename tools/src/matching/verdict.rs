@@ -4,6 +4,7 @@ use patchcue_graph::Patch;
 
 use super::Matched;
 use super::distance::Ruler;
+use super::notes::is_music;
 use super::pitch::Track;
 use super::spectra::{RATE, quantile};
 use super::studio::Studio;
@@ -12,6 +13,8 @@ use crate::Error;
 
 /// Past this distance, in decibels, it is plainly another sound.
 const FAR: f32 = 5.0;
+/// Within this it is the same sound, though it may be a tune: a chime of a few clean notes comes that close.
+const NEAR: f32 = 1.0;
 
 pub struct Judge<'a> {
     pub target: &'a Target,
@@ -36,11 +39,12 @@ impl Judge<'_> {
     pub fn conclude(&self, patch: Patch, track: Option<&Track>) -> Result<Matched, Error> {
         let matched = self.measure(patch)?;
         let is_far = matched.distance > FAR;
+        let is_lost_tune = || matched.distance > NEAR && is_music(&self.target.samples);
         let warning = match track {
             None => {
                 is_far.then_some("its numbers cannot bring this graph close; choose a part that has one event, or make a new patch")
             }
-            Some(track) if self.is_speech(track) => {
+            Some(track) if self.is_speech(track) || is_lost_tune() => {
                 Some("it seems to be speech or music, which is beyond a patch; play it with a `Sampler`")
             }
             Some(_) if is_far || self.has_lost_notes(&matched.patch)? => Some(
