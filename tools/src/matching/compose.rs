@@ -112,7 +112,9 @@ impl Composer<'_> {
         }
         let is_voiced = |sample| self.track.is_voiced(sample);
         let modes = modes::find(&self.target.samples, USUAL_SWELL, is_voiced, &progress.uncounted())?;
-        blank.with_modes(modes)?.layered(VOICED, progress)?.into_sound()
+        let mut sound = blank.with_modes(modes)?.layered(VOICED, progress)?.into_sound()?;
+        voice::set_level(&mut sound, &self.target.samples, &self.studio)?;
+        Ok(sound)
     }
 
     /// The distance in bands that are narrow enough to tell harmonics from noise.

@@ -21,6 +21,11 @@ const OTHER_BYTES: usize = 3600;
 /// What the layers may cost to render, counted in bands. A held sound never sleeps, and may gain a layer of cracks.
 const COST: f32 = 70.0;
 const HELD_COST: f32 = 64.0;
+/// What each mode costs, and what the modes and layers of a one-shot may cost together.
+const MODE_COST: f32 = 0.6;
+const WHOLE_COST: f32 = 116.0;
+/// So many modes are kept whatever the layers cost, since the layers were fitted around them.
+const KEPT_MODES: usize = 80;
 /// What a mode must be worth, in the mixture's unit.
 const MODE_WORTH: f32 = 1e-3;
 /// How often the real renderer is consulted.
@@ -137,6 +142,7 @@ impl<'a> Draft<'a> {
         layers::exchange(mixture, layers, most, 1, stage)?;
         layers::close(mixture, layers);
         layers::polish(mixture, layers, 8, stage)?;
+        layers::drop_idle(mixture, layers);
         self.finish_stage(stage)?;
 
         let takes = ((6.0 * RATE) as usize / target.samples.len()).clamp(2, 16);
@@ -159,6 +165,9 @@ impl<'a> Draft<'a> {
                 &self.composer.target.samples,
                 &self.composer.studio,
             )?;
+            // Only now is the cost of the layers known. The last modes are worth least.
+            let affordable = (WHOLE_COST - layers::cost(&self.sound.layers)) / MODE_COST;
+            self.sound.modes.truncate(KEPT_MODES.max(affordable as usize));
         }
         Ok(self.sound)
     }
@@ -200,7 +209,7 @@ impl<'a> Draft<'a> {
         let loss = self.mixture.pulls(&self.sound.layers, Axis::Pitch).0;
         // Where the plays differ widely, much would pass for one of them.
         let loudness = self.mixture.loudness();
-        Ok(loss < (LEEWAY * chance + 0.01 * loudness).min(0.2 * loudness))
+        Ok(loss < (LEEWAY * chance + 0.01 * loudness).min(0.33 * loudness))
     }
 }
 

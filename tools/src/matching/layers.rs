@@ -18,10 +18,27 @@ use crate::{Error, Progress};
 const KNOT_WORTH: f32 = 1e-3;
 const BAND_WORTH: f32 = 4e-3;
 const CLOSING_COST: f32 = 2e-4;
+const IDLE_COST: f32 = 5e-3;
 const MERGING_COST: f32 = 0.035;
 /// What a source and the equaliser around its bands cost to render, counted in bands.
 const LAYER_COST: f32 = 4.0;
 const VOICE_COST: f32 = 12.0;
+const PARTICLES_COST: f32 = 12.0;
+
+/// The part of the time for which a layer is taken to render.
+fn awake_share(layer: &Layer) -> f32 {
+    layer.contour.open_share().max(0.3)
+}
+
+/// What the layers cost to render, counted in bands.
+pub fn cost(layers: &[Layer]) -> f32 {
+    let of_layer = |layer: &Layer| {
+        let source = if matches!(layer.source, Source::Particles(_)) { PARTICLES_COST } else { 0.0 };
+        awake_share(layer) * (LAYER_COST + source + layer.curve.bands.len() as f32)
+    };
+    let has_voice = layers.iter().any(|layer| layer.source == Source::Voice);
+    layers.iter().map(of_layer).sum::<f32>() + if has_voice { VOICE_COST } else { 0.0 }
+}
 
 /// Layers of steady noise, each in its own part of the spectrum, that together are about as loud as the sound.
 pub fn first_guess(mixture: &Mixture, count: usize) -> Vec<Layer> {
@@ -146,6 +163,17 @@ pub fn merge(mixture: &Mixture, layers: &mut Vec<Layer>, progress: &Progress) ->
     Ok(())
 }
 
+/// Drops each layer that would not be missed. One may have had a use that its curve cannot keep.
+pub fn drop_idle(mixture: &Mixture, layers: &mut Vec<Layer>) {
+    let whole = mixture.pulls(layers, Axis::Pitch).0;
+    for index in (0..layers.len()).rev() {
+        let layer = layers.remove(index);
+        if mixture.pulls(layers, Axis::Pitch).0 > whole + IDLE_COST * mixture.unit(whole) {
+            layers.insert(index, layer);
+        }
+    }
+}
+
 /// Lets each layer be silent where it is not heard.
 pub fn close(mixture: &Mixture, layers: &mut [Layer]) {
     for index in 0..layers.len() {
@@ -173,11 +201,8 @@ pub fn draw_curves(
     };
     let series: Vec<_> = pulls.par_iter().map(series).collect();
     progress.advance(0.0)?;
-    let shares = Vec::from_iter(layers.iter().map(|layer| layer.contour.open_share().max(0.3)));
-    budget -= LAYER_COST * shares.iter().sum::<f32>();
-    if layers.iter().any(|layer| layer.source == Source::Voice) {
-        budget -= VOICE_COST;
-    }
+    let shares = Vec::from_iter(layers.iter().map(awake_share));
+    budget -= cost(layers);
     let mut counts = vec![0; layers.len()];
     loop {
         // One band may help only along with the next.

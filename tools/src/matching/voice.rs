@@ -8,7 +8,8 @@ use super::mixture::Mixture;
 use super::pitch::{PAUSE_SECONDS, Track};
 use super::sine::Sine;
 use super::sound::{Layer, Sound, Source, Voice};
-use super::spectra::{RATE, quantile, smoothed};
+use super::spectra::{RATE, mean, power_decibels, quantile, smoothed};
+use super::studio::Studio;
 use super::view::{POINTS, STEP};
 use super::{layers, modes};
 use crate::Error;
@@ -49,10 +50,10 @@ fn gate(track: &Track) -> Contour {
     let steps = |part: f32| (part * PAUSE_SECONDS * RATE) as usize / STEP;
     let mut knots = Vec::new();
     for phrase in track.phrases() {
-        if let Some(step) = phrase.start.checked_sub(steps(0.2)) {
+        if let Some(step) = phrase.start.checked_sub(steps(0.125)) {
             knots.push(Knot { step, value: CLOSED });
         }
-        knots.push(Knot { step: phrase.start.saturating_sub(steps(0.1)), value: 1.0 });
+        knots.push(Knot { step: phrase.start.saturating_sub(steps(0.04)), value: 1.0 });
         knots.push(Knot { step: phrase.end + steps(0.25), value: 1.0 });
         knots.push(Knot { step: phrase.end + steps(0.75), value: CLOSED });
     }
@@ -100,6 +101,16 @@ pub fn add(
     // The mixture is not told of the gate, or the layers would grow to undo its fades.
     if !is_held {
         sound.voice.gate = gate(track);
+    }
+    Ok(())
+}
+
+/// Makes a one-shot's voice as loud as the recording's. The fit leaves it louder, to cover what its harmonics miss.
+pub fn set_level(sound: &mut Sound, recording: &[f32], studio: &Studio) -> Result<(), Error> {
+    let heard = mean(&studio.takes(sound, 2, recording.len(), modes::heard_energy)?);
+    let decibels = power_decibels(modes::heard_energy(recording) / heard).clamp(-3.0, 0.0);
+    for layer in sound.layers.iter_mut().filter(|layer| layer.source == Source::Voice) {
+        layer.curve.decibels += decibels;
     }
     Ok(())
 }

@@ -237,6 +237,12 @@ fn bursts_of_noise_start_on_time_and_as_loud() {
 }
 
 #[test]
+fn a_puff_of_noise_stays_a_simple_patch() {
+    let patch = matched(&sampled(0.4, |t, noise| 0.2 * noise * fall(t, 0.4))).patch;
+    assert!(modes(&patch).len() <= 4 && nodes(&patch, "Envelope").len() <= 2, "{:?}", modes(&patch));
+}
+
+#[test]
 fn it_follows_the_pitch_of_a_cry() {
     let hertz = |t: f32| 300.0 + 200.0 * (TAU * t / 1.6).sin();
     let mut phase = 0.0;
@@ -269,7 +275,11 @@ fn a_voice_is_silent_between_its_cries() {
     let take = plain(&patch);
     let pause = decibels(energy(span(&take, 0.65, 1.2)) / energy(&take));
     assert!(pause < -60.0, "{pause} dB");
-    assert!(decibels(energy(span(&take, 1.3, 1.6)) / energy(span(&samples, 1.3, 1.6))).abs() < 1.5);
+    let early = decibels(energy(span(&take, 1.2, 1.27)) / energy(&take));
+    assert!(early < -50.0, "{early} dB before the cry");
+    let level = decibels(energy(span(&take, 1.3, 1.6)) / energy(span(&samples, 1.3, 1.6)));
+    assert!(level.abs() < 1.5, "{level} dB");
+    assert_passes_check(&patch);
 }
 
 #[test]
@@ -511,6 +521,22 @@ fn it_says_that_music_is_beyond_it() {
         partials.map(|(hertz, k)| 0.05 * swell * (TAU * hertz * k * (t % 0.3)).sin() / k).sum()
     });
     assert!(matched(&samples).warning.unwrap().contains("music"));
+}
+
+#[test]
+fn a_tune_is_taken_for_music_and_a_clatter_is_not() {
+    let warning = |semitones: [f32; 7]| {
+        let samples = sampled(0.95, |t, noise| {
+            let strike = |(index, note): (usize, &f32)| {
+                let age = t - 0.12 * index as f32;
+                0.2 * fall(age, 0.5) * ((TAU * 440.0 * (note / 12.0).exp2() * age).sin() + 0.5 * noise)
+            };
+            semitones.iter().enumerate().map(strike).sum()
+        });
+        matched(&samples).warning
+    };
+    assert!(warning([0.0, 4.0, 7.0, 12.0, 9.0, 2.0, 14.0]).unwrap().contains("music"));
+    assert_eq!(warning([0.3, 4.5, 7.1, 11.6, 9.2, 2.4, 13.9]), None);
 }
 
 #[test]

@@ -26,6 +26,8 @@ pub const PARAMS: [(&str, f32, f32, f32); 4] = [
 const COLUMNS: [usize; 3] = [4, 9, 12];
 /// A layer that moves by fewer decibels is written as steady.
 const LEAST_MOTION: f32 = 0.7;
+/// The most of a level that goes in one node. It leaves room for what `size` adds.
+const MOST_DECIBELS: f32 = 44.0;
 
 struct Writer<'a> {
     sound: &'a Sound,
@@ -126,7 +128,7 @@ impl<'a> Writer<'a> {
         let shaped = if layer.source == Source::Voice { self.voice() } else { number(1.0) };
         let mut levels = self.motion(&id, layer);
         let shaped = self.shape(&id, layer, shaped);
-        let source = match layer.source {
+        let mut source = match layer.source {
             Source::Voice => shaped,
             Source::Noise => node!(self.sheet, format!("{id}_source"), noise, gain: shaped),
             Source::Particles(stream) => {
@@ -136,7 +138,12 @@ impl<'a> Writer<'a> {
                     scatter: scatter, gain: shaped)
             }
         };
-        levels.insert(0, places(decibels.clamp(-110.0, 44.0), 1));
+        if decibels > MOST_DECIBELS {
+            // A curve of deep cuts needs more than an equaliser can make up.
+            let rest = places((decibels - MOST_DECIBELS).min(MOST_DECIBELS), 1);
+            source = node!(self.sheet, format!("{id}_makeup"), decibels, input: source, level: rest);
+        }
+        levels.insert(0, places(decibels.clamp(-110.0, MOST_DECIBELS), 1));
         if layer.source != Source::Voice {
             // A lower curve passes less of the noise. These ends make 0 dB at a size of 1.
             let third = (layer.curve.decibels_at_size(0.5) - layer.curve.decibels_at_size(2.0)) / 3.0;
