@@ -122,7 +122,7 @@ fn a_cue_is_built_heard_saved_and_survives_a_kill() {
     fs::create_dir(desk.path("sounds")).unwrap();
     let editor = desk.edit("patchcue edit sounds/beep.ron", "^beep.-.Patchcue");
     desk.act("mousemove 500 300, type osc, key Return");
-    desk.act("mousemove 581 300, mousedown 1, mousemove 800 340, mousemove 1113 364, mouseup 1");
+    desk.act("mousemove 581 300, mousedown 1, mousemove 800 340, mousemove 1113 309, mouseup 1");
     desk.act("mousemove 535 370, click 1, type A5, key Return");
 
     let mut parec =

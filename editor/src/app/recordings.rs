@@ -49,11 +49,6 @@ struct Taker {
     has_clips: bool,
 }
 
-fn family(path: &str) -> String {
-    let stem = std::path::Path::new(path).file_stem().unwrap_or_default().to_string_lossy();
-    stem.trim_end_matches(|c: char| !c.is_alphabetic()).to_owned()
-}
-
 impl Taker {
     fn of(tab: &Tab, files: usize) -> Option<Self> {
         let id = tab.only_selected().filter(|_| tab.preset().is_none())?;
@@ -76,7 +71,7 @@ impl RecordingsDialog {
     fn families(&self) -> Option<IndexMap<String, Vec<usize>>> {
         let mut families = IndexMap::<_, Vec<_>>::new();
         for (index, file) in self.files.iter().enumerate() {
-            families.entry(family(&paths::text(file))).or_default().push(index);
+            families.entry(recordings::family(&paths::text(file))).or_default().push(index);
         }
         Some(families).filter(|families| (2..self.files.len()).contains(&families.len()))
     }

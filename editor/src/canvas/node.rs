@@ -80,7 +80,7 @@ impl NodeOnScreen<'_> {
             inner,
             Align2::LEFT_CENTER,
             title,
-            (13.0 * zoom).max(10.5),
+            if node.is_output { 13.0 * zoom } else { (13.0 * zoom).max(10.5) },
             if is_bypassed { theme::FAINT } else { Color32::WHITE },
         );
         let (note, color) = match tab.patch.nodes.get(id) {

@@ -67,7 +67,7 @@ pub fn show(ui: &mut Ui, tab: &Tab, commands: &mut Commands, id: &str) {
     ui.add_space(6.0);
 
     for text in kind.map(|kind| kind.doc).into_iter().chain(node.comments.iter()) {
-        widgets::hint(ui, text);
+        widgets::hint(ui, text.trim_start_matches(['/', ' ']));
     }
 }
 

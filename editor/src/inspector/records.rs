@@ -42,14 +42,7 @@ pub fn show(
         let rect = row.with_min_x(row.left() + kind_width).with_max_x(row.right() - theme::ROW - 2.0);
         for (index, name) in columns.iter().enumerate() {
             let place = column(rect, index, columns.len()).expand2(vec2(4.0, 0.0));
-            widgets::text(
-                ui.painter(),
-                place,
-                egui::Align2::CENTER_CENTER,
-                &words::field("", name),
-                10.0,
-                theme::FAINT,
-            );
+            widgets::text(ui.painter(), place, egui::Align2::CENTER_CENTER, name, 10.0, theme::FAINT);
         }
     }
     for (index, item) in before.iter().enumerate() {
@@ -126,9 +119,9 @@ pub fn show(
 }
 
 /// The names of the records' inputs, if each has the first few of one list of them.
-fn shared_columns(records: &[Value]) -> Vec<&String> {
+fn shared_columns(records: &[Value]) -> Vec<String> {
     let names = records.iter().filter_map(|record| match record {
-        Value::Item { fields, .. } => Some(Vec::from_iter(fields.keys())),
+        Value::Item { fields, .. } => Some(Vec::from_iter(fields.keys().map(|name| words::field("", name)))),
         _ => None,
     });
     let longest = names.clone().max_by_key(Vec::len).unwrap_or_default();

@@ -18,7 +18,7 @@ const COLUMNS: usize = 150;
 const TRACE_COLUMNS: usize = 1200;
 /// The most columns that are gathered for all nodes together, which a short sound's picture is cut from.
 const MOST_GATHERED: usize = 500_000;
-/// A small picture ends soon after its node has fallen to this share of its peak.
+/// A small picture may leave out what is below this share of its node's peak.
 const FAINT: f32 = 0.01;
 /// The frames that are kept whole, to show the wave of a sound that is too even for an outline.
 const WINDOW: usize = 2048;
@@ -157,11 +157,14 @@ fn spectrum(samples: Vec<f32>) -> Vec<f32> {
     levels.into_iter().map(|level| (level - highest).max(-120.0)).collect()
 }
 
-/// A click in a long cue would otherwise be one line at the left.
+/// A click in a long cue would otherwise be one line at the left. It is cut to a quarter at a time, so that
+/// short sounds mostly share an axis, and show which is later.
 fn without_silent_end(mut outline: Outline) -> Outline {
     let least = FAINT * outline.span().max.max(-outline.span().min);
     if let Some(last) = outline.0.iter().rposition(|[low, high]| high.max(-low) > least) {
-        outline.0.truncate(last + last / 4 + 8);
+        while outline.0.len() / 4 > last + 8 {
+            outline.0.truncate(outline.0.len() / 4);
+        }
     }
     outline.resized(COLUMNS)
 }

@@ -177,6 +177,11 @@ fn keep_draft(ctx: &egui::Context, id: Id, text: String) {
 pub fn line_edit(ui: &mut Ui, id: Id, rect: Rect, label: &str, current: &str) -> Option<String> {
     let was_typing = is_typing(ui.ctx(), id);
     let wants_focus = wanting_focus(ui.ctx()) == Some(id);
+    // A dialog that has just closed still keeps the focus from all else for a frame.
+    if wants_focus && ui.memory(|memory| memory.top_modal_layer().is_some()) {
+        start_typing(ui.ctx(), id, current);
+        return None;
+    }
     if wants_focus && !ui.input(|input| input.pointer.any_click()) {
         ui.memory_mut(|memory| memory.request_focus(id));
     }

@@ -92,12 +92,16 @@ impl ValueCell<'_> {
             rect.height() / 2.0,
             theme::NODE.lerp_to_gamma(color, if is_lit { 0.4 } else { 0.22 }),
         );
+        let name = written.by.trim_start_matches('$');
         let size = super::look::font_for(rect, self.zoom);
+        // A long name shrinks a little before it is cut.
+        let fitting = (rect.width() - 2.0) / super::text_width(ui.painter(), name, size);
+        let size = size * fitting.clamp(0.8, 1.0);
         super::text(
             ui.painter(),
             rect,
             Align2::CENTER_CENTER,
-            written.by.trim_start_matches('$'),
+            name,
             size,
             color.lerp_to_gamma(theme::TEXT, 0.4),
         );

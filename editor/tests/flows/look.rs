@@ -101,3 +101,15 @@ fn a_lock_is_saved_and_follows_its_node() {
     rig.click("Mutation 1");
     assert_eq!(rig.hear().0, 1000);
 }
+
+#[test]
+fn the_view_follows_a_node_that_grows_out_of_it() {
+    let mut rig = Rig::new(
+        r#"Patch(version: 1, params: {"size": (default: 0.5, min: 0, max: 1)}, output: ["top", "low"],
+        nodes: {"top": Body(), "low": Body()}, layout: {"top": (0, 0), "low": (0, 400)})"#,
+    );
+    for value in ["low peak", "low decay"] {
+        rig.drag_onto("parameter size", value);
+    }
+    assert!(["node top", "low gain"].iter().all(|part| rig.rect("Canvas").contains_rect(rig.rect(part))));
+}

@@ -129,3 +129,30 @@ fn a_stroke_draws_harmonics() {
         assert!((level(number) - expected).abs() < 2.5, "{number}: {}", rig.text());
     }
 }
+
+#[test]
+fn a_filter_s_picture_shows_where_a_parameter_has_taken_it() {
+    let frequency = r#"frequency: (by: "$open", min: 300, max: 3000)"#;
+    for node in [
+        format!("Biquad({frequency}, q: 4)"),
+        format!("Ladder({frequency}, resonance: 0.8)"),
+        format!("Equaliser(bands: [Peak({frequency}, q: 2, boost: 9)])"),
+    ] {
+        let mut rig = Rig::new(&format!(
+            r#"Patch(version: 1, params: {{"open": (default: 0, min: 0, max: 1)}}, nodes: {{"it": {node}}}, output: "it")"#
+        ));
+        rig.click("node it");
+        let white_peak = |rig: &Rig| {
+            rig.harness.output().shapes.iter().find_map(|clipped| {
+                let egui::Shape::Path(line) = &clipped.shape else { return None };
+                let is_white = line.stroke.color == egui::epaint::ColorMode::Solid(egui::Color32::WHITE);
+                line.points.iter().min_by(|a, b| a.y.total_cmp(&b.y)).filter(|_| is_white).copied()
+            })
+        };
+        assert_eq!(white_peak(&rig), None);
+        rig.set("game open", "1");
+        let handle = rig.at(if node.contains("bands") { "band 1" } else { "filter handle" });
+        // A decade is 90 points wide.
+        assert!((white_peak(&rig).unwrap().x - handle.x - 90.0).abs() < 4.0, "{node}");
+    }
+}

@@ -3,6 +3,7 @@
 use std::f32::consts::TAU;
 
 use egui::{Event, Key, vec2};
+use egui_kittest::kittest::Queryable;
 
 use crate::rig::{Rig, amplitude, wav};
 
@@ -131,9 +132,27 @@ fn takes_of_two_sounds_become_a_switch_in_one_step() {
         rig.click("Switch by their names");
         rig.key(Key::Escape);
     });
-    rig.assert_has(r#"choices: ["wood", "stone"]"#);
+    rig.ctrl(Key::Z);
+    rig.drop_files(TAKES.map(|(name, _)| rig.path(name)));
+    rig.click("Switch by their names");
+    rig.enter("surface");
+    rig.assert_has(r#""surface": (default: "wood", choices: ["wood", "stone"])"#);
     assert!(matches!(plays(&mut rig, 2)[..], [400.0, 600.0] | [600.0, 400.0]));
-    rig.click("game choice");
+    rig.click("game surface");
     rig.click("stone");
     assert!(matches!(plays(&mut rig, 2)[..], [800.0, 1000.0] | [1000.0, 800.0]));
+}
+
+#[test]
+fn a_node_that_lacks_a_clip_offers_to_choose_one() {
+    let cue = br#"Patch(version: 1, nodes: {"cloud": Grains()}, output: "cloud")"#;
+    let tone = wav(0.5, |seconds| 0.5 * (TAU * 400.0 * seconds).sin());
+    let mut rig = Rig::with(&[("cue.ron", cue), ("hum.wav", &tone)]);
+    rig.step(|rig| {
+        rig.click("cloud source");
+        rig.wait_for(|rig| rig.shows("hum.wav"));
+        let file = rig.harness.get_by_label_contains("hum.wav").rect().center();
+        rig.double_click(file);
+    });
+    rig.assert_has(r#"Grains(source: "hum")"#);
 }

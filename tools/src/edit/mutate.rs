@@ -93,6 +93,8 @@ fn moved(field: &Field, value: f32, shift: f32, drift_octaves: f32) -> f32 {
     let moved = match field.unit {
         _ if value == 0.0 || shift == 0.0 => return value,
         Unit::Hertz | Unit::Seconds => value * (shift + drift_octaves).exp2(),
+        // A smaller bubble is a higher one.
+        Unit::Millimetres => value * (shift - drift_octaves).exp2(),
         Unit::Decibels | Unit::Semitones | Unit::Turns => {
             let travel = SliderTravel::new(field, value);
             travel.value(travel.position(value) + shift / 4.0)

@@ -16,6 +16,11 @@ fn stem(path: &str) -> String {
     if stem.is_empty() { "file".into() } else { stem }
 }
 
+/// What takes of one sound share: `wood` for `wood_1.wav`.
+pub fn family(path: &str) -> String {
+    stem(path).trim_end_matches(|c: char| !c.is_alphabetic()).to_owned()
+}
+
 fn add_file(patch: &mut Patch, catalog: &NodeCatalog, path: &str, at: [f32; 2]) -> String {
     let id = nodes::add_named(patch, &file::KIND, &stem(path), at);
     Slot::new(&id, "path").set(patch, &catalog.registry, Some(Value::Text(path.into())));
@@ -53,8 +58,7 @@ pub fn add(
         let place = [at[0] - PITCH[0], at[1] + PITCH[1] * index as f32];
         clips.push(Value::Text(add_file(patch, catalog, path, place)));
     }
-    let family = |path: &String| stem(path).trim_end_matches(|c: char| !c.is_alphabetic()).to_owned();
-    let shared = paths.first().map(family).filter(|first| {
+    let shared = paths.first().map(|path| family(path)).filter(|first| {
         !first.is_empty()
             && !patch.nodes.contains_key(first)
             && paths.iter().all(|path| family(path) == *first)

@@ -6,26 +6,28 @@ use patchcue_nodes::{Category, Unit};
 use patchcue_tools::edit::{nodes, travel};
 
 use super::filter::{self, curve_of};
-use super::{Pad, Record};
+use super::{Pad, Reading, Record};
 use crate::{quantity, theme};
 
 /// The points of drag that double a band's `q`.
 const POINTS_PER_DOUBLING: f32 = 24.0;
 
-fn band(pad: &Pad, record: &Record, size: f32) -> Option<Band> {
+fn band(read: Reading, record: &Record, size: f32) -> Option<Band> {
     Some(Band {
         mode: filter::mode_named(&record.kind)?,
-        frequency: pad.value(record.input("frequency")?) / size,
-        q: pad.value(record.input("q")?),
-        boost: record.input("boost").map_or(0.0, |boost| pad.value(boost)),
+        frequency: read(record.input("frequency")?) / size,
+        q: read(record.input("q")?),
+        boost: record.input("boost").map_or(0.0, read),
     })
 }
 
 pub fn show(ui: &Ui, pad: &mut Pad) -> Option<()> {
     let size = pad.number("size");
     let records = pad.records("bands");
-    let (records, bands): (Vec<_>, Vec<_>) =
-        records.iter().filter_map(|record| Some((record, band(pad, record, size)?))).unzip();
+    let (records, bands): (Vec<_>, Vec<_>) = records
+        .iter()
+        .filter_map(|record| Some((record, band(&|input| pad.value(input), record, size)?)))
+        .unzip();
     let whole = curve_of(pad, &bands);
     let peaks = whole.iter().map(|[_, decibels]| *decibels);
     let reach = peaks.chain(bands.iter().map(|band| band.boost.abs())).fold(18.0, f32::max);
@@ -41,7 +43,12 @@ pub fn show(ui: &Ui, pad: &mut Pad) -> Option<()> {
         let own = curve_of(pad, &[*band]).into_iter().map(|[x, level]| pos2(x, y(level)));
         pad.painter.line(own.collect(), (1.0, color.gamma_multiply(0.2)));
     }
-    pad.curve(whole.into_iter().map(|[x, level]| pos2(x, y(level))).collect(), heights.min, color);
+    let trace = |read: Reading| {
+        let size = pad.input("size").map_or(size, |input| read(&input));
+        let bands = Vec::from_iter(records.iter().filter_map(|record| band(read, record, size)));
+        curve_of(pad, &bands).into_iter().map(|[x, level]| pos2(x, y(level))).collect()
+    };
+    pad.live_curve(trace, heights.min, color);
 
     if let Some(at) = pad.double_click(ui).filter(|_| bands.len() < MAX_BANDS) {
         let boost = remap_clamp(at.y, heights, decibels).clamp(-48.0, 48.0);

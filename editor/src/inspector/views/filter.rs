@@ -5,7 +5,7 @@ use patchcue_nodes::Choice;
 use patchcue_nodes::kinds::biquad::Mode;
 use patchcue_nodes::kinds::equaliser::Band;
 
-use super::Pad;
+use super::{Pad, Reading};
 use crate::theme;
 
 const DECIBELS: Rangef = Rangef { min: -36.0, max: 24.0 };
@@ -50,10 +50,13 @@ pub fn show(ui: &Ui, pad: &mut Pad) -> Option<()> {
     let y = |level: f32| height(level, DECIBELS, heights);
     pad.hertz_marks();
     pad.level_line(y(0.0));
-    let line =
-        curve_of(pad, &[Band { mode, frequency, q, boost }]).into_iter().map(|[x, level]| pos2(x, y(level)));
+    let trace = |read: Reading| {
+        let [frequency, q, boost] = inputs.each_ref().map(read);
+        let curve = curve_of(pad, &[Band { mode, frequency, q, boost }]);
+        curve.into_iter().map(|[x, level]| pos2(x, y(level))).collect()
+    };
     let color = theme::category(patchcue_nodes::Category::Filter);
-    pad.curve(line.collect(), heights.min, color);
+    pad.live_curve(trace, heights.min, color);
 
     let boosts = matches!(mode, Mode::Peak | Mode::LowShelf | Mode::HighShelf);
     let at = pos2(pad.x_of(frequency), y(if boosts { boost } else { 20.0 * q.log10() }));
@@ -89,10 +92,13 @@ pub fn ladder(ui: &Ui, pad: &mut Pad) -> Option<()> {
     let y = |level: f32| height(level, DECIBELS, heights);
     pad.hertz_marks();
     pad.level_line(y(0.0));
-    let point = |x: f32| pos2(x, y(ladder_response(&mode, resonance.min(1.0), pad.hertz_at(x) / frequency)));
-    let line = places(pad, [frequency]).into_iter().map(point).collect();
+    let trace = |read: Reading| {
+        let [frequency, resonance] = inputs.each_ref().map(read);
+        let level = |x: f32| ladder_response(&mode, resonance.min(1.0), pad.hertz_at(x) / frequency);
+        places(pad, [frequency]).into_iter().map(|x| pos2(x, y(level(x)))).collect()
+    };
     let color = theme::category(patchcue_nodes::Category::Filter);
-    pad.curve(line, heights.min, color);
+    pad.live_curve(trace, heights.min, color);
 
     // The peak has no bound, so the handle goes by the resonance itself.
     let travel = Rangef::new(y(-12.0), pad.inner().top());

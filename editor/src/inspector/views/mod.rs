@@ -20,7 +20,7 @@ mod vocal;
 use egui::{Rect, Ui, vec2};
 use patchcue_graph::Patch;
 
-use pad::Pad;
+use pad::{Pad, Reading};
 use records::Record;
 
 use crate::command::Commands;

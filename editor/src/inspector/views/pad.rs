@@ -14,6 +14,9 @@ use crate::{theme, widgets};
 /// More handles than this would hide the picture.
 const CROWD: usize = 24;
 
+/// One way to read an input's number.
+pub type Reading<'r> = &'r dyn Fn(&NodeInput) -> f32;
+
 pub struct Pad<'a> {
     pub tab: &'a Tab,
     pub commands: &'a mut Commands,
@@ -98,6 +101,27 @@ impl<'a> Pad<'a> {
                 travel::fit(&input.field, wired + input.unwired(self.patch).unwrap_or(0.0))
             }
             _ => input.nominal(self.patch),
+        }
+    }
+
+    /// Its value at this moment, with the Game panel's sliders and the playhead where they are.
+    pub fn value_now(&self, input: &NodeInput) -> f32 {
+        let is_moved = self.tab.live.playhead.is_some()
+            || input.references(self.patch).iter().all(|wire| wire.starts_with('$'));
+        let written = input.slot.get(self.patch).filter(|_| is_moved);
+        let now = written.and_then(|value| self.tab.value_now(value, input.field.unit));
+        now.map_or_else(|| self.value(input), |now| travel::fit(&input.field, now))
+    }
+
+    /// Draws what `trace` makes of the values as they are written and, where it differs, as they are now.
+    /// The handles stay on the first, so that they hold still to be dragged.
+    pub fn live_curve(&self, trace: impl Fn(Reading) -> Vec<Pos2>, floor: f32, color: Color32) {
+        let written = trace(&|input| self.value(input));
+        let now = trace(&|input| self.value_now(input));
+        let differs = written.iter().zip(&now).any(|(a, b)| a.distance(*b) > 0.5);
+        self.curve(written, floor, color);
+        if differs {
+            self.painter.line(now, (1.0, Color32::WHITE));
         }
     }
 
