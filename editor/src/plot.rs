@@ -25,6 +25,12 @@ impl Outline {
         Self((0..columns).filter(|_| count > 0).map(column).collect())
     }
 
+    /// How far it gets from zero.
+    pub fn peak(&self) -> f32 {
+        let span = self.span();
+        span.max.max(-span.min)
+    }
+
     /// The values that it reaches, and zero.
     pub fn span(&self) -> Rangef {
         let [low, high] = extremes(self.0.as_flattened());

@@ -7,6 +7,9 @@ pub fn best_first<T>(
     texts: impl Fn(&T) -> (String, String),
 ) -> Vec<T> {
     let query = query.trim().to_lowercase();
+    if query.is_empty() {
+        return items.into_iter().collect();
+    }
     let rank = |item: &T| {
         let (name, about) = texts(item);
         let words = name.char_indices().filter(|&(at, letter)| {
@@ -21,7 +24,7 @@ pub fn best_first<T>(
         let is_short_for = name.chars().next() == query.chars().next()
             && query.chars().all(|wanted| letters.any(|c| c == wanted));
         [
-            query.is_empty() || name == query,
+            name == query,
             name.starts_with(&query),
             names_a_word,
             query.split_whitespace().all(in_about),

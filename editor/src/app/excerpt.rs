@@ -93,8 +93,7 @@ impl Excerpt {
     fn paint(&self, ui: &Ui, rect: Rect, part: &Range<f64>) {
         let x = |seconds: f64| remap((seconds / self.seconds) as f32, 0.0..=1.0, rect.x_range());
         let chosen = Rect::from_x_y_ranges(x(part.start)..=x(part.end), rect.y_range());
-        let span = self.outline.span();
-        let reach = span.max.max(-span.min);
+        let reach = self.outline.peak();
         ui.painter().rect_filled(rect, 3, theme::WELL);
         if self.part().is_some() {
             ui.painter().rect_filled(chosen, 0, theme::TRIGGER.gamma_multiply(0.12));

@@ -148,8 +148,7 @@ impl Snapshot {
 /// thousands, is turned down.
 fn audible(patch: &mut Patch, tab: &Tab, id: &str) -> String {
     let catalog = &tab.catalog;
-    let reach = tab.pictures.nodes.get(id).map(Outline::span);
-    let reach = reach.map_or(0.0, |span| span.max.max(-span.min));
+    let reach = tab.pictures.nodes.get(id).map_or(0.0, Outline::peak);
     let (kind, carries) = match wires::carries(&tab.resolved, id) {
         Some(PortType::Clip) => (&kinds::sampler::KIND, PortType::Clip),
         Some(carries) if reach > 2.0 => (&kinds::gain::KIND, carries),

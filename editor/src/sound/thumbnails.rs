@@ -160,7 +160,7 @@ fn spectrum(samples: Vec<f32>) -> Vec<f32> {
 /// A click in a long cue would otherwise be one line at the left. It is cut to a quarter at a time, so that
 /// short sounds mostly share an axis, and show which is later.
 fn without_silent_end(mut outline: Outline) -> Outline {
-    let least = FAINT * outline.span().max.max(-outline.span().min);
+    let least = FAINT * outline.peak();
     if let Some(last) = outline.0.iter().rposition(|[low, high]| high.max(-low) > least) {
         while outline.0.len() / 4 > last + 8 {
             outline.0.truncate(outline.0.len() / 4);

@@ -42,7 +42,7 @@ pub fn show(ui: &Ui, pad: &mut Pad) -> Option<()> {
         (true, false) => stretch(start.min(loop_start), loop_end),
         (true, true) => stretch(loop_start, end.max(loop_end)),
     };
-    let reach = outline.span().max.max(-outline.span().min);
+    let reach = outline.peak();
     for (part, color) in [(area, theme::LINE), (played, theme::CLIP)] {
         plot::outline(&pad.painter.with_clip_rect(part), area, outline, Rangef::new(-reach, reach), color);
     }

@@ -57,14 +57,10 @@ fn trace<'t>(tab: &'t Tab, fader: &Fader) -> Option<&'t Outline> {
     traces.get(split_wire(&fader.wire).0).or_else(|| traces.get(&fader.source))
 }
 
-fn peak(trace: &Outline) -> f32 {
-    trace.span().max.max(-trace.span().min)
-}
-
 fn clip(tab: &Tab, fader: &Fader, loudest: f32) -> Option<Clip> {
     let trace = trace(tab, fader)?;
     let size = |[low, high]: &[f32; 2]| high.max(-low);
-    let least = EDGE * peak(trace);
+    let least = EDGE * trace.peak();
     let first = trace.0.iter().position(|column| size(column) > least)?;
     let last = trace.0.iter().rposition(|column| size(column) > least)?;
     let height = |column| (1.0 + decibels(size(column) / loudest) / DEPTH).clamp(0.0, 1.0);
@@ -82,8 +78,11 @@ pub fn show(ui: &mut Ui, tab: &Tab, commands: &mut Commands, time: TimeAxis, rec
     let area = ScrollArea::vertical().auto_shrink(false).min_scrolled_height(0.0);
     area.show_rows(list, height, tab.layers.len(), |ui, rows| {
         let compared = if tab.layers.len() > MOST_COMPARED { &tab.layers[rows.clone()] } else { &tab.layers };
-        let loudest =
-            compared.iter().filter_map(|layer| trace(tab, &layer.fader)).map(peak).fold(1e-4, f32::max);
+        let loudest = compared
+            .iter()
+            .filter_map(|layer| trace(tab, &layer.fader))
+            .map(Outline::peak)
+            .fold(1e-4, f32::max);
         for index in rows {
             let (_, row) = ui.allocate_space(vec2(rect.width(), height));
             let (side, plot) = super::split_row(row, time);
