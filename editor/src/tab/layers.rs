@@ -2,7 +2,8 @@
 
 use egui::Color32;
 use patchcue_graph::Patch;
-use patchcue_tools::edit::{Fader, layers, timing};
+use patchcue_nodes::Unit;
+use patchcue_tools::edit::{Fader, Slot, SlotStep, layers, switch, timing};
 
 use super::Tab;
 use crate::diagram::{self, tidy};
@@ -34,6 +35,17 @@ impl Tab {
             }
         };
         LayerTitle { name: name.replace('_', " "), note: note.into(), color }
+    }
+
+    /// Whether it goes into a switch that is set to another of its inputs.
+    pub fn is_passed_over(&self, fader: &Fader) -> bool {
+        let slot = &fader.input.slot;
+        let index = Slot::new(&slot.node, "index");
+        let [SlotStep::Index(place)] = slot.steps[..] else { return false };
+        let chosen = index.get(&self.patch).map_or(Some(0.0), |index| self.value_now(index, Unit::None));
+        let last = || switch::names(&self.patch, &slot.node).len().saturating_sub(1);
+        switch::is_index(&self.patch, &index)
+            && chosen.is_some_and(|chosen| (chosen.round() as usize).min(last()) != place)
     }
 
     pub fn set_level(&mut self, fader: &Fader, gain: f32) {

@@ -96,3 +96,19 @@ fn a_framed_layer_is_called_after_its_frame() {
     rig.ctrl(Key::T);
     rig.assert_has("color: Violet");
 }
+
+#[test]
+fn the_layers_that_a_switch_passes_over_say_so() {
+    let mut rig = Rig::new(
+        r#"Patch(version: 1, params: {"surface": (default: "wood", choices: ["wood", "stone"])}, output: "step",
+        nodes: {"plank": Modal(), "slab": Body(), "step": Switch(inputs: ["plank", "slab"], index: "$surface")})"#,
+    );
+    let marked = |rig: &Rig| {
+        let marks = rig.drawn_texts().into_iter().filter(|(text, ..)| text == "not chosen");
+        Vec::from_iter(marks.map(|(_, rect, _)| (rect.center().y - rig.at("layer slab").y).abs() < 8.0))
+    };
+    assert_eq!(marked(&rig), [true]);
+    rig.click("game surface");
+    rig.click("stone");
+    assert_eq!(marked(&rig), [false]);
+}

@@ -93,7 +93,11 @@ pub fn show(ui: &mut Ui, tab: &Tab, commands: &mut Commands, time: TimeAxis, rec
             let ui = &mut ui.new_child(
                 UiBuilder::new().id(egui::Id::new((tab.id, &fader.source, earlier))).max_rect(row),
             );
-            let title = tab.layer_title(index);
+            let mut title = tab.layer_title(index);
+            if tab.is_passed_over(fader) {
+                title.color = theme::FAINT;
+                title.note = "not chosen".into();
+            }
             let color = if tab.audition.trial.is_heard(&fader.source) { title.color } else { theme::FAINT };
             controls(ui, tab, commands, side, fader, &title.name, color);
             ui.painter().rect_filled(plot, 3, theme::WELL);
