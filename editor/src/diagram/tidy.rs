@@ -173,8 +173,9 @@ fn stack(items: Vec<(Option<f32>, f32)>) -> Vec<f32> {
 pub fn make_room(patch: &mut Patch, catalog: &NodeCatalog, id: &str) {
     let mut diagram = Diagram::new(patch, &catalog.resolve(patch), catalog, None);
     let Some(node) = diagram.nodes.get_index_of(id) else { return };
-    let source =
-        diagram.wires.iter().find(|wire| wire.to.0 == node).map(|wire| diagram.nodes[wire.from.0].rect);
+    let sources =
+        diagram.wires.iter().filter(|wire| wire.to.0 == node).map(|wire| diagram.nodes[wire.from.0].rect);
+    let source = sources.max_by(|a, b| a.right().total_cmp(&b.right()));
     let target =
         diagram.wires.iter().find(|wire| wire.from.0 == node).map(|wire| diagram.nodes[wire.to.0].rect);
     if let Some((source, target)) =

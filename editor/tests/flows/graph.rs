@@ -137,6 +137,8 @@ fn either_end_of_a_loop_comes_with_the_other_and_echoes() {
         );
         rig.double_click(rig.at("from blip out").lerp(rig.at("to Output input"), 0.5));
         rig.step(|rig| rig.enter(typed));
+        let send = if typed == "feedback" { "node send" } else { "node feedbacksend" };
+        assert!(rig.rect(send).left() > rig.rect("node blip").right() + 20.0, "there is room for the wire");
         rig.click("Play");
         let [first, echo] = [rig.listen(), rig.listen()].map(|samples| amplitude(&samples, 1000.0));
         assert!((echo / first - 0.5).abs() < 0.02, "{first} {echo} {}", rig.text());
