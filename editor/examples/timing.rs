@@ -191,25 +191,32 @@ fn project(home: &Path) -> Fallible {
     }
 
     let mut openings = Vec::new();
+    let mut work = Vec::new();
     for _ in 0..5 {
         let mut bench = Bench::new(home, &home.join("new.ron"))?;
         let started = Instant::now();
+        let worked = cpu_seconds();
         bench.frame(vec![Event::Paste(root.join("mixer.ron").to_string_lossy().into_owned())]);
         bench.settle();
         openings.push(started.elapsed());
+        work.push(Duration::try_from_secs_f64(cpu_seconds() - worked).unwrap_or_default());
     }
     report(&format!("a project of {CUES} cues opens"), openings);
+    report("  its processor time, on all threads", work);
 
     let mut bench = Bench::new(home, &root.join("mixer.ron"))?;
     report("its mixer and its browser, a frame", bench.move_pointer());
     bench.frame(ctrl(Key::F));
     bench.settle();
     let mut keys = Vec::new();
+    let worked = cpu_seconds();
     for query in ["footstep gravel", "e", "metal", "level7/weapon", "nothing like it"].repeat(3) {
         bench.frame(ctrl(Key::A));
         keys.extend(query.chars().map(|letter| bench.frame(vec![Event::Text(letter.into())])));
     }
+    let mean = (cpu_seconds() - worked) * 1e3 / keys.len() as f64;
     report("a letter of a search, with its frame", keys);
+    println!("  its mean processor time is {mean:.2} ms");
     Ok(())
 }
 

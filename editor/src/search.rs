@@ -12,13 +12,21 @@ pub fn best_first<T>(
     }
     let rank = |item: &T| {
         let (name, about) = texts(item);
-        let words = name.char_indices().filter(|&(at, letter)| {
-            letter.is_uppercase() || name[..at].ends_with(|before: char| !before.is_alphanumeric())
-        });
-        let names_a_word = words.into_iter().any(|(at, _)| name[at..].to_lowercase().starts_with(&query));
-        let name = name.to_lowercase();
+        let starts_a_word = |(at, letter): &(usize, char)| {
+            letter.is_uppercase() || name[..*at].ends_with(|before: char| !before.is_alphanumeric())
+        };
+        let lower = name.to_lowercase();
+        let names_a_word = lower.contains(&query)
+            && name
+                .char_indices()
+                .filter(starts_a_word)
+                .any(|(at, _)| name[at..].to_lowercase().starts_with(&query));
+        let name = lower;
         let about = about.to_lowercase();
-        let in_about = |word: &str| about.split(|c: char| !c.is_alphanumeric()).any(|w| w.starts_with(word));
+        let in_about = |word: &str| {
+            let is_at_a_start = |(at, _)| !about[..at].ends_with(char::is_alphanumeric);
+            about.contains(word) && about.match_indices(word).any(is_at_a_start)
+        };
 
         let mut letters = name.chars();
         let is_short_for = name.chars().next() == query.chars().next()

@@ -95,7 +95,9 @@ impl Dialogs {
 impl Editor {
     pub(super) fn ask_for_file(&mut self, purpose: Purpose) {
         let tab = &self.tabs[self.active];
-        let near = Some(&tab.path).filter(|path| !self.home.holds(path)).or(self.home.recent.first());
+        let in_project = self.project.as_ref().map(|project| &project.mixer.path);
+        let near =
+            Some(&tab.path).filter(|path| !self.home.holds(path)).or(in_project).or(self.home.recent.first());
         let reference = tab.reference().map(|reference| reference.file);
         let reference = reference
             .filter(|file| matches!(purpose, Purpose::Match | Purpose::Reference) && self.host.is_file(file));

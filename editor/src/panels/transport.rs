@@ -11,10 +11,21 @@ use crate::tab::Tab;
 use crate::widgets::icon::Icon;
 use crate::{quantity, theme, widgets};
 
+/// The least width at which the buttons and the pages share a row.
+const ONE_ROW_WIDTH: f32 = 590.0;
+
 pub fn show(ui: &mut Ui, tab: &Tab, commands: &mut Commands, monitor: &Monitor, page: DockPage) {
+    // A row that did not fit would widen the dock, over the inspector.
+    let is_narrow = ui.available_width() < ONE_ROW_WIDTH;
+    if is_narrow {
+        ui.horizontal(|ui| buttons(ui, tab, commands, monitor));
+    }
     ui.horizontal(|ui| {
-        buttons(ui, tab, commands, monitor);
-        ui.add_space(12.0);
+        ui.spacing_mut().item_spacing.x = 3.0;
+        if !is_narrow {
+            buttons(ui, tab, commands, monitor);
+            ui.add_space(12.0);
+        }
         for (shown, name, command) in [
             (DockPage::Layers, "Layers", EditorCommand::ShowLayers),
             (DockPage::Spectrum, "Spectrum", EditorCommand::ShowSpectrum),

@@ -235,7 +235,8 @@ impl OpenMixer {
 
     /// The bus of the cue in this file, unless its patch names one.
     pub fn bus_by_folder(&self, file: &Path) -> &str {
-        self.compiled.as_ref().and_then(|mixer| mixer.bus_of(&paths::text(file))).unwrap_or(MASTER)
+        let cue = file.to_string_lossy().replace('\\', "/");
+        self.compiled.as_ref().and_then(|mixer| mixer.bus_of(&cue)).unwrap_or(MASTER)
     }
 
     /// The file of a bus's effect.

@@ -65,7 +65,7 @@ impl OpenProject {
     pub fn bus_of<'p>(&'p self, entry: &'p Entry) -> (&'p str, bool) {
         match self.index.source_of(entry).buses.first() {
             Some(bus) => (bus, true),
-            None => (self.mixer.bus_by_folder(&self.index.locate(&entry.path)), false),
+            None => (self.mixer.bus_by_folder(&self.root.join(&entry.path)), false),
         }
     }
 }

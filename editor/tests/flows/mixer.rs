@@ -183,3 +183,49 @@ fn the_mix_is_heard_again_after_a_scene() {
     rig.click("Hold");
     assert_hears(&mut rig, 0.05);
 }
+
+#[test]
+fn a_fader_that_is_moved_makes_no_click() {
+    let mut rig = mixing();
+    pick(&mut rig, "sfx effect", "parts/half");
+    rig.listen();
+    let mut samples = Vec::new();
+    for step in 0..6 {
+        rig.drag_by("sfx fader", vec2(0.0, if step % 2 == 0 { 150.0 } else { -150.0 }));
+        samples.extend(rig.listen());
+    }
+    // A sine's second difference is its level times the square of its angle a frame.
+    let smooth = 0.125 * (std::f32::consts::TAU / 48.0).powi(2);
+    let roughest =
+        samples.windows(3).map(|three| (three[0] - 2.0 * three[1] + three[2]).abs()).fold(0.0, f32::max);
+    assert!(roughest > 0.8 * smooth && roughest < 1.2 * smooth, "{roughest} against {smooth}");
+}
+
+#[test]
+fn an_effect_is_heard_on_its_bus_as_its_patch_is_edited() {
+    let mut rig = mixing();
+    pick(&mut rig, "sfx effect", "parts/half");
+    rig.click("sfx effect");
+    rig.click("Open its patch");
+    rig.set("default of amount", "0.25");
+    rig.click("tab tone");
+    rig.click("Hold");
+    assert_hears(&mut rig, 0.0625);
+}
+
+#[test]
+fn a_project_with_no_mixer_gets_one_and_a_library_cue_is_saved_into_it() {
+    let mut rig = Rig::opening(&[("game/notes.txt", b"")], &["game"]);
+    rig.ctrl(Key::S);
+    rig.key(Key::Enter);
+    rig.wait_for(|rig| rig.has("heal.ron"));
+    rig.key(Key::F6);
+    rig.click("Add a bus");
+    rig.enter("ui");
+    rig.step(|rig| rig.drag_onto("heal.ron", "ui strip"));
+    rig.ctrl(Key::S);
+    let expected =
+        "Mixer(\n    version: 1,\n    buses: {\n        \"ui\": (folders: [\"heal\"]),\n    },\n)\n";
+    assert_eq!(rig.file("game/mixer.ron"), expected);
+    rig.step(|rig| rig.click("Take heal off this bus"));
+}

@@ -211,7 +211,8 @@ fn a_parameter_is_renamed_in_all_that_set_it() {
 fn many_cues_get_a_bus_and_a_limit_at_once() {
     let mut rig = game();
     rig.set("tone frequency", "2k");
-    rig.click("sfx/hum.ron");
+    rig.click("sfx/high.ron");
+    rig.drag_with(Modifiers::SHIFT, rig.at("sfx/hum.ron"), rig.at("sfx/hum.ron"));
     rig.drag_with(Modifiers::COMMAND, rig.at("sfx/tone.ron"), rig.at("sfx/tone.ron"));
     step_on_disk(&mut rig, |rig| {
         rig.click("bus of the selection");
@@ -286,7 +287,7 @@ fn a_rename_that_a_crash_cut_short_is_finished_and_an_unsaved_tab_follows_it() {
     use patchcue::graph::Files;
     use patchcue_tools::project::{Change, Index, Move, Operation, Storage};
 
-    /// The disk, in a process that dies before it rewrites a patch.
+    /// The disk, in a process that dies as it rewrites a patch.
     struct Dying;
     impl Files for Dying {
         fn read(&self, path: &str, max_bytes: usize) -> Result<Vec<u8>, String> {
@@ -301,7 +302,10 @@ fn a_rename_that_a_crash_cut_short_is_finished_and_an_unsaved_tab_follows_it() {
             folder.read_dir().unwrap().flatten().map(|entry| (entry.path(), entry.path().is_dir())).collect()
         }
         fn write(&self, path: &Path, bytes: &[u8]) -> std::io::Result<()> {
-            assert!(path.extension().is_none(), "the crash");
+            if path.extension().is_some() {
+                std::mem::forget(patchcue::Draft::begin(path)?.1);
+                panic!("the crash");
+            }
             patchcue::save(path, bytes)
         }
         fn rename(&self, from: &Path, to: &Path) -> std::io::Result<()> {
@@ -329,5 +333,7 @@ fn a_rename_that_a_crash_cut_short_is_finished_and_an_unsaved_tab_follows_it() {
     assert_eq!(rig.file("game/hum.ron"), HUM.replace("../", ""));
     rig.ctrl(Key::S);
     assert_eq!(rig.file("game/hum.ron"), HUM.replace("../", "").replace("8000", "6000"));
-    assert!(!rig.path("game/.patchcue-journal").exists() && !rig.path("game/sfx/hum.ron").exists());
+    assert!(
+        files(&rig).keys().all(|path| !path.contains(".patchcue")) && !rig.path("game/sfx/hum.ron").exists()
+    );
 }

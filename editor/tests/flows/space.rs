@@ -118,3 +118,13 @@ fn a_distance_parameter_follows_the_place() {
     rig.set("space distance", "25");
     assert_eq!(rig.hear().0, 2000);
 }
+
+#[test]
+fn the_page_stays_clear_of_the_inspector_in_the_smallest_window() {
+    let mut rig = placed(TONE);
+    rig.harness.set_size(vec2(860.0, 520.0));
+    rig.settle();
+    for label in ["view from above", "Space"] {
+        assert!(rig.rect(label).right() <= rig.rect("Canvas").right(), "{label}");
+    }
+}

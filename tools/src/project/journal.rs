@@ -83,6 +83,20 @@ impl Change {
         Ok(passed_over)
     }
 
+    /// A crash in the middle of a write leaves the hidden file that [`patchcue::save`] was filling.
+    fn remove_drafts(&self, storage: &dyn Storage, root: &Path) {
+        let is_draft = |name: &str| {
+            name.strip_prefix(".patchcue-").is_some_and(|number| u64::from_str_radix(number, 16).is_ok())
+        };
+        for folder in HashSet::<&str>::from_iter(self.rewritten().map(|(path, _)| split(path).0)) {
+            for (path, _) in storage.entries(locate(root, folder).as_ref()) {
+                if path.file_name().and_then(|name| name.to_str()).is_some_and(is_draft) {
+                    let _ = storage.remove(&path);
+                }
+            }
+        }
+    }
+
     /// A journal may have come with a folder from anywhere.
     fn stays_within(&self) -> bool {
         let places = self.rewrites.iter().map(|rewrite| &rewrite.place);
@@ -108,6 +122,7 @@ pub fn recover(storage: &dyn Storage, root: &Path) -> Outcome<Option<Recovered>>
             "{journal} is damaged, or is from another version. Check the project, and remove it."
         ));
     };
+    change.remove_drafts(storage, root);
     let outcome = change.run(storage, root);
     let passed_over = change.close(storage, root, outcome)?;
     Ok(Some(Recovered { change, passed_over }))

@@ -151,7 +151,9 @@ impl Editor {
         let mut front = None;
         for kept in tabs {
             // A file that has gone since is no news.
-            if self.open(&kept.path).is_ok() && self.tabs[self.active].path == kept.path {
+            if self.open(&kept.path).is_ok()
+                && self.tabs.get(self.active).is_some_and(|tab| tab.path == kept.path)
+            {
                 self.dock.turn_to(&self.tabs[self.active], kept.page);
                 self.view().set_camera(kept.camera);
                 front = front.filter(|_| !kept.is_in_front).or(Some(self.active));

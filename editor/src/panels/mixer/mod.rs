@@ -26,6 +26,8 @@ use crate::{theme, widgets};
 /// The colour of what a snapshot sets.
 const SNAPSHOT: Color32 = theme::TRIGGER;
 const GAP: f32 = 3.0;
+/// The room below the strips.
+const SCROLL_BAR: f32 = 8.0;
 /// A strip shows this many sends. The inspector has them all.
 const MOST_SENDS: usize = 3;
 
@@ -43,6 +45,9 @@ pub fn start_renaming(ctx: &egui::Context, bus: &str) {
 pub fn transport(ui: &mut Ui, tab: &Tab, commands: &mut Commands, monitor: &Monitor) {
     ui.horizontal(|ui| {
         super::transport::buttons(ui, tab, commands, monitor);
+        if ui.available_width() < 60.0 {
+            return;
+        }
         ui.add_space(8.0);
         let by_folder = tab.routing.as_ref().map_or(MASTER, |routing| &routing.by_folder);
         let bus = if tab.patch.bus.is_empty() { by_folder } else { &tab.patch.bus };
@@ -82,7 +87,7 @@ pub fn strips(
         widgets::name(ui.interact(top, ui.id().with("banner"), Sense::hover()), WidgetType::Label, &text);
         whole = rest;
     }
-    let whole = whole.shrink(6.0);
+    let whole = whole.shrink(6.0).with_max_y(whole.bottom() - SCROLL_BAR);
     let tree = mixer::tree(open.file());
     let sends = open.file().buses.0.values().map(|bus| bus.sends.0.len()).max().unwrap_or(0);
     // In a low window, the faders need the room more.
@@ -101,12 +106,14 @@ pub fn strips(
 
     let (rest, master) = whole.split_left_right_at_x(whole.right() - strip::WIDTH);
     strip(MASTER, theme::MUTED).show(&mut ui.new_child(UiBuilder::new().max_rect(master)), master, commands);
-    let ui = &mut ui.new_child(UiBuilder::new().max_rect(rest.with_max_x(rest.right() - 3.0 * GAP)));
+    let ui = &mut ui.new_child(
+        UiBuilder::new().max_rect(Rect::from_min_max(rest.min, rest.max + vec2(-3.0 * GAP, SCROLL_BAR))),
+    );
     ui.style_mut().always_scroll_the_only_direction = true;
     ui.spacing_mut().scroll = egui::style::ScrollStyle::thin();
     ScrollArea::horizontal().auto_shrink(false).show(ui, |ui| {
         let step = strip::WIDTH + GAP;
-        let (_, all) = ui.allocate_space(vec2(step * (tree.len() - 1) as f32 + 30.0, ui.available_height()));
+        let (_, all) = ui.allocate_space(vec2(step * (tree.len() - 1) as f32 + 30.0, whole.height()));
         let slot = |place: usize| {
             Rect::from_min_size(all.min + vec2(step * place as f32, 0.0), vec2(strip::WIDTH, all.height()))
         };
@@ -126,8 +133,18 @@ pub fn strips(
                 );
             }
         }
-        let plus = Rect::from_min_size(slot(tree.len() - 1).min, vec2(26.0, 26.0));
-        if Icon::Plus.button_at(ui, ui.id(), plus, "Add a bus", None).clicked() {
+        let next = slot(tree.len() - 1);
+        let plus = match tree.len() {
+            1 => controls::empty_slot(ui, next, "Add a bus", "+ bus"),
+            _ => Icon::Plus.button_at(
+                ui,
+                ui.id(),
+                Rect::from_min_size(next.min, vec2(26.0, 26.0)),
+                "Add a bus",
+                None,
+            ),
+        };
+        if plus.clicked() {
             add_bus(ui.ctx(), project, MASTER, commands);
         }
     });

@@ -39,9 +39,6 @@ impl Plot {
 }
 
 pub(super) fn show(ui: &mut Ui, whole: Rect, scene: Scene, commands: &mut Commands) {
-    if whole.width() < 120.0 {
-        return;
-    }
     let ui = &mut ui.new_child(egui::UiBuilder::new().id_salt("curve").max_rect(whole));
     let rolloff = scene.rolloff;
     let (top, well) = whole.split_top_bottom_at_y(whole.top() + theme::ROW + 4.0);

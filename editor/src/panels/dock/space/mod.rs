@@ -16,6 +16,7 @@ use crate::theme;
 use crate::widgets::{self, Number};
 
 const CONTROLS_WIDTH: f32 = 204.0;
+const LEAST_CURVE_WIDTH: f32 = 128.0;
 const GAP: f32 = 8.0;
 /// The colours of the sound, of the distances between which it falls, and of its cone.
 const SOURCE: Color32 = theme::ACCENT;
@@ -45,8 +46,11 @@ pub fn show(ui: &mut Ui, tab: &Tab, commands: &mut Commands, monitor: &Monitor, 
     let (controls, pictures) = whole.split_left_right_at_x(whole.left() + CONTROLS_WIDTH + GAP);
     let map_width = (0.58 * pictures.width()).min(1.6 * pictures.height());
     let (above, beside) = pictures.split_left_right_at_x(pictures.left() + map_width);
-    map::show(ui, above, tab, scene, commands);
-    curve::show(ui, beside.with_min_x(beside.left() + GAP), scene, commands);
+    let has_curve = beside.width() >= LEAST_CURVE_WIDTH;
+    map::show(ui, if has_curve { above } else { pictures }, tab, scene, commands);
+    if has_curve {
+        curve::show(ui, beside.with_min_x(beside.left() + GAP), scene, commands);
+    }
 
     let ui = &mut ui.new_child(UiBuilder::new().max_rect(controls.with_max_x(controls.right() - GAP)));
     egui::ScrollArea::vertical().show(ui, |ui| {
