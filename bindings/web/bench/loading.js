@@ -29,6 +29,12 @@ const FOLDER = {
   "capture.ron": patch(
     '"n0": Grains(source: "c"), "c": Capture(input: "r", length: 60), "r": Reverb(input: "h"), "h": Noise()',
   ),
+  "room.ron": patch(
+    '"n0": Convolution(input: "h", response: "c"), "c": Capture(input: "r", length: 8), "r": Reverb(input: "h"), "h": Noise()',
+  ),
+  "waves.ron": patch(
+    '"n0": Wavetable(source: "c", waves: 256), "c": Capture(input: "h", length: 2), "h": Noise()',
+  ),
   "file.ron": patch('"n0": Sampler(sources: ["f"], mode: Loop), "f": File(path: "long.wav")'),
 };
 
@@ -39,6 +45,8 @@ const loads = (library) => ({
   "4,096 nodes in a chain": ["/made", ["chain"]],
   "4,096 nodes in one sum": ["/made", ["sum"]],
   "grains of a 60 s capture": ["/made", ["capture"]],
+  "an 8 s stereo response": ["/made", ["room"]],
+  "256 waves": ["/made", ["waves"]],
   "a 60 s stereo file": ["/made", ["file"]],
 });
 

@@ -99,6 +99,7 @@ export async function writeTakes(page, folder, cues) {
     "sampled",
     Object.fromEntries([await file("sampled.ron"), await file("sweep.flac")]),
   );
+  await write("tables", "tables", { "tables.ron": await readFile(join(folder, "tables.ron"), "utf8") });
   const decoded = ["decoded.ron", "surround.wav", "tagged.flac", "looped.wav"];
   await write("decoded", "decoded", Object.fromEntries(await Promise.all(decoded.map(file))));
   const files = await Promise.all(["sampled.ron", "sweep.flac", "effect.ron", "mixer.ron"].map(file));

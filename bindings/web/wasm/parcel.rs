@@ -16,6 +16,8 @@ pub struct SentClip {
     clip: Arc<Clip>,
     /// How many it had then. It gains more when a patch first cuts grains from it.
     samples: usize,
+    /// The names of those that it has been sent too.
+    tables: Vec<String>,
 }
 
 /// The parcel for a player. `sent` holds the clips that it has had in this load, by their numbers.
@@ -71,20 +73,31 @@ impl Parcel {
         pieces
     }
 
-    /// Adds a clip unless it was sent before, and gives its number.
+    /// Adds what was not sent before of a clip and its tables, and gives its number.
     fn clip(&mut self, clip: &Arc<Clip>, sent: &mut Vec<SentClip>) -> usize {
         let samples = clip.parts().map(<[f32]>::len).sum();
         let is_same = |earlier: &SentClip| Arc::ptr_eq(&earlier.clip, clip) && earlier.samples == samples;
-        if let Some(number) = sent.iter().position(is_same) {
-            return number;
+        let number = sent.iter().position(is_same).unwrap_or(sent.len());
+        if number == sent.len() {
+            self.parts(&mut clip.parts());
+            self.push(Piece::Clip(ClipShape::of(clip)), &[]);
+            sent.push(SentClip { clip: clip.clone(), samples, tables: Vec::new() });
         }
-        for (part, floats) in clip.parts().enumerate() {
+        for (name, table) in clip.tables() {
+            if !sent[number].tables.contains(&name) {
+                self.parts(&mut table.iter().map(Vec::as_slice));
+                self.push(Piece::Table { clip: number, parts: table.len() }, name.as_bytes());
+                sent[number].tables.push(name);
+            }
+        }
+        number
+    }
+
+    fn parts(&mut self, parts: &mut dyn Iterator<Item = &[f32]>) {
+        for (part, floats) in parts.enumerate() {
             for bytes in bytemuck::cast_slice::<f32, u8>(floats).chunks(PIECE_BYTES) {
                 self.push(Piece::Samples { part, length: floats.len() }, bytes);
             }
         }
-        self.push(Piece::Clip(ClipShape::of(clip)), &[]);
-        sent.push(SentClip { clip: clip.clone(), samples });
-        sent.len() - 1
     }
 }

@@ -12,10 +12,12 @@ pub const PIECE_BYTES: usize = 64 << 10;
 
 #[derive(Serialize, Deserialize)]
 pub enum Piece {
-    /// Comes with the next samples of one of a clip's [parts](Clip::parts), which has `length` in all.
+    /// Comes with the next samples of one of the [parts](Clip::parts) of a clip or a table, which has `length` in all.
     Samples { part: usize, length: usize },
     /// Makes a clip of those parts. The clips of a load are numbered from 0.
     Clip(ClipShape),
+    /// Makes so many of those parts a [table](Clip::table) of a clip, with the name that it comes with.
+    Table { clip: usize, parts: usize },
     /// Comes with the next of a module's [pieces](patchcue::graph::Module::to_pieces).
     Module,
     /// Plans that module, with the clips of these numbers, in the memory of the last so many `Reserve`s.

@@ -24,7 +24,7 @@ type Task<T> = Pin<Box<dyn Future<Output = T>>>;
 #[derive(Default)]
 pub struct Unpacker {
     pub latest_cue: Option<Cue>,
-    /// What has arrived of a clip.
+    /// What has arrived of a clip or a table.
     parts: Vec<Vec<f32>>,
     /// The clips of this load, by their numbers.
     clips: Vec<Arc<Clip>>,
@@ -69,6 +69,11 @@ impl Unpacker {
                 self.parts.resize(shape.parts, Vec::new());
                 let clip = shape.filled_with(std::mem::take(&mut self.parts));
                 self.clips.push(Arc::new(clip.ok_or_else(damaged)?));
+            }
+            Piece::Table { clip, parts } => {
+                self.parts.resize(parts, Vec::new());
+                let table = Arc::new(std::mem::take(&mut self.parts));
+                self.clips.get(clip).ok_or_else(damaged)?.add_table(name()?.to_owned(), table);
             }
             Piece::Module => self.module = Some(Module::join(self.module.take(), bytes).ok_or_else(damaged)?),
             Piece::Plan { clips, reserves } => {

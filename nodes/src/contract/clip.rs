@@ -1,8 +1,11 @@
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::{Io, Port};
 use crate::dsp::{Octaves, Random, Seam};
+
+/// Runs of numbers that a kernel has worked out from a clip, such as its spectra.
+pub type ClipTable = Arc<Vec<Vec<f32>>>;
 
 /// A finite piece of mono or stereo audio.
 #[derive(Debug)]
@@ -12,13 +15,15 @@ pub struct Clip {
     loop_frames: Option<Range<usize>>,
     /// One for each channel, if it has a loop.
     seams: Vec<Seam>,
+    /// By name. Only loading looks here.
+    tables: Mutex<Vec<(String, ClipTable)>>,
 }
 
 impl Clip {
     /// A clip of one or two channels of the same length. An empty one is a frame of silence.
     pub fn new(rate: f32, left: &[f32], right: Option<&[f32]>) -> Self {
         let channels = [Some(left), right].into_iter().flatten().map(Octaves::new).collect();
-        Self { rate, channels, loop_frames: None, seams: Vec::new() }
+        Self { rate, channels, loop_frames: None, seams: Vec::new(), tables: Mutex::default() }
     }
 
     /// Gives it the frames that repeat when it loops; those before them play once. The range is cut
@@ -58,7 +63,8 @@ impl Clip {
         parts: Vec<Vec<f32>>,
     ) -> Option<Self> {
         let mut parts = parts.into_iter();
-        let mut clip = Self { rate, channels: Vec::new(), loop_frames, seams: Vec::new() };
+        let mut clip =
+            Self { rate, channels: Vec::new(), loop_frames, seams: Vec::new(), tables: Mutex::default() };
         for _ in 0..channel_count {
             clip.channels.push(Octaves::from_parts(&mut parts)?);
         }
@@ -73,6 +79,34 @@ impl Clip {
         }
         let is_even = clip.channels.iter().all(|channel| channel.samples().len() == frames);
         (channel_count <= 2 && is_even && parts.len() == 0).then_some(clip)
+    }
+
+    /// Its table of this name, which is made unless it has one. The name must say all else that the table depends on.
+    ///
+    /// Kernels that ask for the same one share it. On the web it is made in a worker, and not on the audio thread.
+    pub fn table(&self, name: String, make: &dyn Fn() -> Vec<Vec<f32>>) -> ClipTable {
+        if let Some((_, table)) = self.locked_tables().iter().find(|(known, _)| *known == name) {
+            return table.clone();
+        }
+        // Or each edit of a setting would leave one behind.
+        self.locked_tables().retain(|(_, table)| Arc::strong_count(table) > 1);
+        let table = ClipTable::new(make());
+        self.add_table(name, table.clone());
+        table
+    }
+
+    /// Its tables by name, to be carried with its [`parts`](Self::parts).
+    pub fn tables(&self) -> Vec<(String, ClipTable)> {
+        self.locked_tables().clone()
+    }
+
+    /// Gives it one of the [`tables`](Self::tables) of a clip with the same samples.
+    pub fn add_table(&self, name: String, table: ClipTable) {
+        self.locked_tables().push((name, table));
+    }
+
+    fn locked_tables(&self) -> MutexGuard<'_, Vec<(String, ClipTable)>> {
+        self.tables.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// The memory that a clip of this many samples takes, near enough to refuse one in advance.
@@ -154,5 +188,22 @@ impl Clips {
     /// Whether any clip is stereo.
     pub fn is_stereo(&self) -> bool {
         (0..self.entries.len()).filter_map(|entry| self.get(entry)).any(|clip| clip.channels.len() > 1)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_table_is_made_once_and_an_unused_one_makes_way() {
+        let clip = Clip::new(48_000.0, &[1.0], None);
+        let table = |name: &str, value: f32| clip.table(name.into(), &|| vec![vec![value]]);
+        let held = table("held", 1.0);
+        table("unused", 2.0);
+        assert_eq!(table("unused", 3.0)[0], [2.0]);
+        table("new", 4.0);
+        assert!(Arc::ptr_eq(&table("held", 5.0), &held));
+        assert!(clip.tables().iter().map(|(name, _)| name).eq(["held", "new"]));
     }
 }

@@ -18,7 +18,7 @@ mod vector_set;
 
 pub use block::{BLOCK, Block, LANES, VECTORS, Vector};
 pub use bounds::Bounds;
-pub use clip::{Clip, ClipEntry, Clips};
+pub use clip::{Clip, ClipEntry, ClipTable, Clips};
 pub use field::{Choice, Field, Flow, Form, ItemKind, MAX_VALUE, Scale, Unit};
 pub use io::Io;
 pub use kernel::{Kernel, Problem};

@@ -22,7 +22,10 @@ pub struct Convolver {
 struct Stage {
     /// The frames of a transform: twice those of a part.
     size: usize,
-    spectra: Vec<f32>,
+    parts: usize,
+    /// Their spectra are one run of this table.
+    table: ClipTable,
+    run: usize,
 }
 
 /// Where a [`Convolver`] has got to. The default is silence, whatever its memory holds.
@@ -46,10 +49,23 @@ struct Cursor {
 impl Convolver {
     /// The blocks that [`skip`](Self::skip) stands for.
     pub const SKIPPED_BLOCKS: usize = LONG_FFT / 2 / BLOCK;
+    /// The runs of a table that one channel of a response takes.
+    pub const RUNS: usize = 2;
 
-    pub fn new(response: &[f32]) -> Self {
+    pub fn spectra(response: &[f32]) -> [Vec<f32>; Self::RUNS] {
         let (early, late) = response.split_at(EARLY_FRAMES.min(response.len()));
-        Self { stages: [Stage::new(SHORT_FFT, early), Stage::new(LONG_FFT, late)] }
+        [Stage::spectra(SHORT_FFT, early), Stage::spectra(LONG_FFT, late)]
+    }
+
+    /// One whose [`spectra`](Self::spectra) are in `table`, from `first_run` on.
+    pub fn new(table: &ClipTable, first_run: usize) -> Self {
+        let stage = |size: usize, run: usize| Stage {
+            size,
+            parts: table[run].len() / size,
+            table: table.clone(),
+            run,
+        };
+        Self { stages: [stage(SHORT_FFT, first_run), stage(LONG_FFT, first_run + 1)] }
     }
 
     /// The floats that each voice needs. It holds fewer than that itself.
@@ -70,7 +86,7 @@ impl Convolver {
         *out = Block::SILENT;
         let (early, late) = memory.split_at_mut(self.stages[0].memory());
         for ((stage, cursor), memory) in self.stages.iter().zip(&mut state.0).zip([early, late]) {
-            if stage.parts() > 0 {
+            if stage.parts > 0 {
                 stage.add(simd, cursor, memory, input, out);
             }
         }
@@ -99,7 +115,7 @@ impl Convolver {
 }
 
 impl Stage {
-    fn new(size: usize, response: &[f32]) -> Self {
+    fn spectra(size: usize, response: &[f32]) -> Vec<f32> {
         let mut spectra = vec![0.0; response.len().div_ceil(size / 2) * size];
         let mut frames = vec![0.0; size];
         for (part, spectrum) in response.chunks(size / 2).zip(spectra.chunks_exact_mut(size)) {
@@ -109,23 +125,18 @@ impl Stage {
             }
             to_spectrum(&mut frames, spectrum);
         }
-        Self { size, spectra }
-    }
-
-    #[inline(always)]
-    fn parts(&self) -> usize {
-        self.spectra.len() / self.size
+        spectra
     }
 
     fn memory(&self) -> usize {
-        if self.spectra.is_empty() { 0 } else { self.spectra.len() + BUFFERS * self.size }
+        if self.parts == 0 { 0 } else { (self.parts + BUFFERS) * self.size }
     }
 
     /// Keeps the spectrum of a piece of input in place of the oldest. `frames` holds the piece before it too.
     fn take_piece(&self, cursor: &mut Cursor, has_sound: bool, frames: &mut [f32], history: &mut [f32]) {
         cursor.silent = if has_sound { 0 } else { cursor.silent + 1 };
-        cursor.latest = (cursor.latest + self.parts() - 1) % self.parts();
-        cursor.held = (cursor.held + 1).min(self.parts());
+        cursor.latest = (cursor.latest + self.parts - 1) % self.parts;
+        cursor.held = (cursor.held + 1).min(self.parts);
         let spectrum = &mut history[cursor.latest * self.size..][..self.size];
         if cursor.silent > 1 { spectrum.fill(0.0) } else { to_spectrum(frames, spectrum) }
     }
@@ -162,12 +173,13 @@ impl Stage {
             sum.fill(0.0);
         }
 
-        let held = cursor.held.min(self.parts());
+        let held = cursor.held.min(self.parts);
         let newest = cursor.silent.saturating_sub(1).min(held);
         let share = |turn: usize| newest + (held - newest) * turn / blocks;
+        let spectra = &self.table[self.run];
         for age in share(turn)..share(turn + 1) {
-            let piece = &history[(cursor.latest + age) % self.parts() * size..][..size];
-            add_product(simd, piece, &self.spectra[age * size..][..size], sum);
+            let piece = &history[(cursor.latest + age) % self.parts * size..][..size];
+            add_product(simd, piece, &spectra[age * size..][..size], sum);
         }
         if turn == blocks - 1 {
             ready.copy_from_slice(sum);

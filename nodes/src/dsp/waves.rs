@@ -14,7 +14,7 @@ const REACH: usize = 3;
 pub struct Waves {
     count: usize,
     /// Each copy, of all the waves in turn.
-    copies: Vec<Vec<f32>>,
+    copies: ClipTable,
 }
 
 /// The samples of a copy, as a power of two. It uses only the lower half of its band, where a spline is clean.
@@ -26,6 +26,10 @@ fn size_bits(copy: usize) -> u32 {
 impl Waves {
     /// Cuts a clip into `count` cycles. Stereo is mixed to mono.
     pub fn new(clip: &Clip, count: usize) -> Self {
+        Self { count, copies: clip.table(format!("{count} waves"), &|| Self::copies(clip, count)) }
+    }
+
+    fn copies(clip: &Clip, count: usize) -> Vec<Vec<f32>> {
         let cycle = clip.frames() as f64 / count as f64;
         let sample = |index: isize| {
             let channels = clip.channels();
@@ -56,7 +60,7 @@ impl Waves {
                 copy.extend((0..size + REACH).map(|sample| wave[(sample + size - 1) % size * stride]));
             }
         }
-        Self { count, copies }
+        copies
     }
 
     pub fn floats(&self) -> usize {

@@ -55,6 +55,22 @@ struct State {
 impl Response {
     /// It takes its length from `seconds_left`.
     fn new(clip: &Clip, rate: f32, seconds_left: &mut f32) -> Result<Self, Problem> {
+        let table = clip.table(format!("response at {} Hz", rate as u32), &|| Self::table(clip, rate));
+        let [length_seconds, frames, seconds] = [0, 1, 2].map(|index| table[0][index]);
+        *seconds_left -= length_seconds;
+        if *seconds_left < 0.0 {
+            return Err(Problem::new(RESPONSE, "the response is over the limit of 8 seconds"));
+        }
+        let channels =
+            (1..table.len()).step_by(Convolver::RUNS).map(|run| Convolver::new(&table, run)).collect();
+        let skipped_seconds = (Convolver::SKIPPED_BLOCKS * BLOCK) as f32 / rate;
+        let skipped_gain = libm::expf(-0.5 * skipped_seconds / seconds.max(1e-6));
+        Ok(Self { channels, frames, seconds, skipped_gain })
+    }
+
+    /// First its length in seconds and in frames, and the mean time of its energy. Then the spectra of each
+    /// channel, unless it is too long.
+    fn table(clip: &Clip, rate: f32) -> Vec<Vec<f32>> {
         let power = |frame: usize| -> f64 {
             clip.channels().iter().map(|channel| f64::from(channel.samples()[frame]).powi(2)).sum()
         };
@@ -68,28 +84,26 @@ impl Response {
             moment += later / energy;
             length += 1;
         }
-        *seconds_left -= length as f32 / clip.rate();
-        if *seconds_left < 0.0 {
-            return Err(Problem::new(RESPONSE, "the response is over the limit of 8 seconds"));
-        }
 
         let step = f64::from(clip.rate()) / f64::from(rate);
         let lead = if step == 1.0 { 0 } else { (LEAD_FRAMES * step.max(1.0)) as usize };
         let frames = ((length + 2 * lead) as f64 / step) as usize;
+        let length_seconds = length as f32 / clip.rate();
+        let mut table = vec![vec![length_seconds, frames as f32, moment as f32 / clip.rate()]];
+        if length_seconds > MOST_SECONDS {
+            return table;
+        }
+
         // The mean power gain that the clip has as a filter, over the band of the reference rate.
         let power_gain = energy / clip.channels().len() as f64 * f64::from(clip.rate() / REFERENCE_RATE);
         let gain = (step / power_gain.max(1e-30).sqrt()) as f32;
-        let convolver = |channel: &Octaves| {
+        for channel in clip.channels() {
             let samples = &channel.samples()[..length];
             let sample =
                 |index: isize| samples.get((index - lead as isize) as usize).map_or(0.0, |x| x * gain);
-            Convolver::new(&resampled(&sample, step, frames))
-        };
-        let channels = clip.channels().iter().map(convolver).collect();
-        let seconds = moment as f32 / clip.rate();
-        let skipped_seconds = (Convolver::SKIPPED_BLOCKS * BLOCK) as f32 / rate;
-        let skipped_gain = libm::expf(-0.5 * skipped_seconds / seconds.max(1e-6));
-        Ok(Self { channels, frames: frames as f32, seconds, skipped_gain })
+            table.extend(Convolver::spectra(&resampled(&sample, step, frames)));
+        }
+        table
     }
 
     fn channel(&self, side: usize) -> &Convolver {
