@@ -31,6 +31,8 @@ mod error;
 #[cfg(feature = "compiler")]
 mod file_part;
 mod link;
+#[cfg(feature = "link")]
+pub mod live;
 mod player;
 mod project;
 mod render;

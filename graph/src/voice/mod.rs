@@ -14,7 +14,7 @@ use std::sync::Arc;
 
 use patchcue_nodes::dsp::{Random, Seed};
 use patchcue_nodes::host::{Call, Lives, Moment, Pace, PortSource, Unit, Wire};
-use patchcue_nodes::{MAX_PITCH_RATIO, MAX_VALUE, SILENCE};
+use patchcue_nodes::{Life, MAX_PITCH_RATIO, MAX_VALUE, SILENCE};
 
 use controls::Controls;
 pub use controls::{Action, Event};
@@ -25,7 +25,7 @@ pub use scratch::Scratch;
 pub use timing::StepTimes;
 use unheard::Stride;
 
-use crate::plan::{Header, Program, Step};
+use crate::plan::{Edge, Header, Program, Step};
 use crate::{Glide, Plan};
 
 /// The state of one play. It can be started again and again.
@@ -255,6 +255,23 @@ impl Voice {
     /// Whether the game has released it.
     pub fn is_released(&self) -> bool {
         self.controls.is_released()
+    }
+
+    /// Whether it would sound on for as long as the game does not release it.
+    pub fn is_held(&self) -> bool {
+        let program = &self.plan.program;
+        let is_endless = |edge: &Edge| {
+            edge.writer.is_none_or(|(step, channel)| self.runners[step].lives.of(channel) == Life::Endless)
+        };
+        let awaits_release = |runner: &Runner| runner.runs() && runner.unit.awaits_release();
+        !self.is_released()
+            && (program.edges[program.output.edges.clone()].iter().any(is_endless)
+                || self.runners.iter().any(awaits_release))
+    }
+
+    /// Its parameters, in the plan's order.
+    pub fn params(&self) -> &[Glide] {
+        self.controls.params()
     }
 
     /// Renders the next block: left and right, which are one wire if the patch is mono.

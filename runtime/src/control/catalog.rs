@@ -109,6 +109,9 @@ pub struct Catalog {
     /// These win over all banks.
     pub installed: IndexMap<String, CueSource>,
     pub installed_mixer: Option<Arc<MixerDesign>>,
+    /// What a connected editor plays in place of any of those.
+    #[cfg(feature = "link")]
+    pub edits: super::edits::Edits,
     /// Buses to be made that nothing loaded names.
     pub extra_buses: Vec<String>,
     /// What the game has changed those of its settings to.
@@ -121,6 +124,15 @@ pub struct Catalog {
 impl Catalog {
     /// What a name stands for, and the file that a scene finds it in.
     fn cue(&self, name: &str) -> Option<(CueSource, String)> {
+        #[cfg(feature = "link")]
+        if let Some(plan) = self.edits.cues.get(name) {
+            return self.own_cue(name).map(|(_, path)| (CueSource::Patch(plan.clone()), path));
+        }
+        self.own_cue(name)
+    }
+
+    /// The same, with no editor's edits.
+    pub fn own_cue(&self, name: &str) -> Option<(CueSource, String)> {
         let path = |source: &CueSource| match source {
             CueSource::Patch(plan) => plan.files().first().cloned().unwrap_or_default(),
             CueSource::Recording(_) => name.to_owned(),
@@ -141,6 +153,14 @@ impl Catalog {
     }
 
     fn mixer(&self) -> Option<&Arc<MixerDesign>> {
+        #[cfg(feature = "link")]
+        if let Some(mixer) = &self.edits.mixer {
+            return Some(mixer);
+        }
+        self.own_mixer()
+    }
+
+    pub fn own_mixer(&self) -> Option<&Arc<MixerDesign>> {
         self.installed_mixer.as_ref().or_else(|| {
             self.banks.values().rev().find_map(|loaded| loaded.entry().compiled.mixer.good.as_ref())
         })
@@ -148,6 +168,17 @@ impl Catalog {
 
     /// Makes the mixer and the `cues` what the catalog now says. Gives the names of those that changed.
     pub fn publish(&mut self, cues: impl IntoIterator<Item = String>, shared: &Shared) -> Vec<String> {
+        #[cfg(feature = "link")]
+        shared.sender.journal.count_load();
+        self.publish_uncounted(cues, shared)
+    }
+
+    /// The same, for a change that an editor need not hear of.
+    pub fn publish_uncounted(
+        &mut self,
+        cues: impl IntoIterator<Item = String>,
+        shared: &Shared,
+    ) -> Vec<String> {
         let old = shared.names.load_full();
         let settings = &shared.settings;
         // Copied only if a name is new, so that replacing one cue does not cost more in a large game.

@@ -44,6 +44,8 @@ impl Mixer {
 
     /// The same mixer, for a host that installs its bank's cues with `prefix`, such as `"sounds/"`, before their names.
     pub fn for_cues_under(mut self, prefix: &str) -> Self {
+        #[cfg(feature = "link")]
+        Arc::make_mut(&mut self.design).prefix.insert_str(0, prefix);
         let folders = &mut Arc::make_mut(&mut self.design).folders;
         let moved = |(folder, bus): (String, String)| {
             let path = format!("{prefix}{folder}");

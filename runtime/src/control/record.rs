@@ -11,26 +11,32 @@ use crate::scene::MAX_SECONDS;
 use crate::{Audio, Change, Command, MixChange, Named, Point, Scene};
 
 /// About as many as fit in the largest scene file.
-const MAX_EVENTS: usize = 1_500_000;
+pub const MAX_EVENTS: usize = 1_500_000;
+
+pub(super) type NotedCall = (Command, Option<Scheduled>);
+/// Those that have ended, by bus.
+pub(super) type Pauses = HashMap<usize, Vec<Pause>>;
 
 #[derive(Default)]
 pub struct Recorder {
-    is_on: AtomicBool,
-    first_frame: AtomicU64,
+    pub(super) is_on: AtomicBool,
+    /// It is on for an editor's capture, and not for the game.
+    pub(super) is_capturing: AtomicBool,
+    pub(super) first_frame: AtomicU64,
     /// The frame on which it has run out of room or time.
-    end_frame: AtomicU64,
-    events: SegQueue<(Command, Option<Scheduled>)>,
+    pub(super) end_frame: AtomicU64,
+    pub(super) events: SegQueue<NotedCall>,
 }
 
 /// The play and its own time, for a call that a pause may yet put back.
-struct Scheduled {
+pub(super) struct Scheduled {
     link: Arc<PlayLink>,
     time: u64,
 }
 
 impl Scheduled {
     /// The frame that it has landed on, unless its bus is still paused short of that.
-    fn frame(&self, pauses: &HashMap<usize, Vec<Pause>>) -> Option<u64> {
+    pub(super) fn frame(&self, pauses: &Pauses) -> Option<u64> {
         let timeline = &self.link.timeline;
         let bus_time = timeline.bus_time(self.time);
         let pauses = pauses.get(&timeline.bus().index).map_or(&[][..], Vec::as_slice);
@@ -46,6 +52,7 @@ impl Audio {
     /// It ends by itself after an hour, or 1.5 million calls.
     pub fn start_recording(&self) {
         let recorder = &self.0.recorder;
+        recorder.is_capturing.store(false, Relaxed);
         while recorder.events.pop().is_some() {}
         while self.0.sender.pauses.pop().is_some() {}
         self.0.sender.keeps_pauses.store(true, Relaxed);
@@ -57,50 +64,37 @@ impl Audio {
     /// The calls since [`start_recording`](Self::start_recording), with their times and seeds.
     pub fn finish_recording(&self) -> Scene {
         let recorder = &self.0.recorder;
+        if recorder.is_capturing.load(Relaxed) {
+            return Scene::recorded(0.0, "", self.0.settings.max_voices, Vec::new());
+        }
         let was_on = recorder.is_on.swap(false, Relaxed);
         let length = if was_on {
             self.time_since_start(self.clock().min(recorder.end_frame.load(Relaxed)))
         } else {
             0.0
         };
-        let mut events = self.take_events();
-        let mut starts = HashMap::new();
-        for event in &events {
-            match event {
-                Command::Play { at, id: Some(id), .. } => _ = starts.insert(id.clone(), *at),
-                // In a scene, a stop before its play would do nothing.
-                Command::Stop { at, id, .. } if starts.get(id).is_some_and(|start| at < start) => {
-                    _ = starts.remove(id)
-                }
-                _ => {}
-            }
-        }
-        events.retain(|event| event.id().is_none_or(|id| starts.contains_key(id)));
-        for event in &mut events {
-            if let Command::Play { replaces, .. } = event {
-                replaces.take_if(|id| !starts.contains_key(id));
-            }
-        }
+        let mut pauses = Pauses::new();
+        self.take_pauses(&mut pauses);
+        self.0.sender.keeps_pauses.store(false, Relaxed);
+        let calls = std::iter::from_fn(|| recorder.events.pop());
+        let events = calls.filter_map(|call| self.put_back(call, &pauses)).collect();
         Scene::recorded(length, &self.0.names.load().mixer.path, self.0.settings.max_voices, events)
     }
 
-    /// Each at the time that it came, after any pauses of its bus.
-    fn take_events(&self) -> Vec<Command> {
-        let sender = &self.0.sender;
-        sender.pump();
-        sender.keeps_pauses.store(false, Relaxed);
-        let mut pauses = HashMap::<usize, Vec<Pause>>::new();
-        while let Some(pause) = sender.pauses.pop() {
+    pub(super) fn take_pauses(&self, pauses: &mut Pauses) {
+        self.0.sender.pump();
+        while let Some(pause) = self.0.sender.pauses.pop() {
             pauses.entry(pause.bus).or_default().push(pause);
         }
-        let put_back = |(mut event, scheduled): (Command, Option<Scheduled>)| {
-            if let Some(scheduled) = scheduled {
-                let time = self.time_since_start(scheduled.frame(&pauses)?);
-                *event.at_mut() = event.at().map(|at| at.max(time));
-            }
-            Some(event)
-        };
-        std::iter::from_fn(|| self.0.recorder.events.pop()).filter_map(put_back).collect()
+    }
+
+    /// A call at the time that it came, after any pauses of its bus.
+    pub(super) fn put_back(&self, (mut event, scheduled): NotedCall, pauses: &Pauses) -> Option<Command> {
+        if let Some(scheduled) = scheduled {
+            let time = self.time_since_start(scheduled.frame(pauses)?);
+            *event.at_mut() = event.at().map(|at| at.max(time));
+        }
+        Some(event)
     }
 
     /// The time in the recording, if one is being made and has room for it.
@@ -117,13 +111,20 @@ impl Audio {
     }
 
     /// To a tenth of a microsecond, which is short to read and finer than a frame at any rate.
-    fn time_since_start(&self, frame: u64) -> f64 {
+    pub(super) fn time_since_start(&self, frame: u64) -> f64 {
         (self.seconds(frame.saturating_sub(self.0.recorder.first_frame.load(Relaxed))) * 1e7).round() / 1e7
     }
 
     pub(super) fn record_play(&self, link: &Arc<PlayLink>, version: &CueVersion) {
-        let start = &link.start;
         let Some(at) = self.recording_time(Some(link.timeline.start)) else { return };
+        let is_scheduled = matches!(link.start.when, When::Scheduled(_));
+        let scheduled = is_scheduled.then(|| Scheduled { link: link.clone(), time: link.timeline.start });
+        self.0.recorder.events.push((self.play_event(link, version, at), scheduled));
+    }
+
+    /// The event that starts a play as it was started.
+    pub(super) fn play_event(&self, link: &PlayLink, version: &CueVersion, at: f64) -> Command {
+        let start = &link.start;
         let given = version.params.iter().zip(&link.params).filter_map(|(&(_, index), cell)| {
             let (name, param) = version.plan.params().get_index(index)?;
             let value = param.accept(cell.first?)?;
@@ -136,7 +137,7 @@ impl Audio {
             .filter(|(_, gain)| *gain > 0.0)
             .map(|&(bus, gain)| (bus_name(bus.into()), gain));
         let stream = link.stream.as_ref();
-        let event = Command::Play {
+        Command::Play {
             at: Some(at),
             on: start.when.grid(),
             patch: version.path.clone(),
@@ -158,10 +159,7 @@ impl Audio {
             fade_in: start.fade_in,
             replaces: start.replaces.map(|(_, serial)| serial.to_string()),
             tempo: start.tempo.map(Box::new),
-        };
-        let is_scheduled = matches!(start.when, When::Scheduled(_));
-        let scheduled = is_scheduled.then(|| Scheduled { link: link.clone(), time: link.timeline.start });
-        self.0.recorder.events.push((event, scheduled));
+        }
     }
 
     pub(super) fn record_change(&self, link: &Arc<PlayLink>, when: When, change: Change) {
@@ -189,6 +187,8 @@ impl Audio {
     }
 
     pub(super) fn record_mix(&self, when: When, change: MixChange) {
+        #[cfg(feature = "link")]
+        self.0.sender.journal.note_mix(when.frame().unwrap_or(0).max(self.clock()), change);
         if let Some(at) = self.recording_time(when.frame()) {
             self.0.recorder.events.push((Command::of_mix_change(Some(at), when.grid(), change), None));
         }

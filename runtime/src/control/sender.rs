@@ -32,6 +32,8 @@ pub struct CommandSender {
     /// The pauses that have ended, while a recording asks for them.
     pub pauses: SegQueue<Pause>,
     pub keeps_pauses: AtomicBool,
+    #[cfg(feature = "link")]
+    pub journal: super::journal::Journal,
 }
 
 struct Rings {
@@ -64,6 +66,8 @@ impl CommandSender {
             reclaimer: Reclaimer::new(retired),
             pauses: SegQueue::new(),
             keeps_pauses: false.into(),
+            #[cfg(feature = "link")]
+            journal: Default::default(),
         };
         (sender, (inbox, Outbox::new(outbox, retiring)))
     }
@@ -141,6 +145,10 @@ impl CommandSender {
         if matches!(ending, Ending::Stolen(_) | Ending::Refused(_) | Ending::NotFinite) {
             self.note_loss(&link.cue.name, ending, frame);
         }
+        #[cfg(feature = "link")]
+        if self.controls.is_watched.load(Relaxed) && matches!(ending, Ending::Finished | Ending::Stopped) {
+            self.journal.note_ended(link, self.seconds(frame));
+        }
         let cue = link.cue.name.clone();
         self.events.force_push(Event::Ended { voice: link.serial, cue, ending, time: self.seconds(frame) });
     }
@@ -160,6 +168,10 @@ impl CommandSender {
 
     pub fn note_loss(&self, cue: &Arc<str>, ending: Ending, frame: u64) {
         self.notices.force_push(Notice::Lost { cue: cue.clone(), ending, time: self.seconds(frame) });
+        #[cfg(feature = "link")]
+        if self.controls.is_watched.load(Relaxed) {
+            self.journal.note_loss(cue, crate::Unheard::Ended(ending), self.seconds(frame));
+        }
     }
 
     /// The plays that have not come back.

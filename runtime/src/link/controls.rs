@@ -16,6 +16,12 @@ pub struct SharedControls {
     /// How many more calls the queue takes.
     pub credits: AtomicUsize,
     pub is_closed: AtomicBool,
+    /// An editor is connected.
+    #[cfg(feature = "link")]
+    pub is_watched: AtomicBool,
+    /// Its capture is about to begin, with each voice as it stands.
+    #[cfg(feature = "link")]
+    pub wants_full_readings: AtomicBool,
 
     pub listener: Mailbox<12>,
     pub has_listener_jumped: Flag,

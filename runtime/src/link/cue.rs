@@ -111,6 +111,9 @@ pub struct CueVersion {
     pub params: Vec<(Key, usize)>,
     pub triggers: Vec<(Key, usize)>,
     pub supply: Supply,
+    /// The seconds that a block of one voice takes, while an editor watches. 0 until that is known.
+    #[cfg(feature = "link")]
+    pub pass_seconds: Gauge,
 }
 
 impl CueVersion {
@@ -125,6 +128,8 @@ impl CueVersion {
             bus: Arc::default(),
             cooldown_frames: 0,
             supply: Supply::default(),
+            #[cfg(feature = "link")]
+            pass_seconds: Gauge::default(),
         }
     }
 

@@ -10,6 +10,8 @@ mod cue;
 mod mailbox;
 mod message;
 mod play;
+#[cfg(feature = "link")]
+mod reading;
 mod start;
 mod state;
 mod supply;

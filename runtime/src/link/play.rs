@@ -19,6 +19,9 @@ pub struct ParamCell {
     /// Its default in the preset that the voice was last sent to.
     pub preset: Gauge,
     pub next: GlideBox,
+    /// Its value at the play's last reading.
+    #[cfg(feature = "link")]
+    pub reading: Gauge,
     /// The number of the first post of a global that came after its own last value, or 0 if it has
     /// none. The renderer may get both in one block, and the later must win.
     pub yields_to: AtomicU64,
@@ -30,7 +33,15 @@ impl ParamCell {
         let cell = |&(key, index): &(Key, usize)| {
             let preset = Gauge::default();
             preset.set(version.plan.params()[index].default);
-            Self { key, first: None, preset, next: GlideBox::default(), yields_to: 0.into() }
+            Self {
+                key,
+                first: None,
+                preset,
+                next: GlideBox::default(),
+                #[cfg(feature = "link")]
+                reading: Gauge::default(),
+                yields_to: 0.into(),
+            }
         };
         version.params.iter().map(cell).collect()
     }
@@ -42,6 +53,8 @@ impl ParamCell {
 pub struct PlayLink {
     pub has_news: Flag,
     state: AtomicU8,
+    #[cfg(feature = "link")]
+    pub wants_reading: Flag,
     pub level: Gauge,
     /// Whether it is among each of its cue's [`Demand`](super::Demand)s.
     is_in_earshot: AtomicBool,
@@ -77,6 +90,8 @@ pub struct PlayLink {
     pub slot: AtomicUsize,
     /// Its place in the game's list of plays.
     pub listed_at: AtomicUsize,
+    #[cfg(feature = "link")]
+    pub reading: super::reading::Reading,
 }
 
 impl PlayLink {
@@ -117,6 +132,10 @@ impl PlayLink {
             ended_at: 0.into(),
             slot: NO_SLOT.into(),
             listed_at: 0.into(),
+            #[cfg(feature = "link")]
+            wants_reading: Flag::default(),
+            #[cfg(feature = "link")]
+            reading: Default::default(),
         }
     }
 

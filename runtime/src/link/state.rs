@@ -17,6 +17,7 @@ pub enum State {
 
 /// How a play ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "link", derive(serde::Serialize, serde::Deserialize))]
 pub enum Ending {
     /// It ran its course.
     Finished,
@@ -34,6 +35,7 @@ pub enum Ending {
 
 /// What there was too little of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "link", derive(serde::Serialize, serde::Deserialize))]
 pub enum Cause {
     /// The patch is at its `voices.limit`.
     Limit,
@@ -47,6 +49,7 @@ pub enum Cause {
 
 /// Why a play is not heard.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "link", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Unheard {
     /// Its time has not come.

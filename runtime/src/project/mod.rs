@@ -133,6 +133,6 @@ impl<F: Files> Files for Tracker<'_, F> {
 }
 
 /// No panic can leave what these locks guard half changed.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -81,6 +81,9 @@ pub struct CpuBudget {
     cue_began: f64,
     pass_seconds: f32,
     passes: u32,
+    /// The same clock, which is read for an editor even if there is no limit.
+    #[cfg(feature = "link")]
+    stopwatch: fn() -> f64,
 }
 
 impl CpuBudget {
@@ -95,14 +98,21 @@ impl CpuBudget {
             cue_began: 0.0,
             pass_seconds: 0.0,
             passes: 0,
+            #[cfg(feature = "link")]
+            stopwatch: || 0.0,
         }
     }
 
     pub fn new(settings: &Settings, timing: &Timing) -> Self {
-        let Budget::Share(share) = settings.budget else { return Self::unlimited() };
+        let unlimited = Self {
+            #[cfg(feature = "link")]
+            stopwatch: settings.clock,
+            ..Self::unlimited()
+        };
+        let Budget::Share(share) = settings.budget else { return unlimited };
         // Its first reading may have to set it up.
         (settings.clock)();
-        Self { seconds: share * timing.block_seconds(), clock: settings.clock, ..Self::unlimited() }
+        Self { seconds: share * timing.block_seconds(), clock: settings.clock, ..unlimited }
     }
 
     #[inline(always)]
@@ -176,5 +186,21 @@ impl CpuBudget {
     pub fn end_block(&mut self) {
         let spent = believed((self.clock)() - self.block_began - self.in_voices, self.overhead);
         self.overhead = spent + (self.overhead - spent) * MEMORY;
+    }
+}
+
+#[cfg(feature = "link")]
+impl CpuBudget {
+    pub fn stopwatch(&self) -> f64 {
+        (self.stopwatch)()
+    }
+
+    /// Moves `mean` towards what a pass of the cue that `began` then has taken.
+    pub fn show_cost(&self, began: f64, mean: &crate::link::Gauge) {
+        if self.passes > 0 {
+            let seconds = ((self.stopwatch() - began) / f64::from(self.passes)) as f32;
+            let before = if mean.get() > 0.0 { mean.get() } else { seconds };
+            mean.set(before + (seconds.min(MOST_RISE * before) - before) * (1.0 - MEMORY));
+        }
     }
 }

@@ -4,6 +4,7 @@ mod playback;
 mod player;
 mod replay;
 
+use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Arc;
 use std::{fmt, fs, io};
@@ -81,7 +82,9 @@ impl Scene {
         Ok(Self { written: Arc::new(written), file: path.to_owned(), text })
     }
 
-    pub(crate) fn recorded(length: f64, mixer: &str, max_voices: usize, events: Vec<Command>) -> Self {
+    /// Leaves out the calls on plays that never start in it.
+    pub(crate) fn recorded(length: f64, mixer: &str, max_voices: usize, mut events: Vec<Command>) -> Self {
+        keep_whole_plays(&mut events);
         let max_voices = Some(max_voices).filter(|&cap| cap != Settings::default().max_voices);
         let written =
             SceneFile { version: FORMAT_VERSION, length, mixer: Some(mixer.into()), max_voices, events };
@@ -165,6 +168,29 @@ impl Scene {
     /// With the comments of the file that it was read from.
     fn text_of(&self, written: &SceneFile) -> Result<String, Report> {
         self.source().write_long("Scene", written, EVENTS, &written.events)
+    }
+}
+
+fn keep_whole_plays(events: &mut Vec<Command>) {
+    let mut starts = HashMap::new();
+    // A play that is made just as a capture begins can be noted twice.
+    events.retain(|event| match event {
+        Command::Play { at, id: Some(id), .. } => starts.insert(id.clone(), *at).is_none(),
+        _ => true,
+    });
+    for event in events.iter() {
+        // In a scene, a stop before its play would do nothing.
+        if let Command::Stop { at, id, .. } = event
+            && starts.get(id).is_some_and(|start| at < start)
+        {
+            starts.remove(id);
+        }
+    }
+    events.retain(|event| event.id().is_none_or(|id| starts.contains_key(id)));
+    for event in events {
+        if let Command::Play { replaces, .. } = event {
+            replaces.take_if(|id| !starts.contains_key(id));
+        }
     }
 }
 

@@ -18,6 +18,10 @@ mod guard;
 mod headphones;
 mod library;
 mod limits;
+#[cfg(feature = "link")]
+mod link;
+#[cfg(feature = "link")]
+mod link_peers;
 mod memory;
 mod mixer;
 #[cfg(feature = "decode")]

@@ -25,6 +25,9 @@ pub struct MixerDesign {
     pub snapshots: IndexMap<String, SnapshotDesign>,
     /// The name of the bus that each folder or cue plays on.
     pub folders: IndexMap<String, String>,
+    /// What the host has put before the names of its bank's cues, and so before those of the folders.
+    #[cfg(feature = "link")]
+    pub prefix: String,
     /// What it was made from.
     pub module: MixerModule,
     /// By path.
@@ -51,6 +54,8 @@ impl Default for MixerDesign {
             buses: IndexMap::from_iter([(MASTER.into(), BusDesign::default())]),
             snapshots: IndexMap::new(),
             folders: IndexMap::new(),
+            #[cfg(feature = "link")]
+            prefix: String::new(),
             module: MixerModule::default(),
             effects: IndexMap::new(),
         }

@@ -138,6 +138,12 @@ impl Occlusion {
             (libm::exp2f(2.0 * Self::WALL_OCTAVES * amount) - 1.0) / (Self::CLEAR_HZ * Self::CLEAR_HZ);
         Self { gain: libm::exp2f(-Self::WALL_HALVINGS * amount), dullness }
     }
+
+    /// What it was made of.
+    #[cfg(feature = "link")]
+    pub fn amount(self) -> f32 {
+        (libm::log2f(self.gain) / Self::WALL_HALVINGS).abs()
+    }
 }
 
 /// The pole of the one lowpass for all that dulls a sound. Its response falls as an analogue one's does,

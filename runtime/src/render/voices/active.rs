@@ -104,6 +104,10 @@ impl ActiveVoice {
             context.events.clear();
             context.strip_scratch.traces.iter_mut().for_each(|trace| trace.clear());
         }
+        #[cfg(feature = "link")]
+        if self.link.as_ref().is_some_and(|link| link.wants_reading.take()) {
+            self.give_reading(version, context);
+        }
         ending
     }
 

@@ -15,6 +15,8 @@ mod pool;
 mod pools;
 mod prefetch;
 mod ranking;
+#[cfg(feature = "link")]
+mod reading;
 mod review;
 mod source;
 mod state;

@@ -48,6 +48,12 @@ impl Outlets {
         aim_send(&mut self.sends[..MAX_SENDS], bus, gain);
     }
 
+    /// The bus and gain of each of the game's sends.
+    #[cfg(feature = "link")]
+    pub fn sends(&self) -> [(usize, f32); MAX_SENDS] {
+        std::array::from_fn(|at| (self.sends[at].bus, self.sends[at].target))
+    }
+
     pub fn set_distance_send(&mut self, send: Option<(usize, f32)>) {
         let sends = &mut self.sends[MAX_SENDS..];
         sends.iter_mut().for_each(|send| send.target = 0.0);

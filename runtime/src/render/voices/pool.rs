@@ -292,6 +292,12 @@ impl Pool {
         let mut slot = 0;
         let mut counts = VoiceCounts::default();
         context.budget.begin_cue(&self.cost);
+        #[cfg(feature = "link")]
+        let watched_from = context
+            .controls
+            .is_watched
+            .load(std::sync::atomic::Ordering::Relaxed)
+            .then(|| context.budget.stopwatch());
         let has_borrowed = self.scratch.trade_wires(&mut context.wires);
         if has_borrowed {
             self.scratch.input_mut().iter_mut().for_each(|wire| wire.set_steady(0.0));
@@ -311,6 +317,10 @@ impl Pool {
         }
         if has_borrowed {
             self.scratch.trade_wires(&mut context.wires);
+        }
+        #[cfg(feature = "link")]
+        if let Some(began) = watched_from {
+            context.budget.show_cost(began, &self.version.pass_seconds);
         }
         context.budget.end_cue(&mut self.cost);
         self.counts = counts;

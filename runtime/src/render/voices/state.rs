@@ -153,7 +153,7 @@ impl PlayState {
     }
 
     /// Where the game's gain is heading.
-    fn gain(&self) -> f32 {
+    pub fn gain(&self) -> f32 {
         self.next_fade.map_or(self.strip.target(Knob::Gain), |fade| fade.gain)
     }
 

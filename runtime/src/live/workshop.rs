@@ -1,0 +1,185 @@
+//! Turns an editor's modules into what the game plays.
+//!
+//! A module is checked as one from a mod is. Its audio files are looked up among those that the editor
+//! has sent, and nowhere else, so no path that it names can reach the disk.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+use patchcue_graph::limits::MAX_MEMORY_BYTES;
+use patchcue_graph::{Files, Module, Plan, Report};
+use patchcue_nodes::Clip;
+
+use crate::bank::{MIXER_FILE, MixerDesign};
+use crate::project::read_clip;
+use crate::{Audio, Mixer, MixerModule};
+
+/// Audio files and effects together.
+const MAX_PARTS: usize = 4096;
+const MAX_PATH_BYTES: usize = 1024;
+
+/// An error is a reason for the editor to show.
+type Outcome<T = ()> = Result<T, String>;
+
+pub struct Workshop<'a> {
+    audio: &'a Audio,
+    clips: SentClips,
+    effects: IndexMap<String, Arc<Plan>>,
+    /// Those that differ from the game's own.
+    cues: IndexMap<String, Arc<Plan>>,
+    mixer: Option<Arc<MixerDesign>>,
+}
+
+impl<'a> Workshop<'a> {
+    pub fn new(audio: &'a Audio) -> Self {
+        Self {
+            audio,
+            clips: SentClips::default(),
+            effects: IndexMap::new(),
+            cues: IndexMap::new(),
+            mixer: None,
+        }
+    }
+
+    pub fn edited(&self) -> Vec<String> {
+        self.cues.keys().cloned().chain(self.mixer.is_some().then(|| MIXER_FILE.into())).collect()
+    }
+
+    pub fn add_clip(&mut self, path: &str, bytes: &[u8]) -> Outcome {
+        self.clips.0.remove(path);
+        self.check_part(path)?;
+        // If the game has loaded a file with these bytes, this is its clip, and nothing is decoded.
+        let clip = read_clip(&SentFile(bytes), path, self.room().min(MAX_MEMORY_BYTES))?;
+        self.clips.0.insert(path.to_owned(), clip);
+        Ok(())
+    }
+
+    pub fn add_effect(&mut self, path: &str, module: &[u8]) -> Outcome {
+        let last = self.effects.swap_remove(path);
+        self.check_part(path)?;
+        let own = self.audio.own_mixer().and_then(|mixer| mixer.effects.get(path).cloned());
+        let plan = self.plan(path, module, [own.as_ref(), last.as_ref()])?;
+        self.effects.insert(path.to_owned(), plan);
+        Ok(())
+    }
+
+    pub fn edit_cue(&mut self, name: &str, module: &[u8]) -> Outcome {
+        let own = self.audio.own_plan(name).ok_or("the game has no patch of that name")?;
+        let plan = self.plan(name, module, [Some(&own), self.cues.get(name)])?;
+        let edit = Some(plan).filter(|plan| !Arc::ptr_eq(plan, &own));
+        match edit.clone() {
+            Some(plan) => self.cues.insert(name.to_owned(), plan),
+            None => self.cues.swap_remove(name),
+        };
+        self.audio.edit_cue(name, edit);
+        Ok(())
+    }
+
+    pub fn edit_mixer(&mut self, bytes: &[u8]) -> Outcome {
+        let module = MixerModule::from_bytes(bytes, MIXER_FILE).map_err(reason)?;
+        let own = self.audio.own_mixer();
+        let is_same = |known: &Arc<MixerDesign>| {
+            let is_sent =
+                |(path, plan)| self.effects.get::<String>(path).is_some_and(|sent| Arc::ptr_eq(sent, plan));
+            known.module.to_bytes() == bytes && known.effects.iter().all(is_sent)
+        };
+        if own.as_ref().is_some_and(is_same) {
+            self.mixer = None;
+        } else if !self.mixer.as_ref().is_some_and(is_same) {
+            let mut mixer = Mixer::new(self.audio.settings(), module, &self.effects).map_err(reason)?;
+            if let Some(own) = own {
+                Arc::make_mut(&mut mixer.design).path.clone_from(&own.path);
+                if !own.prefix.is_empty() {
+                    mixer = mixer.for_cues_under(&own.prefix);
+                }
+            }
+            self.mixer = Some(mixer.design);
+        }
+        self.audio.edit_mixer(self.mixer.clone());
+        Ok(())
+    }
+
+    /// The first of the `known` plans that is made of the same module and audio files, or else a new one.
+    fn plan(&self, name: &str, bytes: &[u8], known: [Option<&Arc<Plan>>; 2]) -> Outcome<Arc<Plan>> {
+        let module = Module::from_bytes(bytes, name).map_err(reason)?;
+        let is_same =
+            |plan: &&Arc<Plan>| **plan.module() == module && self.clips.others_in(plan).count() == 0;
+        if let Some(plan) = known.into_iter().flatten().find(is_same) {
+            return Ok(plan.clone());
+        }
+        let plan = self.audio.planner().plan(module, &self.clips).map_err(reason)?;
+        if own_bytes(&plan) > self.room() {
+            let limit = self.audio.settings().max_bank_bytes >> 20;
+            return Err(format!("the edits would pass the game's limit of {limit} MiB for a bank"));
+        }
+        Ok(Arc::new(plan))
+    }
+
+    /// All that an editor sends may take as much memory as one bank.
+    fn room(&self) -> usize {
+        let clips = self.clips.0.values().map(|clip| clip.bytes());
+        let plans = self.cues.values().chain(self.effects.values());
+        let replaced = |plan: &Plan| self.clips.others_in(plan).map(|clip| clip.bytes()).sum::<usize>();
+        let taken = clips.chain(plans.map(|plan| own_bytes(plan) + replaced(plan)));
+        taken.fold(self.audio.settings().max_bank_bytes, usize::saturating_sub)
+    }
+
+    fn check_part(&self, path: &str) -> Outcome {
+        if path.len() > MAX_PATH_BYTES {
+            return Err(format!("its path is longer than the link's limit of {MAX_PATH_BYTES} bytes"));
+        }
+        if self.clips.0.len() + self.effects.len() >= MAX_PARTS {
+            return Err(format!("the link takes up to {MAX_PARTS} audio files and effects"));
+        }
+        Ok(())
+    }
+}
+
+/// The memory of a plan, apart from its audio files.
+fn own_bytes(plan: &Plan) -> usize {
+    let files = plan.clips().iter().take(plan.module().audio_files().count());
+    plan.bytes().saturating_sub(files.map(|clip| clip.bytes()).sum())
+}
+
+fn reason(report: Report) -> String {
+    report.to_string()
+}
+
+#[derive(Default)]
+struct SentClips(HashMap<String, Arc<Clip>>);
+
+impl SentClips {
+    /// The audio files of a plan that are not those which have been sent under their paths.
+    fn others_in<'p>(&self, plan: &'p Plan) -> impl Iterator<Item = &'p Arc<Clip>> {
+        let clips = plan.module().audio_files().zip(plan.clips());
+        let others =
+            clips.filter(|(path, clip)| self.0.get(*path).is_none_or(|sent| !Arc::ptr_eq(sent, clip)));
+        others.map(|(_, clip)| clip)
+    }
+}
+
+const NOT_SENT: &str = "the editor has not sent it";
+
+impl Files for SentClips {
+    fn read(&self, _: &str, _: usize) -> Outcome<Vec<u8>> {
+        Err(NOT_SENT.into())
+    }
+
+    fn read_clip(&self, path: &str, _: usize) -> Outcome<Arc<Clip>> {
+        self.0.get(path).cloned().ok_or_else(|| NOT_SENT.into())
+    }
+}
+
+/// One file's bytes, under any path.
+struct SentFile<'a>(&'a [u8]);
+
+impl Files for SentFile<'_> {
+    fn read(&self, _: &str, _: usize) -> Outcome<Vec<u8>> {
+        Ok(self.0.to_vec())
+    }
+
+    fn read_clip(&self, path: &str, max_bytes: usize) -> Outcome<Arc<Clip>> {
+        read_clip(self, path, max_bytes)
+    }
+}
