@@ -103,6 +103,22 @@ impl Deref for Patchcue {
     }
 }
 
+/// Holds the live link open, so that the editor can connect. Remove it to close the link.
+///
+/// ```no_run
+/// # use bevy_ecs::prelude::*;
+/// use patchcue_bevy::patchcue::live::Link;
+/// use patchcue_bevy::{LiveLink, Patchcue};
+///
+/// fn open_link(mut commands: Commands, audio: Res<Patchcue>) -> Result {
+///     commands.insert_resource(LiveLink(Link::open(&audio)?));
+///     Ok(())
+/// }
+/// ```
+#[cfg(feature = "link")]
+#[derive(Resource, Debug)]
+pub struct LiveLink(pub patchcue::live::Link);
+
 /// The systems that start, move and end voices. They run in `PostUpdate`, after transforms propagate.
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
 pub struct PatchcueSystems;

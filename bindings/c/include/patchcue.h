@@ -427,6 +427,19 @@ enum PatchcueResult patchcue_fill_i16(struct PatchcueAudio audio,
                                       size_t frames,
                                       uint32_t channels);
 
+// Lets the editor connect, in place of any link that is open. With a null `address` it listens for this
+// machine alone; `"0.0.0.0:7283"` is every network. On any address but loopback the editor needs a
+// key: `key`, or with null a new one. `callback` may be null, or gets one line for the game to show, with
+// the address and any key.
+enum PatchcueResult patchcue_open_link(struct PatchcueAudio audio,
+                                       const char *address,
+                                       const char *key,
+                                       PatchcueTextCallback callback,
+                                       void *user);
+
+// Closes the link, if one is open, and takes back the editor's edits. Destroying the audio does so too.
+enum PatchcueResult patchcue_close_link(struct PatchcueAudio audio);
+
 // Gives the name of each cue that is loaded, in order.
 enum PatchcueResult patchcue_each_cue(struct PatchcueAudio audio, PatchcueTextCallback callback, void *user);
 

@@ -9,6 +9,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError, RwLock};
 
 use patchcue::{Audio, Change, Handle, MixChange, Renderer};
 
+use crate::link::Link;
 use crate::recording::Recording;
 use crate::result::{Failure, PatchcueResult, guard};
 use crate::when::{grid, time};
@@ -38,6 +39,7 @@ pub struct Instance {
     pub renderer: Option<Mutex<Renderer>>,
     voices: RwLock<HashMap<u64, Handle>>,
     recording: Mutex<Recording>,
+    link: Mutex<Option<Link>>,
 }
 
 struct Slot {
@@ -166,11 +168,16 @@ impl Instance {
             renderer: renderer.map(Mutex::new),
             voices: RwLock::default(),
             recording: Mutex::default(),
+            link: Mutex::default(),
         }
     }
 
     pub fn recording(&self) -> MutexGuard<'_, Recording> {
         self.recording.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn link(&self) -> MutexGuard<'_, Option<Link>> {
+        self.link.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// The voice of the play with this [`Handle::id`].

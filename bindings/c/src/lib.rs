@@ -9,6 +9,7 @@ mod banks;
 mod events;
 mod fill;
 mod handles;
+mod link;
 mod listing;
 mod mix;
 mod music;

@@ -52,6 +52,7 @@ void test_first_layouts(void);
 // Makes the calls of the rig's music/scene.ron, and destroys the audio.
 void write_music_take(PatchcueAudio audio, const char *folder, const char *name);
 void test_music(const char *folder);
+void test_link(void);
 void test_readers(const char *folder);
 
 #endif

@@ -10,5 +10,6 @@ int main(int count, char **arguments) {
     test_first_layouts();
     test_music(arguments[1]);
     test_readers(arguments[1]);
+    test_link();
     return 0;
 }

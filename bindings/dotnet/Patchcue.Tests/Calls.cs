@@ -1,4 +1,7 @@
+using System.Net;
+using System.Net.Sockets;
 using System.Runtime.CompilerServices;
+using System.Text;
 
 namespace Patchcue.Tests;
 
@@ -11,6 +14,21 @@ internal static class Calls
         AFullQueueOrLimitDoesNotThrow();
         PlayingSteeringAndFillingMakeNoGarbage();
         CallsAfterDisposeAreSafe();
+        TheLinkAnswersAnEditor();
+    }
+
+    private static void TheLinkAnswersAnEditor()
+    {
+        using var audio = Loaded();
+        Throws<ArgumentException>(() => audio.OpenLink("127.0.0.1:0", "1234"), "a key has 20");
+        var address = IPEndPoint.Parse(audio.OpenLink("127.0.0.1:0").Split(' ')[^1]);
+        using var editor = new TcpClient();
+        editor.Connect(address);
+        var greeting = Encoding.ASCII.GetBytes("Patchcue link of a test".PadRight(48));
+        editor.GetStream().Write(greeting);
+        editor.GetStream().ReadExactly(greeting);
+        Check(Encoding.ASCII.GetString(greeting).StartsWith("Patchcue link 0.", StringComparison.Ordinal));
+        audio.CloseLink();
     }
 
     private static void ListsAndReadings()

@@ -60,6 +60,16 @@ public sealed partial class Audio : IDisposable
     /// <summary>Saves the calls as a scene for <c>patchcue replay</c>. After a failure it can be tried again.</summary>
     public void FinishRecording(string path) => patchcue_finish_recording(id, path).Check();
 
+    /// <summary>Lets the editor connect, in place of any link that is open.</summary>
+    /// <param name="address">Null for this machine alone, or <c>"0.0.0.0:7283"</c> for every network.</param>
+    /// <param name="key">What the editor needs on any address but loopback. With null, a new one is made.</param>
+    /// <returns>A line for the game to show, with the address and any key.</returns>
+    public string OpenLink(string? address = null, string? key = null) =>
+        Collect<string>(list => patchcue_open_link(id, address, key, &AddText, list))[0];
+
+    /// <summary>Closes the link, and takes back the editor's edits.</summary>
+    public void CloseLink() => patchcue_close_link(id).Check();
+
     /// <summary>Ends all voices and frees the audio, even while another thread fills.</summary>
     public void Dispose() => patchcue_destroy(id).CheckUnlessStale();
 

@@ -66,6 +66,13 @@ internal static unsafe partial class Native
     [LibraryImport(Library, StringMarshalling = Utf8)]
     public static partial Result patchcue_finish_recording(Id audio, string path);
 
+    [LibraryImport(Library, StringMarshalling = Utf8)]
+    public static partial Result patchcue_open_link(
+        Id audio, string? address, string? key, delegate* unmanaged[Cdecl]<nint, byte*, void> callback, nint user);
+
+    [LibraryImport(Library)]
+    public static partial Result patchcue_close_link(Id audio);
+
     [LibraryImport(Library)]
     public static partial Result patchcue_each_cue(Id audio, delegate* unmanaged[Cdecl]<nint, byte*, void> callback, nint user);
 

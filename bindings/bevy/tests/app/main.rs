@@ -3,6 +3,8 @@
 mod assets;
 mod banks;
 mod game;
+#[cfg(feature = "link")]
+mod link;
 mod music;
 mod players;
 mod takes;
