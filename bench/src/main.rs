@@ -4,6 +4,7 @@ mod calls;
 mod game;
 mod kinds;
 mod library;
+mod link;
 mod offline;
 mod overload;
 mod process;
@@ -81,6 +82,8 @@ enum Section {
     Space,
     /// Ten times the voices that a core can render
     Overload,
+    /// What the live link costs a game, and how soon an edit is heard
+    Link,
     /// Load times and voice memory
     Loading,
     /// Ten times the voices, nodes, grains and seconds
@@ -126,6 +129,7 @@ fn run(options: &Options) -> Result<()> {
         Section::Recordings => recordings::report(options),
         Section::Space => space::report(options),
         Section::Overload => overload::report(options),
+        Section::Link => link::report(options),
         Section::Loading => library::report_loading(options),
         Section::Scaling => scaling::report(options),
         Section::Kinds => kinds::report(options),

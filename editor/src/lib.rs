@@ -15,7 +15,7 @@
 //! | `desktop` | the window, and the [`Host`](host::Host) that uses the disk and threads |
 //! | `app` | the tabs, the dialogs, and what each command does |
 //! | `canvas`, `inspector`, `panels` | the interface, which reads a tab and hands back commands |
-//! | `widgets`, `sound` | shared controls; compiling, playing and drawing a tab |
+//! | `widgets`, `sound`, `link` | shared controls; compiling, playing and drawing a tab; talking to a game |
 //! | `command` | what the interface can ask for |
 //! | `project` | the open folder: its index, its mixer, and its changes |
 //! | `tab` | one open document, and all that follows from it |
@@ -33,6 +33,7 @@ mod diagram;
 mod files;
 pub mod host;
 mod inspector;
+mod link;
 mod notice;
 mod options;
 mod panels;

@@ -127,6 +127,15 @@ fn rust_runs() {
     assert!(ran.out.contains("1 passed"), "{}", ran.out);
 }
 
+#[cfg(feature = "editor")]
+#[expect(dead_code, unused_variables, reason = "only compiled, since a test must not take a fixed port")]
+fn link_snippets(audio: Audio) -> Result<(), Box<dyn Error>> {
+    let link = patchcue::live::Link::open(&audio)?;
+    let link = patchcue::live::Link::open_on(&audio, "0.0.0.0:7283", None)?;
+    println!("{link}"); // live link on 0.0.0.0:7283, key 4T7KQ-M2XD9-HW0BC-R6ZE1
+    Ok(())
+}
+
 #[test]
 #[ignore = "`rust_runs` runs it, in a folder of its own"]
 fn snippets() -> Result<(), Box<dyn Error>> {

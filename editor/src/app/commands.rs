@@ -127,6 +127,7 @@ impl Editor {
             EditorCommand::RemoveReference => tab.set_reference(None),
             EditorCommand::RecordScene => self.monitor.scene.toggle_recording(),
             EditorCommand::PlayScene => self.monitor.play_scene(&self.tabs),
+            EditorCommand::LoopScene => self.monitor.scene.toggle_loop(),
             EditorCommand::OpenScene => self.ask_for_file(Purpose::OpenScene),
             EditorCommand::SaveScene => self.ask_for_file(Purpose::SaveScene),
             EditorCommand::Check => self.dialogs.check.start(&self.ctx, tab),
@@ -141,6 +142,7 @@ impl Editor {
                 self.dock.turn_to(tab, DockPage::Spectrum)
             }
             EditorCommand::ShowLanes => {}
+            EditorCommand::ShowLink => self.link_panel.is_shown ^= true,
             EditorCommand::ShowCosts => tab.audition.shows_costs ^= true,
             EditorCommand::Sidebar => self.sidebar.is_shown ^= true,
 

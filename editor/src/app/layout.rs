@@ -16,6 +16,7 @@ impl Editor {
         Panel::top("menu").frame(theme::panel().inner_margin(Margin::symmetric(8, 4))).show(ui, |ui| {
             egui::MenuBar::new().ui(ui, |ui| {
                 panels::menu::bar(ui, &tabs[*active], commands, &home.recent, monitor, sidebar, project);
+                self.link_panel.button(ui, &self.link, commands);
                 ui.add_space(12.0);
                 panels::tabs::show(ui, tabs, *active, commands, project.map(|project| &project.mixer));
             });
@@ -28,6 +29,7 @@ impl Editor {
             .frame(theme::panel().inner_margin(Margin::symmetric(10, 1)))
             .show(ui, |ui| panels::status::show(ui, tab, commands, monitor, hint));
         commands.apply_changes(tab);
+        self.link_panel.show(ui, &mut self.link, commands, monitor);
         if is_mixer {
             return self.show_mixer_panels(ui);
         }

@@ -9,6 +9,7 @@ mod excerpt;
 mod export;
 mod keys;
 mod layout;
+mod link;
 mod project;
 mod recordings;
 mod safety;
@@ -27,8 +28,9 @@ use crate::canvas::View;
 use crate::command::{Commands, EditorCommand};
 use crate::files::EditorHome;
 use crate::host::{Host, SharedHost};
+use crate::link::GameLink;
 use crate::options::{Error, Options};
-use crate::panels::{Dock, Sidebar};
+use crate::panels::{Dock, LinkPanel, Sidebar};
 use crate::project::OpenProject;
 use crate::sound::Monitor;
 use crate::tab::Tab;
@@ -55,6 +57,8 @@ pub struct Editor {
     heard: Option<(u64, Option<usize>)>,
     dialogs: Dialogs,
     safety: Safety,
+    link: GameLink,
+    link_panel: LinkPanel,
     title: String,
     was_typing: bool,
 }
@@ -75,6 +79,8 @@ impl Editor {
         let mut editor = Self {
             ctx: ctx.clone(),
             monitor: Monitor::new(ctx, &host, audio),
+            link: GameLink::new(ctx, &host, &options.registry),
+            link_panel: LinkPanel::default(),
             registry: options.registry,
             project: None,
             project_watch: None,
@@ -165,6 +171,7 @@ impl Editor {
         self.follow_project();
         self.follow_context();
         self.follow_matches();
+        self.follow_link();
         self.keep_safe();
         self.monitor.update(&mut self.tabs[self.active]);
 

@@ -122,6 +122,7 @@ commands! {
     RemoveReference "Remove the reference";
     RecordScene "Record a scene";
     PlayScene "Play the scene";
+    LoopScene "Loop the scene";
     OpenScene "Open a scene…";
     SaveScene "Save the scene…";
     Check "Check for faults" NONE F7;
@@ -133,6 +134,7 @@ commands! {
     ShowSpace "Hear it in space" CTRL Num4;
     ShowCosts "Show each node's cost" NONE F8;
     Sidebar "Show the sidebar" NONE F9;
+    ShowLink "Show the live link" CTRL_SHIFT L;
     NextTab "Next tab" CTRL PageDown;
     PreviousTab "Previous tab" CTRL PageUp;
 }

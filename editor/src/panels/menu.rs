@@ -84,7 +84,11 @@ pub fn bar(
             ui,
             tab,
             commands,
-            &[&[FitToReference, RemoveReference], &[RecordScene, PlayScene, OpenScene, SaveScene], &[Check]],
+            &[
+                &[FitToReference, RemoveReference],
+                &[RecordScene, PlayScene, LoopScene, OpenScene, SaveScene],
+                &[Check],
+            ],
         );
     });
     ui.menu_button("Project", |ui| {

@@ -4,6 +4,7 @@ pub mod breadcrumb;
 mod dock;
 pub mod game;
 mod library;
+mod link;
 pub mod menu;
 pub mod mixer;
 mod mutations;
@@ -16,4 +17,5 @@ pub mod tabs;
 pub mod transport;
 
 pub use dock::{Dock, DockPage, LANE_HEIGHT};
+pub use link::LinkPanel;
 pub use sidebar::{Page, Sidebar};

@@ -19,7 +19,7 @@ use crate::tab::{Context, OpenFile, Tab, TabProblem};
 use crate::worker::Worker;
 
 /// A scene that ends puts the buses back a quarter of a second later. This is after that.
-const AFTER_A_SCENE: f64 = 0.3;
+pub(super) const AFTER_A_SCENE: f64 = 0.3;
 
 pub struct Mixing {
     builder: Worker<Result<Mixer, Report>>,
@@ -98,7 +98,7 @@ impl Monitor {
         let mixing = &mut self.mixing;
         mixing.is_in_front = project.as_ref().is_some_and(|project| project.mixer.is_in_front);
         // A scene brings its own mixer, and leaves none.
-        let is_in_scene = self.scene.is_playing() || self.scene.is_busy();
+        let is_in_scene = self.scene.is_playing() || self.scene.is_busy() || self.scene.is_looping();
         if std::mem::replace(&mut mixing.was_in_scene, is_in_scene) && !is_in_scene {
             mixing.install(&self.audio, mixing.installed.clone());
             mixing.resumes_at = self.audio.now() + AFTER_A_SCENE;

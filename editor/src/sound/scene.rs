@@ -8,6 +8,7 @@ use patchcue::{Audio, Playback, Scene};
 use patchcue_graph::{Overlay, Param};
 use patchcue_tools::edit::Outcome;
 
+use super::mixing::AFTER_A_SCENE;
 use super::moves::Moves;
 use crate::files::{self, EditorHome, paths};
 use crate::host::SharedHost;
@@ -26,6 +27,11 @@ pub struct SceneRecorder {
     playback: Option<(Playback, Moves)>,
     /// When it began, on the audio clock.
     started: Option<f64>,
+    is_looping: bool,
+    /// A round of the loop has ended, and the next has to be loaded.
+    wants_round: bool,
+    /// The earliest time for that, on the audio clock.
+    next_round_at: f64,
 }
 
 impl SceneRecorder {
@@ -40,6 +46,9 @@ impl SceneRecorder {
             is_wanted: false,
             playback: None,
             started: None,
+            is_looping: false,
+            wants_round: false,
+            next_round_at: 0.0,
         }
     }
 
@@ -57,6 +66,29 @@ impl SceneRecorder {
 
     pub fn is_recording(&self) -> bool {
         self.is_recording
+    }
+
+    pub fn is_looping(&self) -> bool {
+        self.is_looping
+    }
+
+    /// Each round is loaded afresh, so it has the edits of every file.
+    pub fn toggle_loop(&mut self) {
+        if self.is_looping {
+            return self.stop();
+        }
+        self.wants_round = !self.is_playing();
+        self.is_looping = self.is_loaded();
+    }
+
+    /// Whether it is time to [`play`](Self::play) the loop again.
+    pub fn take_next_round(&mut self) -> bool {
+        std::mem::take(&mut self.wants_round)
+    }
+
+    pub fn replace(&mut self, scene: Scene) {
+        self.stop();
+        self.scene = Some(scene);
     }
 
     pub fn toggle_recording(&mut self) {
@@ -135,21 +167,37 @@ impl SceneRecorder {
 
     pub fn stop(&mut self) {
         self.is_wanted = false;
-        self.playback = None;
+        self.is_looping = false;
+        self.wants_round = false;
+        self.end_round();
+    }
+
+    fn end_round(&mut self) {
+        if self.playback.take().is_some() {
+            self.next_round_at = self.audio.now() + AFTER_A_SCENE;
+        }
     }
 
     /// Gives whether it needs another frame soon. A scene does not start before `earliest`.
     pub fn update(&mut self, earliest: f64) -> bool {
         match self.loader.take().filter(|_| self.is_wanted) {
             Some(Ok(playback)) => self.playback = Some(playback),
-            Some(Err(reason)) => notice::refuse(&self.ctx, reason.lines().next().unwrap_or_default()),
+            Some(Err(reason)) => {
+                self.is_looping = false;
+                notice::refuse(&self.ctx, reason.lines().next().unwrap_or_default());
+            }
             None => {}
         }
-        if self.is_playing() && self.audio.now() >= earliest {
+        if let Some((playback, _)) = &mut self.playback
+            && self.audio.now() >= earliest.max(self.next_round_at)
+        {
             self.started.get_or_insert(self.audio.now());
-            self.playback.take_if(|(playback, _)| !playback.advance());
+            if !playback.advance() {
+                self.end_round();
+                self.wants_round = self.is_looping;
+            }
         }
-        self.is_playing()
+        self.is_playing() || self.is_looping
     }
 
     /// Where the scene that is playing has put the parameters of the patch at `path`.

@@ -7,6 +7,7 @@ mod files;
 mod graph;
 mod host;
 mod layers;
+mod link;
 mod look;
 mod mixer;
 mod modulation;

@@ -2,6 +2,8 @@
 //!
 //! It loads the library, or a copy of it named as an argument. Save a patch while the game runs to
 //! hear the change. `cues.rs` comes from `patchcue ids patches/arcade`.
+//!
+//! With `--link` the editor can connect from this machine, and with `--link=0.0.0.0:7283` from any.
 
 mod cues;
 mod draw;
@@ -57,8 +59,19 @@ impl eframe::App for Game {
 
 fn main() -> Result<(), Box<dyn Error>> {
     let library = concat!(env!("CARGO_MANIFEST_DIR"), "/../../patches");
-    let folder = std::env::args_os().nth(1).map_or(library.into(), PathBuf::from);
-    let game = Game { world: World::new(), sounds: Sounds::new(&folder) };
+    let mut folder = PathBuf::from(library);
+    let mut link = None;
+    for argument in std::env::args_os().skip(1) {
+        match argument.to_str().map(|text| text.split_once('=').unwrap_or((text, ""))) {
+            Some(("--link", address)) => link = Some(address.to_owned()),
+            _ => folder = argument.into(),
+        }
+    }
+    let mut sounds = Sounds::new(&folder);
+    if let Some(address) = link {
+        println!("{}", sounds.open_link(&address)?);
+    }
+    let game = Game { world: World::new(), sounds };
     let viewport = egui::ViewportBuilder::default().with_inner_size([800.0, 650.0]);
     let options = eframe::NativeOptions { viewport, ..Default::default() };
     Ok(eframe::run_native("Asteroids", options, Box::new(|_| Ok(Box::new(game))))?)

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use patchcue::live::Link;
 use patchcue::{Audio, Error, Handle, Notice};
 
 use crate::cues;
@@ -9,6 +10,7 @@ use crate::world::{Happening, SIZE, World};
 
 pub struct Sounds {
     audio: Audio,
+    link: Option<Link>,
     thrust: Option<Handle>,
     pub is_muted: bool,
     pub volume: f32,
@@ -22,7 +24,16 @@ impl Sounds {
         let audio = Audio::start();
         let errors = ["arcade", "pickup"].iter().filter_map(|bank| audio.load(folder.join(bank)).err());
         let news = errors.map(|error| error.to_string()).collect();
-        Self { audio, thrust: None, is_muted: false, volume: 1.0, news }
+        Self { audio, link: None, thrust: None, is_muted: false, volume: 1.0, news }
+    }
+
+    /// Lets the editor connect: at `address`, or with none from this machine.
+    pub fn open_link(&mut self, address: &str) -> Result<&Link, Error> {
+        let link = match address {
+            "" => Link::open(&self.audio)?,
+            address => Link::open_on(&self.audio, address, None)?,
+        };
+        Ok(self.link.insert(link))
     }
 
     /// Call it on every frame.
@@ -59,7 +70,8 @@ impl Sounds {
     }
 
     pub fn status(&self) -> String {
-        format!("{}; {} voices. {}", self.audio.output(), self.audio.stats().voices, self.news)
+        let link = self.link.as_ref().map_or(String::new(), |link| format!("{link}; "));
+        format!("{link}{}; {} voices. {}", self.audio.output(), self.audio.stats().voices, self.news)
     }
 }
 
