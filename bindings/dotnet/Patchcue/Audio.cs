@@ -64,7 +64,7 @@ public sealed partial class Audio : IDisposable
     /// <param name="address">Null for this machine alone, or <c>"0.0.0.0:7283"</c> for every network.</param>
     /// <param name="key">What the editor needs on any address but loopback. With null, a new one is made.</param>
     /// <returns>A line for the game to show, with the address and any key.</returns>
-    public string OpenLink(string? address = null, string? key = null) =>
+    public unsafe string OpenLink(string? address = null, string? key = null) =>
         Collect<string>(list => patchcue_open_link(id, address, key, &AddText, list))[0];
 
     /// <summary>Closes the link, and takes back the editor's edits.</summary>
