@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use patchcue::graph::{Compiler, Plan, Resolved};
+use patchcue::graph::{Compiler, Document, Patch, Plan, Resolved, VoiceRules};
 use patchcue::{Bank, Registry};
 
 use crate::offline::{self, CALLBACK, OfflineRuntime, RATE};
@@ -54,6 +54,17 @@ impl LibraryPatch {
         let read = |file| std::fs::read_to_string(folder.join(file)).ok();
         let mut texts = self.plan.files().iter().filter_map(read);
         texts.any(|text| kinds.iter().any(|kind| text.contains(&format!(": {kind}("))))
+    }
+
+    /// The same patch with other rules for its voices.
+    pub fn with_rules(&self, folder: &Path, voices: VoiceRules) -> Result<Self> {
+        let bank = Bank::folder(folder);
+        let registry = Registry::default();
+        let root = Resolved::load(&registry, &bank, &self.path);
+        let patch = Patch { voices, ..Patch::clone(root.root().patch()) };
+        let plan = Compiler::new(&registry, &bank, RATE)
+            .compile(&Document::Patch(patch.into()), root.root().file())?;
+        Ok(Self { name: self.name.clone(), plan: plan.into(), path: self.path.clone() })
     }
 
     /// The mean over the life of a voice.

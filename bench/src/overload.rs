@@ -1,5 +1,6 @@
 //! Ten times the library voices that a core can render, under the default budget.
 
+use patchcue::graph::VoiceRules;
 use patchcue::{Budget, Cue, Handle, Settings};
 
 use crate::library::{self, LibraryPatch};
@@ -54,7 +55,9 @@ fn run(
                 }
             }
         }
-        shares.push(runtime.run(1) / PERIOD);
+        let began = clock();
+        runtime.run(1);
+        shares.push((clock() - began) / PERIOD);
     }
     Ok((shares, unheard))
 }
@@ -63,6 +66,10 @@ pub fn report(options: &Options) -> Result<()> {
     let mut patches = library::patches(&options.patches, options)?;
     // So many voices with delay lines would pass the limit on memory.
     patches.retain(|patch| patch.plan.voice_bytes() < 16 << 10);
+    // With no limit or priority of a cue's own, only the budget decides.
+    let rules = VoiceRules { limit: VoiceRules::MAX_LIMIT, ..VoiceRules::default() };
+    let patches = patches.iter().map(|patch| patch.with_rules(&options.patches, rules));
+    let patches = patches.collect::<Result<Vec<_>>>()?;
     let (shares, _) = run(&patches, 500, Budget::Unlimited, options)?;
     let capacity = 500.0 / timing::percentile(&shares, 0.5);
     let (shares, unheard) = run(&patches, 10 * capacity as usize, Budget::Share(0.7), options)?;

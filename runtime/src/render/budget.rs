@@ -18,6 +18,10 @@ const MEMORY: f32 = 0.85;
 /// A reading far above its mean is a thread that was held up, and counts as this multiple and one tick of a coarse clock.
 const MOST_RISE: f32 = 3.0;
 const TICK_SECONDS: f32 = 1.1e-3;
+/// Visiting this many voices takes far longer than reading the clock.
+const CROWD: usize = 64;
+/// What the overhead keeps of its last peak from one block to the next. A review of many voices makes such a peak.
+const PEAK_MEMORY: f32 = 0.98;
 
 fn believed(seconds: f64, expected: f32) -> f32 {
     (seconds as f32).min(MOST_RISE * expected + TICK_SECONDS).max(0.0)
@@ -53,6 +57,13 @@ impl Cost {
         (self.seconds / self.passes).max(self.least)
     }
 
+    fn add_reading(&mut self, seconds: f64, passes: usize) {
+        let passes = passes as f32;
+        self.seconds = self.seconds * MEMORY + believed(seconds, self.of_pass() * passes);
+        self.passes = self.passes * MEMORY + passes;
+        self.is_measured = true;
+    }
+
     pub fn needs_trial(&self, sounds: usize) -> bool {
         !self.is_measured && sounds >= Self::BURST
     }
@@ -73,6 +84,8 @@ pub struct CpuBudget {
     clock: fn() -> f64,
     /// What a block lately takes apart from its voices.
     overhead: f32,
+    /// What a voice takes in a block in which it has no pass. That tells only among many thousands.
+    visit: Cost,
     /// What is left in this block for virtual voices.
     spare: f32,
     block_began: f64,
@@ -80,7 +93,7 @@ pub struct CpuBudget {
     // Of the cue that is being rendered.
     cue_began: f64,
     pass_seconds: f32,
-    passes: u32,
+    passes: usize,
     /// The same clock, which is read for an editor even if there is no limit.
     #[cfg(feature = "link")]
     stopwatch: fn() -> f64,
@@ -92,6 +105,7 @@ impl CpuBudget {
             seconds: f32::INFINITY,
             clock: || 0.0,
             overhead: 0.0,
+            visit: Cost { seconds: 0.0, passes: 1.0, least: 0.0, is_measured: false },
             spare: f32::INFINITY,
             block_began: 0.0,
             in_voices: 0.0,
@@ -168,24 +182,26 @@ impl CpuBudget {
     }
 
     #[inline(always)]
-    pub fn end_cue(&mut self, cost: &mut Cost) {
+    pub fn end_cue(&mut self, cost: &mut Cost, sounds: usize) {
         if !self.is_limited() {
             return;
         }
         let now = (self.clock)();
         let spent = now - std::mem::replace(&mut self.cue_began, now);
         if self.passes > 0 {
-            self.in_voices += spent;
-            let passes = self.passes as f32;
-            cost.seconds = cost.seconds * MEMORY + believed(spent, self.pass_seconds * passes);
-            cost.passes = cost.passes * MEMORY + passes;
-            cost.is_measured = true;
+            let visits = self.visit.of_pass() * sounds.saturating_sub(self.passes) as f32;
+            let in_passes = (spent - f64::from(visits)).max(0.0);
+            self.in_voices += in_passes;
+            cost.add_reading(in_passes, self.passes);
+        } else if sounds >= CROWD {
+            self.visit.add_reading(spent, sounds);
         }
     }
 
     pub fn end_block(&mut self) {
         let spent = believed((self.clock)() - self.block_began - self.in_voices, self.overhead);
-        self.overhead = spent + (self.overhead - spent) * MEMORY;
+        let memory = if spent > self.overhead { MEMORY } else { PEAK_MEMORY };
+        self.overhead = spent + (self.overhead - spent) * memory;
     }
 }
 
@@ -198,7 +214,7 @@ impl CpuBudget {
     /// Moves `mean` towards what a pass of the cue that `began` then has taken.
     pub fn show_cost(&self, began: f64, mean: &crate::link::Gauge) {
         if self.passes > 0 {
-            let seconds = ((self.stopwatch() - began) / f64::from(self.passes)) as f32;
+            let seconds = ((self.stopwatch() - began) / self.passes as f64) as f32;
             let before = if mean.get() > 0.0 { mean.get() } else { seconds };
             mean.set(before + (seconds.min(MOST_RISE * before) - before) * (1.0 - MEMORY));
         }

@@ -96,3 +96,21 @@ fn each_play_says_why_it_is_not_heard() -> Outcome {
     }
     Ok(())
 }
+
+#[test]
+fn a_loud_sound_that_swells_slowly_is_not_taken_for_a_quiet_one() -> Outcome {
+    let mut registry = Registry::default();
+    registry.add(&DEAR);
+    let settings =
+        Settings { registry, budget: Budget::Share(0.7), clock: || NOW.get(), ..Settings::default() };
+    let crowd = r#"Patch(version: 1, voices: (limit: 1000), nodes: {"a": Dear()}, output: "a")"#;
+    let riser = r#"Patch(version: 1, output: "rise",
+        nodes: {"a": Dear(), "rise": Envelope(input: "a", segments: [Hold(time: 0.2), Line(to: 1, time: 0.2)])})"#;
+    let mut game = Game::with(settings, &[("crowd", crowd), ("riser", riser)]);
+    game.audio.sound("riser").gain(0.5).pan(-1.0).play()?;
+    for _ in 0..3 * CAPACITY {
+        game.audio.sound("crowd").gain(0.002).pan(1.0).play()?;
+    }
+    assert_near(game.after(0.5), 0.5 * 2f64.sqrt(), 1e-4);
+    Ok(())
+}

@@ -85,7 +85,8 @@ impl ActiveVoice {
         has_broadcast: bool,
         context: &mut Context,
     ) -> Option<Ending> {
-        let has_news = self.link.as_ref().is_some_and(|link| link.has_news.is_raised());
+        let has_news =
+            self.play.looks_for_news() && self.link.as_ref().is_some_and(|link| link.has_news.is_raised());
         let is_steered = has_news | has_broadcast | (self.play.wake_at < self.play.position + FRAMES);
         if is_steered {
             self.steer(version, context);
@@ -160,26 +161,29 @@ impl ActiveVoice {
         if self.play.notifies {
             self.notify(scratch, context);
         }
-        self.conclude(peak, context)
+        self.conclude(peak, true, context)
     }
 
+    /// Ends a block. Unless its patch `has_run` in that, nothing beyond this struct is touched, since there may
+    /// be tens of thousands like it.
     #[inline(always)]
-    pub(super) fn conclude(&mut self, peak: f32, context: &mut Context) -> Option<Ending> {
+    pub(super) fn conclude(&mut self, peak: f32, has_run: bool, context: &mut Context) -> Option<Ending> {
         self.play.position += FRAMES;
         if context.tempo.leader == self.play.order {
             self.lead_tempo(context);
         }
         let play = &mut self.play;
-        play.level = follow(play.level, peak, context.timing.meter_decay);
-        if let Some(link) = &self.link {
-            link.level.set(play.level);
+        let level = follow(play.level, peak, context.timing.meter_decay);
+        if let Some(link) = self.link.as_ref().filter(|_| level != play.level) {
+            link.level.set(level);
         }
+        play.level = level;
         if play.is_stopping && play.strip.silent_from <= play.position {
             return play.ending;
         }
         let is_finished = match play.source {
             Source::Recording { .. } => self.has_recording_ended(),
-            Source::Patch | Source::FedPatch => self.voice.is_finished(),
+            Source::Patch | Source::FedPatch => has_run && self.voice.is_finished(),
         };
         is_finished.then_some(Ending::Finished)
     }

@@ -11,8 +11,9 @@ use patchcue_nodes::dsp::libm;
 
 use super::pool::{Pool, claim, yields};
 use super::ranking::Claim;
+use super::state::Crowding;
 use super::{Context, PlayState, Voices};
-use crate::link::{Cause, Ending, Op, PlayLink, Start, Unheard};
+use crate::link::{Cause, Ending, Op, PlayLink, Start};
 use crate::render::space::{distance_gain, nearness};
 
 impl Voices {
@@ -59,7 +60,7 @@ impl Voices {
         }
         if let Some(slot) = makes_way {
             self.change_pool(cue, |pool| {
-                pool.change(slot, |sound| sound.play.crowd_out(Some(Unheard::Limit)))
+                pool.change(slot, |sound| sound.play.crowd_out(Some(Crowding::Limit)))
             });
         }
         if is_in_earshot && self.take_place(cue, reach, frame, context)? {
@@ -177,7 +178,7 @@ impl Voices {
     fn displace(&mut self, cue: usize, slot: usize, when_and_why: (u64, Cause), context: &Context) {
         let goes_virtual = self.table.pool(cue).is_some_and(|pool| pool.rules.policy == Policy::Virtual);
         if goes_virtual && self.counts.playing < self.max_playing {
-            let reason = if when_and_why.1 == Cause::Cap { Unheard::Cap } else { Unheard::Limit };
+            let reason = if when_and_why.1 == Cause::Cap { Crowding::Cap } else { Crowding::Limit };
             self.change_pool(cue, |pool| pool.change(slot, |sound| sound.play.crowd_out(Some(reason))));
         } else {
             self.steal(cue, slot, when_and_why, context);
@@ -201,7 +202,7 @@ impl Voices {
         self.stops_from = self.stops_from.min(link.stopped_from());
         let play = PlayState {
             is_crowded_out,
-            crowded_by: if pool.is_at_limit() { Unheard::Limit } else { Unheard::Cap },
+            crowded_by: if pool.is_at_limit() { Crowding::Limit } else { Crowding::Cap },
             ..PlayState::new(frame, order, link.start.bus.unwrap_or(pool.version.bus.index))
         };
         let Start { tempo, replaces, fade_in, .. } = link.start;

@@ -291,6 +291,7 @@ impl Pool {
     ) {
         let mut slot = 0;
         let mut counts = VoiceCounts::default();
+        let fetches_ahead = fetches_ahead && prefetch::is_mostly_heard(self);
         context.budget.begin_cue(&self.cost);
         #[cfg(feature = "link")]
         let watched_from = context
@@ -322,7 +323,7 @@ impl Pool {
         if let Some(began) = watched_from {
             context.budget.show_cost(began, &self.version.pass_seconds);
         }
-        context.budget.end_cue(&mut self.cost);
+        context.budget.end_cue(&mut self.cost, self.sounds.len());
         self.counts = counts;
         self.stops_from = 0;
         self.victims.forget();
@@ -359,7 +360,14 @@ fn worth(policy: Policy, play: &PlayState) -> f32 {
 }
 
 pub(super) fn claim(play: &PlayState, loudness: f32, slot: usize) -> Claim {
-    Claim { priority: 0, loudness: loudness.abs().to_bits(), order: play.order, cue: 0, slot: slot as u32 }
+    Claim {
+        priority: 0,
+        loudness: loudness.abs().to_bits(),
+        order: play.order,
+        cue: 0,
+        slot: slot as u32,
+        crowded_by: play.crowding(),
+    }
 }
 
 fn claims(

@@ -24,6 +24,12 @@ pub fn is_worthwhile(cues: usize) -> bool {
     cfg!(not(target_family = "wasm")) && cues >= MANY_CUES
 }
 
+/// Of a virtual voice so little is read that fetching it all would cost more than it saves.
+#[inline(always)]
+pub fn is_mostly_heard(pool: &Pool) -> bool {
+    pool.counts.crowded_out <= pool.counts.heard
+}
+
 /// Fetches the next level of each of the pools after the one that is about to render, and of their first sounds.
 /// `ahead` gives the pool that is so many places on.
 #[inline(never)]
@@ -73,7 +79,9 @@ fn fetch_sound(sound: &ActiveVoice) {
 }
 
 fn fetch_voice(sound: &ActiveVoice) {
-    prefetch(&*sound.voice, WHOLE);
+    if sound.play.is_heard() {
+        prefetch(&*sound.voice, WHOLE);
+    }
     if sound.play.uses_outlets {
         prefetch(&sound.outlets, WHOLE);
     }

@@ -1,6 +1,8 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use super::state::Crowding;
+
 /// A sound's claim to its place. The least is the first to go.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Claim {
@@ -11,6 +13,8 @@ pub struct Claim {
     pub order: u64,
     pub cue: u32,
     pub slot: u32,
+    /// What has its place now, so that a review need not visit a sound to leave it as it is.
+    pub crowded_by: Option<Crowding>,
 }
 
 /// Finds one victim after another. It is built when a block first needs it, so that a block full of

@@ -4,8 +4,9 @@ use std::cmp::Reverse;
 
 use super::pool::{Pool, claim};
 use super::ranking::Claim;
+use super::state::Crowding;
 use super::{Context, Voices};
-use crate::link::{State, Unheard};
+use crate::link::State;
 use crate::render::{FRAMES, push_within};
 
 const INTERVAL: u64 = 8 * FRAMES;
@@ -68,9 +69,9 @@ impl Voices {
                     );
                 }
             }
-            self.keep_strongest(&mut claims, first, rules.limit as usize, Unheard::Limit);
+            self.keep_strongest(&mut claims, first, rules.limit as usize, Crowding::Limit);
         }
-        self.keep_strongest(&mut claims, 0, self.max_heard, Unheard::Cap);
+        self.keep_strongest(&mut claims, 0, self.max_heard, Crowding::Cap);
         self.keep_within_budget(&mut claims, context);
         claims.drain(..).for_each(|claim| self.crowd_out(claim, None));
         self.claims = claims;
@@ -93,24 +94,31 @@ impl Voices {
                 f32::from_bits(claim.loudness) * play.own_peak * context.bus_inputs.audibility(play.bus);
             claim.loudness = worth.to_bits();
         }
+        // No more than these can fit, so the rest need no order.
+        let cheapest =
+            self.table.active_pools().fold(f32::INFINITY, |least, (_, pool)| least.min(pool.cost.of_pass()));
+        self.keep_strongest(claims, 0, (left / cheapest) as usize + 1, Crowding::Budget);
         claims.sort_unstable_by_key(|&claim| Reverse(claim));
         let fits = |claim: &&Claim| {
             left -= cost(self, claim);
             left >= 0.0
         };
         let kept = claims.iter().take_while(fits).count().max(1);
-        claims.drain(kept..).for_each(|claim| self.crowd_out(claim, Some(Unheard::Budget)));
+        claims.drain(kept..).for_each(|claim| self.crowd_out(claim, Some(Crowding::Budget)));
     }
 
     /// Of the claims from `first` on, keeps `count` and crowds out the rest.
-    fn keep_strongest(&mut self, claims: &mut Vec<Claim>, first: usize, count: usize, reason: Unheard) {
+    fn keep_strongest(&mut self, claims: &mut Vec<Claim>, first: usize, count: usize, reason: Crowding) {
         if claims.len() > first + count {
             claims[first..].select_nth_unstable_by_key(count, |&claim| Reverse(claim));
             claims.drain(first + count..).for_each(|claim| self.crowd_out(claim, Some(reason)));
         }
     }
 
-    fn crowd_out(&mut self, claim: Claim, reason: Option<Unheard>) {
+    fn crowd_out(&mut self, claim: Claim, reason: Option<Crowding>) {
+        if claim.crowded_by == reason {
+            return;
+        }
         self.change_pool(claim.cue as usize, |pool| {
             pool.change(claim.slot as usize, |sound| sound.play.crowd_out(reason));
         });
@@ -121,15 +129,17 @@ impl Pool {
     /// Gives each sound a peak of its own. One that has not been heard is taken to be like those that have.
     fn judge_peaks(&mut self) {
         const LIKELY_PEAK: f32 = 0.25;
+        // A sound that is quiet just now may be about to swell, and once virtual it could not show that.
+        const LEAST_PEAK: f32 = 0.03;
         let mut loudest = 0.0f32;
         for play in self.sounds.iter_mut().map(|sound| &mut sound.play) {
             if play.state == State::Playing && play.is_heard() && play.reach() > 0.0 {
-                play.own_peak = (play.level / play.reach()).max(play.own_peak * PEAK_DECAY).max(1e-6);
+                play.own_peak = (play.level / play.reach()).max(play.own_peak * PEAK_DECAY).max(LEAST_PEAK);
             }
             loudest = loudest.max(play.own_peak);
         }
         for sound in self.sounds.iter_mut().filter(|sound| sound.play.own_peak == 0.0) {
-            sound.play.own_peak = if loudest > 1e-6 { loudest } else { LIKELY_PEAK };
+            sound.play.own_peak = if loudest > LEAST_PEAK { loudest } else { LIKELY_PEAK };
         }
     }
 }

@@ -2,9 +2,19 @@ use super::fade::NextFade;
 use super::pause::Overrun;
 use super::source::Source;
 use super::strip::{Knob, Strip};
+use super::unheard::SKIP_BLOCKS;
 use crate::link::{Ending, State, Unheard};
+use crate::render::FRAMES;
 use crate::render::ramp::Line;
 use crate::render::space::{Bearing, Emitter, Occlusion, Vec3, nearness};
+
+/// What there is too little of, for a sound to be heard.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Crowding {
+    Limit,
+    Cap,
+    Budget,
+}
 
 /// The part of an [`ActiveVoice`](super::ActiveVoice) that a reload carries over.
 #[derive(Clone, Copy)]
@@ -13,6 +23,8 @@ pub struct PlayState {
     pub position: u64,
     /// It is steered in the block that holds this frame, and in all that follow until it is moved.
     pub wake_at: u64,
+    /// Its place among all calls.
+    pub order: u64,
     /// Its mean speed in the next block, and that at the block's end.
     pub ratio: f32,
     pub last_ratio: f32,
@@ -28,8 +40,7 @@ pub struct PlayState {
     pub held_from: u64,
     /// Louder voices have its place.
     pub is_crowded_out: bool,
-    /// What there is then too little of.
-    pub crowded_by: Unheard,
+    pub crowded_by: Crowding,
     /// Its gain and distance let it be heard, now or at the end of their glides.
     pub is_in_earshot: bool,
     /// It has been in earshot, and so has met its patch's limit.
@@ -53,8 +64,6 @@ pub struct PlayState {
     pub strip: Strip,
     pub emitter: Option<Emitter>,
 
-    /// Its place among all calls.
-    pub order: u64,
     pub stop_at: u64,
     pub pan: f32,
     pub semitones: Line,
@@ -88,7 +97,7 @@ impl PlayState {
             is_bus_paused: false,
             held_from: 0,
             is_crowded_out: false,
-            crowded_by: Unheard::Limit,
+            crowded_by: Crowding::Limit,
             is_in_earshot: true,
             has_had_place: true,
             claims_place: false,
@@ -130,6 +139,14 @@ impl PlayState {
         self.ending.is_none() && !self.is_heard()
     }
 
+    /// One that there is no time for looks at its link only now and then, as that has left the cache.
+    #[inline(always)]
+    pub fn looks_for_news(&self) -> bool {
+        const BLOCKS_BETWEEN_LOOKS: u64 = 4;
+        let has_no_time = self.blocks_behind > SKIP_BLOCKS && self.crowding() == Some(Crowding::Budget);
+        !has_no_time || (self.position / FRAMES + self.order).is_multiple_of(BLOCKS_BETWEEN_LOOKS)
+    }
+
     pub fn is_held(&self) -> bool {
         self.is_paused || self.is_bus_paused
     }
@@ -167,13 +184,21 @@ impl PlayState {
         match self {
             _ if self.path_gain() == 0.0 => Some(Unheard::TooFar),
             _ if self.gain() == 0.0 => Some(Unheard::NoGain),
-            _ => self.is_crowded_out.then_some(self.crowded_by),
+            _ => self.crowding().map(|crowding| match crowding {
+                Crowding::Limit => Unheard::Limit,
+                Crowding::Cap => Unheard::Cap,
+                Crowding::Budget => Unheard::Budget,
+            }),
         }
     }
 
+    pub fn crowding(&self) -> Option<Crowding> {
+        self.is_crowded_out.then_some(self.crowded_by)
+    }
+
     /// Takes its place away for a reason, or with none gives it one.
-    pub fn crowd_out(&mut self, reason: Option<Unheard>) {
-        if self.is_crowded_out.then_some(self.crowded_by) != reason {
+    pub fn crowd_out(&mut self, reason: Option<Crowding>) {
+        if self.crowding() != reason {
             self.is_crowded_out = reason.is_some();
             self.crowded_by = reason.unwrap_or(self.crowded_by);
             self.wake_at = 0;

@@ -19,6 +19,7 @@ impl ActiveVoice {
             play.is_in_earshot = false;
             self.count();
         }
+        let mut has_run = false;
         if self.play.is_held() && self.play.held_from <= self.play.position {
             self.enter(State::Paused);
             self.hold_fades();
@@ -31,13 +32,14 @@ impl ActiveVoice {
                 self.read_input(false, scratch, context);
             }
             if !matches!(self.play.source, Source::Recording { .. }) {
-                self.keep_time(scratch, context);
+                has_run = self.keep_time(scratch, context);
             }
         }
-        self.conclude(0.0, context)
+        self.conclude(0.0, has_run, context)
     }
 
-    fn keep_time(&mut self, scratch: &mut Scratch, context: &mut Context) {
+    /// Gives whether its patch has run.
+    fn keep_time(&mut self, scratch: &mut Scratch, context: &mut Context) -> bool {
         let play = &mut self.play;
         let is_due = !context.events.is_empty() || play.notifies || play.blocks_behind + 1 >= SKIP_BLOCKS;
         // One that has been given a place again uses that to catch up.
@@ -48,7 +50,9 @@ impl ActiveVoice {
         if !is_due || !context.budget.take_pass(is_returning) {
             play.blocks_behind = (play.blocks_behind + 1).min(MOST_BLOCKS_BEHIND);
             self.stand_still(context);
-        } else if play.notifies && play.blocks_behind == 0 {
+            return false;
+        }
+        if play.notifies && play.blocks_behind == 0 {
             // A leap would lose its triggers.
             self.voice.render(scratch, play.ratio, &context.events);
             self.notify(scratch, context);
@@ -59,6 +63,7 @@ impl ActiveVoice {
             self.catch_up(scratch);
             self.voice.skip(scratch, self.play.ratio, 1, &context.events);
         }
+        true
     }
 
     /// With no time passing, a parameter jumps or its glide waits, triggers are lost and a release waits.
