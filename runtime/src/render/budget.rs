@@ -8,8 +8,10 @@ use patchcue_graph::{Plan, Scratch, Voice};
 use super::timing::Timing;
 use crate::{Budget, Settings};
 
-/// The most of a block's time that heard voices, and the calls that start them, may take.
-const HEARD_SHARE: f32 = 0.85;
+/// The most of a block's time that heard voices may take. If all give way at once, they fade out beside as many
+/// others, and under the default budget that must still fit.
+const HEARD_SHARE: f32 = 0.72;
+/// The most that the calls which start them may take.
 const CALLS_SHARE: f32 = 0.25;
 /// The voices have this share, however slow all else is.
 const LEAST_SHARE: f32 = 0.25;

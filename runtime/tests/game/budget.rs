@@ -59,6 +59,12 @@ fn ten_times_what_a_core_can_render_overruns_no_block_and_spares_the_loudest() -
     assert!((25..50).contains(&count(None)), "{}", count(None));
     assert_eq!(count(None) + count(Some(Unheard::Budget)), quiet.len());
 
+    // All that are heard give way at once.
+    let louder: Vec<Handle> = (0..CAPACITY / 2).map(|_| play(&game, 0.03, 0.0)).collect();
+    run_blocks(&mut game);
+    louder.iter().for_each(Handle::stop);
+    run_blocks(&mut game);
+
     let (kept, others) = quiet.split_at(40);
     loud.iter().chain(others).for_each(Handle::stop);
     run_blocks(&mut game);

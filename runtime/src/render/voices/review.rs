@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use super::counts::VoiceCounts;
 use super::pool::{Pool, claim};
 use super::ranking::Claim;
 use super::state::Crowding;
@@ -25,34 +26,32 @@ impl Voices {
         if is_asked_for {
             self.settle_claims(context);
         }
-        let mut cost = self.heard_cost(context);
-        if self.rank(is_asked_for, cost > context.budget.for_heard(), context) {
-            cost = self.heard_cost(context);
-        }
-        context.budget.plan_block(cost);
+        let is_over_budget = self.cost(|counts| counts.heard, context) > context.budget.for_heard();
+        self.rank(is_asked_for, is_over_budget, context);
+        let sounding = self.cost(|counts| counts.heard + counts.fading, context);
+        context.budget.plan_block(sounding);
     }
 
-    /// The seconds that the heard voices are likely to take in a block.
-    fn heard_cost(&self, context: &Context) -> f32 {
+    /// The seconds that so many voices of each cue are likely to take in a block.
+    fn cost(&self, count: fn(VoiceCounts) -> usize, context: &Context) -> f32 {
         match context.budget.is_limited() {
             true => self
                 .table
                 .active_pools()
-                .map(|(_, pool)| pool.counts.heard as f32 * pool.cost.of_pass())
+                .map(|(_, pool)| count(pool.counts) as f32 * pool.cost.of_pass())
                 .sum(),
             false => 0.0,
         }
     }
 
-    /// Gives whether it has looked at any voice.
-    fn rank(&mut self, is_asked_for: bool, is_over_budget: bool, context: &Context) -> bool {
+    fn rank(&mut self, is_asked_for: bool, is_over_budget: bool, context: &Context) {
         let is_in_order = || {
             self.counts.crowded_out == 0
                 && self.counts.heard <= self.max_heard
                 && self.table.active_pools().all(|(_, pool)| pool.counts.heard <= pool.rules.limit as usize)
         };
         if !is_over_budget && (!(is_asked_for || context.now.is_multiple_of(INTERVAL)) || is_in_order()) {
-            return false;
+            return;
         }
         let mut claims = std::mem::take(&mut self.claims);
         for at in 0..self.table.active.len() {
@@ -75,7 +74,6 @@ impl Voices {
         self.keep_within_budget(&mut claims, context);
         claims.drain(..).for_each(|claim| self.crowd_out(claim, None));
         self.claims = claims;
-        true
     }
 
     /// Keeps the most audible claims that there is time for, and crowds out the rest.
