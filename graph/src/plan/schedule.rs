@@ -92,7 +92,7 @@ pub(super) async fn schedule(
     let mut program = scheduler.program;
     program.selecting_steps = (optimises && !program.selectors.is_empty()).then_some(selecting_steps);
     program.steps_by_key.sort_unstable();
-    for pass in [mark_audio_only, mark_feeds, find_later_gains, find_gains_round_loops] {
+    for pass in [mark_audio_only, mark_feeds, find_later_gains, find_gains_round_loops, find_prelude_gains] {
         steps::count_pass(program.steps.len()).await;
         pass(&mut program);
     }
@@ -200,6 +200,29 @@ fn find_gains_round_loops(program: &mut Program) {
     }
     if !program.loops.is_empty() {
         find_later_gains(program);
+    }
+}
+
+/// Does the same for the prelude, so that a node gives the same there as in a step.
+fn find_prelude_gains(program: &mut Program) {
+    let mut gains = vec![0.0f32; program.drawn_count()];
+    let raise = |gains: &mut [f32], reader: &Step| {
+        for (source, gain) in reader.ports.sources.iter().zip(&reader.blueprint.gains) {
+            if let PortSource::Drawn(value) = *source {
+                let most = &mut gains[value as usize];
+                *most = most.max((reader.layout.later_gain * gain).min(f32::MAX));
+            }
+        }
+    };
+    for step in &program.steps {
+        raise(&mut gains, step);
+    }
+    let mut end = gains.len();
+    for step in program.prelude.iter_mut().rev() {
+        let start = end - step.layout.wires.len();
+        step.layout.later_gain = gains[start..end].iter().copied().fold(0.0, f32::max);
+        raise(&mut gains, step);
+        end = start;
     }
 }
 
