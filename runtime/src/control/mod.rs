@@ -41,9 +41,9 @@ pub use audio::Audio;
 #[cfg(feature = "device")]
 pub(crate) use audio::Shared;
 pub use bus::Bus;
-#[cfg(feature = "compiler")]
 #[cfg(feature = "link")]
 pub(crate) use capture::{Capturing, MixSettings};
+#[cfg(feature = "compiler")]
 pub(crate) use catalog::CueSource;
 pub use change::{Change, MixChange, ParamValue};
 pub use cue::{Cue, ToCue};
