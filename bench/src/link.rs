@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use cpu_time::{ProcessTime, ThreadTime};
 use patchcue::graph::Compiler;
-use patchcue::live::{Client, Link, STATUS_INTERVAL};
+use patchcue::live::{Client, EditFiles, Link, STATUS_INTERVAL};
 use patchcue::{Bank, Handle, Settings};
 
 use crate::offline::{CALLBACK, OfflineRuntime, RATE, compile};
@@ -122,11 +122,11 @@ fn delays(options: &Options) -> Result<[Vec<f64>; 2]> {
         to_output.push(milliseconds(heard.recv_timeout(Duration::from_secs(10))? - began));
     }
 
-    let library = Bank::folder(&options.patches);
+    let library = EditFiles(Bank::folder(&options.patches));
     let registry = Settings::default().registry;
     let compiler = Compiler::new(&registry, &library, RATE).with_input();
     let mut to_game = Vec::new();
-    for (_, path) in library.cues()? {
+    for (_, path) in library.0.cues()? {
         sleep(Duration::from_millis(20));
         let began = Instant::now();
         client.edit_cue("any", &compiler.load(&path)?, &library)?;

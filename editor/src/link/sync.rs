@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use indexmap::{IndexMap, IndexSet};
-use patchcue::live::{Client, ClientError, Listing, LoadedFile};
+use patchcue::live::{Client, ClientError, EditFiles, Listing, LoadedFile};
 use patchcue::{Mixer, Registry, Settings};
 use patchcue_graph::{Compiler, Document, Files, Overlay, Plan, Report};
 use patchcue_nodes::Clip;
@@ -160,7 +160,7 @@ impl Sync {
 
     fn send(&mut self, client: &mut Client, name: &str) -> Result<(), ClientError> {
         let Some(item) = self.items.get_mut(name) else { return Ok(()) };
-        let files = InFolder { files: &self.files, folder: &item.folder };
+        let files = EditFiles(InFolder { files: &self.files, folder: &item.folder });
         let faulty = |report: Report| ClientError::Refused(report.to_string());
         let (plans, sent) = if name == MIXER_FILE {
             let mixer = Mixer::load(&self.settings, &files, &item.file).map_err(faulty)?;

@@ -216,7 +216,9 @@ impl Audio {
         let sent = reading.sends.iter().map(|send| send.latest()).filter(|&[_, gain]| gain > 0.0);
         let sent = sent.filter_map(|[bus, gain]| Some((bus_name(bus as usize)?, gain)));
         *sends = Some(Box::new(Named(sent.collect()))).filter(|sends| !sends.0.is_empty());
-        *bus = bus_name(link.bus.load(Relaxed)).filter(|_| reading.has_own_bus.load(Relaxed));
+        if reading.has_own_bus.load(Relaxed) {
+            *bus = bus_name(link.bus.load(Relaxed));
+        }
         *gain = Some(reading.gain.get()).filter(|&gain| gain != 1.0);
         *pan = Some(reading.pan.get()).filter(|&pan| pan != 0.0);
         *pitch = Some(reading.pitch.get()).filter(|&pitch| pitch != 0.0);

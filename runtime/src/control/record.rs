@@ -148,7 +148,7 @@ impl Audio {
             pitch: Some(start.pitch).filter(|&pitch| pitch != 0.0),
             position: start.position.map(Point),
             velocity: start.velocity.map(Point),
-            bus: start.bus.map(bus_name),
+            bus: start.bus.map(bus_name).or_else(|| self.bus_from_afar(version)),
             seed: Some(start.seed),
             facing: start.facing.map(Point),
             occlusion: Some(start.occlusion).filter(|&amount| amount > 0.0),
@@ -160,6 +160,15 @@ impl Audio {
             replaces: start.replaces.map(|(_, serial)| serial.to_string()),
             tempo: start.tempo.map(Box::new),
         }
+    }
+
+    /// The bus of a cue that the mixer of another bank routes by its name. A scene has paths and no names, so
+    /// it would not find that.
+    fn bus_from_afar(&self, version: &CueVersion) -> Option<String> {
+        let mixer = &self.0.names.load().mixer;
+        let folder = &mixer.path[..mixer.path.rfind('/').map_or(0, |end| end + 1)];
+        let is_routed = version.plan.bus().is_empty() && version.bus.index != 0;
+        (is_routed && !version.path.starts_with(folder)).then(|| version.bus.name.clone())
     }
 
     pub(super) fn record_change(&self, link: &Arc<PlayLink>, when: When, change: Change) {

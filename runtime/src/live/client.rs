@@ -207,3 +207,21 @@ impl Capture {
         Scene::recorded(self.length, mixer, self.max_voices, self.events)
     }
 }
+
+/// Files to compile an edit from. They render no `Capture` node, which the game does for itself, so the
+/// plan is good only for sending.
+pub struct EditFiles<F>(pub F);
+
+impl<F: Files> Files for EditFiles<F> {
+    fn read(&self, path: &str, max_bytes: usize) -> Result<Vec<u8>, String> {
+        self.0.read(path, max_bytes)
+    }
+
+    fn read_clip(&self, path: &str, max_bytes: usize) -> Result<Arc<Clip>, String> {
+        self.0.read_clip(path, max_bytes)
+    }
+
+    fn capture(&self, _: &dyn Fn() -> Clip) -> Arc<Clip> {
+        Arc::new(Clip::new(48_000.0, &[], None))
+    }
+}

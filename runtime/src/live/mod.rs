@@ -21,7 +21,7 @@ mod session;
 mod status;
 mod workshop;
 
-pub use client::{Capture, Client, ClientError};
+pub use client::{Capture, Client, ClientError, EditFiles};
 pub use key::Key;
 pub use listener::Link;
 pub(crate) use message::CapturedPart;

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
 use patchcue::graph::{Compiler, Files, Plan};
-use patchcue::live::{Capture, Client, ClientError, Link, Status};
+use patchcue::live::{Capture, Client, ClientError, EditFiles, Link, Status};
 use patchcue::{Bank, Cause, Ending, Mixer, Notice, OwnedValue, Pose, Replay, Scene, Settings, Unheard};
 
 use crate::rig::*;
@@ -175,6 +175,27 @@ fn audio_files_travel_with_an_edit_within_the_games_limit_on_memory() -> Outcome
 }
 
 #[test]
+fn a_patch_with_captures_sounds_as_if_the_game_had_loaded_it() -> Outcome {
+    let files = EditFiles(library());
+    let registry = Settings::default().registry;
+    let mut linked = Game::new(&[("texture/roar", &steady(""))]);
+    let (_link, mut client) = connect(&linked);
+    client.edit_cue(
+        "texture/roar",
+        &Compiler::new(&registry, &files, 44_100).load("texture/roar.ron")?,
+        &files,
+    )?;
+    let mut own = Game::new(&[]);
+    own.audio.install("texture/roar", own.audio.compiler(&library()).load("texture/roar.ron")?)?;
+    for game in [&mut linked, &mut own] {
+        game.audio.sound("texture/roar").seed(1).play()?;
+        assert!(peak(game.run(0.5)) > 0.01);
+    }
+    assert!(linked.left == own.left);
+    Ok(())
+}
+
+#[test]
 fn edits_do_not_pile_up_while_nothing_renders() -> Outcome {
     let mut game = Game::new(&[("a", &steady(""))]);
     let (_link, mut client) = connect(&game);
@@ -332,5 +353,25 @@ fn a_bank_that_a_host_installs_under_a_prefix_is_listed_and_edited_as_that_bank(
     assert_eq!(Vec::from_iter(listed), [("sounds", "a.ron"), ("sounds", "mixer.ron")]);
     client.edit_mixer(&Mixer::load(&Settings::default(), &files(0.5), "mixer.ron")?, &files(0.5))?;
     assert_eq!(game.after(0.2), 0.25);
+    Ok(())
+}
+
+#[test]
+fn a_capture_keeps_the_bus_that_another_banks_mixer_gives_a_cue() -> Outcome {
+    let mixer = r#"Mixer(version: 1, buses: {"sfx": (gain: 0.5, folders: ["a"])})"#;
+    let mut game = Game::new(&[("a", &steady(""))]);
+    game.audio.load(bank("own", &[("mixer", mixer)]))?;
+    let (_link, mut client) = connect(&game);
+    game.audio.play("a")?;
+    game.run(0.1);
+    let mut capture = client.start_capture()?;
+    game.audio.play("a")?;
+    assert_eq!(game.after(0.1), 0.5);
+    client.finish_capture(&mut capture)?;
+    let scene = capture.into_scene("own/mixer.ron", |path| Some(path.to_owned()));
+    let files = bank("", &[("test/a", &steady("")), ("own/mixer", mixer)]);
+    let mut out = [0.0f32; 8000];
+    Replay::new(&scene, &files, Settings::default())?.read(&mut out, 2);
+    assert_eq!(out[7998], 0.5);
     Ok(())
 }

@@ -249,3 +249,15 @@ fn silent_peers_keep_no_editor_out_and_a_second_editor_is_told_of_the_first() ->
     assert_follows(game.run(0.05), |_| 0.5);
     Ok(())
 }
+
+#[test]
+fn an_editor_that_falls_silent_is_given_up_and_its_edit_with_it() {
+    let mut game = humming();
+    let link = open(&game);
+    let mut peer = Peer::new(&link);
+    peer.edit(&compile(&bank("", &[("a", &steady("").replace("0.5", "0.25"))])).module().to_bytes());
+    assert_eq!(game.after(0.05), 0.25);
+    wait_until(|| !link.is_connected());
+    assert_eq!(game.after(0.05), 0.5);
+    assert_unharmed(&mut game, &link);
+}

@@ -2,13 +2,18 @@
 
 mod lists;
 
-use egui::{Button, Color32, Key, Label, Panel, RichText, ScrollArea, Sense, TextEdit, Ui, WidgetType, vec2};
+use egui::{
+    Button, Color32, Key, Label, Panel, RichText, ScrollArea, Sense, TextEdit, Ui, WidgetType, Window, vec2,
+};
 
 use crate::command::{Commands, EditorCommand};
 use crate::link::{Connection, GameLink, Seen};
 use crate::sound::Monitor;
 use crate::{theme, widgets};
 
+const WIDTH: f32 = 300.0;
+/// In a narrower window the panel would leave no canvas, so it floats.
+const NARROW: f32 = 1200.0;
 /// Beyond these, a line says only how many more there are.
 const MOST_NAMED: usize = 3;
 
@@ -46,27 +51,38 @@ impl LinkPanel {
         if !self.is_shown {
             return link.look(false);
         }
-        let panel = Panel::right("link").frame(theme::panel()).default_size(300.0).size_range(260.0..=640.0);
-        panel.show(ui, |ui| {
-            // The rows hold still from a press to its release, so that a click lands on what was aimed at.
-            let whole = ui.max_rect();
-            let is_aimed_at = |input: &egui::InputState| {
-                input.pointer.latest_pos().is_some_and(|at| whole.contains(at))
-                    && (input.pointer.any_down() || input.pointer.any_released())
-            };
-            if !ui.input(is_aimed_at) {
-                link.look(true);
-            }
-            connection(ui, link);
-            news(ui, &link.seen);
-            capture(ui, link, commands, monitor);
-            if !link.seen.status.buses.is_empty() {
-                widgets::section(ui, "Buses", |_| {});
-                let buses = ScrollArea::vertical().id_salt("buses").max_height(0.25 * whole.height());
-                lists::buses(ui, buses, &link.seen.status);
-            }
-            self.lists(ui, link, commands);
-        });
+        let room = ui.available_rect_before_wrap();
+        let ctx = ui.ctx().clone();
+        let contents = |ui: &mut Ui| self.contents(ui, link, commands, monitor);
+        if room.width() >= NARROW {
+            let panel = Panel::right("link").frame(theme::panel()).default_size(WIDTH);
+            panel.size_range(260.0..=WIDTH + room.width() - NARROW).show(ui, contents);
+        } else {
+            let window = Window::new("Live link").title_bar(false).frame(theme::dialog().inner_margin(10));
+            let corner = room.right_top() + vec2(-WIDTH - 30.0, 8.0);
+            window.default_pos(corner).fixed_size([WIDTH, 0.7 * room.height()]).show(&ctx, contents);
+        }
+    }
+
+    fn contents(&mut self, ui: &mut Ui, link: &mut GameLink, commands: &mut Commands, monitor: &Monitor) {
+        // The rows hold still from a press to its release, so that a click lands on what was aimed at.
+        let whole = ui.max_rect();
+        let is_aimed_at = |input: &egui::InputState| {
+            input.pointer.latest_pos().is_some_and(|at| whole.contains(at))
+                && (input.pointer.any_down() || input.pointer.any_released())
+        };
+        if !ui.input(is_aimed_at) {
+            link.look(true);
+        }
+        connection(ui, link);
+        news(ui, &link.seen);
+        capture(ui, link, commands, monitor);
+        if !link.seen.status.buses.is_empty() {
+            widgets::section(ui, "Buses", |_| {});
+            let buses = ScrollArea::vertical().id_salt("buses").max_height(0.25 * whole.height());
+            lists::buses(ui, buses, &link.seen.status);
+        }
+        self.lists(ui, link, commands);
     }
 
     fn lists(&mut self, ui: &mut Ui, link: &GameLink, commands: &mut Commands) {
