@@ -4,9 +4,10 @@ use patchcue_nodes::kinds::equaliser::MAX_BANDS;
 
 use super::backdrop::Backdrop;
 use super::compose::Composer;
+use super::cost::{Costs, has_voice};
 use super::mixture::{Axis, Mixture};
 use super::sine::Sine;
-use super::sound::Sound;
+use super::sound::{Sound, Source};
 use super::spectra::{Grid, RATE, add_scaled, mean};
 use super::view::STEP;
 use super::{MAX_PATCH_BYTES, grain, layers, modes, refine, texture, voice, write};
@@ -18,14 +19,11 @@ const BAND_BYTES: usize = 48;
 const MODE_BYTES: usize = 70;
 const KNOT_BYTES: usize = 31;
 const OTHER_BYTES: usize = 3600;
-/// What the layers may cost to render, counted in bands. A held sound never sleeps, and may gain a layer of cracks.
-const COST: f32 = 70.0;
-const HELD_COST: f32 = 64.0;
-/// What each mode costs, and what the modes and layers of a one-shot may cost together.
-const MODE_COST: f32 = 0.6;
-const WHOLE_COST: f32 = 116.0;
-/// So many modes are kept whatever the layers cost, since the layers were fitted around them.
-const KEPT_MODES: usize = 80;
+/// The part of the budget that the modes may take, and the part that they keep beside a voice or dear layers.
+const MODES_SHARE: f32 = 0.46;
+const KEPT_MODES_SHARE: f32 = 0.28;
+/// Particles give way to noise before the layers have fewer bands than this each.
+const FEWEST_BANDS: usize = 4;
 /// What a mode must be worth, in the mixture's unit.
 const MODE_WORTH: f32 = 1e-3;
 /// How often the real renderer is consulted.
@@ -90,7 +88,59 @@ impl<'a> Draft<'a> {
 
     fn prune_modes(&mut self, progress: &Progress) -> Result<(), Error> {
         let unit = self.mixture.unit(self.mixture.pulls(&self.sound.layers, Axis::Pitch).0);
-        self.set_modes(refine::worthwhile(&self.sound.modes, &self.backdrop(), MODE_WORTH * unit, progress)?);
+        let modes = refine::worthwhile(&self.sound.modes, &self.backdrop(), MODE_WORTH * unit, progress)?;
+        let share = if has_voice(&self.sound.layers) { KEPT_MODES_SHARE } else { MODES_SHARE };
+        self.set_modes(self.costs().modes_within(&modes, share * self.costs().budget()));
+        Ok(())
+    }
+
+    fn costs(&self) -> Costs {
+        Costs { seconds: self.sound.seconds, is_held: self.composer.is_held }
+    }
+
+    /// What the modes leave of the budget.
+    fn layers_budget(&self) -> f32 {
+        self.costs().budget() - self.costs().of_modes(&self.sound.modes)
+    }
+
+    /// Gives the layers as many bands as the budget has room for.
+    fn draw_curves(&mut self, progress: &Progress) -> Result<(), Error> {
+        let budget = self.layers_budget() - self.costs().of_layers_with(&self.sound.layers, |_| 0);
+        layers::draw_curves(&self.mixture, &mut self.sound.layers, budget, progress)
+    }
+
+    /// Drops the last modes, which are worth least, until the sound is within the budget or they cost `kept`.
+    fn shed_modes(&mut self, kept: f32) {
+        let costs = self.costs();
+        let left = costs.budget() - costs.of_layers(&self.sound.layers);
+        self.sound.modes = costs.modes_within(&self.sound.modes, left.max(kept));
+    }
+
+    /// Chooses the layers' sources, and pays for particles with modes and then with bands.
+    fn choose_sources(&mut self, progress: &Progress) -> Result<(), Error> {
+        let Composer { target, studio, is_held, .. } = self.composer;
+        grain::choose(&mut self.sound, &self.mixture, &target.samples, studio)?;
+        let costs = self.costs();
+        self.shed_modes(KEPT_MODES_SHARE * costs.budget());
+        let budget = self.layers_budget();
+        while costs.of_layers_with(&self.sound.layers, |_| FEWEST_BANDS) > budget {
+            // The densest stream is the most like noise.
+            let streams = self.sound.layers.iter_mut().filter_map(|layer| match layer.source {
+                Source::Particles(stream) => Some((stream.density, layer)),
+                _ => None,
+            });
+            let Some((_, densest)) = streams.max_by(|a, b| a.0.total_cmp(&b.0)) else { break };
+            densest.source = Source::Noise;
+        }
+        if costs.of_layers(&self.sound.layers) > budget {
+            self.draw_curves(progress)?;
+            if !is_held {
+                self.hear_modes()?;
+                layers::polish(&self.mixture, &mut self.sound.layers, 5, progress)?;
+                // That may have kept a layer awake for longer.
+                self.shed_modes(0.0);
+            }
+        }
         Ok(())
     }
 
@@ -133,9 +183,8 @@ impl<'a> Draft<'a> {
         layers::exchange(&self.mixture, &mut self.sound.layers, most, 2, stage)?;
         self.refine_modes(70, stage)?;
         self.hear_modes()?;
-        let (mixture, layers) = (&self.mixture, &mut self.sound.layers);
-        layers::settle(mixture, layers, 6, stage)?;
-        layers::draw_curves(mixture, layers, COST, stage)?;
+        layers::settle(&self.mixture, &mut self.sound.layers, 6, stage)?;
+        self.draw_curves(stage)?;
 
         let most = self.most_knots(self.sound.layers.iter().map(|layer| layer.curve.bands.len()).sum());
         let (mixture, layers) = (&self.mixture, &mut self.sound.layers);
@@ -159,15 +208,7 @@ impl<'a> Draft<'a> {
     /// The finished sound.
     pub fn into_sound(mut self) -> Result<Sound, Error> {
         if !self.composer.is_held {
-            grain::choose(
-                &mut self.sound,
-                &self.mixture,
-                &self.composer.target.samples,
-                &self.composer.studio,
-            )?;
-            // Only now is the cost of the layers known. The last modes are worth least.
-            let affordable = (WHOLE_COST - layers::cost(&self.sound.layers)) / MODE_COST;
-            self.sound.modes.truncate(KEPT_MODES.max(affordable as usize));
+            self.choose_sources(&self.composer.studio.progress.uncounted())?;
         }
         Ok(self.sound)
     }
@@ -175,11 +216,11 @@ impl<'a> Draft<'a> {
     /// Makes an endless texture of the layers.
     fn hold(&mut self, stage: &Progress) -> Result<(), Error> {
         let Composer { target, studio, .. } = self.composer;
-        layers::draw_curves(&self.mixture, &mut self.sound.layers, HELD_COST, stage)?;
+        self.draw_curves(stage)?;
         layers::polish(&self.mixture, &mut self.sound.layers, 2, stage)?;
         texture::learn(&mut self.sound, target.samples.len() / STEP);
         self.finish_stage(stage)?;
-        grain::choose(&mut self.sound, &self.mixture, &target.samples, studio)?;
+        self.choose_sources(stage)?;
         self.finish_stage(stage)?;
         for _ in 0..CORRECTIONS {
             texture::correct(&mut self.sound, &self.mixture, &target.samples, studio)?;
@@ -196,7 +237,7 @@ impl<'a> Draft<'a> {
     /// How many knots of the layers fit in the file, beside so many bands.
     fn most_knots(&self, bands: usize) -> usize {
         let lists = LAYER_BYTES * self.sound.layers.len()
-            + MODE_BYTES * self.sound.modes.len().min(modes::MOST_MODES)
+            + MODE_BYTES * self.sound.modes.len()
             + BAND_BYTES * bands
             + KNOT_BYTES * (self.sound.voice.pitch.knots.len() + self.sound.voice.gate.knots.len());
         MAX_PATCH_BYTES.saturating_sub(OTHER_BYTES + lists) / KNOT_BYTES

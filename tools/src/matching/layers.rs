@@ -7,6 +7,7 @@ use patchcue_nodes::kinds::equaliser::MAX_BANDS;
 use rayon::prelude::*;
 
 use super::contour::Contour;
+use super::cost::{BAND, awake_share};
 use super::curve::{Curve, Goal};
 use super::mixture::{Axis, Mixture};
 use super::sound::{Layer, Source};
@@ -20,25 +21,6 @@ const BAND_WORTH: f32 = 4e-3;
 const CLOSING_COST: f32 = 2e-4;
 const IDLE_COST: f32 = 5e-3;
 const MERGING_COST: f32 = 0.035;
-/// What a source and the equaliser around its bands cost to render, counted in bands.
-const LAYER_COST: f32 = 4.0;
-const VOICE_COST: f32 = 12.0;
-const PARTICLES_COST: f32 = 12.0;
-
-/// The part of the time for which a layer is taken to render.
-fn awake_share(layer: &Layer) -> f32 {
-    layer.contour.open_share().max(0.3)
-}
-
-/// What the layers cost to render, counted in bands.
-pub fn cost(layers: &[Layer]) -> f32 {
-    let of_layer = |layer: &Layer| {
-        let source = if matches!(layer.source, Source::Particles(_)) { PARTICLES_COST } else { 0.0 };
-        awake_share(layer) * (LAYER_COST + source + layer.curve.bands.len() as f32)
-    };
-    let has_voice = layers.iter().any(|layer| layer.source == Source::Voice);
-    layers.iter().map(of_layer).sum::<f32>() + if has_voice { VOICE_COST } else { 0.0 }
-}
 
 /// Layers of steady noise, each in its own part of the spectrum, that together are about as loud as the sound.
 pub fn first_guess(mixture: &Mixture, count: usize) -> Vec<Layer> {
@@ -183,7 +165,7 @@ pub fn close(mixture: &Mixture, layers: &mut [Layer]) {
 }
 
 /// Gives the layers curves in place of their spectra. Each band goes where it helps most, until the
-/// layers cost `budget` bands to render.
+/// bands cost `budget` to render.
 pub fn draw_curves(
     mixture: &Mixture,
     layers: &mut [Layer],
@@ -201,8 +183,7 @@ pub fn draw_curves(
     };
     let series: Vec<_> = pulls.par_iter().map(series).collect();
     progress.advance(0.0)?;
-    let shares = Vec::from_iter(layers.iter().map(awake_share));
-    budget -= cost(layers);
+    let costs = Vec::from_iter(layers.iter().map(|layer| BAND * awake_share(layer)));
     let mut counts = vec![0; layers.len()];
     loop {
         // One band may help only along with the next.
@@ -213,13 +194,13 @@ pub fn draw_curves(
                 .fold(0.0, f32::max)
         };
         let worthwhile =
-            (0..layers.len()).filter(|&index| gain(index) > BAND_WORTH * loss && shares[index] <= budget);
-        let Some(best) = worthwhile.max_by(|&a, &b| (gain(a) / shares[a]).total_cmp(&(gain(b) / shares[b])))
+            (0..layers.len()).filter(|&index| gain(index) > BAND_WORTH * loss && costs[index] <= budget);
+        let Some(best) = worthwhile.max_by(|&a, &b| (gain(a) / costs[a]).total_cmp(&(gain(b) / costs[b])))
         else {
             break;
         };
         counts[best] += 1;
-        budget -= shares[best];
+        budget -= costs[best];
     }
     for ((layer, series), count) in layers.iter_mut().zip(&series).zip(counts) {
         layer.set_curve(series[count].1.clone());

@@ -23,6 +23,7 @@ mod backdrop;
 mod beat;
 mod compose;
 mod contour;
+mod cost;
 mod cracks;
 mod curve;
 mod distance;

@@ -3,6 +3,7 @@
 //! It is a matching pursuit. The decaying sine that stands out most is fitted and subtracted, again and
 //! again. Noise holds such sines too, but none of them stands out from the frequencies beside it.
 
+use patchcue_nodes::kinds::modes::MAX_MODES;
 use rayon::prelude::*;
 
 use super::sine::Sine;
@@ -19,11 +20,10 @@ const PROMINENCE: f32 = 10.0;
 /// The [`score`] of the faintest mode, and of one that no noise holds by chance.
 const LEAST_SCORE: f32 = 0.015;
 const PLAIN_SCORE: f32 = 0.28;
-/// More are found than a patch holds, since some prove to be worth little. Those that die at once leave room for rings.
-const MOST_FOUND: usize = 150;
-const MOST_THUMPS: usize = 120;
-/// They have to fit in two nodes, and to leave the layers about half of the time that a patch takes to render.
-pub const MOST_MODES: usize = 112;
+/// All that are found fit in the two banks of a patch, so a draft can be played at any stage: later ones only
+/// drop modes. Those that die at once leave room for rings.
+const MOST_FOUND: usize = 2 * MAX_MODES;
+const MOST_THUMPS: usize = 100;
 /// Time constants of an attack, in samples: that of most real things, and none to speak of.
 pub const USUAL_SWELL: f64 = 20.0;
 pub const ABRUPT_SWELL: f64 = 0.25;

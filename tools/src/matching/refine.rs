@@ -6,7 +6,7 @@
 use rayon::prelude::*;
 
 use super::backdrop::Backdrop;
-use super::modes::{MOST_MODES, wave};
+use super::modes::wave;
 use super::sine::{Change, Sine};
 use super::spectra::RATE;
 use crate::{Error, Progress};
@@ -69,7 +69,7 @@ pub fn descended(
     Ok(modes)
 }
 
-/// The modes that take more than `least` off the loss, or the best of those for which a patch has room.
+/// The modes that take more than `least` off the loss, the best first.
 pub fn worthwhile(
     modes: &[Sine],
     backdrop: &Backdrop,
@@ -86,5 +86,5 @@ pub fn worthwhile(
     let mut ranked = ranked.collect::<Result<Vec<_>, Error>>()?;
     ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
     let worthwhile = ranked.into_iter().take_while(|(worth, _)| *worth > least);
-    Ok(worthwhile.take(MOST_MODES).map(|(_, sine)| sine).collect())
+    Ok(worthwhile.map(|(_, sine)| sine).collect())
 }

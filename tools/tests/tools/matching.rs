@@ -510,6 +510,21 @@ fn the_same_input_gives_the_same_patch_whoever_watches_and_on_any_number_of_core
 }
 
 #[test]
+fn a_sound_with_more_modes_than_a_patch_holds_can_be_watched_at_every_stage() {
+    let chime = |index: u16, t: f32| {
+        let age = t - 0.06 * f32::from(index % 10);
+        0.02 * fall(age, 0.25) * (TAU * 400.0 * 1.017_f32.powi(index.into()) * age).sin()
+    };
+    let chimes = sampled(0.8, |t, _| (0..200).map(|index| chime(index, t)).sum());
+    let counts = Mutex::new(Vec::new());
+    let watcher = |so_far: Matched| counts.lock().unwrap().push(modes(&so_far.patch).len());
+    let registry = Registry::default();
+    Matcher::new(&registry).watched_by(&watcher).make(&[&clip(&chimes)], &Progress::default()).unwrap();
+    let most = counts.into_inner().unwrap().into_iter().max().unwrap();
+    assert!((120..=128).contains(&most), "{most}");
+}
+
+#[test]
 fn it_says_that_music_is_beyond_it() {
     // Eight chords, whose notes have six harmonics each.
     let samples = sampled(2.4, |t, _| {
