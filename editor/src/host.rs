@@ -195,7 +195,7 @@ pub(crate) struct SharedHost(pub Arc<dyn Host>);
 impl SharedHost {
     /// What `path` leads to, in any case of its name and through any links.
     pub fn kind_behind(&self, path: &Path) -> Option<PathKind> {
-        self.kind(&self.real_path(&self.find(path))?)
+        self.kind(&self.0.real_path(&self.find(path))?)
     }
 
     pub fn is_file(&self, path: &Path) -> bool {
@@ -245,5 +245,9 @@ impl Storage for SharedHost {
 
     fn remove(&self, path: &Path) -> io::Result<()> {
         self.0.remove(path)
+    }
+
+    fn real_path(&self, path: &Path) -> PathBuf {
+        self.0.real_path(path).unwrap_or_else(|| path.to_owned())
     }
 }

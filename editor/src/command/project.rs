@@ -25,6 +25,11 @@ pub enum ProjectCommand {
         old: String,
         new: String,
     },
+    /// Renames a snapshot, in the scenes that name it too.
+    RenameSnapshot {
+        old: String,
+        new: String,
+    },
     RemoveBus(String),
     /// Gives a bus this effect, which is copied in if it is from elsewhere.
     UseEffect {

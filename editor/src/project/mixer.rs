@@ -164,6 +164,13 @@ impl OpenMixer {
         self.snapshot = snapshot;
     }
 
+    /// A snapshot that is being edited goes on being so under its new name.
+    pub fn follow_snapshot(&mut self, old: &str, new: &str) {
+        if self.snapshot.as_deref() == Some(old) {
+            self.snapshot = Some(new.into());
+        }
+    }
+
     /// A snapshot's weight as it is heard. The one that is being edited is heard whole and alone.
     pub fn weight(&self, snapshot: &str) -> f32 {
         match self.snapshot() {

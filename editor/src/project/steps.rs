@@ -38,6 +38,11 @@ pub struct ProjectStep {
 }
 
 impl OpenProject {
+    /// The steps that going in this direction takes back, the next one last.
+    pub fn steps_mut(&mut self, direction: Direction) -> &mut Vec<ProjectStep> {
+        if direction == Direction::Undo { &mut self.done } else { &mut self.undone }
+    }
+
     /// How many steps the document in front has now, and how many it had at `step`.
     fn depths(&self, tab: &Tab, step: &ProjectStep) -> [usize; 2] {
         let (key, now) = match self.mixer.is_in_front {

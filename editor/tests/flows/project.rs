@@ -193,6 +193,58 @@ fn files_and_folders_are_moved_by_dragging_and_a_name_that_is_taken_is_refused()
     assert!(rig.shows("exists already") && files(&rig) == before);
 }
 
+#[cfg(unix)]
+#[test]
+fn no_move_breaks_a_link_or_leaves_the_project_through_one() {
+    let mut rig = game();
+    std::fs::create_dir(rig.path("elsewhere")).unwrap();
+    std::os::unix::fs::symlink("../elsewhere", rig.path("game/shared")).unwrap();
+    std::os::unix::fs::symlink("tune.wav", rig.path("game/music/theme.wav")).unwrap();
+    rig.wait_for(|rig| rig.shows("music/theme.wav"));
+    let before = files(&rig);
+    for (path, typed, reason) in [
+        ("sfx/tone.ron", "shared/tone", "not a folder of the project"),
+        ("music/theme.wav", "sfx/theme", "is a link"),
+        ("music/tune.wav", "music/song", "is a link"),
+    ] {
+        rig.pick_from_menu(path, "Rename or move… F2");
+        rig.ctrl(Key::A);
+        rig.enter(typed);
+        assert!(rig.shows(reason) && files(&rig) == before, "{path}");
+        rig.click("OK");
+    }
+}
+
+#[test]
+fn an_undo_that_is_refused_can_be_tried_again() {
+    let mut rig = game();
+    let before = files(&rig);
+    rig.pick_from_menu("parts/part.ron", "Rename or move… F2");
+    rig.enter("voice");
+    std::fs::write(rig.path("game/parts/part.ron"), TONE).unwrap();
+    rig.ctrl(Key::Z);
+    assert!(rig.shows("exists already"));
+    rig.click("OK");
+    std::fs::remove_file(rig.path("game/parts/part.ron")).unwrap();
+    rig.ctrl(Key::Z);
+    assert!(files(&rig) == before);
+}
+
+#[test]
+fn a_scene_follows_a_renamed_snapshot() {
+    let mut rig = game();
+    let scene = r#"Scene(version: 1, length: 1, events: [Snapshot(at: 0, name: "paused")])"#;
+    std::fs::write(rig.path("game/menu.ron"), scene).unwrap();
+    rig.wait_for(|rig| rig.shows("menu.ron"));
+    rig.key(Key::F6);
+    step_on_disk(&mut rig, |rig| {
+        rig.pick_from_menu("snapshot paused", "Rename");
+        rig.enter("asleep");
+    });
+    assert!(rig.file("game/menu.ron").contains("\"asleep\""));
+    assert_eq!(rig.text(), MIXER.replace("paused", "asleep"));
+}
+
 #[test]
 fn a_parameter_is_renamed_in_all_that_set_it() {
     let mut rig = game();
@@ -205,6 +257,22 @@ fn a_parameter_is_renamed_in_all_that_set_it() {
     assert_eq!(rig.text(), PART.replace("pitch", "hertz"));
     assert_eq!(rig.file("game/sfx/hum.ron"), HUM.replace("pitch", "hertz"));
     assert!(rig.file("game/sfx/high.ron").contains("\"hertz\": 3000"));
+}
+
+#[test]
+fn a_preset_that_has_followed_a_parameter_is_not_said_to_be_broken() {
+    let mut rig = game();
+    std::fs::write(
+        rig.path("game/parts/low.ron"),
+        r#"Preset(version: 1, parent: "part.ron", params: {"pitch": 100})"#,
+    )
+    .unwrap();
+    open(&mut rig, "parts/part.ron");
+    rig.set("tone gain", "0.125");
+    rig.click("name of pitch");
+    rig.ctrl(Key::A);
+    rig.enter("hertz");
+    assert!(rig.file("game/parts/low.ron").contains("hertz") && !rig.shows("will not load"));
 }
 
 #[test]

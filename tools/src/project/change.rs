@@ -1,12 +1,13 @@
 //! Working out all that an operation does to a project's files, before any is touched.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap};
 
-use patchcue::{Bank, Registry, Scene, folded_path};
+use patchcue::{Registry, Scene};
 use patchcue_graph::{Document, Report, decode_long_text};
 use serde::{Deserialize, Serialize};
 
-use super::{Entry, EntryKind, Follower, Index, MIXER_FILE, Storage, read_text_file, rest_below, split};
+use super::refusals::check_moves;
+use super::{Entry, EntryKind, Follower, Index, MIXER_FILE, Storage, read_text_file, split};
 use crate::edit::Outcome;
 use crate::edit::mixer::MixerDocument;
 use crate::files::with_line_endings_of;
@@ -45,6 +46,13 @@ pub enum Operation {
     SetBus(BTreeMap<String, String>),
     /// Gives each of these patches its limit of voices.
     SetLimit(BTreeMap<String, u32>),
+    /// Renames a snapshot, in the mixer and in the scenes that name it.
+    RenameSnapshot {
+        /// The name that it has.
+        old: String,
+        /// The name that it gets.
+        new: String,
+    },
 }
 
 /// One text file, before and after. The two may be alike, where it might have had to follow.
@@ -68,7 +76,8 @@ pub struct Change {
 }
 
 impl Operation {
-    pub(super) fn moves(&self) -> &[Move] {
+    /// What it moves.
+    pub fn moves(&self) -> &[Move] {
         if let Self::Move(moves) = self { moves } else { &[] }
     }
 
@@ -83,6 +92,7 @@ impl Operation {
             },
             Self::RenameParam { old, .. } => format!("Rename the parameter {old}"),
             Self::RenameBus { old, .. } => format!("Rename the bus {old}"),
+            Self::RenameSnapshot { old, .. } => format!("Rename the snapshot {old}"),
             Self::SetBus(buses) => format!("Set the bus of {}", cues(buses.len())),
             Self::SetLimit(limits) => format!("Set the limit of {}", cues(limits.len())),
         }
@@ -93,6 +103,7 @@ impl Operation {
             Self::Move(moves) => Self::Move(moves.iter().map(Move::reversed).collect()),
             Self::RenameParam { family, old, new } => Self::RenameParam { family, old: new, new: old },
             Self::RenameBus { old, new } => Self::RenameBus { old: new, new: old },
+            Self::RenameSnapshot { old, new } => Self::RenameSnapshot { old: new, new: old },
             Self::SetBus(buses) => {
                 let bus = |path: String| Some((path.clone(), index.get(&path)?.buses.concat()));
                 Self::SetBus(buses.into_keys().filter_map(bus).collect())
@@ -111,7 +122,9 @@ impl Operation {
             Self::RenameParam { family, .. } => {
                 family.iter().map(|path| split(path).1.to_lowercase()).collect()
             }
-            Self::RenameBus { old, .. } => vec![format!("{old:?}").to_lowercase()],
+            Self::RenameBus { old, .. } | Self::RenameSnapshot { old, .. } => {
+                vec![format!("{old:?}").to_lowercase()]
+            }
             Self::SetBus(_) | Self::SetLimit(_) => Vec::new(),
         }
     }
@@ -150,6 +163,7 @@ impl Change {
                 is_member(&entry.path) || entry.uses.iter().any(|path| is_member(path))
             }
             Operation::RenameBus { old, new } => entry.buses.contains(old) || entry.buses.contains(new),
+            Operation::RenameSnapshot { .. } => false,
         };
         let mixer = read_text_file(storage, index.root(), MIXER_FILE).ok();
         let mixer = mixer.and_then(|bytes| MixerDocument::parse(&bytes, MIXER_FILE).ok()).unwrap_or_default();
@@ -164,7 +178,18 @@ impl Change {
     /// Plans to take this change back, once it has been carried out. A file that has not been touched since gets
     /// its old bytes again. One that has been saved or added since keeps that work, and follows.
     pub fn plan_undo(&self, storage: &dyn Storage, index: &Index, registry: &Registry) -> Outcome<Self> {
-        let mut undo = Self::plan(storage, index, registry, self.inverse.clone())?;
+        let mut inverse = self.inverse.clone();
+        // A value that has been set again since is later work.
+        match (&mut inverse, &self.operation, self.operation.inverse(index)) {
+            (Operation::SetBus(old), Operation::SetBus(set), Operation::SetBus(now)) => {
+                old.retain(|path, _| now.get(path) == set.get(path));
+            }
+            (Operation::SetLimit(old), Operation::SetLimit(set), Operation::SetLimit(now)) => {
+                old.retain(|path, _| now.get(path) == set.get(path));
+            }
+            _ => {}
+        }
+        let mut undo = Self::plan(storage, index, registry, inverse)?;
         let done: HashMap<_, _> = self.rewrites.iter().map(|done| (&done.place.to, done)).collect();
         for rewrite in &mut undo.rewrites {
             if let Some(done) = done.get(&rewrite.place.from).filter(|done| done.after == rewrite.before) {
@@ -265,64 +290,6 @@ impl Planner<'_> {
                 Ok(Some(text))
             }
         }
-    }
-}
-
-fn check_moves(storage: &dyn Storage, index: &Index, moves: &[Move]) -> Outcome {
-    let sources: HashSet<_> = moves.iter().map(|step| folded_path(&step.from)).collect();
-    let folders: HashSet<_> = index.folders().iter().collect();
-    let mut targets = HashSet::new();
-    let mut listings = HashMap::new();
-    for Move { from, to } in moves {
-        if index.get(from).is_none() && !folders.contains(from) {
-            return Err(format!("{from} is not there any more."));
-        }
-        if from == MIXER_FILE || to.eq_ignore_ascii_case(MIXER_FILE) {
-            return Err(format!(
-                "A game knows its mixer by the name {MIXER_FILE}, so that name cannot change hands."
-            ));
-        }
-        check_spelling(to)?;
-        let is_within_a_source =
-            |path: &str| path.match_indices('/').any(|(end, _)| sources.contains(&folded_path(&path[..end])));
-        if is_within_a_source(to) || is_within_a_source(from) {
-            return Err(format!("{from} cannot be moved into a folder that moves, or along with one."));
-        }
-        let (folder, name) = split(to);
-        let listing = listings.entry(folder).or_insert_with(|| {
-            let entries = storage.entries(&index.locate(folder));
-            let names = entries.iter().filter_map(|(path, _)| path.file_name());
-            HashMap::<_, _>::from_iter(
-                names.map(|name| (folded_path(&name.to_string_lossy()), name.to_owned())),
-            )
-        });
-        // A file may take another case of its own name.
-        let is_own_name =
-            |taken: &std::ffi::OsString| rest_below(to, from) == Some("") && taken == split(from).1;
-        let is_taken = listing.get(&folded_path(name)).is_some_and(|taken| from == to || !is_own_name(taken));
-        if is_taken || !targets.insert(folded_path(to)) {
-            return Err(format!("{to} exists already."));
-        }
-        // A second spelling of a folder would be another folder on one system, and the same on the next.
-        let respelt = |known: &&String| rest_below(folder, known).is_some() && !folder.starts_with(*known);
-        if let Some(known) = index.folders().iter().find(respelt) {
-            return Err(format!("The folder is spelt {known}."));
-        }
-    }
-    Ok(())
-}
-
-/// Holds a new path to what every system can store, and a game will load.
-fn check_spelling(path: &str) -> Outcome {
-    let is_forbidden = |letter: char| letter.is_control() || r#"\:*?"<>|"#.contains(letter);
-    let is_bad = |part: &str| part.is_empty() || part.starts_with('.') || part.ends_with(['.', ' ']);
-    match () {
-        () if Bank::is_outside(path) => Err(format!("{path} is outside the project.")),
-        () if path.contains(is_forbidden) => Err(r#"A name cannot hold any of \ : * ? " < > |"#.into()),
-        () if path.split('/').any(is_bad) => {
-            Err("A name cannot be empty, start with a dot, or end in a dot or a space.".into())
-        }
-        () => Ok(()),
     }
 }
 

@@ -92,7 +92,7 @@ impl<'a> Follower<'a> {
             (Operation::SetLimit(limits), Document::Patch(patch)) => {
                 patch.voices.limit = limits.get(&own()).copied().unwrap_or(patch.voices.limit);
             }
-            (_, Document::Preset(_)) => {}
+            (Operation::RenameSnapshot { .. }, _) | (_, Document::Preset(_)) => {}
         }
         Ok(())
     }
@@ -137,6 +137,11 @@ impl<'a> Follower<'a> {
                 if document.file().buses.0.contains_key(old) && file == self.index.locate(MIXER_FILE) =>
             {
                 document.with_bus_renamed(old, new)
+            }
+            Operation::RenameSnapshot { old, new }
+                if document.file().snapshots.0.contains_key(old) && file == self.index.locate(MIXER_FILE) =>
+            {
+                document.with_snapshot_renamed(old, new)
             }
             _ => Ok(document.clone()),
         }
@@ -207,6 +212,9 @@ impl<'a> Follower<'a> {
             Operation::RenameBus { old, new } if played_through == own_mixer => {
                 scene.events_mut().iter_mut().for_each(|event| rename_bus_in(event, old, new));
             }
+            Operation::RenameSnapshot { old, new } if played_through == own_mixer => {
+                snapshots_in(scene).filter(|name| *name == old).for_each(|name| name.clone_from(new));
+            }
             _ => {}
         }
     }
@@ -240,6 +248,15 @@ impl<'a> Follower<'a> {
             }
         }
     }
+}
+
+/// Each name of a snapshot in a scene's events.
+pub(super) fn snapshots_in(scene: &mut Scene) -> impl Iterator<Item = &mut String> {
+    scene.events_mut().iter_mut().filter_map(|event| match event {
+        Command::Snapshot { name, .. } => name.as_mut(),
+        Command::Blend { name, .. } => Some(name),
+        _ => None,
+    })
 }
 
 fn rename_bus_in(event: &mut Command, old: &str, new: &str) {

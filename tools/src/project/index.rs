@@ -10,6 +10,7 @@ use patchcue::{Registry, Scene, folded_path};
 use patchcue_graph::{Document, Report, RonFile, decode_long_text};
 use patchcue_nodes::Role;
 
+use super::follow::snapshots_in;
 use super::{MIXER_FILE, Storage, locate, read_text_file, split_reference, stem, within};
 use crate::edit::Outcome;
 use crate::edit::mixer::MixerDocument;
@@ -49,6 +50,8 @@ pub struct Entry {
     pub about: String,
     /// The buses that it names: a patch's own, or those of a scene's events.
     pub buses: Vec<String>,
+    /// The snapshots that a scene names.
+    pub snapshots: IndexSet<String>,
     /// How many plays of a patch sound at once.
     pub limit: Option<u32>,
     /// The files that it names itself, whether or not they exist. One outside the project has its absolute path.
@@ -158,6 +161,7 @@ impl Index {
                 let buses =
                     IndexSet::<&String>::from_iter(scene.events().iter().flat_map(|event| event.buses()));
                 entry.buses = buses.into_iter().cloned().collect();
+                entry.snapshots = snapshots_in(&mut scene).map(std::mem::take).collect();
             }
             _ => match Document::parse(&text, path)? {
                 Document::Preset(preset) => {

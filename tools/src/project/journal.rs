@@ -28,7 +28,7 @@ impl Change {
     /// Makes all of it or, if that fails, none of it.
     pub fn carry_out(&self, storage: &dyn Storage, root: &Path) -> Outcome {
         let journal = PathBuf::from(locate(root, JOURNAL));
-        if Listings::new(storage, root).has(JOURNAL) {
+        if is_unfinished(storage, root) {
             return Err("An earlier change is unfinished. Open the project again, which finishes it.".into());
         }
         let bytes = postcard::to_extend(self, SIGNATURE.to_vec()).map_err(|error| error.to_string())?;
@@ -107,10 +107,15 @@ impl Change {
     }
 }
 
+/// Whether a crash has left a change for [`recover`] to finish.
+pub fn is_unfinished(storage: &dyn Storage, root: &Path) -> bool {
+    Listings::new(storage, root).has(JOURNAL)
+}
+
 /// Finishes the change that a crash has cut short, if there is one. One that cannot be finished is taken
 /// back, and that is an error. Call it before anything else reads the project.
 pub fn recover(storage: &dyn Storage, root: &Path) -> Outcome<Option<Recovered>> {
-    if !Listings::new(storage, root).has(JOURNAL) {
+    if !is_unfinished(storage, root) {
         return Ok(None);
     }
     let journal = locate(root, JOURNAL);

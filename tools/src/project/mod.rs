@@ -10,6 +10,7 @@ mod change;
 mod follow;
 mod index;
 mod journal;
+mod refusals;
 mod whole;
 
 use std::io;
@@ -18,7 +19,7 @@ use std::path::{Path, PathBuf};
 pub use change::{Change, Move, Operation};
 pub use follow::Follower;
 pub use index::{Entry, EntryKind, Index, MAX_FILES};
-pub use journal::{Recovered, recover};
+pub use journal::{Recovered, is_unfinished, recover};
 use patchcue_graph::{Files, path_beside};
 pub use whole::{build, check, export, exported_paths};
 
@@ -40,6 +41,11 @@ pub trait Storage: Files + Sync {
 
     /// Removes a file, or a folder that is empty.
     fn remove(&self, path: &Path) -> io::Result<()>;
+
+    /// Where `path` leads once its links are followed.
+    fn real_path(&self, path: &Path) -> PathBuf {
+        path.to_owned()
+    }
 }
 
 /// The absolute path of a project's file, as the compiler takes it.

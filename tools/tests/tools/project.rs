@@ -46,6 +46,8 @@ const SCENE: &str = r#"Scene(version: 1, length: 1, events: [
     Play(at: 0, patch: "parts/big.ron", id: "a", params: {"size": 0.1}, bus: "sfx"),
     Set(at: 0.5, id: "a", param: "size", value: 0.2),
     BusSet(at: 0.5, bus: "hall", param: "size", value: 0.3),
+    Snapshot(at: 0.6, name: "cave"), // Going in.
+    Blend(at: 0.7, name: "cave", weight: 0.5),
 ])"#;
 
 type Contents = BTreeMap<String, String>;
@@ -168,7 +170,7 @@ fn rename_size() -> Operation {
     Operation::RenameParam { family, old: "size".into(), new: "space".into() }
 }
 
-fn operations() -> [Operation; 7] {
+fn operations() -> [Operation; 8] {
     let both = ["sfx/hit.ron", "sfx/other.ron"].map(String::from);
     [
         moving(&[("parts", "shared/fx")]),
@@ -182,6 +184,7 @@ fn operations() -> [Operation; 7] {
         Operation::RenameBus { old: "sfx".into(), new: "world".into() },
         Operation::SetBus(both.clone().map(|path| (path, "hall".into())).into()),
         Operation::SetLimit(both.map(|path| (path, 3)).into()),
+        Operation::RenameSnapshot { old: "cave".into(), new: "mine".into() },
     ]
 }
 
@@ -237,6 +240,29 @@ fn all_that_give_a_parameter_a_value_follow_its_name() {
     assert_eq!(disk.contents()["mixer.ron"], MIXER.replace("size", "space"));
     assert_eq!(disk.contents()["walk.ron"].matches("space").count(), 3);
     assert!(disk.contents().values().all(|text| !text.contains("size")));
+}
+
+#[test]
+fn a_scene_follows_a_snapshots_name() {
+    let disk = Memory::new();
+    let [.., snapshot] = operations();
+    disk.run(snapshot).unwrap();
+    assert_eq!(disk.contents()["mixer.ron"], MIXER.replace("cave", "mine"));
+    assert_eq!(disk.contents()["walk.ron"].matches("\"mine\"").count(), 2);
+    disk.assert_has("walk.ron", "// Going in.");
+}
+
+#[test]
+fn undoing_leaves_a_value_that_has_been_set_again_since() {
+    let [.., bus, limit, _] = operations();
+    for (operation, set, later) in [(bus, "\"hall\"", "\"master\""), (limit, "limit: 3", "limit: 5")] {
+        let disk = Memory::new();
+        let change = disk.run(operation).unwrap();
+        disk.put("sfx/hit.ron", &disk.contents()["sfx/hit.ron"].replace(set, later));
+        disk.undo(&change);
+        disk.assert_has("sfx/hit.ron", later);
+        assert_eq!(disk.contents()["sfx/other.ron"], Memory::new().contents()["sfx/other.ron"]);
+    }
 }
 
 #[test]
@@ -306,6 +332,8 @@ fn undoing_keeps_what_was_saved_since_and_leaves_what_named_the_new_path_before(
 fn a_move_that_would_lose_or_break_something_is_refused_with_its_reason() {
     let disk = Memory::new();
     disk.put("broken.ron", r#"Preset(parent: "sfx/other.ron""#);
+    disk.put("take.wav", "one");
+    disk.put("Take.wav", "another");
     let before = disk.contents();
     for (from, to, reason) in [
         ("sfx/hit.ron", "sfx/OTHER.ron", "exists already"),
@@ -315,6 +343,8 @@ fn a_move_that_would_lose_or_break_something_is_refused_with_its_reason() {
         ("sfx/hit.ron", "Parts/hit.ron", "spelt parts"),
         ("parts", "parts/deeper", "into a folder that moves"),
         ("mixer.ron", "mix.ron", "knows its mixer"),
+        ("take.wav", "first.wav", "differ only in case"),
+        ("sfx/hit.ron", "walk.ron/hit.ron", "not a folder"),
         ("gone.ron", "here.ron", "not there"),
         ("sfx/other.ron", "other.ron", "broken.ron: it may have to follow"),
     ] {

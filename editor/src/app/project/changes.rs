@@ -29,8 +29,7 @@ impl Editor {
     /// Undoing and redoing are alike: each takes back the last change of the other sort.
     pub(super) fn take_back(&mut self, direction: Direction) {
         let Some(project) = &mut self.project else { return };
-        let steps = if direction == Direction::Undo { &mut project.done } else { &mut project.undone };
-        if let Some(step) = steps.pop() {
+        if let Some(step) = project.steps_mut(direction).pop() {
             self.start_change(step.label.clone(), Err(step.change.clone()), Some((direction, step)));
         }
     }
@@ -69,7 +68,13 @@ impl Editor {
         let outcome = running.worker.take();
         let ended = self.dialogs.project.change.take_if(|running| !running.worker.is_busy());
         let Some((RunningChange { label, undoes, .. }, outcome)) = ended.zip(outcome) else { return Ok(()) };
-        let (change, index) = outcome?;
+        let (change, index) = match outcome {
+            Ok(done) => done,
+            Err(reason) => {
+                self.keep_step(undoes);
+                return Err(reason);
+            }
+        };
         let count = change.rewritten().count();
         let (direction, earlier) = undoes.unzip();
         let step = self.follow_change(label.clone(), Arc::new(change), earlier.as_ref());
@@ -91,6 +96,16 @@ impl Editor {
         };
         notice::tell(&self.ctx, format!("{label}: {done}{files}."));
         Ok(())
+    }
+
+    /// Puts back a step that could not be taken back, to be tried again once the cause is mended. One whose files
+    /// are gone is dropped, since it would bar the way to all earlier steps.
+    fn keep_step(&mut self, failed: Option<(Direction, ProjectStep)>) {
+        let Some((project, (direction, step))) = self.project.as_mut().zip(failed) else { return };
+        let mut moves = step.change.operation().moves().iter();
+        if moves.all(|moved| self.host.kind(&project.index.locate(&moved.to)).is_some()) {
+            project.steps_mut(direction).push(step);
+        }
     }
 
     /// Makes the tabs and the mixer follow a change that the files have had. `earlier` is the step that it takes back.
@@ -137,6 +152,17 @@ impl Editor {
                     }
                 }
             }
+            // A tab with edits does not list its presets again.
+            for file in &mut tab.presets {
+                let mut document = Document::Preset(file.preset.clone());
+                if let (Ok(()), Document::Preset(preset)) =
+                    (follower.document(&mut document, &file.path), document)
+                {
+                    file.preset = preset;
+                }
+                file.path = follower.place_of(&file.path);
+                file.name = file.path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+            }
             if let Some(over) = &mut tab.play_over {
                 over.cue = follower.place_of(&over.cue);
             }
@@ -149,6 +175,9 @@ impl Editor {
         self.sidebar.project.follow(|path| follower.moved(path));
 
         let mixer = &mut project.mixer;
+        if let Operation::RenameSnapshot { old, new } = operation {
+            mixer.follow_snapshot(old, new);
+        }
         let follow = |document: &MixerDocument| follower.mixer(document, &mixer.path).ok();
         let exact = earlier.map(|earlier| &earlier.mixers);
         if let Operation::RenameBus { old, new } = operation

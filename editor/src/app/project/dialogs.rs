@@ -12,6 +12,7 @@ use patchcue_tools::project::{Index, Move, Operation, join, rest_below, split, s
 
 use super::changes::RunningChange;
 use super::jobs::RunningJob;
+use super::recovery::RunningRecovery;
 use crate::app::Editor;
 use crate::app::dialogs::ask;
 use crate::command::EditorCommand;
@@ -25,6 +26,7 @@ pub struct ProjectDialogs {
     questions: Vec<ProjectQuestion>,
     chooser: Option<(Box<dyn FileChooser>, ProjectPurpose)>,
     pub(super) change: Option<RunningChange>,
+    pub(super) recovery: Option<RunningRecovery>,
     pub(super) job: Option<RunningJob>,
     /// The mixer's file as it was when the user was last asked whether to reload it.
     asked_about: Option<Option<Vec<u8>>>,
@@ -66,7 +68,7 @@ impl ProjectDialogs {
 
     /// Files are being moved and rewritten, so nothing else may write or reload one.
     pub fn is_changing(&self) -> bool {
-        self.change.is_some()
+        self.change.is_some() || self.recovery.is_some()
     }
 
     pub fn is_busy(&self) -> bool {
@@ -117,7 +119,8 @@ impl Editor {
     }
 
     pub(in crate::app) fn show_project_dialogs(&mut self) {
-        let outcome = self.finish_change().and(self.follow_job()).and_then(|()| self.show_first_dialog());
+        let outcome = self.finish_recovery().and(self.finish_change()).and(self.follow_job());
+        let outcome = outcome.and_then(|()| self.show_first_dialog());
         if let Err(reason) = outcome {
             self.dialogs.fail(reason);
         }
@@ -125,12 +128,16 @@ impl Editor {
 
     fn show_first_dialog(&mut self) -> Outcome {
         let dialogs = &mut self.dialogs.project;
-        if let Some(change) = &dialogs.change {
+        if dialogs.is_changing() {
+            let label = dialogs
+                .change
+                .as_ref()
+                .map_or("Finishing a change that was cut short", |change| &change.label);
             // Most changes take a moment, and the window must not flash for those.
             let modal = Modal::new(Id::new("changing")).frame(theme::dialog());
             modal
                 .backdrop_color(egui::Color32::TRANSPARENT)
-                .show(&self.ctx, |ui| ui.label(format!("{}…", change.label)));
+                .show(&self.ctx, |ui| ui.label(format!("{label}…")));
         } else if let Some((mut chooser, purpose)) = dialogs.chooser.take() {
             match (chooser.show(&self.ctx), purpose) {
                 (Poll::Pending, _) => dialogs.chooser = Some((chooser, purpose)),

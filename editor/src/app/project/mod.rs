@@ -4,6 +4,7 @@ mod changes;
 mod dialogs;
 mod jobs;
 mod layout;
+mod recovery;
 mod session;
 
 use std::path::{Path, PathBuf};
@@ -11,7 +12,7 @@ use std::sync::Arc;
 
 use patchcue_graph::Document;
 use patchcue_tools::edit::{Outcome, mixer, params};
-use patchcue_tools::project::{self, EntryKind, Index, MIXER_FILE, Operation};
+use patchcue_tools::project::{self, EntryKind, Index, MIXER_FILE, Operation, Recovered};
 
 pub use dialogs::ProjectDialogs;
 use dialogs::{Afterwards, ProjectPurpose, ProjectQuestion};
@@ -67,19 +68,19 @@ impl Editor {
                 return Ok(());
             }
             self.close_project();
-            self.start_project(&root);
+            if project::is_unfinished(&self.host, &root) {
+                self.start_recovery(root, path);
+                return Ok(());
+            }
+            self.start_project(&root, None);
         }
-        if let Some(project) = self.project.as_mut().filter(|_| self.host.is_file(path)) {
-            project.mixer.is_in_front = true;
+        if self.host.is_file(path) {
+            self.show_mixer(true);
         }
         Ok(())
     }
 
-    fn start_project(&mut self, root: &Path) {
-        let recovered = project::recover(&self.host, root).unwrap_or_else(|reason| {
-            self.dialogs.fail(reason);
-            None
-        });
+    fn start_project(&mut self, root: &Path, recovered: Option<Recovered>) {
         self.project = Some(OpenProject::new(&self.ctx, &self.host, root));
         let session = SessionKeeper::open(&self.ctx, &self.host, &self.home, root);
         self.sidebar.project = Default::default();
@@ -292,6 +293,15 @@ impl Editor {
                     self.change_project(Operation::RenameBus { old, new });
                 } else if project.mixer.replace("Rename a bus", renamed) {
                     project.mixer.select(&new);
+                }
+            }
+            ProjectCommand::RenameSnapshot { old, new } => {
+                let renamed = project.mixer.history.now().with_snapshot_renamed(&old, &new);
+                let is_used = project.index.entries().iter().any(|entry| entry.snapshots.contains(&old));
+                if renamed.is_ok() && is_used {
+                    self.change_project(Operation::RenameSnapshot { old, new });
+                } else if project.mixer.replace("Rename a snapshot", renamed) {
+                    project.mixer.follow_snapshot(&old, &new);
                 }
             }
             ProjectCommand::RemoveBus(bus) => match users_of_bus(&bus) {

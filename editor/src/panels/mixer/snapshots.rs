@@ -6,7 +6,7 @@ use patchcue_nodes::Field;
 use patchcue_tools::edit::unique;
 
 use super::SNAPSHOT;
-use crate::command::Commands;
+use crate::command::{Commands, ProjectCommand};
 use crate::project::OpenMixer;
 use crate::theme;
 use crate::widgets::icon::Icon;
@@ -56,12 +56,7 @@ fn title(ui: &mut Ui, rect: Rect, name: &str, is_edited: bool, commands: &mut Co
     let old = name.to_owned();
     if widgets::is_typing(ui.ctx(), rename_id(name)) {
         if let Some(typed) = widgets::line_edit(ui, rename_id(name), rect, "Name of the snapshot", name) {
-            commands.change_mixer(move |open| {
-                let renamed = open.history.now().with_snapshot_renamed(&old, typed.trim());
-                if open.replace("Rename a snapshot", renamed) && is_edited {
-                    open.work_on(Some(typed.trim().into()));
-                }
-            });
+            commands.project(ProjectCommand::RenameSnapshot { old, new: typed.trim().into() });
         }
         return;
     }
