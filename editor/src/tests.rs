@@ -75,6 +75,15 @@ fn no_nodes_frames_or_wires_of_the_library_overlap_as_they_come_or_once_tidied()
 }
 
 #[test]
+fn a_body_shows_its_main_controls_and_what_is_driven() {
+    let text = r#"Patch(version: 1, params: {"size": (default: 1, min: 0.5, max: 2)}, output: "door",
+        nodes: {"door": Body(lowest: 50, ripple: 0.3, shape: (min: 0, max: 9), size: "$size")})"#;
+    let tab = open("/a.ron".into(), Document::parse(text, "").unwrap());
+    let rows = Vec::from_iter(tab.diagram.nodes["door"].rows.iter().map(|row| row.field.name));
+    assert_eq!(rows, ["input", "peak", "decay", "size", "trigger", "gain"]);
+}
+
+#[test]
 fn a_node_of_an_unknown_kind_keeps_its_wires_on_the_canvas() {
     let tab = open("/a.ron".into(), Document::parse(&WHISTLE.replace("Biquad", "Later"), "").unwrap());
     let names = Vec::from_iter(tab.diagram.wires.iter().map(|wire| wire.name.as_str()));

@@ -101,6 +101,11 @@ pub fn pin_color(input: &NodeInput) -> Option<Color32> {
 }
 
 impl Diagram {
+    /// The nodes that do not reach the output.
+    pub fn unheard(&self) -> indexmap::IndexSet<String> {
+        self.nodes.iter().filter(|(_, node)| !node.is_heard).map(|(id, _)| id.clone()).collect()
+    }
+
     /// `kept` is shown even at its default, so that a row does not vanish while it is dragged.
     pub fn new(patch: &Patch, resolved: &Resolved, catalog: &NodeCatalog, kept: Option<&Slot>) -> Self {
         let heard = heard(patch, resolved);

@@ -40,6 +40,11 @@ pub fn is_shown(patch: &Patch, kind: Option<&Kind>, input: &NodeInput) -> bool {
         input.terms(patch).into_iter().any(|term| input.reference(term).is_some())
             || input.references(patch).iter().any(|wire| !wire.starts_with('$'))
     };
+    let is_body_detail = || {
+        kind.is_some_and(|kind| {
+            kind.name == "Body" && field.flow != Flow::Audio && !is_main(kind, field.name)
+        })
+    };
     match input.slot.steps[..] {
         [SlotStep::Index(_), _] => {
             let is_time =
@@ -49,6 +54,8 @@ pub fn is_shown(patch: &Patch, kind: Option<&Kind>, input: &NodeInput) -> bool {
             is_time && is_short() || is_wired()
         }
         [SlotStep::Index(_)] => !matches!(&*input.slot.field, "weights" | "levels") || is_wired(),
+        // A body is tuned in a dozen numbers at once, which would make its node as tall as the canvas.
+        [] if is_body_detail() => !input.references(patch).is_empty(),
         _ if input.slot.get(patch).is_some() => true,
         [] if field.flow == Flow::Audio || matches!(field.form, Form::Clip | Form::Loop | Form::Path) => true,
         [] => kind.is_some_and(|kind| is_main(kind, field.name)),

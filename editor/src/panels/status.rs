@@ -60,8 +60,11 @@ fn news(ui: &mut Ui, tab: &Tab, commands: &mut Commands, monitor: &Monitor, hint
         0 => String::new(),
         more => format!(" (and {more} more)"),
     };
-    let kept =
-        if problem.is_error && monitor.can_play(tab) { ". The last good sound still plays." } else { "" };
+    let kept = if problem.is_error && tab.is_held_back() && monitor.can_play(tab) {
+        ". The last good sound still plays."
+    } else {
+        ""
+    };
     let text = format!("{place}{}{more}{kept}", problem.text);
     if ui.add(line(&text, problem.color()).sense(Sense::CLICK)).clicked()
         && let Some(node) = problem.node.as_ref().filter(|node| tab.diagram.nodes.contains_key(*node))

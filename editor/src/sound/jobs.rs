@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use patchcue_graph::Document;
 
-use super::{Monitor, Snapshot, pictures};
+use super::{Monitor, RATE, Snapshot, pictures};
 use crate::files::{self, PresetFile};
 use crate::tab::{Tab, TabProblem};
 
@@ -76,6 +76,7 @@ impl Monitor {
         let id = tab.id;
         let edited = Snapshot::edited(tab);
         let substitute = Snapshot::heard_instead(tab);
+        let unheard = tab.diagram.unheard();
         let reference = tab.reference().map(|reference| reference.file);
         let lists_presets = !tab.is_edited() || !is_same_tab;
         self.builder.start(move || {
@@ -88,7 +89,11 @@ impl Monitor {
             );
             uses.extend(edited.host.bank_around(&edited.path).map(|root| root.join("mixer.ron")));
             uses.extend(reference);
-            if let Ok(plan) = substitute.map_or(own, |other| other.compile(rate, &[])) {
+            let plan = substitute.as_ref().map_or(own, |other| other.compile(rate, &[]));
+            // A node that is not wired in yet, such as one with no clip, must not hold back the other edits.
+            let wired_part =
+                |_| substitute.as_ref().unwrap_or(&edited).clone().without(&unheard).compile(rate, &[]);
+            if let Ok(plan) = plan.or_else(wired_part) {
                 // It fails only for a plan of another rate.
                 let _ = audio.install(&cue, plan);
             }
@@ -112,12 +117,18 @@ impl Monitor {
             self.drawn = Some(wanted);
             let ctx = self.ctx.clone();
             let id = tab.id;
-            let edited = Snapshot::edited(tab);
-            let substitute = Snapshot::substitute(tab);
+            let mut edited = Snapshot::edited(tab);
+            let mut substitute = Snapshot::substitute(tab);
+            let unheard = tab.diagram.unheard();
             // Within another patch, its parameters are wires like any other.
-            let taps = super::thumbnails::Tap::all(tab);
+            let mut taps = super::thumbnails::Tap::all(tab);
             let reference = tab.reference();
             self.painter.start(move || {
+                if !unheard.is_empty() && edited.compile(RATE, &[]).is_err() {
+                    edited = edited.without(&unheard);
+                    substitute = substitute.map(|other| other.without(&unheard));
+                    taps.retain(|tap| !unheard.contains(&tap.id));
+                }
                 (id, pictures::draw(&ctx, &edited, substitute.as_ref(), reference.as_ref(), &taps))
             });
         }

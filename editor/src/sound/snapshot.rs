@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use indexmap::IndexSet;
 use patchcue::Project;
 use patchcue_graph::{Compiler, Document, Patch, Place, Plan, Report, Resolved, Value, path_beside};
 use patchcue_nodes::{PortType, Registry, SILENCE, Unit, kinds};
@@ -50,6 +51,14 @@ impl Snapshot {
     /// The same, heard through no other patch.
     pub fn alone(mut self) -> Self {
         self.context.outer = None;
+        self
+    }
+
+    /// The same, less some nodes.
+    pub fn without(mut self, ids: &IndexSet<String>) -> Self {
+        if let Document::Patch(patch) = Arc::make_mut(&mut self.document) {
+            nodes::delete(patch, &NodeCatalog::new(self.registry.clone()), ids, false);
+        }
         self
     }
 
@@ -111,7 +120,7 @@ impl Snapshot {
 
     /// The files whose change could mend what is in `report`.
     pub fn named_files(&self, report: &Report) -> Vec<PathBuf> {
-        let mut named: indexmap::IndexSet<_> =
+        let mut named: IndexSet<_> =
             report.diagnostics.iter().map(|fault| PathBuf::from(&fault.file)).collect();
         named.extend(files::made_from(&self.host, &self.path, Some(&self.document), &self.registry));
         named.into_iter().collect()

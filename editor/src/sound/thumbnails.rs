@@ -34,7 +34,7 @@ const SPECTRUM_WINDOW: usize = 4096;
 
 /// A node, or a parameter of a subpatch, whose output is drawn.
 pub struct Tap {
-    id: String,
+    pub id: String,
     has_spectrum: bool,
 }
 

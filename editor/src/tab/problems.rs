@@ -4,6 +4,7 @@ use egui::Color32;
 use patchcue_graph::{Diagnostic, Place};
 use patchcue_tools::edit::{OUTPUT, Slot};
 
+use super::Tab;
 use crate::theme;
 
 #[derive(Clone)]
@@ -51,6 +52,14 @@ impl TabProblem {
 
     pub fn color(&self) -> Color32 {
         if self.is_error { theme::ERROR } else { theme::WARNING }
+    }
+}
+
+impl Tab {
+    /// Whether an error keeps its edits from being heard. One in a node that is not wired in does not.
+    pub fn is_held_back(&self) -> bool {
+        let node = |error: &TabProblem| self.diagram.nodes.get(error.node.as_ref()?);
+        self.problems.errors.iter().any(|error| node(error).is_none_or(|node| node.is_heard))
     }
 }
 

@@ -20,10 +20,23 @@ fn space_holds_and_an_edit_is_heard_without_a_click() {
 }
 
 #[test]
+fn edits_are_heard_while_an_unwired_node_lacks_its_clip() {
+    for kind in ["wavetable", "convolution", "grains"] {
+        let mut rig = Rig::new(TONE);
+        rig.click("Hold");
+        rig.enter(kind);
+        assert!(rig.shows(&format!("problem in {kind}")) && !rig.shows("last good sound"));
+        rig.set("tone frequency", "500");
+        assert_eq!(rig.hear().0, 500);
+    }
+}
+
+#[test]
 fn a_problem_shows_on_its_node_while_the_last_good_sound_plays() {
     let mut rig = Rig::new(TONE);
     rig.click("Hold");
     rig.enter("grains");
+    rig.drag_onto("from grains out", "to Output input");
     assert!(rig.shows("problem in grains") && rig.shows("last good sound"));
     assert_eq!(rig.hear().0, 1000);
 }

@@ -179,7 +179,7 @@ impl Mix {
 fn why_nothing(tab: &Tab) -> &'static str {
     match tab.pictures.scope {
         _ if tab.patch.output == Default::default() => "Wire a node to Output to hear it.",
-        _ if !tab.problems.errors.is_empty() => "It will play once the problem is fixed.",
+        _ if tab.is_held_back() => "It will play once the problem is fixed.",
         Some(_) => "Silence.",
         None => "",
     }
@@ -188,7 +188,7 @@ fn why_nothing(tab: &Tab) -> &'static str {
 /// What the picture is of, if that is not the patch as it stands.
 fn what_is_shown(tab: &Tab) -> Option<(String, Color32)> {
     Some(match &tab.audition.solo {
-        _ if !tab.problems.errors.is_empty() => ("The last good sound".into(), theme::ERROR),
+        _ if tab.is_held_back() => ("The last good sound".into(), theme::ERROR),
         _ if tab.audition.candidate.is_some() => ("The closest so far".into(), theme::ACCENT),
         _ if tab.audition.hears_saved => ("The saved version".into(), theme::TRIGGER),
         Some(id) => (format!("Solo: {id}"), theme::TRIGGER),
