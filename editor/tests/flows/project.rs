@@ -269,6 +269,7 @@ fn a_preset_that_has_followed_a_parameter_is_not_said_to_be_broken() {
     .unwrap();
     open(&mut rig, "parts/part.ron");
     rig.set("tone gain", "0.125");
+    rig.drag(rig.empty_spot(), rig.empty_spot());
     rig.click("name of pitch");
     rig.ctrl(Key::A);
     rig.enter("hertz");

@@ -83,6 +83,22 @@ impl Change {
         Ok(passed_over)
     }
 
+    /// If another file has since taken the path that one was to move to, its users must not be led to that.
+    /// Once any has been rewritten, every move has been made.
+    fn check_targets(&self, storage: &dyn Storage, root: &Path) -> Outcome {
+        let mut listings = Listings::new(storage, root);
+        let is_blocked = |step: &&Move| listings.has(&step.from) && listings.has(&step.to);
+        let is_made = |(path, [_, after]): (&str, [&[u8]; 2])| {
+            read_text_file(storage, root, path).is_ok_and(|now| now == after)
+        };
+        match self.operation.moves().iter().find(is_blocked) {
+            Some(Move { from, to }) if !self.rewritten().any(is_made) => {
+                Err(format!("A crash cut short the move of {from}, and {to} is another file by now"))
+            }
+            _ => Ok(()),
+        }
+    }
+
     /// A crash in the middle of a write leaves the hidden file that [`patchcue::save`] was filling.
     fn remove_drafts(&self, storage: &dyn Storage, root: &Path) {
         let is_draft = |name: &str| {
@@ -128,7 +144,7 @@ pub fn recover(storage: &dyn Storage, root: &Path) -> Outcome<Option<Recovered>>
         ));
     };
     change.remove_drafts(storage, root);
-    let outcome = change.run(storage, root);
+    let outcome = change.check_targets(storage, root).and_then(|()| change.run(storage, root));
     let passed_over = change.close(storage, root, outcome)?;
     Ok(Some(Recovered { change, passed_over }))
 }

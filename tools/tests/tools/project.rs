@@ -314,6 +314,23 @@ fn a_file_that_was_edited_after_a_crash_is_left_alone_and_named() {
 }
 
 #[test]
+fn a_journal_that_is_outdated_or_damaged_changes_no_file() {
+    let dying = Memory::holding(Memory::new().contents(), 1..usize::MAX);
+    assert!(dying.run(moving(&[("parts/room.ron", "parts/hall.ron")])).is_err());
+    let journal = &dying.contents()[".patchcue-journal"];
+    let cut_off = String::from_iter(journal.chars().take(200));
+    for (path, text, reason) in
+        [("parts/hall.ron", ROOM, "another file by now"), (".patchcue-journal", &cut_off, "damaged")]
+    {
+        let disk = Memory::holding(dying.contents(), 0..0);
+        disk.put(path, text);
+        assert!(recover(&disk, ROOT.as_ref()).err().unwrap().contains(reason));
+        let now = disk.contents();
+        assert!(Memory::new().contents().iter().all(|(path, text)| now[path] == *text));
+    }
+}
+
+#[test]
 fn undoing_keeps_what_was_saved_since_and_leaves_what_named_the_new_path_before() {
     let disk = Memory::new();
     let dangling = r#"Preset(version: 1, parent: "parts/hall.ron")"#;
