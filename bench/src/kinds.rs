@@ -44,6 +44,8 @@ impl Case {
                     kinds.iter().map(|item| format!("{}({})", item.name, self.fields(item.fields))).collect();
                 format!("[{}]", items.join(", "))
             }
+            // A wavetable takes only short waves from its clip.
+            Form::Count if field.name == "waves" => "32".into(),
             Form::Number | Form::Count | Form::Loop | Form::Path | Form::Params => field.default.to_string(),
         }
     }

@@ -9,11 +9,11 @@ pub const NEAR: usize = 64;
 pub const FRACTION_BITS: u32 = 23;
 
 /// For each lane of the processor's own vector, the four samples from its place on. The first lane's place
-/// is `start`, which is under one sample, and each next one's is `stride` further.
+/// is `start`, which is under one sample, and each next one's is `stride` further, which is under three.
 #[inline(always)]
 pub fn four_from_each<S: Simd>(simd: S, near: &[f32; NEAR + 3], start: u32, stride: u32) -> [S::f32s; 4] {
     #[cfg(target_arch = "x86_64")]
-    if let (16, Some(avx512), true) = (S::f32s::LEN, simd.level().as_avx512(), stride <= 2 << FRACTION_BITS) {
+    if let (16, Some(avx512)) = (S::f32s::LEN, simd.level().as_avx512()) {
         let mut taps = [S::f32s::splat(simd, 0.0); 4];
         for (tap, samples) in taps.iter_mut().zip(by_shuffles(avx512, near, start, stride)) {
             *tap = S::f32s::from_slice(simd, &samples);
@@ -42,19 +42,28 @@ pub fn four_from<'a, S: Simd>(simd: S, of_lane: impl Fn(usize) -> &'a [f32; 4]) 
     Tile::<S>::squares_turned(rows)
 }
 
-// AVX-512 picks sixteen samples out of 32 in one instruction.
+// AVX-512 picks sixteen samples out of 32 in one instruction, and out of 48 in two.
 #[cfg(target_arch = "x86_64")]
 fearless_simd::kernel!(
     #[inline(always)]
     fn by_shuffles(avx512: Avx512, near: &[f32], start: u32, stride: u32) -> [[f32; 16]; 4] {
+        use std::arch::x86_64::{
+            _mm512_mask_permutexvar_ps, _mm512_permutex2var_ps, _mm512_set1_epi32, _mm512_test_epi32_mask,
+        };
         let indices = (Bits::from_fn(avx512, |lane| lane as u32) * stride + start) >> FRACTION_BITS;
         let mut taps = [[0.0; 16]; 4];
         for (tap, samples) in taps.iter_mut().enumerate() {
-            let low = Vector::from_slice(avx512, &near[tap & 2..][..16]).into();
-            let high = Vector::from_slice(avx512, &near[(tap & 2) + 16..][..16]).into();
+            let near = &near[tap & 2..];
+            let low = Vector::from_slice(avx512, &near[..16]).into();
+            let high = Vector::from_slice(avx512, &near[16..32]).into();
             let indices = (indices + (tap as u32 & 1)).into();
-            *samples =
-                *Vector::simd_from(avx512, std::arch::x86_64::_mm512_permutex2var_ps(low, indices, high));
+            let mut picked = _mm512_permutex2var_ps(low, indices, high);
+            if stride > 2 << FRACTION_BITS {
+                let further = Vector::from_slice(avx512, &near[32..48]).into();
+                let is_further = _mm512_test_epi32_mask(indices, _mm512_set1_epi32(32));
+                picked = _mm512_mask_permutexvar_ps(picked, is_further, indices, further);
+            }
+            *samples = *Vector::simd_from(avx512, picked);
         }
         taps
     }
