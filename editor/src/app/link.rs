@@ -51,6 +51,7 @@ impl Editor {
         let mixer = mixer.map(|mixer| (mixer.path.clone(), Source::Text(mixer.text().to_owned())));
         OpenFiles {
             project: self.project.as_ref().map(|project| project.root.clone()),
+            scans: self.project.as_ref().map_or(0, |project| project.scans),
             sources: tabs.chain(mixer).collect(),
         }
     }

@@ -33,16 +33,23 @@ impl Folders {
         for file in loaded() {
             by_bank.entry(&file.bank).or_default().push(&file.file);
         }
-        let find = |(bank, files): (&str, Vec<&str>)| {
-            let sample = Vec::from_iter(files.iter().step_by(files.len().div_ceil(SAMPLE)));
-            let has_most = |folder: &PathBuf| {
-                let is_there =
-                    |file: &&&&str| whole_path(host, folder, file).is_some_and(|path| host.is_file(&path));
-                2 * sample.iter().filter(is_there).count() > sample.len()
-            };
-            (bank.to_owned(), guesses(bank, hints).into_iter().find(has_most))
-        };
-        let mut folders = Self { banks: by_bank.into_iter().map(find).collect(), files: HashMap::new() };
+        let mut folders = Self::default();
+        // Languages and mods have the same files as each other, so no bank may take one's likelier folder.
+        for guess in [Guess::Opened, Guess::Namesake, Guess::Any] {
+            for (&bank, files) in &by_bank {
+                if folders.banks.get(bank).is_some_and(Option::is_some) {
+                    continue;
+                }
+                // What is installed with no bank's name may come from any bank's folder.
+                let is_free = |folder: &PathBuf| {
+                    let mut named = folders.banks.iter().filter(|(other, _)| !other.is_empty());
+                    bank.is_empty() || named.all(|(_, taken)| taken.as_ref() != Some(folder))
+                };
+                let mut free = guesses(guess, bank, hints).into_iter().filter(is_free);
+                let found = free.find(|folder| has_most(host, folder, files));
+                folders.banks.insert(bank.to_owned(), found);
+            }
+        }
         for loaded in loaded() {
             let file = folders.folder_of(loaded).and_then(|folder| whole_path(host, folder, &loaded.file));
             folders.files.extend(file.map(|file| (loaded.name.clone(), file)));
@@ -53,6 +60,12 @@ impl Folders {
     pub fn folder_of(&self, loaded: &LoadedFile) -> Option<&Path> {
         self.banks.get(&loaded.bank)?.as_deref()
     }
+}
+
+fn has_most(host: &SharedHost, folder: &Path, files: &[&str]) -> bool {
+    let sample = files.iter().step_by(files.len().div_ceil(SAMPLE));
+    let is_there = |file: &&&str| whole_path(host, folder, file).is_some_and(|path| host.is_file(&path));
+    2 * sample.clone().filter(is_there).count() > sample.len()
 }
 
 /// As [`locate`]. A host that installs a recording gives its name, which lacks the extension.
@@ -73,22 +86,36 @@ pub fn locate(folder: &Path, path: &str) -> Option<PathBuf> {
     (!Bank::is_outside(&path)).then(|| paths::text(&folder.join(path)).into())
 }
 
-fn guesses(bank: &str, hints: &IndexSet<PathBuf>) -> IndexSet<PathBuf> {
+#[derive(Clone, Copy)]
+enum Guess {
+    /// Where the game loaded it, if something there has been opened.
+    Opened,
+    /// A folder of its name, around what has been opened.
+    Namesake,
+    /// Any other around that, and lastly where the game loaded it, which may be a copy.
+    Any,
+}
+
+fn guesses(guess: Guess, bank: &str, hints: &IndexSet<PathBuf>) -> IndexSet<PathBuf> {
     let mut own = PathBuf::from(bank);
     if paths::has_extension(&own, &[Bank::BUILT_EXTENSION]) {
         own.set_extension("");
     }
     let name = own.file_name().unwrap_or_default();
-    let mut guesses = IndexSet::new();
-    if own.is_absolute() && hints.iter().any(|hint| hint.starts_with(&own)) {
-        guesses.insert(own.clone());
+    let around = hints.iter().flat_map(|hint| hint.ancestors());
+    match guess {
+        Guess::Opened => {
+            let is_opened = own.is_absolute() && hints.iter().any(|hint| hint.starts_with(&own));
+            is_opened.then_some(own).into_iter().collect()
+        }
+        Guess::Namesake => {
+            let near = around.flat_map(|folder| [folder.to_owned(), folder.join(name)]);
+            near.filter(|folder| folder.ends_with(name)).collect()
+        }
+        Guess::Any => {
+            // Looking at a path on another host would have the system call that host, on the game's word.
+            let is_local = own.is_absolute() && !bank.replace('\\', "/").starts_with("//");
+            around.map(Path::to_owned).chain(is_local.then_some(own)).collect()
+        }
     }
-    for folder in hints.iter().flat_map(|hint| hint.ancestors()) {
-        guesses.extend([folder.to_owned(), folder.join(name)]);
-    }
-    // Looking at a path on another host would have the system call that host, on the game's word.
-    if own.is_absolute() && !bank.replace('\\', "/").starts_with("//") {
-        guesses.insert(own.clone());
-    }
-    guesses
 }

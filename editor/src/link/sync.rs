@@ -10,18 +10,19 @@ use std::sync::Arc;
 use indexmap::{IndexMap, IndexSet};
 use patchcue::live::{Client, ClientError, EditFiles, Listing, LoadedFile};
 use patchcue::{Mixer, Registry, Settings};
-use patchcue_graph::{Compiler, Document, Files, Overlay, Plan, Report};
+use patchcue_graph::{Compiler, Document, Files, Overlay, Plan};
 use patchcue_nodes::Clip;
+use patchcue_tools::project::MIXER_FILE;
 
 use super::folders::{Folders, locate};
 use crate::files::paths;
 use crate::host::SharedHost;
 
-const MIXER_FILE: &str = "mixer.ron";
-
 #[derive(Clone, Default, PartialEq)]
 pub struct OpenFiles {
     pub project: Option<PathBuf>,
+    /// It moves when any file in the project may have changed.
+    pub scans: u64,
     pub sources: IndexMap<PathBuf, Source>,
 }
 
@@ -118,6 +119,9 @@ impl Sync {
             self.find_items();
         }
         self.make_due(|file| changed.contains(file));
+        if self.open.scans != before.scans {
+            self.make_touched_due();
+        }
     }
 
     /// The game has loaded something, or is newly connected. What it has may be older or newer than what was sent.
@@ -125,8 +129,7 @@ impl Sync {
         self.listing = listing;
         self.unsent = Arc::default();
         self.find_items();
-        let touched = self.touched.clone();
-        self.make_due(|file| touched.contains(file));
+        self.make_touched_due();
     }
 
     /// Compiles and sends one that is due: the mixer, or else one that is playing, if any is.
@@ -159,20 +162,46 @@ impl Sync {
     }
 
     fn send(&mut self, client: &mut Client, name: &str) -> Result<(), ClientError> {
-        let Some(item) = self.items.get_mut(name) else { return Ok(()) };
+        let is_open = |file: &PathBuf| self.open.sources.contains_key(file);
+        let is_edit = |item: &&mut Item| {
+            let file = locate(&item.folder, &item.file);
+            file.is_some_and(|file| is_open(&file) || self.files.files.is_file(&file))
+                && item.uses.iter().any(|file| self.touched.contains(file))
+        };
+        let Some(item) = self.items.get_mut(name).filter(is_edit) else { return self.revert(client, name) };
         let files = EditFiles(InFolder { files: &self.files, folder: &item.folder });
-        let faulty = |report: Report| ClientError::Refused(report.to_string());
-        let (plans, sent) = if name == MIXER_FILE {
-            let mixer = Mixer::load(&self.settings, &files, &item.file).map_err(faulty)?;
-            (mixer.effects().values().cloned().collect(), client.edit_mixer(&mixer, &files))
+        let compiled = if name == MIXER_FILE {
+            Mixer::load(&self.settings, &files, &item.file)
+                .map(|mixer| (mixer.effects().values().cloned().collect(), client.edit_mixer(&mixer, &files)))
         } else {
             let compiler = Compiler::new(&self.settings.registry, &files, self.settings.rate).with_input();
-            let plan = Arc::new(compiler.load(&item.file).map_err(faulty)?);
-            (vec![plan.clone()], client.edit_cue(name, &plan, &files))
+            let plan = compiler.load(&item.file).map(Arc::new);
+            plan.map(|plan| (vec![plan.clone()], client.edit_cue(name, &plan, &files)))
         };
-        item.add_uses(&plans);
-        self.plans.insert(name.to_owned(), plans);
-        sent
+        match compiled {
+            Ok((plans, sent)) => {
+                item.add_uses(&plans);
+                self.plans.insert(name.to_owned(), plans);
+                sent
+            }
+            Err(report) => {
+                // Its last good sound is kept only while it is being worked on.
+                if !item.uses.iter().any(is_open) {
+                    self.revert(client, name)?;
+                }
+                Err(ClientError::Refused(report.to_string()))
+            }
+        }
+    }
+
+    fn revert(&mut self, client: &mut Client, name: &str) -> Result<(), ClientError> {
+        self.plans.remove(name);
+        client.revert(name)
+    }
+
+    fn make_touched_due(&mut self) {
+        let touched = self.touched.clone();
+        self.make_due(|file| touched.contains(file));
     }
 
     fn make_due(&mut self, has_changed: impl Fn(&PathBuf) -> bool) {
@@ -204,9 +233,9 @@ impl Sync {
         }
         if folders.banks != self.folders.banks {
             self.due.extend(self.plans.keys().cloned());
-            let touched = self.touched.clone();
-            self.make_due(|file| touched.contains(file));
+            self.make_touched_due();
         }
+        self.due.extend(self.plans.keys().filter(|name| !self.items.contains_key(*name)).cloned());
         self.folders = Arc::new(folders);
     }
 }

@@ -19,6 +19,8 @@ pub struct OpenProject {
     pub root: PathBuf,
     /// It is replaced when a file changes, and only then.
     pub index: Arc<Index>,
+    /// How many looks at the folder have ended. One follows each change in it.
+    pub scans: u64,
     /// The first look at the folder has not ended.
     pub is_opening: bool,
     pub mixer: OpenMixer,
@@ -39,6 +41,7 @@ impl OpenProject {
         Self {
             root: root.into(),
             index: Arc::new(Index::empty(root)),
+            scans: 0,
             is_opening: true,
             mixer: OpenMixer::open(ctx, host, project::locate(root, MIXER_FILE).into()),
             done: Vec::new(),

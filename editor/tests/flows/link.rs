@@ -159,3 +159,65 @@ fn a_capture_loops_against_edits_after_the_game_has_gone() {
     rig.listen();
     assert!(loudest(&mut rig, 600.0) < 0.001);
 }
+
+#[test]
+fn a_bank_is_not_taken_for_another_that_has_the_same_files() {
+    let french = TONE.replace("1000", "600");
+    let files = [("en/cue.ron", TONE.as_bytes()), ("fr/cue.ron", french.as_bytes())];
+    let mut rig = Rig::opening(&files, &["en/cue.ron"]);
+    let game = Game::with(Bank::embedded("fr", [("cue.ron", french.clone())]), None);
+    game.audio.play("cue").unwrap();
+    connect(&mut rig, &game);
+    rig.wait_for(|rig| game.plays(600.0) && rig.has("Voice cue: on master"));
+    rig.click("Voice cue: on master");
+    rig.assert_has("600");
+    assert!(game.plays(600.0) && rig.shows("It plays its own cues"));
+}
+
+#[test]
+fn a_closed_file_is_followed_on_disk_and_its_edit_ends_with_it() {
+    let mut rig = project::game();
+    let built = Bank::folder(rig.path("game")).build(&Settings::default()).unwrap();
+    let game = Game::with(Bank::built("elsewhere.cues", built), None);
+    game.audio.play("sfx/tone").unwrap();
+    connect(&mut rig, &game);
+    rig.set("tone frequency", "800");
+    rig.ctrl(Key::S);
+    rig.ctrl(Key::W);
+    rig.wait_for(|_| game.plays(800.0));
+    let file = rig.path("game/sfx/tone.ron");
+    let good = TONE.replace("1000", "600");
+    for (text, hertz) in [(&*good, 600.0), ("Patch(", 1000.0), (&*good, 600.0)] {
+        std::fs::write(&file, text).unwrap();
+        rig.wait_for(|_| game.plays(hertz));
+    }
+    std::fs::remove_file(file).unwrap();
+    rig.wait_for(|rig| game.plays(1000.0) && rig.shows("It plays its own"));
+}
+
+#[test]
+fn a_discarded_mixer_leaves_a_game_that_has_none() {
+    let mut rig = Rig::opening(&[("game/cue.ron", TONE.as_bytes())], &["game", "game/cue.ron"]);
+    let game = Game::with(Bank::embedded("game", [FILES[0]]), None);
+    game.audio.play("cue").unwrap();
+    connect(&mut rig, &game);
+    rig.key(Key::F6);
+    rig.set("master level", "0.2");
+    rig.wait_for(|_| (game.level(1000.0) - 0.1).abs() < 0.002);
+    rig.click("Project");
+    rig.click("Close the project ");
+    rig.click("Discard");
+    rig.wait_for(|rig| game.plays(1000.0) && rig.shows("It plays its own"));
+}
+
+#[test]
+fn a_mod_is_not_given_the_folder_of_the_bank_that_it_overrides() {
+    let files = [("base/cue.ron", TONE.as_bytes()), ("base/outer.ron", OUTER.as_bytes())];
+    let mut rig = Rig::opening(&files, &["base/cue.ron"]);
+    let game = Game::new(None);
+    game.audio.load(Bank::embedded("a mod", [("cue.ron", TONE.replace("1000", "600"))])).unwrap();
+    game.audio.play("cue").unwrap();
+    connect(&mut rig, &game);
+    rig.set("tone frequency", "800");
+    rig.wait_for(|rig| game.plays(600.0) && rig.shows("It plays your outer."));
+}

@@ -125,7 +125,7 @@ impl Catalog {
     /// What a name stands for, and the file that a scene finds it in.
     fn cue(&self, name: &str) -> Option<(CueSource, String)> {
         #[cfg(feature = "link")]
-        if let Some(plan) = self.edits.cues.get(name) {
+        if let Some(plan) = self.cue_edit(name) {
             return self.own_cue(name).map(|(_, path)| (CueSource::Patch(plan.clone()), path));
         }
         self.own_cue(name)
@@ -154,7 +154,7 @@ impl Catalog {
 
     fn mixer(&self) -> Option<&Arc<MixerDesign>> {
         #[cfg(feature = "link")]
-        if let Some(mixer) = &self.edits.mixer {
+        if let Some(mixer) = self.mixer_edit() {
             return Some(mixer);
         }
         self.own_mixer()

@@ -23,6 +23,19 @@ impl ParamNames {
         }
     }
 
+    /// The length of the names that [`add`](Self::add) would add.
+    #[cfg(feature = "link")]
+    pub fn bytes_to_add(&self, plan: &Plan) -> usize {
+        let mut bytes = 0;
+        for (name, param) in plan.params() {
+            let known = self.0.get(name);
+            let choices =
+                param.choices.iter().filter(|choice| known.is_none_or(|known| !known.contains(*choice)));
+            bytes += choices.chain(known.is_none().then_some(name)).map(String::len).sum::<usize>();
+        }
+        bytes
+    }
+
     fn check(&self, name: &str, value: ParamValue) -> Result<(), Error> {
         let choices = self.0.get(name).ok_or_else(|| Error::unknown("parameter", name, self.0.keys()))?;
         match value {

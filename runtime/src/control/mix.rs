@@ -117,6 +117,14 @@ impl Audio {
         Ok(snapshots.get(name).ok_or_else(|| Error::unknown("snapshot", name, snapshots.keys()))?.key)
     }
 
+    /// Has a snapshot that was called for by `frame` stand at once, as it does on an engine's first frame.
+    #[cfg(feature = "compiler")]
+    pub(crate) fn settle_snapshot(&self, name: &str, frame: u64) -> Result<(), Error> {
+        let op = MixOp::Settle(self.snapshot_key(name)?);
+        self.0.sender.reserve(1)?.spend(Some(frame), None, Call::Mix(op));
+        Ok(())
+    }
+
     /// The error that `change` would give for its names.
     pub(crate) fn check_mix(&self, change: MixChange) -> Result<(), Error> {
         self.mix_op(change)?;
@@ -166,7 +174,7 @@ impl Audio {
                 controls.has_snapshot.raise();
             }
             MixOp::Blend(key, weight) => controls.blends.post(key, KeyedValue::Number(weight)),
-            MixOp::StopAll | MixOp::EndTails(_) | MixOp::Tempo(..) => return false,
+            MixOp::StopAll | MixOp::Settle(_) | MixOp::EndTails(_) | MixOp::Tempo(..) => return false,
         }
         true
     }

@@ -87,6 +87,9 @@ pub enum MixOp {
     Pause(usize, bool),
     Snapshot(Key),
     Blend(Key, f32),
+    /// Ends the glide of all that this snapshot sets.
+    #[cfg_attr(not(feature = "compiler"), expect(dead_code, reason = "only a scene asks for it"))]
+    Settle(Key),
     /// Starts the tempo clock, in the time of this bus.
     Tempo(usize, Tempo),
     EndTails(usize),

@@ -19,14 +19,14 @@ use super::Key;
 const NOISE: &str = "Noise_NNpsk0_25519_ChaChaPoly_BLAKE2s";
 const MAGIC: &[u8] = b"Patchcue link ";
 /// The release, and a number that rises whenever a message changes.
-const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), "/1");
+const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), "/2");
 /// The magic, the version with spaces after it, and `K` for a key or else a space.
 type Greeting = [u8; 48];
 
 const TAG_BYTES: usize = 16;
 const FRAME_BYTES: usize = u16::MAX as usize;
 /// A peer that takes longer over a greeting or a frame is given up.
-const PATIENCE: Duration = Duration::from_secs(10);
+pub const PATIENCE: Duration = Duration::from_secs(10);
 
 pub struct Channel {
     stream: TcpStream,
@@ -42,7 +42,7 @@ impl Channel {
         stream.write_all(&ours)?;
         check_version(&theirs)?;
         let mut handshake = handshake([theirs, ours], key, false)?;
-        handshake.read_message(&read_frame(&stream)?, &mut []).map_err(garbled)?;
+        handshake.read_message(&read_frame(&stream, PATIENCE)?, &mut []).map_err(garbled)?;
         write_frame(&stream, |frame| handshake.write_message(&[], frame))?;
         Ok(Self { stream, cipher: handshake.into_transport_mode().map_err(garbled)? })
     }
@@ -54,17 +54,22 @@ impl Channel {
         stream.write_all(&ours)?;
         let theirs = read_greeting(&stream)?;
         check_version(&theirs)?;
+        let has_key = theirs.ends_with(b"K");
+        // Whatever has taken the game's port must not get round the key by saying that there is none.
+        if key.is_some() && !has_key {
+            return Err(io::Error::new(ErrorKind::PermissionDenied, "this game has no key; clear the field"));
+        }
         // On a network, one that asks for no key could be anybody.
-        let needs_key = theirs.ends_with(b"K") || !stream.peer_addr()?.ip().to_canonical().is_loopback();
+        let needs_key = has_key || !stream.peer_addr()?.ip().to_canonical().is_loopback();
         if needs_key && key.is_none() {
             return Err(io::Error::new(
                 ErrorKind::PermissionDenied,
                 "the game asks for the key that it shows",
             ));
         }
-        let mut handshake = handshake([ours, theirs], key.filter(|_| needs_key), true)?;
+        let mut handshake = handshake([ours, theirs], key, true)?;
         write_frame(&stream, |frame| handshake.write_message(&[], frame))?;
-        let reply = read_frame(&stream).map_err(|error| match error.kind() {
+        let reply = read_frame(&stream, PATIENCE).map_err(|error| match error.kind() {
             ErrorKind::UnexpectedEof if needs_key => {
                 io::Error::new(ErrorKind::PermissionDenied, "that is not the game's key")
             }
@@ -86,11 +91,11 @@ impl Channel {
         Ok(())
     }
 
-    /// The data of the next message. It takes memory only as that arrives.
-    pub fn receive(&mut self, max_bytes: usize) -> io::Result<Vec<u8>> {
+    /// The data of the next message. It takes memory only as that arrives. `patience` is for its first frame.
+    pub fn receive(&mut self, max_bytes: usize, patience: Duration) -> io::Result<Vec<u8>> {
         let mut bytes = Vec::new();
         loop {
-            let frame = read_frame(&self.stream)?;
+            let frame = read_frame(&self.stream, if bytes.is_empty() { patience } else { PATIENCE })?;
             let start = bytes.len();
             bytes.resize(start + frame.len(), 0);
             let added = self.cipher.read_message(&frame, &mut bytes[start..]).map_err(garbled)?;
@@ -131,7 +136,7 @@ fn greeting(has_key: bool) -> Greeting {
 }
 
 fn read_greeting(stream: &TcpStream) -> io::Result<Greeting> {
-    let mut stream = Hurried::new(stream);
+    let mut stream = Hurried::new(stream, PATIENCE);
     let mut greeting: Greeting = [0; _];
     let (magic, rest) = greeting.split_at_mut(MAGIC.len());
     stream.read_exact(magic)?;
@@ -179,8 +184,8 @@ fn write_frame(
     stream.write_all(&frame[..2 + length])
 }
 
-fn read_frame(stream: &TcpStream) -> io::Result<Vec<u8>> {
-    let mut stream = Hurried::new(stream);
+fn read_frame(stream: &TcpStream, patience: Duration) -> io::Result<Vec<u8>> {
+    let mut stream = Hurried::new(stream, patience);
     let mut length = [0; 2];
     stream.read_exact(&mut length)?;
     let mut frame = vec![0; u16::from_be_bytes(length).into()];
@@ -195,8 +200,8 @@ struct Hurried<'a> {
 }
 
 impl<'a> Hurried<'a> {
-    fn new(stream: &'a TcpStream) -> Self {
-        Self { stream, deadline: Instant::now() + PATIENCE }
+    fn new(stream: &'a TcpStream, patience: Duration) -> Self {
+        Self { stream, deadline: Instant::now() + patience }
     }
 }
 

@@ -1,6 +1,6 @@
 //! The editor's end.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::io::{self, ErrorKind};
 use std::net::{TcpStream, ToSocketAddrs};
 use std::sync::{Arc, Weak};
@@ -9,14 +9,17 @@ use std::time::Duration;
 use patchcue_graph::{Files, Plan};
 use patchcue_nodes::Clip;
 
-use super::channel::{Channel, garbled};
+use super::channel::{Channel, PATIENCE, garbled};
 use super::message::{Answer, MAX_ANSWER_BYTES, MAX_REQUEST_BYTES, Request};
 use super::{Key, Listing, Status};
+use crate::bank::MIXER_FILE;
 use crate::control::MAX_EVENTS;
 use crate::scene::MAX_SECONDS;
 use crate::{Command, Mixer, Scene};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(3);
+/// The game renders an edit's `Capture` nodes before it answers, and may be a debug build.
+const EDIT_PATIENCE: Duration = Duration::from_secs(120);
 
 /// Why a [`Client`]'s call did nothing.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -57,6 +60,8 @@ pub struct Client {
     max_voices: usize,
     /// What the game has been sent of each audio file.
     sent_clips: HashMap<String, Weak<Clip>>,
+    /// The audio files of each cue, and of the mixer, as the game last took it.
+    used_clips: HashMap<String, Vec<String>>,
 }
 
 impl Client {
@@ -67,7 +72,13 @@ impl Client {
             stream = stream.or_else(|_: io::Error| TcpStream::connect_timeout(&address, CONNECT_TIMEOUT));
         }
         let channel = Channel::connect(stream?, key)?;
-        let mut client = Self { channel, game: String::new(), max_voices: 0, sent_clips: HashMap::new() };
+        let mut client = Self {
+            channel,
+            game: String::new(),
+            max_voices: 0,
+            sent_clips: HashMap::new(),
+            used_clips: HashMap::new(),
+        };
         let Answer::Hello { name, max_voices } = client.ask(&Request::Hello)? else { return unexpected() };
         Ok(Self { game: name, max_voices, ..client })
     }
@@ -92,17 +103,21 @@ impl Client {
     /// Has the game play `plan` as its cue `name`; voices cross over to it. The plan may be for any rate.
     /// `files` are those that it was compiled from, of which its audio files are sent too.
     pub fn edit_cue(&mut self, name: &str, plan: &Plan, files: &dyn Files) -> Outcome {
-        self.send_clips(plan, files)?;
-        self.ask(&Request::Cue { name, module: &plan.module().to_bytes() }).map(drop)
+        let sent = self.send_cue(name, plan, files);
+        self.end_edit(name, [plan], sent)
     }
 
     /// The same for the mixer and its effects.
     pub fn edit_mixer(&mut self, mixer: &Mixer, files: &dyn Files) -> Outcome {
-        for (path, plan) in mixer.effects() {
-            self.send_clips(plan, files)?;
-            self.ask(&Request::Effect { path, module: &plan.module().to_bytes() })?;
-        }
-        self.ask(&Request::Mixer { module: &mixer.module().to_bytes() }).map(drop)
+        let sent = self.send_mixer(mixer, files);
+        self.end_edit(MIXER_FILE, mixer.effects().values().map(Arc::as_ref), sent)
+    }
+
+    /// Has the game play its own cue `name` again, or its own mixer for `mixer.ron`.
+    pub fn revert(&mut self, name: &str) -> Outcome {
+        self.ask(&Request::Revert { name })?;
+        self.used_clips.remove(name);
+        self.forget_unused_clips()
     }
 
     /// Has the game note its calls from now on, beginning with all that is set or held.
@@ -139,6 +154,44 @@ impl Client {
         Ok(())
     }
 
+    fn send_cue(&mut self, name: &str, plan: &Plan, files: &dyn Files) -> Outcome {
+        self.send_clips(plan, files)?;
+        self.ask(&Request::Cue { name, module: &plan.module().to_bytes() }).map(drop)
+    }
+
+    fn send_mixer(&mut self, mixer: &Mixer, files: &dyn Files) -> Outcome {
+        for (path, plan) in mixer.effects() {
+            self.send_clips(plan, files)?;
+            self.ask(&Request::Effect { path, module: &plan.module().to_bytes() })?;
+        }
+        self.ask(&Request::Mixer { module: &mixer.module().to_bytes() }).map(drop)
+    }
+
+    /// Frees the audio files that an edit has replaced, or that were sent for one that was refused.
+    fn end_edit<'p>(
+        &mut self,
+        name: &str,
+        plans: impl IntoIterator<Item = &'p Plan>,
+        sent: Outcome,
+    ) -> Outcome {
+        match sent {
+            Ok(()) => {
+                let paths = plans.into_iter().flat_map(|plan| plan.module().audio_files());
+                self.used_clips.insert(name.to_owned(), paths.map(str::to_owned).collect());
+            }
+            Err(ClientError::Refused(_)) => {}
+            Err(_) => return sent,
+        }
+        self.forget_unused_clips()?;
+        sent
+    }
+
+    fn forget_unused_clips(&mut self) -> Outcome {
+        let used: HashSet<_> = self.used_clips.values().flatten().collect();
+        let unused = Vec::from_iter(self.sent_clips.extract_if(|path, _| !used.contains(path)));
+        unused.iter().try_for_each(|(path, _)| self.ask(&Request::Forget { path }).map(drop))
+    }
+
     fn send_clips(&mut self, plan: &Plan, files: &dyn Files) -> Outcome {
         for (path, clip) in plan.module().audio_files().zip(plan.clips()) {
             let clip = Arc::downgrade(clip);
@@ -164,9 +217,11 @@ impl Client {
             }
             sent => sent?,
         }
-        match postcard::from_bytes(&self.channel.receive(MAX_ANSWER_BYTES)?).map_err(garbled)? {
+        let patience = if request.is_edit() { EDIT_PATIENCE } else { PATIENCE };
+        match postcard::from_bytes(&self.channel.receive(MAX_ANSWER_BYTES, patience)?).map_err(garbled)? {
             Answer::Refused(reason) => Err(ClientError::Refused(reason)),
             Answer::Later => Err(ClientError::Later),
+            Answer::Taken => Err(ClientError::Closed("another editor is connected".into())),
             answer => Ok(answer),
         }
     }

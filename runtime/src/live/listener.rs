@@ -20,7 +20,8 @@ const MAX_PEERS: usize = 8;
 const INTERVAL: Duration = Duration::from_millis(100);
 
 /// A port on which the editor can connect to this game. Dropping it closes the port, and takes back the
-/// editor's edits. Open it before the game sets anything, so that a capture knows all that is set.
+/// editor's edits, after waiting for any that is being made ready.
+/// Open it before the game sets anything, so that a capture knows all that is set.
 #[must_use = "the link closes when this is dropped"]
 pub struct Link {
     address: SocketAddr,
@@ -46,6 +47,7 @@ impl Link {
             audio: audio.clone(),
             key: key_for(address.ip(), key)?,
             mix: Mutex::default(),
+            backlog: Mutex::default(),
             editor: AtomicU64::new(NOBODY),
         });
         if !audio.set_link_open(true) {

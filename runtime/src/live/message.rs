@@ -38,6 +38,21 @@ pub enum Request<'a> {
     Captured {
         finishes: bool,
     },
+    /// Takes back the edit of a cue, or of `mixer.ron`.
+    Revert {
+        name: &'a str,
+    },
+    /// Frees an audio file that no later module will name.
+    Forget {
+        path: &'a str,
+    },
+}
+
+impl Request<'_> {
+    /// Whether the game has to decode or plan it, which takes time and memory.
+    pub fn is_edit(&self) -> bool {
+        matches!(self, Self::Clip { .. } | Self::Cue { .. } | Self::Effect { .. } | Self::Mixer { .. })
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -54,6 +69,8 @@ pub enum Answer {
     Status(Status),
     Listing(Listing),
     Captured(CapturedPart),
+    /// Another editor is connected, or the game is still at work on this one's last stay.
+    Taken,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -8,9 +8,9 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
-use super::channel::{Channel, garbled};
+use super::channel::{Channel, PATIENCE, garbled};
 use super::message::{Answer, MAX_ANSWER_BYTES, MAX_REQUEST_BYTES, Request};
-use super::workshop::Workshop;
+use super::workshop::{Backlog, Workshop};
 use super::{Key, Status};
 use crate::Audio;
 use crate::control::{Capturing, MixSettings};
@@ -22,8 +22,6 @@ pub const NOBODY: u64 = 0;
 /// keep a core busy. The rest is held to `RESTS`, so that edits still feel at once.
 const REST_RATIO: u32 = 4;
 const RESTS: [Duration; 2] = [Duration::from_micros(500), Duration::from_millis(20)];
-/// An edit waits in memory until the renderer takes it. So many may, while the audio clock stands still.
-const MAX_WAITING_EDITS: usize = 64;
 /// An editor that connects again may be here before its last stay has been cleared away.
 const TRIES_FOR_PLACE: usize = 50;
 
@@ -32,6 +30,7 @@ pub struct Game {
     pub audio: Audio,
     pub key: Option<Key>,
     pub mix: Mutex<MixSettings>,
+    pub backlog: Mutex<Backlog>,
     /// The id of the peer that is the editor.
     pub editor: AtomicU64,
 }
@@ -40,13 +39,15 @@ impl Game {
     pub fn serve(&self, id: u64, stream: TcpStream) -> io::Result<()> {
         let mut channel = Channel::accept(stream, self.key)?;
         // A handshake could be a replay of one that was overheard. Only a message proves the key.
-        let Ok(Request::Hello) = postcard::from_bytes(&channel.receive(1)?) else { return Err(garbled(())) };
+        let Ok(Request::Hello) = postcard::from_bytes(&channel.receive(1, PATIENCE)?) else {
+            return Err(garbled(()));
+        };
         let Some(mut session) = Session::begin(self, id) else {
-            return channel.send(&Answer::Refused("another editor is connected".into()), MAX_ANSWER_BYTES);
+            return channel.send(&Answer::Taken, MAX_ANSWER_BYTES);
         };
         channel.send(&self.hello(), MAX_ANSWER_BYTES)?;
         loop {
-            let bytes = channel.receive(MAX_REQUEST_BYTES)?;
+            let bytes = channel.receive(MAX_REQUEST_BYTES, PATIENCE)?;
             let began = Instant::now();
             let answer = session.answer(postcard::from_bytes(&bytes).map_err(garbled)?);
             match channel.send(&answer.unwrap_or_else(Answer::Refused), MAX_ANSWER_BYTES) {
@@ -71,9 +72,6 @@ struct Session<'a> {
     game: &'a Game,
     workshop: Workshop<'a>,
     capture: Option<Capturing>,
-    /// The audio clock at the latest edit, and how many edits have been made at that time.
-    edited_at: f64,
-    waiting_edits: usize,
 }
 
 impl<'a> Session<'a> {
@@ -85,28 +83,24 @@ impl<'a> Session<'a> {
             sleep(Duration::from_millis(10));
         }
         game.audio.set_watched(true);
-        Some(Self {
-            game,
-            workshop: Workshop::new(&game.audio),
-            capture: None,
-            edited_at: 0.0,
-            waiting_edits: 0,
-        })
+        Some(Self { game, workshop: Workshop::new(&game.audio, &game.backlog), capture: None })
     }
 
     fn answer(&mut self, request: Request) -> Result<Answer, String> {
         let audio = &self.game.audio;
         match request {
+            _ if request.is_edit() && !lock(&self.game.backlog).has_room(audio) => return Ok(Answer::Later),
             Request::Hello => return Ok(self.game.hello()),
             Request::Status => {
-                return Ok(Answer::Status(Status { edited: self.workshop.edited(), ..audio.status() }));
+                return Ok(Answer::Status(Status { edited: audio.edited(), ..audio.status() }));
             }
             Request::Listing => return Ok(Answer::Listing(audio.listing())),
             Request::Clip { path, bytes } => self.workshop.add_clip(path, bytes)?,
             Request::Effect { path, module } => self.workshop.add_effect(path, module)?,
-            Request::Cue { .. } | Request::Mixer { .. } if !self.count_edit() => return Ok(Answer::Later),
             Request::Cue { name, module } => self.workshop.edit_cue(name, module)?,
             Request::Mixer { module } => self.workshop.edit_mixer(module)?,
+            Request::Revert { name } => self.workshop.revert(name),
+            Request::Forget { path } => self.workshop.forget_clip(path),
             Request::StartCapture => {
                 self.capture = None;
                 self.capture = Some(Capturing::start(audio, &mut lock(&self.game.mix))?);
@@ -122,16 +116,6 @@ impl<'a> Session<'a> {
             }
         }
         Ok(Answer::Done)
-    }
-
-    /// Gives whether there is room for one more.
-    fn count_edit(&mut self) -> bool {
-        let now = self.game.audio.now();
-        if std::mem::replace(&mut self.edited_at, now) != now {
-            self.waiting_edits = 0;
-        }
-        self.waiting_edits += 1;
-        self.waiting_edits <= MAX_WAITING_EDITS
     }
 }
 

@@ -4,7 +4,7 @@
 //! has sent, and nowhere else, so no path that it names can reach the disk.
 
 use std::collections::HashMap;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use indexmap::IndexMap;
 use patchcue_graph::limits::MAX_MEMORY_BYTES;
@@ -12,47 +12,63 @@ use patchcue_graph::{Files, Module, Plan, Report};
 use patchcue_nodes::Clip;
 
 use crate::bank::{MIXER_FILE, MixerDesign};
-use crate::project::read_clip;
+use crate::project::{lock, read_clip};
 use crate::{Audio, Mixer, MixerModule};
 
 /// Audio files and effects together.
 const MAX_PARTS: usize = 4096;
 const MAX_PATH_BYTES: usize = 1024;
+const MAX_WAITING_EDITS: usize = 64;
 
 /// An error is a reason for the editor to show.
 type Outcome<T = ()> = Result<T, String>;
 
+/// What has been sent since the audio clock last moved. An edit waits in memory until the renderer takes it,
+/// even if it has been replaced or its editor has left.
+#[derive(Default)]
+pub struct Backlog {
+    time: f64,
+    edits: usize,
+    bytes: usize,
+}
+
+impl Backlog {
+    pub fn has_room(&mut self, audio: &Audio) -> bool {
+        let time = audio.now();
+        if time != self.time {
+            *self = Self { time, ..Self::default() };
+        }
+        self.edits < MAX_WAITING_EDITS && self.bytes <= audio.settings().max_bank_bytes
+    }
+}
+
 pub struct Workshop<'a> {
     audio: &'a Audio,
+    backlog: &'a Mutex<Backlog>,
     clips: SentClips,
     effects: IndexMap<String, Arc<Plan>>,
-    /// Those that differ from the game's own.
-    cues: IndexMap<String, Arc<Plan>>,
-    mixer: Option<Arc<MixerDesign>>,
 }
 
 impl<'a> Workshop<'a> {
-    pub fn new(audio: &'a Audio) -> Self {
-        Self {
-            audio,
-            clips: SentClips::default(),
-            effects: IndexMap::new(),
-            cues: IndexMap::new(),
-            mixer: None,
-        }
-    }
-
-    pub fn edited(&self) -> Vec<String> {
-        self.cues.keys().cloned().chain(self.mixer.is_some().then(|| MIXER_FILE.into())).collect()
+    pub fn new(audio: &'a Audio, backlog: &'a Mutex<Backlog>) -> Self {
+        Self { audio, backlog, clips: SentClips::default(), effects: IndexMap::new() }
     }
 
     pub fn add_clip(&mut self, path: &str, bytes: &[u8]) -> Outcome {
         self.clips.0.remove(path);
         self.check_part(path)?;
         // If the game has loaded a file with these bytes, this is its clip, and nothing is decoded.
-        let clip = read_clip(&SentFile(bytes), path, self.room().min(MAX_MEMORY_BYTES))?;
+        let clip =
+            read_clip(&SentFile(bytes), path, self.audio.settings().max_bank_bytes.min(MAX_MEMORY_BYTES))?;
+        if !self.audio.own_clips().contains(&Arc::as_ptr(&clip)) {
+            self.admit(clip.bytes())?;
+        }
         self.clips.0.insert(path.to_owned(), clip);
         Ok(())
+    }
+
+    pub fn forget_clip(&mut self, path: &str) {
+        self.clips.0.remove(path);
     }
 
     pub fn add_effect(&mut self, path: &str, module: &[u8]) -> Outcome {
@@ -66,13 +82,14 @@ impl<'a> Workshop<'a> {
 
     pub fn edit_cue(&mut self, name: &str, module: &[u8]) -> Outcome {
         let own = self.audio.own_plan(name).ok_or("the game has no patch of that name")?;
-        let plan = self.plan(name, module, [Some(&own), self.cues.get(name)])?;
-        let edit = Some(plan).filter(|plan| !Arc::ptr_eq(plan, &own));
-        match edit.clone() {
-            Some(plan) => self.cues.insert(name.to_owned(), plan),
-            None => self.cues.swap_remove(name),
-        };
-        self.audio.edit_cue(name, edit);
+        let last = self.audio.cue_edit(name);
+        let plan = self.plan(name, module, [Some(&own), last.as_ref()])?;
+        if Arc::ptr_eq(&plan, &own) {
+            self.audio.revert(name);
+        } else if last.is_none_or(|last| !Arc::ptr_eq(&plan, &last)) {
+            self.audio.edit_cue(name, plan)?;
+            lock(self.backlog).edits += 1;
+        }
         Ok(())
     }
 
@@ -85,8 +102,8 @@ impl<'a> Workshop<'a> {
             known.module.to_bytes() == bytes && known.effects.iter().all(is_sent)
         };
         if own.as_ref().is_some_and(is_same) {
-            self.mixer = None;
-        } else if !self.mixer.as_ref().is_some_and(is_same) {
+            self.audio.revert(MIXER_FILE);
+        } else if !self.audio.mixer_edit().as_ref().is_some_and(is_same) {
             let mut mixer = Mixer::new(self.audio.settings(), module, &self.effects).map_err(reason)?;
             if let Some(own) = own {
                 Arc::make_mut(&mut mixer.design).path.clone_from(&own.path);
@@ -94,10 +111,22 @@ impl<'a> Workshop<'a> {
                     mixer = mixer.for_cues_under(&own.prefix);
                 }
             }
-            self.mixer = Some(mixer.design);
+            self.audio.edit_mixer(mixer.design.clone())?;
+            let effects = mixer.design.buses.values().filter_map(|bus| bus.effect.as_ref());
+            let mut backlog = lock(self.backlog);
+            backlog.edits += 1;
+            backlog.bytes += bytes.len() + effects.map(|(plan, _)| plan.voice_bytes()).sum::<usize>();
         }
-        self.audio.edit_mixer(self.mixer.clone());
+        let mixer = self.audio.mixer_edit();
+        self.effects.retain(|path, _| mixer.as_ref().is_some_and(|mixer| mixer.effects.contains_key(path)));
         Ok(())
+    }
+
+    pub fn revert(&mut self, name: &str) {
+        if name == MIXER_FILE {
+            self.effects.clear();
+        }
+        self.audio.revert(name);
     }
 
     /// The first of the `known` plans that is made of the same module and audio files, or else a new one.
@@ -109,19 +138,28 @@ impl<'a> Workshop<'a> {
             return Ok(plan.clone());
         }
         let plan = self.audio.planner().plan(module, &self.clips).map_err(reason)?;
-        if own_bytes(&plan) > self.room() {
-            let limit = self.audio.settings().max_bank_bytes >> 20;
-            return Err(format!("the edits would pass the game's limit of {limit} MiB for a bank"));
-        }
+        self.admit(own_bytes(&plan))?;
         Ok(Arc::new(plan))
     }
 
-    /// All that an editor sends may take as much memory as one bank.
+    /// Counts memory that is about to be kept, or refuses it.
+    fn admit(&self, bytes: usize) -> Outcome {
+        if bytes > self.room() {
+            let limit = self.audio.settings().max_bank_bytes >> 20;
+            return Err(format!("the edits would pass the game's limit of {limit} MiB for a bank"));
+        }
+        lock(self.backlog).bytes += bytes;
+        Ok(())
+    }
+
+    /// All that an editor sends may take as much memory as one bank. Audio that the game has anyway is free.
     fn room(&self) -> usize {
-        let clips = self.clips.0.values().map(|clip| clip.bytes());
-        let plans = self.cues.values().chain(self.effects.values());
-        let replaced = |plan: &Plan| self.clips.others_in(plan).map(|clip| clip.bytes()).sum::<usize>();
-        let taken = clips.chain(plans.map(|plan| own_bytes(plan) + replaced(plan)));
+        let cues = self.audio.cue_edits();
+        let plans = || cues.iter().chain(self.effects.values());
+        let clips = self.clips.0.values().chain(plans().flat_map(|plan| self.clips.others_in(plan)));
+        let mut counted = self.audio.own_clips();
+        let clips = clips.filter(|clip| counted.insert(Arc::as_ptr(clip))).map(|clip| clip.bytes());
+        let taken = clips.chain(plans().map(|plan| own_bytes(plan)));
         taken.fold(self.audio.settings().max_bank_bytes, usize::saturating_sub)
     }
 

@@ -125,9 +125,11 @@ impl CpuBudget {
             stopwatch: settings.clock,
             ..Self::unlimited()
         };
+        // Its first reading may have to set it up, which the audio thread must not do.
+        if cfg!(feature = "link") || matches!(settings.budget, Budget::Share(_)) {
+            (settings.clock)();
+        }
         let Budget::Share(share) = settings.budget else { return unlimited };
-        // Its first reading may have to set it up.
-        (settings.clock)();
         Self { seconds: share * timing.block_seconds(), clock: settings.clock, ..unlimited }
     }
 

@@ -290,6 +290,7 @@ impl Engine {
             | MixOp::Mute(..)
             | MixOp::Snapshot(_)
             | MixOp::Blend(..)
+            | MixOp::Settle(_)
             | MixOp::EndTails(_) => {
                 self.order += 1;
                 self.mixers.schedule(frame, self.order, op);

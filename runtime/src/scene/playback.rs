@@ -19,6 +19,8 @@ pub struct Playback {
     has_started: bool,
     /// The snapshots that the scene blends.
     blended: BTreeSet<String>,
+    /// The snapshots that it opens with, until it has started.
+    opening: BTreeSet<String>,
 }
 
 impl Playback {
@@ -30,7 +32,19 @@ impl Playback {
             Command::Blend { name, .. } => Some(name.clone()),
             _ => None,
         });
-        Ok(Self { player, length: scene.length(), has_started: false, blended: blended.collect() })
+        let at_start = |event: &&Command| event.at().unwrap_or_default() == 0.0 && event.grid().is_none();
+        let opening = scene.written.events.iter().filter(at_start).filter_map(|event| match event {
+            Command::Snapshot { name, .. } => name.clone(),
+            Command::Blend { name, .. } => Some(name.clone()),
+            _ => None,
+        });
+        Ok(Self {
+            player,
+            length: scene.length(),
+            has_started: false,
+            blended: blended.collect(),
+            opening: opening.collect(),
+        })
     }
 
     /// Makes the calls that are due soon, and gives whether the scene goes on. Call it at least five
@@ -42,6 +56,10 @@ impl Playback {
         }
         let elapsed = now - self.player.start;
         self.player.advance(self.player.audio().frame((elapsed + LEAD).min(self.length)));
+        let audio = self.player.audio();
+        for name in std::mem::take(&mut self.opening) {
+            _ = audio.settle_snapshot(&name, audio.frame(self.player.start));
+        }
         elapsed < self.length
     }
 }

@@ -1,11 +1,15 @@
 //! The live link, between a game and a client that behaves.
 
 use std::collections::HashMap;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use patchcue::graph::{Compiler, Files, Plan};
 use patchcue::live::{Capture, Client, ClientError, EditFiles, Link, Status};
-use patchcue::{Bank, Cause, Ending, Mixer, Notice, OwnedValue, Pose, Replay, Scene, Settings, Unheard};
+use patchcue::{
+    Bank, Budget, Cause, Ending, Mixer, Notice, OwnedValue, Playback, Pose, Replay, Scene, Settings, Unheard,
+};
 
 use crate::rig::*;
 
@@ -169,8 +173,43 @@ fn audio_files_travel_with_an_edit_within_the_games_limit_on_memory() -> Outcome
         assert_near(game.after(0.1), level.into(), 0.001);
         voice.stop();
     }
-    let more = (0..20).try_for_each(|count| send(&format!("{count}.wav"), count as f32 / 100.0));
+    // A file that is replaced is freed, though only once the renderer has seen its edit.
+    let mut try_another = |count: usize| send(&format!("{count}.wav"), count as f32 / 100.0);
+    assert_eq!((0..20).try_for_each(&mut try_another), Err(ClientError::Later));
+    for count in 20..40 {
+        game.run(0.01);
+        try_another(count)?;
+    }
+    Ok(())
+}
+
+#[cfg(feature = "decode")]
+#[test]
+fn only_audio_that_the_game_does_not_have_counts_against_the_limit() -> Outcome {
+    let files = |cue: usize, level: f32| {
+        let wav = format!("{cue}.wav");
+        Bank::embedded(
+            &format!("bank {cue}"),
+            [(format!("c{cue}.ron"), sampler(&wav).into_bytes()), (wav, steady_wav(level))],
+        )
+    };
+    let mut game = Game::with(Settings { max_bank_bytes: 2 << 20, ..Settings::default() }, &[]);
+    for cue in 0..20 {
+        game.audio.load(files(cue, cue as f32 / 64.0))?;
+    }
+    let (_link, mut client) = connect(&game);
+    let mut send = |cue: usize, sign: f32| {
+        game.run(0.01);
+        let files = files(cue, sign * cue as f32 / 64.0);
+        let plan = game.audio.compiler(&files).load(&format!("c{cue}.ron")).unwrap();
+        client.edit_cue(&format!("c{cue}"), &plan, &files)
+    };
+    (0..20).try_for_each(|cue| send(cue, 1.0))?;
+    let more = (0..20).try_for_each(|cue| send(cue, -1.0));
     assert!(matches!(more, Err(ClientError::Refused(_))), "{more:?}");
+    // To undo frees it.
+    (0..20).try_for_each(|cue| send(cue, 1.0))?;
+    send(19, -1.0)?;
     Ok(())
 }
 
@@ -198,11 +237,16 @@ fn a_patch_with_captures_sounds_as_if_the_game_had_loaded_it() -> Outcome {
 #[test]
 fn edits_do_not_pile_up_while_nothing_renders() -> Outcome {
     let mut game = Game::new(&[("a", &steady(""))]);
-    let (_link, mut client) = connect(&game);
-    let mut send = |count| edit(&mut client, &steady("").replace("0.5", &format!("0.{count:03}")));
-    assert_eq!((1..100).try_for_each(&mut send), Err(ClientError::Later));
+    let (link, mut client) = connect(&game);
+    let send =
+        |client: &mut Client, count| edit(client, &steady("").replace("0.5", &format!("0.{count:03}")));
+    assert_eq!((1..100).try_for_each(|count| send(&mut client, count)), Err(ClientError::Later));
+    drop(client);
+    wait_until(|| !link.is_connected());
+    let mut client = Client::connect(link.address(), None)?;
+    assert_eq!(send(&mut client, 250), Err(ClientError::Later));
     game.run(0.01);
-    send(250)?;
+    send(&mut client, 250)?;
     game.audio.play("a")?;
     assert_eq!(game.after(0.05), 0.25);
     Ok(())
@@ -373,5 +417,90 @@ fn a_capture_keeps_the_bus_that_another_banks_mixer_gives_a_cue() -> Outcome {
     let mut out = [0.0f32; 8000];
     Replay::new(&scene, &files, Settings::default())?.read(&mut out, 2);
     assert_eq!(out[7998], 0.5);
+    Ok(())
+}
+
+fn send_mixer(client: &mut Client, buses: &str) -> Result<(), ClientError> {
+    let files = bank("", &[("mixer", &format!("Mixer(version: 1, buses: {{{buses}}})"))]);
+    client.edit_mixer(&Mixer::load(&Settings::default(), &files, "mixer.ron").unwrap(), &files)
+}
+
+#[test]
+fn an_edit_can_be_taken_back_and_does_not_count_for_another_banks_file() -> Outcome {
+    let mixer = r#"Mixer(version: 1, buses: {"sfx": (folders: ["a"])})"#;
+    let files = [("a", &*steady("")), ("mixer", mixer)];
+    let mut game = Game::new(&files);
+    let (_link, mut client) = connect(&game);
+    let edit_both = |client: &mut Client| {
+        edit(client, &steady("").replace("0.5", "0.25"))?;
+        send_mixer(client, r#""sfx": (gain: 0.5, folders: ["a"])"#)
+    };
+    game.audio.play("a")?;
+    edit_both(&mut client)?;
+    assert_eq!(game.after(0.3), 0.125);
+    client.revert("a")?;
+    assert_eq!(game.after(0.3), 0.25);
+    client.revert("mixer.ron")?;
+    assert_eq!(game.after(0.3), 0.5);
+
+    edit_both(&mut client)?;
+    game.audio.unload(bank("test", &[]))?;
+    game.run(0.3);
+    game.audio.load(bank("level 2", &files))?;
+    game.audio.play("a")?;
+    assert_eq!(game.after(0.3), 0.5);
+    assert!(client.status()?.edited.is_empty());
+    Ok(())
+}
+
+#[test]
+fn edits_cannot_add_buses_or_names_without_end() -> Outcome {
+    let mut game = Game::new(&[("a", &steady(""))]);
+    let (_link, mut client) = connect(&game);
+    let buses = |stem: &str| String::from_iter((0..600).map(|count| format!(r#""{stem}{count}": (),"#)));
+    send_mixer(&mut client, &buses("x"))?;
+    assert_says(send_mixer(&mut client, &buses("y")), &["1024 buses"]);
+    assert_eq!(game.audio.buses().len(), 601);
+
+    let with_new_name = |count: usize| {
+        game.run(0.002);
+        edit(&mut client, &steady("").replace("level", &format!("p{count:059}")))
+    };
+    assert_says((0..1200).try_for_each(with_new_name), &["64 KiB of names"]);
+    edit(&mut client, &steady("").replace("0.5", "0.25"))?;
+    Ok(())
+}
+
+#[test]
+fn the_clock_that_times_voices_is_first_read_off_the_audio_thread() {
+    static IS_SET_UP: AtomicBool = AtomicBool::new(false);
+    let clock = || {
+        IS_SET_UP.store(true, Relaxed);
+        0.0
+    };
+    Game::with(Settings { clock, budget: Budget::Unlimited, ..Settings::default() }, &[]);
+    assert!(IS_SET_UP.load(Relaxed));
+}
+
+#[test]
+fn a_scene_opens_with_its_snapshot_in_place_on_an_engine_that_is_running() -> Outcome {
+    let mixer = r#"Mixer(version: 1, buses: {"sfx": (folders: ["a"], effect: "fx.ron")},
+        snapshots: {"cave": (time: 3, buses: {"sfx": (gain: 0.5, params: {"amount": 0.5})})})"#;
+    let effect = r#"Patch(version: 1, params: {"amount": (default: 1, min: 0, max: 1)},
+        nodes: {"in": Input(), "out": Gain(input: "in", gain: "$amount")}, output: "out")"#;
+    let files = bank("", &[("a", &steady("")), ("mixer", mixer), ("fx", effect)]);
+    for (event, least, most) in [
+        (r#"Snapshot(at: 0, name: "cave")"#, 0.125, 0.125),
+        (r#"Blend(at: 0, name: "cave", weight: 1)"#, 0.125, 0.125),
+        (r#"Snapshot(at: 0.01, name: "cave")"#, 0.45, 0.499),
+    ] {
+        let text = format!(r#"Scene(version: 1, length: 1, events: [Play(at: 0, patch: "a.ron"), {event}])"#);
+        let mut game = Game::new(&[("other", &steady(""))]);
+        game.run(0.1);
+        let mut playback = Playback::new(&game.audio, &Scene::parse(&text, "scene.ron")?, &files)?;
+        playback.advance();
+        let level = game.after(0.1);
+        assert!((least..=most).contains(&level), "{event}: {level}");
+    }
     Ok(())
 }

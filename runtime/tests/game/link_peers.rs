@@ -16,7 +16,7 @@ fn greeting(version: &str) -> Vec<u8> {
 }
 
 fn ours() -> Vec<u8> {
-    greeting(concat!(env!("CARGO_PKG_VERSION"), "/1"))
+    greeting(concat!(env!("CARGO_PKG_VERSION"), "/2"))
 }
 
 /// All that the game says before it hangs up.
@@ -117,6 +117,42 @@ fn a_key_lets_in_only_those_that_have_it() -> Outcome {
     assert_says("4T7KQ".parse::<Key>(), &["20", "this has 5"]);
     assert_says("4T7KQ-M2XD9-HW0BC-R6ZEé".parse::<Key>(), &["`é`"]);
     Ok(())
+}
+
+#[test]
+fn an_editor_with_a_key_does_not_trust_a_game_that_has_none() -> Outcome {
+    let game = humming();
+    let link = open(&game);
+    assert_says(Client::connect(link.address(), Some(Key::random()?)), &["this game has no key"]);
+    Ok(())
+}
+
+#[test]
+fn an_edit_may_take_the_game_longer_than_any_other_answer() -> Outcome {
+    let mut game = humming();
+    let link = open(&game);
+    let relay = TcpListener::bind("127.0.0.1:0")?;
+    let address = relay.local_addr()?;
+    let client = std::thread::spawn(move || {
+        let files = bank("", &[("a", &steady("").replace("0.5", "0.25"))]);
+        Client::connect(address, None)?.edit_cue("a", &compile(&files), &files)
+    });
+    let (mut near, _) = relay.accept()?;
+    let mut far = TcpStream::connect(link.address())?;
+    let mut greeting = [0; 48];
+    near.read_exact(&mut greeting)?;
+    far.write_all(&greeting)?;
+    far.read_exact(&mut greeting)?;
+    near.write_all(&greeting)?;
+    // The handshake, the hello and the edit.
+    for seconds in [0, 0, 11] {
+        far.write_all(&framed(&read_frame(&near)))?;
+        let answer = read_frame(&far);
+        assert_eq!(game.after(0.05), if seconds == 0 { 0.5 } else { 0.25 });
+        std::thread::sleep(std::time::Duration::from_secs(seconds));
+        near.write_all(&framed(&answer))?;
+    }
+    Ok(client.join().unwrap()?)
 }
 
 #[test]
@@ -233,7 +269,8 @@ fn silent_peers_keep_no_editor_out_and_a_second_editor_is_told_of_the_first() ->
     let _before = crowd();
     let mut client = Client::connect(link.address(), None)?;
     let _after = crowd();
-    assert_says(Client::connect(link.address(), None), &["another editor is connected"]);
+    let second = Client::connect(link.address(), None).err();
+    assert_eq!(second, Some(ClientError::Closed("another editor is connected".into())));
     client.status()?;
     drop(client);
     wait_until(|| !link.is_connected());

@@ -161,6 +161,7 @@ impl Editor {
         match watch.scanner.take() {
             Some(Ok(index)) => {
                 project.index = index;
+                project.scans += 1;
                 project.is_opening = false;
                 self.ctx.request_repaint();
             }

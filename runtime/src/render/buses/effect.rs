@@ -123,6 +123,7 @@ impl Effect {
 
     pub fn set_at_once(&mut self, param: usize, value: f32) {
         self.values[param] = value;
+        self.events.retain(|event| !matches!(event.action, Action::Set { param: set, .. } if set == param));
         self.voice.set_at_once(param, value);
     }
 
@@ -134,9 +135,7 @@ impl Effect {
         let event =
             Event { frame: (frame - context.now) as usize, action: Action::Set { param, value, seconds } };
         if !push_within(&mut self.events, event) {
-            self.events
-                .retain(|event| !matches!(event.action, Action::Set { param: set, .. } if set == param));
-            self.voice.set_at_once(param, value);
+            self.set_at_once(param, value);
         }
     }
 

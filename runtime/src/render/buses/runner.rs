@@ -105,6 +105,7 @@ impl MixerRunner {
                         self.current.follow_snapshot(key, &self.layers, glide, context);
                     }
                 }
+                MixOp::Settle(key) => self.current.follow_snapshot(key, &self.layers, None, context),
                 MixOp::EndTails(bus) => self.current.end_tails(bus, frame, context),
                 MixOp::Listen { .. }
                 | MixOp::ListenerVelocity(_)
