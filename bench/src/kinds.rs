@@ -99,9 +99,10 @@ fn settings(kind: &Kind) -> &'static [&'static str] {
 }
 
 fn kernels() -> Vec<&'static Kind> {
-    // Neither end of a feedback loop runs alone.
-    let runs_alone =
-        |kind: &&Kind| matches!(kind.role, Role::Kernel(_)) && !kind.name.starts_with("Feedback");
+    // Neither end of a feedback loop runs alone, and a `Notify` runs even where nothing reads it.
+    let runs_alone = |kind: &&Kind| {
+        matches!(kind.role, Role::Kernel(_)) && !["Feedback", "FeedbackSend", "Notify"].contains(&kind.name)
+    };
     Registry::default().iter().filter(runs_alone).collect()
 }
 

@@ -80,7 +80,9 @@ fn a_rename_sets_a_seed_only_where_the_sound_needs_it() {
         nodes::rename(&mut patch, &catalog, id, &format!("my {id}")).unwrap();
     }
     assert_eq!(Vec::from_iter(patch.nodes.values().flat_map(|node| &node.seed)), ["hiss", "wood"]);
-    for kind in catalog.registry.iter().filter(|kind| kind.is_unvarying) {
+    // Neither end of a feedback loop compiles alone.
+    for kind in catalog.registry.iter().filter(|kind| kind.is_unvarying && !kind.name.starts_with("Feedback"))
+    {
         let input = kind.through().map_or(String::new(), |field| format!(r#"{}: "hiss""#, field.name));
         let named = |id| {
             render(&format!(
@@ -129,7 +131,10 @@ fn a_parameter_starts_at_the_value_that_it_replaces_and_leaves_it_behind() {
 fn cycles_and_wrong_types_are_refused_with_the_reason() {
     let (mut patch, catalog) = knock();
     let refusal = wires::check(&catalog.resolve(&patch), "hit", &input(&patch, "hiss", "gain")).unwrap_err();
-    assert_eq!(refusal, "That would make a cycle: hiss > wood > hit > hiss.");
+    assert_eq!(
+        refusal,
+        "That would make a cycle: hiss > wood > hit > hiss. Use a FeedbackSend and a Feedback."
+    );
     let clip = nodes::add(&mut patch, catalog.registry.get("Capture").unwrap(), [0.0; 2]);
     assert!(
         wires::check(&catalog.resolve(&patch), &clip, &NodeInput::output())
@@ -189,7 +194,10 @@ fn wires_are_followed_through_a_kind_that_is_unknown() {
     let catalog = NodeCatalog::default();
     let gain = input(&patch, "hiss", "gain");
     let refusal = wires::connect(&mut patch, &catalog, "hit", &gain, false).unwrap_err();
-    assert_eq!(refusal, "That would make a cycle: hiss > wood > hit > hiss.");
+    assert_eq!(
+        refusal,
+        "That would make a cycle: hiss > wood > hit > hiss. Use a FeedbackSend and a Feedback."
+    );
     wires::connect(&mut patch, &catalog, "wood", &NodeInput::output(), false).unwrap();
 }
 

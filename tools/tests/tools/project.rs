@@ -173,7 +173,7 @@ fn rename_size() -> Operation {
 fn operations() -> [Operation; 8] {
     let both = ["sfx/hit.ron", "sfx/other.ron"].map(String::from);
     [
-        moving(&[("parts", "shared/fx")]),
+        moving(&[("parts", "stock/fx")]),
         moving(&[("parts/room.ron", "parts/Room.ron")]),
         moving(&[
             ("sfx/hit.ron", "hit.ron"),
@@ -219,11 +219,11 @@ fn all_that_name_a_moved_file_follow_it() {
     let [folder, _, files, ..] = operations();
     disk.run(folder).unwrap();
     disk.assert_has("sfx/hit.ron", "// Typed by hand.\r\n");
-    disk.assert_has("sfx/hit.ron", r#"path: "../shared/fx/room.ron""#);
-    disk.assert_has("sfx/hit.ron", "../shared/fx/take.wav#t=1,2");
-    disk.assert_has("walk.ron", "shared/fx/big.ron");
-    assert_eq!(disk.contents()["mixer.ron"], MIXER.replace("parts", "shared/fx"));
-    assert_eq!(disk.contents()["shared/fx/big.ron"], Memory::new().contents()["parts/big.ron"]);
+    disk.assert_has("sfx/hit.ron", r#"path: "../stock/fx/room.ron""#);
+    disk.assert_has("sfx/hit.ron", "../stock/fx/take.wav#t=1,2");
+    disk.assert_has("walk.ron", "stock/fx/big.ron");
+    assert_eq!(disk.contents()["mixer.ron"], MIXER.replace("parts", "stock/fx"));
+    assert_eq!(disk.contents()["stock/fx/big.ron"], Memory::new().contents()["parts/big.ron"]);
 
     let disk = Memory::new();
     disk.run(files).unwrap();
