@@ -64,7 +64,7 @@ pub use project::{Needs, Project};
 pub use render::{Renderer, Sample};
 pub use save::{Draft, save};
 #[cfg(feature = "compiler")]
-pub use scene::{Playback, Replay, Scene};
+pub use scene::{MAX_SCENE_BYTES, Playback, Replay, Scene};
 pub use settings::{Budget, Settings};
 pub use space::{Listener, Pose, Speakers};
 pub use stream::{Decode, Marker, Recording, RecordingInfo, Sides};

@@ -19,8 +19,8 @@ use serde::{Deserialize, Serialize};
 use crate::file_part::{EVENTS, Part};
 use crate::{Command, Disk, Settings};
 
-/// A recording has an event for each move of each emitter, so a scene may be far longer than a patch.
-pub(crate) const MAX_SCENE_BYTES: usize = 256 << 20;
+/// The longest scene file. A recording has an event for each move of each emitter, so it may be far longer than a patch.
+pub const MAX_SCENE_BYTES: usize = 256 << 20;
 pub(crate) const MAX_SECONDS: f64 = 3600.0;
 
 /// A game's calls, with their times: written by hand, or [recorded](crate::Audio::start_recording).

@@ -20,6 +20,7 @@ pub use change::{Change, Move, Operation};
 pub use follow::Follower;
 pub use index::{Entry, EntryKind, Index, MAX_FILES};
 pub use journal::{Recovered, is_unfinished, recover};
+use patchcue::MAX_SCENE_BYTES;
 use patchcue_graph::{Files, path_beside};
 pub use whole::{build, check, export, exported_paths};
 
@@ -92,8 +93,6 @@ const PART: &str = "#t=";
 fn split_reference(reference: &str) -> (&str, &str) {
     reference.split_at(reference.rfind(PART).unwrap_or(reference.len()))
 }
-
-const MAX_SCENE_BYTES: usize = 256 << 20;
 
 fn read_text_file(storage: &dyn Storage, root: &Path, path: &str) -> Result<Vec<u8>, String> {
     storage.read(&locate(root, path), MAX_SCENE_BYTES)
